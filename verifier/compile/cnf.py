@@ -1,0 +1,79 @@
+"""Formulas in conjunctive normal form, built from gates that fold constants and are shared."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Sequence
+
+from verifier.compile.terms import Unsupported
+
+TRUE, FALSE = 1, -1  # variable 1 is true in every formula
+CLAUSE_LIMIT = 3_000_000
+
+
+class Cnf:
+    """`names` says what the variables mean that a reader may care about."""
+
+    def __init__(self) -> None:
+        self.variables = 1
+        self.clauses: list[list[int]] = [[TRUE]]
+        self.names: dict[int, str] = {TRUE: "true"}
+        self._gates: dict[frozenset[int], int] = {}
+
+    def fresh(self, name: str = "") -> int:
+        self.variables += 1
+        if name:
+            self.names[self.variables] = name
+        return self.variables
+
+    def add(self, *literals: int) -> None:
+        if TRUE not in literals:
+            self.clauses.append([x for x in dict.fromkeys(literals) if x != FALSE] or [FALSE])
+            if len(self.clauses) > CLAUSE_LIMIT:
+                raise Unsupported(f"the formula would have more than {CLAUSE_LIMIT:,} clauses")
+
+    def all(self, literals: Iterable[int]) -> int:
+        inputs = frozenset(literals) - {TRUE}
+        if FALSE in inputs or any(-x in inputs for x in inputs):
+            return FALSE
+        if len(inputs) < 2:
+            return next(iter(inputs), TRUE)
+        if inputs not in self._gates:
+            gate = self._gates[inputs] = self.fresh()
+            for x in sorted(inputs):
+                self.add(-gate, x)
+            self.add(gate, *(-x for x in sorted(inputs)))
+        return self._gates[inputs]
+
+    def any(self, literals: Iterable[int]) -> int:
+        return -self.all(-x for x in literals)
+
+    def xor(self, a: int, b: int) -> int:
+        return self.any([self.all([a, -b]), self.all([-a, b])])
+
+    def at_most_one(self, literals: Sequence[int]) -> None:
+        if len(literals) <= 6:
+            for a, b in itertools.combinations(literals, 2):
+                self.add(-a, -b)
+            return
+        earlier = FALSE
+        for x in literals:
+            self.add(-earlier, -x)
+            earlier = self.any([earlier, x])
+
+    def one_of(self, names: Sequence[str]) -> list[int]:
+        """A new literal for each name, of which exactly one is true."""
+        if len(names) == 2:
+            second = self.fresh(names[1])
+            return [-second, second]
+        literals = [self.fresh(name) for name in names]
+        self.add(*literals)
+        self.at_most_one(literals)
+        return literals
+
+    def dimacs(self) -> str:
+        # One line for each name, whatever characters a user's strings hold.
+        lines = [f"c {v} {' '.join(name.split())}" for v, name in self.names.items()]
+        lines.append(f"p cnf {self.variables} {len(self.clauses)}")
+        lines += [" ".join(map(str, [*clause, 0])) for clause in self.clauses]
+        return "\n".join(lines) + "\n"

@@ -1,0 +1,274 @@
+"""Lists and sets that depend on variables, and the few operations that all others rest on.
+
+A symbolic value is a plain value, a Term, a SymbolicList or a SymbolicSet. `pack` turns any of
+them into a single term, and `entries` opens any collection up again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, values_of
+from verifier.language.values import Domain, Function, Value, items, kind, order
+
+Symbolic: TypeAlias = Any
+Entry = tuple[Condition, Symbolic]
+
+
+class Compound:
+    """A value that holds terms without being one."""
+
+
+class SymbolicList(Compound):
+    """The items whose guards hold, in order. It is *dense* if every guard is plainly true."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.entries = entries
+
+
+class SymbolicSet(Compound):
+    """Each possible member, with the condition under which it belongs."""
+
+    def __init__(self, members: dict[Value, Condition]) -> None:
+        self.members = members
+
+
+def is_plain(x: Symbolic) -> bool:
+    return not isinstance(x, Term | Compound)
+
+
+def never(condition: Condition) -> bool:
+    return not isinstance(condition, Term) and not condition
+
+
+def is_dense(entries: Iterable[Entry]) -> bool:
+    return not any(isinstance(guard, Term) for guard, _ in entries)
+
+
+def kind_of(x: Symbolic) -> str:
+    """The kind that x always has, or "" if that is not known."""
+    if isinstance(x, Term):
+        kinds = {"number"} if x.bounds else set(map(kind, x.values or ()))
+        return kinds.pop() if len(kinds) == 1 else ""
+    if isinstance(x, Compound):
+        return {SymbolicList: "list", SymbolicSet: "set"}.get(type(x), "function")
+    return kind(x)
+
+
+def make_list(entries: Iterable[Entry]) -> Symbolic:
+    kept = [entry for entry in entries if not never(entry[0])]
+    if is_dense(kept) and all(is_plain(item) for _, item in kept):
+        return tuple(item for _, item in kept)
+    return SymbolicList(kept)
+
+
+def dense_list(parts: Iterable[Symbolic]) -> Symbolic:
+    return make_list((True, part) for part in parts)
+
+
+def make_set(members: Iterable[tuple[Value, Condition]]) -> Symbolic:
+    kept = {member: guard for member, guard in members if not never(guard)}
+    return frozenset(kept) if all(map(is_plain, kept.values())) else SymbolicSet(kept)
+
+
+def _list_of(*parts: Value) -> Value:
+    return parts
+
+
+def _guarded_list(*flat: Value) -> Value:
+    return tuple(item for guard, item in zip(flat[::2], flat[1::2]) if guard)
+
+
+@dataclass(frozen=True)
+class _SetOf:
+    candidates: tuple[Value, ...]
+
+    def __call__(self, *guards: Value) -> Value:
+        return frozenset(member for member, guard in zip(self.candidates, guards) if guard)
+
+
+class Algebra:
+    """Total operations on symbolic values. Callers see to it that the kinds are right."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+
+    def pack(self, x: Symbolic) -> Scalar:
+        if isinstance(x, SymbolicSet):
+            return self.graph.apply(_SetOf(tuple(x.members)), list(x.members.values()))
+        if isinstance(x, SymbolicList) and is_dense(x.entries):
+            return self.graph.apply(_list_of, [self.pack(item) for _, item in x.entries])
+        if isinstance(x, SymbolicList):
+            flat = [part for guard, item in x.entries for part in (guard, self.pack(item))]
+            return self.graph.apply(_guarded_list, flat)
+        if isinstance(x, Compound | Function):
+            raise Unsupported("a function is used as a value that depends on the state")
+        return x
+
+    def entries(self, x: Symbolic) -> Sequence[Entry]:
+        """The items of a list, set, string or table in walking order, each with its guard."""
+        if isinstance(x, SymbolicList):
+            return x.entries
+        if kind_of(x) == "set" and not is_plain(x):
+            members = self.members(x)
+            return [(members[member], member) for member in items(frozenset(members))]
+        if not isinstance(x, Term):
+            return [(True, item) for item in items(x)]
+        found = self.graph.columns([x])
+        if not found or kind_of(x) not in ("list", "string", "table"):
+            raise Unsupported("a collection can take too many values to be opened up")
+        base, rows = found[0], [items(value) for value in found[1][0]]
+        longest = max(rows, key=len)
+        return [
+            (
+                self.graph.lookup(base, (i < len(row) for row in rows)),
+                self.graph.lookup(base, (row[i] if i < len(row) else filler for row in rows)),
+            )
+            for i, filler in enumerate(longest)
+        ]
+
+    def members(self, x: Symbolic) -> dict[Value, Condition]:
+        """Each value that a collection may hold, with the condition under which it does."""
+        graph = self.graph
+        if isinstance(x, SymbolicSet):
+            return x.members
+        if isinstance(x, Term) and kind_of(x) == "set":
+            if not (found := graph.columns([x])):
+                raise Unsupported("a set can take too many values to be opened up")
+            base, (sets,) = found
+            every = items(frozenset().union(*sets))
+            return {m: graph.lookup(base, (m in value for value in sets)) for m in every}
+        ways: dict[Value, list[Condition]] = {}
+        for guard, item in self.entries(x):
+            for value, condition in self.cases(item):
+                ways.setdefault(value, []).append(graph.all([guard, condition]))
+        return {member: graph.any(conditions) for member, conditions in ways.items()}
+
+    def cases(self, x: Symbolic) -> list[tuple[Value, Condition]]:
+        """Each value that x may have, with the condition under which it has it."""
+        if is_plain(x):
+            return [(x, True)]
+        values = values_of(self.pack(x))
+        if values is None:
+            raise Unsupported("an item can take too many values to be listed")
+        return [(value, self.equal(x, value)) for value in values]
+
+    def truth(self, x: Symbolic) -> Condition:
+        if isinstance(x, Term) and x.bounds:
+            return x if x.boolean else self.graph.negate(self.graph.between(x, 0, 0))
+        if isinstance(x, SymbolicList | SymbolicSet):
+            return self.graph.any(guard for guard, _ in self.entries(x))
+        return self.graph.apply(bool, [self.pack(x)], (0, 1))
+
+    def count(self, entries: Iterable[Entry]) -> Scalar:
+        return self.graph.sum((1, guard) for guard, _ in entries)
+
+    def positions(self, entries: Sequence[Entry]) -> list[Scalar]:
+        """The index of each entry, where its guard holds."""
+        found: list[Scalar] = [0]
+        for guard, _ in entries[:-1]:
+            found.append(self.graph.sum([(1, found[-1]), (1, guard)]))
+        return found
+
+    def item_at(self, entries: Sequence[Entry], index: Scalar) -> Symbolic:
+        """The item with this index; any item if there is none. There must be some entry."""
+        graph = self.graph
+        here = [
+            (graph.all([guard, graph.equal(position, index)]), item)
+            for (guard, item), position in zip(entries, self.positions(entries))
+        ]
+        return self.select([entry for entry in here if not never(entry[0])] or entries[:1])
+
+    def select(self, options: Sequence[Entry]) -> Symbolic:
+        """The first item whose guard holds, or else the last."""
+        result = options[-1][1]
+        for guard, item in reversed(options[:-1]):
+            result = self.merge(guard, item, result)
+        return result
+
+    def aligned(self, x: Symbolic) -> Sequence[Entry]:
+        """Entries such that the i-th is the item with index i, if there is one."""
+        entries = self.entries(x)
+        if is_dense(entries):
+            return entries
+        length = self.count(entries)
+        return [
+            (self.graph.between(length, i + 1, len(entries)), self.item_at(entries, i))
+            for i in range(len(entries))
+        ]
+
+    def merge(self, condition: Condition, a: Symbolic, b: Symbolic) -> Symbolic:
+        """`a if condition else b`."""
+        graph = self.graph
+        if a is b or not isinstance(condition, Term):
+            return b if never(condition) else a
+        shape = self._shared_shape(a, b)
+        if shape == "set":
+            left, right = self.members(a), self.members(b)
+            return make_set(
+                (m, graph.choose(condition, left.get(m, False), right.get(m, False)))
+                for m in left | right
+            )
+        if shape == "list":
+            first, second = self.entries(a), self.entries(b)
+            if len(first) == len(second):
+                return make_list(
+                    (graph.choose(condition, g, h), self.merge(condition, x, y))
+                    for (g, x), (h, y) in zip(first, second)
+                )
+            sides = ((condition, first), (graph.negate(condition), second))
+            return make_list((graph.all([c, g]), item) for c, side in sides for g, item in side)
+        return graph.choose(condition, self.pack(a), self.pack(b))
+
+    def equal(self, a: Symbolic, b: Symbolic) -> Condition:
+        graph = self.graph
+        shape = self._shared_shape(a, b)
+        if shape == "set":
+            left, right = self.members(a), self.members(b)
+            return graph.all(
+                graph.equal(left.get(m, False), right.get(m, False)) for m in left | right
+            )
+        if shape == "list":
+            first, second = self.aligned(a), self.aligned(b)
+            alike = [
+                graph.any([graph.negate(guard), self.equal(x, y)])
+                for (guard, x), (_, y) in zip(first, second)
+            ]
+            lengths = (self.count(self.entries(side)) for side in (a, b))
+            return graph.all([graph.equal(*lengths), *alike])
+        return graph.equal(self.pack(a), self.pack(b))
+
+    @staticmethod
+    def _shared_shape(a: Symbolic, b: Symbolic) -> str:
+        """ "list" or "set", if both are one and they are better handled part by part."""
+        if not any(isinstance(x, Compound | Domain) for x in (a, b)):
+            return ""
+        return kind_of(a) if kind_of(a) == kind_of(b) else ""
+
+    def ascending(self, entries: Sequence[Entry]) -> Symbolic:
+        """The sorted list. Item k is found by counting, so no order of the entries is favoured."""
+        graph = self.graph
+        holders: dict[Value, list[Condition]] = {}
+        for guard, item in entries:
+            for value, condition in self.cases(item):
+                holders.setdefault(value, []).append(graph.all([guard, condition]))
+        values = sorted(holders, key=order)
+        up_to: list[Scalar] = [0]
+        for value in values[:-1]:
+            up_to.append(graph.sum([(1, up_to[-1]), *((1, held) for held in holders[value])]))
+        length, result = self.count(entries), []
+        for k in range(len(entries)):
+            rank = graph.sum((1, graph.between(below, 0, k)) for below in up_to[1:])
+            item = graph.apply(_Nth(tuple(values)), [rank])
+            result.append((graph.between(length, k + 1, len(entries)), item))
+        return make_list(result)
+
+
+@dataclass(frozen=True)
+class _Nth:
+    values: tuple[Value, ...]
+
+    def __call__(self, index: int) -> Value:
+        return self.values[index]

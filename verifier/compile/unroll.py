@@ -1,0 +1,291 @@
+"""The evaluator's symbolic counterpart: from an expression to terms.
+
+`unroll` gives a symbolic value and the condition under which the expression fails. Under every
+assignment to the variables, that condition holds exactly if the evaluator raises an error, and
+otherwise the two values are equal. Scopes are the evaluator's, with symbolic values in them, and
+whatever involves no variable is left to the evaluator itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from verifier.compile.lifted import Lifted, Undefined
+from verifier.compile.symbolic import (
+    Compound,
+    Entry,
+    Symbolic,
+    dense_list,
+    is_dense,
+    is_plain,
+    kind_of,
+    make_list,
+    never,
+)
+from verifier.compile.terms import Condition, Graph, Term, Unsupported
+from verifier.language.errors import Failure, PuzzleError
+from verifier.language.evaluator import MEMO, STATE, Builtin, Closure, Scope, in_order
+from verifier.language.instance import Instance
+from verifier.language.operations import require_arguments
+from verifier.language.tree import Node
+
+UNROLL_LIMIT = 5_000_000  # items walked, in one expression
+
+
+class Unrolled(NamedTuple):
+    value: Symbolic  # 0 if it always fails
+    fails: Condition
+
+
+class _Lambda(Compound):
+    def __init__(self, node: Node, scope: Scope) -> None:
+        self.node, self.scope = node, scope
+
+
+class Unroller:
+    def __init__(self, instance: Instance, graph: Graph) -> None:
+        self.instance, self.graph = instance, graph
+        self.algebra = Lifted(graph, self._fail)
+        self._path: list[Condition] = []  # what must hold for evaluation to have come this way
+        self._failures: list[Condition] = []
+        self._walked = 0
+
+    def unroll(self, node: Node, scope: Scope) -> Unrolled:
+        self._walked = 0
+        return self.attempt(lambda: self._value(node, scope))
+
+    def condition(self, node: Node, scope: Scope) -> Unrolled:
+        """Like `unroll`, for the truth of the value."""
+        self._walked = 0
+        return self.attempt(lambda: self._truth(node, scope))
+
+    def attempt(self, work: Callable[[], Symbolic]) -> Unrolled:
+        """Run some work on `algebra`, gathering the ways in which it fails."""
+        outer = self._path, self._failures
+        self._path, self._failures = [], []
+        try:
+            return Unrolled(work(), self.graph.any(self._failures))
+        except Undefined:
+            return Unrolled(0, True)
+        except (Failure, RecursionError) as problem:
+            raise Unsupported(f"an expression cannot be unrolled: {problem}") from None
+        finally:
+            self._path, self._failures = outer
+
+    def _fail(self, condition: Condition) -> None:
+        if not never(condition):
+            self._failures.append(self.graph.all([*self._path, condition]))
+
+    @contextmanager
+    def _assuming(self, condition: Condition) -> Iterator[None]:
+        """Work that is reached only under a condition. If it always fails, it is abandoned."""
+        depth = len(self._path)
+        self._path.append(condition)
+        try:
+            yield
+        except Undefined:
+            if not isinstance(condition, Term):
+                raise
+        finally:
+            del self._path[depth:]
+
+    def _value(self, node: Node, scope: Scope) -> Symbolic:
+        if _involves_variables(node, scope):
+            return getattr(self, "_" + node.op)(node, scope)
+        try:
+            return self.instance.value(node, scope)
+        except PuzzleError:
+            raise self.algebra.undefined() from None
+
+    def _truth(self, node: Node, scope: Scope) -> Condition:
+        value = self._value(node, scope)
+        return value if type(value) is bool else self.algebra.truth(value)
+
+    def _local(self, node: Node, scope: Scope) -> Symbolic:
+        return scope[node.data]
+
+    def _state(self, node: Node, scope: Scope) -> Symbolic:
+        return scope[STATE + node.data]
+
+    def _define(self, node: Node, scope: Scope) -> Symbolic:
+        memo = scope[MEMO]
+        if node.data not in memo:
+            memo[node.data] = self.attempt(lambda: self._value(node.parts[0], scope))
+        value, fails = memo[node.data]
+        self.algebra.require(self.graph.negate(fails))
+        return value
+
+    def _apply(self, node: Node, scope: Scope) -> Symbolic:
+        name, keywords = node.data
+        values = [self._value(part, scope) for part in node.parts]
+        split = len(values) - len(keywords)
+        return self._operate(name, values[:split], dict(zip(keywords, values[split:])))
+
+    def _operate(self, name: str, arguments: list[Symbolic], named: Scope) -> Symbolic:
+        if "key" not in named or all(map(is_plain, [*arguments, *named.values()])):
+            return self.algebra.apply(name, *arguments, **named)
+        collection = arguments[0] if len(arguments) == 1 else dense_list(arguments)
+        function = named.pop("key")
+        if kind_of(collection) not in ("list", "set") or kind_of(function) != "function":
+            raise Unsupported(f"`{name}` with this `key` cannot be unrolled")
+        keyed = []
+        for guard, item in self.algebra.entries(collection):
+            with self._assuming(guard):
+                keyed.append((guard, self._invoke(function, [item], {}), item))
+        return self.algebra.by_key(name, keyed, named)
+
+    def _and(self, node: Node, scope: Scope) -> Symbolic:
+        """The first operand that decides, or else the last."""
+        options: list[Entry] = []
+        going: Condition = True
+        for part in node.parts:
+            reached, going = going, False
+            with self._assuming(reached):
+                value = self._value(part, scope)
+                truth = part is node.parts[-1] or self.algebra.truth(value)
+                decides = truth if node.op == "or" else self.graph.negate(truth)
+                if isinstance(value, Term) and value.boolean and part is not node.parts[-1]:
+                    value = node.op == "or"
+                options.append((decides, value))
+                going = self.graph.all([reached, self.graph.negate(decides)])
+            if never(going):
+                break
+        return self.algebra.select(options)
+
+    _or = _and
+
+    def _if(self, node: Node, scope: Scope) -> Symbolic:
+        test = self._truth(node.parts[0], scope)
+        options = []
+        for guard, branch in zip((test, self.graph.negate(test)), node.parts[1:]):
+            if not never(guard):
+                with self._assuming(guard):
+                    options.append((guard, self._value(branch, scope)))
+        if not options:
+            raise self.algebra.undefined()
+        return self.algebra.select(options)
+
+    def _loop(
+        self,
+        node: Node,
+        scope: Scope,
+        guard: Condition,
+        visit: Callable[[Condition, Node, Scope], bool],
+    ) -> bool:
+        """Visit each `yield` of a comprehension with its guard, until a visit returns True."""
+        if node.op == "yield":
+            return visit(guard, node.parts[0], scope)
+        if node.op == "when":
+            entries: Any = [(self._truth(node.parts[0], scope), None)]
+        else:
+            entries, scope = self._source(node.parts[0], scope), scope.copy()
+        for present, item in entries:
+            if never(present):
+                continue
+            with self._assuming(present):
+                if node.op == "for":
+                    self._bind(node.data, item, scope)
+                inner = present if guard is True else self.graph.all([guard, present])
+                if self._loop(node.parts[1], scope, inner, visit):
+                    return True
+        return False
+
+    def _source(self, node: Node, scope: Scope) -> Any:
+        source = self._value(node, scope)
+        if kind_of(source) in ("number", "move", "function"):
+            raise self.algebra.undefined()
+        entries = self.algebra.entries(source)
+        self._walked += len(entries)
+        if self._walked > UNROLL_LIMIT:
+            raise Unsupported(f"an expression unrolls to more than {UNROLL_LIMIT:,} steps")
+        return entries
+
+    def _bind(self, pattern: Any, value: Symbolic, scope: Scope) -> None:
+        if isinstance(pattern, str):
+            scope[pattern] = value
+            return
+        parts = self.algebra.entries(self.algebra.apply("unpack", value, len(pattern)))
+        for inner, (_, part) in zip(pattern, parts):
+            self._bind(inner, part, scope)
+
+    def _list(self, node: Node, scope: Scope) -> Symbolic:
+        entries = []
+
+        def visit(guard: Condition, item: Node, scope: Scope) -> bool:
+            entries.append((guard, self._value(item, scope)))
+            return False
+
+        self._loop(node.parts[0], scope, True, visit)
+        return make_list(entries)
+
+    def _any(self, node: Node, scope: Scope) -> Condition:
+        graph = self.graph
+        undecided: list[Condition] = []
+        settled = len(self._failures)
+
+        def excuse_later_failures() -> None:
+            """A failure counts only if no earlier item has decided the matter."""
+            nonlocal settled
+            for i in range(settled, len(self._failures)):
+                self._failures[i] = graph.all([self._failures[i], *undecided])
+            settled = len(self._failures)
+
+        def visit(guard: Condition, item: Node, scope: Scope) -> bool:
+            truth = self._truth(item, scope)
+            excuse_later_failures()
+            deciding = truth if node.op == "any" else graph.negate(truth)
+            if not never(deciding):
+                undecided.append(graph.negate(graph.all([guard, deciding])))
+            return bool(undecided) and never(undecided[-1])
+
+        try:
+            self._loop(node.parts[0], scope, True, visit)
+        except Undefined:
+            if not undecided:
+                raise
+        excuse_later_failures()
+        return graph.all(undecided) if node.op == "all" else graph.negate(graph.all(undecided))
+
+    _all = _any
+
+    def _lambda(self, node: Node, scope: Scope) -> Symbolic:
+        return _Lambda(node, scope.copy())
+
+    def _call(self, node: Node, scope: Scope) -> Symbolic:
+        function, positional, *named = (self._value(part, scope) for part in node.parts)
+        entries = self.algebra.entries(positional)
+        if not is_dense(entries):
+            if not (isinstance(function, Builtin) and function.name in ("xor", "gcd")) or named:
+                raise Unsupported("the number of a call's arguments depends on the state")
+            entries = [(True, self.algebra.merge(guard, x, 0)) for guard, x in entries]
+        return self._invoke(function, [item for _, item in entries], dict(zip(node.data, named)))
+
+    def _invoke(self, function: Symbolic, arguments: list[Symbolic], named: Scope) -> Symbolic:
+        try:
+            if isinstance(function, Builtin):
+                require_arguments(function.name, len(arguments), tuple(named))
+            elif isinstance(function, _Lambda | Closure):
+                arguments = list(in_order(function.node.data, arguments, named))
+        except Failure:
+            raise self.algebra.undefined() from None
+        if isinstance(function, Builtin):
+            return self._operate(function.name, arguments, named)
+        foreign = isinstance(function, Closure) and function.instance is not self.instance
+        if foreign or not isinstance(function, _Lambda | Closure):
+            raise Unsupported("this call cannot be unrolled")
+        scope = function.scope | dict(zip(function.node.data, arguments))
+        return self._value(function.node.parts[0], scope)
+
+    def _question(self, node: Node, scope: Scope) -> Symbolic:
+        raise Unsupported("a question or `at` depends on the state")
+
+    _at = _question
+
+
+def _involves_variables(node: Node, scope: Scope) -> bool:
+    for name in node.free:
+        if isinstance(scope[name], Term | Compound):
+            return True
+    return any(isinstance(scope[STATE + name], Term | Compound) for name in node.reads)

@@ -1,0 +1,72 @@
+"""What an engine is given, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from verifier.kernel.evidence import Evidence
+from verifier.language.questions import Question
+from verifier.language.values import INF, Value
+
+SECOND = 1_000_000  # units of effort; a unit is roughly a microsecond of work
+
+
+class OutOfEffort(Exception):
+    """The engine has used up its trial. It may be run again, with no limit."""
+
+
+class Unchecked(Exception):
+    """A solver has an answer, but there is no evidence for it that the kernel could check."""
+
+    def __init__(self, value: Value) -> None:
+        super().__init__()
+        self.value = value
+
+
+class Effort:
+    """Work is counted, not timed, so that the same input always gives the same evidence.
+
+    `progress` takes evidence that settles only bounds, which are shown if time runs out. Where
+    `exhibits` is a list, the solver adapters add each problem's files to it, by their endings.
+    """
+
+    def __init__(
+        self,
+        budget: float = INF,
+        progress: Callable[[Evidence], None] = lambda evidence: None,
+        exhibits: list[dict[str, str]] | None = None,
+    ) -> None:
+        self.budget, self.spent = budget, 0
+        self.progress, self.exhibits = progress, exhibits
+        self._reported = SECOND // 2
+
+    def spend(self, units: int) -> None:
+        self.spent += units
+        if self.spent > self.budget:
+            raise OutOfEffort
+
+    def progress_is_due(self) -> bool:
+        """True each time the work has doubled, so that checking bounds stays a part of the cost."""
+        due = self.spent >= 2 * self._reported
+        self._reported = self.spent if due else self._reported
+        return due
+
+
+class Solution(NamedTuple):
+    """`model` describes the problem that was solved: {"solver": ..., "clauses": 84, ...}."""
+
+    evidence: Evidence
+    model: dict[str, int | str]
+
+
+class Engine(NamedTuple):
+    """`solve` raises Unsupported, with the reason, where the engine does not apply.
+
+    `auto` gives each engine but the last its `trial` of effort. If none succeeds, those that ran
+    out are run again without a limit. Several engines may share a name.
+    """
+
+    name: str  # "sat", "cpsat" or "search"
+    solve: Callable[[Question, Effort], Solution]
+    trial: float = 2 * SECOND

@@ -1,0 +1,123 @@
+"""The PySAT adapter: CaDiCaL, with an LRAT proof for every refutation."""
+
+from __future__ import annotations
+
+import itertools
+import tempfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+from types import TracebackType
+
+from verifier.compile.cnf import Cnf
+from verifier.engines.engine import Effort
+
+SOLVER = "CaDiCaL 1.9.5"
+_CONFLICT_COST = 40
+_FIRST_SLICE, _LONGEST_SLICE = 2_000, 20_000  # conflicts between looks at the budget
+
+
+class Sat:
+    """Solves a CNF that may grow between calls. Use it in a `with` block."""
+
+    def __init__(self, cnf: Cnf, effort: Effort, with_proof: bool = True) -> None:
+        import pysolvers
+        from pysat.solvers import Cadical195
+
+        self.cnf, self.effort = cnf, effort
+        self._loaded = 0
+        self._solver = Cadical195()
+        self._cleanup = ExitStack()
+        self._file = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        self._cleanup.callback(self._solver.delete)
+        self._trace = None
+        if with_proof:
+            # PySAT's own `with_proof` opens the trace too early for the option to take effect.
+            self._solver.configure({"lrat": 1, "binary": 0})
+            self._trace = pysolvers.cadical195_tracepr(self._solver.cadical, self._file)
+            # Unflushed, the trace would land at exit in whatever file reuses its descriptor.
+            self._cleanup.callback(pysolvers.flushpr, self._trace)
+
+    def __enter__(self) -> Sat:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self._cleanup.close()
+
+    def solve(self) -> frozenset[int] | None:
+        """The true literals of a model, or None if there is no model."""
+        self.effort.spend(3 * (len(self.cnf.clauses) - self._loaded) + self.cnf.variables // 4)
+        self._solver.append_formula(self.cnf.clauses[self._loaded :])
+        self._loaded = len(self.cnf.clauses)
+        conflicts = _FIRST_SLICE
+        while True:
+            self._solver.conf_budget(conflicts)
+            # Not `solve`, which reports an exhausted budget as "unsatisfiable".
+            satisfiable = self._solver.solve_limited()
+            if satisfiable is not None:
+                break
+            self.effort.spend(conflicts * (_CONFLICT_COST + self._loaded // 2000))
+            conflicts = min(2 * conflicts, _LONGEST_SLICE)
+        if not satisfiable:
+            return None
+        true = {literal for literal in self._solver.get_model() if literal > 0}
+        return frozenset(v if v in true else -v for v in range(1, self.cnf.variables + 1))
+
+    def refutation(self) -> str:
+        """After `solve` has returned None: the proof, with the CNF's clauses numbered from 1."""
+        import pysolvers
+
+        pysolvers.flushpr(self._trace)
+        self._file.seek(0)
+        proof = _renumbered(self._file, len(self.cnf.clauses))
+        self.exhibit(proof)
+        return proof
+
+    def exhibit(self, proof: str = "") -> None:
+        """Hand the formula to `verifier export`, if that is who is asking."""
+        if self.effort.exhibits is not None:
+            files = {"cnf": self.cnf.dimacs()}
+            self.effort.exhibits.append(files | {"lrat": proof} if proof else files)
+
+
+def decide(cnf: Cnf, effort: Effort) -> frozenset[int] | str:
+    """A model, or an LRAT refutation."""
+    with Sat(cnf, effort) as sat:
+        model = sat.solve()
+        if model is None:
+            return sat.refutation()
+        sat.exhibit()
+        return model
+
+
+def describe(cnf: Cnf) -> dict[str, int | str]:
+    return {"solver": SOLVER, "variables": cnf.variables, "clauses": len(cnf.clauses)}
+
+
+def _renumbered(trace: Iterable[bytes], inputs: int) -> str:
+    """Keep the steps that the empty clause needs, and number them after the input clauses.
+
+    CaDiCaL numbers clauses as they arise, so derived ones fall among the inputs: the k-th input
+    has the k-th number that no step uses.
+    """
+    steps: dict[bytes, tuple[bytes, bytes]] = {}
+    last = b""
+    for line in trace:
+        last, _, rest = line.partition(b" ")
+        if not rest.startswith(b"d"):
+            literals, _, hints = (b" " + rest).partition(b" 0 ")
+            steps[last] = literals, hints.rstrip()[:-1]
+            if not literals:
+                break
+    needed = {last}
+    for name in reversed(steps):
+        if name in needed:
+            needed.update(steps[name][1].split())
+    unused = (name for n in itertools.count(1) if (name := b"%d" % n) not in steps)
+    kept = [name for name in steps if name in needed]
+    every = itertools.chain(itertools.islice(unused, inputs), kept)
+    new = {name: b"%d" % n for n, name in enumerate(every, 1)}
+    lines = (
+        b" ".join([new[name] + steps[name][0], b"0", *map(new.__getitem__, steps[name][1].split())])
+        for name in kept
+    )
+    return b"".join(line + b" 0\n" for line in lines).decode()

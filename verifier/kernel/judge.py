@@ -1,0 +1,81 @@
+"""From evidence to answers, and from answers to a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import NamedTuple
+
+from verifier.compile.terms import Unsupported
+from verifier.kernel.evidence import COMPILED, RULES, Between, Evidence, Finding, Rejected, require
+from verifier.language.errors import Failure, PuzzleError
+from verifier.language.instance import Instance
+from verifier.language.puzzle import Claim
+from verifier.language.questions import Oracle, Question
+from verifier.language.tree import Node
+from verifier.language.values import Value, describe
+
+_MALFORMED = (
+    LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration,
+    RecursionError, Failure, Unsupported,
+)  # fmt: skip
+
+
+def check(question: Question, evidence: Evidence) -> Finding:
+    """What the evidence shows. Raises Rejected, or PuzzleError if it leads to a failing rule."""
+    checker = import_module(f"verifier.kernel.{question.kind}")
+    try:
+        finding: Finding = checker.check(question, evidence)
+    except _MALFORMED as problem:
+        raise Rejected(
+            f"the evidence is malformed ({type(problem).__name__}: {problem})"
+        ) from problem
+    return finding
+
+
+class Ruling(NamedTuple):
+    holds: bool
+    trust: str
+    failing: dict[str, Value]  # the first combination of the claim's `for` lists that fails
+
+
+class Judge:
+    """Evaluates expressions, taking the answer to each question from a Finding of `check`."""
+
+    def __init__(self, find: Callable[[Question], Finding]) -> None:
+        self._find = find
+        self.trust = RULES
+
+    def answer(self, question: Question) -> Value:
+        finding = self._find(question)
+        require(not isinstance(finding.value, Between), "the evidence gives only bounds")
+        self.trust = self.trust if finding.trust == RULES else COMPILED
+        return finding.value
+
+    def value(self, instance: Instance, node: Node) -> Value:
+        return instance.value(node, instance.scope(oracle=self.answer))
+
+    def rule_on(self, instance: Instance, claim: Claim) -> Ruling:
+        for case in cases(instance, list(claim.sweep.items()), self.answer):
+            holds = self.value(case, claim.that)
+            if not isinstance(holds, bool):
+                message = (
+                    f"a claim is a condition, but this is {describe(holds)}; compare it, with `==`"
+                )
+                raise PuzzleError(message, claim.that.place)
+            if not holds:
+                return Ruling(False, self.trust, {name: case.params[name] for name in claim.sweep})
+        return Ruling(True, self.trust, {})
+
+
+def cases(instance: Instance, sweep: list[tuple[str, Node]], oracle: Oracle) -> Iterator[Instance]:
+    """The instance for each combination of a claim's `for` lists."""
+    if not sweep:
+        yield instance
+        return
+    (name, node), *later = sweep
+    values = instance.domain(node, instance.scope(oracle=oracle))
+    if not values:
+        raise PuzzleError("this list is empty, so the claim would say nothing", node.place)
+    for value in values:
+        yield from cases(instance.at({name: value}, node.place), later, oracle)

@@ -1,0 +1,78 @@
+"""Errors that say where the input is wrong and how to mend it."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    """A key of a file, and a span of the text written there."""
+
+    file: str
+    line: int = 0
+    key: str = ""
+    source: str = ""
+    start: int = 0
+    end: int = 0
+
+    def span(self, start: int, end: int) -> Place:
+        return self._replace(start=start, end=end)
+
+    @property
+    def text(self) -> str:
+        """The span, on one line."""
+        return " ".join(line.strip() for line in self.source[self.start : self.end].split("\n"))
+
+    def heading(self) -> str:
+        line = self.line + self.source.count("\n", 0, self.start)
+        where = f"{self.file}:{line}" if self.line else self.file
+        return f"{where}: {self.key}" if self.key else where
+
+    def excerpt(self) -> list[str]:
+        """The line that the span starts on, with carets under the span."""
+        if not self.source:
+            return []
+        before = self.source[: self.start].rpartition("\n")[2].lstrip()
+        rest = self.source[self.start :].partition("\n")[0]
+        before = before if len(before) <= 70 else "..." + before[-60:]
+        rest = rest if len(rest) <= 90 else rest[:80] + "..."
+        carets = "^" * max(1, _width(rest[: self.end - self.start]))
+        return [(before + rest).replace("\t", " "), " " * _width(before) + carets]
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+class PuzzleError(Exception):
+    """Bad input: a malformed file, or a rule that fails in a state that play can reach."""
+
+    def __init__(self, message: str, place: Place | None = None, context: str = "") -> None:
+        super().__init__(message)
+        self.message, self.place, self.context = message, place, context
+
+    def during(self, context: str) -> PuzzleError:
+        """Name the state and move at fault, unless something nearer already has."""
+        self.context = self.context or context
+        return self
+
+    def __str__(self) -> str:
+        lines = [self.message]
+        if self.place:
+            lines = [f"{self.place.heading()}: {self.message}", *self.place.excerpt()]
+        return "\n    ".join([*lines, self.context] if self.context else lines)
+
+
+class Failure(Exception):
+    """An operation has no value. The evaluator adds the place, making it a PuzzleError."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The tail of a message about an unknown name: the near one, if there is one."""
+    from difflib import get_close_matches
+
+    spelling = {k.lower(): k for k in known}
+    near = get_close_matches(name.lower(), spelling, n=1)
+    return f"; did you mean `{spelling[near[0]]}`?" if near else ""

@@ -1,0 +1,292 @@
+"""The reference evaluator: what an expression means.
+
+Each node is turned, once, into a Python closure from a scope to the node's value. A scope is a
+dict that holds the local names, each state variable under STATE + its name, and:
+
+    MEMO    the values of the definitions met so far in this state
+    ORACLE  who answers questions
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
+
+from verifier.language import limits
+from verifier.language.errors import Failure, PuzzleError
+from verifier.language.operations import FUNCTIONS, OPERATIONS, require_arguments
+from verifier.language.questions import Formula, Question
+from verifier.language.schema import OVER_THE_STATE
+from verifier.language.tree import Node
+from verifier.language.values import Domain, Function, Move, Value, describe, items, show
+
+if TYPE_CHECKING:
+    from verifier.language.instance import Instance
+
+Scope = dict[str, Any]
+Code = Callable[[Scope], Value]
+STATE, MEMO, ORACLE = "$", "#memo", "#oracle"
+
+
+class Evaluator:
+    def __init__(self, instance: Instance) -> None:
+        self.instance = instance
+        self._code: dict[Node, Code] = {}
+
+    def code(self, node: Node) -> Code:
+        if node not in self._code:
+            code = getattr(self, "_" + node.op)(node)
+            self._code[node] = _once(code) if node.constant and node.parts else code
+        return self._code[node]
+
+    def _parts(self, node: Node) -> list[Code]:
+        return [self.code(part) for part in node.parts]
+
+    def _const(self, node: Node) -> Code:
+        value = node.data
+        return lambda scope: value
+
+    def _param(self, node: Node) -> Code:
+        value = self.instance.params[node.data]
+        return lambda scope: value
+
+    def _builtin(self, node: Node) -> Code:
+        return lambda scope: Builtin(node.data)
+
+    def _move(self, node: Node) -> Code:
+        return lambda scope: MoveMaker(self.instance, node.data)
+
+    def _local(self, node: Node) -> Code:
+        return itemgetter(node.data)
+
+    def _state(self, node: Node) -> Code:
+        return itemgetter(STATE + node.data)
+
+    def _define(self, node: Node) -> Code:
+        (body,) = self._parts(node)
+        name = node.data
+
+        def run(scope: Scope) -> Value:
+            memo = scope[MEMO]
+            if name not in memo:
+                memo[name] = body(scope)
+            return memo[name]
+
+        return body if node.constant else run
+
+    def _apply(self, node: Node) -> Code:
+        name, keywords = node.data
+        operation, parts = OPERATIONS[name], self._parts(node)
+        split = len(parts) - len(keywords)
+
+        def run(scope: Scope) -> Value:
+            values = [part(scope) for part in parts]
+            try:
+                if keywords:
+                    return operation(*values[:split], **dict(zip(keywords, values[split:])))
+                return operation(*values)
+            except Failure as failure:
+                raise _located(failure, node) from None
+
+        if keywords or len(parts) != 2:
+            return run
+        left, right = parts
+
+        def run_binary(scope: Scope) -> Value:
+            try:
+                return operation(left(scope), right(scope))
+            except Failure as failure:
+                raise _located(failure, node) from None
+
+        return run_binary
+
+    def _and(self, node: Node) -> Code:
+        *guards, last = self._parts(node)
+        deciding = node.op == "or"
+
+        def run(scope: Scope) -> Value:
+            for guard in guards:
+                value = guard(scope)
+                if bool(value) is deciding:
+                    return value
+            return last(scope)
+
+        return run
+
+    _or = _and
+
+    def _if(self, node: Node) -> Code:
+        test, then, otherwise = self._parts(node)
+        return lambda scope: then(scope) if test(scope) else otherwise(scope)
+
+    def _for(self, node: Node) -> Code:
+        source, body = self._parts(node)
+        pattern, inner = node.data, node.parts[1]
+        item_of = self.code(inner.parts[0]) if inner.op == "yield" else None
+
+        def run(outer: Scope) -> Iterator[Value]:
+            collection, scope = source(outer), outer.copy()
+            try:
+                for item in collection if isinstance(collection, Domain) else items(collection):
+                    if type(pattern) is str:
+                        scope[pattern] = item
+                    else:
+                        bind(pattern, item, scope)
+                    if item_of:
+                        yield item_of(scope)
+                    else:
+                        yield from body(scope)
+            except Failure as failure:
+                raise _located(failure, node.parts[0]) from None
+
+        return run
+
+    def _when(self, node: Node) -> Code:
+        test, body = self._parts(node)
+        return lambda scope: body(scope) if test(scope) else ()
+
+    def _yield(self, node: Node) -> Code:
+        (item,) = self._parts(node)
+        return lambda scope: (item(scope),)
+
+    def _list(self, node: Node) -> Code:
+        (loop,) = self._parts(node)
+
+        def run(scope: Scope) -> Value:
+            listed = tuple(islice(loop(scope), limits.ITEMS + 1))
+            if len(listed) > limits.ITEMS:
+                raise PuzzleError(f"a list may hold at most {limits.ITEMS:,} items", node.place)
+            return listed
+
+        return run
+
+    def _any(self, node: Node) -> Code:
+        (loop,) = self._parts(node)
+        quantifier = any if node.op == "any" else all
+        return lambda scope: quantifier(loop(scope))
+
+    _all = _any
+
+    def _lambda(self, node: Node) -> Code:
+        (body,) = self._parts(node)
+        return lambda scope: Closure(node, body, scope.copy(), self.instance)
+
+    def _call(self, node: Node) -> Code:
+        callee, positional, *named = self._parts(node)
+
+        def run(scope: Scope) -> Value:
+            function = callee(scope)
+            try:
+                if not isinstance(function, Function):
+                    raise Failure(f"{describe(function)} is not a function, so takes no arguments")
+                if not named:
+                    return function(*positional(scope))
+                return function(
+                    *positional(scope), **{k: v(scope) for k, v in zip(node.data, named)}
+                )
+            except Failure as failure:
+                raise _located(failure, node) from None
+
+        return run
+
+    def _question(self, node: Node) -> Code:
+        name, roles = node.data
+
+        def run(scope: Scope) -> Value:
+            arguments = {
+                role: Formula(self.instance, part, {n: scope[n] for n in part.free}, scope[ORACLE])
+                if role in OVER_THE_STATE
+                else self.code(part)(scope)
+                for role, part in zip(roles, node.parts)
+            }
+            try:
+                question = Question(self.instance, name, arguments, node.place)
+            except Failure as failure:
+                raise _located(failure, node) from None
+            return scope[ORACLE](question)
+
+        return run
+
+    def _at(self, node: Node) -> Code:
+        values = [self.code(part) for part in node.parts[1:]]
+
+        def run(scope: Scope) -> Value:
+            changes = {name: value(scope) for name, value in zip(node.data, values)}
+            return self.instance.at(changes, node.place).value(node.parts[0], scope | {MEMO: {}})
+
+        return run
+
+
+def _once(code: Code) -> Code:
+    """A constant is worked out where it is first used, and never again."""
+    found: list[Value] = []
+
+    def run(scope: Scope) -> Value:
+        if not found:
+            found.append(code(scope))
+        return found[0]
+
+    return run
+
+
+def _located(failure: Failure, node: Node) -> PuzzleError:
+    return PuzzleError(str(failure), node.place)
+
+
+def bind(pattern: Any, value: Value, scope: Scope) -> None:
+    if isinstance(pattern, str):
+        scope[pattern] = value
+    else:
+        for part, item in zip(pattern, OPERATIONS["unpack"](value, len(pattern))):
+            bind(part, item, scope)
+
+
+def in_order(names: Sequence[str], args: Sequence[Value], keywords: Scope) -> Sequence[Value]:
+    """The arguments of a call, in the order of the parameters' names."""
+    if len(args) == len(names) and not keywords:
+        return args
+    if len(args) > len(names) or set(keywords) != set(names[len(args) :]):
+        raise Failure(f"this takes the arguments ({', '.join(names)})")
+    return (*args, *(keywords[name] for name in names[len(args) :]))
+
+
+class Closure(Function):
+    def __init__(self, node: Node, body: Code, scope: Scope, instance: Instance) -> None:
+        self.node, self.body, self.scope, self.instance = node, body, scope, instance
+
+    def __call__(self, /, *args: Value, **keywords: Value) -> Value:
+        scope = self.scope.copy()
+        scope.update(zip(self.node.data, in_order(self.node.data, args, keywords)))
+        return self.body(scope)
+
+    def __str__(self) -> str:
+        captured = "".join(f" with {n} = {show(self.scope[n])}" for n in sorted(self.node.free))
+        return self.node.place.text + captured
+
+
+class Builtin(Function):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __call__(self, /, *args: Value, **keywords: Value) -> Value:
+        require_arguments(self.name, len(args), tuple(keywords))
+        return FUNCTIONS[self.name](*args, **keywords)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class MoveMaker(Function):
+    def __init__(self, instance: Instance, name: str) -> None:
+        self.instance, self.name = instance, name
+
+    def __call__(self, /, *args: Value, **keywords: Value) -> Move:
+        picks = list(self.instance.puzzle.moves[self.name].picks)
+        move = Move(self.name, tuple(in_order(picks, args, keywords)))
+        self.instance.require_move(move)
+        return move
+
+    def __str__(self) -> str:
+        return self.name

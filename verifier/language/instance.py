@@ -1,0 +1,286 @@
+"""A puzzle with its parameters fixed, played by the reference evaluator.
+
+This is the level "rules": the starts, the legal moves and what comes of each. A state is the
+tuple of the state variables' values, in the file's order.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from verifier.language.arithmetic import finite
+from verifier.language.domains import Listed, combined, domain_of
+from verifier.language.errors import Failure, Place, PuzzleError
+from verifier.language.evaluator import MEMO, ORACLE, STATE, Evaluator, Scope
+from verifier.language.puzzle import MoveRule, Puzzle
+from verifier.language.questions import Oracle
+from verifier.language.tree import PLAYER, Node
+from verifier.language.values import Domain, Move, Value, brief, describe, kind, show, show_bindings
+
+State = tuple[Value, ...]
+T = TypeVar("T")
+_STATES_TO_SCAN = 20_000  # when asking whether any state at all allows a move's picks
+
+
+class Outcome(NamedTuple):
+    """One way in which a move can go."""
+
+    draws: tuple[Value, ...]
+    state: State
+    observed: Value  # 0 where the move has no `observe`
+    weight: Value
+    cost: Value
+    gain: Value
+
+
+class Instance:
+    def __init__(self, puzzle: Puzzle, params: Mapping[str, Value] | None = None) -> None:
+        self.puzzle = puzzle
+        self.params = puzzle.params | dict(params or {})
+        self.variables = tuple(puzzle.state)
+        self.code = Evaluator(self).code
+        self._keys = [STATE + name for name in self.variables]
+        self._family = {tuple(self.params.values()): self}
+        self._domains: dict[Node, Domain] = {}
+        self._derived: dict[Hashable, Any] = {}
+
+    def at(self, changes: Mapping[str, Value], place: Place | None = None) -> Instance:
+        """The same puzzle with some parameters changed."""
+        for name, value in changes.items():
+            if kind(value) != kind(self.params[name]):
+                message = f"the parameter `{name}` is a {kind(self.params[name])}"
+                raise PuzzleError(f"{message}, so it cannot be {describe(value)}", place)
+        params = self.params | dict(changes)
+        key = tuple(params.values())
+        if key not in self._family:
+            self._family[key] = Instance(self.puzzle, params)
+            self._family[key]._family = self._family
+        return self._family[key]
+
+    def derived(self, build: Callable[..., T], *arguments: Hashable) -> T:
+        """`build(self, *arguments)`, kept for later questions about this instance."""
+        key = (build, arguments)
+        if key not in self._derived:
+            self._derived[key] = build(self, *arguments)
+        return self._derived[key]  # type: ignore[no-any-return]
+
+    def forget(self) -> None:
+        """Free all that was derived."""
+        self._derived.clear()
+
+    # Expressions
+
+    def scope(self, state: State = (), player: int = 0, oracle: Oracle | None = None) -> Scope:
+        scope: Scope = {MEMO: {}, ORACLE: oracle, STATE + PLAYER: player}
+        scope.update(zip(self._keys, state))
+        return scope
+
+    def value(self, node: Node, scope: Scope | None = None) -> Value:
+        try:
+            return self.code(node)(scope or self.scope())
+        except Failure as failure:
+            raise PuzzleError(str(failure), node.place) from None
+        except RecursionError:
+            message = "this nests too deeply; a function cannot call itself"
+            raise PuzzleError(message, node.place) from None
+
+    def truth(self, value: Value, node: Node) -> bool:
+        try:
+            return bool(value)
+        except Failure as failure:
+            raise PuzzleError(str(failure), node.place) from None
+
+    def domain(self, node: Node, scope: Scope | None = None) -> Domain:
+        if node in self._domains:
+            return self._domains[node]
+        try:
+            domain = domain_of(self.value(node, scope))
+        except Failure as failure:
+            raise PuzzleError(str(failure), node.place) from None
+        if node.constant:
+            self._domains[node] = domain
+        return domain
+
+    def rule(self, key: str, state: State, player: int = 0, default: Value = None) -> Value:
+        """The value of `rules.KEY` in a state."""
+        if key not in self.puzzle.rules:
+            return default
+        try:
+            return self.value(self.puzzle.rules[key], self.scope(state, player))
+        except PuzzleError as error:
+            raise error.during(self.situation(state)) from None
+
+    def holds(self, key: str, state: State, player: int = 0, default: bool = False) -> bool:
+        if key not in self.puzzle.rules:
+            return default
+        return self.truth(self.rule(key, state, player), self.puzzle.rules[key])
+
+    # States
+
+    @cached_property
+    def domains(self) -> list[Domain]:
+        return [self.domain(node) for node in self.puzzle.state.values()]
+
+    @cached_property
+    def start_domains(self) -> list[Domain]:
+        """What each variable may start as, before `given`."""
+        domains = dict(zip(self.variables, self.domains))
+        for name, node in self.puzzle.start.items():
+            domains[name] = Listed((self._inside(domains[name], name, node, self.scope()),))
+        for name, domain in domains.items():
+            if not domain:
+                raise PuzzleError("this domain is empty, so there is no start", self._place(name))
+        return list(domains.values())
+
+    def starts(self) -> Iterator[State]:
+        """Every start, as often as its domains list it."""
+        found = False
+        for state in combined(self.start_domains):
+            if self.holds("given", state, player=1, default=True):
+                found = True
+                yield state
+        if not found:
+            raise self.no_start()
+
+    def no_start(self) -> PuzzleError:
+        return PuzzleError("no start meets this condition", self.puzzle.rules["given"].place)
+
+    def _place(self, variable: str) -> Place:
+        return self.puzzle.state[variable].place
+
+    def _inside(self, domain: Domain, variable: str, node: Node, scope: Scope) -> Value:
+        value = self.value(node, scope)
+        if value not in domain:
+            written = self._place(variable).text
+            message = f"`{variable}` cannot be {brief(value)}, which is outside `{written}`"
+            raise PuzzleError(message, node.place)
+        return value
+
+    def situation(self, state: State, move: Move | None = None, draws: State = ()) -> str:
+        """For messages: the state and the move at fault."""
+        text = "in the state " + ", ".join(
+            f"{name} = {brief(value, 200)}" for name, value in zip(self.variables, state)
+        )
+        if move:
+            text += f", on the move {move}"
+        if move and draws:
+            text += " with " + show_bindings(self.puzzle.moves[move.name].draws, draws)
+        return text
+
+    # Moves
+
+    def moves(self, state: State, player: int = 0) -> list[Move]:
+        """The legal moves, each once, in the file's order."""
+        legal = []
+        for rule in self.puzzle.moves.values():
+            scope, when = self.scope(state, player), rule.keys.get("when")
+            move = None
+            try:
+                for picks in self._choices(list(rule.picks.items()), scope):
+                    move = picks
+                    if not when or self.truth(self.value(when, scope), when):
+                        legal.append(Move(rule.name, picks))
+                    move = None
+            except PuzzleError as error:
+                at_fault = None if move is None else Move(rule.name, move)
+                raise error.during(self.situation(state, at_fault)) from None
+        return list(dict.fromkeys(legal))
+
+    def is_legal(self, state: State, move: Move, player: int = 0) -> bool:
+        rule, scope = self.puzzle.moves[move.name], self.scope(state, player)
+        when = rule.keys.get("when")
+        try:
+            if self._misfit(rule, move, scope):
+                return False
+            return not when or self.truth(self.value(when, scope), when)
+        except PuzzleError as error:
+            raise error.during(self.situation(state, move)) from None
+
+    def outcomes(self, state: State, move: Move, player: int = 0) -> list[Outcome]:
+        """What can come of a legal move: one outcome for each allowed draw, repeats included."""
+        rule, scope = self.puzzle.moves[move.name], self.scope(state, player)
+        scope.update(zip(rule.picks, move.picks))
+        found = []
+        draws: State = ()
+        try:
+            for draws in self._choices(list(rule.draws.items()), scope):
+                if outcome := self._outcome(rule, state, draws, scope):
+                    found.append(outcome)
+        except PuzzleError as error:
+            raise error.during(self.situation(state, move, draws)) from None
+        if not found:
+            chooser = "chance" if self.puzzle.kind == "process" else "the adversary"
+            message = f"this legal move leaves {chooser} no choice; forbid it with `when`"
+            raise PuzzleError(message, rule.place, self.situation(state, move))
+        return found
+
+    def _outcome(self, rule: MoveRule, state: State, draws: State, scope: Scope) -> Outcome | None:
+        keys = rule.keys
+        if "provided" in keys and not self.truth(
+            self.value(keys["provided"], scope), keys["provided"]
+        ):
+            return None
+        weight = self.amount(rule, "weight", scope)
+        if weight == 0:
+            return None
+        after = tuple(
+            self._inside(domain, name, rule.updates[name], scope) if name in rule.updates else old
+            for name, domain, old in zip(self.variables, self.domains, state)
+        )
+        observed = self.value(keys["observe"], scope) if "observe" in keys else 0
+        cost, gain = self.amount(rule, "cost", scope), self.amount(rule, "gain", scope)
+        return Outcome(draws, after, observed, weight, cost, gain)
+
+    def amount(self, rule: MoveRule, key: str, scope: Scope) -> Value:
+        """A move's weight, cost or gain."""
+        node = rule.keys.get(key)
+        if not node:
+            return 0 if key == "gain" else 1
+        try:
+            amount = finite(self.value(node, scope))
+        except Failure as failure:
+            raise PuzzleError(str(failure), node.place) from None
+        if amount < 0 and key != "gain":
+            raise PuzzleError(f"a {key} must be zero or more, not {show(amount)}", node.place)
+        return +amount
+
+    def _choices(self, domains: list[tuple[str, Node]], scope: Scope) -> Iterator[State]:
+        """Each way to choose from the domains in turn, bound in the scope while it is yielded."""
+        if not domains:
+            yield ()
+            return
+        (name, node), *later = domains
+        for value in self.domain(node, scope):
+            scope[name] = value
+            if later:
+                yield from ((value, *rest) for rest in self._choices(later, scope))
+            else:
+                yield (value,)
+
+    def _misfit(self, rule: MoveRule, move: Move, scope: Scope) -> str:
+        """Bind the picks, and name the first that lies outside its domain, if any does."""
+        for (name, node), value in zip(rule.picks.items(), move.picks, strict=True):
+            if value not in self.domain(node, scope):
+                return name
+            scope[name] = value
+        return ""
+
+    def require_move(self, move: Move) -> None:
+        """Fail if the domains of the move's picks can never hold them."""
+        rule = self.puzzle.moves[move.name]
+        if any(node.reads for node in rule.picks.values()):
+            if math.prod(domain.size for domain in self.domains) > _STATES_TO_SCAN:
+                return
+            for state in combined(self.domains):
+                for player in (1, 2):
+                    with suppress(PuzzleError):  # play may never reach this state
+                        if not self._misfit(rule, move, self.scope(state, player)):
+                            return
+            raise Failure(f"there is no move {move}: in no state do its domains hold these picks")
+        if name := self._misfit(rule, move, self.scope()):
+            written = rule.picks[name].place.text
+            raise Failure(f"there is no move {move}: `{name}` is picked from `{written}`")

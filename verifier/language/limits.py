@@ -1,0 +1,6 @@
+"""Sizes past which input is refused. All lie far above real puzzles."""
+
+FILE_BYTES = 1_000_000
+NESTING = 150
+INTEGER_BITS = 1_000_000
+ITEMS = 2_000_000

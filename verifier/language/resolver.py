@@ -1,0 +1,315 @@
+"""From Python's syntax tree to ours: admit only the language, and resolve every name."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from verifier.language import limits
+from verifier.language.errors import Failure, Place, PuzzleError, suggestion
+from verifier.language.operations import FUNCTIONS, require_arguments
+from verifier.language.schema import KINDS, OVER_THE_STATE
+from verifier.language.syntax import Syntax, too_deep
+from verifier.language.tree import PLAYER, Node, pattern_names
+from verifier.language.values import INF, Number, exact
+
+_CONSTANTS = {"inf": INF, "bool": (False, True), "true": True, "false": False}
+_SYMBOLS: dict[type, str] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
+    ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitOr: "|", ast.BitAnd: "&",
+    ast.BitXor: "^", ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">",
+    ast.GtE: ">=", ast.In: "in", ast.NotIn: "in", ast.Not: "not", ast.USub: "-x",
+}  # fmt: skip
+_REFUSALS: dict[type, str] = {
+    ast.Attribute: "there are no attributes or methods; use a function, as in `len(x)` or "
+    "`sum(item == 1 for item in x)`",
+    ast.NamedExpr: "there are no assignments; name the value in [define]",
+    ast.Starred: "`*` unpacks only inside a call, a list or a set",
+    ast.Slice: "a slice takes one pair of brackets of its own, as in `grid[1:][0]`",
+}
+Locals = frozenset[str]
+
+
+def decimal(text: str) -> Number:
+    """A number with a point, read exactly."""
+    text = text.replace("_", "").lower()
+    if text.lstrip("+-") == "inf":
+        return float(text)
+    if "nan" in text or len(text) > 4000 or abs(int(text.partition("e")[2] or 0)) > 4000:
+        raise Failure("this is not a number of a size that can be read exactly")
+    return exact(Fraction(text))
+
+
+class Names:
+    """Everything that a file declares. Definitions are resolved as they are first met."""
+
+    def __init__(
+        self,
+        kind: str,
+        params: Collection[str],
+        state: Collection[str],
+        moves: Mapping[str, Sequence[str]],
+        definitions: Mapping[str, Place],
+    ) -> None:
+        self.kind, self.params, self.moves, self.written = kind, params, moves, definitions
+        self.state = [*state, PLAYER] if kind == "game" else list(state)
+        self.declared = {*params, *self.state, *moves, *definitions}
+        self._definitions: dict[str, Node] = {}
+        self._open: list[str] = []
+
+    def resolve(self, place: Place, local: Collection[str] = ()) -> Node:
+        syntax = Syntax(place)
+        return _Resolver(self, syntax).expression(syntax.root, frozenset(local))
+
+    def definition(self, name: str, use: Place) -> Node:
+        if name in self._open:
+            cycle = " -> ".join([*self._open[self._open.index(name) :], name])
+            raise PuzzleError(
+                f"these definitions form a cycle: {cycle}; there is no recursion", use
+            )
+        if name not in self._definitions:
+            self._open.append(name)
+            self._definitions[name] = self.resolve(self.written[name])
+            self._open.pop()
+        return self._definitions[name]
+
+
+class _Resolver:
+    def __init__(self, names: Names, syntax: Syntax) -> None:
+        self.names, self.syntax, self.depth = names, syntax, 0
+        self.questions = KINDS[names.kind].questions
+
+    def expression(self, tree: ast.expr, local: Locals) -> Node:
+        place = self.syntax.place_of(tree)
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            raise too_deep(place)
+        try:
+            return self._translate(tree, local, place)
+        except Failure as failure:
+            raise PuzzleError(str(failure), place) from None
+        finally:
+            self.depth -= 1
+
+    def _each(self, trees: Sequence[ast.expr], local: Locals) -> tuple[Node, ...]:
+        return tuple(self.expression(tree, local) for tree in trees)
+
+    def _translate(self, tree: ast.expr, local: Locals, place: Place) -> Node:
+        match tree:
+            case ast.Constant(value=int() | str()):
+                return Node("const", tree.value, (), place)
+            case ast.Constant(value=float()):
+                return Node("const", decimal(place.text), (), place)
+            case ast.Name():
+                return self._name(self.syntax.name(tree, tree.id), local, place)
+            case ast.UnaryOp(op=ast.UAdd()):
+                return _apply(
+                    "-x", place, _apply("-x", place, self.expression(tree.operand, local))
+                )
+            case ast.UnaryOp() if type(tree.op) in _SYMBOLS:
+                return _apply(_SYMBOLS[type(tree.op)], place, self.expression(tree.operand, local))
+            case ast.BinOp() if type(tree.op) in _SYMBOLS:
+                operands = self._each([tree.left, tree.right], local)
+                return _apply(_SYMBOLS[type(tree.op)], place, *operands)
+            case ast.BoolOp():
+                op = "and" if isinstance(tree.op, ast.And) else "or"
+                return Node(op, None, self._each(tree.values, local), place)
+            case ast.Compare():
+                return self._chain(tree, local, place)
+            case ast.IfExp():
+                return Node(
+                    "if", None, self._each([tree.test, tree.body, tree.orelse], local), place
+                )
+            case ast.List() | ast.Tuple():
+                return self._list(tree.elts, local, place)
+            case ast.Set():
+                return _apply("set", place, self._list(tree.elts, local, place))
+            case ast.Dict(keys=[]):
+                raise Failure("write `set()` for the empty set")
+            case ast.Dict() if all(tree.keys):
+                pairs = [
+                    self._list([k, v], local, place) for k, v in zip(tree.keys, tree.values) if k
+                ]
+                return _apply("{:}", place, _apply("[,]", place, *pairs))
+            case ast.ListComp() | ast.GeneratorExp():
+                return self._comprehension(tree.generators, [tree.elt], local, place)
+            case ast.SetComp():
+                listed = self._comprehension(tree.generators, [tree.elt], local, place)
+                return _apply("set", place, listed)
+            case ast.DictComp():
+                listed = self._comprehension(tree.generators, [tree.key, tree.value], local, place)
+                return _apply("{:}", place, listed)
+            case ast.Subscript():
+                return self._subscript(tree, local, place)
+            case ast.Lambda():
+                return self._lambda(tree, local, place)
+            case ast.Call():
+                return self._call(tree, local, place)
+        raise Failure(_REFUSALS.get(type(tree), "this is not part of the puzzle language"))
+
+    def _name(self, name: str, local: Locals, place: Place) -> Node:
+        names = self.names
+        scopes = {"local": local, "param": names.params, "state": names.state, "move": names.moves}
+        for op, scope in scopes.items():
+            if name in scope:
+                return Node(op, name, (), place)
+        if name in names.written:
+            return Node("define", name, (names.definition(name, place),), place)
+        if name in _CONSTANTS:
+            return Node("const", _CONSTANTS[name], (), place)
+        if name in FUNCTIONS:
+            return Node("builtin", name, (), place)
+        if name in self.questions or name == "at":
+            raise Failure(f"`{name}` needs brackets: `{name}(...)`")
+        if owners := [kind for kind in KINDS if name in KINDS[kind].questions]:
+            raise Failure(
+                f"`{name}` is a question about a {' or '.join(owners)} puzzle; the questions "
+                f"about a {names.kind} puzzle are {', '.join(self.questions)}"
+            )
+        known = [*local, *names.declared, *FUNCTIONS, *self.questions, *_CONSTANTS]
+        remedy = suggestion(name, sorted(known)) or (
+            f"; declare it in [params] or [define], or write '{name}' for a string"
+        )
+        raise Failure(f"unknown name `{name}`{remedy}")
+
+    def _chain(self, tree: ast.Compare, local: Locals, place: Place) -> Node:
+        for middle in tree.comparators[:-1]:
+            match middle:
+                case ast.BinOp(left=ast.Constant(), op=ast.BitAnd() | ast.BitOr()):
+                    raise Failure("`&` and `|` bind tighter than a comparison; write `and`, `or`")
+        operands = self._each([tree.left, *tree.comparators], local)
+        links = []
+        for op, left, right in zip(tree.ops, operands, operands[1:]):
+            if type(op) not in _SYMBOLS:
+                raise Failure("write `==` for `is`, and `!=` for `is not`")
+            link = _apply(_SYMBOLS[type(op)], place, left, right)
+            links.append(_apply("not", place, link) if isinstance(op, ast.NotIn) else link)
+        return links[0] if len(links) == 1 else Node("and", None, tuple(links), place)
+
+    def _list(self, trees: Sequence[ast.expr], local: Locals, place: Place) -> Node:
+        if not any(isinstance(tree, ast.Starred) for tree in trees):
+            return _apply("[,]", place, *self._each(trees, local))
+        parts = (
+            self.expression(tree.value, local)
+            if isinstance(tree, ast.Starred)
+            else self._list([tree], local, place)
+            for tree in trees
+        )
+        return _apply("[*]", place, *parts)
+
+    def _comprehension(
+        self, loops: list[ast.comprehension], item: list[ast.expr], local: Locals, place: Place
+    ) -> Node:
+        clauses: list[tuple[str, Any, Node, Place]] = []
+        for loop in loops:
+            pattern = self._pattern(loop.target)
+            source = self.expression(loop.iter, local)
+            clauses.append(("for", pattern, source, self.syntax.place_of(loop.target)))
+            local |= pattern_names(pattern)
+            clauses += [("when", None, test, test.place) for test in self._each(loop.ifs, local)]
+        if len(clauses) > limits.NESTING:
+            raise too_deep(place)
+        value = (
+            self.expression(item[0], local) if len(item) == 1 else self._list(item, local, place)
+        )
+        body = Node("yield", None, (value,), place)
+        for op, data, part, where in reversed(clauses):
+            body = Node(op, data, (part, body), where)
+        return Node("list", None, (body,), place)
+
+    def _pattern(self, tree: ast.expr) -> Any:
+        if isinstance(tree, ast.Name):
+            return self.syntax.name(tree, tree.id)
+        if isinstance(tree, ast.Tuple | ast.List):
+            return tuple(map(self._pattern, tree.elts))
+        raise PuzzleError(
+            "`for` takes a name, or several: `for a, b in`", self.syntax.place_of(tree)
+        )
+
+    def _subscript(self, tree: ast.Subscript, local: Locals, place: Place) -> Node:
+        collection, index = self.expression(tree.value, local), tree.slice
+        if not isinstance(index, ast.Slice):
+            name = "[-i]" if _from_end(index) else "[i]"
+            return _apply(name, place, collection, self.expression(index, local))
+        parts = {}
+        for role, bound in (("start", index.lower), ("stop", index.upper), ("step", index.step)):
+            if bound:
+                node = self.expression(bound, local)
+                free = role == "step" or _from_end(bound)
+                parts[role] = node if free else _apply("bound", node.place, node)
+        return Node("apply", ("[:]", tuple(parts)), (collection, *parts.values()), place)
+
+    def _lambda(self, tree: ast.Lambda, local: Locals, place: Place) -> Node:
+        a = tree.args
+        names = tuple(self.syntax.name(arg, arg.arg) for arg in a.args)
+        if a.defaults or a.vararg or a.kwarg or a.kwonlyargs or a.posonlyargs:
+            raise Failure("a lambda takes plain names, with no defaults and no `*`")
+        if len(set(names)) < len(names):
+            raise Failure("the parameters of a lambda need different names")
+        return Node("lambda", names, (self.expression(tree.body, local | set(names)),), place)
+
+    def _call(self, tree: ast.Call, local: Locals, place: Place) -> Node:
+        keywords = tuple(self.syntax.name(k, k.arg) for k in tree.keywords if k.arg)
+        if len(set(keywords)) < len(tree.keywords):
+            raise Failure("give each keyword argument once, by its name")
+        name = tree.func.id if isinstance(tree.func, ast.Name) else ""
+        if name in local or name in self.names.declared:
+            name = ""
+        starred = any(isinstance(arg, ast.Starred) for arg in tree.args)
+        if name not in ("at", *self.questions) and (name not in FUNCTIONS or starred):
+            function = self.expression(tree.func, local)
+            positional = self._list(tree.args, local, place)
+            values = self._each([k.value for k in tree.keywords], local)
+            return Node("call", keywords, (function, positional, *values), place)
+        parts = self._each([*tree.args, *(k.value for k in tree.keywords)], local)
+        if name == "at":
+            return self._at(keywords, parts, place)
+        if name in self.questions:
+            return self._question(name, keywords, parts, place)
+        require_arguments(name, len(tree.args), keywords)
+        if name in ("any", "all") and isinstance(tree.args[0], ast.GeneratorExp):
+            return Node(name, None, parts[0].parts, place)
+        return Node("apply", (name, keywords), parts, place)
+
+    def _at(self, keywords: tuple[str, ...], parts: tuple[Node, ...], place: Place) -> Node:
+        if len(parts) != len(keywords) + 1:
+            raise Failure("`at` takes one expression and then parameters, as in `at(expr, n=8)`")
+        for name in keywords:
+            require_param(name, self.names.params, place)
+        return Node("at", keywords, parts, place)
+
+    def _question(
+        self, name: str, keywords: tuple[str, ...], parts: tuple[Node, ...], place: Place
+    ) -> Node:
+        signature = self.questions[name]
+        known = [parameter.rstrip("?") for parameter in signature]
+        given = (*known[: len(parts) - len(keywords)], *keywords)
+        required = {parameter for parameter in signature if not parameter.endswith("?")}
+        if len(set(given)) != len(parts) or not required <= set(given) <= set(known):
+            usage = ", ".join(parameter.replace("?", "=...") for parameter in signature)
+            slip = "; write `==` to compare" if self.names.declared & set(keywords) else ""
+            raise Failure(f"this question is asked as `{name}({usage})`{slip}")
+        node = Node("question", (name, given), parts, place)
+        eager = [part.reads for role, part in zip(given, parts) if role not in OVER_THE_STATE]
+        node.reads = frozenset().union(*eager)
+        return node
+
+
+def require_param(name: str, params: Collection[str], place: Place) -> None:
+    if name not in params:
+        listed = f"; the parameters are {', '.join(params)}" if params else ""
+        remedy = suggestion(name, params) or f"; declare it in [params]{listed}"
+        raise PuzzleError(f"`{name}` is not a parameter{remedy}", place)
+
+
+def _apply(name: str, place: Place, *arguments: Node) -> Node:
+    return Node("apply", (name, ()), arguments, place)
+
+
+def _from_end(tree: ast.expr) -> bool:
+    match tree:
+        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int())):
+            return True
+    return False

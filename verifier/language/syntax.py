@@ -1,0 +1,134 @@
+"""From the text of an expression to Python's syntax tree, which is read and never run."""
+
+from __future__ import annotations
+
+import ast
+import keyword
+import re
+import warnings
+
+from verifier.language import limits
+from verifier.language.errors import Place, PuzzleError
+
+# What word processors and other keyboards put in place of the plain characters.
+TYPOGRAPHY = str.maketrans(
+    {"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "·": "*", "÷": "/", "∞": "inf", "²": "**2"}
+    | {"³": "**3"}
+    | dict.fromkeys("−–‐‑", "-")
+    | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\u200b\ufeff", "")
+    | dict(zip("（）［］｛｝，：＝＜＞＋－", "()[]{},:=<>+-"))
+)
+
+_STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
+_CURLY_STRING = r"[‘’]([^‘’\n]*)[‘’]|[“”„]([^“”\n]*)[“”]"
+_OPAQUE = re.compile(rf"{_STRING}|#[^\n]*")
+_PIECES = re.compile(rf"{_OPAQUE.pattern}|{_CURLY_STRING}|([^\x00-\x7f])")
+
+KEYWORDS = frozenset(["and", "or", "not", "in", "is", "if", "else", "for", "lambda"]) | frozenset(
+    ["True", "False", "None"]
+)
+# Python's other keywords, such as `from` and `pass`, are ordinary names here.
+_FREED = re.compile(rf"\b({'|'.join(sorted(set(keyword.kwlist) - KEYWORDS))})\b")
+
+_SLIPS = [
+    (r"&&", "write `and` for `&&`"),
+    (r"\|\|", "write `or` for `||`"),
+    (r"\d\s*\.\.+\s*\w|\w\.\.+\w", "write `range(1, 6)` for 1..5; the end is left out"),
+    (r"[\w)\]]\s*!(?!=)", "write `factorial(n)` for n!"),
+    (r"===|=<|=>|<>|!==", "the comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`"),
+    (r"!(?!=)", "write `not` for `!`"),
+    (r"\?", "write `a if condition else b` for a choice"),
+    (r"\bmod\b", "write `%` for mod"),
+    (r"\d\s*%\s*($|[)\],])", "write a percentage as a fraction, such as `25/100`"),
+    (r"\b\d+[A-Za-z(]", "write `*` for a product, as in `2 * n`"),
+    (r"\bimport\b", "there are no imports; functions such as `comb` and `gcd` are built in"),
+]
+
+
+class Syntax:
+    """A parsed expression, which can give the place of each of its nodes."""
+
+    def __init__(self, place: Place) -> None:
+        source = _PIECES.sub(_plain_piece, place.source)
+        self.place = place._replace(source=source, start=0, end=len(source))
+        self._code = _OPAQUE.sub(lambda match: " " * len(match[0]), source)
+        self._lines = ("(" + source).split("\n")
+        self._line_starts = [-1, *(match.end() for match in re.finditer("\n", source))]
+        self.root = self._parse()
+
+    def place_of(self, node: ast.expr | ast.keyword | ast.arg) -> Place:
+        start = self._offset(node.lineno, node.col_offset)
+        return self.place.span(start, self._offset(node.end_lineno or 1, node.end_col_offset or 0))
+
+    def name(self, node: ast.expr | ast.keyword | ast.arg, parsed: str) -> str:
+        """The name as it was written, undoing the disguise of a freed keyword."""
+        written = _FREED.match(self.place.source, self.place_of(node).start)
+        return written[0] if written else parsed
+
+    def _offset(self, line: int, byte: int) -> int:
+        if line > len(self._lines):
+            return len(self.place.source)
+        text = self._lines[line - 1]
+        column = byte if text.isascii() else len(text.encode()[:byte].decode(errors="ignore"))
+        return max(0, self._line_starts[line - 1] + column)
+
+    def _parse(self) -> ast.expr:
+        if not _OPAQUE.sub(lambda match: match[0].partition("#")[0], self.place.source).strip():
+            raise PuzzleError("this expression is empty", self.place)
+        self._require_balance()
+        characters = list(self.place.source)
+        for freed in _FREED.finditer(self._code):
+            characters[freed.start()] = "_"
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                return ast.parse("(" + "".join(characters) + "\n)", mode="eval").body
+        except SyntaxError as error:
+            raise self._explain(error) from None
+        except ValueError:
+            raise PuzzleError("this holds a character that is not text", self.place) from None
+        except (RecursionError, MemoryError):
+            raise too_deep(self.place) from None
+
+    def _require_balance(self) -> None:
+        opened: list[Place] = []
+        for match in re.finditer(r"[][(){}]", self._code):
+            here = self.place.span(*match.span())
+            if match[0] in "([{":
+                opened.append(here)
+                if len(opened) > limits.NESTING:
+                    raise too_deep(here)
+            elif not opened or opened.pop().text + match[0] not in ("()", "[]", "{}"):
+                raise PuzzleError(f"this `{match[0]}` has no matching bracket before it", here)
+        if opened:
+            raise PuzzleError(f"this `{opened[-1].text}` is never closed", opened[-1])
+
+    def _explain(self, error: SyntaxError) -> PuzzleError:
+        for pattern, remedy in _SLIPS:
+            if slip := re.search(pattern, self._code):
+                return PuzzleError(remedy, self.place.span(*slip.span()))
+        line = min(error.lineno or 1, len(self._lines))
+        start = max(0, self._line_starts[line - 1] + (error.offset or 1) - 1)
+        if (error.lineno or 1) > len(self._lines):
+            start = len(self.place.source)
+        equals = re.compile(r"(?<![=!<>:])=(?!=)").search(self._code, start)
+        if equals and (equals.start() == start or "=" in error.msg):
+            return PuzzleError("write `==` to compare", self.place.span(*equals.span()))
+        problem = error.msg.partition(" (detected")[0].partition("; use sys")[0]
+        return PuzzleError(f"cannot read this: {problem}", self.place.span(start, start + 1))
+
+
+def _plain_piece(match: re.Match[str]) -> str:
+    single, double, character = match.groups()
+    if character:
+        return character.translate(TYPOGRAPHY)
+    return match[0] if single is None and double is None else repr(single or double or "")
+
+
+def too_deep(place: Place) -> PuzzleError:
+    return PuzzleError(
+        f"this is nested more than {limits.NESTING} deep; name its parts in [define], "
+        "or write a long sum as `sum([...])`",
+        place,
+    )

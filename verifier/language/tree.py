@@ -1,0 +1,65 @@
+"""Checked expressions. Every name is resolved, and all sugar is gone.
+
+op         data                 parts
+const      the value
+local      name                                  a pick, a draw, or a lambda's or loop's name
+param      name
+state      name                                  a state variable, or `player`
+define     name                 body
+builtin    name                                  a named function as a value, as in `key=len`
+move       name                                  a move's name, as a function of its picks
+apply      (name, keywords)     arguments        a strict operation; keyword arguments come last
+and, or                         operands
+if                              test, then, otherwise
+for        pattern              source, body     for each item of source, all that body yields
+when                            test, body       what body yields, if test holds
+yield                           item             a single item
+list, any, all                  a `for`          any and all stop at the first item that decides
+lambda     parameter names      body
+call       keywords             function, list of positional arguments, keyword arguments
+question   (name, keywords)     arguments
+at         parameter names      body, values
+
+A pattern is a name or a tuple of patterns.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from verifier.language.errors import Place
+
+PLAYER = "player"
+
+
+class Node:
+    """`free` holds the outer local names that it uses, `reads` the state variables."""
+
+    __slots__ = ("asks", "data", "free", "op", "parts", "place", "reads")
+
+    def __init__(self, op: str, data: Any, parts: tuple[Node, ...], place: Place) -> None:
+        self.op, self.data, self.parts, self.place = op, data, parts, place
+        free = [part.free for part in parts]
+        if op == "for":
+            free[1] -= pattern_names(data)
+        elif op == "lambda":
+            free[0] -= frozenset(data)
+        self.free: frozenset[str] = frozenset([data] if op == "local" else ()).union(*free)
+        self.reads: frozenset[str] = frozenset([data] if op == "state" else ()).union(
+            *(part.reads for part in parts)
+        )
+        self.asks: bool = op == "question" or any(part.asks for part in parts)
+
+    @property
+    def constant(self) -> bool:
+        """Whether the parameters alone fix its value."""
+        return not (self.free or self.reads or self.asks or self.op in ("for", "when", "yield"))
+
+    def __repr__(self) -> str:
+        return f"<{self.op} {self.place.text}>"
+
+
+def pattern_names(pattern: Any) -> frozenset[str]:
+    if isinstance(pattern, str):
+        return frozenset([pattern])
+    return frozenset().union(*map(pattern_names, pattern))

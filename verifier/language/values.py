@@ -1,0 +1,205 @@
+"""The values of the language, their order, and how they are written.
+
+number    int, bool, a Fraction that is not whole, or ±INF (the only floats)
+string    str
+list      tuple, or a Domain that is listed only when it must be
+set       frozenset
+table     Table
+move      Move
+function  Function
+
+Python's == and hash are the language's equality.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import Any, NoReturn, TypeAlias
+
+from verifier.language import limits
+from verifier.language.errors import Failure
+
+Value: TypeAlias = Any
+Number: TypeAlias = int | Fraction | float
+INF = math.inf
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A move of the puzzle with the values of its picks, in the file's order."""
+
+    name: str
+    picks: tuple[Value, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(map(show, self.picks))})"
+
+
+class Table(dict[Value, Value]):
+    """A mapping that is never changed once built, and so may be hashed."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+class Distribution(Table):
+    """A table of probabilities: a value that never occurs has probability 0."""
+
+    def __missing__(self, key: Value) -> int:
+        return 0
+
+
+class Function:
+    """A function can be called and passed on. Any other use is surely a forgotten call."""
+
+    def __call__(self, /, *args: Value, **keywords: Value) -> Value:
+        raise NotImplementedError
+
+    def _uncalled(self, *_: object) -> NoReturn:
+        raise Failure(f"`{self}` is a function; call it with its arguments in brackets")
+
+    __bool__ = __eq__ = __ne__ = _uncalled
+    __hash__ = object.__hash__
+
+
+class Domain:
+    """A list that knows its size and its members without being listed."""
+
+    @property
+    def size(self) -> int:
+        raise NotImplementedError
+
+    def __iter__(self) -> Iterator[Value]:
+        raise NotImplementedError
+
+    def __contains__(self, value: Value) -> bool:
+        raise NotImplementedError
+
+    @cached_property
+    def listed(self) -> tuple[Value, ...]:
+        require_listable(self.size)
+        return tuple(self)
+
+    def __bool__(self) -> bool:
+        return self.size > 0
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, tuple | Domain):
+            return NotImplemented
+        return self is other or self.listed == items(other)
+
+    def __hash__(self) -> int:
+        return hash(self.listed)
+
+
+# In the order that values of different kinds take in one set.
+_KINDS: dict[type, str] = {
+    bool: "number",
+    int: "number",
+    Fraction: "number",
+    float: "number",
+    str: "string",
+    tuple: "list",
+    Domain: "list",
+    frozenset: "set",
+    Table: "table",
+    Move: "move",
+    Function: "function",
+}
+
+
+def kind(value: Value) -> str:
+    return _KINDS.get(type(value)) or next(k for t, k in _KINDS.items() if isinstance(value, t))
+
+
+def describe(value: Value) -> str:
+    """For messages: `the set {1, 2}`."""
+    if isinstance(value, Domain):
+        return f"a list of {brief(value.size)} items"
+    return f"the {kind(value)} {brief(value)}"
+
+
+def exact(number: Number) -> Number:
+    """A whole fraction is an integer."""
+    return number.numerator if type(number) is Fraction and number.denominator == 1 else number
+
+
+def require_listable(size: int) -> None:
+    if size > limits.ITEMS:
+        raise Failure(f"this would list {brief(size)} items; the limit is {limits.ITEMS:,}")
+
+
+def items(value: Value) -> tuple[Value, ...]:
+    """The items of a collection in walking order: a set, or a table's keys, ascending."""
+    if type(value) is tuple:
+        return value
+    if type(value) is frozenset:
+        return _ascending(value)
+    if isinstance(value, Domain):
+        return value.listed
+    if isinstance(value, Table):
+        return _ascending(frozenset(value))
+    if isinstance(value, str):
+        return tuple(value)
+    raise Failure(f"expected a list or a set, not {describe(value)}")
+
+
+@lru_cache(maxsize=4096)
+def _ascending(members: frozenset[Value]) -> tuple[Value, ...]:
+    plain = all(type(member) is int for member in members)
+    return tuple(sorted(members, key=None if plain else order))
+
+
+def order(value: Value) -> tuple[Any, ...]:
+    """A sort key that orders all values totally."""
+    match kind(value):
+        case "number":
+            return 0, value
+        case "string":
+            return 1, value
+        case "list":
+            return 2, *map(order, value)
+        case "set":
+            return 3, *map(order, items(value))
+        case "table":
+            return 4, *(order((key, value[key])) for key in items(value))
+        case "move":
+            return 5, value.name, *map(order, value.picks)
+    raise Failure(f"{describe(value)} has no place in an order")
+
+
+def show(value: Value) -> str:
+    """The value in the file's own syntax."""
+    match kind(value):
+        case "number" if type(value) is int:
+            return str(Decimal(value))  # str(int) refuses long numbers
+        case "number" if type(value) is Fraction:
+            return f"{show(value.numerator)}/{show(value.denominator)}"
+        case "string":
+            return repr(value)
+        case "list":
+            return f"[{_joined(items(value))}]"
+        case "set":
+            return f"{{{_joined(items(value))}}}" if value else "set()"
+        case "table":
+            return "{" + ", ".join(f"{show(k)}: {show(value[k])}" for k in items(value)) + "}"
+    return str(value)
+
+
+def _joined(values: Iterable[Value]) -> str:
+    return ", ".join(map(show, values))
+
+
+def brief(value: Value, width: int = 70) -> str:
+    """Like `show`, cut short for a message."""
+    text = show(value)
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def show_bindings(names: Iterable[str], values: Iterable[Value]) -> str:
+    return ", ".join(f"{name} = {show(value)}" for name, value in zip(names, values))

@@ -1,0 +1,1 @@
+"""Showing results: to a terminal, and as JSON, JUnit, Markdown and HTML."""

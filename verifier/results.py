@@ -1,0 +1,71 @@
+"""What comes of proving a claim or asking a question."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from verifier.language.values import Number, Value
+from verifier.report.blocks import Block
+
+PROVED, REFUTED, UNKNOWN = "proved", "refuted", "unknown"
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One question that was asked on the way, with the answer that the kernel accepted."""
+
+    question: str
+    params: dict[str, Value]  # those that differ from the file's
+    value: Value
+    trust: str
+    engines: tuple[str, ...] = ()
+    model: dict[str, int | str] = field(default_factory=dict)
+    explanation: tuple[Block, ...] = ()
+    solve_seconds: float = field(default=0.0, compare=False)
+    check_seconds: float = field(default=0.0, compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """`trust` is "rules" or "compiled"; it is None if there is no answer, and `reason` says why."""
+
+    puzzle: str
+    params: dict[str, Value]  # those that the caller set
+    trust: str | None = None
+    facts: tuple[Fact, ...] = ()
+    reason: str = ""
+    bounds: tuple[Number, Number] | None = None  # proved for the question that was left open
+    fault: bool = False  # engines disagreed, or the kernel rejected an engine's evidence
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def engines(self) -> list[str]:
+        return list(dict.fromkeys(name for fact in self.facts for name in fact.engines))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Result):
+    """The value of an expression; None if it is unknown."""
+
+    expression: str
+    value: Value = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Result):
+    """The verdict on a claim: "proved", "refuted" or "unknown"."""
+
+    number: int  # the claim's place in its file, from 1
+    text: str
+    that: str
+    expected: str
+    verdict: str = UNKNOWN
+    counterexample: dict[str, Value] = field(default_factory=dict)  # the failing `for` values
+    comparison: tuple[Value, str, Value] | None = None  # both sides, if the claim compares two
+    certificate: str | None = None  # the path of the saved evidence
+
+    @property
+    def ok(self) -> bool:
+        """Whether the claim came out as the file expects."""
+        return self.verdict == self.expected
