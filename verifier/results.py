@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import NoReturn
 
 from verifier.language.values import Number, Value
 from verifier.report.blocks import Block
 
 PROVED, REFUTED, UNKNOWN = "proved", "refuted", "unknown"
+
+
+class Unknown(Exception):
+    """The value of an answer was read, but none was found."""
 
 
 @dataclass(frozen=True)
@@ -20,7 +25,8 @@ class Fact:
     trust: str
     engines: tuple[str, ...] = ()
     model: dict[str, int | str] = field(default_factory=dict)
-    explanation: tuple[Block, ...] = ()
+    explanation: tuple[Block, ...] = field(default=(), repr=False)
+    reused: bool = field(default=False, compare=False)  # saved evidence was checked again
     solve_seconds: float = field(default=0.0, compare=False)
     check_seconds: float = field(default=0.0, compare=False)
 
@@ -38,6 +44,10 @@ class Result:
     fault: bool = False  # engines disagreed, or the kernel rejected an engine's evidence
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    certificate: str | None = None  # the path of the saved evidence
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a result may be unknown, so is neither true nor false; read its fields")
 
     @property
     def engines(self) -> list[str]:
@@ -46,10 +56,21 @@ class Result:
 
 @dataclass(frozen=True, kw_only=True)
 class Answer(Result):
-    """The value of an expression; None if it is unknown."""
+    """The value of an expression."""
 
     expression: str
-    value: Value = None
+    found: Value = None
+
+    @property
+    def known(self) -> bool:
+        return self.trust is not None
+
+    @property
+    def value(self) -> Value:
+        """Raises Unknown, so that a missing answer is never mistaken for a false one."""
+        if not self.known:
+            raise Unknown(self.reason)
+        return self.found
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +84,6 @@ class Verdict(Result):
     verdict: str = UNKNOWN
     counterexample: dict[str, Value] = field(default_factory=dict)  # the failing `for` values
     comparison: tuple[Value, str, Value] | None = None  # both sides, if the claim compares two
-    certificate: str | None = None  # the path of the saved evidence
 
     @property
     def ok(self) -> bool:

@@ -14,7 +14,6 @@ from verifier.kernel.evidence import RULES, Between, Evidence, Finding, Rejected
 from verifier.language.questions import Question
 from verifier.language.values import INF, brief
 
-ENGINES = ("auto", "sat", "cpsat", "search")
 _CROSS_CHECK_TRIAL = 3 * SECOND
 
 
@@ -34,6 +33,7 @@ class Settled:
     model: dict[str, int | str] = field(default_factory=dict)
     solve_seconds: float = 0.0
     check_seconds: float = 0.0
+    reused: bool = False
 
 
 @dataclass
@@ -48,6 +48,8 @@ class Solver:
     def settle(self, question: Question) -> Settled:
         offered: list[Engine] = import_module(f"verifier.engines.{question.kind}").engines(question)
         chosen = [engine for engine in offered if self.engine in ("auto", engine.name)]
+        if self.exhibits is not None and self.engine == "auto":
+            chosen = [engine for engine in chosen if engine.name != "search"] or chosen
         if not chosen:
             names = " or ".join(dict.fromkeys(engine.name for engine in offered))
             raise Unsettled(f"the {self.engine} engine does not take this question; use {names}")
@@ -102,7 +104,10 @@ class Solver:
             checked(evidence)
 
         began = time.process_time()
-        solution = engine.solve(question, Effort(budget, progress, self.exhibits))
+        exhibits: list[dict[str, str]] | None = None if self.exhibits is None else []
+        solution = engine.solve(question, Effort(budget, progress, exhibits))
+        if self.exhibits is not None:
+            self.exhibits += exhibits or []
         solved = time.process_time()
         finding = checked(solution.evidence)
         if isinstance(finding.value, Between):

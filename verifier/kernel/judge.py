@@ -15,7 +15,7 @@ from verifier.language.questions import Oracle, Question
 from verifier.language.tree import Node
 from verifier.language.values import Value, describe
 
-_MALFORMED = (
+MALFORMED = (
     LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration,
     RecursionError, Failure, Unsupported,
 )  # fmt: skip
@@ -26,7 +26,7 @@ def check(question: Question, evidence: Evidence) -> Finding:
     checker = import_module(f"verifier.kernel.{question.kind}")
     try:
         finding: Finding = checker.check(question, evidence)
-    except _MALFORMED as problem:
+    except MALFORMED as problem:
         raise Rejected(
             f"the evidence is malformed ({type(problem).__name__}: {problem})"
         ) from problem

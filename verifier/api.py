@@ -1,0 +1,154 @@
+"""The Python API. Import these names from `verifier`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
+
+from verifier import sources
+from verifier.kernel.certificate import SIZE_LIMIT
+from verifier.kernel.evidence import Rejected as Rejected
+from verifier.language.errors import PuzzleError as PuzzleError
+from verifier.language.puzzle import Puzzle as Puzzle
+from verifier.language.puzzle import read_puzzle
+from verifier.language.values import Move as Move
+from verifier.language.values import Value, exact
+from verifier.results import Answer as Answer
+from verifier.results import Unknown as Unknown
+from verifier.results import Verdict as Verdict
+from verifier.run import files, planning
+from verifier.run.pool import Job, Outcome, Pool
+from verifier.run.tasks import Options, Recheck, Task
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Source: TypeAlias = Puzzle | str | os.PathLike[str] | Mapping[str, object]
+
+
+class Limits(TypedDict, total=False):
+    time_limit: float  # seconds for each claim or value; 60 by default
+    memory_limit: int  # bytes; 4 GiB by default
+
+
+class Settings(Limits, total=False):
+    engine: str  # "auto" (the default), "sat", "cpsat" or "search"
+    cross_check: bool  # every engine that applies must agree
+    certificates: str | os.PathLike[str] | None  # a folder to save evidence in, and reuse it from
+
+
+def load(source: Source) -> Puzzle:
+    """Read a puzzle from a path, a bundled name, TOML text of several lines, or a dict."""
+    if isinstance(source, Puzzle):
+        return source
+    if isinstance(source, Mapping):
+        return read_puzzle(sources.as_toml(source))
+    if isinstance(source, str):
+        return read_puzzle(source) if "\n" in source else sources.read_named(source)
+    return sources.read_file(source)
+
+
+def ask(
+    puzzle: Source,
+    expression: str,
+    params: Mapping[str, Value] | None = None,
+    **settings: Unpack[Settings],
+) -> Answer:
+    """The value of an expression such as "fewest_moves()"."""
+    return sweep(puzzle, expression, _single(params), **settings)[0]
+
+
+def sweep(
+    puzzle: Source,
+    expression: str,
+    params: Mapping[str, Iterable[Value]],
+    *,
+    executor: Executor | None = None,
+    **settings: Unpack[Settings],
+) -> list[Answer]:
+    """The value of an expression for every combination of the parameters' values."""
+    tasks = planning.question_tasks(load(puzzle), expression, _grid(params), _options(settings))
+    return _results(tasks, executor)
+
+
+def prove(
+    puzzles: Source | Iterable[Source],
+    params: Mapping[str, Value] | None = None,
+    *,
+    executor: Executor | None = None,
+    **settings: Unpack[Settings],
+) -> list[Verdict]:
+    """The verdict on every claim of a puzzle, of several, or of all those in a folder."""
+    loaded: list[Puzzle] = []
+    for source in (
+        [puzzles] if isinstance(puzzles, Puzzle | str | os.PathLike | Mapping) else puzzles
+    ):
+        is_folder = isinstance(source, str | os.PathLike) and os.path.isdir(source)
+        loaded += map(load, sources.expand([str(source)]) if is_folder else [source])
+    grid, options = _grid(_single(params)), _options(settings)
+    names = sources.unique_names([puzzle.file for puzzle in loaded])
+    tasks = [
+        t for p, name in zip(loaded, names) for t in planning.claim_tasks(p, name, grid, options)
+    ]
+    return _results(tasks, executor)
+
+
+def check(certificate: str | os.PathLike[str], **limits: Unpack[Limits]) -> Verdict | Answer:
+    """What a saved certificate proves. Raises Rejected if it does not prove what it says, and
+    Unknown if the check meets a limit."""
+    path = os.fspath(certificate)
+    outcome = _run_alone(Recheck(path, files.read_bytes(path, SIZE_LIMIT), Options(**limits)))
+    if isinstance(outcome, Exception):
+        raise outcome
+    if outcome.result.trust is None or not isinstance(outcome.result, Verdict | Answer):
+        raise Unknown(outcome.result.reason)
+    return outcome.result
+
+
+def _single(params: Mapping[str, Value] | None) -> dict[str, list[Value]]:
+    return {name: [value] for name, value in (params or {}).items()}
+
+
+def _grid(params: Mapping[str, Iterable[Value]]) -> planning.Grid:
+    return {name: list(map(_parameter, values)) for name, values in params.items()}
+
+
+def _parameter(value: object) -> Value:
+    if isinstance(value, int | str | Fraction):
+        return exact(value) if isinstance(value, Fraction) else value
+    if isinstance(value, list | tuple | range):
+        return tuple(map(_parameter, value))
+    if hasattr(value, "__index__"):  # such as NumPy's integers
+        return value.__index__()
+    raise PuzzleError(f"a parameter is an int, a Fraction, a string or a list, not {value!r}")
+
+
+def _options(settings: Settings) -> Options:
+    folder = settings.get("certificates")
+    chosen: dict[str, Any] = {**settings, "certificates": folder and os.fspath(folder)}
+    return Options(**chosen)
+
+
+def _run_alone(task: Job) -> Outcome:
+    with Pool() as pool:
+        return next(pool.run([task]))[1]
+
+
+def _results(tasks: list[Task], executor: Executor | None) -> list[Any]:
+    """Files are read and written here, so an executor's machines need no shared disk."""
+    prepared = map(files.with_saved, tasks)
+    with Pool() as pool:
+        if executor is None:
+            outcomes = pool.run(prepared)
+        else:
+            futures = [(task, executor.submit(_run_alone, task)) for task in prepared]
+            outcomes = ((task, future.result()) for task, future in futures)
+        results = []
+        for task, outcome in outcomes:
+            if isinstance(outcome, Exception):
+                raise outcome
+            assert isinstance(task, Task)
+            results.append(files.save(task, outcome))
+        return results

@@ -1,0 +1,91 @@
+"""Results as JSON and CSV. Values are strings in the file's own syntax, so they stay exact."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from verifier.language.errors import PuzzleError
+from verifier.language.values import Value, show
+from verifier.report.numbers import decimal
+from verifier.report.terminal import block_lines
+from verifier.results import Answer, Fact, Result, Verdict
+
+Json = dict[str, Any]
+
+
+def _params(params: Mapping[str, Value]) -> Json:
+    return {k: v if isinstance(v, int | str) else show(v) for k, v in params.items()}
+
+
+def _value(value: Value) -> Json:
+    return {
+        "value": show(value),
+        "decimal": decimal(value, 15) if type(value) is Fraction else None,
+    }
+
+
+def _fact(fact: Fact) -> Json:
+    return {
+        "question": fact.question,
+        "params": _params(fact.params),
+        **_value(fact.value),
+        "engines": list(fact.engines),
+        "trust": fact.trust,
+        "model": fact.model,
+        "reused": fact.reused,
+        "explanation": [line for block in fact.explanation for line in block_lines(block)],
+        "solve_seconds": round(fact.solve_seconds, 4),
+        "check_seconds": round(fact.check_seconds, 4),
+    }
+
+
+def result_json(result: Result) -> Json:
+    entry: Json = {"puzzle": result.puzzle, "params": _params(result.params)}
+    if isinstance(result, Verdict):
+        entry |= {"number": result.number, "text": result.text, "that": result.that}
+        entry |= {"verdict": result.verdict, "expected": result.expected}
+        entry["counterexample"] = _params(result.counterexample)
+    elif isinstance(result, Answer):
+        entry["expression"] = result.expression
+        entry |= _value(result.value) if result.known else {"value": None, "decimal": None}
+    return entry | {
+        "engines": result.engines,
+        "trust": result.trust,
+        "reason": result.reason or None,
+        "bounds": result.bounds and [show(bound) for bound in result.bounds],
+        "notes": list(result.notes),
+        "warnings": list(result.warnings),
+        "certificate": result.certificate,
+        "questions": [_fact(fact) for fact in result.facts],
+    }
+
+
+def error_json(error: PuzzleError) -> Json:
+    place = error.place
+    return {
+        "file": place.file if place else None,
+        "line": (place.line or None) if place else None,
+        "key": (place.key or None) if place else None,
+        "message": str(error),
+    }
+
+
+def answers_csv(answers: Sequence[Answer], params: Sequence[str]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*params, "value", "decimal", "engines", "trust"])
+    for answer in answers:
+        entry = result_json(answer)
+        cells = [
+            entry["value"] or "UNKNOWN",
+            entry["decimal"],
+            " ".join(answer.engines),
+            answer.trust,
+        ]
+        # `show` quotes strings, so no cell can begin as a spreadsheet's formula does.
+        writer.writerow([*(show(answer.params[name]) for name in params), *cells])
+    return text.getvalue()

@@ -1,0 +1,80 @@
+"""The sentences about a result that the terminal, the reports and the test runners share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from verifier.language.values import INF, Value, brief, show_bindings
+from verifier.report.numbers import readable
+from verifier.results import UNKNOWN, Fact, Result, Verdict
+
+TRUST = {"rules": "checked against the rules", "compiled": "checked against the compiled rules"}
+_FAILED = {
+    "==": "not",
+    "!=": "equal to",
+    "<": "not below",
+    "<=": "not at most",
+    ">": "not above",
+    ">=": "not at least",
+}
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """Users' text stays text: it cannot move a cursor, or turn a line around."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def bindings(params: Mapping[str, Value]) -> str:
+    return show_bindings(params, params.values())
+
+
+def headline(verdict: Verdict) -> str:
+    word = verdict.verdict.upper()
+    if verdict.verdict == UNKNOWN or (verdict.ok and verdict.expected == "proved"):
+        return word
+    return (
+        f"{word}, as expected" if verdict.ok else f"{word}, but expected to be {verdict.expected}"
+    )
+
+
+def basis(result: Result) -> str:
+    """Who found the answer, and what was trusted in checking it."""
+    parts = [" and ".join(result.engines)] if result.engines else []
+    if result.facts and all(fact.reused for fact in result.facts):
+        parts.append("saved evidence")
+    return ", ".join([*parts, TRUST[result.trust or "rules"]])
+
+
+def stated(fact: Fact) -> str:
+    where = f" at {bindings(fact.params)}" if fact.params else ""
+    return f"{fact.question}{where} is {readable(fact.value)}"
+
+
+def bounds_proved(bounds: tuple[Value, Value]) -> str:
+    low, high = map(readable, bounds)
+    if bounds[1] == INF:
+        return f"at least {low}"
+    return f"at most {high}" if bounds[0] == -INF else f"between {low} and {high}"
+
+
+def why_unknown(result: Result) -> str:
+    reason = f"our own fault: {result.reason}" if result.fault else result.reason
+    return f"{reason}; proved so far: {bounds_proved(result.bounds)}" if result.bounds else reason
+
+
+def findings(verdict: Verdict) -> list[str]:
+    """Where the claim fails, and what it compared, unless a fact already says as much."""
+    lines = [f"It fails at {bindings(verdict.counterexample)}."] if verdict.counterexample else []
+    if verdict.comparison:
+        left, symbol, right = verdict.comparison
+        said = any(fact.value in (left, right) for fact in verdict.facts)
+        if verdict.verdict != "proved":
+            relation = _FAILED[symbol]
+            lines.append(f"The left side is {readable(left)}, which is {relation} {brief(right)}.")
+        elif symbol == "==" and not said:
+            lines.append(f"Both sides are {readable(left)}.")
+    return [*lines, *verdict.notes]

@@ -1,0 +1,46 @@
+"""From puzzles and parameters to tasks."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+from verifier.language.errors import Place, PuzzleError
+from verifier.language.instance import Instance
+from verifier.language.puzzle import Puzzle
+from verifier.language.resolver import require_param
+from verifier.language.values import Value
+from verifier.run.tasks import Options, Task
+
+Grid = Mapping[str, Sequence[Value]]  # the values to try for each parameter
+
+
+def settings(puzzle: Puzzle, grid: Grid) -> list[dict[str, Value]]:
+    """Every combination of the grid's values, each checked against the puzzle's parameters."""
+    place = Place(puzzle.file)
+    for name, values in grid.items():
+        require_param(name, puzzle.params, place)
+        if not values:
+            raise PuzzleError(f"there are no values to try for `{name}`", place)
+        for value in {type(value): value for value in values}.values():
+            Instance(puzzle).at({name: value}, place)
+    return [dict(zip(grid, values)) for values in itertools.product(*grid.values())]
+
+
+def claim_tasks(puzzle: Puzzle, name: str, grid: Grid, options: Options) -> list[Task]:
+    if not puzzle.claims:
+        raise PuzzleError(
+            'nothing to prove: add `[[claims]]` with `that = "..."`, or use `verifier ask`',
+            Place(puzzle.file),
+        )
+    numbers = range(1, len(puzzle.claims) + 1)
+    return [
+        Task(puzzle, name, params, n, options) for params in settings(puzzle, grid) for n in numbers
+    ]
+
+
+def question_tasks(puzzle: Puzzle, expression: str, grid: Grid, options: Options) -> list[Task]:
+    puzzle.expression(expression)  # so that a mistake is reported once, not for each setting
+    return [
+        Task(puzzle, puzzle.name, params, expression, options) for params in settings(puzzle, grid)
+    ]

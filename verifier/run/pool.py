@@ -1,0 +1,178 @@
+"""Runs tasks in worker processes, so that a limit, a crash or Ctrl-C can stop any solver."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import select
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from types import TracebackType
+from typing import TypeAlias
+
+from verifier.run import worker
+from verifier.run.tasks import Done, Progress, Recheck, Task
+
+Job: TypeAlias = Task | Recheck
+Outcome: TypeAlias = Done | Exception  # a PuzzleError, or a Rejected certificate
+_TICK = 0.25
+
+
+class Pool:
+    """Use it in a `with` block. `fork` starts workers faster, but is safe only without threads."""
+
+    def __init__(self, jobs: int = 1, fork: bool = False) -> None:
+        self._workers = [_Worker(fork and sys.platform == "linux") for _ in range(jobs)]
+
+    def __enter__(self) -> Pool:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        for member in self._workers:
+            member.stop()
+
+    def run(
+        self,
+        tasks: Iterable[Job],
+        watch: Callable[[Job, float, Progress | None], None] = lambda *_: None,
+    ) -> Iterator[tuple[Job, Outcome]]:
+        """Each task with its outcome, in order. `watch` hears how the oldest one is going."""
+        waiting = enumerate(tasks)
+        busy: dict[_Worker, tuple[int, Job]] = {}
+        finished: dict[int, tuple[Job, Outcome]] = {}
+        due = 0
+        while True:
+            for member in self._workers:
+                if member not in busy and (entry := next(waiting, None)):
+                    busy[member] = entry
+                    member.begin(entry[1])
+            while due in finished:
+                yield finished.pop(due)
+                due += 1
+            if not busy:
+                return
+            readable = select.poll()
+            for member in busy:
+                readable.register(member.results, select.POLLIN)
+            ready = dict(readable.poll(1000 * _TICK))
+            for member, (number, task) in list(busy.items()):
+                outcome = member.poll(task, member.results in ready)
+                if outcome is not None:
+                    finished[number] = task, outcome
+                    del busy[member]
+                elif number == due:
+                    watch(task, time.monotonic() - member.began, member.progress)
+
+
+class _Worker:
+    def __init__(self, fork: bool) -> None:
+        self._fork = fork
+        self._pid = 0
+        self.results, self.began = -1, 0.0
+        self.progress: Progress | None = None
+
+    def _start(self) -> None:
+        tasks_in, tasks_out = os.pipe()
+        self.results, results_out = os.pipe()
+        self._tasks, self._received = open(tasks_out, "wb"), bytearray()  # noqa: SIM115
+        self._pid = (_forked if self._fork else _spawned)(tasks_in, results_out)
+        os.close(tasks_in)
+        os.close(results_out)
+
+    def stop(self) -> int:
+        """Returns the wait status."""
+        if not self._pid:
+            return 0
+        pid, self._pid = self._pid, 0
+        os.kill(pid, signal.SIGKILL)
+        with suppress(BrokenPipeError):
+            self._tasks.close()
+        os.close(self.results)
+        return os.waitpid(pid, 0)[1]
+
+    def begin(self, task: Job) -> None:
+        if not self._pid:
+            self._start()
+        self.began, self.progress = time.monotonic(), None
+        with suppress(BrokenPipeError):  # `poll` will find that it has died
+            worker.send(self._tasks, task)
+
+    def poll(self, task: Job, readable: bool) -> Outcome | None:
+        options = task.options
+        megabytes = f"the memory limit of {options.memory_limit / 2**20:,.0f} MB"
+        if readable:
+            data = os.read(self.results, 1 << 20)
+            if not data:
+                status = self.stop()
+                how = f"signal {status & 0x7F}" if status & 0x7F else f"status {status >> 8}"
+                return self._unknown(task, f"the solver died ({how}), perhaps at {megabytes}")
+            self._received += data
+            for message in self._messages():
+                if isinstance(message, MemoryError):
+                    return self._unknown(task, f"{megabytes} was reached")
+                if not isinstance(message, Progress):
+                    return message
+                self.progress = message
+        # A worker with more to say may have finished while the caller was busy.
+        if time.monotonic() - self.began > options.time_limit and not self._has_more():
+            return self._unknown(task, f"the time limit of {options.time_limit:g} s was reached")
+        return None
+
+    def _has_more(self) -> bool:
+        waiting = select.poll()
+        waiting.register(self.results, select.POLLIN)
+        return bool(waiting.poll(20 if self._received else 0))
+
+    def _messages(self) -> Iterator[Progress | Outcome]:
+        while len(self._received) >= worker.HEADER:
+            end = worker.HEADER + int.from_bytes(self._received[: worker.HEADER])
+            if len(self._received) < end:
+                return
+            data = self._received[worker.HEADER : end]
+            del self._received[:end]
+            yield pickle.loads(data)
+
+    def _unknown(self, task: Job, reason: str) -> Done:
+        self.stop()
+        if self.progress is None:
+            return Done(task.result(reason=reason))
+        question, bounds = self.progress
+        return Done(task.result(reason=f"{question}: {reason}", bounds=bounds))
+
+
+def _forked(tasks: int, results: int) -> int:
+    pid = os.fork()
+    if pid == 0:
+        try:
+            _silence()
+            worker.serve(tasks, results)
+        finally:
+            os._exit(0)
+    return pid
+
+
+def _silence() -> None:
+    """A solver's own chatter, or its last words, must not mix with the results."""
+    null = os.open(os.devnull, os.O_RDWR)
+    for descriptor in _quiet_descriptors():
+        os.dup2(null, descriptor)
+
+
+def _quiet_descriptors() -> tuple[int, ...]:
+    return (0, 1) if os.environ.get("VERIFIER_TRACEBACK") else (0, 1, 2)
+
+
+def _spawned(tasks: int, results: int) -> int:
+    first = max(tasks, results) + 1
+    actions: list[tuple[object, ...]] = [
+        (os.POSIX_SPAWN_DUP2, tasks, first),
+        (os.POSIX_SPAWN_DUP2, results, first + 1),
+    ]
+    actions += [(os.POSIX_SPAWN_OPEN, d, os.devnull, os.O_RDWR, 0) for d in _quiet_descriptors()]
+    # -P keeps the current folder off the path: the worker imports what this process imported.
+    command = [sys.executable, "-P", "-m", worker.__name__, str(first), str(first + 1)]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    return os.posix_spawn(sys.executable, command, environment, file_actions=actions)

@@ -1,0 +1,76 @@
+"""The work that is sent to a worker, and what comes back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from verifier.language.errors import PuzzleError
+from verifier.language.puzzle import Puzzle
+from verifier.language.values import Value
+from verifier.results import Answer, Result, Verdict
+
+ENGINES = ("auto", "sat", "cpsat", "search")
+
+
+@dataclass(frozen=True)
+class Options:
+    engine: str = "auto"
+    cross_check: bool = False
+    time_limit: float = 60  # seconds for each task
+    memory_limit: int = 4 * 2**30  # bytes for each worker
+    certificates: str | None = None  # a folder
+    full: bool = False  # explain as for a report
+    export: bool = False  # keep the files that the solvers were given
+
+    def __post_init__(self) -> None:
+        if self.engine not in ENGINES:
+            raise PuzzleError(f"the engines are {', '.join(ENGINES)}, not {self.engine!r}")
+        if not (self.time_limit > 0 and self.memory_limit > 0):
+            raise PuzzleError("the time limit and the memory limit must be above zero")
+
+
+class Task(NamedTuple):
+    """Prove the claim with this number, or evaluate this expression."""
+
+    puzzle: Puzzle
+    name: str  # the puzzle's name, made unique within the run
+    params: dict[str, Value]
+    goal: int | str
+    options: Options
+    saved: bytes | None = None  # an earlier certificate
+
+    def result(self, **fields: Any) -> Result:
+        """An unknown result, unless the fields say otherwise."""
+        fields |= {"puzzle": self.name, "params": self.params}
+        if isinstance(self.goal, str):
+            return Answer(expression=self.goal, **fields)
+        claim = self.puzzle.claims[self.goal - 1]
+        that = claim.that.place.source.strip()
+        return Verdict(
+            number=self.goal, text=claim.text, that=that, expected=claim.expect, **fields
+        )
+
+
+class Recheck(NamedTuple):
+    """Check a certificate."""
+
+    name: str
+    data: bytes
+    options: Options
+
+    def result(self, **fields: Any) -> Result:
+        return Answer(puzzle=self.name, params={}, expression="", **fields)
+
+
+class Done(NamedTuple):
+    result: Result
+    certificate: bytes | None = None
+    exhibits: tuple[dict[str, str], ...] = ()
+
+
+class Progress(NamedTuple):
+    """The question that is being worked on, and the bounds proved for it so far."""
+
+    question: str
+    bounds: tuple[Value, Value] | None = None
