@@ -8,9 +8,7 @@ from fractions import Fraction
 from itertools import product
 from math import inf
 
-
-class NoAnswer(Exception):
-    """The format calls this an error."""
+from tests.soundness.python import NoAnswer
 
 
 def reachable(process, sources):

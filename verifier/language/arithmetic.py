@@ -56,10 +56,11 @@ def _sign(x: Number) -> int:
 
 
 def add(a: Value, b: Value) -> Number:
-    infinite = {x for x in (number(a), number(b)) if isinstance(x, float)}
-    if len(infinite) == 2:
+    if float not in (type(number(a)), type(number(b))):
+        return _bounded(a + b)
+    if a == -b:
         raise Failure("`inf - inf` has no value")
-    return infinite.pop() if infinite else _bounded(a + b)
+    return number(a if type(a) is float else b)
 
 
 def multiply(a: Value, b: Value) -> Number:
@@ -77,6 +78,8 @@ def _divisor(value: Value) -> int | Fraction:
 
 
 def divide(a: Value, b: Value) -> Number:
+    if type(a) is int and type(b) is int and b:
+        return exact(Fraction(a, b))
     if isinstance(b, float) and not isinstance(number(a), float):
         return 0
     return multiply(a, 1 / Fraction(_divisor(b)))

@@ -11,7 +11,7 @@ from typing import Any
 from verifier.language import limits
 from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.resolver import decimal
-from verifier.language.syntax import TYPOGRAPHY
+from verifier.language.syntax import TYPOGRAPHY, too_deep
 
 Path = tuple[str | int, ...]
 
@@ -21,12 +21,27 @@ _MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
-_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
-_STRING = (
-    r'"""(?:[^\\]|\\[\s\S])*?"{3,5}' r"|'''[\s\S]*?'{3,5}" r'|"(?:[^"\\\n]|\\.)*"' r"|'[^'\n]*'"
-)
+_STRING = "|".join([
+    r'"""(?:[^\\]|\\[\s\S]?)*?(?:"{3,5}|\Z)',
+    r"'''[\s\S]*?(?:'{3,5}|\Z)",
+    r'"(?:[^"\\\n]|\\.)*"',
+    r"'[^'\n]*'",
+])  # fmt: skip
 _TOKEN = re.compile(rf"{_STRING}|#[^\n]*|[\w-]+|[^ \t]")
-_REPAIRS = 2000  # each costs a parse, so a hopeless file must not get one for every line
+_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
+# What `_straightened` meets, in the order in which it tries them.
+_PIECE = re.compile(
+    "|".join([
+        # a key's whole value: the quotes between its outer two belong to the text
+        r"(?m)^(?P<key>[^=\n#\"'“”„‘’]*=[^\S\n]*)(?P<whole>[“”„].*?[“”\"]|[‘’].*?[‘’'])(?=[^\S\n]*(#|$))",
+        _STRING,
+        r"#.*",
+        r"(?P<quoted>[“”„\"][^“”\"\n]*[“”\"]|[‘’'][^‘’'\n]*[‘’'])",
+        r"[“”„‘’\"'].*",  # never closed
+        r"(?P<character>[^\x00-\x7f])",
+    ])
+)  # fmt: skip
+_LONG_KEY = re.compile(rf"(?m)^[ \t\[]*(?:[\w\"' \t-]++\.){{{limits.NESTING}}}")
 
 
 def decode(data: bytes, file: str) -> str:
@@ -54,8 +69,9 @@ class Document:
         _require_size(len(text), file)
         self.file = file
         lines = _unfenced(re.split(r"\r*\n|[\r\x85\u2028\u2029]", text.strip("\ufeff\x1a")))
-        self.tables = self._parse(lines)
-        self._lines = _locate("\n".join(lines))
+        text = _PIECE.sub(_straightened, re.sub("[“”„]{3}", '"""', "\n".join(lines)))
+        self.tables = self._parse(text)
+        self._lines = _locate(text)
 
     def place(self, path: Path, source: str = "") -> Place:
         """Where the key stands, or failing that, the nearest table that holds it."""
@@ -63,39 +79,32 @@ class Document:
         key = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in path).lstrip(".")
         return Place(self.file, next(filter(None, found), 0), key, source, 0, len(source))
 
-    def _parse(self, lines: list[str]) -> dict[str, Any]:
-        """Straighten typography only on lines that TOML refuses, so that prose keeps its own."""
-        repairs = min(_REPAIRS, 2 * limits.FILE_BYTES // (sum(map(len, lines)) + 1))
-        while True:
-            try:
-                return tomllib.loads("\n".join(lines), parse_float=decimal)
-            except tomllib.TOMLDecodeError as error:
-                problem, _, where = str(error).partition(" (at ")
-                numbers = [int(n) for n in re.findall(r"\d+", where)]
-                line, column = numbers or (len(lines), len(lines[-1]) + 1)
-            except (Failure, ValueError, RecursionError):
-                message = "a number is too long, or is not a number, or brackets nest too deeply"
-                raise PuzzleError(message, Place(self.file)) from None
-            text = lines[line - 1]
-            lines[line - 1] = _straightened(text, column - 1)
-            repairs -= 1
-            if lines[line - 1] == text or repairs < 0:
-                place = Place(self.file, line, "", text, column - 1, column)
-                raise PuzzleError(_advice(problem, text), place)
+    def _parse(self, text: str) -> dict[str, Any]:
+        if long := _LONG_KEY.search(text):  # tomllib would take quadratic time over it
+            raise too_deep(Place(self.file, text.count("\n", 0, long.start()) + 1))
+        try:
+            return tomllib.loads(text, parse_float=decimal)
+        except tomllib.TOMLDecodeError as error:
+            problem, _, where = str(error).rpartition(" (at ")
+            lines = text.split("\n")
+            line, column = map(int, re.findall(r"\d+", where) or (len(lines), len(lines[-1]) + 1))
+            place = Place(self.file, line, "", lines[line - 1], column - 1, column)
+            raise PuzzleError(_advice(problem, place.source), place) from None
+        except (Failure, ValueError):
+            message = (
+                "a number here is too long, or is `nan`; write a large one as a power, in quotes"
+            )
+            found = re.search(r"[\d_]{4000}|\d[eE][-+]?[\d_]{4}|\bnan\b", text)
+            line = text.count("\n", 0, found.start()) + 1 if found else 0
+            raise PuzzleError(message, Place(self.file, line)) from None
 
 
-def _straightened(line: str, column: int) -> str:
-    """Mend the character that TOML stopped at; for a quote, its partner too."""
-    head, rest = line[:column], line[column:]
-    if quoted := re.match(r"([“”„]{3}|[“”„‘’])(.*?)([“”]{3}|[“”‘’])?(\s*(#[^“”]*)?)$", rest):
-        opening, body, closing, tail = (part or "" for part in quoted.groups()[:4])
-        if head.rstrip().endswith("="):
-            return head + opening.translate(_QUOTES) + body + closing.translate(_QUOTES) + tail
-    return (
-        head + rest[:1].translate(_QUOTES).translate(TYPOGRAPHY) + rest[1:]
-        if rest[:1] not in ("", *"“”„‘’")
-        else line.translate(_QUOTES)
-    )
+def _straightened(piece: re.Match[str]) -> str:
+    """Plain characters for typographic ones. Strings and comments keep their own."""
+    if quoted := piece["whole"] or piece["quoted"]:
+        key = (piece["key"] or "").translate(TYPOGRAPHY)
+        return key + quoted[0].translate(_QUOTES) + quoted[1:-1] + quoted[-1].translate(_QUOTES)
+    return piece[0].translate(TYPOGRAPHY) if piece["character"] else piece[0]
 
 
 def _advice(problem: str, line: str) -> str:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
+from verifier.language import values
 from verifier.language.arithmetic import comb, count_argument, factorial, power
 from verifier.language.errors import Failure
-from verifier.language.values import Domain, Value, describe, items, kind, require_listable
+from verifier.language.values import Domain, Value, describe, kind, require_data, require_listable
+
+_BLOCK = 100_000  # combinations that are worth listing at once
 
 
 def domain_of(value: Value) -> Domain:
@@ -17,13 +20,16 @@ def domain_of(value: Value) -> Domain:
         return value
     if kind(value) not in ("list", "set"):
         raise Failure(f"a domain is a list, a set or a range, not {describe(value)}")
-    return Listed(items(value))
+    return Listed(values.items(require_data(value)))
 
 
 class Listed(Domain):
     def __init__(self, values: tuple[Value, ...]) -> None:
         self.values = values
-        self.copies = Counter(values)
+
+    @cached_property
+    def copies(self) -> Counter[Value]:
+        return Counter(self.values)
 
     @property
     def size(self) -> int:
@@ -46,13 +52,16 @@ class Array(Domain):
     def size(self) -> int:
         return int(power(self.element.size, self.length))
 
+    def __bool__(self) -> bool:
+        return self.length == 0 or bool(self.element)
+
     def __iter__(self) -> Iterator[Value]:
-        return itertools.product(self.element.listed, repeat=self.length)
+        return combined([self.element] * self.length)
 
     def __contains__(self, value: Value) -> bool:
         return (
             isinstance(value, tuple | Domain)
-            and len(items(value)) == self.length
+            and len(values.items(value)) == self.length
             and all(map(self.element.__contains__, value))
         )
 
@@ -61,7 +70,7 @@ class Subsets(Domain):
     """Smaller sets first. `length` is None where any size will do."""
 
     def __init__(self, items: Value, size: Value = None) -> None:
-        self.pool = _pool(items)
+        self.pool = values.items(require_data(items))
         self.members = frozenset(self.pool)
         self.length = None if size is None else count_argument(size, "size")
         if len(self.members) < len(self.pool):
@@ -74,7 +83,7 @@ class Subsets(Domain):
     @property
     def size(self) -> int:
         n = len(self.pool)
-        return 1 << n if self.length is None else comb(n, self.length)
+        return int(power(2, n)) if self.length is None else comb(n, self.length)
 
     def __iter__(self) -> Iterator[Value]:
         for length in range(len(self.pool) + 1):
@@ -89,7 +98,7 @@ class Subsets(Domain):
 
 class Permutations(Domain):
     def __init__(self, items: Value, size: Value = None) -> None:
-        self.pool = _pool(items)
+        self.pool = values.items(require_data(items))
         self.copies = Counter(self.pool)
         self.length = len(self.pool) if size is None else count_argument(size, "size")
 
@@ -104,21 +113,34 @@ class Permutations(Domain):
     def __contains__(self, value: Value) -> bool:
         return (
             isinstance(value, tuple | Domain)
-            and len(items(value)) == self.length
-            and not Counter(items(value)) - self.copies
+            and len(values.items(value)) == self.length
+            and Counter(value) <= self.copies
         )
 
 
-def _pool(collection: Value) -> tuple[Value, ...]:
-    return items(collection)
+def combined(domains: Sequence[Domain]) -> Iterator[tuple[Value, ...]]:
+    """`itertools.product`, without listing any large domain."""
+    if not all(domains):
+        return iter(())
+    split, block = len(domains), 1
+    while split and (block := block * domains[split - 1].size) <= _BLOCK:
+        split -= 1
+    if split == 0:
+        return itertools.product(*domains)
+    tails = list(itertools.product(*domains[split:]))
+    return (head + tail for head in _odometer(domains[:split]) for tail in tails)
 
 
-def combined(domains: list[Domain]) -> Iterator[tuple[Value, ...]]:
-    """`itertools.product`, without listing any domain first."""
-    if not domains:
-        yield ()
-    elif math.prod(domain.size for domain in domains[1:]) <= 100_000:
-        tails = list(itertools.product(*domains[1:])) if all(domains) else []
-        yield from ((head, *tail) for head in domains[0] for tail in tails) if tails else ()
-    else:
-        yield from ((head, *tail) for head in domains[0] for tail in combined(domains[1:]))
+def _odometer(domains: Sequence[Domain]) -> Iterator[tuple[Value, ...]]:
+    wheels = [iter(domain) for domain in domains]
+    reading = [next(wheel) for wheel in wheels]
+    while True:
+        yield tuple(reading)
+        for place in reversed(range(len(wheels))):
+            if (turned := next(wheels[place], None)) is not None:
+                reading[place] = turned
+                break
+            wheels[place] = iter(domains[place])
+            reading[place] = next(wheels[place])
+        else:
+            return

@@ -16,11 +16,26 @@ from typing import TYPE_CHECKING, Any
 
 from verifier.language import limits
 from verifier.language.errors import Failure, PuzzleError
-from verifier.language.operations import FUNCTIONS, OPERATIONS, require_arguments
+from verifier.language.operations import (
+    FUNCTIONS,
+    ON_INTEGERS,
+    OPERATIONS,
+    Operation,
+    require_arguments,
+)
 from verifier.language.questions import Formula, Question
 from verifier.language.schema import OVER_THE_STATE
 from verifier.language.tree import Node
-from verifier.language.values import Domain, Function, Move, Value, describe, items, show
+from verifier.language.values import (
+    Domain,
+    Function,
+    Move,
+    Value,
+    describe,
+    items,
+    require_data,
+    show,
+)
 
 if TYPE_CHECKING:
     from verifier.language.instance import Instance
@@ -30,19 +45,19 @@ Code = Callable[[Scope], Value]
 STATE, MEMO, ORACLE = "$", "#memo", "#oracle"
 
 
-class Evaluator:
+class Evaluator(dict[Node, Code]):
+    """Each node's code, made when it is first looked up."""
+
     def __init__(self, instance: Instance) -> None:
         self.instance = instance
-        self._code: dict[Node, Code] = {}
 
-    def code(self, node: Node) -> Code:
-        if node not in self._code:
-            code = getattr(self, "_" + node.op)(node)
-            self._code[node] = _once(code) if node.constant and node.parts else code
-        return self._code[node]
+    def __missing__(self, node: Node) -> Code:
+        code = getattr(self, "_" + node.op)(node)
+        self[node] = _once(code) if node.constant and node.parts else code
+        return self[node]
 
     def _parts(self, node: Node) -> list[Code]:
-        return [self.code(part) for part in node.parts]
+        return [self[part] for part in node.parts]
 
     def _const(self, node: Node) -> Code:
         value = node.data
@@ -79,6 +94,8 @@ class Evaluator:
     def _apply(self, node: Node) -> Code:
         name, keywords = node.data
         operation, parts = OPERATIONS[name], self._parts(node)
+        if not keywords and len(parts) in (1, 2):
+            return (_unary if len(parts) == 1 else _binary)(node, operation, *parts)
         split = len(parts) - len(keywords)
 
         def run(scope: Scope) -> Value:
@@ -90,17 +107,7 @@ class Evaluator:
             except Failure as failure:
                 raise _located(failure, node) from None
 
-        if keywords or len(parts) != 2:
-            return run
-        left, right = parts
-
-        def run_binary(scope: Scope) -> Value:
-            try:
-                return operation(left(scope), right(scope))
-            except Failure as failure:
-                raise _located(failure, node) from None
-
-        return run_binary
+        return run
 
     def _and(self, node: Node) -> Code:
         *guards, last = self._parts(node)
@@ -122,18 +129,23 @@ class Evaluator:
         return lambda scope: then(scope) if test(scope) else otherwise(scope)
 
     def _for(self, node: Node) -> Code:
-        source, body = self._parts(node)
-        pattern, inner = node.data, node.parts[1]
-        item_of = self.code(inner.parts[0]) if inner.op == "yield" else None
+        source, pattern, inner = self[node.parts[0]], node.data, node.parts[1]
+        # The usual bodies, `yield` and `when ... yield`, are run in place.
+        test = self[inner.parts[0]] if inner.op == "when" else None
+        inner = inner.parts[1] if test else inner
+        item_of, body = self[inner.parts[0]] if inner.op == "yield" else None, self[inner]
+        simple = isinstance(pattern, str)
 
         def run(outer: Scope) -> Iterator[Value]:
             collection, scope = source(outer), outer.copy()
             try:
                 for item in collection if isinstance(collection, Domain) else items(collection):
-                    if type(pattern) is str:
+                    if simple:
                         scope[pattern] = item
                     else:
                         bind(pattern, item, scope)
+                    if test and not test(scope):
+                        continue
                     if item_of:
                         yield item_of(scope)
                     else:
@@ -153,12 +165,16 @@ class Evaluator:
 
     def _list(self, node: Node) -> Code:
         (loop,) = self._parts(node)
+        source, body = node.parts[0].parts
+        # Where nothing is filtered out of a fixed domain, the refusal need not wait.
+        whole = self[source] if source.constant and body.op == "yield" else None
 
         def run(scope: Scope) -> Value:
-            listed = tuple(islice(loop(scope), limits.ITEMS + 1))
-            if len(listed) > limits.ITEMS:
-                raise PuzzleError(f"a list may hold at most {limits.ITEMS:,} items", node.place)
-            return listed
+            if not (whole and isinstance(d := whole(scope), Domain) and d.size > limits.ITEMS):
+                listed = tuple(islice(loop(scope), limits.ITEMS + 1))
+                if len(listed) <= limits.ITEMS:
+                    return listed
+            raise PuzzleError(f"a list may hold at most {limits.ITEMS:,} items", node.place)
 
         return run
 
@@ -198,7 +214,7 @@ class Evaluator:
             arguments = {
                 role: Formula(self.instance, part, {n: scope[n] for n in part.free}, scope[ORACLE])
                 if role in OVER_THE_STATE
-                else self.code(part)(scope)
+                else self[part](scope)
                 for role, part in zip(roles, node.parts)
             }
             try:
@@ -210,13 +226,41 @@ class Evaluator:
         return run
 
     def _at(self, node: Node) -> Code:
-        values = [self.code(part) for part in node.parts[1:]]
+        values = [self[part] for part in node.parts[1:]]
 
         def run(scope: Scope) -> Value:
             changes = {name: value(scope) for name, value in zip(node.data, values)}
             return self.instance.at(changes, node.place).value(node.parts[0], scope | {MEMO: {}})
 
         return run
+
+
+def _unary(node: Node, operation: Operation, *parts: Code) -> Code:
+    (operand,) = parts
+
+    def run(scope: Scope) -> Value:
+        try:
+            return operation(operand(scope))
+        except Failure as failure:
+            raise _located(failure, node) from None
+
+    return run
+
+
+def _binary(node: Node, operation: Operation, *parts: Code) -> Code:
+    left, right = parts
+    on_integers = ON_INTEGERS.get(node.data[0])
+
+    def run(scope: Scope) -> Value:
+        try:
+            a, b = left(scope), right(scope)
+            if on_integers and type(a) is int and type(b) is int:
+                return on_integers(a, b)
+            return operation(a, b)
+        except Failure as failure:
+            raise _located(failure, node) from None
+
+    return run
 
 
 def _once(code: Code) -> Code:
@@ -257,8 +301,11 @@ class Closure(Function):
         self.node, self.body, self.scope, self.instance = node, body, scope, instance
 
     def __call__(self, /, *args: Value, **keywords: Value) -> Value:
-        scope = self.scope.copy()
-        scope.update(zip(self.node.data, in_order(self.node.data, args, keywords)))
+        names, scope = self.node.data, self.scope.copy()
+        if len(names) == len(args) == 1 and not keywords:
+            scope[names[0]] = args[0]
+        else:
+            scope.update(zip(names, in_order(names, args, keywords)))
         return self.body(scope)
 
     def __str__(self) -> str:
@@ -284,7 +331,7 @@ class MoveMaker(Function):
 
     def __call__(self, /, *args: Value, **keywords: Value) -> Move:
         picks = list(self.instance.puzzle.moves[self.name].picks)
-        move = Move(self.name, tuple(in_order(picks, args, keywords)))
+        move = Move(self.name, require_data(tuple(in_order(picks, args, keywords))))
         self.instance.require_move(move)
         return move
 

@@ -7,19 +7,30 @@ tuple of the state variables' values, in the file's order.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
-from verifier.language.arithmetic import finite
+from verifier.language import arithmetic
 from verifier.language.domains import Listed, combined, domain_of
 from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.evaluator import MEMO, ORACLE, STATE, Evaluator, Scope
 from verifier.language.puzzle import MoveRule, Puzzle
 from verifier.language.questions import Oracle
 from verifier.language.tree import PLAYER, Node
-from verifier.language.values import Domain, Move, Value, brief, describe, kind, show, show_bindings
+from verifier.language.values import (
+    Domain,
+    Move,
+    Value,
+    brief,
+    describe,
+    kind,
+    require_data,
+    show,
+    show_bindings,
+)
 
 State = tuple[Value, ...]
 T = TypeVar("T")
@@ -42,9 +53,10 @@ class Instance:
         self.puzzle = puzzle
         self.params = puzzle.params | dict(params or {})
         self.variables = tuple(puzzle.state)
-        self.code = Evaluator(self).code
+        self.code = Evaluator(self).__getitem__
         self._keys = [STATE + name for name in self.variables]
         self._family = {tuple(self.params.values()): self}
+        self._possible_moves: set[Move] = set()
         self._domains: dict[Node, Domain] = {}
         self._derived: dict[Hashable, Any] = {}
 
@@ -88,6 +100,14 @@ class Instance:
             message = "this nests too deeply; a function cannot call itself"
             raise PuzzleError(message, node.place) from None
 
+    def datum(self, node: Node, scope: Scope) -> Value:
+        """A value that will be compared with others, and so may hold no function."""
+        value = self.value(node, scope)
+        try:
+            return value if isinstance(value, int) else require_data(value)
+        except Failure as failure:
+            raise PuzzleError(str(failure), node.place) from None
+
     def truth(self, value: Value, node: Node) -> bool:
         try:
             return bool(value)
@@ -99,6 +119,7 @@ class Instance:
             return self._domains[node]
         try:
             domain = domain_of(self.value(node, scope))
+            _ = domain.size  # fails here, where the place is known, if it is past all limits
         except Failure as failure:
             raise PuzzleError(str(failure), node.place) from None
         if node.constant:
@@ -110,14 +131,12 @@ class Instance:
         if key not in self.puzzle.rules:
             return default
         try:
-            return self.value(self.puzzle.rules[key], self.scope(state, player))
+            return self.datum(self.puzzle.rules[key], self.scope(state, player))
         except PuzzleError as error:
             raise error.during(self.situation(state)) from None
 
     def holds(self, key: str, state: State, player: int = 0, default: bool = False) -> bool:
-        if key not in self.puzzle.rules:
-            return default
-        return self.truth(self.rule(key, state, player), self.puzzle.rules[key])
+        return bool(self.rule(key, state, player, default))
 
     # States
 
@@ -154,11 +173,13 @@ class Instance:
 
     def _inside(self, domain: Domain, variable: str, node: Node, scope: Scope) -> Value:
         value = self.value(node, scope)
-        if value not in domain:
+        try:
+            if value in domain:
+                return value
             written = self._place(variable).text
-            message = f"`{variable}` cannot be {brief(value)}, which is outside `{written}`"
-            raise PuzzleError(message, node.place)
-        return value
+            raise Failure(f"`{variable}` cannot be {brief(value)}, which is outside `{written}`")
+        except Failure as failure:
+            raise PuzzleError(str(failure), node.place) from None
 
     def situation(self, state: State, move: Move | None = None, draws: State = ()) -> str:
         """For messages: the state and the move at fault."""
@@ -175,28 +196,29 @@ class Instance:
 
     def moves(self, state: State, player: int = 0) -> list[Move]:
         """The legal moves, each once, in the file's order."""
-        legal = []
+        legal, blank = [], self.scope(state, player)
         for rule in self.puzzle.moves.values():
-            scope, when = self.scope(state, player), rule.keys.get("when")
-            move = None
+            scope, when = blank.copy(), rule.keys.get("when")
+            allowed, at_fault = {}, None
             try:
-                for picks in self._choices(list(rule.picks.items()), scope):
-                    move = picks
-                    if not when or self.truth(self.value(when, scope), when):
-                        legal.append(Move(rule.name, picks))
-                    move = None
+                for picks in self._choices(rule.picks, scope):
+                    at_fault = picks
+                    if not when or self.datum(when, scope):
+                        allowed[picks] = True
+                    at_fault = None
             except PuzzleError as error:
-                at_fault = None if move is None else Move(rule.name, move)
-                raise error.during(self.situation(state, at_fault)) from None
-        return list(dict.fromkeys(legal))
+                move = None if at_fault is None else Move(rule.name, at_fault)
+                raise error.during(self.situation(state, move)) from None
+            legal += [Move(rule.name, picks) for picks in allowed]
+        return legal
 
     def is_legal(self, state: State, move: Move, player: int = 0) -> bool:
         rule, scope = self.puzzle.moves[move.name], self.scope(state, player)
         when = rule.keys.get("when")
         try:
-            if self._misfit(rule, move, scope):
+            if len(move.picks) != len(rule.picks) or self._misfit(rule.picks, move, scope):
                 return False
-            return not when or self.truth(self.value(when, scope), when)
+            return not when or bool(self.datum(when, scope))
         except PuzzleError as error:
             raise error.during(self.situation(state, move)) from None
 
@@ -207,9 +229,10 @@ class Instance:
         found = []
         draws: State = ()
         try:
-            for draws in self._choices(list(rule.draws.items()), scope):
+            for draws in self._choices(rule.draws, scope):
                 if outcome := self._outcome(rule, state, draws, scope):
                     found.append(outcome)
+                draws = ()
         except PuzzleError as error:
             raise error.during(self.situation(state, move, draws)) from None
         if not found:
@@ -220,20 +243,30 @@ class Instance:
 
     def _outcome(self, rule: MoveRule, state: State, draws: State, scope: Scope) -> Outcome | None:
         keys = rule.keys
-        if "provided" in keys and not self.truth(
-            self.value(keys["provided"], scope), keys["provided"]
-        ):
+        if "provided" in keys and not self.datum(keys["provided"], scope):
             return None
-        weight = self.amount(rule, "weight", scope)
-        if weight == 0:
+        weight = self.amount(rule, "weight", scope) if "weight" in keys else 1
+        if not weight:
             return None
-        after = tuple(
-            self._inside(domain, name, rule.updates[name], scope) if name in rule.updates else old
-            for name, domain, old in zip(self.variables, self.domains, state)
-        )
-        observed = self.value(keys["observe"], scope) if "observe" in keys else 0
-        cost, gain = self.amount(rule, "cost", scope), self.amount(rule, "gain", scope)
-        return Outcome(draws, after, observed, weight, cost, gain)
+        after = list(state)
+        for place, domain, name, node in self._updates[rule.name]:
+            after[place] = self._inside(domain, name, node, scope)
+        observed = self.datum(keys["observe"], scope) if "observe" in keys else 0
+        cost = self.amount(rule, "cost", scope) if "cost" in keys else 1
+        gain = self.amount(rule, "gain", scope) if "gain" in keys else 0
+        return Outcome(draws, tuple(after), observed, weight, cost, gain)
+
+    @cached_property
+    def _updates(self) -> dict[str, list[tuple[int, Domain, str, Node]]]:
+        variables = list(enumerate(zip(self.domains, self.variables)))
+        return {
+            move: [
+                (i, d, name, rule.updates[name])
+                for i, (d, name) in variables
+                if name in rule.updates
+            ]
+            for move, rule in self.puzzle.moves.items()
+        }
 
     def amount(self, rule: MoveRule, key: str, scope: Scope) -> Value:
         """A move's weight, cost or gain."""
@@ -241,46 +274,62 @@ class Instance:
         if not node:
             return 0 if key == "gain" else 1
         try:
-            amount = finite(self.value(node, scope))
+            amount = arithmetic.finite(self.value(node, scope))
         except Failure as failure:
             raise PuzzleError(str(failure), node.place) from None
         if amount < 0 and key != "gain":
             raise PuzzleError(f"a {key} must be zero or more, not {show(amount)}", node.place)
         return +amount
 
-    def _choices(self, domains: list[tuple[str, Node]], scope: Scope) -> Iterator[State]:
+    def _choices(self, domains: dict[str, Node], scope: Scope) -> Iterable[State]:
         """Each way to choose from the domains in turn, bound in the scope while it is yielded."""
-        if not domains:
-            yield ()
-            return
-        (name, node), *later = domains
-        for value in self.domain(node, scope):
-            scope[name] = value
-            if later:
-                yield from ((value, *rest) for rest in self._choices(later, scope))
-            else:
-                yield (value,)
+        ways: Iterable[State] = ((),)
+        for name, node in domains.items():
+            ways = self._extended(ways, name, node, scope)
+        return ways
 
-    def _misfit(self, rule: MoveRule, move: Move, scope: Scope) -> str:
-        """Bind the picks, and name the first that lies outside its domain, if any does."""
-        for (name, node), value in zip(rule.picks.items(), move.picks, strict=True):
-            if value not in self.domain(node, scope):
-                return name
+    def _extended(
+        self, ways: Iterable[State], name: str, node: Node, scope: Scope
+    ) -> Iterator[State]:
+        for earlier in ways:
+            for value in self.domain(node, scope):
+                scope[name] = value
+                yield (*earlier, value)
+
+    def _misfit(self, picks: dict[str, Node], move: Move, scope: Scope) -> str:
+        """Bind these picks, and name the first that lies outside its domain, if any does."""
+        for (name, node), value in zip(picks.items(), move.picks):
+            try:
+                if value not in self.domain(node, scope):
+                    return name
+            except Failure as failure:
+                raise PuzzleError(str(failure), node.place) from None
             scope[name] = value
         return ""
 
     def require_move(self, move: Move) -> None:
         """Fail if the domains of the move's picks can never hold them."""
-        rule = self.puzzle.moves[move.name]
-        if any(node.reads for node in rule.picks.values()):
-            if math.prod(domain.size for domain in self.domains) > _STATES_TO_SCAN:
-                return
-            for state in combined(self.domains):
-                for player in (1, 2):
-                    with suppress(PuzzleError):  # play may never reach this state
-                        if not self._misfit(rule, move, self.scope(state, player)):
-                            return
-            raise Failure(f"there is no move {move}: in no state do its domains hold these picks")
-        if name := self._misfit(rule, move, self.scope()):
-            written = rule.picks[name].place.text
+        if move in self._possible_moves:
+            return
+        picks = self.puzzle.moves[move.name].picks
+        fixed = dict(takewhile(lambda pick: not pick[1].reads, picks.items()))
+        if name := self._misfit(fixed, move, self.scope()):
+            written = picks[name].place.text
             raise Failure(f"there is no move {move}: `{name}` is picked from `{written}`")
+        if len(fixed) < len(picks) and self._fits_nowhere(picks, move):
+            raise Failure(f"there is no move {move}: in no state do its domains hold these picks")
+        self._possible_moves.add(move)
+
+    def _fits_nowhere(self, picks: dict[str, Node], move: Move) -> bool:
+        """Tries all values of the variables that the picks read, unless they are too many."""
+        read = frozenset[str]().union(*(node.reads for node in picks.values()))
+        unread = Listed((0,))
+        domains = [d if v in read else unread for v, d in zip(self.variables, self.domains)]
+        if math.prod(domain.size for domain in domains) > _STATES_TO_SCAN:
+            return False
+        for state in combined(domains):
+            for player in (1, 2):
+                with suppress(PuzzleError):  # play may never reach this state
+                    if not self._misfit(picks, move, self.scope(state, player)):
+                        return False
+        return True

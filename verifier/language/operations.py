@@ -11,7 +11,7 @@ import operator
 from collections.abc import Callable
 from functools import cache, reduce
 
-from verifier.language import arithmetic
+from verifier.language import arithmetic, limits
 from verifier.language.arithmetic import count_argument, finite, integer, number
 from verifier.language.domains import Array, Permutations, Subsets
 from verifier.language.errors import Failure
@@ -25,12 +25,15 @@ from verifier.language.values import (
     items,
     kind,
     order,
+    require_data,
     require_listable,
 )
 
 Operation = Callable[..., Value]
 List = tuple[Value, ...]
 _SEQUENCES = ("list", "string")
+_WHOLE = frozenset([int, bool])
+_COLLECTIONS = (tuple, frozenset, Domain, Table)
 
 
 def _mismatch(symbol: str, a: Value, b: Value) -> Failure:
@@ -54,6 +57,8 @@ def _sequence(value: Value) -> List | str:
 def _plus(a: Value, b: Value) -> Value:
     if isinstance(a, int) and isinstance(b, int):
         return a + b
+    if type(a) is type(b) is tuple and len(a) + len(b) <= limits.ITEMS:
+        return a + b
     if kind(a) == kind(b) == "number":
         return arithmetic.add(a, b)
     if kind(a) == kind(b) and kind(a) in _SEQUENCES:
@@ -63,7 +68,9 @@ def _plus(a: Value, b: Value) -> Value:
 
 
 def _minus(a: Value, b: Value) -> Value:
-    if type(a) is type(b) and type(a) in (int, frozenset):
+    if type(a) is type(b) is frozenset:
+        return a - b
+    if isinstance(a, int) and isinstance(b, int):
         return a - b
     if kind(a) == kind(b) == "number":
         return arithmetic.add(a, -b)
@@ -71,7 +78,7 @@ def _minus(a: Value, b: Value) -> Value:
 
 
 def _times(a: Value, b: Value) -> Value:
-    if type(a) is int and type(b) is int and a.bit_length() + b.bit_length() < 1000:
+    if isinstance(a, int) and isinstance(b, int) and a.bit_length() + b.bit_length() < 1000:
         return a * b
     if kind(a) == kind(b) == "number":
         return arithmetic.multiply(a, b)
@@ -97,7 +104,7 @@ def _set_operator(symbol: str, apply: Operation) -> Operation:
 
 def _comparison(symbol: str, holds: Operation) -> Operation:
     def operation(a: Value, b: Value) -> Value:
-        if type(a) is type(b) and type(a) in (int, frozenset):
+        if type(a) is type(b) is frozenset or kind(a) == kind(b) == "number":
             return holds(a, b)
         if kind(a) != kind(b) or kind(a) in ("table", "function"):
             raise _mismatch(symbol, a, b)
@@ -107,8 +114,8 @@ def _comparison(symbol: str, holds: Operation) -> Operation:
 
 
 def _member(item: Value, collection: Value) -> bool:
-    if isinstance(collection, tuple | frozenset | Domain | Table):
-        return item in collection
+    if isinstance(collection, _COLLECTIONS):
+        return (item if type(item) is int else require_data(item)) in collection
     if isinstance(collection, str) and isinstance(item, str):
         return item in collection
     raise _mismatch("in", item, collection)
@@ -128,7 +135,7 @@ def _index(collection: Value, index: Value, from_end: bool = False) -> Value:
         return collection[index]
     if isinstance(collection, Table):
         try:
-            return collection[index]
+            return collection[require_data(index)]
         except KeyError:
             raise Failure(f"the table has no key {brief(index)}") from None
     sequence = _sequence(collection)
@@ -157,6 +164,10 @@ def _joined(*parts: Value) -> List:
     return tuple(itertools.chain.from_iterable(map(items, parts)))
 
 
+def _table(pairs: List) -> Table:
+    return Table((require_data(key), value) for key, value in pairs)
+
+
 OPERATORS: dict[str, Operation] = {
     "+": _plus,
     "-": _minus,
@@ -181,7 +192,7 @@ OPERATORS: dict[str, Operation] = {
     "-x": lambda a: -number(a),
     "[,]": lambda *parts: parts,
     "[*]": _joined,
-    "{:}": lambda pairs: Table(pairs),
+    "{:}": _table,
     "[i]": _index,
     "[-i]": lambda collection, index: _index(collection, index, from_end=True),
     "[:]": _slice,
@@ -191,17 +202,18 @@ OPERATORS: dict[str, Operation] = {
 
 
 def _length(collection: Value, /) -> int:
-    if isinstance(collection, tuple | frozenset | str | Table):
+    if isinstance(collection, (tuple, frozenset, str, Table)):
         return len(collection)
     return collection.size if isinstance(collection, Domain) else len(items(collection))
 
 
 def _range(first: Value, second: Value = None, step: Value = 1, /) -> List:
     start, stop = (0, first) if second is None else (first, second)
-    start, stop, step = (integer(x, "an argument of `range`") for x in (start, stop, step))
+    if not type(start) is type(stop) is type(step) is int:
+        start, stop, step = (integer(x, "an argument of `range`") for x in (start, stop, step))
     if step == 0:
         raise Failure("the step of a range cannot be zero")
-    require_listable((stop - start) // step)
+    require_listable(-((start - stop) // step))
     return tuple(range(start, stop, step))
 
 
@@ -209,7 +221,7 @@ def _sort_keys(values: List, key: Value) -> list[Value]:
     if key is not None and not isinstance(key, Function):
         raise Failure(f"`key` must be a function, not {describe(key)}")
     keys = list(values if key is None else map(key, values))
-    if all(type(k) is int for k in keys):
+    if _WHOLE.issuperset(map(type, keys)):
         return keys
     for other in keys:
         if kind(other) != kind(keys[0]):
@@ -238,11 +250,14 @@ def _sorted(collection: Value, /, *, key: Value = None, reverse: Value = False) 
 
 
 def _sum(collection: Value, /, start: Value = 0) -> Value:
-    return reduce(_plus, items(collection), start)
+    terms = items(collection)
+    if type(start) is int and _WHOLE.issuperset(map(type, terms)):
+        return sum(terms, start)
+    return reduce(_plus, terms, start)
 
 
 def _prod(collection: Value, /, start: Value = 1) -> Value:
-    return reduce(arithmetic.multiply, items(collection), start)
+    return reduce(arithmetic.multiply, items(collection), number(start))
 
 
 def _mean(collection: Value, /) -> Value:
@@ -267,7 +282,9 @@ def _put(collection: Value, index: Value, value: Value, /) -> List:
     if kind(collection) != "list":
         raise Failure(f"`put` needs a list, not {describe(collection)}")
     _index(collection, index)
-    return (*items(collection)[:index], value, *items(collection)[index + 1 :])
+    changed = list(items(collection))
+    changed[index] = value
+    return tuple(changed)
 
 
 def _zip(*collections: Value, strict: Value = False) -> List:
@@ -276,10 +293,13 @@ def _zip(*collections: Value, strict: Value = False) -> List:
     return tuple(zip(*map(items, collections)))
 
 
-def _int(value: Value, /) -> int:
-    if isinstance(value, str) and value.removeprefix("-").isdecimal() and len(value) < 4000:
-        return int(value)
-    return int(finite(value))
+def _int(value: Value = 0, /, base: Value = None) -> int:
+    if not isinstance(value, str) and base is None:
+        return int(finite(value))
+    try:
+        return int(value, 10 if base is None else base)
+    except (TypeError, ValueError, OverflowError):
+        raise Failure(f"`int` cannot read {describe(value)} as the digits of a number") from None
 
 
 def _lcm(*integers: Value) -> int:
@@ -316,7 +336,7 @@ FUNCTIONS: dict[str, Operation] = {
     "range": _range,
     "reversed": lambda collection, /: items(collection)[::-1],
     "round": arithmetic.rounded,
-    "set": lambda collection=(), /: frozenset(items(collection)),
+    "set": lambda collection=(), /: frozenset(require_data(items(collection))),
     "sorted": _sorted,
     "subsets": Subsets,
     "sum": _sum,
@@ -326,6 +346,12 @@ FUNCTIONS: dict[str, Operation] = {
 }
 
 OPERATIONS = OPERATORS | FUNCTIONS
+
+# On two integers these are Python's own, which the evaluator calls directly.
+ON_INTEGERS: dict[str, Operation] = {
+    "+": operator.add, "-": operator.sub, "&": operator.and_, "|": operator.or_,
+    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
 
 
 @cache

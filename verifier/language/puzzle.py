@@ -6,11 +6,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from verifier.language import limits
+from verifier.language.conditions import require_condition
 from verifier.language.document import Document, Path
 from verifier.language.errors import Place, PuzzleError, suggestion
 from verifier.language.resolver import Names, require_param
-from verifier.language.schema import KINDS, STUCK
-from verifier.language.syntax import KEYWORDS
+from verifier.language.schema import CONDITIONS, KINDS, STUCK
+from verifier.language.syntax import KEYWORDS, too_deep
 from verifier.language.tree import PLAYER, Node
 from verifier.language.values import Value, show
 
@@ -75,7 +77,7 @@ def read_puzzle(text: str, file: str = "puzzle") -> Puzzle:
     try:
         return _Reader(Document(text, file)).puzzle(text)
     except RecursionError:
-        raise PuzzleError("the definitions nest too deeply", Place(file)) from None
+        raise too_deep(Place(file)) from None
 
 
 class _Reader:
@@ -145,6 +147,10 @@ class _Reader:
                 self._require_name((*path, key, own), local)
                 found[own] = self._playable((*path, key, own), local)
                 local.append(own)
+                if len(local) > limits.NESTING:
+                    raise self._error(
+                        path, f"a move makes at most {limits.NESTING} choices; use an `array`"
+                    )
             return found
 
         picks = domains("pick")
@@ -172,7 +178,7 @@ class _Reader:
         for name in self._table(*path, "for"):
             require_param(name, self.params, self.document.place((*path, "for", name)))
             sweep[name] = _stateless(self.names.resolve(self._written((*path, "for", name))))
-        that = _stateless(self.names.resolve(self._written((*path, "that"))))
+        that = require_condition(_stateless(self.names.resolve(self._written((*path, "that")))))
         text = self._text((*path, "text")) or that.place.span(0, len(that.place.source)).text
         return Claim(that, text, self._keyword((*path, "expect"), ("proved", "refuted")), sweep)
 
@@ -180,7 +186,8 @@ class _Reader:
         node = self.names.resolve(self._written(path), local)
         if node.asks:
             raise PuzzleError("the rules cannot ask a question; only claims can", node.place)
-        return node
+        in_rules = path[:-1] == ("rules",) or (path[0] == "moves" and len(path) == 3)
+        return require_condition(node) if in_rules and path[-1] in CONDITIONS else node
 
     def _fixed(self, path: Path) -> Node:
         node = self._playable(path)
@@ -249,11 +256,11 @@ class _Reader:
             raise self._error((*path, key), message)
 
     def _require_distinct_names(self) -> None:
-        taken = [PLAYER] if self.kind == "game" else []
+        taken = {PLAYER} if self.kind == "game" else set()
         for table in ("params", "define", "state", "moves"):
             for name in self._table(table):
                 self._require_name((table, name), taken)
-                taken.append(name)
+                taken.add(name)
 
     def _require_name(self, path: Path, taken: Collection[str]) -> None:
         name = str(path[-1])

@@ -25,14 +25,15 @@ class Formula(NamedTuple):
     oracle: Oracle
 
     def value(self, state: State) -> Value:
-        scope = self.instance.scope(state, oracle=self.oracle) | self.bound
+        scope = self.instance.scope(state, oracle=self.oracle)
+        scope.update(self.bound)
         try:
-            return self.instance.value(self.node, scope)
+            return self.instance.datum(self.node, scope)
         except PuzzleError as error:
             raise error.during(self.instance.situation(state)) from None
 
     def holds(self, state: State) -> bool:
-        return self.instance.truth(self.value(state), self.node)
+        return bool(self.value(state))
 
 
 class Question:

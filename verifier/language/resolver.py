@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from verifier.language import limits
+from verifier.language.conditions import refuse_bar, require_condition
 from verifier.language.errors import Failure, Place, PuzzleError, suggestion
 from verifier.language.operations import FUNCTIONS, require_arguments
 from verifier.language.schema import KINDS, OVER_THE_STATE
@@ -61,7 +62,10 @@ class Names:
 
     def resolve(self, place: Place, local: Collection[str] = ()) -> Node:
         syntax = Syntax(place)
-        return _Resolver(self, syntax).expression(syntax.root, frozenset(local))
+        try:
+            return _Resolver(self, syntax).expression(syntax.root, frozenset(local))
+        except RecursionError:
+            raise too_deep(place) from None
 
     def definition(self, name: str, use: Place) -> Node:
         if name in self._open:
@@ -269,6 +273,9 @@ class _Resolver:
         if name in self.questions:
             return self._question(name, keywords, parts, place)
         require_arguments(name, len(tree.args), keywords)
+        if name == "put" and _from_end(tree.args[1]):
+            index = _apply("+", parts[1].place, _apply("len", place, parts[0]), parts[1])
+            parts = (parts[0], index, parts[2])
         if name in ("any", "all") and isinstance(tree.args[0], ast.GeneratorExp):
             return Node(name, None, parts[0].parts, place)
         return Node("apply", (name, keywords), parts, place)
@@ -291,6 +298,13 @@ class _Resolver:
             usage = ", ".join(parameter.replace("?", "=...") for parameter in signature)
             slip = "; write `==` to compare" if self.names.declared & set(keywords) else ""
             raise Failure(f"this question is asked as `{name}({usage})`{slip}")
+        if "given" in given and "given" not in keywords:
+            raise Failure("name the condition, `given=...`, or join the two with `and`")
+        for role, part in zip(given, parts):
+            if role in ("event", "given"):
+                require_condition(part)
+            if name == "P" and role == "event":
+                refuse_bar(part)
         node = Node("question", (name, given), parts, place)
         eager = [part.reads for role, part in zip(given, parts) if role not in OVER_THE_STATE]
         node.reads = frozenset().union(*eager)

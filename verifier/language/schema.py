@@ -64,4 +64,16 @@ KINDS = {
 
 # These arguments of a question are not worked out where it is asked, but on each state.
 OVER_THE_STATE = ("event", "value", "given")
+CONDITIONS = (
+    "given",
+    "stop",
+    "goal",
+    "fail",
+    "adaptive",
+    "win",
+    "lose",
+    "draw",
+    "when",
+    "provided",
+)
 STUCK = ("loses", "wins", "draws")

@@ -12,18 +12,24 @@ from verifier.language.errors import Place, PuzzleError
 
 # What word processors and other keyboards put in place of the plain characters.
 TYPOGRAPHY = str.maketrans(
-    {"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "·": "*", "÷": "/", "∞": "inf", "²": "**2"}
-    | {"³": "**3"}
+    {"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "·": "*", "÷": "/", "∞": "inf"}
     | dict.fromkeys("−–‐‑", "-")
     | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
     | dict.fromkeys("\u200b\ufeff", "")
-    | dict(zip("（）［］｛｝，：＝＜＞＋－", "()[]{},:=<>+-"))
+    | dict(
+        zip(
+            "（）［］｛｝，：＝＜＞＋－＊／％！．０１２３４５６７８９",
+            "()[]{},:=<>+-*/%!.0123456789",
+        )
+    )
 )
 
 _STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _CURLY_STRING = r"[‘’]([^‘’\n]*)[‘’]|[“”„]([^“”\n]*)[“”]"
 _OPAQUE = re.compile(rf"{_STRING}|#[^\n]*")
-_PIECES = re.compile(rf"{_OPAQUE.pattern}|{_CURLY_STRING}|([^\x00-\x7f])")
+_RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+# A raised dot between digits may be a decimal point, so it stays, to be refused.
+_PIECES = re.compile(rf"{_OPAQUE.pattern}|\d·(?=\d)|{_CURLY_STRING}|(⁻?[⁰¹²³⁴-⁹]+)|([^\x00-\x7f])")
 
 KEYWORDS = frozenset(["and", "or", "not", "in", "is", "if", "else", "for", "lambda"]) | frozenset(
     ["True", "False", "None"]
@@ -34,7 +40,9 @@ _FREED = re.compile(rf"\b({'|'.join(sorted(set(keyword.kwlist) - KEYWORDS))})\b"
 _SLIPS = [
     (r"&&", "write `and` for `&&`"),
     (r"\|\|", "write `or` for `||`"),
-    (r"\d\s*\.\.+\s*\w|\w\.\.+\w", "write `range(1, 6)` for 1..5; the end is left out"),
+    (r"\d·\d", "write `.` for a decimal point, or `*` for a product"),
+    (r"\b(AND|OR|NOT|IN|IF|And|Or|Not)\b", "write `and`, `or`, `not`, `in`, `if` in lower case"),
+    (r"\bthen\b", "write `a if condition else b` for a choice"),
     (r"[\w)\]]\s*!(?!=)", "write `factorial(n)` for n!"),
     (r"===|=<|=>|<>|!==", "the comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`"),
     (r"!(?!=)", "write `not` for `!`"),
@@ -50,7 +58,7 @@ class Syntax:
     """A parsed expression, which can give the place of each of its nodes."""
 
     def __init__(self, place: Place) -> None:
-        source = _PIECES.sub(_plain_piece, place.source)
+        source = _PIECES.sub(_plain_piece, re.sub("\r\n?", "\n", place.source))
         self.place = place._replace(source=source, start=0, end=len(source))
         self._code = _OPAQUE.sub(lambda match: " " * len(match[0]), source)
         self._lines = ("(" + source).split("\n")
@@ -77,6 +85,9 @@ class Syntax:
         if not _OPAQUE.sub(lambda match: match[0].partition("#")[0], self.place.source).strip():
             raise PuzzleError("this expression is empty", self.place)
         self._require_balance()
+        if dots := re.search(r"\w\s*\.\.+\s*[\w(]", self._code):  # Python reads 1..n as (1.).n
+            remedy = "write `range(1, 6)` for 1..5; the end is left out"
+            raise PuzzleError(remedy, self.place.span(*dots.span()))
         characters = list(self.place.source)
         for freed in _FREED.finditer(self._code):
             characters[freed.start()] = "_"
@@ -120,7 +131,9 @@ class Syntax:
 
 
 def _plain_piece(match: re.Match[str]) -> str:
-    single, double, character = match.groups()
+    single, double, exponent, character = match.groups()
+    if exponent:
+        return "**" + exponent.translate(_RAISED)
     if character:
         return character.translate(TYPOGRAPHY)
     return match[0] if single is None and double is None else repr(single or double or "")

@@ -60,10 +60,10 @@ class Function:
     def __call__(self, /, *args: Value, **keywords: Value) -> Value:
         raise NotImplementedError
 
-    def _uncalled(self, *_: object) -> NoReturn:
+    def uncalled(self, *_: object) -> NoReturn:
         raise Failure(f"`{self}` is a function; call it with its arguments in brackets")
 
-    __bool__ = __eq__ = __ne__ = _uncalled
+    __bool__ = __eq__ = __ne__ = uncalled
     __hash__ = object.__hash__
 
 
@@ -91,7 +91,8 @@ class Domain:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, tuple | Domain):
             return NotImplemented
-        return self is other or self.listed == items(other)
+        size = other.size if isinstance(other, Domain) else len(other)
+        return self is other or (self.size == size and self.listed == items(other))
 
     def __hash__(self) -> int:
         return hash(self.listed)
@@ -112,6 +113,8 @@ _KINDS: dict[type, str] = {
     Function: "function",
 }
 
+_FLAT = frozenset([int, bool, str, frozenset])  # a set is searched for functions when it is made
+
 
 def kind(value: Value) -> str:
     return _KINDS.get(type(value)) or next(k for t, k in _KINDS.items() if isinstance(value, t))
@@ -127,6 +130,19 @@ def describe(value: Value) -> str:
 def exact(number: Number) -> Number:
     """A whole fraction is an integer."""
     return number.numerator if type(number) is Fraction and number.denominator == 1 else number
+
+
+def require_data(value: Value) -> Value:
+    """What is seen, known or chosen holds no function, since functions cannot be compared."""
+    sort = type(value)
+    if sort is tuple or isinstance(value, Table):
+        parts = value if sort is tuple else value.values()
+        if not _FLAT.issuperset(map(type, parts)):
+            for part in parts:
+                require_data(part)
+    elif sort not in _FLAT and isinstance(value, Function):
+        value.uncalled()
+    return value
 
 
 def require_listable(size: int) -> None:
@@ -163,7 +179,7 @@ def order(value: Value) -> tuple[Any, ...]:
         case "string":
             return 1, value
         case "list":
-            return 2, *map(order, value)
+            return 2, *map(order, items(value))
         case "set":
             return 3, *map(order, items(value))
         case "table":
@@ -175,30 +191,40 @@ def order(value: Value) -> tuple[Any, ...]:
 
 def show(value: Value) -> str:
     """The value in the file's own syntax."""
-    match kind(value):
-        case "number" if type(value) is int:
-            return str(Decimal(value))  # str(int) refuses long numbers
-        case "number" if type(value) is Fraction:
-            return f"{show(value.numerator)}/{show(value.denominator)}"
-        case "string":
-            return repr(value)
-        case "list":
-            return f"[{_joined(items(value))}]"
-        case "set":
-            return f"{{{_joined(items(value))}}}" if value else "set()"
-        case "table":
-            return "{" + ", ".join(f"{show(k)}: {show(value[k])}" for k in items(value)) + "}"
-    return str(value)
-
-
-def _joined(values: Iterable[Value]) -> str:
-    return ", ".join(map(show, values))
+    return "".join(_pieces(value, in_full=True))
 
 
 def brief(value: Value, width: int = 70) -> str:
-    """Like `show`, cut short for a message."""
-    text = show(value)
-    return text if len(text) <= width else text[: width - 3] + "..."
+    """Like `show`, but cut short for a message, and quick however large the value is."""
+    text = ""
+    for piece in _pieces(value, in_full=False):
+        text += piece
+        if len(text) > width:
+            return text[: width - 3] + "..."
+    return text
+
+
+def _pieces(value: Value, in_full: bool) -> Iterator[str]:
+    sort = kind(value)
+    if type(value) is int:
+        # str(int) refuses long numbers, and Decimal takes seconds over the very longest.
+        long = not in_full and value.bit_length() > 50_000
+        yield f"(a number of {value.bit_length():,} bits)" if long else str(Decimal(value))
+    elif type(value) is Fraction:
+        yield from (*_pieces(value.numerator, in_full), "/", *_pieces(value.denominator, in_full))
+    elif sort == "set" and not value:
+        yield "set()"
+    elif sort in ("list", "set", "table"):
+        yield "[" if sort == "list" else "{"
+        for place, item in enumerate(value if sort == "list" and not in_full else items(value)):
+            yield ", " if place else ""
+            yield from _pieces(item, in_full)
+            if sort == "table":
+                yield ": "
+                yield from _pieces(value[item], in_full)
+        yield "]" if sort == "list" else "}"
+    else:
+        yield repr(value) if sort == "string" else str(value)
 
 
 def show_bindings(names: Iterable[str], values: Iterable[Value]) -> str:

@@ -1,0 +1,186 @@
+"""The expression language as FORMAT describes it: Python's own `eval`, with the stated differences.
+
+It shares no code with the product. It is meant for well-typed expressions, such as those of
+`expressions.py`, on which it raises one of FAILURES exactly where the format has an error.
+"""
+
+import ast
+import itertools
+import math
+import operator
+from fractions import Fraction
+from functools import cache, reduce
+
+
+class NoAnswer(Exception):
+    """The format calls this an error."""
+
+
+FAILURES = (NoAnswer, ArithmeticError, LookupError, TypeError, ValueError)
+
+
+def canonical(x):
+    if isinstance(x, float) and not math.isinf(x):
+        if x != 0:
+            raise NoAnswer("no value")
+        return 0
+    return x.numerator if isinstance(x, Fraction) and x.denominator == 1 else x
+
+
+def rank(x):
+    if isinstance(x, tuple | frozenset):
+        return tuple(map(rank, walk(x)))
+    return x
+
+
+def walk(collection):
+    unordered = isinstance(collection, frozenset | dict)
+    return tuple(sorted(collection, key=rank) if unordered else collection)
+
+
+def arithmetic(symbol, a, b):
+    if symbol in ("FloorDiv", "Mod") and math.inf in (abs(a), abs(b)):
+        raise NoAnswer("infinite")
+    if symbol == "BitXor" and isinstance(a, int):
+        raise NoAnswer("^ between integers")
+    if symbol == "Pow" and not isinstance(b, int):
+        raise NoAnswer("fractional exponent")
+    if symbol in ("Div", "Pow") and isinstance(a, int):
+        a = Fraction(a)
+    names = {"Div": "truediv", "Mult": "mul", "BitOr": "or_", "BitAnd": "and_", "BitXor": "xor"}
+    return canonical(getattr(operator, names.get(symbol, symbol.lower()))(a, b))
+
+
+def position(index):
+    if index < 0:
+        raise NoAnswer("a computed index below zero")
+    return index
+
+
+def item(collection, index):
+    return collection[index if isinstance(collection, dict) else position(index)]
+
+
+def ranked(choose):
+    def function(*arguments, key=lambda x: x, **more):
+        values = walk(arguments[0]) if len(arguments) == 1 else arguments
+        found = choose(values, key=lambda x: rank(key(x)), **more)
+        return tuple(found) if choose is sorted else found
+
+    return function
+
+
+def folded(symbol, unit):
+    return lambda c, start=unit: reduce(lambda a, b: arithmetic(symbol, a, b), walk(c), start)
+
+
+def subsets(collection, size=None):
+    pool = walk(collection)
+    if len(set(pool)) < len(pool):
+        raise NoAnswer("repeated items")
+    sizes = range(len(pool) + 1) if size is None else [size]
+    return tuple(frozenset(c) for k in sizes for c in itertools.combinations(pool, k))
+
+
+def put(values, index, value):
+    changed = list(values)
+    changed[position(index)] = value
+    return tuple(changed)
+
+
+def rounded(x, digits=0):
+    return x if x in (math.inf, -math.inf) else canonical(round(Fraction(x), digits))
+
+
+def lazily(quantifier):
+    return lambda c: quantifier(walk(c) if isinstance(c, frozenset) else c)
+
+
+NAMES = {
+    "__builtins__": {},
+    **{f.__name__: f for f in (abs, int, len, math.comb, math.factorial, math.gcd, math.lcm)},
+    **{f.__name__: f for f in (math.isqrt, arithmetic, position, item, walk, subsets, put)},
+    **{f.__name__: ranked(f) for f in (min, max, sorted)},
+    **{f.__name__: lazily(f) for f in (any, all)},
+    "inf": math.inf,
+    "bool": (False, True),
+    "decimal": lambda text: canonical(Fraction(text)),
+    "array": lambda n, c: tuple(itertools.product(walk(c), repeat=n)),
+    "combinations": lambda c, r: tuple(itertools.combinations(walk(c), r)),
+    "enumerate": lambda c, start=0: tuple(enumerate(walk(c), start)),
+    "list": walk,
+    "tuple": walk,
+    "mean": lambda c: arithmetic("Div", folded("Add", 0)(c), len(c)),
+    "permutations": lambda c, size=None: tuple(itertools.permutations(walk(c), size)),
+    "prod": folded("Mult", 1),
+    "product": lambda *cs, repeat=1: tuple(itertools.product(*map(walk, cs), repeat=repeat)),
+    "range": lambda *bounds: tuple(range(*bounds)),
+    "reversed": lambda c: walk(c)[::-1],
+    "round": rounded,
+    "set": lambda c=(): frozenset(c),
+    "sum": folded("Add", 0),
+    "xor": lambda *integers: reduce(operator.xor, integers, 0),
+    "zip": lambda *cs: tuple(zip(*map(walk, cs))),
+}
+
+
+def _call(name, *arguments):
+    return ast.Call(ast.Name(name, ast.Load()), list(arguments), [])
+
+
+def _literal(tree):
+    return isinstance(tree, ast.UnaryOp) and isinstance(tree.operand, ast.Constant)
+
+
+class _Differences(ast.NodeTransformer):
+    def __init__(self, definitions):
+        self.definitions = definitions
+
+    def visit(self, tree):
+        self.generic_visit(tree)
+        match tree:
+            case ast.Name() if tree.id in self.definitions:
+                return _call(tree.id)  # worked out only where it is used
+            case ast.Constant(value=float()):
+                return _call("decimal", ast.Constant(repr(tree.value)))
+            case ast.BinOp():
+                symbol = ast.Constant(type(tree.op).__name__)
+                return _call("arithmetic", symbol, tree.left, tree.right)
+            case ast.List(ctx=ast.Load()):
+                return ast.Tuple(tree.elts, ast.Load())
+            case ast.Set():
+                return _call("set", ast.Tuple(tree.elts, ast.Load()))
+            case ast.ListComp():
+                return _call("walk", tree)
+            case ast.SetComp():
+                return _call("set", tree)
+            case ast.comprehension():
+                tree.iter = _call("walk", tree.iter)
+            case ast.Starred():
+                tree.value = _call("walk", tree.value)
+            case ast.Slice():
+                tree.lower, tree.upper = (
+                    _call("position", b) if b and not _literal(b) else b
+                    for b in (tree.lower, tree.upper)
+                )
+            case ast.Subscript() if not isinstance(tree.slice, ast.Slice):
+                return tree if _literal(tree.slice) else _call("item", tree.value, tree.slice)
+        return tree
+
+
+@cache
+def _compiled(source, definitions):
+    tree = _Differences(definitions).visit(ast.parse(f"({source})", mode="eval"))
+    return compile(ast.fix_missing_locations(tree), "expression", "eval")
+
+
+def evaluate(source, values, definitions=None):
+    """Raises NoAnswer if the expression fails."""
+    definitions = definitions or {}
+    names = NAMES | values
+    for name, text in definitions.items():
+        names[name] = lambda text=text: eval(_compiled(text, tuple(definitions)), names)
+    try:
+        return eval(_compiled(source, tuple(definitions)), names)
+    except FAILURES as failure:
+        raise NoAnswer(str(failure)) from None
