@@ -1,0 +1,120 @@
+"""Reasoning about conditions, enough to see the shape of a game however it is worded."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from verifier.compile.terms import Condition, Graph, Scalar, Term, cone
+from verifier.language.values import Value
+
+
+class Atom(NamedTuple):
+    """The variable has one of these values."""
+
+    variable: Term
+    allowed: frozenset[Value]
+
+
+def conjuncts(condition: Condition) -> tuple[Term, ...]:
+    """The condition must not be plainly false."""
+    if not isinstance(condition, Term):
+        return ()
+    return condition.args if condition.op == "and" else (condition,)
+
+
+def variables_of(roots: Iterable[Scalar]) -> list[Term]:
+    return [term for term in cone(roots) if term.op == "var"]
+
+
+def atoms_of(condition: Term) -> list[Atom] | None:
+    """Atoms whose conjunction is the condition, if it is seen to be one."""
+    atoms = []
+    pending = [Atom(condition, frozenset([True]))]
+    while pending:
+        term, allowed = pending.pop()
+        if term.op == "var":
+            atoms.append(Atom(term, allowed))
+        elif term.op in ("map", "not"):
+            (base,) = term.args
+            pending.append(
+                Atom(base, frozenset(x for x in base.values or () if term.on([x]) in allowed))
+            )
+        elif term.op == "and" and allowed == {True}:
+            pending += [Atom(part, allowed) for part in term.args]
+        elif term.op == "sum" and term.bounds and any(allowed == {x} for x in term.bounds):
+            # A sum is at an extreme exactly when each summand is, as in `len(overlap) == 0`.
+            greatest = allowed == {term.bounds[1]}
+            for weight, part in zip(term.data[1], term.args):
+                low, high = part.bounds or (0, 0)
+                pending.append(Atom(part, frozenset([high if (weight > 0) == greatest else low])))
+        else:
+            return None
+    return atoms
+
+
+def narrowed(atoms: Iterable[Atom]) -> dict[Term, frozenset[Value]]:
+    """What the atoms leave to each of their variables."""
+    left: dict[Term, frozenset[Value]] = {}
+    for variable, allowed in atoms:
+        left[variable] = left.get(variable, allowed) & allowed
+    return left
+
+
+def excludes(guard: Condition, condition: Condition) -> bool:
+    """Whether the two are seen never to hold together, by narrowing what each term can be."""
+    if not isinstance(condition, Term):
+        return not condition
+    given = narrowed(atom for part in conjuncts(guard) for atom in atoms_of(part) or ())
+    possible: dict[Term, Collection[Value] | None] = {}
+    for term in cone([condition]):
+        inputs = [values for part in term.args if (values := possible[part])]
+        if term.op == "var" or len(inputs) < len(term.args):
+            possible[term] = given.get(term, term.values)
+        else:
+            possible[term] = _image(term, inputs)
+    return not any(possible[condition] or [True])
+
+
+def _image(term: Term, inputs: list[Collection[Value]]) -> Collection[Value] | None:
+    if term.op in ("map", "not"):
+        return {term.on([x]) for x in inputs[0]}
+    if term.op == "and":
+        return {all(map(all, inputs)), all(map(any, inputs))}
+    if term.op in ("sum", "min", "max") and term.values and term.bounds:
+        rising = [w > 0 for w in term.data[1]] if term.op == "sum" else [True] * len(inputs)
+        low = term.on([min(xs) if up else max(xs) for xs, up in zip(inputs, rising)])
+        high = term.on([max(xs) if up else min(xs) for xs, up in zip(inputs, rising)])
+        return [x for x in term.values if low <= x <= high]
+    return term.values
+
+
+def substituted(graph: Graph, root: Term, changes: Mapping[Term, Scalar]) -> Scalar:
+    """The term with new terms for some of its variables."""
+    new: dict[Term, Scalar] = {}
+    for term in cone([root]):
+        parts = [new[part] for part in term.args]
+        if term.op == "const":
+            new[term] = term.data
+        elif all(part is old for part, old in zip(parts, term.args)):
+            new[term] = changes.get(term, term)
+        elif term.op == "and":
+            new[term] = graph.all(parts)
+        elif term.op == "not":
+            new[term] = graph.negate(parts[0])
+        elif term.op == "sum":
+            new[term] = graph.sum([(1, term.data[0]), *zip(term.data[1], parts)])
+        else:
+            new[term] = graph.apply(_Like(term), parts, term.bounds)
+    return new[root]
+
+
+@dataclass(frozen=True)
+class _Like:
+    """A term's operation. Off the term's own arguments, where only a failed move leads, it is 0."""
+
+    term: Term
+
+    def __call__(self, *values: Value) -> Value:
+        return self.term.table.get(values[0], 0) if self.term.op == "map" else self.term.on(values)

@@ -1,0 +1,174 @@
+"""Games in which moves only ever die: a position is the set of its live moves.
+
+Suppose that each move kills a fixed set of moves, itself among them, and leaves the legality of
+all others as it was. Then two states with the same live moves have the same future, and moves
+that kill the same and are killed by the same are twins, of which one will do. Bit i of a position
+says that move i is live; where the players have different moves, one more bit says who moves.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, reduce
+from itertools import compress, count
+from operator import or_
+from typing import TypeVar
+
+from verifier.compile.game_arena import Arena, Option, Position
+from verifier.compile.game_conditions import Atom, atoms_of, conjuncts, narrowed
+from verifier.compile.game_ground import Ground, GroundMove
+from verifier.compile.terms import Term, Unsupported, base_of
+from verifier.language.instance import State
+from verifier.language.values import Move
+
+T = TypeVar("T")
+_DIGITS = bytes.maketrans(b"01", b"\0\1")
+
+
+def flags(bits: int) -> bytes:
+    """One byte for each bit, from the lowest."""
+    return bin(bits)[:1:-1].encode().translate(_DIGITS)
+
+
+def members(bits: int) -> Iterator[int]:
+    return compress(count(), flags(bits))
+
+
+def union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
+
+
+def transposed(rows: Sequence[int], width: int) -> list[int]:
+    digits = "".join(f"{row:0{width}b}" for row in reversed(rows))
+    return [int(digits[column::width] or "0", 2) for column in reversed(range(width))]
+
+
+class Live(Arena):
+    """`choices[p - 1]` gives the number of each of p's moves that is live at the start."""
+
+    finite = True
+
+    def __init__(
+        self, kills: list[int], choices: list[dict[Move, int]], stuck: str, exact: bool
+    ) -> None:
+        self.kills, self.choices, self.stuck, self.exact = kills, choices, stuck, exact
+        self.owned = [union(1 << choice for choice in own.values()) for own in choices]
+        self.turn = 0 if self.owned[0] == self.owned[1] else 1 << len(kills)
+        self.normal = stuck == "loses" and not self.turn
+        everything = (1 << len(kills)) - 1 | self.turn
+        self.survivors = [everything - killed for killed in kills]
+        self._numbered = list(enumerate(self.survivors))
+        self._moves = [{c: move for move, c in reversed(own.items())} for own in choices]
+        self._parts: dict[int, Sequence[int]] = {}
+
+    def start(self, player: int) -> int:
+        return self.owned[0] | self.owned[1] | self.turn * (player - 1)
+
+    def playable(self, position: int) -> int:
+        return position & self.owned[position >= self.turn] if self.turn else position
+
+    def options(self, position: Position) -> Sequence[Option]:
+        live, handed_over = flags(self.playable(position)), position ^ self.turn
+        return [(choice, handed_over & left) for choice, left in compress(self._numbered, live)]
+
+    def play(self, position: Position, choice: int) -> Position | None:
+        legal = (position & self.owned[position >= self.turn] if self.turn else position) >> choice
+        return (position ^ self.turn) & self.survivors[choice] if legal & 1 else None
+
+    def follow(self, position: Position, move: Move, player: int) -> Position:
+        child = self.play(position, self.choices[player - 1].get(move, len(self.kills)))
+        return "wins" if child is None else child  # only moves that lose at once are left out
+
+    def move(self, choice: int, player: int) -> Move:
+        return self._moves[player - 1][choice]
+
+    def parts(self, position: Position) -> Sequence[Position]:
+        if position not in self._parts:
+            self._parts[position] = tuple(map(self.standard, self._components(position)))
+        return self._parts[position]
+
+    def standard(self, part: int) -> int:
+        """The part, slid down to bit 0 if its moves kill each other there just as they do here."""
+        kills, distance = self.kills, (part & -part).bit_length() - 1
+        slid = part >> distance
+        for i in members(slid) if distance else ():
+            if kills[i] & slid != kills[i + distance] >> distance & slid:
+                return part
+        return slid
+
+    def _components(self, rest: int) -> Iterator[int]:
+        """No move of one kills a move of another, so each is played on its own."""
+        touches = self._touches
+        while rest:
+            whole, frontier = rest, rest & -rest
+            rest -= frontier
+            while frontier and rest:
+                move = frontier.bit_length() - 1
+                reached = touches[move] & rest
+                rest -= reached
+                frontier += reached - (1 << move)
+            yield whole - rest
+
+    @cached_property
+    def _touches(self) -> list[int]:
+        return list(map(or_, self.kills, transposed(self.kills, len(self.kills))))
+
+
+def live_game(game: Ground, origin: State) -> Live:
+    """Requires a game without endings or failures."""
+    moves = [move for side in game.sides for move in side.moves]
+    kills, live = _kills(moves, game, origin)
+    killers = transposed(kills, len(moves))
+    twins: dict[tuple[int, int], int] = {}
+    first = {i: twins.setdefault((kills[i] & live, killers[i] & live), i) for i in members(live)}
+    kept = list(twins.values())
+    number = {i: choice for choice, i in enumerate(kept)}
+    columns = transposed([kills[i] for i in kept], len(moves))
+    merged = transposed([columns[i] for i in kept], len(kept))
+    spans = (
+        range(len(game.sides[0].moves)),
+        range(len(moves) - len(game.sides[-1].moves), len(moves)),
+    )
+    choices = [{moves[i].move: number[first[i]] for i in span if i in first} for span in spans]
+    return Live(merged, choices, game.stuck, game.exact)
+
+
+def _kills(moves: list[GroundMove], game: Ground, origin: State) -> tuple[list[int], int]:
+    """The moves that each move kills, and those that are live at the origin."""
+    needs: dict[Term, int] = {}
+    for i, move in enumerate(moves):
+        bit = 1 << i
+        for conjunct in conjuncts(move.legal):
+            needs[conjunct] = needs.get(conjunct, 0) | bit
+    watchers: dict[Term, list[tuple[frozenset[object], int]]] = {}
+    held, live = game.rules.assignment(origin), (1 << len(moves)) - 1
+    for conjunct, needing in needs.items():
+        atoms = atoms_of(conjunct)
+        if atoms is None:
+            raise Unsupported("a move's legality is not a test of each variable on its own")
+        for variable, allowed in atoms:
+            watchers.setdefault(variable, []).append((allowed, needing))
+            live &= -1 if held[variable] in allowed else ~needing
+
+    kills = []
+    for i, move in enumerate(moves):
+        killed = disturbed = 0
+        for slot, new in move.changes.items():
+            watching = watchers.get(slot, [])
+            if isinstance(new, Term) and base_of(new) is not slot:
+                disturbed |= union(needing for _, needing in watching)
+            elif watching:
+                own = narrowed(Atom(slot, ok) for ok, needing in watching if needing >> i & 1)
+                steps = [
+                    (old, new.on([old]) if isinstance(new, Term) else new)
+                    for old in own.get(slot, slot.values or ())
+                ]
+                for allowed, needing in watching:
+                    if not any(value in allowed for _, value in steps):
+                        killed |= needing
+                    elif any((old in allowed) != (value in allowed) for old, value in steps):
+                        disturbed |= needing
+        if disturbed & ~killed or not killed >> i & 1:
+            raise Unsupported(f"{move.move} does more than kill itself and a fixed set of moves")
+        kills.append(killed)
+    return kills, live

@@ -1,0 +1,43 @@
+"""Looks for interchangeable pieces in a game of live moves. The kernel checks what is found."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from verifier.compile.game_live import Live, members, transposed, union
+
+_FEWEST = 4  # fewer pieces do not repay the sorting
+
+
+def find_pieces(game: Live) -> list[list[int]] | None:
+    """A piece and a role for each move, where piece 0 is the core.
+
+    A piece is what one move kills, the smallest first. A role is a way of meeting the core.
+    """
+    pieces: list[int] = []
+    used = 0
+    for killed in sorted(game.kills, key=int.bit_count):
+        if not killed & used:
+            pieces.append(killed)
+            used |= killed
+    killers = transposed(game.kills, len(game.kills))
+    while sum(piece.bit_count() > 1 for piece in pieces) >= _FEWEST:
+        if labels := _labels(game, killers, pieces):
+            return labels
+        pieces.pop()
+    return None
+
+
+def _labels(game: Live, killers: list[int], pieces: list[int]) -> list[list[int]] | None:
+    everything = (1 << len(game.kills)) - 1
+    core = everything - union(pieces)
+    labels = {move: [0, role] for role, move in enumerate(members(core))}
+    roles: dict[tuple[int, int, int], int] = {}
+    for number, piece in enumerate(pieces, 1):
+        copies: Counter[tuple[int, int]] = Counter()
+        for move in members(piece):
+            meeting = game.kills[move] & core, killers[move] & core
+            copies[meeting] += 1
+            labels[move] = [number, roles.setdefault((*meeting, copies[meeting]), len(roles))]
+    ordered = [labels[move] for move in range(len(labels))]
+    return ordered if 2 * len(roles) <= len(labels) - core.bit_count() else None

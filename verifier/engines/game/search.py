@@ -1,0 +1,89 @@
+"""Search that stops at the first move that is good enough, and learns which moves to try first."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Callable
+
+from verifier.compile.game_arena import OUTCOME, Arena, Choice, Option, Position
+from verifier.engines.engine import Effort
+from verifier.engines.game.scores import DRAW, WIN, Scores, earlier, rebuttal
+from verifier.engines.game.walk import Loop, Task, finish
+
+_SHORT = 40  # so few moves from the horizon, a repeated position is simply searched again
+
+
+class Search(Scores):
+    """`rank` orders the positions that a mover can reach, the most promising first."""
+
+    def __init__(
+        self, arena: Arena, effort: Effort, rank: Callable[[Position], int] | None = None
+    ) -> None:
+        super().__init__(arena, effort)
+        self._rank = rank
+        self._path: set[Position] = set()
+        self._history: list[dict[Choice, int]] = [defaultdict(int), defaultdict(int)]
+
+    def settle(self, position: Position, target: int) -> None:
+        try:
+            finish(self._visit(position, target, 0))
+        except Loop:
+            self._path.clear()
+            self.solve_backwards(position)
+
+    def _visit(self, position: Position, target: int, side: int) -> Task:
+        options = self.options(position)
+        lower, upper, wanted = self.lower, self.upper, rebuttal(target)
+        for choice, child in options:
+            if upper.get(child, WIN) < wanted:
+                return self.succeed(position, choice, child)
+        if position in self._path and WIN - abs(target) > _SHORT:
+            raise Loop(position)
+        self._path.add(position)
+        history, work = self._history[side], self.effort.spent
+        for choice, child in self._ordered(
+            [o for o in options if lower.get(o[1], -WIN) < wanted], side
+        ):
+            if not self.is_settled(child, wanted):
+                yield self._visit(child, wanted, 1 - side)
+            if upper.get(child, WIN) < wanted:
+                self.succeed(position, choice, child)
+                history[choice] += self.effort.spent - work
+                break
+        else:
+            if options:
+                self.fail(position, options)
+        self._path.discard(position)
+        return None
+
+    def _ordered(self, options: list[Option], side: int) -> list[Option]:
+        history, rank = self._history[side], self._rank
+        options.sort(key=lambda option: -history[option[0]])
+        if rank:
+            options.sort(key=lambda option: rank(option[1]))
+        return options
+
+    def solve_backwards(self, root: Position) -> None:
+        """Exact scores for all that the root leads to, from the ends of play backwards."""
+        graph, parents = {root: self.options(root)}, defaultdict(list)
+        found = [root]
+        for position in found:
+            for choice, child in graph[position]:
+                parents[child].append((position, choice))
+                if child not in graph and child not in OUTCOME:
+                    graph[child] = self.options(child)
+                    found.append(child)
+        score = {end: self.lower[end] for end in [*OUTCOME, *(p for p in found if not graph[p])]}
+        untried = {position: len(options) for position, options in graph.items()}
+        queue = deque(end for end in score if score[end] != DRAW)
+        while queue:
+            child = queue.popleft()
+            for position, choice in parents[child]:
+                untried[position] -= 1
+                if position not in score and (score[child] < 0 or not untried[position]):
+                    score[position], self.best[position] = earlier(score[child]), choice
+                    queue.append(position)
+        for position, options in graph.items():
+            if position not in score:
+                self.best[position] = next(c for c, child in options if not score.get(child))
+            self.lower[position] = self.upper[position] = score.get(position, DRAW)

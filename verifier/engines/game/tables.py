@@ -1,0 +1,79 @@
+"""Values for every position of a finite game: margins, and nimbers part by part."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from itertools import count
+from operator import xor
+
+from verifier.compile.game_arena import OUTCOME, Option, Position
+from verifier.compile.terms import Unsupported
+from verifier.engines.engine import Effort
+from verifier.engines.game.costs import option_cost
+from verifier.engines.game.walk import Loop, children_first
+from verifier.kernel.evidence import Evidence, write_value
+from verifier.kernel.game.forms import Game
+from verifier.kernel.game.literal import Literal
+from verifier.language.values import Number, exact
+
+_NOT_NORMAL = (
+    "a nimber needs a game in which both players have the same moves, with the same results, "
+    "and only being stuck loses"
+)
+
+
+def margins(game: Game, effort: Effort) -> Evidence:
+    arena, entries = game.arena, []
+    known: dict[Position, Number] = dict.fromkeys(OUTCOME, 0)
+    for position, options in _positions(game, effort, lambda position: (position,)):
+        nets = (arena.gain(position, choice) - known[child] for choice, child in options)
+        known[position] = exact(max(nets, default=0))
+        entries.append([arena.write(position), write_value(known[position])])
+    return entries
+
+
+def nimbers(game: Game, effort: Effort) -> Evidence:
+    arena = game.arena
+    known: dict[Position, int] = {}
+
+    def parts(position: Position) -> Sequence[Position]:
+        if position in OUTCOME or not (position in known or arena.is_normal(position)):
+            raise _refusal(game, _NOT_NORMAL, position)
+        return arena.parts(position)
+
+    for part, options in _positions(game, effort, parts):
+        values = {reduce(xor, map(known.__getitem__, arena.parts(c)), 0) for _, c in options}
+        known[part] = next(k for k in count() if k not in values)
+    return [[arena.write(part), k] for part, k in known.items()]
+
+
+def _positions(
+    game: Game, effort: Effort, parts: Callable[[Position], Sequence[Position]]
+) -> Iterator[tuple[Position, Sequence[Option]]]:
+    """Each unfinished position with its options, after all that it leads to."""
+    cost = option_cost(game.arena)
+    waiting: dict[Position, Sequence[Option]] = {}
+
+    def children(position: Position) -> list[Position]:
+        if position in OUTCOME:
+            return []
+        options = waiting[position] = game.arena.options(position)
+        effort.spend(cost(options))
+        return [part for _, child in options for part in parts(child)]
+
+    try:
+        for position in children_first(parts(game.root), children):
+            if position in waiting:
+                yield position, waiting.pop(position)
+    except Loop as loop:
+        message = f"play can be endless, so there is no {game.question.name}"
+        raise _refusal(game, message, loop.position) from None
+
+
+def _refusal(game: Game, message: str, position: Position) -> Exception:
+    """Only the evaluator's word makes it the puzzle's error."""
+    if not isinstance(game.arena, Literal):
+        return Unsupported(message)
+    situation = "" if position in OUTCOME else game.question.instance.situation(position[0])
+    return game.question.error(message, situation)

@@ -1,0 +1,76 @@
+"""A game as the reference evaluator plays it. A position is a state and its mover."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+from verifier.compile.game_arena import ENDINGS, Arena, Option, Position, tells_players_apart
+from verifier.kernel.evidence import read_value, write_value
+from verifier.language.errors import PuzzleError
+from verifier.language.instance import Instance, State
+from verifier.language.questions import Question
+from verifier.language.values import Move, Value
+
+
+class Literal(Arena):
+    write, read = staticmethod(write_value), staticmethod(read_value)
+
+    def __init__(self, instance: Instance) -> None:
+        self.instance, self.stuck = instance, instance.puzzle.stuck
+        self.partisan = tells_players_apart(instance.puzzle)
+        self._moves, self._step = cache(instance.moves), cache(self._work_out)
+
+    def position(self, state: State, player: int) -> Position:
+        return state, player if self.partisan else 1
+
+    def _work_out(self, position: Position, move: Move) -> tuple[Position, Value]:
+        state, player = position
+        (outcome,) = self.instance.outcomes(state, move, player)
+        holding = (
+            end for key, end in ENDINGS.items() if self.instance.holds(key, outcome.state, player)
+        )
+        return next(holding, self.position(outcome.state, 3 - player)), outcome.gain
+
+    def options(self, position: Position) -> Sequence[Option]:
+        return [(move, self._step(position, move)[0]) for move in self._moves(*position)]
+
+    def play(self, position: Position, choice: Move) -> Position | None:
+        legal = self.instance.is_legal(position[0], choice, position[1])
+        return self._step(position, choice)[0] if legal else None
+
+    def follow(self, position: Position, move: Move, player: int) -> Position:
+        return self._step(position, move)[0]
+
+    def move(self, choice: Move, player: int) -> Move:
+        return choice
+
+    def gain(self, position: Position, choice: Move) -> Value:
+        return self._step(position, choice)[1]
+
+    def is_normal(self, position: Position) -> bool:
+        both = [self.options(self.position(position[0], player)) for player in (1, 2)]
+        first, second = ({(move, child[0]) for move, child in side} for side in both)
+        ends = any(type(child) is str for side in both for _, child in side)
+        return self.stuck == "loses" and first == second and not ends
+
+
+def origin(question: Question) -> tuple[Position, int]:
+    """The position that the question is about, and the player to move there."""
+    instance, arena = question.instance, question.instance.derived(Literal)
+    starts = instance.starts()
+    start = next(starts)
+    for other in (state for state in starts if state != start):
+        name = next(name for name, a, b in zip(instance.variables, start, other) if a != b)
+        message = f"a game has one start, but `{name}` may begin in several ways; fix it in [start]"
+        raise PuzzleError(message, instance.puzzle.state[name].place)
+    position, player = arena.position(start, 1), 1
+    for move in question.arguments.get("after", ()):
+        if type(position) is str:
+            raise question.error(f"the game is over before the move {move} of `after`")
+        state, position, player = position[0], arena.play(position, move), 3 - player
+        if position is None:
+            raise question.error(
+                f"the move {move} of `after` is illegal", instance.situation(state)
+            )
+    return position, player
