@@ -1,12 +1,14 @@
 import random
 from collections import Counter
 from fractions import Fraction
-from math import inf
+from math import comb, inf, prod
 
 import pytest
 
 from tests.soundness import markov
 from tests.support import ask, settle
+from verifier.engines.engine import Effort
+from verifier.engines.process import equations, lifting
 from verifier.engines.process.parts import parts
 from verifier.language.errors import PuzzleError
 
@@ -57,8 +59,11 @@ QUESTIONS = {
 }
 
 
+@pytest.mark.parametrize("dense", [False, True])
 @pytest.mark.parametrize("expression", QUESTIONS)
-def test_agrees_with_trying_every_policy(expression):
+def test_agrees_with_trying_every_policy(monkeypatch, expression, dense):
+    if dense:
+        monkeypatch.setattr(equations, "DENSE_FILL", 0)
     seen = Counter()
     for seed in range(200):
         text, process, start = random_process(random.Random(seed))
@@ -167,6 +172,22 @@ def test_the_birthday_model_matches_one_that_remembers_every_day(same_day):
     """
     lumped = ask("adjacent-birthdays", "expected_cost()", days=9, same_day=same_day)
     assert lumped == ask(text, "expected_cost()")
+
+
+def test_a_walk_crosses_a_cube_in_the_time_that_the_formula_gives():
+    text = """
+        kind = "process"
+        state.corner = "range(2 ** 8)"
+        start.corner = 0
+        rules.stop = "corner == 255"
+        moves.step = {random.axis = "range(8)", next.corner = "xor(corner, 2 ** axis)"}
+    """
+    assert ask(text, "expected_cost()") == sum(Fraction(2**7, comb(7, k)) for k in range(8))
+
+
+def test_lifting_passes_over_primes_that_divide_a_pivot():
+    pivot = prod(range(2**31 - 100, 2**31 + 1))
+    assert lifting.solve([{0: pivot}], [-3], Effort()) == [Fraction(-3, pivot)]
 
 
 def test_a_long_loop_meets_no_recursion_limit():

@@ -65,7 +65,8 @@ class Instance:
         for name, value in changes.items():
             if kind(value) != kind(self.params[name]):
                 message = f"the parameter `{name}` is a {kind(self.params[name])}"
-                raise PuzzleError(f"{message}, so it cannot be {describe(value)}", place)
+                hint = "; in [params], a number takes no quotes" if kind(value) == "number" else ""
+                raise PuzzleError(f"{message}, so it cannot be {describe(value)}{hint}", place)
         params = self.params | dict(changes)
         key = tuple(params.values())
         if key not in self._family:

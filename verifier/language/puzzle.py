@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -237,7 +238,7 @@ class _Reader:
 
     def _keyword(self, path: Path, options: Collection[str]) -> str:
         """One of the options, in any case; the first if the key is left out."""
-        word = next(iter(options)) if self._get(path) is None else self._text(path).lower()
+        word = next(iter(options)) if self._get(path) is None else _plain(self._text(path))
         if word not in options:
             listed = ", ".join(f'"{option}"' for option in options)
             raise self._error(path, f"expected one of {listed}{suggestion(word, options)}")
@@ -271,6 +272,10 @@ class _Reader:
 
     def _error(self, path: Path, message: str) -> PuzzleError:
         return PuzzleError(message, self.document.place(path))
+
+
+def _plain(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).lower().rstrip(".")
 
 
 def _stateless(node: Node) -> Node:

@@ -1,4 +1,4 @@
-"""Exact sparse elimination, for the equations of a chain that play leaves with chance 1."""
+"""The equations of a chain that play leaves with chance 1: elimination, while they stay sparse."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from verifier.language.values import Value
 
 CONSTANT = -1  # the column whose unknown is 1
 Row = dict[int, Value]  # says that the sum of coefficient * unknown is 0
+DENSE_FILL = 150  # entries that one pivot may touch before the rest counts as dense
+_DENSE_SPEEDUP = 500  # of an entry in an array of machine words over one in a sparse row
 
 
 def solve(equations: dict[int, Row], effort: Effort) -> dict[int, Value]:
@@ -35,6 +37,8 @@ def solve(equations: dict[int, Row], effort: Effort) -> dict[int, Value]:
         queued, x = heappop(queue)
         if x not in rows or queued != fill(x):
             continue
+        if queued > max(DENSE_FILL, len(rows) ** 2 // _DENSE_SPEEDUP):
+            break
         pivot = rows.pop(x)
         pivots.append((x, pivot))
         for y in pivot:
@@ -47,11 +51,20 @@ def solve(equations: dict[int, Row], effort: Effort) -> dict[int, Value]:
         for touched in (users[x] | pivot.keys()) - {x, CONSTANT}:
             heappush(queue, (fill(touched), touched))
 
-    solution: dict[int, Value] = {CONSTANT: 1}
+    solution: dict[int, Value] = {CONSTANT: 1} | (_dense(rows, effort) if rows else {})
     for x, pivot in reversed(pivots):
         solution[x] = Fraction(-sum(c * solution[y] for y, c in pivot.items() if y != x), pivot[x])
     del solution[CONSTANT]
     return solution
+
+
+def _dense(rows: dict[int, Row], effort: Effort) -> dict[int, Value]:
+    from verifier.engines.process import lifting  # loads numpy
+
+    column = {x: j for j, x in enumerate(rows)}
+    matrix = [{column[y]: c for y, c in row.items() if y != CONSTANT} for row in rows.values()]
+    constants = [-row.get(CONSTANT, 0) for row in rows.values()]
+    return dict(zip(rows, lifting.solve(matrix, constants, effort)))
 
 
 def _whole(row: Row) -> Row:
