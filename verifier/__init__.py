@@ -36,3 +36,6 @@ else:
         if name not in __all__:
             raise AttributeError(f"module 'verifier' has no attribute {name!r}")
         return getattr(import_module("verifier.api"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
@@ -11,6 +12,7 @@ from verifier import sources
 from verifier.kernel.certificate import SIZE_LIMIT
 from verifier.kernel.evidence import Rejected as Rejected
 from verifier.language.errors import PuzzleError as PuzzleError
+from verifier.language.errors import suggestion
 from verifier.language.puzzle import Puzzle as Puzzle
 from verifier.language.puzzle import read_puzzle
 from verifier.language.values import Move as Move
@@ -95,11 +97,17 @@ def prove(
     return _results(tasks, executor)
 
 
-def check(certificate: str | os.PathLike[str], **limits: Unpack[Limits]) -> Verdict | Answer:
-    """What a saved certificate proves. Raises Rejected if it does not prove what it says, and
-    Unknown if the check meets a limit."""
-    path = os.fspath(certificate)
-    outcome = _run_alone(Recheck(path, files.read_bytes(path, SIZE_LIMIT), Options(**limits)))
+def check(
+    certificate: str | os.PathLike[str], *, against: Source | None = None, **limits: Unpack[Limits]
+) -> Verdict | Answer:
+    """What a saved certificate proves.
+
+    Raises Rejected if it does not prove what it says, or if its rules are not those of `against`,
+    and Unknown if the check meets a limit.
+    """
+    path, puzzle = os.fspath(certificate), None if against is None else load(against)
+    options = _options(limits, Limits)
+    outcome = _run_alone(Recheck(path, files.read_bytes(path, SIZE_LIMIT), options, puzzle))
     if isinstance(outcome, Exception):
         raise outcome
     if outcome.result.trust is None or not isinstance(outcome.result, Verdict | Answer):
@@ -112,6 +120,9 @@ def _single(params: Mapping[str, Value] | None) -> dict[str, list[Value]]:
 
 
 def _grid(params: Mapping[str, Iterable[Value]]) -> planning.Grid:
+    for name, values in params.items():
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise TypeError(f"a sweep takes a list of values for `{name}`, such as [{values!r}]")
     return {name: list(map(_parameter, values)) for name, values in params.items()}
 
 
@@ -125,30 +136,34 @@ def _parameter(value: object) -> Value:
     raise PuzzleError(f"a parameter is an int, a Fraction, a string or a list, not {value!r}")
 
 
-def _options(settings: Settings) -> Options:
+def _options(settings: Mapping[str, Any], allowed: type = Settings) -> Options:
+    if unknown := sorted(set(settings) - set(allowed.__annotations__)):
+        remedy = suggestion(unknown[0], allowed.__annotations__)
+        remedy = remedy or f"; a puzzle's parameters go in a dict: {{{unknown[0]!r}: ...}}"
+        raise TypeError(f"there is no setting `{unknown[0]}`{remedy}")
     folder = settings.get("certificates")
-    chosen: dict[str, Any] = {**settings, "certificates": folder and os.fspath(folder)}
-    return Options(**chosen)
+    return Options(**{**settings, "certificates": folder and os.fspath(folder)})
 
 
 def _run_alone(task: Job) -> Outcome:
     with Pool() as pool:
-        return next(pool.run([task]))[1]
+        return pool.run_one(task)
 
 
 def _results(tasks: list[Task], executor: Executor | None) -> list[Any]:
     """Files are read and written here, so an executor's machines need no shared disk."""
-    prepared = map(files.with_saved, tasks)
-    with Pool() as pool:
+    prepared = [files.with_saved(task) for task in tasks]
+    with ExitStack() as cleanup:
         if executor is None:
-            outcomes = pool.run(prepared)
+            outcomes = (outcome for _, outcome in cleanup.enter_context(Pool()).run(prepared))
         else:
-            futures = [(task, executor.submit(_run_alone, task)) for task in prepared]
-            outcomes = ((task, future.result()) for task, future in futures)
+            futures = [executor.submit(_run_alone, task) for task in prepared]
+            for future in futures:
+                cleanup.callback(future.cancel)  # after an error, the rest are not wanted
+            outcomes = (future.result() for future in futures)
         results = []
-        for task, outcome in outcomes:
+        for task, outcome in zip(prepared, outcomes):
             if isinstance(outcome, Exception):
                 raise outcome
-            assert isinstance(task, Task)
             results.append(files.save(task, outcome))
         return results

@@ -5,10 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from verifier.language.values import Number, Value
+from verifier.language.values import Number, Value, kind
 from verifier.report.blocks import Block
 
 PROVED, REFUTED, UNKNOWN = "proved", "refuted", "unknown"
+
+
+def listed(value: Value) -> Value:
+    """The value with every domain written out as a tuple, as callers of the API expect it."""
+    return tuple(map(listed, value)) if kind(value) == "list" else value
 
 
 class Unknown(Exception):

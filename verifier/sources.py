@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 
 from verifier.language import limits
-from verifier.language.document import decode
+from verifier.language.document import Document, decode
 from verifier.language.errors import Place, PuzzleError, suggestion
 from verifier.language.puzzle import Puzzle, read_puzzle
-from verifier.run.files import read_bytes
+from verifier.language.schema import KINDS
+from verifier.run.files import file_error, read_bytes
 
 FOUNDING = ("switches", "switches-door", "coprime", "first-ace")
 _PACKAGE = Path(__file__).resolve().parent
@@ -28,8 +28,13 @@ def bundled() -> list[str]:
     return sorted(path.stem for path in _CATALOG.glob("*.toml"))
 
 
-def template(kind: str) -> str:
-    return (_PACKAGE / "templates" / f"{kind}.toml").read_text(encoding="utf-8")
+def template(name: str) -> str:
+    """The starting file for a kind of puzzle, or the text of a bundled one."""
+    if name not in (*KINDS, *bundled()):
+        remedy = suggestion(name, [*KINDS, *bundled()]) or f"; the kinds are {', '.join(KINDS)}"
+        raise PuzzleError(f"`{name}` is no kind of puzzle, nor a bundled one{remedy}")
+    folder = _PACKAGE / "templates" if name in KINDS else _CATALOG
+    return (folder / f"{name}.toml").read_text(encoding="utf-8")
 
 
 def read_file(path: str | os.PathLike[str], shown_as: str = "") -> Puzzle:
@@ -44,44 +49,54 @@ def read_bundled(name: str) -> Puzzle:
 def read_named(name: str) -> Puzzle:
     """The file of this name if there is one, and otherwise the bundled puzzle."""
     if os.path.isdir(name) and name not in bundled():
-        raise PuzzleError("this is a folder; name one puzzle file", Place(name))
+        problem = (
+            "holds no puzzle files (*.toml)"
+            if expand([name]) == [name]
+            else "is no puzzle; name one of its files"
+        )
+        raise PuzzleError(f"this folder {problem}", Place(name))
     if os.path.exists(name) and not os.path.isdir(name):
         return read_file(name)
     if name in bundled():
         return read_bundled(name)
-    nearby = [str(path) for path in _puzzle_files(Path(name).parent, deep=False)]
+    nearby = list(_toml_files(os.path.dirname(name) or ".", deep=False))
     remedy = suggestion(name, nearby + bundled()) or "; `verifier list` shows the bundled puzzles"
     raise PuzzleError(f"there is no such file or bundled puzzle{remedy}", Place(name))
 
 
-def looks_like_puzzle(path: Path) -> bool:
-    """Tells puzzles, broken ones too, from the other TOML files of a project."""
-    if path.suffix.lower() != ".toml":
-        return False
+def _toml_files(folder: str, deep: bool = True) -> Iterator[str]:
+    """Hidden files and virtual environments are passed over."""
+
+    def unreadable(error: OSError) -> None:
+        if deep:
+            raise file_error(error.filename, "read", error)
+
+    for parent, folders, files in os.walk(folder, onerror=unreadable):
+        own = (f for f in folders if f[0] != "." and not Path(parent, f, "pyvenv.cfg").exists())
+        folders[:] = sorted(own) if deep else []
+        for file in sorted(files):
+            if file.lower().endswith(".toml") and not file.startswith("."):
+                yield str(Path(parent, file))
+
+
+def _may_be_puzzle(path: str) -> bool:
+    """Only sound TOML with none of our keys is passed over: a broken puzzle must be reported."""
     try:
-        with path.open("rb") as file:
-            text = file.read(limits.FILE_BYTES).replace(b"\0", b"").decode("latin-1")
-    except OSError:
-        return True  # so that reading it reports the problem
-    kind = re.search(r"(?i)\bkind\W{1,12}(strategy|game|counting|process)\b", text)
-    claims = re.search(r"\[\s*claims?\s*\]", text)
-    return sum(map(bool, [kind, claims, re.search(r"\[\s*state\s*\]", text)])) >= 2
-
-
-def _puzzle_files(folder: Path, deep: bool = True) -> list[Path]:
-    found = []
-    for parent, folders, files in os.walk(folder):
-        foreign = (f for f in folders if f[0] == "." or Path(parent, f, "pyvenv.cfg").exists())
-        folders[:] = sorted(set(folders) - set(foreign)) if deep else []
-        found += [Path(parent, file) for file in sorted(files) if not file.startswith(".")]
-    return list(filter(looks_like_puzzle, found))
+        data = read_bytes(path, limits.FILE_BYTES)
+        if re.search(rb"(?m)^\[\[claims\]\]", data):  # saves parsing a whole bank twice
+            return True
+        tables = Document(decode(data, path), path).tables
+    except PuzzleError:
+        return True
+    kind = str(tables.get("kind")).lower()
+    return kind in KINDS or bool({"state", "moves", "claims"} & set(tables))
 
 
 def expand(names: Iterable[str]) -> list[str]:
     """The names, with each folder replaced by the puzzle files below it."""
     expanded: list[str] = []
     for name in names:
-        inside = [str(path) for path in _puzzle_files(Path(name))] if os.path.isdir(name) else []
+        inside = list(filter(_may_be_puzzle, _toml_files(name))) if os.path.isdir(name) else []
         expanded += inside or [name]
     return list(dict.fromkeys(expanded))
 
@@ -108,8 +123,10 @@ def _toml(value: object) -> str:
         return "{" + ", ".join(f"{_toml(str(k))} = {_toml(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list | tuple | range):
         return "[" + ", ".join(map(_toml, value)) + "]"
-    if isinstance(value, str | int | float):
-        text = json.dumps(value, ensure_ascii=False)
-        return re.sub("[\x7f\x85\u2028\u2029]", lambda c: f"\\u{ord(c[0]):04x}", text)
+    if isinstance(value, str):
+        special = r'["\\\x00-\x1f\x7f\x85\u2028\u2029]'
+        return '"' + re.sub(special, lambda c: f"\\u{ord(c[0]):04x}", value) + '"'
+    if isinstance(value, int | float):
+        return str(value).lower()
     remedy = f'; write it as the expression "{value}"' if isinstance(value, Fraction) else ""
     raise PuzzleError(f"a puzzle cannot hold a {type(value).__name__}{remedy}")

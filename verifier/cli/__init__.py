@@ -1,4 +1,4 @@
-"""The `verifier` command."""
+"""The `verifier` command. Each subcommand has a module, which is loaded only when it runs."""
 
 from __future__ import annotations
 
@@ -6,46 +6,63 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
 from typing import NoReturn
-
-from verifier.cli.arguments import parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Unwind on SIGTERM too, so that workers are stopped and no partial file is left.
+    previous = signal.signal(signal.SIGTERM, _terminate)
     try:
-        return _run(argv)
+        return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:
-        print("\ninterrupted", file=sys.stderr)
+        _last_words("\ninterrupted")
         return 128 + signal.SIGINT
+    except BrokenPipeError:
+        _last_words("")
+        return 128 + signal.SIGPIPE
     except OSError as error:
-        # Python would try to flush the rest at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return 128 + signal.SIGPIPE
-        print(f"error: {error}", file=sys.stderr)
+        _last_words(f"error: {error}")
         return 2
+    except Exception:
+        # Left to Python, this would exit with 1, which says that a claim is false.
+        import traceback
+
+        _last_words(f"{traceback.format_exc()}error: this is our own fault; please report it")
+        return 4
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
-def _run(argv: Sequence[str] | None) -> int:
-    from verifier.cli import commands
+def _run(argv: Sequence[str]) -> int:
+    from verifier.cli.arguments import parse
     from verifier.cli.console import Console
     from verifier.language.errors import PuzzleError
 
     console = Console()
-    arguments = parser().parse_args(argv)
-    # Unwind on SIGTERM too, so that workers are stopped and no partial file is left.
-    previous = signal.signal(signal.SIGTERM, _terminate)
+    arguments = parse(argv)
     try:
-        getattr(commands, f"run_{arguments.command}")(arguments, console)
+        import_module(f"verifier.cli.{arguments.command}").run(arguments, console)
     except PuzzleError as error:
         console.error(error)
-        if getattr(arguments, "json", False) and not console.printed:
-            console.json({commands.JSON_KEYS[arguments.command]: []})
+        if arguments.json and not console.printed:
+            console.json({arguments.json_key: []})
     finally:
-        signal.signal(signal.SIGTERM, previous)
         console.clear_progress()
     return console.status()
 
 
 def _terminate(number: int, frame: object) -> NoReturn:
     raise SystemExit(128 + number)
+
+
+def _last_words(message: str) -> None:
+    """A stream that cannot be written is given up, or Python would try again at exit."""
+    for stream, text in ((sys.stdout, ""), (sys.stderr, message and message + "\n")):
+        try:
+            stream.write(text)
+            stream.flush()
+        except OSError:
+            with suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

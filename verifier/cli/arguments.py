@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from verifier import __version__
@@ -26,7 +27,24 @@ exit status (where several apply, the first of 4, 2, 1, 3):
   3  some claim is UNKNOWN
   4  our own fault: engines disagreed, or the kernel rejected an engine's evidence
 """
+_QUOTE = ' (an expression goes in quotes: "solvable(within=3)")'
 _PUZZLES = "a file, a folder or a bundled name; none means the founding puzzles"
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    main = parser()
+    if not argv:
+        main.exit(2, main.format_help())
+    arguments, rest = main.parse_known_args(argv)
+    # argparse leaves over the names that follow an option, as `b` in `prove a -j 2 b`.
+    names = getattr(arguments, "certificates" if arguments.command == "check" else "puzzles", None)
+    if rest and (names is None or any(word.startswith("-") for word in rest)):
+        main.error(
+            f"unrecognized arguments: {' '.join(rest)}" + _QUOTE * ("expression" in arguments)
+        )
+    if names is not None:
+        names += rest
+    return arguments
 
 
 def parser() -> argparse.ArgumentParser:
@@ -39,7 +57,7 @@ def parser() -> argparse.ArgumentParser:
     main.add_argument("--version", action=_Version, nargs=0, help="show ours and the solvers'")
     commands = main.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, summary: str, *examples: str) -> argparse.ArgumentParser:
+    def command(name: str, json_key: str, summary: str, *examples: str) -> argparse.ArgumentParser:
         sub = commands.add_parser(
             name,
             help=summary,
@@ -48,48 +66,77 @@ def parser() -> argparse.ArgumentParser:
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,  # so that a new flag never breaks a script
         )
-        if name != "new":
+        sub.set_defaults(json=False, json_key=json_key, claims=[])
+        if json_key:
             sub.add_argument("--json", action="store_true", help="print one JSON object")
         return sub
 
     prove = command(
         "prove",
+        "claims",
         "settle every claim of some puzzles",
         "coprime --cross-check",
         "puzzles/ --jobs 2 --junit results.xml --certificates proofs/",
     )
     prove.add_argument("puzzles", nargs="*", metavar="PUZZLE", help=_PUZZLES)
+    prove.add_argument(
+        "--claim",
+        dest="claims",
+        action="append",
+        type=_positive(int, "a claim's number"),
+        metavar="N",
+        help="only the Nth claim of the file; may be repeated",
+    )
     prove.add_argument("--junit", metavar="FILE", help="also write the results as JUnit XML")
 
     ask = command(
         "ask",
+        "answers",
         "work out one value, or a table of them",
         'switches "sees_light(8)" --engine sat',
         'coprime "winner()" -p n=2..12 --csv',
     )
     ask.add_argument("--csv", action="store_true", help="print a CSV table")
 
-    check = command("check", "re-check saved evidence, with no solver", "proofs/")
+    check = command(
+        "check",
+        "certificates",
+        "re-check saved evidence, with no solver",
+        "proofs/",
+        "proofs/dice-1.json --against dice.toml",
+    )
     check.add_argument("certificates", nargs="+", metavar="CERTIFICATE", help="a file or a folder")
+    check.add_argument(
+        "--against", metavar="PUZZLE", help="reject a certificate about other rules than these"
+    )
 
-    report = command("report", "write Markdown and HTML reports", "my.toml --out reports/")
+    report = command(
+        "report", "claims", "write Markdown and HTML reports", "my.toml --out reports/"
+    )
     report.add_argument("puzzles", nargs="*", metavar="PUZZLE", help=_PUZZLES)
     report.add_argument("--out", metavar="DIR", default="reports", help="default: %(default)s")
 
     export = command(
         "export",
+        "files",
         "write DIMACS with its LRAT proof, or the CP-SAT model",
         'switches "sees_light(7)" --out formulas/',
     )
     export.add_argument("--out", metavar="DIR", default=".", help="default: the current folder")
 
-    command("list", "show the bundled puzzles", "")
-    new = command("new", "print a small, commented puzzle to start from", "game > my-game.toml")
-    new.add_argument("kind", type=str.lower, choices=list(KINDS))
+    command("list", "puzzles", "show the bundled puzzles", "--json")
+    new = command(
+        "new",
+        "",
+        "print a small, commented puzzle to start from",
+        "game > my-game.toml",
+        "switches > my-switches.toml",
+    )
+    new.add_argument("kind", metavar="KIND", help=f"{', '.join(KINDS)}, or a bundled name")
 
     for sub in (ask, export):
         sub.add_argument("puzzle", metavar="PUZZLE", help="a file or a bundled name")
-        sub.add_argument("expression", metavar="EXPR", help='such as "fewest_moves()"')
+        sub.add_argument("expression", metavar="EXPR", type=_text, help='such as "fewest_moves()"')
     for sub in (prove, ask, report, export):
         _add_solving_options(sub)
     for sub in (prove, ask, report, export, check):
@@ -102,6 +149,7 @@ def _add_solving_options(sub: argparse.ArgumentParser) -> None:
         "-p",
         "--param",
         dest="params",
+        type=_text,
         action="append",
         default=[],
         metavar="NAME=VALUE",
@@ -121,14 +169,14 @@ def _add_solving_options(sub: argparse.ArgumentParser) -> None:
 def _add_limits(sub: argparse.ArgumentParser) -> None:
     sub.add_argument(
         "--time-limit",
-        type=_positive(float, "a number of seconds"),
+        type=seconds,
         default=Options.time_limit,
         metavar="SECONDS",
         help="for each claim; default: %(default)s",
     )
     sub.add_argument(
         "--memory-limit",
-        type=_positive(_size, "a size such as 500M or 4G"),
+        type=size,
         default=Options.memory_limit,
         metavar="SIZE",
         help="for each job, such as 500M or 4G; a bare number is in MB; default: 4G",
@@ -141,6 +189,13 @@ def _add_limits(sub: argparse.ArgumentParser) -> None:
         metavar="N",
         help="claims to work on at once; default: %(default)s",
     )
+
+
+def _text(argument: str) -> str:
+    """In an ASCII locale Python cannot decode what was typed, which is almost surely UTF-8."""
+    if re.search("[\udc80-\udcff]", argument):
+        return os.fsencode(argument).decode(errors="replace")
+    return argument
 
 
 def _positive(read: Callable[[str], float], wanted: str) -> Callable[[str], float]:
@@ -160,6 +215,10 @@ def _size(text: str) -> int:
     if not match:
         raise ValueError(text)
     return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or "M"))
+
+
+seconds = _positive(float, "a number of seconds")
+size = _positive(_size, "a size such as 500M or 4G")
 
 
 class _Version(argparse.Action):

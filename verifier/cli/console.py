@@ -4,21 +4,31 @@ from __future__ import annotations
 
 import codecs
 import io
-import json
 import os
 import sys
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from verifier.language.errors import PuzzleError
 from verifier.report import wording
-from verifier.report.data import error_json
 from verifier.report.terminal import RED, YELLOW, Terminal
 from verifier.results import Result, Verdict
-from verifier.run.pool import Job
-from verifier.run.tasks import Progress
+
+if TYPE_CHECKING:
+    from verifier.run.pool import Job
+    from verifier.run.tasks import Progress
 
 UNEXPECTED, BAD_INPUT, UNKNOWN, OUR_FAULT = 1, 2, 3, 4
-_PLAIN = {"≈": "~", "×": "*", "→": "->", "…": "...", "−": "-", "·": "*"}
+_PLAIN = {
+    "≈": "~",
+    "×": "*",
+    "→": "->",
+    "…": "...",
+    "−": "-",
+    "·": "*",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
+}
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
@@ -34,6 +44,8 @@ def _in_colour(stream: TextIO) -> bool:
 class Console:
     def __init__(self) -> None:
         codecs.register_error("spell-out", _spell_out)
+        # Python leaves a stream that was closed, as by `>&-`, as None.
+        sys.stdout, sys.stderr = (s or open(os.devnull, "w") for s in (sys.stdout, sys.stderr))  # noqa: SIM115
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="spell-out")
@@ -50,7 +62,17 @@ class Console:
         self.printed = True
         print(*lines, sep="\n", flush=True)
 
+    def print_file(self, text: str) -> None:
+        """A puzzle file is UTF-8, whatever the locale."""
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        self.print(text.removesuffix("\n"))
+
     def json(self, document: dict[str, Any]) -> None:
+        import json
+
+        from verifier.report.data import error_json
+
         errors = [error_json(error) for error in self.errors]
         self.print(json.dumps(document | {"errors": errors}, indent=2))
 
@@ -88,17 +110,18 @@ class Console:
         worst_first = (OUR_FAULT, BAD_INPUT, UNEXPECTED, UNKNOWN)
         return next((status for status in worst_first if status in self._statuses), 0)
 
-    def progress(self, task: Job, seconds: float, progress: Progress | None) -> None:
+    def progress(self, task: Job, seconds: float, progress: Progress) -> None:
         if seconds < 1 or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
             return
         line = f"{seconds:.0f} s  {task.name}"
-        if progress:
+        if progress.question:
             known = f" ({wording.bounds_proved(progress.bounds)})" if progress.bounds else ""
             line += f"{known}: {progress.question}"
         width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-        print(
-            f"\r{wording.printable(line)[: width - 1]}\x1b[K", end="", file=sys.stderr, flush=True
-        )
+        line = " ".join(wording.printable(line).split())
+        # A line that wrapped could not be wiped, and other scripts may take two columns a letter.
+        line = line[: (width - 1) // (1 if line.isascii() else 2)]
+        print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
         self._progress_shown = True
 
     def clear_progress(self) -> None:

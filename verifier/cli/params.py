@@ -9,8 +9,7 @@ from verifier.language.errors import Place, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.puzzle import Puzzle
 from verifier.language.values import Value, items, kind
-
-_MOST_VALUES = 100_000
+from verifier.run.planning import MOST_SETTINGS
 
 
 def split(assignments: Sequence[str]) -> dict[str, str]:
@@ -43,8 +42,8 @@ def _values(puzzle: Puzzle, name: str, text: str) -> Sequence[Value]:
     for part in text.split(","):
         if span := re.fullmatch(r"\s*(-?\d{1,99})\s*\.\.\s*(-?\d{1,99})\s*", part):
             first, last = map(int, span.groups())
-            if not 0 <= last - first < _MOST_VALUES:
-                message = f"a range runs upwards, over at most {_MOST_VALUES:,} values"
+            if not 0 <= last - first < MOST_SETTINGS:
+                message = f"a range runs upwards, over at most {MOST_SETTINGS:,} values"
                 raise PuzzleError(message, Place(f"-p {name}", source=part, end=len(part)))
             values += range(first, last + 1)
         else:

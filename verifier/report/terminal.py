@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from verifier.report import wording
 from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree
-from verifier.report.numbers import counted, decimal
-from verifier.results import UNKNOWN, Answer, Fact, Verdict
+from verifier.report.numbers import as_decimal, counted
+from verifier.results import UNKNOWN, Answer, Fact, Result, Verdict
 
 GREEN, RED, YELLOW, BOLD, FAINT = "32", "31", "33", "1", "2"
+_STYLES = {"good": GREEN, "bad": RED, "open": YELLOW}
 _LISTED = 8  # facts shown for one claim
 
 
@@ -26,36 +26,37 @@ class Terminal:
         text = wording.printable(text)
         return f"\x1b[{style}m{text}\x1b[0m" if self.colour else text
 
-    def heading(self, title: str, name: str, params: str) -> str:
+    def heading(self, title: str, result: Result) -> str:
         self._given.clear()
-        where = ", ".join(filter(None, [name if title else "", params]))
-        return self.paint(title or name, BOLD) + (self.paint(f" ({where})", FAINT) if where else "")
+        subject = wording.subject(result)
+        if not title:
+            return self.paint(subject, BOLD)
+        return self.paint(wording.one_line(title), BOLD) + self.paint(f" ({subject})", FAINT)
 
     def verdict(self, verdict: Verdict) -> list[str]:
-        style = GREEN if verdict.ok else YELLOW if verdict.verdict == UNKNOWN else RED
-        text = " ".join(wording.printable(verdict.text).split())
+        style, text = _STYLES[wording.tone([verdict])], wording.one_line(verdict.text)
         lines = [f"{self.paint(wording.headline(verdict), style)}: {text}"]
         if verdict.verdict == UNKNOWN:
-            return lines + _indented([wording.why_unknown(verdict)])
+            return lines + indented([wording.why_unknown(verdict)])
         failing = verdict.counterexample.items()
         facts = [fact for fact in verdict.facts if failing <= fact.params.items()]
         details = [*_values(facts), *wording.findings(verdict)]
         details += self._explanations(facts, again=not verdict.ok)
         return [
             *lines,
-            *_indented(details),
+            *indented(details),
             "  " + self.paint(f"[{wording.basis(verdict)}]", FAINT),
         ]
 
     def answer(self, answer: Answer) -> list[str]:
         """What follows the bare value."""
         if not answer.known:
-            return _indented([wording.why_unknown(answer)])
-        details = [f"≈ {decimal(answer.value)}"] if type(answer.value) is Fraction else []
+            return indented([wording.why_unknown(answer)])
+        details = [as_decimal(answer.value)] if type(answer.value) is Fraction else []
         if [fact.question for fact in answer.facts] != [answer.expression.strip()]:
             details += _values(answer.facts)
         details += self._explanations(answer.facts, again=True)
-        return [*_indented(details), "  " + self.paint(f"[{wording.basis(answer)}]", FAINT)]
+        return [*indented(details), "  " + self.paint(f"[{wording.basis(answer)}]", FAINT)]
 
     def _explanations(self, facts: Sequence[Fact], again: bool) -> Iterator[str]:
         for block in (block for fact in facts for block in fact.explanation):
@@ -64,19 +65,9 @@ class Terminal:
                 yield from block_lines(block)
 
     def summary(self, verdicts: Sequence[Verdict], errors: int) -> str:
-        tally = Counter(
-            "unknown" if v.verdict == UNKNOWN else v.verdict if v.ok else "wrong" for v in verdicts
-        )
-        names = {
-            "proved": "proved",
-            "refuted": "refuted as expected",
-            "wrong": "not as expected",
-            "unknown": "unknown",
-        }
-        parts = [f"{tally[key]:,} {name}" for key, name in names.items() if tally[key]]
-        parts += [counted(errors, "error")] if errors else []
-        style = RED if errors or tally["wrong"] else YELLOW if tally["unknown"] else GREEN
-        return self.paint(f"{counted(len(verdicts), 'claim')}: {', '.join(parts)}", style)
+        style = RED if errors else _STYLES[wording.tone(verdicts)]
+        tail = f", {counted(errors, 'error')}" if errors else ""
+        return self.paint(wording.tally(verdicts) + tail, style)
 
 
 def _values(facts: Sequence[Fact]) -> list[str]:
@@ -87,17 +78,15 @@ def _values(facts: Sequence[Fact]) -> list[str]:
     return [wording.stated(facts[0]), f"... {len(facts) - 2:,} more ...", wording.stated(facts[-1])]
 
 
-def _indented(lines: Sequence[str]) -> list[str]:
+def indented(lines: Sequence[str]) -> list[str]:
     return ["  " + part for line in lines for part in wording.printable(line).split("\n")]
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
     from tabulate import tabulate
 
-    cells = [[wording.printable(cell) for cell in row] for row in rows]
-    return tabulate(cells, [wording.printable(h) for h in headers], disable_numparse=True).split(
-        "\n"
-    )
+    head, *body = ([wording.one_line(cell) for cell in row] for row in (headers, *rows))
+    return tabulate(body, head, disable_numparse=True).split("\n")
 
 
 def block_lines(block: Block) -> list[str]:

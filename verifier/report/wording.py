@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
 from verifier.language.values import INF, Value, brief, show_bindings
-from verifier.report.numbers import readable
-from verifier.results import UNKNOWN, Fact, Result, Verdict
+from verifier.report.numbers import counted, readable
+from verifier.results import PROVED, REFUTED, UNKNOWN, Fact, Result, Verdict
 
 TRUST = {"rules": "checked against the rules", "compiled": "checked against the compiled rules"}
+_OUTCOMES = {
+    PROVED: "proved",
+    REFUTED: "refuted as expected",
+    "wrong": "not as expected",
+    UNKNOWN: "unknown",
+}
 _FAILED = {
     "==": "not",
     "!=": "equal to",
@@ -28,8 +36,30 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def one_line(text: str) -> str:
+    return " ".join(line.strip() for line in printable(text).strip().splitlines())
+
+
 def bindings(params: Mapping[str, Value]) -> str:
     return show_bindings(params, params.values())
+
+
+def subject(result: Result) -> str:
+    """The puzzle's name, with the parameters that were set."""
+    return ", ".join(filter(None, [result.puzzle, bindings(result.params)]))
+
+
+def tone(verdicts: Sequence[Verdict]) -> str:
+    """How to colour them, by the worst among them: "good", "open" or "bad"."""
+    if any(v.fault or (v.verdict != UNKNOWN and not v.ok) for v in verdicts):
+        return "bad"
+    return "good" if all(v.ok for v in verdicts) else "open"
+
+
+def tally(verdicts: Sequence[Verdict]) -> str:
+    counts = Counter(v.verdict if v.ok or v.verdict == UNKNOWN else "wrong" for v in verdicts)
+    parts = [f"{counts[key]:,} {name}" for key, name in _OUTCOMES.items() if counts[key]]
+    return f"{counted(len(verdicts), 'claim')}: {', '.join(parts)}"
 
 
 def headline(verdict: Verdict) -> str:
@@ -71,10 +101,24 @@ def findings(verdict: Verdict) -> list[str]:
     lines = [f"It fails at {bindings(verdict.counterexample)}."] if verdict.counterexample else []
     if verdict.comparison:
         left, symbol, right = verdict.comparison
-        said = any(fact.value in (left, right) for fact in verdict.facts)
-        if verdict.verdict != "proved":
-            relation = _FAILED[symbol]
-            lines.append(f"The left side is {readable(left)}, which is {relation} {brief(right)}.")
-        elif symbol == "==" and not said:
-            lines.append(f"Both sides are {readable(left)}.")
+        said = [fact.value for fact in verdict.facts]
+        found, claimed = (_as_in(verdict.that, side) for side in (left, right))
+        if verdict.verdict != PROVED:
+            relation = f"{_FAILED[symbol]} {claimed or brief(right)}"
+            side = (
+                "That"
+                if said == [left] and not lines
+                else f"The left side is {found or readable(left)}, which"
+            )
+            lines.append(f"{side} is {relation}.")
+        elif symbol == "==" and left not in said:
+            lines.append(f"Both sides are {found or readable(left)}.")
+        elif symbol != "==" and left not in said:
+            lines.append(f"The left side is {found or readable(left)}.")
     return [*lines, *verdict.notes]
+
+
+def _as_in(claim: str, value: Value) -> str:
+    """The decimal that the claim itself uses for this value, if it uses one."""
+    decimals = re.findall(r"\d{0,99}\.\d{1,99}", claim) if type(value) is Fraction else []
+    return next((written for written in decimals if Fraction(written) == value), "")

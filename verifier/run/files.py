@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from verifier.kernel.certificate import SIZE_LIMIT
 from verifier.language.errors import Place, PuzzleError
-from verifier.language.values import show
+from verifier.language.values import Value, show
 from verifier.results import Result
 from verifier.run.tasks import Done, Task
 
-_ENDINGS = (".json", ".json.gz")
+ENDINGS = (".json", ".json.gz")
 
 
 def file_error(path: str | Path, action: str, error: OSError) -> PuzzleError:
@@ -28,6 +30,14 @@ def read_bytes(path: str | Path, limit: int) -> bytes:
             if os.fstat(file.fileno()).st_size > limit:
                 raise PuzzleError(f"this file may hold at most {limit:,} bytes", Place(str(path)))
             return b"".join(_chunks(file.fileno(), limit + 1))
+    except OSError as error:
+        raise file_error(path, "read", error) from None
+
+
+def read_start(path: str | Path, size: int) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
     except OSError as error:
         raise file_error(path, "read", error) from None
 
@@ -58,36 +68,41 @@ def write_whole(path: Path, data: bytes) -> None:
 
 def slug(text: str, longest: int = 60) -> str:
     """A file name for any text. A checksum keeps apart texts that would otherwise share one."""
-    plain = re.sub(r"[^\w=.-]+", "-", text).strip("-.")
+    letters = re.UNICODE if sys.getfilesystemencoding() == "utf-8" else re.ASCII
+    plain = re.sub(r"[^\w=.-]+", "-", text, flags=letters).strip("-.")
     if plain == text and len(plain.encode()) <= longest:
         return plain
-    checksum = zlib.crc32(text.encode(errors="replace"))
+    checksum = zlib.crc32(text.encode(errors="surrogatepass"))
     return f"{plain.encode()[:longest].decode(errors='ignore')}-{checksum:08x}".lstrip("-")
 
 
-def stem(task: Task) -> str:
-    """The name of a task's files, less the ending."""
-    params = "-".join(f"{name}={show(value)}" for name, value in sorted(task.params.items()))
-    return "-".join(slug(part) for part in (task.name, params, str(task.goal)) if part)
+def stem(name: str, params: Mapping[str, Value], goal: int | str = "") -> str:
+    """The name, less the ending, of the files about a puzzle or one of its claims."""
+    setting = "-".join(f"{key}={show(value)}" for key, value in sorted(params.items()))
+    return "-".join(slug(part) for part in (name, setting, str(goal)) if part)
+
+
+def _certificate_paths(task: Task) -> list[Path]:
+    folder, base = task.options.certificates, stem(task.name, task.params, task.goal)
+    return [] if folder is None else [Path(folder, base + ending) for ending in ENDINGS]
 
 
 def with_saved(task: Task) -> Task:
     """The task, with the certificate that an earlier run left for it."""
-    if task.options.certificates is None:
-        return task
-    paths = [Path(task.options.certificates, stem(task) + ending) for ending in _ENDINGS]
-    found = next((path for path in paths if os.path.isfile(path)), None)
-    return task._replace(saved=read_bytes(found, SIZE_LIMIT)) if found else task
+    for path in _certificate_paths(task):
+        with suppress(PuzzleError):  # what cannot be read is solved again
+            return task._replace(saved=read_bytes(path, SIZE_LIMIT))
+    return task
 
 
 def save(task: Task, done: Done) -> Result:
     """Write the certificate, if there is one, and say in the result where it is."""
-    if done.certificate is None or task.options.certificates is None:
+    if done.certificate is None:
         return done.result
-    path, stale = (Path(task.options.certificates, stem(task) + ending) for ending in _ENDINGS)
+    path, stale = _certificate_paths(task)
     if not done.certificate.startswith(b"{"):
         path, stale = stale, path
-    if done.certificate != task.saved:
+    if done.certificate != task.saved or not path.exists():
         write_whole(path, done.certificate)
         stale.unlink(missing_ok=True)
     return replace(done.result, certificate=str(path))

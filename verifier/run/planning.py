@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Mapping, Sequence
 
 from verifier.language.errors import Place, PuzzleError
@@ -13,6 +14,7 @@ from verifier.language.values import Value
 from verifier.run.tasks import Options, Task
 
 Grid = Mapping[str, Sequence[Value]]  # the values to try for each parameter
+MOST_SETTINGS = 100_000
 
 
 def settings(puzzle: Puzzle, grid: Grid) -> list[dict[str, Value]]:
@@ -24,16 +26,25 @@ def settings(puzzle: Puzzle, grid: Grid) -> list[dict[str, Value]]:
             raise PuzzleError(f"there are no values to try for `{name}`", place)
         for value in {type(value): value for value in values}.values():
             Instance(puzzle).at({name: value}, place)
+    if math.prod(map(len, grid.values())) > MOST_SETTINGS:
+        raise PuzzleError(
+            f"one run tries at most {MOST_SETTINGS:,} settings of the parameters", place
+        )
     return [dict(zip(grid, values)) for values in itertools.product(*grid.values())]
 
 
-def claim_tasks(puzzle: Puzzle, name: str, grid: Grid, options: Options) -> list[Task]:
+def claim_tasks(
+    puzzle: Puzzle, name: str, grid: Grid, options: Options, only: Sequence[int] = ()
+) -> list[Task]:
     if not puzzle.claims:
         raise PuzzleError(
             'nothing to prove: add `[[claims]]` with `that = "..."`, or use `verifier ask`',
             Place(puzzle.file),
         )
-    numbers = range(1, len(puzzle.claims) + 1)
+    numbers = sorted(set(only)) or range(1, len(puzzle.claims) + 1)
+    if numbers[-1] > len(puzzle.claims):
+        message = f"there is no claim {numbers[-1]}; the last is {len(puzzle.claims)}"
+        raise PuzzleError(message, Place(puzzle.file))
     return [
         Task(puzzle, name, params, n, options) for params in settings(puzzle, grid) for n in numbers
     ]

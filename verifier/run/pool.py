@@ -10,7 +10,6 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from types import TracebackType
 from typing import TypeAlias
 
 from verifier.run import worker
@@ -30,14 +29,20 @@ class Pool:
     def __enter__(self) -> Pool:
         return self
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         for member in self._workers:
             member.stop()
+
+    def run_one(self, task: Job) -> Outcome:
+        return next(self.run([task]))[1]
 
     def run(
         self,
         tasks: Iterable[Job],
-        watch: Callable[[Job, float, Progress | None], None] = lambda *_: None,
+        watch: Callable[[Job, float, Progress], None] = lambda *_: None,
     ) -> Iterator[tuple[Job, Outcome]]:
         """Each task with its outcome, in order. `watch` hears how the oldest one is going."""
         waiting = enumerate(tasks)
@@ -72,7 +77,8 @@ class _Worker:
         self._fork = fork
         self._pid = 0
         self.results, self.began = -1, 0.0
-        self.progress: Progress | None = None
+        self.progress = Progress()
+        self._owes_outcome = False
 
     def _start(self) -> None:
         tasks_in, tasks_out = os.pipe()
@@ -87,16 +93,22 @@ class _Worker:
         if not self._pid:
             return 0
         pid, self._pid = self._pid, 0
-        os.kill(pid, signal.SIGKILL)
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
         with suppress(BrokenPipeError):
             self._tasks.close()
         os.close(self.results)
-        return os.waitpid(pid, 0)[1]
+        try:
+            return os.waitpid(pid, 0)[1]
+        except ChildProcessError:  # the host program ignores SIGCHLD, or reaps children itself
+            return 0
 
     def begin(self, task: Job) -> None:
+        if self._owes_outcome:  # to a run that was abandoned; it must not pass for this task's
+            self.stop()
         if not self._pid:
             self._start()
-        self.began, self.progress = time.monotonic(), None
+        self.began, self.progress, self._owes_outcome = time.monotonic(), Progress(), True
         with suppress(BrokenPipeError):  # `poll` will find that it has died
             worker.send(self._tasks, task)
 
@@ -106,14 +118,15 @@ class _Worker:
         if readable:
             data = os.read(self.results, 1 << 20)
             if not data:
-                status = self.stop()
-                how = f"signal {status & 0x7F}" if status & 0x7F else f"status {status >> 8}"
+                status = os.waitstatus_to_exitcode(self.stop())
+                how = f"signal {-status}" if status < 0 else f"status {status}"
                 return self._unknown(task, f"the solver died ({how}), perhaps at {megabytes}")
             self._received += data
             for message in self._messages():
                 if isinstance(message, MemoryError):
                     return self._unknown(task, f"{megabytes} was reached")
                 if not isinstance(message, Progress):
+                    self._owes_outcome = False
                     return message
                 self.progress = message
         # A worker with more to say may have finished while the caller was busy.
@@ -137,10 +150,9 @@ class _Worker:
 
     def _unknown(self, task: Job, reason: str) -> Done:
         self.stop()
-        if self.progress is None:
-            return Done(task.result(reason=reason))
         question, bounds = self.progress
-        return Done(task.result(reason=f"{question}: {reason}", bounds=bounds))
+        reason = f"{question}: {reason}" if question else reason
+        return Done(task.result(reason=reason, bounds=bounds))
 
 
 def _forked(tasks: int, results: int) -> int:
@@ -162,7 +174,7 @@ def _silence() -> None:
 
 
 def _quiet_descriptors() -> tuple[int, ...]:
-    return (0, 1) if os.environ.get("VERIFIER_TRACEBACK") else (0, 1, 2)
+    return (0, 1) if worker.wants_traceback() else (0, 1, 2)
 
 
 def _spawned(tasks: int, results: int) -> int:
@@ -172,7 +184,9 @@ def _spawned(tasks: int, results: int) -> int:
         (os.POSIX_SPAWN_DUP2, results, first + 1),
     ]
     actions += [(os.POSIX_SPAWN_OPEN, d, os.devnull, os.O_RDWR, 0) for d in _quiet_descriptors()]
-    # -P keeps the current folder off the path: the worker imports what this process imported.
-    command = [sys.executable, "-P", "-m", worker.__name__, str(first), str(first + 1)]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    return os.posix_spawn(sys.executable, command, environment, file_actions=actions)
+    # The worker finds the package where this process did, and never in the current folder.
+    home = os.path.abspath(os.path.join(__file__, "..", "..", ".."))
+    path = [*filter(os.path.isabs, sys.path), home]
+    program = f"import sys; sys.path[:] = {path!a}; from {worker.__name__} import serve"
+    command = [sys.executable, "-c", f"{program}; serve({first}, {first + 1})"]
+    return os.posix_spawn(sys.executable, command, os.environ, file_actions=actions)

@@ -11,10 +11,11 @@ from typing import Any
 from verifier.kernel import certificate, judge
 from verifier.kernel.evidence import Between, Rejected, write_value
 from verifier.language.errors import PuzzleError
-from verifier.language.puzzle import Puzzle, read_puzzle
+from verifier.language.puzzle import read_puzzle
 from verifier.language.questions import Question
 from verifier.language.values import show
 from verifier.results import Answer, Result, Verdict
+from verifier.run.recheck import same_rules
 from verifier.run.tasks import Task
 from verifier.solving import Settled
 
@@ -57,7 +58,8 @@ def reusable(task: Task) -> dict[str, Any]:
         return {}
     try:
         document = certificate.read(task.saved)
-        if _rules(read_puzzle(document["puzzle"])) != _rules(task.puzzle):
+        text = document["puzzle"]
+        if text != task.puzzle.text and not same_rules(read_puzzle(text), task.puzzle):
             return {}
         entries = document["questions"].items()
         return {k: v for k, v in entries if task.options.engine in ("auto", *v["engines"][:1])}
@@ -79,11 +81,3 @@ def reuse(question: Question, entries: dict[str, Any]) -> Settled | None:
         return None
     spent = time.process_time() - began
     return Settled(finding, entry["evidence"], engines, model, check_seconds=spent, reused=True)
-
-
-def _rules(puzzle: Puzzle) -> list[object]:
-    tables = [puzzle.definitions, puzzle.state, puzzle.start, puzzle.rules]
-    for move in puzzle.moves.values():
-        tables += [move.picks, move.draws, move.updates, move.keys]
-    written = [[(key, node.place.source) for key, node in table.items()] for table in tables]
-    return [puzzle.kind, puzzle.stuck, list(puzzle.moves), written]

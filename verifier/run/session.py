@@ -2,38 +2,49 @@
 
 from __future__ import annotations
 
+import gc
+import time
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from verifier.kernel import certificate, judge
+from verifier.kernel import judge
 from verifier.kernel.evidence import Between, Finding
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.questions import Question
-from verifier.language.values import INF, Value, kind, order, show
-from verifier.results import PROVED, REFUTED, Answer, Fact, Verdict
+from verifier.language.values import INF, Value, order, show
+from verifier.report.blocks import Block
+from verifier.results import PROVED, REFUTED, Fact, listed
 from verifier.run import saving
-from verifier.run.diagnosis import compared, hollow, rounding_hint
-from verifier.run.tasks import Done, Progress, Recheck, Task
+from verifier.run.diagnosis import compared, rounding_hint
+from verifier.run.hollow import hollow
+from verifier.run.tasks import Done, Progress, Task
+from verifier.run.worker import log_traceback
 from verifier.solving import EngineFault, Settled, Solver, Unsettled
 
 _EXPLAINED = 2  # a claim that asks more questions than this is shown by their values alone
+_COLLECT_EVERY = 0.2  # seconds of work
 
 
 class Session:
     def __init__(self, tell: Callable[[Progress], None]) -> None:
         self.tell = tell
         self._memory: _Memory | None = None
+        self._collected = time.process_time()
 
-    def do(self, task: Task | Recheck) -> Done:
-        if isinstance(task, Recheck):
-            return _recheck(task)
+    def do(self, task: Task) -> Done:
         if self._memory is None or not self._memory.serves(task):
-            self._memory = None  # free the old one first
+            self._forget()
             self._memory = _Memory(task)
         return _Attempt(task, self._memory, self.tell).run()
+
+    def _forget(self) -> None:
+        """One puzzle's tables must not count against the next one's memory limit."""
+        self._memory = None
+        if time.process_time() - self._collected > _COLLECT_EVERY:
+            gc.collect()
+            self._collected = time.process_time()
 
 
 class _Memory:
@@ -63,6 +74,7 @@ class _Attempt:
         self.asked: dict[Hashable, tuple[Question, Settled]] = {}
         self.inner: list[list[Question]] = []
         self.bounds: Between | None = None
+        self.warnings = list(memory.warnings)
         self.court = judge.Judge(self._find)
 
     def run(self) -> Done:
@@ -72,7 +84,7 @@ class _Attempt:
         except (Unsettled, EngineFault) as why:
             outcome = {"reason": str(why), "bounds": self.bounds and tuple(self.bounds)}
             outcome |= {"fault": isinstance(why, EngineFault), "facts": self._facts([])}
-        result = task.result(warnings=self.memory.warnings, **outcome)
+        result = task.result(warnings=tuple(self.warnings), **outcome)
         keep = result.trust and task.options.certificates is not None
         packed = saving.pack(task, result, self.asked.values()) if keep else None
         return Done(result, packed, tuple(self.exhibits))
@@ -87,7 +99,7 @@ class _Attempt:
                 f"this has no value that can be shown: {failure}", node.place
             ) from None
         facts = self._facts(list(self.asked) if len(self.asked) <= _EXPLAINED else [])
-        return {"found": _plain(value), "trust": self.court.trust, "facts": facts}
+        return {"found": listed(value), "trust": self.court.trust, "facts": facts}
 
     def _prove(self, number: int) -> dict[str, Any]:
         instance, claim = self.memory.instance, self.task.puzzle.claims[number - 1]
@@ -99,16 +111,15 @@ class _Attempt:
         comparison = None
         if not (ruling.holds and claim.sweep):
             comparison = compared(claim.that, lambda node: self.court.value(case, node))
+        notes = rounding_hint(claim.that, comparison) if comparison and not ruling.holds else ()
         if len(focus) > _EXPLAINED:
             focus = [] if ruling.holds else focus[-1:]
         return {
             "verdict": PROVED if ruling.holds else REFUTED,
             "trust": ruling.trust,
             "counterexample": ruling.failing,
-            "comparison": comparison and tuple(map(_plain, comparison)),
-            "notes": ()
-            if ruling.holds or not comparison
-            else rounding_hint(claim.that, comparison),
+            "comparison": comparison and tuple(map(listed, comparison)),
+            "notes": notes,
             "facts": self._facts(focus),
         }
 
@@ -139,13 +150,16 @@ class _Attempt:
             self.bounds = Between(max(old.low, bounds.low), min(old.high, bounds.high))
             self.tell(Progress(name, (self.bounds.low, self.bounds.high)))
 
-        if settled := saving.reuse(question, self.saved):
-            return settled
         exhibits = self.exhibits if options.export else None
+        solver = Solver(options.engine, options.cross_check, narrow, exhibits)
         try:
-            return Solver(options.engine, options.cross_check, narrow, exhibits).settle(question)
+            settled = saving.reuse(question, self.saved) or solver.settle(question)
         except (Unsettled, EngineFault) as why:
             raise type(why)(f"{name}: {why}") from None
+        # A limit that is met from here on is not this question's doing.
+        self.bounds = None
+        self.tell(Progress())
+        return settled
 
     def _changed(self, question: Question) -> dict[str, Value]:
         usual = self.memory.instance.params
@@ -168,38 +182,21 @@ class _Attempt:
                 trust=trust,
                 engines=tuple(settled.engines),
                 model=settled.model,
+                explanation=self._explain(question, settled) if key in explained else (),
                 reused=settled.reused,
                 solve_seconds=settled.solve_seconds,
                 check_seconds=settled.check_seconds,
             )
-            if key in explained:
-                explain = import_module(f"verifier.report.explain.{question.kind}").explain
-                blocks = explain(question, settled.evidence, value, self.task.options.full)
-                fact = replace(fact, explanation=tuple(blocks))
             facts.append(fact)
         return tuple(facts)
 
-
-def _plain(value: Value) -> Value:
-    """The value with every domain listed, as callers of the API expect it."""
-    return tuple(map(_plain, value)) if kind(value) == "list" else value
-
-
-def _recheck(task: Recheck) -> Done:
-    theorem = certificate.verify(certificate.read(task.data))
-    puzzle, claim = theorem.instance.puzzle, theorem.claim
-    fields: dict[str, Any] = {"puzzle": theorem.name, "params": theorem.instance.params}
-    fields["trust"] = theorem.trust
-    if claim is None:
-        return Done(Answer(expression=theorem.expression, found=_plain(theorem.value), **fields))
-    return Done(
-        Verdict(
-            number=puzzle.claims.index(claim) + 1,
-            text=claim.text,
-            that=theorem.expression.strip(),
-            expected=claim.expect,
-            verdict=PROVED if theorem.value else REFUTED,
-            notes=tuple(f"for {name} in {node.place.text}" for name, node in claim.sweep.items()),
-            **fields,
-        )
-    )
+    def _explain(self, question: Question, settled: Settled) -> tuple[Block, ...]:
+        """The verdict is the kernel's, so it stands whatever becomes of its explanation."""
+        try:
+            explain = import_module(f"verifier.report.explain.{question.kind}").explain
+            value, full = settled.finding.value, self.task.options.full
+            return tuple(explain(question, settled.evidence, value, full))
+        except Exception as error:
+            log_traceback(error)
+            self.warnings.append(f"{question} is settled, but could not be explained: {error!r}")
+            return ()

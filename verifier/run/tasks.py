@@ -53,11 +53,12 @@ class Task(NamedTuple):
 
 
 class Recheck(NamedTuple):
-    """Check a certificate."""
+    """Check a certificate and, if a puzzle is given, that it is about that puzzle's rules."""
 
     name: str
     data: bytes
     options: Options
+    against: Puzzle | None = None
 
     def result(self, **fields: Any) -> Result:
         return Answer(puzzle=self.name, params={}, expression="", **fields)
@@ -72,5 +73,5 @@ class Done(NamedTuple):
 class Progress(NamedTuple):
     """The question that is being worked on, and the bounds proved for it so far."""
 
-    question: str
+    question: str = ""
     bounds: tuple[Value, Value] | None = None

@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+import _thread
 import gc
+import io
 import os
 import pickle
 import resource
+import select
 import signal
 import sys
-from typing import BinaryIO
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from verifier.kernel.evidence import Rejected
 from verifier.language.errors import PuzzleError
-from verifier.run.session import Session
+from verifier.language.puzzle import read_puzzle
 from verifier.run.tasks import Done, Recheck, Task
+
+if TYPE_CHECKING:
+    from verifier.run.session import Session
 
 HEADER = 8  # bytes that give a message's length
 
@@ -25,52 +33,80 @@ def send(pipe: BinaryIO, message: object) -> None:
 
 
 def serve(tasks_descriptor: int, results_descriptor: int) -> None:
-    _prepare()
+    _prepare(results_descriptor)
     with open(tasks_descriptor, "rb") as tasks, open(results_descriptor, "wb") as results:
-        session = Session(lambda progress: send(results, progress))
-        previous: Task | None = None
+
+        @cache
+        def session() -> Session:
+            from verifier.run.session import Session
+
+            return Session(lambda progress: send(results, progress))
+
         while header := tasks.read(HEADER):
-            task: Task | Recheck = pickle.loads(tasks.read(int.from_bytes(header)))
-            if isinstance(task, Task):
-                if previous and _source(previous) == _source(task):
-                    task = task._replace(puzzle=previous.puzzle)
-                previous = task
+            task = _TaskReader(io.BytesIO(tasks.read(int.from_bytes(header)))).load()
             send(results, _attempt(session, task))
 
 
-def _source(task: Task) -> tuple[str, str]:
-    return task.puzzle.file, task.puzzle.text
+class _TaskReader(pickle.Unpickler):
+    """A puzzle travels as its text, which is read once however many claims it has."""
+
+    _read_once = staticmethod(lru_cache(maxsize=1)(read_puzzle))
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        return self._read_once if found is read_puzzle else found
 
 
-def _attempt(session: Session, task: Task | Recheck) -> Done | Exception:
+def _attempt(session: Callable[[], Session], task: Task | Recheck) -> Done | Exception:
+    from verifier.run.recheck import recheck
+
     _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
     wanted = min(task.options.memory_limit, sys.maxsize if ceiling < 0 else ceiling)
-    resource.setrlimit(resource.RLIMIT_DATA, (wanted, ceiling))
     try:
-        return session.do(task)
+        resource.setrlimit(resource.RLIMIT_DATA, (int(wanted), ceiling))
+        try:
+            return recheck(task) if isinstance(task, Recheck) else session().do(task)
+        finally:
+            resource.setrlimit(resource.RLIMIT_DATA, (ceiling, ceiling))
     except (PuzzleError, Rejected) as error:
         return error
-    except MemoryError:
-        return MemoryError()
+    except ModuleNotFoundError as error:
+        reason = f"this needs `{error.name}`, which is not installed; try another engine"
+        return Done(task.result(reason=reason))
     except Exception as error:
-        if isinstance(error, ImportError) and not isinstance(error, ModuleNotFoundError):
-            return MemoryError()  # what a shared library makes of a failed mapping
-        if os.environ.get("VERIFIER_TRACEBACK"):
-            sys.excepthook(type(error), error, error.__traceback__)
-        missing = isinstance(error, ModuleNotFoundError)
-        reason = f"{'cannot load a solver' if missing else 'internal error'}: {error!r}"
-        return Done(task.result(reason=reason, fault=not missing))
-    finally:
-        resource.setrlimit(resource.RLIMIT_DATA, (ceiling, ceiling))
+        log_traceback(error)
+        if _out_of_memory(error):
+            return MemoryError()
+        if isinstance(error, OSError):  # such as no room for a solver's proof
+            return Done(task.result(reason=str(error)))
+        return Done(task.result(reason=f"internal error: {error!r}", fault=True))
 
 
-def _prepare() -> None:
+def _out_of_memory(error: BaseException | None) -> bool:
+    """Libraries have their own ways to say it."""
+    signs = ("failed to map segment", "cannot map zero-fill", "bad_alloc", "allocate memory")
+    return error is not None and (
+        isinstance(error, MemoryError)
+        or any(sign in str(error) for sign in signs)
+        or _out_of_memory(error.__context__)
+    )
+
+
+def wants_traceback() -> bool:
+    return bool(os.environ.get("VERIFIER_TRACEBACK"))
+
+
+def log_traceback(error: Exception) -> None:
+    if wants_traceback():
+        sys.excepthook(type(error), error, error.__traceback__)
+
+
+def _prepare(results: int) -> None:
     # Ctrl-C is the parent's to handle. Blocking also disarms the solvers' own handlers.
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    parent = os.getppid()
-    signal.signal(signal.SIGALRM, lambda *_: os.getppid() == parent or os._exit(1))
-    signal.siginterrupt(signal.SIGALRM, False)
-    signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    _thread.stack_size(1 << 18)  # a stack counts against the memory limit
+    _thread.start_new_thread(_exit_when_unheard, (results,))
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its threads would take memory and do nothing
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     sys.setrecursionlimit(5000)
@@ -78,5 +114,9 @@ def _prepare() -> None:
     gc.set_threshold(200_000, 20, 100)
 
 
-if __name__ == "__main__":
-    serve(*map(int, sys.argv[1:]))
+def _exit_when_unheard(results: int) -> None:
+    """However the parent ends, its end of the pipe closes."""
+    closed = select.poll()
+    closed.register(results, select.POLLERR)
+    closed.poll()
+    os._exit(1)

@@ -1,0 +1,72 @@
+"""What the commands that solve have in common: from their arguments to finished tasks."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from verifier import sources
+from verifier.cli import params
+from verifier.cli.console import Console
+from verifier.language.errors import PuzzleError
+from verifier.language.puzzle import Puzzle
+from verifier.results import Verdict
+from verifier.run import files, planning
+from verifier.run.pool import Pool
+from verifier.run.tasks import Done, Options, Task
+
+
+def options(arguments: Namespace, **chosen: Any) -> Options:
+    names = ("engine", "cross_check", "time_limit", "memory_limit", "certificates")
+    return Options(**{name: getattr(arguments, name) for name in names} | chosen)
+
+
+def finished(tasks: Iterable[Task], jobs: int, console: Console) -> Iterator[tuple[Task, Done]]:
+    """Run the tasks and save their certificates, reporting errors and carrying on."""
+    with Pool(jobs, fork=True) as pool:
+        for task, outcome in pool.run(map(files.with_saved, tasks), console.progress):
+            assert isinstance(task, Task)
+            if isinstance(outcome, Exception):
+                assert isinstance(outcome, PuzzleError)
+                console.error(outcome)
+                continue
+            try:
+                outcome = outcome._replace(result=files.save(task, outcome))
+            except PuzzleError as error:
+                console.error(error)
+            console.record(outcome.result)
+            yield task, outcome
+
+
+def verdicts(
+    arguments: Namespace, options: Options, console: Console
+) -> Iterator[tuple[Puzzle, Verdict]]:
+    for task, done in finished(_claim_tasks(arguments, options, console), arguments.jobs, console):
+        assert isinstance(done.result, Verdict)
+        yield task.puzzle, done.result
+
+
+def _claim_tasks(arguments: Namespace, options: Options, console: Console) -> Iterator[Task]:
+    """Among several puzzles, a parameter applies to those that have it, and some must."""
+    names = sources.expand(arguments.puzzles) or sources.FOUNDING
+    read = sources.read_named if arguments.puzzles else sources.read_bundled
+    written = params.split(arguments.params)
+    unused = set(written) if len(names) > 1 else set()
+    for file, name in zip(names, sources.unique_names(names)):
+        try:
+            puzzle = read(file)
+            unused -= set(puzzle.params)
+            own = {k: v for k, v in written.items() if k in puzzle.params or len(names) == 1}
+            grid = params.grid(puzzle, own)
+            yield from planning.claim_tasks(puzzle, name, grid, options, arguments.claims)
+        except PuzzleError as error:
+            console.error(error)
+    for name in sorted(unused):
+        console.error(PuzzleError(f"none of these puzzles has a parameter `{name}`"))
+
+
+def question_tasks(arguments: Namespace, options: Options) -> list[Task]:
+    puzzle = sources.read_named(arguments.puzzle)
+    grid = params.grid(puzzle, params.split(arguments.params))
+    return planning.question_tasks(puzzle, arguments.expression, grid, options)

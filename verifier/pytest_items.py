@@ -1,0 +1,91 @@
+"""A puzzle file as pytest collects it: each claim is a test."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from argparse import ArgumentTypeError
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pytest
+
+from verifier import sources
+from verifier.cli.arguments import seconds, size
+from verifier.language.errors import PuzzleError
+from verifier.report.terminal import Terminal
+from verifier.report.wording import one_line, printable
+from verifier.results import Verdict
+from verifier.run import files, planning
+from verifier.run.pool import Pool
+from verifier.run.tasks import Options, Task
+
+_POOL = pytest.StashKey[Pool]()
+
+
+class PuzzleWarning(UserWarning):
+    """A verdict may be hollow."""
+
+
+class PuzzleFile(pytest.File):
+    def collect(self) -> Iterator[Claim]:
+        shown = os.path.relpath(self.path, self.config.rootpath)
+        try:
+            puzzle = sources.read_file(self.path, shown)
+            name = os.path.splitext(shown)[0]
+            tasks = planning.claim_tasks(puzzle, name, {}, _options(self.config))
+        except (PuzzleError, ArgumentTypeError) as error:
+            raise self.CollectError(printable(str(error))) from None
+        for number, (claim, task) in enumerate(zip(puzzle.claims, tasks), 1):
+            # pytest would read "::" and "[" in a test's name as its own syntax.
+            text = one_line(claim.text).replace("::", ":").replace("[", "(").replace("]", ")")
+            line = claim.that.place.line
+            yield Claim.from_parent(self, name=f"claim{number} {text[:100]}", task=task, line=line)
+
+
+class Claim(pytest.Item):
+    def __init__(self, *, task: Task, line: int, **node: Any) -> None:
+        super().__init__(**node)
+        self.task, self.line = task, line
+
+    def runtest(self) -> None:
+        task = files.with_saved(self.task)
+        outcome = _pool(self.config).run_one(task)
+        if isinstance(outcome, Exception):
+            raise outcome
+        verdict = files.save(task, outcome)
+        assert isinstance(verdict, Verdict)
+        for warning in verdict.warnings:
+            warnings.warn_explicit(printable(warning), PuzzleWarning, task.puzzle.file, 0)
+        if not verdict.ok:
+            where = f"{task.puzzle.file}:{self.line}: {verdict.that}"
+            pytest.fail("\n".join([*Terminal().verdict(verdict), printable(where)]), pytrace=False)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, PuzzleError):
+            return printable(str(excinfo.value))
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[os.PathLike[str], int, str]:
+        return self.path, max(self.line - 1, 0), self.name
+
+
+def _options(config: pytest.Config) -> Options:
+    readers: dict[str, Callable[[Any], Any]] = {
+        "engine": str,
+        "time_limit": seconds,
+        "memory_limit": size,
+        "certificates": lambda folder: str(config.invocation_params.dir / folder),
+        "cross_check": bool,
+    }
+    given = {name: config.getoption(f"verifier_{name}") for name in readers}
+    chosen: dict[str, Any] = {k: readers[k](value) for k, value in given.items() if value}
+    return Options(**chosen)
+
+
+def _pool(config: pytest.Config) -> Pool:
+    """One worker serves the whole session, so that the solvers are loaded once."""
+    if _POOL not in config.stash:
+        config.stash[_POOL] = Pool()
+        config.add_cleanup(config.stash[_POOL].close)
+    return config.stash[_POOL]

@@ -1,0 +1,194 @@
+"""A report's account of each claim: its verdict, true values, pictures, and how to re-check it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from verifier.language.puzzle import Puzzle
+from verifier.language.values import Value, brief, show
+from verifier.report import wording
+from verifier.report.blocks import Block, Chart, Grid
+from verifier.report.numbers import counted, readable
+from verifier.report.page import (
+    Badge,
+    Card,
+    Code,
+    Fields,
+    Fold,
+    Heading,
+    Line,
+    Link,
+    Listing,
+    Paragraph,
+    Part,
+    Span,
+    Table,
+)
+from verifier.report.reading import written
+from verifier.results import UNKNOWN, Fact, Verdict
+
+_STATED, _UNFOLDED, _TABULATED = 3, 8, 1000  # how many answers get each treatment
+_CHARTS = 4
+
+
+def badge(verdict: Verdict) -> Badge:
+    return Badge(wording.headline(verdict), wording.tone([verdict]))
+
+
+def anchor(number: int) -> str:
+    return f"claim-{number}"
+
+
+def cards(puzzle: Puzzle, verdicts: Sequence[Verdict]) -> Iterator[Card]:
+    given: dict[str, int] = {}  # each explanation, with the claim that first had it
+    for verdict in verdicts:
+        parts = [
+            Heading(3, f"Claim {verdict.number}. {verdict.text}"),
+            Fields(list(_findings(puzzle, verdict))),
+            *_answers(verdict),
+            *_explanations(verdict, given),
+            Paragraph("To re-check it:", "aside"),
+            Listing(_commands(puzzle, verdict), "sh"),
+        ]
+        yield Card(anchor(verdict.number), wording.tone([verdict]), parts)
+
+
+def _decisive(verdict: Verdict) -> list[Fact]:
+    """The answers to state outright: all of a few, or else those where the claim fails."""
+    failing = verdict.counterexample.items()
+    facts = [fact for fact in verdict.facts if failing <= fact.params.items()]
+    return facts if len(facts) <= _STATED else []
+
+
+def _findings(puzzle: Puzzle, verdict: Verdict) -> Iterator[tuple[Line, Line]]:
+    claim: list[Span] = [Code(verdict.that)]
+    for name, values in puzzle.claims[verdict.number - 1].sweep.items():
+        claim += [", for each ", Code(name), " in ", written(values)]
+    yield "Claim", claim
+    if verdict.verdict == UNKNOWN:
+        yield "Verdict", badge(verdict)
+        yield "Why", wording.why_unknown(verdict)
+        return
+    yield "Verdict", badge(verdict)
+    for fact in _decisive(verdict):
+        where = f" at {wording.bindings(fact.params)}" if fact.params else ""
+        yield "True value", [Code(fact.question), f"{where} is ", Code(readable(fact.value))]
+    if findings := wording.findings(verdict):
+        yield "Comparison", " ".join(findings)
+    yield "Trust", f"{verdict.trust}: {wording.TRUST[verdict.trust or 'rules']}"
+    if len(verdict.facts) <= _STATED:
+        yield from (("Model", model) for model in dict.fromkeys(map(_model, verdict.facts)))
+    else:
+        largest = max(verdict.facts, key=_size)
+        yield "Model", f"{_model(largest)} (the largest of {len(verdict.facts):,})"
+
+
+def _size(fact: Fact) -> int:
+    return sum(size for size in fact.model.values() if isinstance(size, int))
+
+
+def _model(fact: Fact) -> str:
+    """Such as "sat (CaDiCaL 1.9.5): 40 variables, 84 clauses"."""
+    engine, *others = fact.engines or ("",)
+    how = ", ".join(text for text in fact.model.values() if isinstance(text, str))
+    sizes = [
+        f"{size:,} {name}" if size != 1 else f"{name}: 1"
+        for name, size in fact.model.items()
+        if isinstance(size, int)
+    ]
+    text = engine + (f" ({how})" if how else "") + (f" with {', '.join(sizes)}" if sizes else "")
+    return text + (f"; {' and '.join(others)} agreed" if others else "")
+
+
+def _answers(verdict: Verdict) -> Iterator[Part]:
+    """Every question that the claim asked, unless all have been stated."""
+    facts = verdict.facts[:_TABULATED]
+    if (len(facts) <= len(_decisive(verdict)) and verdict.verdict != UNKNOWN) or not facts:
+        return
+    yield from _over_a_parameter(facts)
+    names = list(dict.fromkeys(name for fact in facts for name in fact.params))
+    asked = len({fact.question for fact in facts}) > 1
+    rows: list[list[Line]] = [
+        [
+            *(show(fact.params[name]) if name in fact.params else "as set" for name in names),
+            *[Code(fact.question)] * asked,
+            readable(fact.value, 120),
+            fact.trust,
+            _model(fact),
+        ]
+        for fact in facts
+    ]
+    value = ["Question", "Value"] if asked else [_column_name(facts[0].question)]
+    table = Table([*names, *value, "Trust", "Model"], rows)
+    which = "All" if facts == verdict.facts else f"The first {len(facts):,} of"
+    summary = f"{which} {counted(len(verdict.facts), 'answer')}"
+    yield table if len(facts) <= _UNFOLDED else Fold(summary, [table])
+
+
+def _column_name(question: str) -> str:
+    return question if len(question) <= 30 else "Value"
+
+
+def _over_a_parameter(facts: Sequence[Fact]) -> Iterator[Block]:
+    """A picture for each question that was asked along one parameter, the others held still."""
+    varying = [
+        name
+        for name in dict.fromkeys(name for fact in facts for name in fact.params)
+        if len({fact.params.get(name) for fact in facts}) > 1
+    ]
+    if not varying:
+        return
+    axis = max(varying, key=lambda name: len({fact.params.get(name) for fact in facts}))
+    series: dict[str, dict[Value, Value]] = {}
+    for fact in facts:
+        held = wording.bindings({k: v for k, v in fact.params.items() if k != axis})
+        title = fact.question + (f" at {held}" if held else "")
+        series.setdefault(title, {})[fact.params[axis]] = fact.value
+    drawn = [(title, points) for title, points in series.items() if len(points) > 2]
+    for title, points in drawn[:_CHARTS]:
+        caption, labels = f"{title}, by {axis}", [brief(x, 20) for x in points]
+        if all(type(y) is bool for y in points.values()):
+            yield Grid(f"Where {title} holds, by {axis}", [title], labels, [list(points.values())])
+        elif all(isinstance(y, int | Fraction) for y in points.values()):
+            yield Chart(caption, axis, _column_name(title), list(zip(labels, points.values())))
+
+
+def _explanations(verdict: Verdict, given: dict[str, int]) -> Iterator[Part]:
+    explained = [fact for fact in verdict.facts if fact.explanation]
+    for fact in explained:
+        if len(verdict.facts) > 1:
+            where = f" at {wording.bindings(fact.params)}" if fact.params else ""
+            yield Heading(4, [Code(fact.question), where])
+        repeated = set()
+        for block in fact.explanation:
+            first = given.setdefault(repr(block), verdict.number)
+            if first == verdict.number or len(repr(block)) < 200:
+                yield block
+            else:
+                repeated.add(first)
+        for first in sorted(repeated):
+            link = Link(f"claim {first}", anchor=anchor(first))
+            yield Paragraph(["See also the evidence shown under ", link, "."])
+
+
+def file_name(puzzle: Puzzle) -> str:
+    """Without its folder, so that a report is the same wherever it is made."""
+    return os.path.basename(puzzle.file)
+
+
+def _commands(puzzle: Puzzle, verdict: Verdict) -> str:
+    def path(name: str) -> str:
+        return f"./{name}" if name.startswith("-") else name
+
+    file = path(file_name(puzzle))
+    prove = ["verifier", "prove", file, "--claim", str(verdict.number)]
+    for name, value in verdict.params.items():
+        prove += ["-p", f"{name}='{value}'" if isinstance(value, str) else f"{name}={show(value)}"]
+    lines = [shlex.join(prove)]
+    if verdict.certificate:
+        certificate = path(os.path.basename(verdict.certificate))
+        lines.append(shlex.join(["verifier", "check", certificate, "--against", file]))
+    return "\n".join(lines)

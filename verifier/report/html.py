@@ -1,0 +1,178 @@
+"""Writes a page as one HTML file, with no script and nothing to fetch."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import assert_never
+from urllib.parse import quote
+
+from verifier.report import charts
+from verifier.report.blocks import Branch, Chart, Grid, Rows, Steps, Text, Tree
+from verifier.report.markup import Markup, joined, tag
+from verifier.report.numbers import readable
+from verifier.report.page import (
+    SIGNATURE,
+    Badge,
+    Card,
+    Code,
+    Fields,
+    Fold,
+    Heading,
+    Line,
+    Link,
+    Listing,
+    Page,
+    Paragraph,
+    Part,
+    Span,
+    Table,
+    spans,
+)
+from verifier.report.wording import one_line
+
+ENDING = ".html"
+_UNFOLDED = 30  # lines of a table, a list or a tree
+_HEAD = f"""\
+<!doctype html>
+{SIGNATURE}
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+"""
+
+
+def render(page: Page) -> str:
+    title, main = tag("title", one_line(page.title)), tag("main", _parts(page.parts))
+    return f"{_HEAD}{title}\n<style>\n{_style()}</style>\n{main}\n</html>\n"
+
+
+@cache
+def _style() -> str:
+    return Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+
+
+def _span(span: Span) -> str:
+    match span:
+        case Code():
+            return tag("code", span.text)
+        case Link():
+            target = quote(span.page + ENDING) if span.page else f"#{span.anchor}"
+            return tag("a", span.text, href=target, dir="auto")
+        case Badge():
+            return tag("strong", span.text, class_=f"badge {span.tone}")
+    return span
+
+
+def _line(line: Line) -> Markup:
+    return joined(map(_span, spans(line)), "")
+
+
+def _parts(parts: Iterable[Part]) -> Markup:
+    return joined(map(_part, parts))
+
+
+def _part(part: Part) -> Markup:
+    match part:
+        case Heading():
+            return tag(f"h{part.level}", _line(part.line), dir="auto")
+        case Paragraph():
+            return tag("p", _line(part.line), class_=part.role, dir="auto")
+        case Text():
+            return tag("p", part.text)
+        case Listing():
+            return _listing(part)
+        case Table():
+            return _table(part.headers, part.rows)
+        case Fields():
+            pairs = ([tag("dt", _line(k)), tag("dd", _line(v))] for k, v in part.entries)
+            return tag("dl", joined(joined(pair, "") for pair in pairs))
+        case Fold():
+            return _fold(part.summary, _parts(part.parts))
+        case Card():
+            return tag("section", _parts(part.parts), id=part.anchor, class_=f"card {part.tone}")
+        case Steps():
+            steps = tag("ol", joined(tag("li", step) for step in part.steps), class_="steps")
+            return _figure(part.caption, steps, len(part.steps))
+        case Rows():
+            return _figure(part.caption, _table(part.headers, part.rows), len(part.rows))
+        case Tree():
+            return _figure(part.caption, tag("div", _tree(part.branches, _UNFOLDED), class_="tree"))
+        case Grid():
+            return _figure(part.caption, _grid(part), len(part.rows))
+        case Chart():
+            return _figure(part.caption, _chart(part))
+        case _:
+            assert_never(part)
+
+
+def _listing(listing: Listing) -> Markup:
+    text = tag("pre", tag("code", "\n".join(listing.text.strip("\ufeff").splitlines())))
+    if not listing.file:
+        return text
+    data = b64encode(listing.text.encode(errors="replace")).decode()
+    link = tag("a", "Save it", href=f"data:application/toml;base64,{data}", download=listing.file)
+    return joined([tag("p", link), text])
+
+
+def _fold(summary: str, body: Markup, shown: bool = False) -> Markup:
+    return tag("details", joined([tag("summary", summary), body]), open="open" * shown)
+
+
+def _figure(caption: str, body: Markup, lines: int = 0) -> Markup:
+    caption = caption.rstrip(".:")
+    if lines > _UNFOLDED:
+        return _fold(caption, body)
+    return tag("figure", joined([tag("figcaption", caption), body]))
+
+
+def _scrolling(table: Markup) -> Markup:
+    return tag("div", table, class_="scroll")
+
+
+def _row(cells: Iterable[Markup]) -> Markup:
+    return tag("tr", joined(cells, ""))
+
+
+def _table(headers: Sequence[str], rows: Sequence[Sequence[Line]]) -> Markup:
+    head = _row(tag("th", header) for header in headers)
+    body = (_row(tag("td", _line(cell)) for cell in row) for row in rows)
+    return _scrolling(tag("table", joined([head, *body])))
+
+
+def _tree(branches: Sequence[Branch], room: int) -> Markup:
+    """Levels are open from the top for as long as there is room for a whole level more."""
+    depth, level = 0, list(branches)
+    while level and (room := room - len(level)) >= sum(len(b.children) for b in level):
+        depth, level = depth + 1, [child for branch in level for child in branch.children]
+    return _branches(branches, depth)
+
+
+def _branches(branches: Sequence[Branch], open_levels: int) -> Markup:
+    items = (
+        _fold(label, _branches(children, open_levels - 1), open_levels > 0) if children else label
+        for label, children in branches
+    )
+    return tag("ul", joined(tag("li", item) for item in items))
+
+
+def _grid(grid: Grid) -> Markup:
+    cell = {True: tag("td", "●", class_="on"), False: tag("td", "·")}
+    head = _row(tag("th", tag("span", name)) for name in ["", *grid.columns])
+    rows = (
+        _row([tag("th", name, scope="row"), *(cell[bool(on)] for on in row)])
+        for name, row in zip(grid.rows, grid.filled)
+    )
+    upright = max(map(len, grid.columns), default=0) > 5
+    return _scrolling(tag("table", joined([head, *rows]), class_="grid" + " upright" * upright))
+
+
+def _chart(chart: Chart) -> Markup:
+    if not charts.suits_columns(chart):
+        return _scrolling(charts.bars(chart))
+    rows = [[label, readable(height)] for label, height in chart.bars]
+    exact = _fold("The exact values", _table([chart.x_label, chart.y_label], rows))
+    return joined([charts.columns(chart), exact])

@@ -1,0 +1,47 @@
+"""Results as JUnit XML, for CI systems: a suite for each puzzle, a case for each claim."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from verifier.language.errors import PuzzleError
+from verifier.report.terminal import Terminal
+from verifier.report.wording import headline, one_line, printable, subject, why_unknown
+from verifier.results import UNKNOWN, Verdict
+
+
+def junit(verdicts: Sequence[Verdict], errors: Sequence[PuzzleError]) -> str:
+    """UNKNOWN is an error and not a skip: a claim that is no longer proved must not look green."""
+    root = Element("testsuites", name="puzzle-verifier")
+    suites: dict[str, Element] = {}
+
+    def case(suite: str, name: str, seconds: float = 0) -> Element:
+        suite = one_line(suite)
+        if suite not in suites:
+            suites[suite] = SubElement(root, "testsuite", name=suite)
+        names = {"classname": suite, "name": one_line(name), "time": f"{seconds:.3f}"}
+        return SubElement(suites[suite], "testcase", names)
+
+    for verdict in verdicts:
+        seconds = sum(fact.solve_seconds + fact.check_seconds for fact in verdict.facts)
+        entry = case(subject(verdict), f"claim {verdict.number}: {verdict.text}", seconds)
+        if verdict.ok:
+            detail = SubElement(entry, "system-out")
+        elif verdict.verdict == UNKNOWN:
+            detail = SubElement(
+                entry, "error", message=one_line(f"UNKNOWN: {why_unknown(verdict)}")
+            )
+        else:
+            detail = SubElement(entry, "failure", message=headline(verdict))
+        detail.text = "\n".join(Terminal().verdict(verdict))
+    for error in errors:
+        place = error.place
+        entry = case(place.file if place else "verifier", place.heading() if place else "input")
+        SubElement(entry, "error", message=one_line(error.message)).text = printable(str(error))
+    for element in (root, *suites.values()):
+        for total, name in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
+            element.set(total, str(len(element.findall(f".//{name}"))))
+        element.set("time", f"{sum(float(c.attrib['time']) for c in element.iter('testcase')):.3f}")
+    indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'

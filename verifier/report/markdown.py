@@ -1,0 +1,152 @@
+"""Writes a page as Markdown for a code host: CommonMark, with tables."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import assert_never
+from urllib.parse import quote
+
+from tabulate import tabulate
+
+from verifier.report.blocks import Branch, Chart, Grid, Rows, Steps, Text, Tree
+from verifier.report.numbers import readable
+from verifier.report.page import (
+    SIGNATURE,
+    Badge,
+    Card,
+    Code,
+    Fields,
+    Fold,
+    Heading,
+    Line,
+    Link,
+    Listing,
+    Page,
+    Paragraph,
+    Part,
+    Span,
+    Table,
+    spans,
+)
+from verifier.report.wording import one_line, printable
+
+ENDING = ".md"
+_MARKS = {"good": "✓", "open": "?", "bad": "✗"}
+# An underscore inside a word, and a colon that starts no emoji or address, mean nothing.
+_MARKUP = re.compile(r"[\\`*\[\]|~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=[\w/+-])|(?<=www)\.")
+_BLOCK_START = re.compile(r"^\d+(?=[.)](?: |$))|^(?=[-+=])")
+_UNFOLDED = 24  # lines
+_BAR = 24  # characters
+
+
+def render(page: Page) -> str:
+    return "\n\n".join([SIGNATURE, *_parts(page.parts)]) + "\n"
+
+
+def _text(text: str) -> str:
+    escaped = html.escape(printable(text), quote=False)
+    return re.sub(r"\s+", " ", _MARKUP.sub(r"\\\g<0>", escaped))
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max(least, *(len(run) + 1 for run in re.findall("`+", text)), 0)
+
+
+def _span(span: Span, in_table: bool) -> str:
+    match span:
+        case Code():
+            text = one_line(span.text)
+            # Hosts differ on how a table's cell escapes a bar, once it also has a backslash.
+            if not text or (in_table and "|" in text and "\\" in text):
+                return _text(text)
+            fence, space = _fence(text, 1), " " * ("`" in text)
+            return fence + space + (text.replace("|", r"\|") if in_table else text) + space + fence
+        case Link():
+            target = quote(span.page + ENDING) if span.page else f"#{span.anchor}"
+            return f"[{_text(span.text)}]({target})"
+        case Badge():
+            return f"**{_MARKS[span.tone]} {_text(span.text)}**"
+    return _text(span)
+
+
+def _line(line: Line, in_table: bool = False) -> str:
+    text = "".join(_span(span, in_table) for span in spans(line)).strip()
+    return text if in_table else _BLOCK_START.sub(r"\g<0>\\", text)
+
+
+def _parts(parts: Sequence[Part]) -> Iterator[str]:
+    return filter(None, (text for part in parts for text in _part(part)))
+
+
+def _part(part: Part) -> Iterator[str]:
+    match part:
+        case Heading():
+            yield f"{'#' * part.level} {_line(part.line)}"
+        case Paragraph():
+            yield "> " * (part.role in ("statement", "warning")) + _line(part.line)
+        case Text():
+            yield _line(part.text)
+        case Listing():
+            text = "\n".join(map(printable, part.text.strip("\ufeff").splitlines()))
+            yield f"{_fence(text, 3)}{part.language}\n{text}\n{_fence(text, 3)}"
+        case Table():
+            yield _table(part.headers, part.rows)
+        case Fields():
+            yield "\n".join(f"- {_line(label)}: {_line(value)}" for label, value in part.entries)
+        case Fold():
+            yield from _folded(part.summary, *_parts(part.parts))
+        case Card():
+            yield from (f'<a id="{part.anchor}"></a>', *_parts(part.parts))
+        case Steps():
+            lines = (f"{i}. {_line(step)}" for i, step in enumerate(part.steps, 1))
+            yield from _figure(part.caption, "\n".join(lines))
+        case Rows():
+            yield from _figure(part.caption, _table(part.headers, part.rows))
+        case Tree():
+            yield from _figure(part.caption, "\n".join(_branches(part.branches, "")))
+        case Grid():
+            cells = (["●" if cell else "·" for cell in row] for row in part.filled)
+            rows = [[name, *row] for name, row in zip(part.rows, cells)]
+            yield from _figure(part.caption, _table(["", *part.columns], rows))
+        case Chart():
+            yield from _figure(part.caption, _table([part.x_label, part.y_label, ""], _bars(part)))
+        case _:
+            assert_never(part)
+
+
+def _figure(caption: str, body: str) -> Sequence[str]:
+    caption = caption.strip().rstrip(".:")
+    if body.count("\n") > _UNFOLDED:
+        return _folded(caption, body)
+    return [_line(caption) + ":", body]
+
+
+def _folded(summary: str, *body: str) -> list[str]:
+    return [f"<details><summary>{html.escape(one_line(summary))}</summary>", *body, "</details>"]
+
+
+def _table(headers: Sequence[str], rows: Sequence[Sequence[Line]]) -> str:
+    head, *body = ([_line(cell, in_table=True) for cell in row] for row in (headers, *rows))
+    padded = tabulate(body, head, "github", disable_numparse=True)
+    # Padding would make one changed cell change every line, and depends on whether `wcwidth` is
+    # installed.
+    head_line, _, *lines = re.sub(r" +(?= \|)", "", padded).split("\n")
+    return "\n".join([head_line, "|---" * len(head) + "|", *lines])
+
+
+def _branches(branches: Sequence[Branch], margin: str) -> Iterator[str]:
+    for branch in branches:
+        yield f"{margin}- {_line(branch.label)}"
+        yield from _branches(branch.children, margin + "  ")
+
+
+def _bars(chart: Chart) -> list[list[Line]]:
+    lengths = [abs(Fraction(height)) for _, height in chart.bars]
+    scale = _BAR / (max(lengths, default=0) or Fraction(1))
+    return [
+        [label, readable(height), ("█" if height > 0 else "░") * round(length * scale)]
+        for (label, height), length in zip(chart.bars, lengths)
+    ]

@@ -1,0 +1,88 @@
+"""The parts of a report, which `markdown` and `html` each know how to write.
+
+As in `blocks`, every string is plain text. Only a renderer makes markup.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from verifier.report.blocks import Block
+
+SIGNATURE = "<!-- Written by `verifier report`, which will overwrite any edits. -->"
+
+
+class Code(NamedTuple):
+    text: str
+
+
+class Link(NamedTuple):
+    """To another page of the report, by its name less the ending, or to an anchor on this one."""
+
+    text: str
+    page: str = ""
+    anchor: str = ""
+
+
+class Badge(NamedTuple):
+    text: str
+    tone: str  # "good", "open" or "bad"
+
+
+Span: TypeAlias = str | Code | Link | Badge
+Line: TypeAlias = Span | list[Span]
+
+
+class Heading(NamedTuple):
+    level: int
+    line: Line
+
+
+class Paragraph(NamedTuple):
+    line: Line
+    role: str = ""  # "statement", "warning" or "aside"
+
+
+class Listing(NamedTuple):
+    """Text to copy. With a file name, also to download."""
+
+    text: str
+    language: str
+    file: str = ""
+
+
+class Table(NamedTuple):
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Line]]
+
+
+class Fields(NamedTuple):
+    """Labels, each with its value."""
+
+    entries: Sequence[tuple[Line, Line]]
+
+
+class Fold(NamedTuple):
+    summary: str
+    parts: Sequence[Part]
+
+
+class Card(NamedTuple):
+    """All about one claim."""
+
+    anchor: str
+    tone: str
+    parts: Sequence[Part]
+
+
+Part: TypeAlias = Heading | Paragraph | Listing | Table | Fields | Fold | Card | Block
+
+
+class Page(NamedTuple):
+    title: str
+    parts: Sequence[Part]
+
+
+def spans(line: Line) -> list[Span]:
+    return line if isinstance(line, list) else [line]

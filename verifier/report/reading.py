@@ -1,0 +1,109 @@
+"""The rules as they were read: each key of the file, with what it was taken to mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from verifier.language.puzzle import MoveRule, Puzzle
+from verifier.language.tree import Node
+from verifier.language.values import Value, show
+from verifier.report.page import Code, Fields, Heading, Line, Paragraph, Part
+
+_SETTING = {
+    "strategy": "One player faces an adversary, who knows the player's whole strategy and chooses "
+    "whatever is left open. The player sees only what is said below.",
+    "game": "Two players, who see everything, move in turn. Player 1 begins. "
+    "Endless play is a draw.",
+    "counting": "There are no moves. Every state is equally likely.",
+    "process": "One player, who sees the state, plays against chance. "
+    "Play also ends when no move is legal.",
+}
+_FREE_START = {
+    "strategy": ", starting as the adversary likes",
+    "process": ", starting uniformly at random",
+}
+_RULES = {
+    "given": "Only these starts count",
+    "see": "The player always sees",
+    "stop": "Play ends the moment that",
+    "goal": "The player may end play when sure that",
+    "know": "The player may end play when sure of",
+    "fail": "It must never happen that",
+    "adaptive": "Moves may depend on what was observed",
+    "win": "The player who has just moved wins if",
+    "lose": "The player who has just moved loses if",
+    "draw": "The game is drawn if",
+}
+_ONE_MOVE = {
+    "strategy": "One move is one use of {}. Moves are counted, and costs added, in the worst case.",
+    "game": "One move is one use of {} by one player. A length counts both players' moves.",
+    "process": "One move is one use of {}.",
+}
+
+
+def reading(puzzle: Puzzle, params: Mapping[str, Value]) -> Iterator[Part]:
+    yield Heading(2, "The rules as they were read")
+    yield Paragraph(_SETTING[puzzle.kind])
+    yield Fields([*_parameters(puzzle, params), *_state(puzzle), *_rules(puzzle)])
+    if puzzle.moves:
+        yield Heading(3, "What counts as one move")
+        which = "this" if len(puzzle.moves) == 1 else "any one of these"
+        yield Paragraph(_ONE_MOVE[puzzle.kind].format(which))
+    for move in puzzle.moves.values():
+        yield Heading(4, Code(f"{move.name}({', '.join(move.picks)})"))
+        yield Fields(list(_move(puzzle.kind, move)))
+    if puzzle.definitions:
+        yield Heading(3, "Definitions")
+        yield Fields([(Code(name), written(node)) for name, node in puzzle.definitions.items()])
+
+
+def written(node: Node) -> Code:
+    return Code(node.place.source.strip())
+
+
+def _parameters(puzzle: Puzzle, params: Mapping[str, Value]) -> Iterator[tuple[Line, Line]]:
+    for name, usual in puzzle.params.items():
+        value = params.get(name, usual)
+        changed = f" (the file has {show(usual)})" if value != usual else ""
+        yield ["The parameter ", Code(name), " is"], [Code(show(value)), changed]
+
+
+def _state(puzzle: Puzzle) -> Iterator[tuple[Line, Line]]:
+    for name, domain in puzzle.state.items():
+        start = puzzle.start.get(name)
+        tail = [", starting as ", written(start)] if start else [_FREE_START.get(puzzle.kind, "")]
+        yield ["The variable ", Code(name), " is one of"], [written(domain), *tail]
+
+
+def _rules(puzzle: Puzzle) -> Iterator[tuple[Line, Line]]:
+    labels = dict(_RULES)
+    if puzzle.kind == "strategy":
+        labels["stop"] = "Play ends in success the moment that"
+    if "goal" in puzzle.rules:
+        labels["know"] = "and is also sure of"
+    yield from ((labels[key], written(puzzle.rules[key])) for key in labels if key in puzzle.rules)
+    if puzzle.kind == "game":
+        yield "A player with no legal move", puzzle.stuck
+
+
+def _move(kind: str, move: MoveRule) -> Iterator[tuple[Line, Line]]:
+    def key(name: str, label: str, usual: str = "") -> Iterator[tuple[Line, Line]]:
+        if name in move.keys or usual:
+            yield label, written(move.keys[name]) if name in move.keys else usual
+
+    for name, domain in move.picks.items():
+        yield ["The player picks ", Code(name), " from"], written(domain)
+    legal = "It is legal when the player is sure that" if kind == "strategy" else "It is legal when"
+    yield from key("when", legal)
+    for name, domain in move.draws.items():
+        chooser = "The adversary picks " if kind == "strategy" else "Chance draws "
+        yield [chooser, Code(name), " from"], written(domain)
+    yield from key("provided", "provided that")
+    yield from key("weight", "with the relative weight")
+    for name, update in move.updates.items():
+        yield [Code(name), " becomes"], written(update)
+    if not move.updates:
+        yield "It changes", "nothing"
+    yield from key("observe", "The move itself shows", "nothing" if kind == "strategy" else "")
+    yield from key("cost", "It costs", "" if kind == "game" else "1")
+    yield from key("gain", "It pays the player")
