@@ -94,6 +94,11 @@ def test_next_values_come_from_the_old_state():
     assert (outcome.state, outcome.weight, outcome.cost, outcome.gain) == ((2, 1), 1, 1, 0)
 
 
+def test_outcomes_can_stop_after_the_first_allowed_draws():
+    puzzle = process(random_r="range(5)", weight="r", next_a="r")
+    assert [o.draws for o in puzzle.outcomes((0, 0), Move("go"), most=2)] == [(1,), (2,)]
+
+
 def test_nothing_behind_a_false_guard_is_evaluated():
     puzzle = process(random_r="[0, 2, 2]", weight="r", next_a="2 / r", gain="1 / r")
     assert [outcome.state for outcome in puzzle.outcomes((0, 2), Move("go"))] == [(1, 2), (1, 2)]

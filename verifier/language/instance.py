@@ -223,8 +223,13 @@ class Instance:
         except PuzzleError as error:
             raise error.during(self.situation(state, move)) from None
 
-    def outcomes(self, state: State, move: Move, player: int = 0) -> list[Outcome]:
-        """What can come of a legal move: one outcome for each allowed draw, repeats included."""
+    def outcomes(
+        self, state: State, move: Move, player: int = 0, most: int | None = None
+    ) -> list[Outcome]:
+        """What can come of a legal move: one outcome for each allowed draw, repeats included.
+
+        With `most`, only the first so many.
+        """
         rule, scope = self.puzzle.moves[move.name], self.scope(state, player)
         scope.update(zip(rule.picks, move.picks))
         found = []
@@ -233,6 +238,8 @@ class Instance:
             for draws in self._choices(rule.draws, scope):
                 if outcome := self._outcome(rule, state, draws, scope):
                     found.append(outcome)
+                    if len(found) == most:
+                        break
                 draws = ()
         except PuzzleError as error:
             raise error.during(self.situation(state, move, draws)) from None
