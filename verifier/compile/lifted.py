@@ -312,7 +312,7 @@ class Lifted(Algebra):
         entries = self.entries(collection)
         if not _one_kind(item for _, item in entries):
             return NotImplemented
-        if all(is_plain(item) for _, item in entries):
+        if all(is_plain(item) for _, item in entries) and not is_plain(self.count(entries)):
             entries = sorted(entries, key=lambda entry: order(entry[1]))
         else:
             entries = self.entries(self.ascending(entries))

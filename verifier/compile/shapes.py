@@ -46,12 +46,20 @@ class Shape:
         if isinstance(domain, Subsets) and domain.length is not None:
             return graph.equal(graph.sum((1, slot) for slot in slots), domain.length)
         if isinstance(domain, Permutations):
+            spare = len(domain.pool) - domain.length  # implied, but it helps a solver to be told
             return graph.all(
-                graph.between(graph.sum((1, graph.equal(slot, x)) for slot in slots), 0, copies)
-                for x, copies in domain.copies.items()
+                graph.between(graph.sum((1, graph.equal(slot, x)) for slot in slots), n - spare, n)
+                for x, n in domain.copies.items()
             )
         rest = iter(slots)
         return graph.all(part.valid([next(rest) for _ in part.slots]) for part in self.parts)
+
+    def sizes(self) -> dict[Term, int]:
+        """The terms that count the members of sets of a fixed size, each with that size."""
+        if isinstance(self.domain, Subsets) and self.domain.length is not None:
+            size = self.graph.sum((1, slot) for slot in self.slots)
+            return {size: self.domain.length} if isinstance(size, Term) else {}
+        return {term: size for part in self.parts for term, size in part.sizes().items()}
 
     def encode(self, value: Value) -> list[Value]:
         """What the slots hold for a member of the domain."""

@@ -90,10 +90,14 @@ class _SetOf:
 
 
 class Algebra:
-    """Total operations on symbolic values. Callers see to it that the kinds are right."""
+    """Total operations on symbolic values. Callers see to it that the kinds are right.
+
+    A caller that looks only at valid states may put in `sizes` the counts that those fix.
+    """
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
+        self.sizes: dict[Term, int] = {}
 
     def pack(self, x: Symbolic) -> Scalar:
         if isinstance(x, SymbolicSet):
@@ -163,7 +167,8 @@ class Algebra:
         return self.graph.apply(bool, [self.pack(x)], (0, 1))
 
     def count(self, entries: Iterable[Entry]) -> Scalar:
-        return self.graph.sum((1, guard) for guard, _ in entries)
+        total = self.graph.sum((1, guard) for guard, _ in entries)
+        return self.sizes.get(total, total)
 
     def positions(self, entries: Sequence[Entry]) -> list[Scalar]:
         """The index of each entry, where its guard holds."""
@@ -196,7 +201,7 @@ class Algebra:
         length = self.count(entries)
         return [
             (self.graph.between(length, i + 1, len(entries)), self.item_at(entries, i))
-            for i in range(len(entries))
+            for i in range(_most(length, entries))
         ]
 
     def merge(self, condition: Condition, a: Symbolic, b: Symbolic) -> Symbolic:
@@ -259,11 +264,15 @@ class Algebra:
         for value in values[:-1]:
             up_to.append(graph.sum([(1, up_to[-1]), *((1, held) for held in holders[value])]))
         length, result = self.count(entries), []
-        for k in range(len(entries)):
+        for k in range(_most(length, entries)):
             rank = graph.sum((1, graph.between(below, 0, k)) for below in up_to[1:])
             item = graph.apply(_Nth(tuple(values)), [rank])
             result.append((graph.between(length, k + 1, len(entries)), item))
         return make_list(result)
+
+
+def _most(length: Scalar, entries: Sequence[Entry]) -> int:
+    return len(entries) if isinstance(length, Term) else int(length)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,10 @@
+"""The lowerings of a counting question. The kernel trusts them at the level "compiled".
+
+slot      one finite variable of the state: a position in a list, or a member of a set
+deal      slots that are filled from one stock of items, with or without replacement
+outcome   what a state comes to: it fails, the conditions exclude it, or it has a value
+residual  what is left of the outcome once some slots are filled
+zone      slots of one deal that the outcome cannot tell apart
+class     items of one deal that the outcome cannot tell apart
+cell      how many slots of a zone hold items of a class
+"""

@@ -1,0 +1,105 @@
+"""A counting question as three terms: `fails`, `given` and `value`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verifier.compile.circuit import Circuit
+from verifier.compile.cnf import Cnf
+from verifier.compile.rules import CompiledRules
+from verifier.compile.symbolic import kind_of, never
+from verifier.compile.terms import Condition, Scalar, Term, Unsupported
+from verifier.language.instance import State
+from verifier.language.questions import Question
+from verifier.language.values import Value
+
+
+class CompiledQuestion:
+    """On every state, `fails` holds just if the evaluator fails. Otherwise `given` says whether
+    the state meets `rules.given` and `given=`, and if so `value` is the value or the event.
+
+    The same question always gives the same terms, so long as nothing else is built first.
+    """
+
+    def __init__(self, question: Question) -> None:
+        instance, arguments = question.instance, question.arguments
+        self.question = question
+        self.rules = rules = CompiledRules(instance, instance.start_domains)
+        self.graph = graph = rules.graph
+        for shape in rules.shapes:
+            rules.algebra.sizes.update(shape.sizes())
+        given, fails = rules.condition("given", default=True)
+        value = True
+        for role in ("given", "event", "value"):
+            if role in arguments and not never(given):
+                result, failure = rules.formula(arguments[role], as_condition=role != "value")
+                fails = graph.any([fails, graph.all([given, failure])])
+                if role == "given":
+                    given = graph.all([given, result])
+                else:
+                    value = rules.algebra.pack(result)
+        self.fails: Condition = fails
+        self.given: Condition = given
+        self.value: Scalar = value
+
+    def beats(self, number: Value) -> Condition:
+        """For `minimum` and `maximum`: whether the value is better than this one."""
+        if not kind_of(self.value) == kind_of(number) == "number":
+            raise Unsupported("only numbers can be optimised by a solver")
+        symbol = "<" if self.question.name == "minimum" else ">"
+        return self.rules.algebra.apply(symbol, self.value, number)
+
+    def sought(self, condition: Condition) -> Condition:
+        """Whether the state fails, or else meets both the givens and this condition."""
+        return self.graph.any([self.fails, self.graph.all([self.given, condition])])
+
+    def listed(self) -> Condition:
+        """The condition on the states that a list must hold, to answer the question."""
+        return self.value if lists_events(self.question) else True
+
+
+def lists_events(question: Question) -> bool:
+    """Whether the states where the event holds are enough to answer the question."""
+    conditional = "given" in question.arguments or "given" in question.instance.puzzle.rules
+    return question.name in ("count", "possible") or (question.name == "P" and not conditional)
+
+
+class Clauses:
+    """A CNF with one model for each distinct state where a condition holds."""
+
+    def __init__(self, compiled: CompiledQuestion, condition: Condition) -> None:
+        self.rules, self.cnf = compiled.rules, Cnf()
+        self.circuit = Circuit(self.cnf)
+        self._slots = [self.circuit.cases(slot) for slot in self.rules.slots]
+        for shape in self.rules.shapes:
+            self.require(shape.valid())
+        self.require(condition)
+
+    def require(self, condition: Condition) -> None:
+        self.cnf.add(self.circuit.literal(condition))
+
+    def exclude(self, state: State) -> None:
+        self.cnf.add(*(-cases[held] for cases, held in zip(self._slots, self.rules.encode(state))))
+
+    def state(self, model: frozenset[int]) -> State:
+        slots = self.rules.slots
+        held = [self.circuit.value(s, model) if isinstance(s, Term) else s for s in slots]
+        return self.rules.decode(held)
+
+
+def none_better(question: Question, value: Value) -> Clauses:
+    """Unsatisfiable just if no state fails, and none that meets the givens beats this value."""
+    compiled = CompiledQuestion(question)
+    return Clauses(compiled, compiled.sought(compiled.beats(value)))
+
+
+def none_unlisted(question: Question, states: Sequence[State]) -> Clauses:
+    """Unsatisfiable just if no state fails, and the list holds all that it must.
+
+    An empty list says more: that no state meets the givens.
+    """
+    compiled = CompiledQuestion(question)
+    clauses = Clauses(compiled, compiled.sought(compiled.listed() if states else True))
+    for state in states:
+        clauses.exclude(state)
+    return clauses

@@ -1,0 +1,247 @@
+"""Counts states by filling a few slots at a time, and merging pasts that have the same future.
+
+Think of the table whose rows are zones and whose columns are classes. A plan fills some rows, each
+a zone (often of one slot), and then all that is left column by column. A node of the sweep is
+
+    a residual    what is left of the outcome, and
+    a pool        how many items of each class, and how many slots, are left.
+
+All pasts that reach one node have the same continuations, with the same outcomes, so only their
+number is kept. Classes merge as soon as the residual can no longer tell them apart.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from verifier.compile.counting.cells import Cells, Column
+from verifier.compile.counting.deals import multinomial, splits
+from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.residuals import Residual, Substitution, members
+from verifier.language.values import Value
+
+Stock = tuple[tuple[int, int], ...]  # for each class that is left: its first item, and its copies
+Tally = dict[Value, int]
+
+
+class Plan(NamedTuple):
+    """No slot is named twice. A deal with columns has all its items in them, and only such a deal
+    has `zones`. With `sieve`, rows of one slot are counted by inclusion and exclusion."""
+
+    rows: Sequence[Sequence[int]]
+    zones: Sequence[Sequence[int]] = ()
+    columns: Sequence[Column] = ()
+    sieve: bool = False
+
+
+class Draw(NamedTuple):
+    """One way to take a step: the item for each slot of a row, or the count in each cell."""
+
+    choice: tuple[tuple[int, int], ...]
+    fill: Substitution
+    ways: int
+    pool: Pool
+
+
+class Pool:
+    """Each deal's stock and number of empty slots; and each zone's number of empty slots."""
+
+    def __init__(
+        self, stocks: tuple[Stock, ...], empty: tuple[int, ...], zones: tuple[int, ...]
+    ) -> None:
+        self.stocks, self.empty, self.zones = stocks, empty, zones
+        self.merged: dict[int, Pool] = {}
+
+
+Node = tuple[Residual, Pool]
+
+
+class Sweep:
+    """`tally` gathers the number of states with each outcome, as `run` goes."""
+
+    def __init__(self, outcome: Outcome, root: Residual, plan: Plan) -> None:
+        self.outcome, self.deals, self.plan = outcome, outcome.deals, plan
+        self.steps = len(plan.rows) + len(plan.columns)
+        self.tally: Tally = {}
+        self.nodes = 0
+        self._root = root
+        self._cells = Cells(outcome, plan.zones, plan.columns)
+        self._by_columns = {column.deal for column in plan.columns}
+        self._planned = Counter(outcome.deal_of[s] for z in (*plan.rows, *plan.zones) for s in z)
+        self._pools: dict[object, Pool] = {}
+        self._draws: dict[tuple[int, Pool], list[Draw]] = {}
+
+    @cached_property
+    def start(self) -> Node:
+        root = self._cells.rewritten(self._root)
+        stocks = [
+            tuple((c.items[0], deal.stock(c.items)) for c in self.plan.columns if c.deal == d)
+            or tuple((item, copies) for item, copies in enumerate(deal.copies) if copies)
+            for d, deal in enumerate(self.deals)
+        ]
+        empty = [self._planned[d] for d in range(len(self.deals))]
+        pool = self._pool(stocks, empty, [len(zone) for zone in self.plan.zones])
+        return root, self._merge(pool, root)
+
+    def run(self) -> Iterator[int]:
+        """Yields, now and then, a guess at the number of nodes still to come."""
+        layer: dict[Node, int] = {self.start: 1}
+        for step in range(self.steps + 1):
+            following: dict[Node, int] = {}
+            for (residual, pool), weight in layer.items():
+                if not residual.variables:
+                    self._finish(residual.data, weight, pool)
+                elif weight:
+                    for _, ways, node in self.branches(step, residual, pool):
+                        following[node] = following.get(node, 0) + weight * ways
+                self.nodes += 1
+                if self.nodes % 64 == 0:
+                    yield max(len(layer), len(following)) * (self.steps - step)
+            layer = following
+        unplanned = math.prod(
+            deal.ways(sum(deal.copies) - (0 if deal.replace else n), len(deal.slots) - n)
+            for d, deal in enumerate(self.deals)
+            for n in [self._planned[d]]
+        )
+        self.tally = {v: w * unplanned // self.outcome.repeats for v, w in self.tally.items() if w}
+
+    def count(self) -> Tally:
+        for _ in self.run():
+            pass
+        return self.tally
+
+    def _finish(self, value: Value, weight: int, pool: Pool) -> None:
+        for deal, stock, empty in zip(self.deals, pool.stocks, pool.empty):
+            weight *= deal.ways(sum(copies for _, copies in stock), empty)
+        self.tally[value] = self.tally.get(value, 0) + weight
+
+    def branches(self, step: int, residual: Residual, pool: Pool) -> list[tuple[Draw, int, Node]]:
+        """Each way to go on from a node, with its weight and the node that it leads to."""
+        draws = self._draws.get((step, pool))
+        if draws is None:
+            draws = self._draws[step, pool] = list(self._draw(step, pool))
+        self.outcome.residuals.work += 2 + 2 * len(draws)
+        found = []
+        for draw in draws:
+            after = draw.fill[residual]
+            merged = draw.pool.merged.get(after.splits) or self._merge(draw.pool, after)
+            found.append((draw, draw.ways, (after, merged)))
+        return self._sieved(found, pool) if self.plan.sieve else found
+
+    def _sieved(
+        self, branches: Sequence[tuple[Draw, int, Node]], pool: Pool
+    ) -> list[tuple[Draw, int, Node]]:
+        """Take the usual residual whatever the slot holds, leaving it empty to be filled at the
+        end; then, for each item that leads elsewhere, take that back and count the true one."""
+        ways: Counter[Residual] = Counter()
+        for _, weight, (after, _) in branches:
+            ways[after] += weight
+        usual = max(ways, key=ways.__getitem__)
+        found = [(branches[0][0], 1, (usual, self._merge(pool, usual)))]
+        for draw, weight, node in branches:
+            if node[0] is not usual:
+                found += [
+                    (draw, weight, node),
+                    (draw, -weight, (usual, self._merge(draw.pool, usual))),
+                ]
+        return found
+
+    def _draw(self, step: int, pool: Pool) -> Iterator[Draw]:
+        rows = self.plan.rows
+        if step < len(rows):
+            return self._row(rows[step], pool)
+        return self._column(step - len(rows), pool)
+
+    def _row(self, slots: Sequence[int], pool: Pool) -> Iterator[Draw]:
+        """The slots are alike, so one order of the items stands for all."""
+        d = self.outcome.deal_of[slots[0]]
+        deal, stock = self.deals[d], pool.stocks[d]
+        empty = _put(pool.empty, d, pool.empty[d] - len(slots))
+        after = self._pool(pool.stocks, empty, pool.zones)
+        for shares in splits(len(slots), [len(slots) if deal.replace else n for _, n in stock]):
+            self.outcome.residuals.work += 8 if deal.replace else 10 + len(stock) // 4
+            ways = multinomial([n for _, n in shares])
+            ways *= math.prod(deal.ways(stock[c][1], n) for c, n in shares)
+            choice = tuple(zip(slots, (stock[c][0] for c, n in shares for _ in range(n))))
+            if not deal.replace:
+                left = list(stock)
+                for c, n in shares:
+                    left[c] = stock[c][0], stock[c][1] - n
+                stocks = _put(pool.stocks, d, tuple([pair for pair in left if pair[1]]))
+                after = self._pool(stocks, empty, pool.zones)
+            yield Draw(choice, self.outcome.filling(*choice), ways, after)
+
+    def _column(self, number: int, pool: Pool) -> Iterator[Draw]:
+        """Some empty slots of each zone take the class; the others never will."""
+        d, items = self.plan.columns[number]
+        deal, copies = self.deals[d], dict(pool.stocks[d]).get(items[0], 0)
+        rest = tuple([pair for pair in pool.stocks[d] if pair[0] != items[0]])
+        zones = [z for z, zone in enumerate(self.plan.zones) if self.outcome.deal_of[zone[0]] == d]
+        spare, stocks = sum(n for _, n in rest), _put(pool.stocks, d, rest)
+        for total in range(pool.empty[d] + 1):
+            if not (deal.ways(copies, total) and deal.ways(spare, pool.empty[d] - total)):
+                continue
+            for shares in splits(total, [pool.zones[z] for z in zones]):
+                self.outcome.residuals.work += 10 + len(rest) // 20
+                counts = dict.fromkeys(zones, 0) | {zones[i]: n for i, n in shares}
+                ways = math.prod(math.comb(pool.zones[z], n) for z, n in counts.items())
+                choice = tuple((self._cells.variable(z, number), n) for z, n in counts.items())
+                empty = _put(pool.empty, d, pool.empty[d] - total)
+                after = self._pool(
+                    stocks, empty, [n - counts.get(z, 0) for z, n in enumerate(pool.zones)]
+                )
+                yield Draw(
+                    choice, self.outcome.filling(*choice), ways * deal.ways(copies, total), after
+                )
+
+    def _pool(self, stocks: Sequence[Stock], empty: Sequence[int], zones: Sequence[int]) -> Pool:
+        key = tuple(stocks), tuple(empty), tuple(zones)
+        return self._pools.get(key) or self._pools.setdefault(key, Pool(*key))
+
+    def _merge(self, pool: Pool, residual: Residual) -> Pool:
+        """The pool as the residual sees it. No later residual can see more."""
+        if residual.splits not in pool.merged:
+            stocks = list(pool.stocks)
+            for d in set(range(len(stocks))) - self._by_columns:
+                leaders, merged = self.outcome.leaders(d, residual), dict[int, int]()
+                for item, copies in stocks[d]:
+                    merged[leaders[item]] = merged.get(leaders[item], 0) + copies
+                self.outcome.residuals.work += 3 + len(stocks[d]) // 4
+                stocks[d] = tuple(sorted(merged.items()))
+            pool.merged[residual.splits] = self._pool(stocks, pool.empty, pool.zones)
+        return pool.merged[residual.splits]
+
+
+def _put(values: tuple[Value, ...], index: int, value: Value) -> tuple[Value, ...]:
+    return (*values[:index], value, *values[index + 1 :])
+
+
+def summands(outcome: Outcome, order: Sequence[int]) -> Iterator[tuple[int, Sweep]]:
+    """Sweeps, slot by slot, whose values add up to the outcome's, when taken so many times each.
+
+    The first alone can fail. The slots of a deal are exchangeable, so each of the others is
+    moved to the first slots of its deals, where summands that differ only in place become one.
+    """
+    build, total = outcome.residuals, outcome.value
+    offset, total = (total.data, total.args[0]) if total.op == "shift" else (0, total)
+    place = {slot: i for i, slot in enumerate(order)}
+    first = [sorted(place.keys() & deal.slots, key=place.__getitem__) for deal in outcome.deals]
+
+    def slots_of(x: Residual) -> list[int]:
+        return sorted(members(x.variables), key=place.__getitem__)
+
+    def sweep(root: Residual) -> Sweep:
+        return Sweep(outcome, root, Plan([[slot] for slot in slots_of(root)]))
+
+    yield 1, sweep(outcome.guarded(build.const(offset), outcome.fails))
+    times: Counter[Residual] = Counter()
+    for weight, part in zip(total.data, total.args) if total.op == "sum" else [(1, total)]:
+        root, free = outcome.guarded(part, build.const(0)), list(map(iter, first))
+        names = {slot: next(free[outcome.deal_of[slot]]) for slot in slots_of(root)}
+        times[build.renaming(names)[root]] += weight
+    for root, weight in times.items():
+        yield weight, sweep(root)

@@ -1,0 +1,70 @@
+"""Plans that might make a sweep cheap. Any of them would make it right."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from verifier.compile.counting.cells import Cells
+from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.residuals import Residual, below, members
+from verifier.compile.counting.sweep import Plan
+from verifier.compile.terms import Unsupported
+from verifier.engines.counting.symmetry import classes_of, zones_of
+
+_ORDERING_LIMIT = 2_000_000
+
+
+def plans(outcome: Outcome, signed: bool) -> Iterator[Plan]:
+    """The likeliest first. Only with `signed` may a plan count with negative weights."""
+    root, zones = outcome.root, zones_of(outcome)
+    classes = Counter(column.deal for column in classes_of(outcome, range(len(outcome.deals))))
+    wide = [z for z in zones if len(z) > 1 and classes[outcome.deal_of[z[0]]] > 2]
+    rows = sorted([*(z for z in zones if z not in wide), *([s] for z in wide for s in z)])
+    tied = [rows[i] for i in tightest_order(root, rows)]
+    yield Plan(tied)
+    if wide:
+        with suppress(Unsupported):
+            yield from _by_columns(outcome, wide, [row for row in tied if row in zones])
+    if tied != rows:
+        yield Plan(rows)
+    if signed and any(n > 4 and not outcome.deals[d].replace for d, n in classes.items()):
+        yield Plan([[slot] for row in rows for slot in row], sieve=True)
+    if len(rows) > 1:
+        yield Plan(rows[::-1])
+
+
+def _by_columns(outcome: Outcome, zones: list[list[int]], rows: list[list[int]]) -> Iterator[Plan]:
+    columns = classes_of(outcome, sorted({outcome.deal_of[zone[0]] for zone in zones}))
+    cells = Cells(outcome, zones, columns)
+    groups = [[cells.variable(z, c) for z in range(len(zones))] for c in range(len(columns))]
+    tied = [columns[c] for c in tightest_order(cells.rewritten(outcome.root), groups)]
+    yield Plan(rows, zones, tied)
+    if tied != columns:
+        yield Plan(rows, zones, columns)
+
+
+def tightest_order(root: Residual, groups: Sequence[Sequence[int]]) -> list[int]:
+    """Orders groups of variables, so as to finish each part of the residual soon after starting."""
+    spans = {part.variables for part in below(root) if part.args}
+    if len(spans) * len(groups) > _ORDERING_LIMIT // 10:
+        return list(range(len(groups)))
+    owner = {variable: g for g, group in enumerate(groups) for variable in group}
+    distinct = {frozenset(owner[v] for v in members(span) if v in owner) for span in spans}
+    parts = [set(part) for part in sorted(map(sorted, distinct)) if 1 < len(part) < len(groups)]
+    if sum(len(part) ** 2 for part in parts) > _ORDERING_LIMIT:
+        return list(range(len(groups)))
+    pull = dict.fromkeys(range(len(groups)), 0)
+    share = [0] * len(parts)
+    order = []
+    while pull:
+        order.append(chosen := max(pull, key=pull.__getitem__))
+        del pull[chosen]
+        for p, part in enumerate(parts):
+            if chosen in part:
+                part.remove(chosen)
+                earlier, share[p] = share[p], 10**12 // max(len(part), 1) ** 2
+                for other in part:
+                    pull[other] += share[p] - earlier
+    return order

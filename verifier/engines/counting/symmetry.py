@@ -1,0 +1,62 @@
+"""Finds the slots and the items that a question cannot tell apart."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
+
+from verifier.compile.counting.cells import Column
+from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.residuals import below, members
+
+_ZONES_TRIED = 64
+
+
+def classes_of(outcome: Outcome, deals: Iterable[int]) -> list[Column]:
+    found: dict[tuple[int, int], list[int]] = {}
+    for d in deals:
+        for item, leader in enumerate(outcome.leaders(d, outcome.root)):
+            found.setdefault((d, leader), []).append(item)
+    return [Column(d, tuple(items)) for (d, _), items in found.items()]
+
+
+@lru_cache(maxsize=1)
+def zones_of(outcome: Outcome) -> list[list[int]]:
+    """The slots that the outcome mentions, in zones. A cheap test proposes, an exact one decides."""
+    root = outcome.root
+    parts = below(root)
+    groups = {part.variables for part in parts}
+    around: dict[int, list[int]] = {slot: [] for slot in members(root.variables)}
+    for group in sorted(groups, key=int.bit_count):
+        for slot in members(group):
+            around[slot].append(group)
+    profiles: dict[int, set[Hashable]] = {slot: set() for slot in around}
+    for part in parts:
+        if part.op == "leaf":
+            profiles[part.data[0]].add(part.data[1])
+
+    def may_swap(a: int, b: int) -> bool:
+        both = 1 << a | 1 << b
+        return all(group >> b & 1 or group ^ both in groups for group in around[a])
+
+    alike: dict[Hashable, list[list[int]]] = {}
+    for slot in around:
+        _place(slot, alike.setdefault((frozenset(profiles[slot]), len(around[slot])), []), may_swap)
+    zones: list[list[int]] = []
+    for proposal in (proposal for proposals in alike.values() for proposal in proposals):
+        pieces = [proposal]
+        if not outcome.is_zone(proposal, root):
+            pieces = []
+            for slot in proposal:
+                _place(slot, pieces, lambda a, b: outcome.is_zone([a, b], root))
+        zones += pieces
+    return sorted(zones)
+
+
+def _place(slot: int, zones: list[list[int]], alike: Callable[[int, int], bool]) -> None:
+    """Add the slot to a zone that it fits, trying only the latest few, or else start one."""
+    for zone in zones[: -_ZONES_TRIED - 1 : -1]:
+        if alike(zone[0], slot):
+            zone.append(slot)
+            return
+    zones.append([slot])

@@ -1,0 +1,73 @@
+"""Card-count constraints: one integer for each cell, and CP-SAT lists the tables that they make."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verifier.compile.counting.cells import Column
+from verifier.compile.counting.deals import splits
+from verifier.compile.counting.outcome import Outcome, outcome_of
+from verifier.compile.terms import Unsupported
+from verifier.engines import cpsat
+from verifier.engines.counting.symmetry import classes_of, zones_of
+from verifier.engines.engine import Effort, Solution
+from verifier.language.questions import Question
+
+LIMIT = 200_000
+_TABLE_COST = 150
+
+
+def solve(question: Question, effort: Effort) -> Solution:
+    outcome = outcome_of(question)
+    unmentioned = (
+        [slot for slot in deal.slots if not outcome.root.variables >> slot & 1]
+        for deal in outcome.deals
+    )
+    zones = sorted([*zones_of(outcome), *filter(None, unmentioned)])
+    classes = classes_of(outcome, range(len(outcome.deals)))
+    _require_few_tables(outcome, zones, classes, effort)
+    model = cpsat.Model()
+    rows: list[dict[int, int]] = []
+    for z, zone in enumerate(zones):
+        own = [c for c, column in enumerate(classes) if column.deal == outcome.deal_of[zone[0]]]
+        rows.append({c: model.variable([(0, len(zone))], f"zone {z}, class {c}") for c in own})
+        model.linear([(1, cell) for cell in rows[z].values()], [(len(zone), len(zone))])
+    for c, (d, items) in enumerate(classes):
+        deal = outcome.deals[d]
+        if not deal.replace:
+            undealt, stock = sum(deal.copies) - len(deal.slots), deal.stock(items)
+            model.linear([(1, row[c]) for row in rows if c in row], [(stock - undealt, stock)])
+    found = cpsat.solutions(model, range(len(model.variables)), LIMIT, effort)
+    tables = [[[counts[cell] for cell in row.values()] for row in rows] for counts in found]
+    evidence = {
+        "method": "cells",
+        "zones": zones,
+        "classes": [[d, list(items)] for d, items in classes],
+        "tables": tables,
+    }
+    return Solution(evidence, model.describe() | {"tables": len(tables)})
+
+
+def _require_few_tables(
+    outcome: Outcome, zones: Sequence[Sequence[int]], classes: Sequence[Column], effort: Effort
+) -> None:
+    """Counts the tables zone by zone, and stops once there are too many. Their number only grows."""
+    stocks = tuple(outcome.deals[d].stock(items) for d, items in classes)
+    layer, most = {stocks: 1}, 0
+    for zone in zones:
+        d = outcome.deal_of[zone[0]]
+        replace, tables = outcome.deals[d].replace, 0
+        following: dict[tuple[int, ...], int] = {}
+        for left, ways in layer.items():
+            limits = [(len(zone) if replace else n) * (c.deal == d) for c, n in zip(classes, left)]
+            for shares in splits(len(zone), limits):
+                after = list(left)
+                for c, share in () if replace else shares:
+                    after[c] -= share
+                following[tuple(after)] = following.get(tuple(after), 0) + ways
+                tables += ways
+                if tables > LIMIT:
+                    raise Unsupported(f"there are more than {LIMIT:,} tables of counts")
+                effort.spend(max(tables - most, 0) * (_TABLE_COST + len(outcome.deal_of)))
+                most = max(most, tables)
+        layer = following

@@ -1,0 +1,152 @@
+"""The OR-Tools adapter: CP-SAT on integer models. It proves nothing, so its answers need checking.
+
+The model is written as text and solved through `cp_model_helper`. The usual `cp_model` takes half
+a second to import, and its expressions silently round fractions and wrap products.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from verifier.compile.terms import Unsupported
+from verifier.engines.engine import SECOND, Effort
+from verifier.language.values import INF
+
+SOLVER = "CP-SAT"
+LARGEST = 2**53  # beyond this, CP-SAT's objective is inexact
+
+Interval = tuple[int, int]
+Solution = tuple[int, ...]
+
+
+def _text(numbers: Iterable[int]) -> str:
+    listed = list(numbers)
+    for number in listed:
+        if not isinstance(number, int) or abs(number) > LARGEST:
+            raise Unsupported("CP-SAT takes only integers of at most 53 bits")
+    return str([+number for number in listed])
+
+
+def _domain(intervals: Iterable[Interval]) -> str:
+    return _text(end for interval in intervals for end in interval)
+
+
+def _expression(variable: int, coefficient: int = 1) -> str:
+    return f"{{ vars: {variable} coeffs: {coefficient} }}"
+
+
+class Model:
+    """Variables are numbers from 0. The negation of a 0/1 variable v is written ~v."""
+
+    def __init__(self) -> None:
+        self.variables: list[str] = []
+        self.constraints: list[str] = []
+        self.objective = ""
+
+    def variable(self, intervals: Iterable[Interval], name: str = "") -> int:
+        label = f"name: {json.dumps(name.encode('ascii', 'replace').decode())} " if name else ""
+        self.variables.append(f"variables {{ {label}domain: {_domain(intervals)} }}")
+        return len(self.variables) - 1
+
+    def _add(self, constraint: str) -> None:
+        self.constraints.append(f"constraints {{ {constraint} }}")
+
+    def linear(
+        self, parts: Sequence[tuple[int, int]], within: Iterable[Interval], when: int | None = None
+    ) -> None:
+        """The sum of coefficient * variable lies in one of the ascending intervals."""
+        guard = "" if when is None else f"enforcement_literal: {when} "
+        coefficients, variables = _text(c for c, _ in parts), _text(v for _, v in parts)
+        self._add(
+            f"{guard}linear {{ vars: {variables} coeffs: {coefficients} domain: {_domain(within)} }}"
+        )
+
+    def all_different(self, variables: Iterable[int]) -> None:
+        self._add(f"all_diff {{ exprs: [{', '.join(map(_expression, variables))}] }}")
+
+    def table(self, variables: Iterable[int], rows: Iterable[Sequence[int]]) -> None:
+        columns = ", ".join(map(_expression, variables))
+        self._add(f"table {{ exprs: [{columns}] values: {_text(x for r in rows for x in r)} }}")
+
+    def equate(self, target: int, operation: str, variables: Iterable[int]) -> None:
+        """The target is the "min", the "max" or the "product" of the variables."""
+        sign = -1 if operation == "min" else 1
+        parts = ", ".join(_expression(variable, sign) for variable in variables)
+        kind = "int_prod" if operation == "product" else "lin_max"
+        self._add(f"{kind} {{ target {_expression(target, sign)} exprs: [{parts}] }}")
+
+    def minimise(self, coefficient: int, variable: int) -> None:
+        self.objective = f"objective {{ vars: {variable} coeffs: {_text([coefficient])} }}"
+
+    def text(self) -> str:
+        return "\n".join([*self.variables, *self.constraints, self.objective]).rstrip() + "\n"
+
+    def describe(self) -> dict[str, int | str]:
+        sizes = {"variables": len(self.variables), "constraints": len(self.constraints)}
+        return {"solver": SOLVER, **sizes}
+
+
+def solve(model: Model, effort: Effort) -> Solution | None:
+    """The value of each variable in a solution, optimal if there is an objective; or None."""
+    response = _run(model, effort, "")
+    return tuple(response.solution) if _finished(response, effort) else None
+
+
+def solutions(model: Model, shown: Sequence[int], limit: int, effort: Effort) -> list[Solution]:
+    """The values of the shown variables in every solution, each once and in ascending order."""
+    from ortools.sat.python.cp_model_helper import SolutionCallback
+
+    if model.objective:
+        raise ValueError("with an objective, CP-SAT would list only the improving solutions")
+    found: set[Solution] = set()
+
+    class Collector(SolutionCallback):
+        def OnSolutionCallback(self) -> None:
+            values = list(self.Response().solution)
+            found.add(tuple([values[variable] for variable in shown]))
+            if len(found) > limit:
+                self.StopSearch()
+
+    options = "enumerate_all_solutions: true cp_model_presolve: false linearization_level: 0"
+    response = _run(model, effort, options, Collector())
+    if len(found) > limit:
+        raise Unsupported(f"there are more than {limit:,} solutions to list")
+    _finished(response, effort)
+    return sorted(found)
+
+
+def _run(model: Model, effort: Effort, options: str, callback: Any = None) -> Any:
+    from ortools.sat.python import cp_model_helper
+
+    text = model.text()
+    effort.spend(len(text) // 4)
+    if effort.exhibits is not None:
+        effort.exhibits.append({"pbtxt": text})
+    proto, parameters = cp_model_helper.CpModelProto(), cp_model_helper.SatParameters()
+    # Several workers lose and repeat solutions, and make runs differ. CP-SAT's own handler would
+    # turn Ctrl-C into "unknown", and remove Python's.
+    options += " num_workers: 1 catch_sigint_signal: false"
+    if effort.budget < INF:
+        options += f" max_deterministic_time: {(effort.budget - effort.spent) / (2 * SECOND)}"
+    if not (proto.parse_text_format(text) and parameters.parse_text_format(options)):
+        raise Unsupported("CP-SAT cannot read the model")
+    if problem := cp_model_helper.CpSatHelper.validate_model(proto):
+        raise Unsupported(f"CP-SAT refuses the model: {problem.partition(':')[0]}")
+    solver = cp_model_helper.SolveWrapper()
+    solver.set_parameters(parameters)
+    if callback:
+        solver.add_solution_callback(callback)
+    return solver.solve(proto)
+
+
+def _finished(response: Any, effort: Effort) -> bool:
+    """Whether there is a solution. FEASIBLE means cut short: a partial list, or no optimum."""
+    status = response.status.name
+    if status not in ("OPTIMAL", "INFEASIBLE"):
+        if effort.budget < INF:
+            effort.spend(int(effort.budget) + 1)
+        raise Unsupported(f"CP-SAT stopped early, with the status {status}")
+    effort.spend(int(response.deterministic_time * SECOND))
+    return bool(status == "OPTIMAL")
