@@ -34,6 +34,11 @@ def members(bits: int) -> Iterator[int]:
     return compress(count(), flags(bits))
 
 
+def mapped(bits: int, images: Sequence[int]) -> int:
+    """A set under a one-to-one map, which gives each member's image as a bit."""
+    return sum(compress(images, flags(bits)))
+
+
 def union(sets: Iterable[int]) -> int:
     return reduce(or_, sets, 0)
 
@@ -84,10 +89,13 @@ class Live(Arena):
 
     def parts(self, position: Position) -> Sequence[Position]:
         if position not in self._parts:
-            self._parts[position] = tuple(map(self.standard, self._components(position)))
+            self._parts[position] = self._split(position)
         return self._parts[position]
 
-    def standard(self, part: int) -> int:
+    def _split(self, position: int) -> Sequence[int]:
+        return tuple(map(self._standard, self._components(position)))
+
+    def _standard(self, part: int) -> int:
         """The part, slid down to bit 0 if its moves kill each other there just as they do here."""
         kills, distance = self.kills, (part & -part).bit_length() - 1
         slid = part >> distance

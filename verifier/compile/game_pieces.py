@@ -8,13 +8,12 @@ position can be put in any order, and of two equal pieces only one need be playe
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import compress
 from struct import Struct
 
-from verifier.compile.game_arena import Position
-from verifier.compile.game_live import Live, flags, union
+from verifier.compile.game_live import Live, mapped, union
 
 Label = tuple[int, int]  # piece and role; piece 0 is the core
+_INTEGERS = {1: "B", 2: "H", 4: "I", 8: "Q"}  # by size; they sort faster than bytes
 
 
 class Pieces(Live):
@@ -24,10 +23,10 @@ class Pieces(Live):
     def __init__(self, game: Live, labels: Sequence[Label]) -> None:
         count = max(piece for piece, _ in labels)
         self._core = 1 + max((role for piece, role in labels if not piece), default=0)
-        size = 1 + max((role for piece, role in labels if piece), default=0) // 8
+        size = 1 << (max((role for piece, role in labels if piece), default=0) // 8).bit_length()
         width = 8 * size
         self._offsets = [0, *range(self._core, self._core + count * width, width)]
-        self._chunks = Struct(f"{size}s" * count)
+        self._chunks = Struct("<" + _INTEGERS.get(size, f"{size}s") * count)
         self._masks = [(1 << width) - 1 << offset for offset in self._offsets[1:]]
         self.place = [self._offsets[piece] + role for piece, role in labels]
         self._bits = [1 << place for place in self.place]
@@ -36,7 +35,7 @@ class Pieces(Live):
 
     def moved(self, moves: int) -> int:
         """A set of moves of the original game, in their places here."""
-        return sum(compress(self._bits, flags(moves)))
+        return mapped(moves, self._bits)
 
     def _symmetric(self, game: Live, labels: Sequence[Label], width: int) -> list[int]:
         """What each role kills in the core, in its own piece and in others: all that it does."""
@@ -56,21 +55,20 @@ class Pieces(Live):
                 kills.append(in_core | own * here | others * (each - here) | 1 << len(kills))
         return kills
 
-    def _pieces(self, position: int) -> tuple[bytes, ...]:
-        """From the last to the first."""
-        return self._chunks.unpack((position >> self._core).to_bytes(self._chunks.size))
+    def _pieces(self, position: int) -> tuple[int | bytes, ...]:
+        return self._chunks.unpack((position >> self._core).to_bytes(self._chunks.size, "little"))
 
     def _sorted(self, position: int) -> int:
-        pieces = int.from_bytes(b"".join(sorted(self._pieces(position))))
-        return pieces << self._core | position & (1 << self._core) - 1
+        packed = self._chunks.pack(*sorted(self._pieces(position), reverse=True))
+        return int.from_bytes(packed, "little") << self._core | position & (1 << self._core) - 1
 
     def playable(self, position: int) -> int:
-        pieces = self._pieces(position)[::-1]
-        first_of_its_kind = dict(zip(pieces[::-1], self._masks[::-1]))
-        return position & (sum(first_of_its_kind.values()) | (1 << self._core) - 1)
+        one_of_each = dict(zip(self._pieces(position), self._masks))
+        return position & (sum(one_of_each.values()) | (1 << self._core) - 1)
 
-    def parts(self, position: Position) -> Sequence[Position]:
-        return super().parts(self._sorted(position))
+    def _split(self, position: int) -> Sequence[int]:
+        ordered = self._sorted(position)
+        return super()._split(position) if ordered == position else self.parts(ordered)
 
-    def standard(self, part: int) -> int:
-        return self._sorted(super().standard(self._sorted(part)))
+    def _standard(self, part: int) -> int:
+        return self._sorted(part) if part & part - 1 else 1

@@ -40,4 +40,5 @@ def _labels(game: Live, killers: list[int], pieces: list[int]) -> list[list[int]
             copies[meeting] += 1
             labels[move] = [number, roles.setdefault((*meeting, copies[meeting]), len(roles))]
     ordered = [labels[move] for move in range(len(labels))]
-    return ordered if 2 * len(roles) <= len(labels) - core.bit_count() else None
+    alike = 2 * len(roles) <= 3 * max(map(int.bit_count, pieces))
+    return ordered if alike else None

@@ -15,6 +15,7 @@ from verifier.engines.game.scores import Scores
 from verifier.engines.game.search import Search
 from verifier.engines.game.strategies import strategy_evidence
 from verifier.engines.game.sums import Sums
+from verifier.engines.game.symmetry import find_symmetries
 from verifier.kernel.evidence import Evidence, Rejected
 from verifier.kernel.game import asks_only_who_wins
 from verifier.kernel.game.forms import Game, build
@@ -102,7 +103,11 @@ def _by_nimbers(game: Game, form: str, effort: Effort) -> Solution:
     positions = [game.root]
     if question.name == "winning_moves":
         positions = [child for _, child in game.openings() if child not in OUTCOME]
-    entries = Sums(game.arena, effort).evidence(positions, exactly=question.name == "nimber")
+    symmetries = [] if extra else find_symmetries(game.arena)
+    extra |= {"symmetries": symmetries} if symmetries else {}
+    entries = Sums(game.arena, symmetries, effort).entries(
+        positions, exactly=question.name == "nimber"
+    )
     solution = _table(form, "nimbers", entries)
     return solution._replace(evidence=solution.evidence | extra)
 

@@ -1,80 +1,96 @@
 """Nimbers for a game of live moves, working out no more than the question needs.
 
 Of a sum, all parts but the largest get their nimber. The largest need only be shown to have, or
-not to have, the one nimber that would cancel them, and one good reply shows the latter. (The idea
-is Lemoine and Viennot's, in "Nimbers are inevitable".)
+not to have, the one nimber that would cancel them, and one good reply shows the latter.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import count
+from collections.abc import Iterable, Sequence
+from itertools import compress, count
 
-from verifier.compile.game_live import Live
+from verifier.compile.game_live import Live, flags, mapped
 from verifier.engines.engine import Effort
 from verifier.engines.game.walk import Task, finish
 from verifier.kernel.evidence import Evidence
 
 
 class Sums:
-    def __init__(self, arena: Live, effort: Effort) -> None:
-        self.arena, self.effort = arena, effort
-        self.nimber: dict[int, int] = {}
-        self.reply: dict[int, dict[int, int]] = defaultdict(dict)  # by nimber, then by part
-        self.having: dict[int, set[int]] = defaultdict(set)  # whole positions, by nimber
-        self.facts: list[tuple[int, int]] = []
+    """Each symmetry gives, for every move, the move that it becomes."""
 
-    def evidence(self, positions: Iterable[int], exactly: bool) -> Evidence:
+    def __init__(self, arena: Live, symmetries: Sequence[Sequence[int]], effort: Effort) -> None:
+        self.arena, self.effort = arena, effort
+        self._images = [[1 << move for move in symmetry] for symmetry in symmetries]
+        self._nimber: dict[int, int] = {}
+        # Positions that are known to have each nimber, and those known not to.
+        self._having: dict[int, set[int]] = defaultdict(set)
+        self._lacking: dict[int, set[int]] = defaultdict(set)
+        self._entries: list[Evidence] = []
+        self._seldom_splits = 0
+
+    def entries(self, positions: Iterable[int], exactly: bool) -> Evidence:
         """Entries that give each position's nimber, or show at least whether it is 0."""
-        for position in positions:
+        for position in sorted(positions, key=int.bit_count):
             for part in self.arena.parts(position) if exactly else ():
                 finish(self._evaluate(part))
             finish(self._compare(position, 0))
-        write = self.arena.write
-        return [
-            [write(part), k, write(self.reply[k][part])]
-            if part in self.reply[k]
-            else [write(part), k]
-            for part, k in self.facts
-        ]
+        return self._entries
 
     def _evaluate(self, part: int) -> Task:
         for k in count():
-            if part in self.nimber:
+            if part in self._nimber:
                 return
-            if part not in self.reply[k]:
+            if part not in self._lacking[k] and not self._has_known_reply(part, k):
                 yield self._test(part, k)
 
     def _compare(self, position: int, k: int) -> Task:
-        """Adds the position to `having[k]` if that is its nimber."""
-        nimber, rest = self.nimber, k
+        """Adds the position to those having k, if that is its nimber."""
+        nimber, lacking, rest = self._nimber, self._lacking, k
         *small, large = sorted(self.arena.parts(position), key=int.bit_count) or [0]
+        self._seldom_splits += 1 if large == position else -4
         for part in small:
             if part not in nimber:
                 yield self._evaluate(part)
             rest ^= nimber[part]
         for j in range(rest + 1):
-            if large not in nimber and large not in self.reply[j] and large not in self.reply[rest]:
+            if large in nimber or large in lacking[rest]:
+                break
+            if large not in lacking[j] and not self._has_known_reply(large, j):
                 yield self._test(large, j)
         if nimber.get(large) == rest:
-            self.having[k].add(position)
+            self._having[k].add(position)
 
     def _test(self, part: int, k: int) -> Task:
         """Finds an option with nimber k, or else that the part has it. It has none below k."""
         options = self.arena.options(part)
-        self.effort.spend(10 + len(options))
-        having = self.having[k]
-        found = next((choice for choice, child in options if child in having), None)
-        if found is None:
-            for choice, child in options:
+        self.effort.spend(10 + 2 * len(options))
+        having, lacking, nimber = self._having[k], self._lacking[k], self._nimber
+        untried = [option for option in options if option[1] not in lacking]
+        for choice, child in sorted(untried, key=lambda option: option[1].bit_count()):
+            if self._seldom_splits > 0 and self._has_known_reply(child, k):
+                continue
+            if child not in nimber:
                 yield self._compare(child, k)
-                if child in having:
-                    found = choice
-                    break
-        if found is None:
-            self.nimber[part] = k
-            having.add(part)
-        else:
-            self.reply[k][part] = found
-        self.facts.append((part, k))
+            if child in having or nimber.get(child) == k:
+                return self._exclude(part, k, choice)
+        self._entries.append([self.arena.write(part), k])
+        for twin in (part, *(mapped(part, images) for images in self._images)):
+            nimber[twin] = k
+            having.add(twin)
+        return None
+
+    def _has_known_reply(self, position: int, k: int) -> bool:
+        """Most positions end here, so the loop over their options is left to the library."""
+        live = flags(self.arena.playable(position))
+        children = map(position.__and__, compress(self.arena.survivors, live))
+        for choice in compress(
+            compress(count(), live), map(self._having[k].__contains__, children)
+        ):
+            self._exclude(position, k, choice)
+            return True
+        return False
+
+    def _exclude(self, position: int, k: int, choice: int) -> None:
+        self._lacking[k].add(position)
+        self._entries.append([self.arena.write(position), k, self.arena.write(choice)])

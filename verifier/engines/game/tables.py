@@ -37,19 +37,22 @@ def nimbers(game: Game, effort: Effort) -> Evidence:
     arena = game.arena
     known: dict[Position, int] = {}
 
-    def parts(position: Position) -> Sequence[Position]:
-        if position in OUTCOME or not (position in known or arena.is_normal(position)):
+    def require_normal(position: Position) -> None:
+        if position in OUTCOME or not arena.is_normal(position):
             raise _refusal(game, _NOT_NORMAL, position)
-        return arena.parts(position)
 
-    for part, options in _positions(game, effort, parts):
+    require_normal(game.root)
+    for part, options in _positions(game, effort, arena.parts, require_normal):
         values = {reduce(xor, map(known.__getitem__, arena.parts(c)), 0) for _, c in options}
         known[part] = next(k for k in count() if k not in values)
     return [[arena.write(part), k] for part, k in known.items()]
 
 
 def _positions(
-    game: Game, effort: Effort, parts: Callable[[Position], Sequence[Position]]
+    game: Game,
+    effort: Effort,
+    parts: Callable[[Position], Sequence[Position]],
+    inspect: Callable[[Position], None] = lambda position: None,
 ) -> Iterator[tuple[Position, Sequence[Option]]]:
     """Each unfinished position with its options, after all that it leads to."""
     cost = option_cost(game.arena)
@@ -58,6 +61,7 @@ def _positions(
     def children(position: Position) -> list[Position]:
         if position in OUTCOME:
             return []
+        inspect(position)
         options = waiting[position] = game.arena.options(position)
         effort.spend(cost(options))
         return [part for _, child in options for part in parts(child)]

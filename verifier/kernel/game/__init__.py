@@ -78,7 +78,7 @@ def _by_values(game: Game, evidence: Evidence) -> Value:
         margin = margins(game.arena, evidence["margins"])[game.root]
         return margin if game.mover == 1 else -margin
     require(game.arena.is_normal(game.root), "only normal play has nimbers")
-    nimbers = Nimbers(game.arena, evidence["nimbers"])
+    nimbers = Nimbers(game.arena, evidence["nimbers"], evidence.get("symmetries", ()))
     if question.name == "nimber":
         return nimbers.value(game.root)
     require(asks_only_who_wins(question), "nimbers do not answer this question")

@@ -3,8 +3,11 @@ induction, and no play from a position whose every option has a value can be end
 
 from __future__ import annotations
 
+from typing import Any
+
 from verifier.compile.game_arena import OUTCOME, Arena, Position
-from verifier.kernel.evidence import Evidence, integer, read_number, require
+from verifier.compile.game_live import mapped
+from verifier.kernel.evidence import Evidence, index, integer, read_number, require
 from verifier.language.values import Number
 
 
@@ -27,8 +30,8 @@ class Nimbers:
     options unvisited, so it is accepted only where every play is known to end.
     """
 
-    def __init__(self, arena: Arena, entries: Evidence) -> None:
-        self.arena = arena
+    def __init__(self, arena: Arena, entries: Evidence, symmetries: Evidence) -> None:
+        self.arena, images = arena, [_images(arena, symmetry) for symmetry in symmetries]
         self.known: dict[Position, int] = {}
         self.excluded: set[tuple[Position, int]] = set()
         for at, claimed, *reply in entries:
@@ -43,10 +46,12 @@ class Nimbers:
                 values = {self.value(child, unlike=k) for _, child in arena.options(part)}
                 require(k >= 0 and k not in values, "an option has the same nimber")
                 require(all(j in values for j in range(k)), "a smaller nimber is out of reach")
-                self.known[part] = k
+                self.known |= dict.fromkeys([part, *(mapped(part, bits) for bits in images)], k)
 
     def value(self, position: Position, unlike: int = -1) -> int | None:
         """The nimber, or None if it is only shown to differ from `unlike`."""
+        if (position, unlike) in self.excluded or position in self.known:
+            return self.known.get(position)
         total, unknown = 0, []
         for part in self.arena.parts(position):
             if part in self.known:
@@ -56,3 +61,11 @@ class Nimbers:
         shown = not unknown or (len(unknown) == 1 and (unknown[0], unlike ^ total) in self.excluded)
         require(shown, "a position has no nimber in the table")
         return None if unknown else total
+
+
+def _images(arena: Any, symmetry: Evidence) -> list[int]:
+    """A permutation of live moves that preserves what kills what preserves every nimber."""
+    kills, bits = arena.kills, [1 << index(move, len(arena.kills)) for move in symmetry]
+    require(len(set(bits)) == len(bits) == len(kills), "a symmetry must permute the moves")
+    require(all(kills[j] == mapped(k, bits) for j, k in zip(symmetry, kills)), "not a symmetry")
+    return bits
