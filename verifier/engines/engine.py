@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from verifier.kernel.evidence import Evidence
@@ -39,16 +40,25 @@ class Effort:
     ) -> None:
         self.budget, self.spent = budget, 0
         self.progress, self.exhibits = progress, exhibits
-        self._reported = SECOND // 2
+        self._reported = SECOND // 4
 
     def spend(self, units: int) -> None:
         self.spent += units
         if self.spent > self.budget:
             raise OutOfEffort
 
+    @contextmanager
+    def unexhibited(self) -> Iterator[None]:
+        """For the solver calls that no part of the evidence will rest on."""
+        exhibits, self.exhibits = self.exhibits, None
+        try:
+            yield
+        finally:
+            self.exhibits = exhibits
+
     def progress_is_due(self) -> bool:
-        """True each time the work has doubled, so that checking bounds stays a part of the cost."""
-        due = self.spent >= 2 * self._reported
+        """True each time the work has grown fourfold, so that checking bounds costs little."""
+        due = self.spent >= 4 * self._reported
         self._reported = self.spent if due else self._reported
         return due
 

@@ -48,9 +48,7 @@ def unpacked_limit(packed_size: int) -> int:
 def read(data: bytes) -> dict[str, Any]:
     try:
         if data.startswith(b"\x1f\x8b"):
-            limit, inflater = unpacked_limit(len(data)), zlib.decompressobj(_GZIP)
-            data = inflater.decompress(data, limit)
-            require(inflater.eof, f"it is cut short, or unpacks to more than {limit:,} bytes")
+            data = _unpacked(data)
         document = json.loads(data, parse_float=_inexact, parse_constant=_inexact)
     except (ValueError, zlib.error, RecursionError) as problem:
         raise Rejected(f"it is not valid JSON ({problem})") from None
@@ -58,6 +56,16 @@ def read(data: bytes) -> dict[str, Any]:
     if document.get("version") != VERSION:
         raise Rejected(f"its format is not version {VERSION}; a later release may read it")
     return dict(document)
+
+
+def _unpacked(packed: bytes) -> bytes:
+    """Measured first, in little memory, in case it is a bomb."""
+    limit, inflater = unpacked_limit(len(packed)), zlib.decompressobj(_GZIP)
+    size, rest = 0, packed
+    while not inflater.eof and size <= limit and (chunk := inflater.decompress(rest, 1 << 22)):
+        size, rest = size + len(chunk), inflater.unconsumed_tail
+    require(inflater.eof and size <= limit, f"it is cut short, or unpacks to over {limit:,} bytes")
+    return zlib.decompress(packed, _GZIP)
 
 
 def _inexact(text: str) -> NoReturn:

@@ -1,0 +1,254 @@
+"""Plays of a strategy puzzle as CNF, for spaces of states or moves too large to list.
+
+Two formulas are built from the same runs. `Refuter` fixes a plan and is satisfied by a play
+that defeats it. `Planner` fixes some plays of the adversary and is satisfied by a plan that
+survives them. A failing rule counts against the plan in the first and for it in the second, so
+neither formula is unsatisfiable because of one.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Container, Iterable, Sequence
+from typing import NamedTuple
+
+from verifier.compile.circuit import Cases, Circuit
+from verifier.compile.cnf import FALSE, TRUE, Cnf
+from verifier.compile.rules import CompiledMove, CompiledRules
+from verifier.compile.shapes import Shape
+from verifier.compile.terms import Term, Unsupported
+from verifier.compile.unroll import Unrolled
+from verifier.language.domains import combined
+from verifier.language.instance import Instance, State
+from verifier.language.values import Move, Value
+
+Inputs = dict[Term, Cases]
+_DRAWS_TO_TRY = 256
+
+
+class Scenario(NamedTuple):
+    """A start, and the adversary's draws at each step. A rule left out gets its first draws."""
+
+    start: State
+    draws: Sequence[dict[str, State]]
+
+
+class Model:
+    """The compiled rules of a strategy puzzle."""
+
+    def __init__(self, instance: Instance) -> None:
+        self.instance, self.rules = instance, CompiledRules(instance, instance.domains)
+        rules, keys = self.rules, instance.puzzle.rules
+        self.moves = {name: rules.move(rule) for name, rule in instance.puzzle.moves.items()}
+        self.given, self.fail = rules.condition("given", default=True), rules.condition("fail")
+        self.stop, self.goal = (
+            rules.condition("stop"),
+            rules.condition("goal", default="know" in keys),
+        )
+        self.see, self.know = (self._packed(rules.value(key)) for key in ("see", "know"))
+        self.observed = {name: rules.algebra.pack(m.observed) for name, m in self.moves.items()}
+
+    def _packed(self, unrolled: Unrolled) -> Unrolled:
+        return unrolled._replace(value=self.rules.algebra.pack(unrolled.value))
+
+
+def _fixed(shapes: Sequence[Shape], values: Sequence[Value]) -> Inputs:
+    pairs = (
+        pair for s, v in zip(shapes, values, strict=True) for pair in zip(s.slots, s.encode(v))
+    )
+    return {slot: {held: TRUE} for slot, held in pairs if isinstance(slot, Term)}
+
+
+def _free(cnf: Cnf, shapes: Sequence[Shape], label: str) -> Inputs:
+    circuit = Circuit(cnf, label=label)
+    return {variable: circuit.cases(variable) for shape in shapes for variable in shape.variables}
+
+
+def _read(shapes: Sequence[Shape], inputs: Inputs, model: Container[int]) -> State:
+    held = (
+        next(v for v, x in inputs[slot].items() if x in model) if isinstance(slot, Term) else slot
+        for shape in shapes
+        for slot in shape.slots
+    )
+    return tuple(shape.decode(held) for shape in shapes)
+
+
+def _same(cnf: Cnf, a: Cases, b: Cases) -> int:
+    return cnf.any(cnf.all([literal, b[value]]) for value, literal in a.items() if value in b)
+
+
+class _Run:
+    """One play. It is `playing` until it stops, is lost, breaks a rule or takes a barred draw."""
+
+    def __init__(self, model: Model, cnf: Cnf, start: Inputs) -> None:
+        self.model, self.cnf, self.state = model, cnf, start
+        self.playing, self.lost, self.broken = TRUE, FALSE, FALSE
+        self.sights: list[Cases] = []
+        self._arrive()
+
+    def _test(self, circuit: Circuit, rule: Unrolled) -> Cases:
+        fails = self.cnf.all([self.playing, circuit.literal(rule.fails)])
+        self.broken = self.cnf.any([self.broken, fails])
+        self.playing = self.cnf.all([self.playing, -fails])
+        return circuit.cases(rule.value)
+
+    def _arrive(self) -> None:
+        cnf, circuit = self.cnf, Circuit(self.cnf, self.state)
+        failed = self._test(circuit, self.model.fail).get(True, FALSE)
+        self.lost = cnf.any([self.lost, cnf.all([self.playing, failed])])
+        self.playing = cnf.all([self.playing, -failed])
+        stopped = self._test(circuit, self.model.stop).get(True, FALSE)
+        self.playing = cnf.all([self.playing, -stopped])
+        self.sights.append(self._test(circuit, self.model.see))
+
+    def step(self, options: Iterable[tuple[int, CompiledMove, Inputs]]) -> None:
+        """Make the move whose literal is true, with its picks and draws; at most one is."""
+        cnf, model = self.cnf, self.model
+        tried, made = [], []
+        for chosen, move, inputs in options:
+            circuit = Circuit(cnf, self.state | inputs)
+            active, legal = cnf.all([self.playing, chosen]), circuit.literal(move.legal)
+            faults = [circuit.literal(move.legality_fails), circuit.literal(move.fails)]
+            broken = cnf.any([*faults, cnf.all([legal, -self._has_choice(move, inputs)])])
+            self.broken = cnf.any([self.broken, cnf.all([active, broken])])
+            self.lost = cnf.any([self.lost, cnf.all([active, -broken, -legal])])
+            goes = cnf.all([active, -broken, legal, circuit.literal(move.allowed)])
+            tried.append(chosen)
+            made.append((goes, move, circuit))
+        self.playing = cnf.any([cnf.all([self.playing, -cnf.any(tried)]), *(g for g, _, _ in made)])
+        self.sights.append(
+            self._either({0: TRUE}, [(g, c.cases(model.observed[m.rule.name])) for g, m, c in made])
+        )
+        self.state = dict(self.state)
+        for i, slot in enumerate(model.rules.slots):
+            new = [(g, c.cases(m.after[i])) for g, m, c in made if m.after[i] is not slot]
+            if isinstance(slot, Term) and new:
+                cases = self._either(self.state[slot], new)
+                self.state[slot] = {v: cases[v] for v in slot.values or () if v in cases}
+                self.state[slot] = self.state[slot] or {(slot.values or ())[0]: TRUE}
+        self._arrive()
+
+    def _either(self, otherwise: Cases, options: list[tuple[int, Cases]]) -> Cases:
+        cnf = self.cnf
+        ways: dict[Value, list[int]] = {}
+        for guard, cases in [*options, (-cnf.any(guard for guard, _ in options), otherwise)]:
+            for value, literal in cases.items():
+                ways.setdefault(value, []).append(cnf.all([guard, literal]))
+        return {value: x for value, literals in ways.items() if (x := cnf.any(literals)) != FALSE}
+
+    def _has_choice(self, move: CompiledMove, inputs: Inputs) -> int:
+        if "provided" not in move.rule.keys and all(n.constant for n in move.rule.draws.values()):
+            return FALSE if not isinstance(move.allowed, Term) and not move.allowed else TRUE
+        draws = list(itertools.islice(combined([s.domain for s in move.draws]), _DRAWS_TO_TRY + 1))
+        if len(draws) > _DRAWS_TO_TRY:
+            raise Unsupported("the adversary has too many choices to show that one is always left")
+        circuits = (Circuit(self.cnf, self.state | inputs | _fixed(move.draws, d)) for d in draws)
+        return self.cnf.any(circuit.literal(move.allowed) for circuit in circuits)
+
+    def finish(self) -> _Run:
+        circuit = Circuit(self.cnf, self.state)
+        reached = self._test(circuit, self.model.goal).get(True, FALSE)
+        self.lost = self.cnf.any([self.lost, self.cnf.all([self.playing, -reached])])
+        self.playing = self.cnf.all([self.playing, reached])
+        self.known = self._test(circuit, self.model.know)
+        return self
+
+    def confusion(self, other: _Run) -> list[int]:
+        """Literals that all hold if the player cannot tell two finished runs apart, but must."""
+        differ = -_same(self.cnf, self.known, other.known)
+        if differ == FALSE:
+            return [FALSE]
+        alike = [_same(self.cnf, a, b) for a, b in zip(self.sights, other.sights)]
+        return [self.playing, other.playing, differ, *alike]
+
+
+class Refuter:
+    def __init__(self, model: Model, plan: Sequence[Move]) -> None:
+        self.model, self.cnf, self.plan = model, Cnf(), plan
+        self._choices: list[tuple[Inputs, list[Inputs]]] = []
+        runs = [self._run(f"play {i}: ") for i in (1, 2)[: 1 + isinstance(model.know.value, Term)]]
+        confused = self.cnf.all(runs[0].confusion(runs[1])) if runs[1:] else FALSE
+        self.cnf.add(runs[0].lost, runs[0].broken, confused)
+
+    def _run(self, label: str) -> _Run:
+        model, cnf, instance = self.model, self.cnf, self.model.instance
+        start: Inputs = {}
+        for shape, domain in zip(model.rules.shapes, instance.start_domains):
+            fixed = shape.name in instance.puzzle.start
+            start |= _fixed([shape], domain.listed) if fixed else _free(cnf, [shape], label)
+        circuit = Circuit(cnf, start)
+        for shape in model.rules.shapes:
+            cnf.add(circuit.literal(shape.valid()))
+        unsure = circuit.literal(model.given.fails)
+        cnf.add(unsure, circuit.literal(model.given.value))
+        run, draws = _Run(model, cnf, start), []
+        run.broken = cnf.any([run.broken, unsure])
+        for number, move in enumerate(self.plan, 1):
+            compiled = model.moves[move.name]
+            draws.append(_free(cnf, compiled.draws, f"{label}move {number}: "))
+            if any(pick not in s.domain for pick, s in zip(move.picks, compiled.picks)):
+                raise Unsupported(f"{move} is legal in no state")
+            run.step([(TRUE, compiled, draws[-1] | _fixed(compiled.picks, move.picks))])
+        self._choices.append((start, draws))
+        return run.finish()
+
+    def scenarios(self, solution: Container[int]) -> list[Scenario]:
+        """The one or two plays that defeat the plan."""
+        moves = self.model.moves
+        return [
+            Scenario(
+                _read(self.model.rules.shapes, start, solution),
+                [
+                    {m.name: _read(moves[m.name].draws, d, solution)}
+                    for m, d in zip(self.plan, draws)
+                ],
+            )
+            for start, draws in self._choices
+        ]
+
+
+class Planner:
+    """A plan of at most `length` moves. A step with no move is allowed only after the last."""
+
+    def __init__(self, model: Model, length: int) -> None:
+        self.model, self.cnf = model, Cnf()
+        self._runs: list[_Run] = []
+        self._steps: list[list[tuple[int, CompiledMove, Inputs]]] = []
+        cnf, over = self.cnf, FALSE
+        for number in range(1, length + 1):
+            label = f"move {number}: "
+            idle, *chosen = cnf.one_of([label + name for name in ("none", *model.moves)])
+            cnf.add(-over, idle)
+            over = idle
+            moves = model.moves.values()
+            self._steps.append([(x, m, _free(cnf, m.picks, label)) for x, m in zip(chosen, moves)])
+            for literal, move, picks in self._steps[-1]:
+                for shape in move.picks:
+                    cnf.add(-literal, Circuit(cnf, picks).literal(shape.valid()))
+
+    def survive(self, scenario: Scenario) -> None:
+        run = _Run(self.model, self.cnf, _fixed(self.model.rules.shapes, scenario.start))
+        for options, draws in zip(
+            self._steps, itertools.chain(scenario.draws, itertools.repeat({}))
+        ):
+            run.step((x, move, picks | _drawn(move, draws)) for x, move, picks in options)
+        self.cnf.add(-run.finish().lost)
+        for other in self._runs:
+            self.cnf.add(*(-literal for literal in run.confusion(other)))
+        self._runs.append(run)
+
+    def plan(self, solution: Container[int]) -> list[Move]:
+        return [
+            Move(move.rule.name, _read(move.picks, picks, solution))
+            for options in self._steps
+            for chosen, move, picks in options
+            if chosen in solution
+        ]
+
+
+def _drawn(move: CompiledMove, draws: dict[str, State]) -> Inputs:
+    """Draws outside their domains are replaced too: any real draws make a sound scenario."""
+    values = draws.get(move.rule.name, ())
+    if len(values) != len(move.draws) or any(v not in s.domain for v, s in zip(values, move.draws)):
+        values = tuple(next(iter(shape.domain)) for shape in move.draws)
+    return _fixed(move.draws, values)

@@ -1,0 +1,211 @@
+"""State tables: what every move does to every one of a list of states, a block at a time.
+
+A state is packed into an integer, its *key*. Arrays have the axes (move, draw, state).
+"""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from verifier.compile.rules import CompiledMove, CompiledRules
+from verifier.compile.shapes import Shape
+from verifier.compile.terms import Condition, Term, Unsupported, cone
+from verifier.compile.vectors import Array, Vector, coded, evaluate, holding, vector, weighted
+from verifier.language.instance import Instance, State
+from verifier.language.values import Move, Value
+
+CHOICE_LIMIT = 5_000_000
+_BLOCK = 1 << 19
+_MOVE, _DRAW, _STATE = (-1, 1, 1), (1, -1, 1), (1, 1, -1)
+
+
+class Block(NamedTuple):
+    """Each draw is allowed where the move is legal; a draw is repeated to fill the axis."""
+
+    first: int  # the number of its first move
+    legal: Array
+    after: Array  # keys
+    observed: Array  # equal for equal observations of one move
+
+    def playable(self) -> list[bool]:
+        """For each move, whether it is legal in some state."""
+        return list(np.asarray(self.legal.any(axis=(1, 2))).tolist())
+
+
+class _Choices:
+    """Every way to fill some shapes: for each variable, a column of indexes into its values."""
+
+    def __init__(self, shapes: Sequence[Shape], in_order: bool) -> None:
+        self.shapes, self.count = shapes, 1
+        self.columns: dict[Term, Array] = {}
+        if math.prod(shape.domain.size for shape in shapes) > CHOICE_LIMIT:
+            raise Unsupported(f"a move has more than {CHOICE_LIMIT:,} choices")
+        for shape in shapes:
+            if in_order or shape.valid() is not True:
+                rows = [shape.encode(value) for value in shape.domain]
+                self._extend(_indexes(shape.slots, rows), len(rows))
+                continue
+            for variable in shape.variables:
+                size = len(variable.values or ())
+                self._extend({variable: np.arange(size, dtype=holding(size))}, size)
+
+    def _extend(self, columns: dict[Term, Array], count: int) -> None:
+        self.columns = {v: np.repeat(column, count) for v, column in self.columns.items()}
+        self.columns |= {v: np.tile(column, self.count) for v, column in columns.items()}
+        self.count *= count
+
+    def inputs(self, axis: tuple[int, ...], rows: slice = slice(None)) -> dict[Term, Vector]:
+        return {v: vector(v.values or (), c[rows].reshape(axis)) for v, c in self.columns.items()}
+
+    def narrow(self, condition: Condition) -> None:
+        """Drop the rows that the condition rules out whatever the state is."""
+        parts = (
+            condition.args if isinstance(condition, Term) and condition.op == "and" else [condition]
+        )
+        own = [p for p in parts if all(t in self.columns for t in cone([p]) if t.op == "var")]
+        kept = np.ones(self.count, bool)
+        for holds in evaluate(own, self.inputs((-1,)), 1):
+            kept &= holds.array != 0
+        self.columns = {v: column[kept] for v, column in self.columns.items()}
+        self.count = int(kept.sum())
+
+    def values(self, row: int) -> tuple[Value, ...]:
+        slots = (slot for shape in self.shapes for slot in shape.slots)
+        held = ((s.values or ())[self.columns[s][row]] if isinstance(s, Term) else s for s in slots)
+        return tuple(shape.decode(held) for shape in self.shapes)
+
+
+def _indexes(slots: Sequence[Value], rows: Sequence[Sequence[Value]]) -> dict[Term, Array]:
+    columns = {}
+    for slot, column in zip(slots, zip(*rows)):
+        if isinstance(slot, Term):
+            index = {value: i for i, value in enumerate(slot.values or ())}
+            columns[slot] = np.array([index[value] for value in column], holding(len(index)))
+    return columns
+
+
+class Tables:
+    def __init__(self, instance: Instance) -> None:
+        self.instance, self.rules = instance, CompiledRules(instance, instance.domains)
+        self.variables = [slot for slot in self.rules.slots if isinstance(slot, Term)]
+        sizes = [len(variable.values or ()) for variable in self.variables]
+        *self.strides, self.key_count = accumulate(sizes, int.__mul__, initial=1)
+        if self.key_count >= 2**62:
+            raise Unsupported("a state does not fit in 62 bits")
+        self.compiled = [self.rules.move(rule) for rule in instance.puzzle.moves.values()]
+        self.picks = [_Choices(move.picks, in_order=False) for move in self.compiled]
+        self.draws = [_Choices(move.draws, in_order=True) for move in self.compiled]
+        for move, picks in zip(self.compiled, self.picks):
+            if not isinstance(move.legality_fails, Term) and not move.legality_fails:
+                picks.narrow(move.legal)
+        *self._firsts, self.move_count = accumulate((p.count for p in self.picks), initial=0)
+        self.draw_count = max(draws.count for draws in self.draws)
+
+    def move(self, number: int) -> Move:
+        rule = bisect_right(self._firsts, number) - 1
+        picks = self.picks[rule].values(number - self._firsts[rule])
+        return Move(self.compiled[rule].rule.name, picks)
+
+    def keys(self, states: Sequence[State]) -> Array:
+        columns = _indexes(self.rules.slots, [self.rules.encode(state) for state in states])
+        total = weighted(0, list(zip(self.strides, columns.values())), self.key_count)
+        return np.broadcast_to(total, len(states))
+
+    def _columns(self, keys: Array) -> dict[Term, Array]:
+        return {v: keys // s % len(v.values or ()) for v, s in zip(self.variables, self.strides)}
+
+    def states(self, keys: Array) -> list[State]:
+        codes = self._columns(keys)
+        columns = [
+            map((slot.values or ()).__getitem__, codes[slot].tolist())
+            if isinstance(slot, Term)
+            else [slot] * len(keys)
+            for slot in self.rules.slots
+        ]
+        return [self.rules.decode(row[1:]) for row in zip(keys.tolist(), *columns)]
+
+    def blocks(self, keys: Array, most_draws: int | None = None) -> Iterator[Block]:
+        """Raises the evaluator's own error if a move fails in one of the states."""
+        state = {
+            v: vector(v.values or (), c.reshape(_STATE)) for v, c in self._columns(keys).items()
+        }
+        for first, move, picks, draws in zip(self._firsts, self.compiled, self.picks, self.draws):
+            wanted = slice(most_draws if move.allowed is True else None)
+            drawn, depth = draws.inputs(_DRAW, wanted), len(range(draws.count)[wanted])
+            step = max(1, _BLOCK // (depth * len(keys)))
+            for row in range(0, picks.count, step):
+                inputs = state | drawn | picks.inputs(_MOVE, slice(row, row + step))
+                shape = min(step, picks.count - row), depth, len(keys)
+                legal, after, observed = self._block(move, inputs, shape, first + row, keys)
+                yield Block(first + row, legal, after[:, :most_draws], observed[:, :most_draws])
+
+    def _block(
+        self,
+        move: CompiledMove,
+        inputs: dict[Term, Vector],
+        shape: tuple[int, int, int],
+        first: int,
+        keys: Array,
+    ) -> tuple[Array, Array, Array]:
+        fails = self.rules.graph.any([move.legality_fails, move.fails])
+        new = [x for slot, x in zip(self.rules.slots, move.after) if isinstance(slot, Term)]
+        roots = [fails, move.legal, move.allowed, self.rules.algebra.pack(move.observed), *new]
+        failing, legal, allowed, observed, *held = evaluate(roots, inputs, 3)
+        no_choice = (legal.array != 0) & ~allowed.array.any(axis=1, keepdims=True)
+        for fault in (failing.array, no_choice):
+            if fault.any():
+                number, _, state = np.argwhere(fault)[0].tolist()
+                self._explain(self.states(keys[state : state + 1])[0], self.move(first + number))
+        parts = [(s, _position(v, x)) for s, v, x in zip(self.strides, self.variables, held)]
+        arrays = [weighted(0, parts, self.key_count), observed.array]
+        after, sights = (np.broadcast_to(array, shape) for array in arrays)
+        if not allowed.array.all():
+            refused = np.broadcast_to(allowed.array == 0, shape)
+            ranking = np.argsort(refused, axis=1, kind="stable")
+            ranking = np.where(np.take_along_axis(refused, ranking, 1), ranking[:, :1], ranking)
+            after, sights = (np.take_along_axis(array, ranking, 1) for array in (after, sights))
+        return np.broadcast_to(legal.array != 0, (shape[0], 1, shape[2])), after, sights
+
+    def _explain(self, state: State, move: Move) -> None:
+        if self.instance.is_legal(state, move):
+            self.instance.outcomes(state, move)
+        raise Unsupported(f"the compiled rules fail on {move}, where the evaluator does not")
+
+    def located(
+        self, listed: Sequence[State], places: Sequence[int], live: int, most_draws: int | None
+    ) -> Iterator[Block]:
+        """Blocks for the first `live` states, in which `after` holds the place of a listed state,
+        `live` for any other, and `live + 1` where the move is illegal."""
+        keys, kind = self.keys(listed), holding(live + 2)
+        dense = self.key_count <= max(1 << 16, 64 * len(listed))
+        if dense:
+            table = np.full(self.key_count, live, kind)
+            table[keys] = places
+        else:
+            ranking = np.argsort(keys)
+            ordered, table = keys[ranking], np.array(places, kind)[ranking]
+        for block in self.blocks(keys[:live], most_draws) if live else ():
+            if dense:
+                after = table[block.after]
+            else:
+                near = np.minimum(np.searchsorted(ordered, block.after), len(listed) - 1)
+                after = np.where(ordered[near] == block.after, table[near], kind(live))
+            yield block._replace(after=np.where(block.legal, after, kind(live + 1)))
+
+
+def _position(variable: Term, held: Vector) -> Array:
+    """The index of each value among the variable's; 0 for one that only an illegal move gives."""
+    if variable.boolean and held.values is None:
+        return held.array & 1
+    index = {value: i for i, value in enumerate(variable.values or ())}
+    values, codes = coded(held)
+    positions: Array = np.array([index.get(value, 0) for value in values], holding(len(index)))[
+        codes
+    ]
+    return positions

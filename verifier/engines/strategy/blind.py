@@ -1,0 +1,122 @@
+"""Cheapest-first search over sets of states, for a player who learns nothing.
+
+Forwards, a set is dropped if a subset of it was reached as cheaply. Backwards, from the sets on
+which play may end, one is dropped if a superset was. That is the same search on complements.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from verifier.engines.strategy.race import Bounds
+from verifier.engines.strategy.subsets import SubsetIndex
+from verifier.kernel.evidence import Evidence, write_value
+from verifier.kernel.strategy.arena import Arena, Step, image
+from verifier.kernel.strategy.lower import preimage
+from verifier.language.values import INF, Number, exact
+
+_TURN = 5_000
+
+
+class _Search:
+    def __init__(self, arena: Arena, successor: Callable[[int, Step], int | None]) -> None:
+        self.arena, self.successor = arena, successor
+        self.kept = SubsetIndex(arena.size)
+        self.distance: dict[int, Number] = {}
+        self.came_from: dict[int, tuple[int, Step]] = {}
+        self.cover: dict[int, int] = {}  # for each finished set, a kept one inside it
+        self.reached: Number = 0  # every nearer set is finished
+        self.found: int | None = None
+
+    def run(self, sources: Iterable[int], is_target: Callable[[int], bool]) -> Iterator[int]:
+        distance, steps = self.distance, self.arena.steps
+        distance |= dict.fromkeys(sources, 0)
+        queue: list[tuple[Number, int, int]] = sorted((0, m.bit_count(), m) for m in distance)
+        expansion = sum(2 + sum(map(len, step.branches)) for step in steps) // 3
+        work = 0
+        while queue:
+            self.reached, _, mask = heapq.heappop(queue)
+            if mask in self.cover:
+                continue
+            if is_target(mask):
+                self.found = mask
+                return
+            inner = self.kept.inside(mask)
+            self.cover[mask] = len(self.kept.sets) if inner is None else inner
+            work += 3 + self.kept.cost
+            if inner is None:
+                self.kept.add(mask)
+                work += expansion + self.kept.cost
+                for step in steps:
+                    later, total = self.successor(mask, step), self.reached + step.cost
+                    if later is not None and total < distance.get(later, INF):
+                        distance[later], self.came_from[later] = total, (mask, step)
+                        heapq.heappush(queue, (total, later.bit_count(), later))
+            if work > _TURN:
+                yield work
+                work = 0
+        self.reached = INF
+
+    def path(self) -> list[Step]:
+        """From the set that was found back to a source."""
+        mask, steps = self.found, []
+        while mask in self.came_from:
+            mask, step = self.came_from[mask]
+            steps.append(step)
+        return steps
+
+    def nodes(self, limit: Number) -> Iterator[tuple[int, Number, list[int]]]:
+        """Each kept set nearer than the limit, its distance, and what covers its successors."""
+        for mask in self.kept.sets:
+            here = self.distance[mask]
+            if here < limit:
+                near = (self.successor(mask, s) for s in self.arena.steps if here + s.cost < limit)
+                yield mask, here, sorted({self.cover[m] for m in near if m is not None})
+
+
+def forwards(
+    arena: Arena, start: int, bounds: Bounds, follow: Callable[..., None]
+) -> Iterator[int]:
+    def successor(mask: int, step: Step) -> int | None:
+        return None if mask & step.losing else image(mask, step.branches[0]) if step.branches else 0
+
+    def evidence(limit: Number) -> Evidence:
+        hard = [
+            [f"{m:x}", write_value(exact(limit - d)), uses] for m, d, uses in search.nodes(limit)
+        ]
+        return {"hard": hard, "images": [], "symmetries": []}
+
+    search = _Search(arena, successor)
+    yield from _reporting(search, search.run([start], arena.may_end), bounds, evidence)
+    if search.found is not None:
+        follow(search.path()[::-1])
+
+
+def backwards(
+    arena: Arena, start: int, bounds: Bounds, follow: Callable[..., None]
+) -> Iterator[int]:
+    def evidence(limit: Number) -> Evidence:
+        easy = [
+            [f"{full ^ m:x}", write_value(exact(d)), uses] for m, d, uses in search.nodes(limit)
+        ]
+        return {"easy": easy, "limit": write_value(exact(limit))}
+
+    full = arena.full
+    search = _Search(arena, lambda outside, step: full ^ preimage(arena, full ^ outside, step))
+    turns = search.run(
+        [full ^ end for end in arena.ends or [0]], lambda outside: not outside & start
+    )
+    yield from _reporting(search, turns, bounds, evidence)
+    if search.found is not None:
+        follow(search.path())
+
+
+def _reporting(
+    search: _Search, turns: Iterator[int], bounds: Bounds, evidence: Callable[[Number], Evidence]
+) -> Iterator[int]:
+    for work in turns:
+        bounds.at_least(search.reached, partial(evidence, search.reached))
+        yield work
+    bounds.at_least(search.reached, partial(evidence, search.reached))

@@ -1,0 +1,247 @@
+"""AND-OR search over sets of states: can this set be finished within this budget?
+
+Each failure teaches a lower bound, which also holds for supersets and symmetric images. A set that
+is met again, through moves that cost nothing, with the budget that it is being tried with, is
+assumed to fail. If it then succeeds, whatever was learnt since that assumption is forgotten.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Generator, Iterable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from verifier.engines.strategy.subsets import SubsetIndex
+from verifier.engines.strategy.symmetry import Symmetries
+from verifier.kernel.evidence import Evidence, write_value
+from verifier.kernel.strategy.arena import Arena, Step, image
+from verifier.language.values import INF, Number, exact
+
+Request = tuple[int, Number, Sequence[Step]]  # a set, a budget, and the steps worth trying on it
+Frame = Generator[Request, Number, Number]  # a result above the budget is a lower bound
+_MANY_STEPS = 3_000
+_TURN = 5_000
+
+
+class _Lesson(NamedTuple):
+    """Why a set costs at least `bound`: it is like another, or every move leads to one of these."""
+
+    bound: Number
+    like: int | None = None
+    word: tuple[int, ...] = ()  # the symmetry from that set; none if it is a subset
+    replies: tuple[int, ...] = ()
+
+
+class Deepening:
+    """With `free`, moves cost nothing, so a budget of 0 asks whether anything works at all."""
+
+    def __init__(
+        self, arena: Arena, symmetries: Symmetries | None = None, free: bool = False
+    ) -> None:
+        self.arena, self.symmetries, self.free = arena, symmetries, free
+        self._tick = exact(
+            Fraction(1, math.lcm(*{Fraction(s.cost).denominator for s in arena.steps}))
+        )
+        self._won: dict[int, Number] = {}
+        self._how: dict[int, tuple[Step, list[int]]] = {}
+        self._lessons: dict[int, _Lesson] = {}
+        self._trail: list[tuple[int, _Lesson | None]] = []
+        self._open: dict[
+            tuple[int, Number], float
+        ] = {}  # where on the trail each was first assumed
+        self._hard = SubsetIndex(arena.size)
+        self._by_bound: dict[Number, int] = {}
+        self._work = 0
+        self._width = 1 + sum(len(b) for s in arena.steps[:99] for b in s.branches) // 99
+
+    def solve(self, mask: int, budget: Number) -> Generator[int, None, Number]:
+        """The cost of a strategy within the budget, or else a lower bound. Yields its work."""
+        if (result := self._known(mask, budget)) is not None:
+            return result
+        stack = [self._frame(mask, budget, self.arena.steps)]
+        while True:
+            try:
+                request = next(stack[-1]) if result is None else stack[-1].send(result)
+            except StopIteration as finished:
+                stack.pop()
+                result = finished.value
+                if not stack:
+                    self._trail.clear()
+                    return finished.value  # type: ignore[no-any-return]
+            else:
+                if (result := self._known(*request[:2])) is None:
+                    stack.append(self._frame(*request))
+            if self._work > _TURN:
+                work, self._work = self._work, 0
+                yield work
+
+    def _floor(self, mask: int) -> Number:
+        floor = self.arena.floor(mask)
+        return floor if not self.free or floor == INF else 0
+
+    def _known(self, mask: int, budget: Number) -> Number | None:
+        if lesson := self._lessons.get(mask):
+            if lesson.bound > budget:
+                return lesson.bound
+        elif (floor := self._floor(mask)) > budget:
+            return floor
+        elif self.arena.may_end(mask):
+            return 0
+        if self._won.get(mask, INF) <= budget:
+            return self._won[mask]
+        if (mask, budget) in self._open:
+            self._open[mask, budget] = min(self._open[mask, budget], len(self._trail))
+            return budget + self._tick
+        return None
+
+    def _learn(self, mask: int, lesson: _Lesson) -> Number:
+        earlier = self._lessons.get(mask)
+        if earlier is None or earlier.bound < lesson.bound:
+            self._trail.append((mask, earlier))
+            self._lessons[mask] = lesson
+        return lesson.bound
+
+    def _frame(self, mask: int, budget: Number, steps: Sequence[Step]) -> Frame:
+        if self.symmetries:
+            self._work += self.symmetries.cost
+            canonical, word = self.symmetries.canonical(mask)
+            if canonical != mask:
+                result = yield canonical, budget, self.arena.steps
+                if result > budget:
+                    return self._learn(mask, _Lesson(result, canonical, word))
+                self._won[mask] = result
+                return result
+        if (inner := self._hard_subset(mask, budget)) is not None:
+            return self._learn(mask, _Lesson(self._lessons[inner].bound, inner))
+        self._open[mask, budget] = INF
+        result = yield from self._expand(mask, budget, steps)
+        assumed = self._open.pop((mask, budget))
+        if result > budget:
+            self._by_bound[result] = self._by_bound.get(result, 0) | self._hard.add(mask)
+        while result <= budget and len(self._trail) > assumed:
+            doubtful, earlier = self._trail.pop()
+            del self._lessons[doubtful]
+            self._lessons |= {doubtful: earlier} if earlier else {}
+        return result
+
+    def _hard_subset(self, mask: int, budget: Number) -> int | None:
+        self._work += self._hard.cost
+        among = sum(bits for bound, bits in self._by_bound.items() if bound > budget)
+        if (number := self._hard.inside(mask, among)) is None:
+            return None
+        lesson = self._lessons.get(self._hard.sets[number])  # it may have been forgotten
+        return self._hard.sets[number] if lesson and lesson.bound > budget else None
+
+    def _expand(self, mask: int, budget: Number, steps: Sequence[Step]) -> Frame:
+        if len(steps) > _MANY_STEPS:
+            self._work += 3 * len(steps)
+            steps = _distinct_on(mask, steps)
+        self._work += 20 + len(steps) * (2 + self._width) // 2
+        least: Number = INF
+        replies: set[int] = set()
+        options: dict[tuple[Number, ...], Step] = {}
+        for step in steps:
+            cost = 0 if self.free else step.cost
+            if mask & step.losing:
+                continue
+            if cost > budget:
+                least = min(least, cost)
+                continue
+            cells = [cell for branch in step.branches if (cell := image(mask, branch))]
+            cells.sort(key=int.bit_count, reverse=True)
+            if cells and cost + (floor := self._floor(cells[0])) > budget:
+                least = min(least, cost + floor)
+            elif all(map(self.arena.may_end, cells)):
+                return self._win(mask, cost, step, cells)
+            elif not any(cell & mask == mask for cell in cells):
+                options.setdefault((cost, *cells), step)
+        for cost, *rest in sorted(options, key=_promise):
+            cells, left = [int(cell) for cell in rest], budget - cost
+            known = [self._known(cell, left) or 0 for cell in cells]
+            worst: Number = 0
+            for _, cell in sorted(zip(known, cells), key=lambda pair: pair[0] <= left):
+                worst = max(
+                    worst, (yield cell, left, steps if cell & mask == cell else self.arena.steps)
+                )
+                if worst > left:
+                    least = min(least, cost + worst)
+                    replies.add(cell)
+                    break
+            else:
+                return self._win(mask, cost + worst, options[cost, *rest], cells)
+        self._work += 4 * len(options)
+        return self._learn(mask, _Lesson(least, replies=tuple(replies)))
+
+    def _win(self, mask: int, cost: Number, step: Step, cells: list[int]) -> Number:
+        if cost < self._won.get(mask, INF):
+            self._won[mask], self._how[mask] = cost, (step, cells)
+        return self._won[mask]
+
+    def step(self, mask: int) -> Step:
+        """The step to take on a set that has been won."""
+        canonical, word = self.symmetries.canonical(mask) if self.symmetries else (mask, ())
+        step, cells = self._how[canonical]
+        if canonical == mask or not self.symmetries:
+            return step
+        wanted = {self.symmetries.apply(word, cell) for cell in cells}
+        return next(
+            other
+            for other in self.arena.steps
+            if other.cost == step.cost
+            and not mask & other.losing
+            and {image(mask, branch) for branch in other.branches} - {0} == wanted
+        )
+
+    def evidence(self, roots: Iterable[int]) -> Evidence:
+        """The hard sets that the lessons about these sets rest on."""
+        hard: dict[int, int] = {}
+        images: dict[int, tuple[int, tuple[int, ...]]] = {}
+        queue: list[int] = []
+
+        def witness(mask: int) -> int:
+            """The listed set inside this one that shows it to be hard."""
+            word: tuple[int, ...] = ()
+            while (lesson := self._lessons[mask]).like is not None:
+                mask, word = lesson.like, lesson.word + word
+            if mask not in hard:
+                hard[mask] = len(queue)
+                queue.append(mask)
+            moved = self.symmetries.apply(word, mask) if self.symmetries else mask
+            rival = images.get(moved)
+            better = not rival or self._lessons[queue[rival[0]]].bound < lesson.bound
+            if moved != mask and better:
+                images[moved] = hard[mask], word
+            return moved
+
+        for root in roots:
+            if root in self._lessons:
+                witness(root)
+        hints = []
+        for mask in queue:
+            replies = [reply for reply in self._lessons[mask].replies if reply in self._lessons]
+            hints.append({inner for reply in replies if (inner := witness(reply)) != reply})
+        number = hard | {mask: len(hard) + i for i, mask in enumerate(images)}
+        bounds = (INF if self.free else exact(self._lessons[mask].bound) for mask in queue)
+        return {
+            "hard": [
+                [f"{mask:x}", write_value(bound), sorted(number[inner] for inner in uses)]
+                for mask, bound, uses in zip(queue, bounds, hints)
+            ],
+            "images": [[original, list(word)] for original, word in images.values()],
+            "symmetries": self.symmetries.generators if images and self.symmetries else [],
+        }
+
+
+def _promise(option: tuple[Number, ...]) -> list[Number]:
+    """Moves that leave the smallest sets come first."""
+    return [*(int(cell).bit_count() for cell in option[1:]), 0, option[0]]
+
+
+def _distinct_on(mask: int, steps: Sequence[Step]) -> list[Step]:
+    """One step of each effect on this set. The rest add nothing on its subsets either."""
+    found: dict[object, Step] = {}
+    for step in steps:
+        branches = [[(d, s & mask) for d, s in branch if s & mask] for branch in step.branches]
+        found.setdefault((step.cost, step.losing & mask, frozenset(map(tuple, branches))), step)
+    return list(found.values())

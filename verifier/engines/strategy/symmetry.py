@@ -1,0 +1,152 @@
+"""Renamings of an arena's states that keep its rules, found from the arena alone.
+
+States are coloured by their place in the rules. Singling one out and colouring again, until all
+differ, orders the states; doing so from another state of the same colour gives another order, and
+the renaming between the two is a symmetry if the colours agree. This finds interchangeable objects
+however the file describes them. A symmetry that it misses costs only time.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from verifier.compile.vectors import Array
+from verifier.engines.strategy.survey import numbered, scramble
+from verifier.kernel.strategy.arena import Arena, members
+
+_EDGE_LIMIT = 200_000
+_GROUP_LIMIT = 4_000_000  # elements times states; a larger group is cut down to a subgroup
+_COLOURINGS = 300
+Word = tuple[int, ...]  # generators, applied from the left
+
+
+class _Colouring:
+    def __init__(self, arena: Arena) -> None:
+        size, rows = arena.size, []
+        owners: list[int] = []
+        for number, step in enumerate(arena.steps):
+            # A last, unnamed state stands for losing.
+            for pairs in [
+                [(s, size) for s in members(step.losing)],
+                *(
+                    [(s, s + shift) for shift, mask in branch for s in members(mask)]
+                    for branch in step.branches
+                ),
+            ]:
+                rows += [(len(owners), *pair) for pair in pairs]
+                owners.append(number)
+        self.branch, self.source, self.target = np.array(rows, np.intp).reshape(-1, 3).T
+        self.owner = np.array(owners, np.intp)
+        self.costs = scramble(numbered([step.cost for step in arena.steps]))
+        self.end = np.zeros(size + 1, np.intp)
+        for number, end in enumerate(arena.ends, 1):
+            self.end[list(members(end))] = number
+        self.initial = np.append(self.end[:-1] > 0, 2).astype(np.uint64)
+        self.calls = 0
+
+    def refine(self, colour: Array) -> Array:
+        self.calls += 1
+        count = 0
+        while count < (count := len(np.unique(colour))):
+            edge = scramble(scramble(colour)[self.source] + colour[self.target])
+            branch = scramble(_totals(self.branch, edge, len(self.owner)))
+            step = scramble(_totals(self.owner, branch, len(self.costs)) + self.costs)
+            edge = scramble(edge + scramble(branch + step[self.owner])[self.branch])
+            ends = scramble(_totals(self.end, scramble(colour), len(colour)))[self.end]
+            leaving = scramble(_totals(self.source, edge, len(colour)) + ends)
+            colour = scramble(scramble(colour + leaving) + _totals(self.target, edge, len(colour)))
+        return colour
+
+    def single_out(self, colour: Array, state: int) -> Array:
+        marked = colour.copy()
+        marked[state] ^= np.uint64(1)
+        return self.refine(marked)
+
+
+def _totals(index: Array, values: Array, size: int) -> Array:
+    totals = np.zeros(size, np.uint64)
+    np.add.at(totals, index, values)
+    return totals
+
+
+def _alike(colour: Array) -> list[int]:
+    """The states of the commonest colour; none once all differ."""
+    colours, counts = np.unique(colour, return_counts=True)
+    return np.flatnonzero(colour == colours[counts.argmax()]).tolist() if counts.max() > 1 else []
+
+
+class Symmetries:
+    def __init__(self, arena: Arena) -> None:
+        self.generators: list[list[int]] = []
+        self._levels: list[list[Word]] = []
+        group = np.arange(arena.size)[None, :]
+        colouring = _Colouring(arena)
+        chain = [colouring.refine(colouring.initial)]
+        while (alike := _alike(chain[-1])) and colouring.calls < _COLOURINGS:
+            chain.append(colouring.single_out(chain[-1], alike[0]))
+        # From the last state singled out to the first, each level's group includes the one before.
+        for colour in reversed(chain[:-1]) if not alike else ():
+            base, *others = _alike(colour)
+            for state in others:
+                if state not in self._orbit(base) and colouring.calls < _COLOURINGS:
+                    self._try(colouring, colouring.single_out(colour, state), chain[-1])
+            words = list(self._orbit(base).values())
+            if group.size * len(words) > _GROUP_LIMIT or colouring.calls >= _COLOURINGS:
+                break
+            group = np.concatenate([self._renaming(word, arena.size)[group] for word in words])
+            self._levels.append(words)
+        self.order = len(group)
+        self._inverses = np.argsort(group, axis=1).astype(np.int32)
+        self._weights = np.ascontiguousarray(scramble(self._inverses).T)
+        self.work = colouring.calls * (300 + len(colouring.source) // 5) + group.size // 20
+        self.cost = 30 + group.size // 10_000
+
+    def _try(self, colouring: _Colouring, colour: Array, leaf: Array) -> None:
+        while alike := _alike(colour):
+            colour = colouring.single_out(colour, alike[0])
+        if np.array_equal(np.sort(colour), np.sort(leaf)):
+            self.generators.append(np.argsort(colour)[np.argsort(np.argsort(leaf))][:-1].tolist())
+
+    def _orbit(self, base: int) -> dict[int, Word]:
+        words: dict[int, Word] = {base: ()}
+        queue = [base]
+        for state in queue:
+            for letter, generator in enumerate(self.generators):
+                if generator[state] not in words:
+                    words[generator[state]] = (*words[state], letter)
+                    queue.append(generator[state])
+        return words
+
+    def _renaming(self, word: Word, size: int) -> Array:
+        renaming = np.arange(size)
+        for letter in word:
+            renaming = np.array(self.generators[letter])[renaming]
+        return renaming
+
+    def canonical(self, mask: int) -> tuple[int, Word]:
+        """The one set that stands for all images of this one, and the word from it to this one."""
+        states = list(members(mask))
+        hashes = self._weights[states[0]].copy()
+        for state in states[1:]:
+            hashes += self._weights[state]
+        element = int(hashes.argmin())
+        canonical = sum(1 << state for state in self._inverses[element, states].tolist())
+        word: Word = ()
+        for words in self._levels:
+            element, choice = divmod(element, len(words))
+            word += words[choice]
+        return canonical, word
+
+    def apply(self, word: Word, mask: int) -> int:
+        states = list(members(mask))
+        for letter in word:
+            states = list(map(self.generators[letter].__getitem__, states))
+        return sum(1 << state for state in states)
+
+
+def find_symmetries(arena: Arena) -> Symmetries | None:
+    edges = (mask for step in arena.steps for branch in step.branches for _, mask in branch)
+    if sum(map(int.bit_count, edges)) + len(arena.steps) * arena.size // 4 > _EDGE_LIMIT:
+        return None
+    symmetries = Symmetries(arena)
+    return symmetries if symmetries.order > 1 else None

@@ -1,0 +1,147 @@
+"""How the adversary wins: against one plan, or against every strategy."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from verifier.kernel.evidence import Evidence, read_state, read_value
+from verifier.kernel.strategy.arena import PAIRS, members
+from verifier.kernel.strategy.play import LOST, PLAYING, Play
+from verifier.language.instance import State
+from verifier.language.values import INF, Move, Value, brief, order, show_bindings
+from verifier.report.blocks import Block, Steps, Text
+from verifier.report.numbers import counted
+
+_EXAMPLE_MOVES = 3
+_STARTS_TO_TRY = 20_000
+
+
+def show_state(play: Play, number: int) -> str:
+    pairs = zip(play.instance.variables, play.states[number])
+    return ", ".join(f"{name} = {brief(value)}" for name, value in pairs)
+
+
+def show_states(play: Play, numbers: Iterable[int], most: int = 4) -> str:
+    ranked = sorted(numbers, key=lambda number: order(play.states[number]))
+    text = "; ".join(show_state(play, number) for number in ranked[:most])
+    return text + (f" and {len(ranked) - most:,} more" if len(ranked) > most else "")
+
+
+class _Line(NamedTuple):
+    """One play so far, as a list linked backwards."""
+
+    number: int
+    seen: int  # equal for plays that have looked alike to the player
+    move: Move | None = None
+    draws: State = ()
+    before: _Line | None = None
+
+
+def defeat(play: Play, plan: Sequence[Move], guilty: Sequence[State]) -> list[Block]:
+    """The shortest play that defeats the plan, or two that it cannot tell apart."""
+    few = math.prod(domain.size for domain in play.instance.start_domains) <= _STARTS_TO_TRY
+    histories: dict[Value, int] = {}
+
+    def history(earlier: int, observed: Value, number: int) -> int:
+        key = (earlier, observed, play.sight[number]) if "know" in play.rules else ()
+        return histories.setdefault(key, len(histories))
+
+    starts = map(play.number, play.instance.starts() if few else guilty)
+    lines = [_Line(number, history(-1, 0, number)) for number in starts]
+    for move in [*plan, None]:
+        if lost := next((line for line in lines if play.status[line.number] is LOST), None):
+            return [_told(play, lost), Text("There `rules.fail` holds.")]
+        lines = [line for line in lines if play.status[line.number] is PLAYING]
+        if move is None:
+            break
+        later: dict[tuple[int, int], _Line] = {}
+        for line in lines:
+            if play.edges(line.number, move) is None:
+                return [_told(play, line), Text(f"There the next move, {move}, is illegal.")]
+            for outcome in play.instance.outcomes(play.states[line.number], move):
+                number = play.number(outcome.state)
+                seen = history(line.seen, outcome.observed, number)
+                later.setdefault((number, seen), _Line(number, seen, move, outcome.draws, line))
+        lines = list(later.values())
+    return _unfinished(play, lines)
+
+
+def _unfinished(play: Play, lines: Sequence[_Line]) -> list[Block]:
+    first: dict[int, _Line] = {}
+    for line in lines:
+        if play.ending(line.number) is None:
+            unmet = "the goal does not hold" if "goal" in play.rules else "play has not stopped"
+            return [_told(play, line), Text(f"The plan is over, and {unmet}.")]
+        other = first.setdefault(line.seen, line)
+        if play.ending(other.number) != play.ending(line.number):
+            values = " and ".join(brief(play.ending(end.number)) for end in (other, line))
+            wanted = play.rules["know"].place.text
+            moral = f"The player sees the same in both, yet {wanted} is {values}."
+            return [_told(play, other), _told(play, line), Text(moral)]
+    return []
+
+
+def _told(play: Play, line: _Line) -> Block:
+    steps = []
+    while line.before and line.move:
+        draws = show_bindings(play.instance.puzzle.moves[line.move.name].draws, line.draws)
+        steps.append(
+            f"{line.move}{draws and ' with '}{draws} gives {show_state(play, line.number)}"
+        )
+        line = line.before
+    opening = f"The adversary starts from {show_state(play, line.number)}"
+    return Steps(opening, steps[::-1]) if steps else Text(f"{opening}.")
+
+
+def holding_out(play: Play, lower: Evidence) -> list[Block]:
+    """For a puzzle that cannot be solved at all."""
+    if play.start() is None:
+        starts = map(play.number, play.instance.starts())
+        lost = next(number for number in starts if play.status[number] is LOST)
+        return [Text(f"Play is lost at the start {show_state(play, lost)}.")]
+    numbers = [play.number(read_state(play.instance, state)) for state in lower.get("states", ())]
+    live = [number for number in numbers if play.status[number] is PLAYING]
+    if "ranks" in lower:
+        ranks = map(read_value, lower["ranks"])
+        return _trap(play, {number for number, rank in zip(live, ranks) if rank == INF})
+    if "easy" in lower:
+        sets = counted(len(lower["easy"]), "set")
+        return [
+            Text(f"Whatever can be finished lies in one of {sets} of states. The start does not.")
+        ]
+    endless = [
+        int(mask, 16) for mask, bound, _ in lower.get("hard", ()) if read_value(bound) == INF
+    ]
+    if not endless:
+        return [Text("No move removes or separates any states, and there are too many to end on.")]
+    text = (
+        f"The adversary can always keep the whole of one of {counted(len(endless), 'set')} of "
+        "states possible, and play cannot end on any of them."
+    )
+    if lower["view"] != PAIRS:
+        smallest = set(members(min(endless, key=int.bit_count)))
+        examples = {k: number for number, k in zip(live, lower["classes"]) if k in smallest}
+        text += f" The smallest: {show_states(play, examples.values())}."
+    return [Text(text)]
+
+
+def _trap(play: Play, trap: set[int]) -> list[Block]:
+    cells = (play.start() or {}).values()
+    here = min(trap & set().union(*cells), key=lambda number: order(play.states[number]))
+    blocks: list[Block] = [
+        Text(
+            f"Even if the player could see the state, the adversary could keep it among "
+            f"{counted(len(trap), 'state')} in which play cannot end, starting from "
+            f"{show_state(play, here)}."
+        )
+    ]
+    moves, answers = play.instance.moves(play.states[here]), []
+    for move in moves[:: max(1, len(moves) // _EXAMPLE_MOVES)][:_EXAMPLE_MOVES]:
+        for outcome in play.instance.outcomes(play.states[here], move):
+            if outcome.draws and (number := play.number(outcome.state)) in trap:
+                draws = show_bindings(play.instance.puzzle.moves[move.name].draws, outcome.draws)
+                answers.append(f"to {move}: {draws}, which gives {show_state(play, number)}")
+                break
+    return [*blocks, Steps("Some of its answers there", answers)] if answers else blocks
