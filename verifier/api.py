@@ -89,6 +89,8 @@ def prove(
     ):
         is_folder = isinstance(source, str | os.PathLike) and os.path.isdir(source)
         loaded += map(load, sources.expand([str(source)]) if is_folder else [source])
+    if not loaded:
+        raise PuzzleError("nothing to prove: the list of puzzles is empty")
     grid, options = _grid(_single(params)), _options(settings)
     names = sources.unique_names([puzzle.file for puzzle in loaded])
     tasks = [

@@ -25,7 +25,7 @@ class Fact:
     """One question that was asked on the way, with the answer that the kernel accepted."""
 
     question: str
-    params: dict[str, Value]  # those that differ from the file's
+    params: dict[str, Value]  # those that the claim varies, by `for` or `at`
     value: Value
     trust: str
     engines: tuple[str, ...] = ()

@@ -44,7 +44,10 @@ def _in_colour(stream: TextIO) -> bool:
 class Console:
     def __init__(self) -> None:
         codecs.register_error("spell-out", _spell_out)
-        # Python leaves a stream that was closed, as by `>&-`, as None.
+        # A stream may be closed, as by `>&-`. A worker's pipe must not take its descriptor.
+        while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+            pass
+        os.close(descriptor)
         sys.stdout, sys.stderr = (s or open(os.devnull, "w") for s in (sys.stdout, sys.stderr))  # noqa: SIM115
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
@@ -113,10 +116,10 @@ class Console:
     def progress(self, task: Job, seconds: float, progress: Progress) -> None:
         if seconds < 1 or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
             return
-        line = f"{seconds:.0f} s  {task.name}"
+        line = f"{seconds:.0f} s: {task.name}"
         if progress.question:
             known = f" ({wording.bounds_proved(progress.bounds)})" if progress.bounds else ""
-            line += f"{known}: {progress.question}"
+            line += f"{known}, {progress.question}"
         width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
         line = " ".join(wording.printable(line).split())
         # A line that wrapped could not be wiped, and other scripts may take two columns a letter.

@@ -75,10 +75,11 @@ def _findings(puzzle: Puzzle, verdict: Verdict) -> Iterator[tuple[Line, Line]]:
     yield "Verdict", badge(verdict)
     for fact in _decisive(verdict):
         where = f" at {wording.bindings(fact.params)}" if fact.params else ""
-        yield "True value", [Code(fact.question), f"{where} is ", Code(readable(fact.value))]
+        yield "True value", [Code(fact.question), f"{where} is {readable(fact.value)}"]
     if findings := wording.findings(verdict):
         yield "Comparison", " ".join(findings)
-    yield "Trust", f"{verdict.trust}: {wording.TRUST[verdict.trust or 'rules']}"
+    trust = str(verdict.trust)
+    yield "Trust", [f"{wording.TRUST[trust]} (the level ", Code(trust), ")"]
     if len(verdict.facts) <= _STATED:
         yield from (("Model", model) for model in dict.fromkeys(map(_model, verdict.facts)))
     else:
@@ -95,11 +96,11 @@ def _model(fact: Fact) -> str:
     engine, *others = fact.engines or ("",)
     how = ", ".join(text for text in fact.model.values() if isinstance(text, str))
     sizes = [
-        f"{size:,} {name}" if size != 1 else f"{name}: 1"
+        f"{size:,} {name}" if size != 1 and name.endswith("s") else f"{name} {size:,}"
         for name, size in fact.model.items()
         if isinstance(size, int)
     ]
-    text = engine + (f" ({how})" if how else "") + (f" with {', '.join(sizes)}" if sizes else "")
+    text = engine + (f" ({how})" if how else "") + (f": {', '.join(sizes)}" if sizes else "")
     return text + (f"; {' and '.join(others)} agreed" if others else "")
 
 
@@ -109,11 +110,10 @@ def _answers(verdict: Verdict) -> Iterator[Part]:
     if (len(facts) <= len(_decisive(verdict)) and verdict.verdict != UNKNOWN) or not facts:
         return
     yield from _over_a_parameter(facts)
-    names = list(dict.fromkeys(name for fact in facts for name in fact.params))
     asked = len({fact.question for fact in facts}) > 1
     rows: list[list[Line]] = [
         [
-            *(show(fact.params[name]) if name in fact.params else "as set" for name in names),
+            *map(show, fact.params.values()),
             *[Code(fact.question)] * asked,
             readable(fact.value, 120),
             fact.trust,
@@ -122,7 +122,7 @@ def _answers(verdict: Verdict) -> Iterator[Part]:
         for fact in facts
     ]
     value = ["Question", "Value"] if asked else [_column_name(facts[0].question)]
-    table = Table([*names, *value, "Trust", "Model"], rows)
+    table = Table([*facts[0].params, *value, "Trust", "Model"], rows)
     which = "All" if facts == verdict.facts else f"The first {len(facts):,} of"
     summary = f"{which} {counted(len(verdict.facts), 'answer')}"
     yield table if len(facts) <= _UNFOLDED else Fold(summary, [table])
@@ -134,14 +134,9 @@ def _column_name(question: str) -> str:
 
 def _over_a_parameter(facts: Sequence[Fact]) -> Iterator[Block]:
     """A picture for each question that was asked along one parameter, the others held still."""
-    varying = [
-        name
-        for name in dict.fromkeys(name for fact in facts for name in fact.params)
-        if len({fact.params.get(name) for fact in facts}) > 1
-    ]
-    if not varying:
+    if not facts[0].params:
         return
-    axis = max(varying, key=lambda name: len({fact.params.get(name) for fact in facts}))
+    axis = max(facts[0].params, key=lambda name: len({fact.params[name] for fact in facts}))
     series: dict[str, dict[Value, Value]] = {}
     for fact in facts:
         held = wording.bindings({k: v for k, v in fact.params.items() if k != axis})

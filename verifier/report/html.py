@@ -174,5 +174,5 @@ def _chart(chart: Chart) -> Markup:
     if not charts.suits_columns(chart):
         return _scrolling(charts.bars(chart))
     rows = [[label, readable(height)] for label, height in chart.bars]
-    exact = _fold("The exact values", _table([chart.x_label, chart.y_label], rows))
+    exact = _fold("The values in the chart", _table([chart.x_label, chart.y_label], rows))
     return joined([charts.columns(chart), exact])

@@ -95,7 +95,9 @@ def _part(part: Part) -> Iterator[str]:
         case Table():
             yield _table(part.headers, part.rows)
         case Fields():
-            yield "\n".join(f"- {_line(label)}: {_line(value)}" for label, value in part.entries)
+            yield "\n".join(
+                f"- {_line([*spans(k), part.link, *spans(v)])}" for k, v in part.entries
+            )
         case Fold():
             yield from _folded(part.summary, *_parts(part.parts))
         case Card():

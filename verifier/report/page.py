@@ -58,9 +58,10 @@ class Table(NamedTuple):
 
 
 class Fields(NamedTuple):
-    """Labels, each with its value."""
+    """Labels, each with its value. Written on one line, they have `link` between them."""
 
     entries: Sequence[tuple[Line, Line]]
+    link: str = ": "
 
 
 class Fold(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from verifier.language.puzzle import MoveRule, Puzzle
 from verifier.language.tree import Node
 from verifier.language.values import Value, show
-from verifier.report.page import Code, Fields, Heading, Line, Paragraph, Part
+from verifier.report.page import Code, Fields, Heading, Line, Paragraph, Part, Span
 
 _SETTING = {
     "strategy": "One player faces an adversary, who knows the player's whole strategy and chooses "
@@ -23,38 +23,39 @@ _FREE_START = {
     "process": ", starting uniformly at random",
 }
 _RULES = {
-    "given": "Only these starts count",
+    "given": "A start is allowed only if",
     "see": "The player always sees",
     "stop": "Play ends the moment that",
     "goal": "The player may end play when sure that",
     "know": "The player may end play when sure of",
     "fail": "It must never happen that",
-    "adaptive": "Moves may depend on what was observed",
+    "adaptive": "Whether moves may depend on what was observed is",
     "win": "The player who has just moved wins if",
     "lose": "The player who has just moved loses if",
     "draw": "The game is drawn if",
 }
-_ONE_MOVE = {
-    "strategy": "One move is one use of {}. Moves are counted, and costs added, in the worst case.",
-    "game": "One move is one use of {} by one player. A length counts both players' moves.",
-    "process": "One move is one use of {}.",
+_COUNTED = {
+    "strategy": " Moves are counted, and their costs added, in the worst case.",
+    "game": " A game's length counts the moves of both players.",
 }
 
 
 def reading(puzzle: Puzzle, params: Mapping[str, Value]) -> Iterator[Part]:
     yield Heading(2, "The rules as they were read")
     yield Paragraph(_SETTING[puzzle.kind])
-    yield Fields([*_parameters(puzzle, params), *_state(puzzle), *_rules(puzzle)])
+    yield Fields([*_parameters(puzzle, params), *_state(puzzle), *_rules(puzzle)], " ")
     if puzzle.moves:
         yield Heading(3, "What counts as one move")
-        which = "this" if len(puzzle.moves) == 1 else "any one of these"
-        yield Paragraph(_ONE_MOVE[puzzle.kind].format(which))
+        names: list[Span] = [span for name in puzzle.moves for span in (" or ", Code(name))][1:]
+        yield Paragraph(["Each use of ", *names, " is one move.", _COUNTED.get(puzzle.kind, "")])
     for move in puzzle.moves.values():
         yield Heading(4, Code(f"{move.name}({', '.join(move.picks)})"))
-        yield Fields(list(_move(puzzle.kind, move)))
+        yield Fields(list(_move(puzzle.kind, move)), " ")
     if puzzle.definitions:
         yield Heading(3, "Definitions")
-        yield Fields([(Code(name), written(node)) for name, node in puzzle.definitions.items()])
+        yield Fields(
+            [(Code(name), written(node)) for name, node in puzzle.definitions.items()], " is "
+        )
 
 
 def written(node: Node) -> Code:
@@ -79,6 +80,8 @@ def _rules(puzzle: Puzzle) -> Iterator[tuple[Line, Line]]:
     labels = dict(_RULES)
     if puzzle.kind == "strategy":
         labels["stop"] = "Play ends in success the moment that"
+    if puzzle.kind == "counting":
+        labels["given"] = "A state counts only if"
     if "goal" in puzzle.rules:
         labels["know"] = "and is also sure of"
     yield from ((labels[key], written(puzzle.rules[key])) for key in labels if key in puzzle.rules)

@@ -32,10 +32,11 @@ from verifier.results import Verdict
 from verifier.run.files import stem
 
 INDEX = "index"
+_PARAGRAPH = re.compile(r"\n\s*\n|\n(?= *(?:[-*•]|\d\d?[.)]) )")  # an item of a list is one too
 _TRUST = {
-    "rules": "The kernel checked the evidence by evaluating the rules themselves. "
+    "rules": "the kernel checked the evidence by evaluating the rules themselves. "
     "Neither the solver nor the translation into its terms was trusted.",
-    "compiled": "The kernel checked the evidence against a compiled form of the rules, which it "
+    "compiled": "the kernel checked the evidence against a compiled form of the rules, which it "
     "rebuilt from the file. The compiler was trusted; the solver was not.",
 }
 
@@ -97,7 +98,7 @@ def _index(subjects: dict[str, _Subject]) -> Iterator[Part]:
 def _report(subject: _Subject) -> Iterator[Part]:
     puzzle, verdicts = subject
     yield Heading(1, subject.title)
-    for paragraph in filter(None, re.split(r"\n\s*\n", puzzle.statement)):
+    for paragraph in filter(None, _PARAGRAPH.split(puzzle.statement)):
         yield Paragraph(paragraph, "statement")
     if puzzle.source:
         yield Paragraph(f"Source: {puzzle.source}", "aside")
@@ -130,7 +131,10 @@ def _assurance(subject: _Subject) -> Iterator[Part]:
         "separate checker, the kernel, accepted that evidence before the verdict was given."
     )
     levels = {verdict.trust for verdict in subject.verdicts}
-    yield Fields([(f"Trust: {name}", text) for name, text in _TRUST.items() if name in levels])
+    yield Fields(
+        [(["At the level ", Code(name)], text) for name, text in _TRUST.items() if name in levels],
+        " ",
+    )
     file = claims.file_name(subject.puzzle)
     yield Paragraph(
         [

@@ -26,23 +26,24 @@ def file_error(path: str | Path, action: str, error: OSError) -> PuzzleError:
 
 def read_bytes(path: str | Path, limit: int) -> bytes:
     try:
-        with open(path, "rb") as file:
-            if os.fstat(file.fileno()).st_size > limit:
-                raise PuzzleError(f"this file may hold at most {limit:,} bytes", Place(str(path)))
-            return b"".join(_chunks(file.fileno(), limit + 1))
+        size = os.stat(path).st_size  # a pipe or a device has none
     except OSError as error:
         raise file_error(path, "read", error) from None
+    if size > limit or len(data := read_start(path, limit + 1)) > limit:
+        raise PuzzleError(f"this file may hold at most {limit:,} bytes", Place(str(path)))
+    return data
 
 
 def read_start(path: str | Path, size: int) -> bytes:
     try:
         with open(path, "rb") as file:
-            return file.read(size)
+            return b"".join(_chunks(file.fileno(), size))
     except OSError as error:
         raise file_error(path, "read", error) from None
 
 
 def _chunks(descriptor: int, limit: int) -> Iterator[bytes]:
+    """One read would set aside room for the whole limit."""
     while limit > 0 and (chunk := os.read(descriptor, min(limit, 1 << 20))):
         limit -= len(chunk)
         yield chunk

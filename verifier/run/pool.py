@@ -84,7 +84,8 @@ class _Worker:
         tasks_in, tasks_out = os.pipe()
         self.results, results_out = os.pipe()
         self._tasks, self._received = open(tasks_out, "wb"), bytearray()  # noqa: SIM115
-        self._pid = (_forked if self._fork else _spawned)(tasks_in, results_out)
+        ends = tasks_in, results_out
+        self._pid = _forked(*ends, self.results) if self._fork else _spawned(*ends)
         os.close(tasks_in)
         os.close(results_out)
 
@@ -155,11 +156,12 @@ class _Worker:
         return Done(task.result(reason=reason, bounds=bounds))
 
 
-def _forked(tasks: int, results: int) -> int:
+def _forked(tasks: int, results: int, parents_end: int) -> int:
     pid = os.fork()
     if pid == 0:
         try:
             _silence()
+            os.close(parents_end)  # or the worker would not notice the parent's death
             worker.serve(tasks, results)
         finally:
             os._exit(0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -13,8 +13,9 @@ from verifier.kernel.evidence import Between, Finding
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.questions import Question
-from verifier.language.values import INF, Value, order, show
+from verifier.language.values import INF, order
 from verifier.report.blocks import Block
+from verifier.report.wording import bindings
 from verifier.results import PROVED, REFUTED, Fact, listed
 from verifier.run import saving
 from verifier.run.diagnosis import compared, rounding_hint
@@ -84,6 +85,10 @@ class _Attempt:
         except (Unsettled, EngineFault) as why:
             outcome = {"reason": str(why), "bounds": self.bounds and tuple(self.bounds)}
             outcome |= {"fault": isinstance(why, EngineFault), "facts": self._facts([])}
+        except PuzzleError as error:
+            setting = f"with {bindings(task.params)}" * bool(task.params)
+            error.context = "; ".join(filter(None, [error.context, setting]))
+            raise
         result = task.result(warnings=tuple(self.warnings), **outcome)
         keep = result.trust and task.options.certificates is not None
         packed = saving.pack(task, result, self.asked.values()) if keep else None
@@ -161,23 +166,27 @@ class _Attempt:
         self.tell(Progress())
         return settled
 
-    def _changed(self, question: Question) -> dict[str, Value]:
-        usual = self.memory.instance.params
+    def _varied(self, questions: Sequence[Question]) -> list[str]:
+        """The parameters that the claim sweeps, or that `at` has changed for some question."""
         goal = self.task.goal
         swept = () if isinstance(goal, str) else self.task.puzzle.claims[goal - 1].sweep
-        return {k: v for k, v in question.instance.params.items() if k in swept or v != usual[k]}
+        return [
+            name
+            for name, usual in self.memory.instance.params.items()
+            if name in swept or any(q.instance.params[name] != usual for q in questions)
+        ]
 
     def _named(self, question: Question) -> str:
-        changed = ", ".join(f"{k} = {show(v)}" for k, v in self._changed(question).items())
-        return f"{question} at {changed}" if changed else str(question)
+        params = {name: question.instance.params[name] for name in self._varied([question])}
+        return f"{question} at {bindings(params)}" if params else str(question)
 
     def _facts(self, explained: list[Hashable]) -> tuple[Fact, ...]:
-        facts = []
+        facts, varied = [], self._varied([question for question, _ in self.asked.values()])
         for key, (question, settled) in list(self.asked.items()):
             value, trust = settled.finding
             fact = Fact(
                 question=str(question),
-                params=self._changed(question),
+                params={name: question.instance.params[name] for name in varied},
                 value=value,
                 trust=trust,
                 engines=tuple(settled.engines),

@@ -1,0 +1,130 @@
+import re
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from fractions import Fraction
+from multiprocessing import get_context
+
+import numpy
+import pytest
+
+import verifier
+from tests.shell import DIE, ENDLESS, FALSE, TRUE, with_claims, write
+from tests.support import ROOT
+
+AWKWARD = 'a "title" with \\, a \x7f, a \u2028 and\ntwo lines'
+DIE_AS_DICT = {
+    "title": AWKWARD,
+    "kind": "process",
+    "params": {"sides": 6},
+    "state": {"done": "bool"},
+    "start": {"done": False},
+    "rules": {"stop": "done"},
+    "moves": {"roll": {"random": {"face": "range(sides)"}, "next": {"done": "face == 0"}}},
+    "claims": [{"that": TRUE, "for": {"sides": range(1, 4)}}],
+}
+
+
+def test_the_manual_lists_exactly_the_public_names():
+    manual = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    listed = re.findall(r"(?m)^\| `(\w+)", manual.split("## The public names")[1].split("\n## ")[0])
+    assert sorted(listed) == sorted(verifier.__all__)
+    assert all(getattr(verifier, name).__doc__ for name in listed)
+
+
+def test_a_puzzle_loads_from_a_path_a_name_a_text_or_a_dict(tmp_path):
+    path = write(tmp_path / "die.toml", TRUE)
+    for source in (path, str(path), with_claims(TRUE), DIE_AS_DICT, verifier.load(path)):
+        assert [verdict.verdict for verdict in verifier.prove(source)] == ["proved"]
+    assert verifier.load("coprime").params == {"n": 30}
+    assert verifier.load(DIE_AS_DICT).title == AWKWARD
+
+
+def test_values_are_plain_and_exact():
+    value = verifier.ask(
+        DIE, "[expected_cost(), 1 / sides, {roll()}, range(2)]", {"sides": 4}
+    ).value
+    assert value == (4, Fraction(1, 4), {verifier.Move("roll")}, (0, 1))
+    assert list(map(type, value)) == [int, Fraction, frozenset, tuple]
+
+
+def test_a_refutation_names_its_counterexample():
+    (verdict,) = verifier.prove(with_claims({"that": "expected_cost() < 4", "for.sides": "[3, 7]"}))
+    assert (verdict.verdict, verdict.ok, verdict.counterexample) == ("refuted", False, {"sides": 7})
+    assert (verdict.facts[-1].value, verdict.engines, verdict.trust) == (7, ["search"], "rules")
+
+
+def test_unknown_cannot_be_taken_for_false():
+    answer = verifier.ask(DIE, ENDLESS, time_limit=0.3)
+    assert not answer.known
+    with pytest.raises(verifier.Unknown, match="time limit"):
+        _ = answer.value
+    with pytest.raises(TypeError, match="neither true nor false"):
+        bool(answer)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: verifier.ask(DIE, "1 / (sides - 6)"), verifier.PuzzleError, "zero"),
+        (lambda: verifier.ask(DIE, "1", {"sides": 0.5}), verifier.PuzzleError, "not 0.5"),
+        (lambda: verifier.ask(DIE, "1", engine="z3"), verifier.PuzzleError, "the engines are"),
+        (lambda: verifier.ask(DIE, "1", sides=4), TypeError, "parameters go in a dict"),
+        (lambda: verifier.sweep(DIE, "1", {"sides": 4}), TypeError, "a list of values"),
+        (lambda: verifier.prove(DIE), verifier.PuzzleError, "nothing to prove"),
+        (lambda: verifier.prove([]), verifier.PuzzleError, "nothing to prove"),
+        (lambda: verifier.load("missing.toml"), verifier.PuzzleError, "no such file"),
+    ],
+)
+def test_mistakes_raise(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+def test_certificates_are_saved_and_checked(tmp_path):
+    (verdict,) = verifier.prove(with_claims(FALSE), certificates=tmp_path)
+    assert verifier.check(verdict.certificate, against=DIE).verdict == "refuted"
+    with pytest.raises(verifier.Rejected, match="rules"):
+        verifier.check(verdict.certificate, against="gamblers-ruin")
+    answer = verifier.ask(DIE, "1 / expected_cost()", certificates=tmp_path)
+    assert verifier.check(answer.certificate).value == Fraction(1, 6)
+
+
+def test_a_worker_ignores_python_files_in_the_current_folder(tmp_path, monkeypatch):
+    (tmp_path / "fractions.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend("")
+    assert verifier.ask(DIE, "expected_cost()").value == 6
+
+
+def spread_over(executor, folder):
+    answers = verifier.sweep(
+        DIE, "expected_cost()", {"sides": numpy.arange(2, 5)}, executor=executor
+    )
+    assert [(a.params["sides"], a.value) for a in answers] == [(2, 2), (3, 3), (4, 4)]
+    write(folder / "a.toml", TRUE)
+    write(folder / "b.toml", FALSE)
+    verdicts = verifier.prove(folder, executor=executor, certificates=folder / "proofs")
+    assert [(v.puzzle, v.verdict) for v in verdicts] == [("a", "proved"), ("b", "refuted")]
+    assert len(list((folder / "proofs").iterdir())) == 2
+    with pytest.raises(verifier.PuzzleError, match="zero"):
+        verifier.prove(with_claims("1 / 0 == 1"), executor=executor)
+
+
+def test_threads(tmp_path):
+    with ThreadPoolExecutor(3) as executor:
+        spread_over(executor, tmp_path)
+
+
+def test_processes(tmp_path):
+    with ProcessPoolExecutor(2, get_context("spawn")) as executor:
+        spread_over(executor, tmp_path)
+
+
+def test_a_dask_cluster(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / ".dask"}
+    local["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        spread_over(client.get_executor(pure=False), tmp_path)
