@@ -60,7 +60,9 @@ class Arena:
         return f"{item:x}"
 
     def read(self, data: Any, /) -> Position | Choice:
-        return int(data, 16)
+        if (number := int(data, 16)) < 0:
+            raise ValueError("a position or a choice cannot be negative")
+        return number
 
 
 def tells_players_apart(puzzle: Puzzle) -> bool:

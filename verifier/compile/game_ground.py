@@ -13,6 +13,7 @@ from verifier.compile.terms import TABLE_LIMIT, Condition, Scalar, Term, Unsuppo
 from verifier.language.domains import Array, Permutations, Subsets
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
+from verifier.language.tree import Node
 from verifier.language.values import Domain, Move
 
 MOVE_LIMIT = 20_000
@@ -44,50 +45,82 @@ class Ground(NamedTuple):
 
 
 def ground_game(instance: Instance) -> Ground:
-    if not all(map(_has_small_slots, instance.domains)):
+    if not all(0 < slot_size(domain) <= TABLE_LIMIT for domain in instance.domains):
         raise Unsupported("a state variable has too many values to compile")
     rules = CompiledRules(instance, instance.domains)
     players = (1, 2) if tells_players_apart(instance.puzzle) else (1,)
     return Ground(rules, [_side(rules, player) for player in players], instance.puzzle.stuck)
 
 
-def _has_small_slots(domain: Domain) -> bool:
+def slot_size(domain: Domain) -> int:
+    """How many values each variable of the domain's compiled form can have."""
     while isinstance(domain, Array):
         domain = domain.element
-    return isinstance(domain, Subsets | Permutations) or 0 < domain.size <= TABLE_LIMIT
+    if isinstance(domain, Permutations):
+        return len(domain.pool)
+    return 2 if isinstance(domain, Subsets) else domain.size
 
 
 def _side(rules: CompiledRules, player: int) -> Side:
+    graph = rules.graph
     moves: list[GroundMove] = []
     failures: list[Condition] = []
-    for rule in rules.instance.puzzle.moves.values():
-        every = list(islice(_picks(rules, rule, player, (), failures), MOVE_LIMIT + 1))
+    for written in rules.instance.puzzle.moves.values():
+        every = list(islice(_picks(rules, written, player, (), True, failures), MOVE_LIMIT + 1))
         _require_few(len(moves) + len(every))
-        for picks in every:
+        for rule, picks, offered in every:
             compiled = rules.move(rule, player, picks)
-            failures += [compiled.legality_fails, compiled.fails]
-            if not never(compiled.legal):
+            failures.append(
+                graph.all([offered, graph.any([compiled.legality_fails, compiled.fails])])
+            )
+            legal = compiled.legal if offered is True else graph.all([offered, compiled.legal])
+            if not never(legal):
                 slots = zip(rules.slots, compiled.after)
                 changes = {s: new for s, new in slots if s is not new and isinstance(s, Term)}
-                gain = _finite(compiled.gain)
-                moves.append(GroundMove(Move(rule.name, picks), compiled.legal, changes, gain))
-    return Side(moves, rules.graph.any(failures), _endings(rules, player))
+                moves.append(
+                    GroundMove(Move(rule.name, picks), legal, changes, _finite(compiled.gain))
+                )
+    return Side(moves, graph.any(failures), _endings(rules, player))
 
 
 def _picks(
-    rules: CompiledRules, rule: MoveRule, player: int, chosen: State, failures: list[Condition]
-) -> Iterator[State]:
-    """All picks that begin with those chosen and that some state may allow."""
+    rules: CompiledRules,
+    rule: MoveRule,
+    player: int,
+    chosen: State,
+    offered: Condition,
+    failures: list[Condition],
+) -> Iterator[tuple[MoveRule, State, Condition]]:
+    """All picks that begin with those chosen, and the condition under which the domains offer
+    them. A domain is unrolled only once: the rule that comes with the picks no longer tests it."""
     if len(chosen) == len(rule.picks):
-        yield chosen
+        yield rule, chosen, offered
         return
-    so_far = dict(list(rule.picks.items())[: len(chosen) + 1])
-    stub = rules.move(rule._replace(picks=so_far, keys={}, updates={}), player, (*chosen, None))
-    failures.append(stub.legality_fails)
-    domain = stub.picks[-1].domain
-    _require_few(domain.size)
-    for value in () if never(stub.legal) else dict.fromkeys(domain):
-        yield from _picks(rules, rule, player, (*chosen, value), failures)
+    graph, (name, node) = rules.graph, list(rule.picks.items())[len(chosen)]
+    if _is_power_set(node):  # too many to unroll as a collection, so `rules.move` tests each
+        so_far = dict(islice(rule.picks.items(), len(chosen) + 1))
+        stub = rules.move(rule._replace(picks=so_far, keys={}, updates={}), player, (*chosen, None))
+        failures.append(graph.all([offered, stub.legality_fails]))
+        _require_few(stub.picks[-1].domain.size)
+        for value in stub.picks[-1].domain:
+            yield from _picks(rules, rule, player, (*chosen, value), offered, failures)
+        return
+    domain, fails = rules.unroller.unroll(node, rules.scope(player) | dict(zip(rule.picks, chosen)))
+    if kind_of(domain) not in ("list", "set"):
+        raise Unsupported(f"the domain of `{name}` cannot be compiled")
+    _require_few(domain.size if isinstance(domain, Domain) else 0)
+    failures.append(graph.all([offered, fails]))
+    for value, present in rules.algebra.members(domain).items():
+        if not never(both := graph.all([offered, present])):
+            only = Node("const", (value,), (), node.place)
+            fixed = rule._replace(picks=rule.picks | {name: only})
+            yield from _picks(rules, fixed, player, (*chosen, value), both, failures)
+
+
+def _is_power_set(node: Node) -> bool:
+    while node.op == "define":
+        node = node.parts[0]
+    return node.op == "apply" and node.data[0] == "subsets" and bool(node.reads)
 
 
 def _require_few(moves: int) -> None:

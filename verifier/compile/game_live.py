@@ -8,44 +8,18 @@ says that move i is live; where the players have different moves, one more bit s
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, reduce
-from itertools import compress, count
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import compress
 from operator import or_
-from typing import TypeVar
 
 from verifier.compile.game_arena import Arena, Option, Position
+from verifier.compile.game_bits import flags, members, transposed, union
 from verifier.compile.game_conditions import Atom, atoms_of, conjuncts, narrowed
 from verifier.compile.game_ground import Ground, GroundMove
 from verifier.compile.terms import Term, Unsupported, base_of
 from verifier.language.instance import State
 from verifier.language.values import Move
-
-T = TypeVar("T")
-_DIGITS = bytes.maketrans(b"01", b"\0\1")
-
-
-def flags(bits: int) -> bytes:
-    """One byte for each bit, from the lowest."""
-    return bin(bits)[:1:-1].encode().translate(_DIGITS)
-
-
-def members(bits: int) -> Iterator[int]:
-    return compress(count(), flags(bits))
-
-
-def mapped(bits: int, images: Sequence[int]) -> int:
-    """A set under a one-to-one map, which gives each member's image as a bit."""
-    return sum(compress(images, flags(bits)))
-
-
-def union(sets: Iterable[int]) -> int:
-    return reduce(or_, sets, 0)
-
-
-def transposed(rows: Sequence[int], width: int) -> list[int]:
-    digits = "".join(f"{row:0{width}b}" for row in reversed(rows))
-    return [int(digits[column::width] or "0", 2) for column in reversed(range(width))]
 
 
 class Live(Arena):

@@ -10,7 +10,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from struct import Struct
 
-from verifier.compile.game_live import Live, mapped, union
+from verifier.compile.game_bits import mapped, union
+from verifier.compile.game_ground import MOVE_LIMIT
+from verifier.compile.game_live import Live
+from verifier.compile.terms import Unsupported
 
 Label = tuple[int, int]  # piece and role; piece 0 is the core
 _INTEGERS = {1: "B", 2: "H", 4: "I", 8: "Q"}  # by size; they sort faster than bytes
@@ -25,6 +28,8 @@ class Pieces(Live):
         self._core = 1 + max((role for piece, role in labels if not piece), default=0)
         size = 1 << (max((role for piece, role in labels if piece), default=0) // 8).bit_length()
         width = 8 * size
+        if count * width > MOVE_LIMIT:
+            raise Unsupported("there are too many pieces and roles")
         self._offsets = [0, *range(self._core, self._core + count * width, width)]
         self._chunks = Struct("<" + _INTEGERS.get(size, f"{size}s") * count)
         self._masks = [(1 << width) - 1 << offset for offset in self._offsets[1:]]

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from verifier.engines.engine import SECOND, Engine
 from verifier.engines.game import routes
+from verifier.engines.game.costs import before_compiling
 from verifier.language.questions import Question
-
-_GLANCE = SECOND // 40
 
 
 def engines(question: Question) -> list[Engine]:
-    by_evaluator = Engine("search", routes.search_literally, _GLANCE)
-    compiled = Engine("search", routes.search_compiled)
-    if question.name == "margin":
-        return [by_evaluator._replace(trial=SECOND // 2), compiled]
-    if question.name == "nimber":
-        return [by_evaluator, compiled]
-    if "within" in question.arguments:
-        return [Engine("sat", routes.encode, SECOND // 2), by_evaluator, compiled]
-    return [Engine("sat", routes.encode, 0), by_evaluator, compiled]
+    # Margins found in a compiled form are checked there, so the evaluator gets longer for them.
+    trial = before_compiling(question.instance) + SECOND // 2 * (question.name == "margin")
+    searches = [
+        Engine("search", routes.search_literal, trial),
+        Engine("search", routes.search_compiled),
+    ]
+    if question.name in ("margin", "nimber"):
+        return searches
+    return [Engine("sat", routes.encode, SECOND // 2 * ("within" in question.arguments)), *searches]

@@ -1,17 +1,68 @@
-"""Rough prices of work, in units of effort."""
+"""Rough prices of work in units of effort, read from the rules so that no clock is needed."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
 
 from verifier.compile.game_arena import Arena, Option
+from verifier.compile.game_ground import slot_size
+from verifier.engines.engine import SECOND
 from verifier.kernel.game.literal import Literal
+from verifier.language.errors import PuzzleError
+from verifier.language.instance import Instance
+from verifier.language.tree import Node
 
-EVALUATED_MOVE = 30
+_NODES_PER_UNIT = 4
+_USUAL_LENGTH = 5  # of a collection that depends on the state
+_DEAREST = 10_000  # nodes; beyond this the estimate says more about sharing than about work
+
+
+class Prices(NamedTuple):
+    """What the evaluator takes to list a position's legal moves, and to play one."""
+
+    listing: int
+    playing: int
+
+
+def prices(instance: Instance) -> Prices:
+    def length(node: Node) -> int:
+        with suppress(PuzzleError):
+            if node.constant:
+                return instance.domain(node).size
+        return _USUAL_LENGTH
+
+    @cache
+    def nodes(node: Node) -> int:
+        if node.constant and node.op not in ("lambda", "define"):
+            return 1
+        if node.op == "for":
+            return nodes(node.parts[0]) + length(node.parts[0]) * nodes(node.parts[1])
+        return min(1 + sum(map(nodes, node.parts)), _DEAREST)
+
+    def price(expressions: Iterable[Node | None]) -> int:
+        return sum(nodes(node) for node in expressions if node) // _NODES_PER_UNIT
+
+    rules = instance.puzzle.moves.values()
+    listing = sum(
+        math.prod(map(length, rule.picks.values())) * (1 + price([rule.keys.get("when")]))
+        for rule in rules
+    )
+    playing = max(price([*rule.updates.values(), *rule.keys.values()]) for rule in rules)
+    return Prices(10 + listing, 15 + playing + price(instance.puzzle.rules.values()))
 
 
 def option_cost(arena: Arena) -> Callable[[Sequence[Option]], int]:
     """The price of listing a position's options, and of looking at each."""
-    if isinstance(arena, Literal):
-        return lambda options: 100 + EVALUATED_MOVE * len(options)
-    return lambda options: 6 + len(options)
+    listing, each = arena.instance.derived(prices) if isinstance(arena, Literal) else (8, 1)
+    return lambda options: listing + each * len(options)
+
+
+def before_compiling(instance: Instance) -> int:
+    """The effort worth trying with the evaluator. Compiling tabulates each move over each
+    variable's values, which does not pay where play meets few of very many."""
+    widest = max(map(slot_size, instance.domains))
+    return min(SECOND // 40 + widest**2 // 4, 5 * SECOND)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from verifier.compile.game_live import Live, members, transposed, union
+from verifier.compile.game_bits import members, transposed, union
+from verifier.compile.game_live import Live
 
 _FEWEST = 4  # fewer pieces do not repay the sorting
 
@@ -17,11 +18,11 @@ def find_pieces(game: Live) -> list[list[int]] | None:
     pieces: list[int] = []
     used = 0
     for killed in sorted(game.kills, key=int.bit_count):
-        if not killed & used:
+        if killed.bit_count() > 1 and not killed & used:
             pieces.append(killed)
             used |= killed
     killers = transposed(game.kills, len(game.kills))
-    while sum(piece.bit_count() > 1 for piece in pieces) >= _FEWEST:
+    while len(pieces) >= _FEWEST:
         if labels := _labels(game, killers, pieces):
             return labels
         pieces.pop()

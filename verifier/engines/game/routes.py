@@ -10,6 +10,7 @@ from verifier.compile.game_live import Live
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import SECOND, Effort, OutOfEffort, Solution
 from verifier.engines.game import tables
+from verifier.engines.game.costs import before_compiling
 from verifier.engines.game.pieces import find_pieces
 from verifier.engines.game.scores import Scores
 from verifier.engines.game.search import Search
@@ -24,32 +25,40 @@ from verifier.language.questions import Question
 _SMALL = SECOND // 50  # a search this short may give a strategy that the evaluator can check
 
 
-def search_literally(question: Question, effort: Effort) -> Solution:
-    return _search(build(question, "literal"), "literal", effort)
+def search_literal(question: Question, effort: Effort) -> Solution:
+    return search(build(question, "literal"), effort)
 
 
 def search_compiled(question: Question, effort: Effort) -> Solution:
-    game, form = _compiled(question)
-    if asks_only_who_wins(question) and _is_sum(game):
+    game = _compiled(question)
+    arena = game.arena
+    if (
+        asks_only_who_wins(question)
+        and arena.normal
+        and (arena.finite or len(arena.parts(game.root)) > 1)
+    ):
         with suppress(OutOfEffort):
-            return _search(game, form, Effort(_SMALL))
+            return search(game, Effort(_SMALL))
         with suppress(Unsupported):  # a part may loop
-            return _by_nimbers(game, form, effort)
-    return _search(game, form, effort)
+            return add_parts(game, effort)
+    return search(game, effort)
 
 
 def encode(question: Question, effort: Effort) -> Solution:
+    """Over merged positions if the game compiles, and over literal states if not."""
     effort.spend(1)  # with no trial at all, do not even compile
+    if before_compiling(question.instance) > effort.budget:
+        raise OutOfEffort
     from verifier.engines.game.encoding import Encoding
 
     try:
-        game, form = _compiled(question)
+        game = _compiled(question)
     except Unsupported:
-        game, form = build(question, "literal"), "literal"
-    return _by_strategy(game, form, Encoding(game.arena, effort))
+        game = build(question, "literal")
+    return _strategy(game, Encoding(game.arena, effort))
 
 
-def _compiled(question: Question) -> tuple[Game, str]:
+def _compiled(question: Question) -> Game:
     if build(question, "literal").root in OUTCOME:
         raise Unsupported("the game is over")
     if question.name == "nimber" and tells_players_apart(question.instance.puzzle):
@@ -58,21 +67,35 @@ def _compiled(question: Question) -> tuple[Game, str]:
         with suppress(Unsupported):
             game = build(question, form)
             if game.arena.exact or asks_only_who_wins(question):
-                return game, form
-    return build(question, "packed"), "packed"
+                return game
+    return build(question, "packed")
 
 
-def _is_sum(game: Game) -> bool:
-    arena = game.arena
-    return arena.normal and (arena.finite or len(arena.parts(game.root)) > 1)
-
-
-def _search(game: Game, form: str, effort: Effort) -> Solution:
+def search(game: Game, effort: Effort) -> Solution:
     if game.question.name == "margin":
-        return _table(form, "margins", tables.margins(game, effort))
+        return _table(game, "margins", tables.margins(game, effort))
     if game.question.name == "nimber":
-        return _by_nimbers(game, form, effort)
-    return _by_strategy(game, form, Search(game.arena, effort, _mobility(game.arena)))
+        return add_parts(game, effort)
+    return _strategy(game, Search(game.arena, effort, _mobility(game.arena)))
+
+
+def add_parts(game: Game, effort: Effort) -> Solution:
+    """Settles normal play by the nimbers of its parts."""
+    question, arena = game.question, game.arena
+    if not (isinstance(arena, Live) and arena.normal):
+        return _table(game, "nimbers", tables.nimbers(game, effort))
+    found: dict[str, Evidence] = {}
+    if pieces := find_pieces(arena):
+        with suppress(Rejected, Unsupported):
+            game, found = build(question, game.form, pieces), {"pieces": pieces}
+    if not found and (symmetries := find_symmetries(arena)):
+        found = {"symmetries": symmetries}
+    positions = [game.root]
+    if question.name == "winning_moves":
+        positions = [child for _, child in game.openings() if child not in OUTCOME]
+    assert isinstance(game.arena, Live)
+    sums = Sums(game.arena, found.get("symmetries", ()), effort)
+    return _table(game, "nimbers", sums.entries(positions, question.name == "nimber"), **found)
 
 
 def _mobility(arena: Arena) -> Callable[[Position], int] | None:
@@ -85,32 +108,10 @@ def _mobility(arena: Arena) -> Callable[[Position], int] | None:
     return lambda child: sign * (playable(child).bit_count() - playable(child ^ turn).bit_count())
 
 
-def _by_strategy(game: Game, form: str, scores: Scores) -> Solution:
-    evidence = strategy_evidence(game, form, scores)
-    return Solution(
-        evidence, scores.model() | {"form": form, "strategy": len(evidence["strategy"])}
-    )
+def _strategy(game: Game, scores: Scores) -> Solution:
+    evidence = strategy_evidence(game, scores)
+    return Solution(evidence, scores.model() | {"strategy entries": len(evidence["strategy"])})
 
 
-def _by_nimbers(game: Game, form: str, effort: Effort) -> Solution:
-    if not (isinstance(game.arena, Live) and game.arena.normal):
-        return _table(form, "nimbers", tables.nimbers(game, effort))
-    question, extra = game.question, {}
-    if pieces := find_pieces(game.arena):
-        with suppress(Rejected):
-            game, extra = build(question, form, pieces), {"pieces": pieces}
-    assert isinstance(game.arena, Live)
-    positions = [game.root]
-    if question.name == "winning_moves":
-        positions = [child for _, child in game.openings() if child not in OUTCOME]
-    symmetries = [] if extra else find_symmetries(game.arena)
-    extra |= {"symmetries": symmetries} if symmetries else {}
-    entries = Sums(game.arena, symmetries, effort).entries(
-        positions, exactly=question.name == "nimber"
-    )
-    solution = _table(form, "nimbers", entries)
-    return solution._replace(evidence=solution.evidence | extra)
-
-
-def _table(form: str, key: str, entries: Evidence) -> Solution:
-    return Solution({"form": form, key: entries}, {"form": form, key: len(entries)})
+def _table(game: Game, key: str, entries: Evidence, **more: Evidence) -> Solution:
+    return Solution({"form": game.form, key: entries, **more}, {key: len(entries)})

@@ -16,9 +16,18 @@ WIN = 1 << 60
 ANY_WIN, DRAW = 1, 0
 
 
+def sign(score: int) -> int:
+    return (score > 0) - (score < 0)
+
+
+def later(score: int) -> int:
+    """The same player's score one move on."""
+    return score + sign(score)
+
+
 def earlier(score: int) -> int:
     """The score of a move that leaves the opponent with this one."""
-    return -score + (score > 0) - (score < 0)
+    return sign(score) - score
 
 
 def rebuttal(target: int) -> int:

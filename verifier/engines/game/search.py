@@ -7,9 +7,11 @@ from collections.abc import Callable
 
 from verifier.compile.game_arena import OUTCOME, Arena, Choice, Option, Position
 from verifier.engines.engine import Effort
-from verifier.engines.game.scores import DRAW, WIN, Scores, earlier, rebuttal
+from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, earlier, rebuttal
 from verifier.engines.game.walk import Loop, Task, finish
+from verifier.language.values import INF
 
+_SMALL = 3_000_000  # moves in all
 _SHORT = 40  # so few moves from the horizon, a repeated position is simply searched again
 
 
@@ -20,11 +22,16 @@ class Search(Scores):
         self, arena: Arena, effort: Effort, rank: Callable[[Position], int] | None = None
     ) -> None:
         super().__init__(arena, effort)
-        self._rank = rank
+        self._rank, self._may_be_small = rank, True
         self._path: set[Position] = set()
         self._history: list[dict[Choice, int]] = [defaultdict(int), defaultdict(int)]
 
     def settle(self, position: Position, target: int) -> None:
+        if target not in (ANY_WIN, DRAW) and WIN - abs(target) > _SHORT and self._may_be_small:
+            # With a far horizon, a position would be searched anew at each depth it is met.
+            self._may_be_small = False
+            if self.solve_backwards(position, most=_SMALL):
+                return
         try:
             finish(self._visit(position, target, 0))
         except Loop:
@@ -63,11 +70,13 @@ class Search(Scores):
             options.sort(key=lambda option: rank(option[1]))
         return options
 
-    def solve_backwards(self, root: Position) -> None:
-        """Exact scores for all that the root leads to, from the ends of play backwards."""
+    def solve_backwards(self, root: Position, most: float = INF) -> bool:
+        """Exact scores for all that the root leads to, unless it has more than `most` moves."""
         graph, parents = {root: self.options(root)}, defaultdict(list)
         found = [root]
         for position in found:
+            if (most := most - len(graph[position])) < 0:
+                return False
             for choice, child in graph[position]:
                 parents[child].append((position, choice))
                 if child not in graph and child not in OUTCOME:
@@ -87,3 +96,4 @@ class Search(Scores):
             if position not in score:
                 self.best[position] = next(c for c, child in options if not score.get(child))
             self.lower[position] = self.upper[position] = score.get(position, DRAW)
+        return True

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Hashable
+from contextlib import suppress
 from typing import NamedTuple
 
 from verifier.compile.game_arena import OUTCOME, Position
-from verifier.engines.engine import SECOND
-from verifier.engines.game.costs import EVALUATED_MOVE
-from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores
+from verifier.engines.engine import SECOND, Effort, OutOfEffort
+from verifier.engines.game.costs import prices
+from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, later, sign
 from verifier.kernel.evidence import Evidence, write_value
 from verifier.kernel.game.forms import Game, build
-from verifier.language.values import Move
+from verifier.language.values import INF, Move
 
 _AFFORDABLE = SECOND  # what a check with the evaluator may cost
 
@@ -79,57 +81,70 @@ class _Questioner:
         return too_few + 1
 
 
-def strategy_evidence(game: Game, form: str, scores: Scores) -> Evidence:
+def strategy_evidence(game: Game, scores: Scores) -> Evidence:
     """The strategy is written in literal states, if the evaluator can afford to check it."""
     questioner = _Questioner(game, scores)
-    answer = questioner.answer()
-    entries = None
+    answer, duties = questioner.answer(), questioner.duties
+    form, entries = game.form, _Writer(game, scores, game).entries(duties)
     if form != "literal":
-        entries = _entries(game, scores, questioner.duties, build(game.question, "literal"))
-    if entries is not None:
-        return {"form": "literal", "answer": answer, "strategy": entries}
-    return {
-        "form": form,
-        "answer": answer,
-        "strategy": _entries(game, scores, questioner.duties, game),
-    }
+        listing, playing = game.question.instance.derived(prices)
+        price = 2 * playing + listing // 2  # half of all replies lead to a position already met
+        if (affordable := _AFFORDABLE // price) >= len(entries):
+            with suppress(OutOfEffort):
+                literal = build(game.question, "literal")
+                form, entries = (
+                    "literal",
+                    _Writer(game, scores, literal, affordable).entries(duties),
+                )
+    return {"form": form, "answer": answer, "strategy": entries}
 
 
-def _entries(game: Game, scores: Scores, duties: list[Duty], shown: Game) -> Evidence:
-    """Walks two forms in step: the one that was solved, and the one that the evidence speaks of."""
-    arena, target_arena, lifting = game.arena, shown.arena, shown is not game
-    late = int(lifting and not arena.exact)  # the loser may have a last move that loses at once
-    entries: dict[Position, Evidence] = {}
-    queue: deque[tuple[Position, Position, int, bool, int]] = deque()
-    for to_move, target, opening in duties:
-        here, there, player = shown.root, game.root, game.mover
-        if opening:
-            here = target_arena.follow(here, opening, player)
-            there, player = arena.follow(there, opening, player), 3 - player
-        queue.append((here, there, player, to_move, target))
-    seen, cost = set(), 0
-    price = EVALUATED_MOVE * 3 + 8 * sum(1 for _ in game.openings()) // 2 if lifting else 0
-    while queue:
-        here, there, player, ours, target = queue.popleft()
-        if target <= -WIN or here in OUTCOME or (here, ours, target) in seen:
-            continue
-        seen.add((here, ours, target))
-        if not ours:
-            target += (target > ANY_WIN) - (target < 0)
-            for choice, child in target_arena.options(here):
-                twin = arena.follow(there, choice, player) if lifting else child
-                queue.append((child, twin, 3 - player, True, target))
-                cost += price
-            if cost > _AFFORDABLE:
-                return None
-        elif here not in entries and there in scores.best:
-            choice, score = scores.best[there], scores.lower[there]
-            child = twin = arena.play(there, choice)
-            if lifting:
-                choice = arena.move(choice, player)
-                child = target_arena.follow(here, choice, player)
-            sign = (score > 0) - (score < 0)
-            rank = WIN - abs(score) + late if sign else 0
-            entries[here] = [target_arena.write(here), target_arena.write(choice), sign, rank]
-            queue.append((child, twin, 3 - player, False, score + sign))
-    return list(entries.values())
+class _Writer:
+    """Walks two forms in step: the one that was solved, and the one that the evidence speaks of.
+
+    Breadth first, so that a strategy of more than `most` entries shows itself early.
+    """
+
+    def __init__(self, solved: Game, scores: Scores, shown: Game, most: float = INF) -> None:
+        self.solved, self.scores, self.shown = solved, scores, shown
+        self._allowance = Effort(most)
+        # A position as shown and as solved, its mover, whether that is our player, and our target.
+        self._queue: deque[tuple[Position, Position, int, bool, int]] = deque()
+        self._seen: set[Hashable] = set()
+
+    def entries(self, duties: list[Duty]) -> Evidence:
+        solved, shown = self.solved.arena, self.shown.arena
+        for to_move, target, opening in duties:
+            here, twin, player = self.shown.root, self.solved.root, self.solved.mover
+            if opening:
+                here, twin = (
+                    shown.follow(here, opening, player),
+                    solved.follow(twin, opening, player),
+                )
+            self._add(here, twin, 3 - player if opening else player, to_move, target)
+        # Without its endings, a game may lack a last move with which the loser loses at once.
+        late = shown.exact and not solved.exact
+        entries = []
+        while self._queue:
+            here, twin, player, ours, target = self._queue.popleft()
+            if not ours:
+                for choice, child in shown.options(here):
+                    other = child if shown is solved else solved.follow(twin, choice, player)
+                    self._add(child, other, 3 - player, True, later(target))
+            elif twin in self.scores.best:
+                choice, score = self.scores.best[twin], self.scores.lower[twin]
+                child = other = solved.play(twin, choice)
+                if shown is not solved:
+                    choice = solved.move(choice, player)
+                    child = shown.follow(here, choice, player)
+                moves = WIN - abs(score) + late if score else 0
+                entries.append([shown.write(here), shown.write(choice), sign(score), moves])
+                self._add(child, other, 3 - player, False, later(score))
+        return entries
+
+    def _add(self, here: Position, twin: Position, player: int, ours: bool, target: int) -> None:
+        key = (here, None if ours else target)
+        if target > -WIN and here not in OUTCOME and key not in self._seen:
+            self._seen.add(key)
+            self._allowance.spend(ours)
+            self._queue.append((here, twin, player, ours, target))

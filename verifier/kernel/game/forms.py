@@ -20,6 +20,7 @@ class Game(NamedTuple):
     root: Position
     mover: int
     question: Question
+    form: str
 
     def openings(self) -> Iterator[tuple[Move, Position]]:
         """Each first move that the evaluator allows, with the position that it leads to."""
@@ -33,7 +34,7 @@ def build(question: Question, form: str, pieces: Evidence = None) -> Game:
     literal = question.instance.derived(Literal)
     root, mover = origin(question)
     if form == "literal":
-        return Game(literal, root, mover, question)
+        return Game(literal, root, mover, question, form)
 
     from verifier.compile import game_forms as forms
 
@@ -43,7 +44,7 @@ def build(question: Question, form: str, pieces: Evidence = None) -> Game:
         labels = tuple((index(p, len(pieces) + 1), index(r, len(pieces))) for p, r in pieces)
         require(form == "live" and arena.normal, "only a game of live moves has pieces")
         arena, start = question.instance.derived(_in_pieces, arena, labels)
-    return Game(arena, start, mover, question)
+    return Game(arena, start, mover, question, form)
 
 
 def _in_pieces(_: object, game: Live, labels: tuple[tuple[int, int], ...]) -> tuple[Arena, int]:

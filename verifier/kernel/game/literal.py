@@ -55,22 +55,24 @@ class Literal(Arena):
         return self.stuck == "loses" and first == second and not ends
 
 
-def origin(question: Question) -> tuple[Position, int]:
-    """The position that the question is about, and the player to move there."""
-    instance, arena = question.instance, question.instance.derived(Literal)
+def _start(instance: Instance) -> State:
     starts = instance.starts()
     start = next(starts)
-    for other in (state for state in starts if state != start):
+    if other := next((state for state in starts if state != start), None):
         name = next(name for name, a, b in zip(instance.variables, start, other) if a != b)
         message = f"a game has one start, but `{name}` may begin in several ways; fix it in [start]"
         raise PuzzleError(message, instance.puzzle.state[name].place)
-    position, player = arena.position(start, 1), 1
+    return start
+
+
+def origin(question: Question) -> tuple[Position, int]:
+    """The position that the question is about, and the player to move there."""
+    instance, arena = question.instance, question.instance.derived(Literal)
+    position, player = arena.position(instance.derived(_start), 1), 1
     for move in question.arguments.get("after", ()):
         if type(position) is str:
-            raise question.error(f"the game is over before the move {move} of `after`")
+            raise question.error(f"in `after`, the game is over before {move}")
         state, position, player = position[0], arena.play(position, move), 3 - player
         if position is None:
-            raise question.error(
-                f"the move {move} of `after` is illegal", instance.situation(state)
-            )
+            raise question.error(f"in `after`, {move} is illegal", instance.situation(state))
     return position, player

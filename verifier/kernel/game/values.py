@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Any
 
 from verifier.compile.game_arena import OUTCOME, Arena, Position
-from verifier.compile.game_live import mapped
+from verifier.compile.game_bits import mapped
 from verifier.kernel.evidence import Evidence, index, integer, read_number, require
 from verifier.language.values import Number
 
@@ -45,7 +45,8 @@ class Nimbers:
             else:
                 values = {self.value(child, unlike=k) for _, child in arena.options(part)}
                 require(k >= 0 and k not in values, "an option has the same nimber")
-                require(all(j in values for j in range(k)), "a smaller nimber is out of reach")
+                reached = (j in values or (part, j) in self.excluded for j in range(k))
+                require(all(reached), "a smaller nimber is out of reach")
                 self.known |= dict.fromkeys([part, *(mapped(part, bits) for bits in images)], k)
 
     def value(self, position: Position, unlike: int = -1) -> int | None:

@@ -1,0 +1,106 @@
+"""Every form of a game, and every way of solving it, against the slow twin."""
+
+import json
+import os
+import random
+from collections import Counter
+from contextlib import suppress
+from unittest.mock import patch
+
+import pytest
+
+from tests.engines.game.games import Twin, graph_game, heap_game, placement_game
+from tests.support import instance
+from verifier.compile.terms import Unsupported
+from verifier.engines.engine import Effort
+from verifier.engines.game import routes, strategies
+from verifier.engines.game.encoding import Encoding
+from verifier.engines.game.search import Search
+from verifier.kernel import judge
+from verifier.kernel.game import asks_only_who_wins
+from verifier.kernel.game.forms import build
+from verifier.language.errors import Place, PuzzleError
+from verifier.language.questions import Question
+from verifier.report.explain.game import explain
+from verifier.solving import Solver
+
+SEEDS = int(os.environ.get("GAME_SEEDS", "40"))
+
+
+def cases(generate, seed):
+    """Questions about one game, each with the twin's answer: None where there is none."""
+    model, rng = generate(seed), random.Random(seed)
+    going_on = [move for move, (_, _, end) in model.moves(model.start, 1).items() if end is None]
+    after = (rng.choice(going_on),) if going_on and rng.random() < 0.3 else ()
+    twin, game = Twin(model, after), instance(model.text)
+    p, k = rng.choice([1, 2]), rng.randint(0, 5)
+    for name, arguments in [
+        *((name, {}) for name in ("winner", "winning_moves", "game_length", "nimber", "margin")),
+        ("wins", {"p": p}),
+        ("wins", {"p": p, "within": k}),
+    ]:
+        question = Question(game, name, arguments | {"after": after}, Place("test"))
+        yield question, getattr(twin, name)(**arguments)
+
+
+def ways(game):
+    """Each way of solving one form, with each reduction on and off."""
+
+    def unlifted(scores):
+        with patch.object(strategies, "_AFFORDABLE", 0):
+            return strategies.strategy_evidence(game, scores)
+
+    def backwards():
+        scores = Search(game.arena, Effort())
+        if type(game.root) is not str:
+            scores.solve_backwards(game.root)
+        return unlifted(scores)
+
+    def by_parts(**off):
+        with patch.multiple(routes, **off, _SMALL=0):
+            return routes.add_parts(game, Effort()).evidence
+
+    yield lambda: routes.search(game, Effort()).evidence
+    if game.question.name not in ("margin", "nimber"):
+        yield lambda: unlifted(Search(game.arena, Effort()))
+        yield lambda: unlifted(Encoding(game.arena, Effort()))
+        yield backwards
+    if game.arena.normal and (asks_only_who_wins(game.question) or game.question.name == "nimber"):
+        yield by_parts
+        yield lambda: by_parts(find_pieces=lambda arena: None)
+        yield lambda: by_parts(find_pieces=lambda arena: None, find_symmetries=lambda arena: [])
+
+
+def every_evidence(question):
+    for form in ("literal", "packed") + ("split", "live") * (question.name != "margin"):
+        try:
+            game = build(question, form)
+        except Unsupported:
+            continue
+        for solve in ways(game) if game.arena.exact or asks_only_who_wins(question) else ():
+            with suppress(Unsupported):
+                yield json.loads(json.dumps(solve()))
+
+
+@pytest.mark.parametrize(
+    ("generate", "exercised"),
+    [
+        (graph_game, {"literal", "packed", "margins", "strategy"}),
+        (placement_game, {"live", "nimbers", "pieces", "symmetries"}),
+        (heap_game, {"split", "nimbers"}),
+    ],
+)
+def test_every_route_agrees_with_the_twin(generate, exercised):
+    met = Counter()
+    for seed in range(SEEDS):
+        for question, expected in cases(generate, seed):
+            if expected is None:
+                with pytest.raises(PuzzleError):
+                    Solver().settle(question)
+                continue
+            assert Solver().settle(question).finding.value == expected, (seed, str(question))
+            for evidence in every_evidence(question):
+                assert judge.check(question, evidence).value == expected, (seed, str(question))
+                explain(question, evidence, expected, full=seed % 2 == 0)  # must never fail
+                met.update([evidence["form"], *evidence])
+    assert exercised <= set(met)
