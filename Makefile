@@ -10,6 +10,7 @@ test: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/python -m compileall -q verifier
 	$(BIN)/pytest -q -n 2
 
 bench: .venv/.bench

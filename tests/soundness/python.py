@@ -9,7 +9,7 @@ import itertools
 import math
 import operator
 from fractions import Fraction
-from functools import cache, reduce
+from functools import lru_cache, reduce
 
 
 class NoAnswer(Exception):
@@ -168,7 +168,7 @@ class _Differences(ast.NodeTransformer):
         return tree
 
 
-@cache
+@lru_cache(maxsize=5000)
 def _compiled(source, definitions):
     tree = _Differences(definitions).visit(ast.parse(f"({source})", mode="eval"))
     return compile(ast.fix_missing_locations(tree), "expression", "eval")

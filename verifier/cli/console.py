@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from verifier.language.errors import PuzzleError
 from verifier.report import wording
-from verifier.report.terminal import RED, YELLOW, Terminal
+from verifier.report.terminal import RED, YELLOW, Terminal, columns_taken
 from verifier.results import Result, Verdict
 
 if TYPE_CHECKING:
@@ -121,9 +121,9 @@ class Console:
             known = f" ({wording.bounds_proved(progress.bounds)})" if progress.bounds else ""
             line += f"{known}, {progress.question}"
         width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-        line = " ".join(wording.printable(line).split())
-        # A line that wrapped could not be wiped, and other scripts may take two columns a letter.
-        line = line[: (width - 1) // (1 if line.isascii() else 2)]
+        line = wording.one_line(line)[:width]
+        while columns_taken(line) >= width:  # a line that wrapped could not be wiped
+            line = line[:-1]
         print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
         self._progress_shown = True
 

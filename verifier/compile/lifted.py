@@ -16,6 +16,7 @@ from verifier.compile.symbolic import (
     Algebra,
     Compound,
     Entry,
+    SortedList,
     Symbolic,
     dense_list,
     is_dense,
@@ -70,6 +71,11 @@ class _Fails:
 
     def __call__(self, *values: Value) -> bool:
         return self.attempt(*values) is _FAILED
+
+
+def operation_of(term: Term) -> str:
+    """The name of the operation of the language that a term applies, if it applies one."""
+    return term.data.name if isinstance(term.data, Total) else ""
 
 
 class Lifted(Algebra):
@@ -147,13 +153,35 @@ class Lifted(Algebra):
                 return self.graph.choose(factor, x, 0)
         return NotImplemented
 
+    def modulo(self, a: Symbolic, modulus: Symbolic) -> Symbolic:
+        """A long product is reduced factor by factor, so that no large number is ever carried."""
+        factors, pending = [], [a]
+        while pending and len(factors) < TABLE_LIMIT:
+            x = pending.pop()
+            if isinstance(x, Term) and operation_of(x) == "*" and _integers(*x.args):
+                pending += reversed(x.args)
+            else:
+                factors.append(x.data if isinstance(x, Term) and x.op == "const" else x)
+        if pending or len(factors) < 3 or not (isinstance(modulus, int) and 0 < modulus < 2**64):
+            return NotImplemented
+        result = 1
+        for factor in factors:
+            product = self.apply("*", result, self.opaque("%", [factor, modulus]))
+            result = self.opaque("%", [product, modulus])
+        return result
+
     def on_sets(self, a: Symbolic, b: Symbolic, combine: Callable[..., Condition]) -> Symbolic:
         if not kind_of(a) == kind_of(b) == "set":
             return NotImplemented
         left, right = self.members(a), self.members(b)
-        return make_set(
-            (m, combine(self.graph, left.get(m, False), right.get(m, False))) for m in left | right
-        )
+        # A member of one side alone is either kept as it is, or dropped.
+        members = dict(left) if combine(self.graph, True, False) else {}
+        if combine(self.graph, False, True):
+            members |= right
+        for m in min(left, right, key=len):
+            if m in left and m in right:
+                members[m] = combine(self.graph, left[m], right[m])
+        return make_set(members.items())
 
     def at_most(self, a: Symbolic, b: Symbolic, strict: bool = False) -> Condition:
         graph = self.graph
@@ -178,7 +206,7 @@ class Lifted(Algebra):
             return self.members(collection).get(item, False)
         few = is_plain(collection) and shape in _COLLECTIONS and _size(collection) <= TABLE_LIMIT
         if isinstance(collection, Compound) or (few and isinstance(item, Compound)):
-            entries = self.entries(collection)
+            entries = self.bag(collection)
             return graph.any(graph.all([guard, self.equal(item, x)]) for guard, x in entries)
         return NotImplemented
 
@@ -208,6 +236,8 @@ class Lifted(Algebra):
         if kind_of(collection) != "list" or not _integers(*ends) or not isinstance(step, int):
             return NotImplemented
         graph, entries = self.graph, self.entries(collection)
+        if all(map(is_plain, [*ends, self.count(entries)])):
+            entries = self.aligned(collection)
         if step and is_dense(entries) and all(map(is_plain, ends)):
             return make_list(entries[start:stop:step])
         if step != 1:
@@ -238,7 +268,7 @@ class Lifted(Algebra):
     def total(self, collection: Symbolic, start: Symbolic = 0) -> Symbolic:
         if kind_of(collection) not in _COLLECTIONS:
             return NotImplemented
-        entries = self.entries(collection)
+        entries = self.bag(collection) if _integers(start) else self.entries(collection)
         if kind_of(start) == "list" and all(kind_of(item) == "list" for _, item in entries):
             inner = ((g, h, x) for g, item in entries for h, x in self.entries(item))
             return make_list(
@@ -270,7 +300,7 @@ class Lifted(Algebra):
         collection = arguments[0] if len(arguments) == 1 else dense_list(arguments)
         if kind_of(collection) not in _COLLECTIONS:
             return NotImplemented
-        graph, entries = self.graph, self.entries(collection)
+        graph, entries = self.graph, self.bag(collection)
         if not entries or not all(kind_of(item) == "number" for _, item in entries):
             return NotImplemented
         some = graph.any(guard for guard, _ in entries)
@@ -309,14 +339,16 @@ class Lifted(Algebra):
     def sorted(self, collection: Symbolic, reverse: Symbolic = False) -> Symbolic:
         if kind_of(collection) not in _COLLECTIONS or not isinstance(reverse, int):
             return NotImplemented
-        entries = self.entries(collection)
+        entries = self.bag(collection)
         if not _one_kind(item for _, item in entries):
             return NotImplemented
-        if all(is_plain(item) for _, item in entries) and not is_plain(self.count(entries)):
-            entries = sorted(entries, key=lambda entry: order(entry[1]))
-        else:
-            entries = self.entries(self.ascending(entries))
-        return make_list(entries[::-1] if reverse else entries)
+
+        def sort() -> Sequence[Entry]:
+            if all(is_plain(item) for _, item in entries) and not is_plain(self.count(entries)):
+                return sorted(entries, key=lambda entry: order(entry[1]))
+            return self.entries(self.ascending(entries))
+
+        return make_list(sort()[::-1]) if reverse else SortedList(entries, sort)
 
     def range(self, *arguments: Symbolic) -> Symbolic:
         start, stop, step = (0, *arguments, 1) if len(arguments) == 1 else (*arguments, 1)[:3]
@@ -445,6 +477,7 @@ _RULES: dict[str, Callable[..., Symbolic]] = {
     "+": Lifted.plus,
     "-": Lifted.minus,
     "*": Lifted.times,
+    "%": Lifted.modulo,
     "-x": lambda s, a: s.graph.sum([(-1, a)]) if _integers(a) else NotImplemented,
     "|": partial(Lifted.on_sets, combine=lambda g, x, y: g.any([x, y])),
     "&": partial(Lifted.on_sets, combine=lambda g, x, y: g.all([x, y])),
@@ -471,7 +504,7 @@ _RULES: dict[str, Callable[..., Symbolic]] = {
     "enumerate": Lifted.enumerate,
     "gcd": _chained("gcd"),
     "lcm": _chained("lcm"),
-    "len": _on_items(Lifted.count),
+    "len": lambda s, x: s.count(s.bag(x)) if _is_open(x) else NotImplemented,
     "list": _on_items(lambda s, es: make_list(es)),
     "max": partial(Lifted.extreme, op="max"),
     "mean": Lifted.mean,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import Symbolic, is_plain, kind_of, never
-from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported
+from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, bounds_of
 from verifier.compile.unroll import Unrolled, Unroller
 from verifier.language.domains import Listed, Subsets, domain_of
 from verifier.language.evaluator import Scope
@@ -16,7 +16,7 @@ from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Formula
 from verifier.language.tree import Node
-from verifier.language.values import Domain, Value, items
+from verifier.language.values import INF, Domain, Value, items
 
 
 class CompiledMove(NamedTuple):
@@ -165,21 +165,24 @@ class _Steps:
         roles = ("items", "size")[: len(node.parts) - len(node.data[1])] + node.data[1]
         given = {role: self.value(part) for role, part in zip(roles, node.parts)}
         pool, size = given["items"], given.get("size")
-        if kind_of(pool) not in ("list", "set") or not (size is None or size in range(1000)):
+        sizes = (0, 0) if size is None else bounds_of(size)
+        if kind_of(pool) not in ("list", "set") or not sizes:
             raise Unsupported(f"the domain of `{name}` cannot be compiled")
-        members = self.algebra.members(pool)
-        if len(members) < len(self.algebra.entries(pool)) or not all(
-            is_plain(item) for _, item in self.algebra.entries(pool)
-        ):
+        entries, members = self.algebra.entries(pool), self.algebra.members(pool)
+        if len(members) < len(entries) or not all(is_plain(item) for _, item in entries):
             raise Unsupported(f"the items for `{name}` may not be distinct")
-        domain = Subsets(tuple(members), size)
+        if size is not None:
+            self._noted(Unrolled(0, self.graph.between(size, -INF, -1)))
+        domain = Subsets(tuple(members), max(size, 0) if isinstance(size, int) else None)
         shape = self._bind(name, domain, fixed)
         if not domain or (fixed is not None and fixed not in domain):
             self._narrow(False)
             return shape
-        for member, chosen in self.algebra.members(shape.value).items():
-            self._narrow(self.graph.any([self.graph.negate(chosen), members[member]]))
-        self._narrow(shape.valid())
+        chosen = self.algebra.members(shape.value)
+        for member, taken in chosen.items():
+            self._narrow(self.graph.any([self.graph.negate(taken), members[member]]))
+        if size is not None:
+            self._narrow(self.graph.equal(self.graph.sum((1, x) for x in chosen.values()), size))
         return shape
 
     def _bind(self, name: str, domain: Domain, fixed: Value) -> Shape:

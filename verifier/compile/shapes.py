@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from verifier.compile.lifted import Lifted
 from verifier.compile.symbolic import Symbolic, dense_list, kind_of, make_set
-from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported
+from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, base_of, evaluate
 from verifier.language.domains import Array, Listed, Permutations, Subsets
 from verifier.language.values import Domain, Value, items, show
 
@@ -54,12 +54,25 @@ class Shape:
         rest = iter(slots)
         return graph.all(part.valid([next(rest) for _ in part.slots]) for part in self.parts)
 
-    def sizes(self) -> dict[Term, int]:
-        """The terms that count the members of sets of a fixed size, each with that size."""
-        if isinstance(self.domain, Subsets) and self.domain.length is not None:
-            size = self.graph.sum((1, slot) for slot in self.slots)
-            return {size: self.domain.length} if isinstance(size, Term) else {}
-        return {term: size for part in self.parts for term, size in part.sizes().items()}
+    def fixed(self, total: Scalar) -> Scalar:
+        """A sum that treats every slot alike has one value over the sets of a size, or over the
+        orderings of all the items. That value, or else the term itself."""
+        domain = self.domain
+        if not (isinstance(total, Term) and total.op == "sum"):
+            return total
+        if isinstance(domain, Array) and isinstance(domain.element, Subsets | Permutations | Array):
+            for part in self.parts:
+                total = part.fixed(total)
+            return total
+        if not isinstance(domain, Subsets | Permutations) or domain.length is None:
+            return total
+        if list(map(base_of, total.args)) != self.slots or len(set(total.data[1])) > 1:
+            return total
+        if len({(x.op, x.data if x.op == "map" else None) for x in total.args}) > 1:
+            return total
+        if isinstance(domain, Permutations) and domain.length < len(domain.pool):
+            return total
+        return evaluate([total], dict(zip(self.slots, self.encode(next(iter(domain))))))[0]
 
     def encode(self, value: Value) -> list[Value]:
         """What the slots hold for a member of the domain."""

@@ -6,8 +6,11 @@ them into a single term, and `entries` opens any collection up again.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, values_of
@@ -26,6 +29,17 @@ class SymbolicList(Compound):
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
+
+
+class SortedList(SymbolicList):
+    """A list in ascending order. Many uses need only its `bag`: the same entries, in any order."""
+
+    def __init__(self, bag: Sequence[Entry], sort: Callable[[], Sequence[Entry]]) -> None:
+        self.bag, self._sort = bag, sort
+
+    @cached_property
+    def entries(self) -> Sequence[Entry]:  # type: ignore[override]
+        return self._sort()
 
 
 class SymbolicSet(Compound):
@@ -52,8 +66,10 @@ def kind_of(x: Symbolic) -> str:
     if isinstance(x, Term):
         kinds = {"number"} if x.bounds else set(map(kind, x.values or ()))
         return kinds.pop() if len(kinds) == 1 else ""
+    if isinstance(x, SymbolicList):
+        return "list"
     if isinstance(x, Compound):
-        return {SymbolicList: "list", SymbolicSet: "set"}.get(type(x), "function")
+        return "set" if isinstance(x, SymbolicSet) else "function"
     return kind(x)
 
 
@@ -69,7 +85,7 @@ def dense_list(parts: Iterable[Symbolic]) -> Symbolic:
 
 
 def make_set(members: Iterable[tuple[Value, Condition]]) -> Symbolic:
-    kept = {member: guard for member, guard in members if not never(guard)}
+    kept = {member: guard for member, guard in members if type(guard) is Term or guard}
     return frozenset(kept) if all(map(is_plain, kept.values())) else SymbolicSet(kept)
 
 
@@ -92,12 +108,13 @@ class _SetOf:
 class Algebra:
     """Total operations on symbolic values. Callers see to it that the kinds are right.
 
-    A caller that looks only at valid states may put in `sizes` the counts that those fix.
+    A caller that looks only at valid states may set `fixed`, which is given a count and returns
+    the number that it has in all of them, or else the count itself.
     """
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.sizes: dict[Term, int] = {}
+        self.fixed: Callable[[Scalar], Scalar] = lambda count: count
 
     def pack(self, x: Symbolic) -> Scalar:
         if isinstance(x, SymbolicSet):
@@ -133,6 +150,10 @@ class Algebra:
             for i, filler in enumerate(longest)
         ]
 
+    def bag(self, x: Symbolic) -> Sequence[Entry]:
+        """The entries, for a use that ignores their order."""
+        return x.bag if isinstance(x, SortedList) else self.entries(x)
+
     def members(self, x: Symbolic) -> dict[Value, Condition]:
         """Each value that a collection may hold, with the condition under which it does."""
         graph = self.graph
@@ -144,11 +165,16 @@ class Algebra:
             base, (sets,) = found
             every = items(frozenset().union(*sets))
             return {m: graph.lookup(base, (m in value for value in sets)) for m in every}
-        ways: dict[Value, list[Condition]] = {}
-        for guard, item in self.entries(x):
+        return {member: graph.any(ways) for member, ways in self.holders(self.bag(x)).items()}
+
+    def holders(self, entries: Iterable[Entry]) -> dict[Value, list[Condition]]:
+        """For each value, a condition for each entry that may hold it."""
+        found: dict[Value, list[Condition]] = {}
+        for guard, item in entries:
             for value, condition in self.cases(item):
-                ways.setdefault(value, []).append(graph.all([guard, condition]))
-        return {member: graph.any(conditions) for member, conditions in ways.items()}
+                held = condition if guard is True else self.graph.all([guard, condition])
+                found.setdefault(value, []).append(held)
+        return found
 
     def cases(self, x: Symbolic) -> list[tuple[Value, Condition]]:
         """Each value that x may have, with the condition under which it has it."""
@@ -167,8 +193,7 @@ class Algebra:
         return self.graph.apply(bool, [self.pack(x)], (0, 1))
 
     def count(self, entries: Iterable[Entry]) -> Scalar:
-        total = self.graph.sum((1, guard) for guard, _ in entries)
-        return self.sizes.get(total, total)
+        return self.fixed(self.graph.sum((1, guard) for guard, _ in entries))
 
     def positions(self, entries: Sequence[Entry]) -> list[Scalar]:
         """The index of each entry, where its guard holds."""
@@ -235,6 +260,9 @@ class Algebra:
             return graph.all(
                 graph.equal(left.get(m, False), right.get(m, False)) for m in left | right
             )
+        for x, other in ((a, b), (b, a)):
+            if isinstance(x, SortedList) and type(other) is tuple:
+                return list(other) == sorted(other, key=order) and self._holds_just(x.bag, other)
         if shape == "list":
             first, second = self.aligned(a), self.aligned(b)
             alike = [
@@ -245,6 +273,17 @@ class Algebra:
             return graph.all([graph.equal(*lengths), *alike])
         return graph.equal(self.pack(a), self.pack(b))
 
+    def _holds_just(self, entries: Sequence[Entry], values: Sequence[Value]) -> Condition:
+        """Whether the entries hold these values, each as often, in any order."""
+        graph = self.graph
+        counts = (
+            (n, self.count((graph.all([guard, self.equal(x, value)]), x) for guard, x in entries))
+            for value, n in Counter(values).items()
+        )
+        return graph.all(
+            itertools.starmap(graph.equal, [(len(values), self.count(entries)), *counts])
+        )
+
     @staticmethod
     def _shared_shape(a: Symbolic, b: Symbolic) -> str:
         """ "list" or "set", if both are one and they are better handled part by part."""
@@ -254,11 +293,7 @@ class Algebra:
 
     def ascending(self, entries: Sequence[Entry]) -> Symbolic:
         """The sorted list. Item k is found by counting, so no order of the entries is favoured."""
-        graph = self.graph
-        holders: dict[Value, list[Condition]] = {}
-        for guard, item in entries:
-            for value, condition in self.cases(item):
-                holders.setdefault(value, []).append(graph.all([guard, condition]))
+        graph, holders = self.graph, self.holders(entries)
         values = sorted(holders, key=order)
         up_to: list[Scalar] = [0]
         for value in values[:-1]:

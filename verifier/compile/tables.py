@@ -5,7 +5,6 @@ A state is packed into an integer, its *key*. Arrays have the axes (move, draw, 
 
 from __future__ import annotations
 
-import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -15,6 +14,7 @@ import numpy as np
 
 from verifier.compile.rules import CompiledMove, CompiledRules
 from verifier.compile.shapes import Shape
+from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Term, Unsupported, cone
 from verifier.compile.vectors import Array, Vector, coded, evaluate, holding, vector, weighted
 from verifier.language.instance import Instance, State
@@ -39,15 +39,20 @@ class Block(NamedTuple):
 
 
 class _Choices:
-    """Every way to fill some shapes: for each variable, a column of indexes into its values."""
+    """Every way to fill some shapes: for each variable, a column of indexes into its values.
 
-    def __init__(self, shapes: Sequence[Shape], in_order: bool) -> None:
+    Rows that `wanted` rules out, whatever the state, are dropped as soon as that shows. Without
+    it, the rows come in the order in which the evaluator meets them."""
+
+    def __init__(self, shapes: Sequence[Shape], wanted: Condition | None = None) -> None:
         self.shapes, self.count = shapes, 1
         self.columns: dict[Term, Array] = {}
-        if math.prod(shape.domain.size for shape in shapes) > CHOICE_LIMIT:
-            raise Unsupported(f"a move has more than {CHOICE_LIMIT:,} choices")
+        tests = [wanted] if isinstance(wanted, Term) else []
+        tests = list(tests[0].args) if tests and tests[0].op == "and" else tests
+        self._tests = [(test, {t for t in cone([test]) if t.op == "var"}) for test in tests]
         for shape in shapes:
-            if in_order or shape.valid() is not True:
+            if wanted is None or shape.valid() is not True:
+                self._require_room(shape.domain.size)
                 rows = [shape.encode(value) for value in shape.domain]
                 self._extend(_indexes(shape.slots, rows), len(rows))
                 continue
@@ -55,25 +60,29 @@ class _Choices:
                 size = len(variable.values or ())
                 self._extend({variable: np.arange(size, dtype=holding(size))}, size)
 
+    def _require_room(self, count: int) -> None:
+        if self.count * count > CHOICE_LIMIT:
+            raise Unsupported(f"a move has more than {CHOICE_LIMIT:,} choices")
+
     def _extend(self, columns: dict[Term, Array], count: int) -> None:
+        self._require_room(count)
         self.columns = {v: np.repeat(column, count) for v, column in self.columns.items()}
         self.columns |= {v: np.tile(column, self.count) for v, column in columns.items()}
         self.count *= count
+        due = [
+            test
+            for test, needs in self._tests
+            if needs & set(columns) and needs <= set(self.columns)
+        ]
+        if due and self.count:
+            kept = np.ones(self.count, bool)
+            for holds in evaluate(due, self.inputs((-1,)), 1):
+                kept &= holds.array != 0
+            self.columns = {v: column[kept] for v, column in self.columns.items()}
+            self.count = int(kept.sum())
 
     def inputs(self, axis: tuple[int, ...], rows: slice = slice(None)) -> dict[Term, Vector]:
         return {v: vector(v.values or (), c[rows].reshape(axis)) for v, c in self.columns.items()}
-
-    def narrow(self, condition: Condition) -> None:
-        """Drop the rows that the condition rules out whatever the state is."""
-        parts = (
-            condition.args if isinstance(condition, Term) and condition.op == "and" else [condition]
-        )
-        own = [p for p in parts if all(t in self.columns for t in cone([p]) if t.op == "var")]
-        kept = np.ones(self.count, bool)
-        for holds in evaluate(own, self.inputs((-1,)), 1):
-            kept &= holds.array != 0
-        self.columns = {v: column[kept] for v, column in self.columns.items()}
-        self.count = int(kept.sum())
 
     def values(self, row: int) -> tuple[Value, ...]:
         slots = (slot for shape in self.shapes for slot in shape.slots)
@@ -99,11 +108,11 @@ class Tables:
         if self.key_count >= 2**62:
             raise Unsupported("a state does not fit in 62 bits")
         self.compiled = [self.rules.move(rule) for rule in instance.puzzle.moves.values()]
-        self.picks = [_Choices(move.picks, in_order=False) for move in self.compiled]
-        self.draws = [_Choices(move.draws, in_order=True) for move in self.compiled]
-        for move, picks in zip(self.compiled, self.picks):
-            if not isinstance(move.legality_fails, Term) and not move.legality_fails:
-                picks.narrow(move.legal)
+        # A move whose guard may fail must be tried, so that the failure is met.
+        self.picks = [
+            _Choices(m.picks, not never(m.legality_fails) or m.legal) for m in self.compiled
+        ]
+        self.draws = [_Choices(move.draws) for move in self.compiled]
         *self._firsts, self.move_count = accumulate((p.count for p in self.picks), initial=0)
         self.draw_count = max(draws.count for draws in self.draws)
 

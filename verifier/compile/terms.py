@@ -147,6 +147,7 @@ class Graph:
 
     def __init__(self) -> None:
         self._terms: dict[Hashable, Term] = {}
+        self._negations: dict[Term, Condition] = {}
 
     def _make(
         self,
@@ -226,9 +227,15 @@ class Graph:
     def negate(self, condition: Condition) -> Condition:
         if not isinstance(condition, Term):
             return not condition
-        if condition.op == "map":
-            return self.lookup(condition.args[0], (not x for x in condition.data))
-        return condition.args[0] if condition.op == "not" else self._make("not", None, [condition])
+        if condition.op == "not":
+            return condition.args[0]
+        if condition not in self._negations:
+            self._negations[condition] = (
+                self.lookup(condition.args[0], (not x for x in condition.data))
+                if condition.op == "map"
+                else self._make("not", None, [condition])
+            )
+        return self._negations[condition]
 
     def all(self, conditions: Iterable[Condition]) -> Condition:
         by_base: dict[Term, Condition] = {}

@@ -220,8 +220,33 @@ class Unroller:
         self._loop(node.parts[0], scope, True, visit)
         return make_list(entries)
 
+    def _deciders(self, node: Node, scope: Scope) -> list[Condition] | None:
+        """Where only the presence of each item is symbolic, as in `all(f(u) for u in taken)`, the
+        evaluator tests the items: the guards of those that decide. None if it cannot."""
+        loop, scope = node.parts[0], scope.copy()
+        name, (source, body) = loop.data, loop.parts
+        if type(name) is not str or _involves_variables(body, scope | {name: 0}):
+            return None
+        entries = self._source(source, scope)
+        if not all(is_plain(item) for _, item in entries):
+            return None
+        tests, quantifier = self.instance.code(body), any if node.op == "any" else all
+        deciders = []
+        for guard, item in entries:
+            scope[name] = item
+            try:
+                if quantifier(tests(scope)) is (quantifier is any):
+                    deciders.append(guard)
+            except (PuzzleError, Failure):
+                return None
+        return deciders
+
     def _any(self, node: Node, scope: Scope) -> Condition:
         graph = self.graph
+        if (deciders := self._deciders(node, scope)) is not None:
+            return (
+                graph.any(deciders) if node.op == "any" else graph.all(map(graph.negate, deciders))
+            )
         undecided: list[Condition] = []
         settled = len(self._failures)
 

@@ -74,14 +74,14 @@ def _findings(puzzle: Puzzle, verdict: Verdict) -> Iterator[tuple[Line, Line]]:
         return
     yield "Verdict", badge(verdict)
     for fact in _decisive(verdict):
-        where = f" at {wording.bindings(fact.params)}" if fact.params else ""
-        yield "True value", [Code(fact.question), f"{where} is {readable(fact.value)}"]
+        yield "True value", [*_asked(fact), f" is {readable(fact.value)}"]
     if findings := wording.findings(verdict):
-        yield "Comparison", " ".join(findings)
+        yield "Finding", " ".join(findings)
     trust = str(verdict.trust)
     yield "Trust", [f"{wording.TRUST[trust]} (the level ", Code(trust), ")"]
-    if len(verdict.facts) <= _STATED:
-        yield from (("Model", model) for model in dict.fromkeys(map(_model, verdict.facts)))
+    models = dict.fromkeys(map(_model, verdict.facts))
+    if len(models) <= _STATED:
+        yield from (("Model", model) for model in models)
     else:
         largest = max(verdict.facts, key=_size)
         yield "Model", f"{_model(largest)} (the largest of {len(verdict.facts):,})"
@@ -100,7 +100,8 @@ def _model(fact: Fact) -> str:
         for name, size in fact.model.items()
         if isinstance(size, int)
     ]
-    text = engine + (f" ({how})" if how else "") + (f": {', '.join(sizes)}" if sizes else "")
+    text = how if how.startswith(engine) else f"{engine} ({how})" if how else engine
+    text += f": {', '.join(sizes)}" if sizes else ""
     return text + (f"; {' and '.join(others)} agreed" if others else "")
 
 
@@ -152,21 +153,19 @@ def _over_a_parameter(facts: Sequence[Fact]) -> Iterator[Block]:
 
 
 def _explanations(verdict: Verdict, given: dict[str, int]) -> Iterator[Part]:
-    explained = [fact for fact in verdict.facts if fact.explanation]
-    for fact in explained:
-        if len(verdict.facts) > 1:
-            where = f" at {wording.bindings(fact.params)}" if fact.params else ""
-            yield Heading(4, [Code(fact.question), where])
-        repeated = set()
-        for block in fact.explanation:
-            first = given.setdefault(repr(block), verdict.number)
-            if first == verdict.number or len(repr(block)) < 200:
-                yield block
-            else:
-                repeated.add(first)
-        for first in sorted(repeated):
+    for fact in (fact for fact in verdict.facts if fact.explanation):
+        first = given.setdefault(repr(fact.explanation), verdict.number)
+        if first != verdict.number:
             link = Link(f"claim {first}", anchor=anchor(first))
-            yield Paragraph(["See also the evidence shown under ", link, "."])
+            yield Paragraph(["The evidence for ", *_asked(fact), " is shown under ", link, "."])
+            continue
+        if len(verdict.facts) > 1:
+            yield Heading(4, _asked(fact))
+        yield from fact.explanation
+
+
+def _asked(fact: Fact) -> list[Span]:
+    return [Code(fact.question), f" at {wording.bindings(fact.params)}" if fact.params else ""]
 
 
 def file_name(puzzle: Puzzle) -> str:

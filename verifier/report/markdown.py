@@ -132,11 +132,10 @@ def _folded(summary: str, *body: str) -> list[str]:
 
 def _table(headers: Sequence[str], rows: Sequence[Sequence[Line]]) -> str:
     head, *body = ([_line(cell, in_table=True) for cell in row] for row in (headers, *rows))
-    padded = tabulate(body, head, "github", disable_numparse=True)
-    # Padding would make one changed cell change every line, and depends on whether `wcwidth` is
-    # installed.
-    head_line, _, *lines = re.sub(r" +(?= \|)", "", padded).split("\n")
-    return "\n".join([head_line, "|---" * len(head) + "|", *lines])
+    # With no padding, a cell that changes alters only its own line.
+    lines = tabulate(body, head, "github", stralign=None, disable_numparse=True).split("\n")
+    lines[1] = re.sub("-+", "---", lines[1])
+    return "\n".join(lines)
 
 
 def _branches(branches: Sequence[Branch], margin: str) -> Iterator[str]:

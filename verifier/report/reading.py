@@ -25,7 +25,7 @@ _FREE_START = {
 _RULES = {
     "given": "A start is allowed only if",
     "see": "The player always sees",
-    "stop": "Play ends the moment that",
+    "stop": "Play ends as soon as",
     "goal": "The player may end play when sure that",
     "know": "The player may end play when sure of",
     "fail": "It must never happen that",
@@ -79,7 +79,7 @@ def _state(puzzle: Puzzle) -> Iterator[tuple[Line, Line]]:
 def _rules(puzzle: Puzzle) -> Iterator[tuple[Line, Line]]:
     labels = dict(_RULES)
     if puzzle.kind == "strategy":
-        labels["stop"] = "Play ends in success the moment that"
+        labels["stop"] = "Play ends in success as soon as"
     if puzzle.kind == "counting":
         labels["given"] = "A state counts only if"
     if "goal" in puzzle.rules:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import zip_longest
+from unicodedata import combining, east_asian_width
 
 from verifier.report import wording
 from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree
@@ -20,7 +22,7 @@ class Terminal:
 
     def __init__(self, colour: bool = False) -> None:
         self.colour = colour
-        self._given: list[Block] = []
+        self._given: list[tuple[Block, ...]] = []
 
     def paint(self, text: str, style: str) -> str:
         text = wording.printable(text)
@@ -59,10 +61,10 @@ class Terminal:
         return [*indented(details), "  " + self.paint(f"[{wording.basis(answer)}]", FAINT)]
 
     def _explanations(self, facts: Sequence[Fact], again: bool) -> Iterator[str]:
-        for block in (block for fact in facts for block in fact.explanation):
-            if again or block not in self._given:
-                self._given.append(block)
-                yield from block_lines(block)
+        for fact in facts:
+            if again or fact.explanation not in self._given:
+                self._given.append(fact.explanation)
+                yield from (line for block in fact.explanation for line in block_lines(block))
 
     def summary(self, verdicts: Sequence[Verdict], errors: int) -> str:
         style = RED if errors else _STYLES[wording.tone(verdicts)]
@@ -83,10 +85,19 @@ def indented(lines: Sequence[str]) -> list[str]:
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
-    from tabulate import tabulate
-
+    """Not by `tabulate`, whose import alone is a tenth of a small question's time."""
     head, *body = ([wording.one_line(cell) for cell in row] for row in (headers, *rows))
-    return tabulate(body, head, disable_numparse=True).split("\n")
+    widths = [max(map(columns_taken, column)) for column in zip_longest(head, *body, fillvalue="")]
+    return [
+        "  ".join(
+            cell + " " * (width - columns_taken(cell)) for cell, width in zip(row, widths)
+        ).rstrip()
+        for row in (head, ["-" * width for width in widths], *body)
+    ]
+
+
+def columns_taken(text: str) -> int:
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def block_lines(block: Block) -> list[str]:

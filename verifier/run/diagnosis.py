@@ -9,15 +9,26 @@ from fractions import Fraction
 from verifier.language.errors import Failure
 from verifier.language.tree import Node
 from verifier.language.values import Value, kind, order
+from verifier.results import listed
 
 Comparison = tuple[Value, str, Value]
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
-def compared(claim: Node, value_of: Callable[[Node], Value]) -> Comparison | None:
-    """Both sides of the comparison that the claim comes down to, if it comes down to one."""
-    while claim.op in ("define", "and"):
-        claim = next((part for part in claim.parts if not value_of(part)), claim.parts[-1])
+def diagnose(
+    claim: Node, holds: bool, value_of: Callable[[Node], Value]
+) -> tuple[Comparison | None, tuple[str, ...]]:
+    """The comparison that the claim comes down to, if any, and notes on why it fails."""
+    notes: tuple[str, ...] = ()
+    while claim.op == "define" or (claim.op == "and" and not holds):
+        failing = next((part for part in claim.parts if not value_of(part)), claim.parts[-1])
+        notes = (f"The part that fails is `{failing.place.text}`.",) if claim.op == "and" else notes
+        claim = failing
+    comparison = _compared(claim, value_of)
+    return comparison, notes + (_hint(claim, comparison) if comparison and not holds else ())
+
+
+def _compared(claim: Node, value_of: Callable[[Node], Value]) -> Comparison | None:
     if claim.op != "apply" or claim.data[0] not in _COMPARISONS:
         return None
     left, right = map(value_of, claim.parts)
@@ -25,10 +36,10 @@ def compared(claim: Node, value_of: Callable[[Node], Value]) -> Comparison | Non
         order((left, right))
     except Failure:  # a side cannot be written out
         return None
-    return left, claim.data[0], right
+    return listed(left), claim.data[0], listed(right)
 
 
-def rounding_hint(claim: Node, comparison: Comparison) -> tuple[str, ...]:
+def _hint(claim: Node, comparison: Comparison) -> tuple[str, ...]:
     left, symbol, right = comparison
     if symbol != "==":
         return ()

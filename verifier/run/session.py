@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import time
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -18,7 +19,7 @@ from verifier.report.blocks import Block
 from verifier.report.wording import bindings
 from verifier.results import PROVED, REFUTED, Fact, listed
 from verifier.run import saving
-from verifier.run.diagnosis import compared, rounding_hint
+from verifier.run.diagnosis import diagnose
 from verifier.run.hollow import hollow
 from verifier.run.tasks import Done, Progress, Task
 from verifier.run.worker import log_traceback
@@ -113,17 +114,18 @@ class _Attempt:
         focus = [key for key, (question, _) in self.asked.items() if question.instance is case]
         if ruling.holds and claim.sweep:
             focus = list(self.asked)[-1:] if self.task.options.full else list(self.asked)
-        comparison = None
-        if not (ruling.holds and claim.sweep):
-            comparison = compared(claim.that, lambda node: self.court.value(case, node))
-        notes = rounding_hint(claim.that, comparison) if comparison and not ruling.holds else ()
+        comparison, notes = (
+            (None, ())
+            if ruling.holds and claim.sweep
+            else diagnose(claim.that, ruling.holds, partial(self.court.value, case))
+        )
         if len(focus) > _EXPLAINED:
             focus = [] if ruling.holds else focus[-1:]
         return {
             "verdict": PROVED if ruling.holds else REFUTED,
             "trust": ruling.trust,
             "counterexample": ruling.failing,
-            "comparison": comparison and tuple(map(listed, comparison)),
+            "comparison": comparison,
             "notes": notes,
             "facts": self._facts(focus),
         }

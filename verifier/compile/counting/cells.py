@@ -163,9 +163,9 @@ class Cells:
         build.work += len(self._cells[zone]) * (1 if x.op == "leaf" else 10)
         self._require_room(math.prod(len(self._cells[z]) for z, _ in slots), depth)
         last = x.op == "leaf" and x.data[0] == slot and not later
-        # Classes where x has this value can be passed over.
+        # Classes where x is idle are passed over. A sum can then be known before the last column.
         if op == "sum":
-            idle = Counter(x.data[1].values).most_common(1)[0][0] if last else 0
+            idle = x.data[1].values[self._cells[zone][-1][1]] if last else 0
         else:
             idle = x.high if op == "min" else x.low
         parts = [build.const(idle * len(rest.zones[zone]) if op == "sum" else idle)]

@@ -15,6 +15,8 @@ from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
 
+_STEP_VALUES = 64  # a step with more values than this would merge too little to pay for itself
+
 
 class Valueless(Enum):
     FAILS = "fails"
@@ -147,7 +149,7 @@ class _Translation:
             x = pending.pop()
             if x.op == "leaf":
                 done[x] = build.pointwise(function, function, [x])
-            elif x.op != "ite" and x.whole:
+            elif x.op != "ite" and x.whole and len(term.values or ()) <= _STEP_VALUES:
                 points = sorted((+k, v) for k, v in term.table.items() if isinstance(k, int))
                 done[x] = build.steps(points, x)
             elif x.op != "ite":

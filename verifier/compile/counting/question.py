@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 
 from verifier.compile.circuit import Circuit
 from verifier.compile.cnf import Cnf
@@ -26,8 +27,7 @@ class CompiledQuestion:
         self.question = question
         self.rules = rules = CompiledRules(instance, instance.start_domains)
         self.graph = graph = rules.graph
-        for shape in rules.shapes:
-            rules.algebra.sizes.update(shape.sizes())
+        rules.algebra.fixed = lambda count: reduce(lambda x, s: s.fixed(x), rules.shapes, count)
         given, fails = rules.condition("given", default=True)
         value = True
         for role in ("given", "event", "value"):

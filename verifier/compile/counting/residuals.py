@@ -114,7 +114,7 @@ class Residuals:
         self.work += 4 + len(args) // 2
         match op:
             case "step":
-                return self.step(*data, args[0])
+                return self.step(data[0], data[1], args[0])
             case "shift":
                 return self.shift(data, args[0])
             case "sum":
@@ -122,7 +122,7 @@ class Residuals:
             case "ite":
                 return self.choose(*args)
             case "apply":
-                return self.apply(*data, args)
+                return self.apply(data[0], data[1], args)
         return self.extreme(op, args)
 
     def const(self, value: Value) -> Residual:
@@ -259,6 +259,7 @@ class Residuals:
 
     def extreme(self, op: str, numbers: Iterable[Residual]) -> Residual:
         """The `min` or the `max` of one or more integers."""
+        best = min if op == "min" else max
         parts: dict[Residual, None] = {}
         for x in numbers:
             if x.op == op:
@@ -268,7 +269,7 @@ class Residuals:
         for group in _sharing_a_variable(parts):
             for leaf in group:
                 del parts[leaf]
-            parts[self.pointwise(op, min if op == "min" else max, group)] = None
+            parts[self.pointwise(op, best, group)] = None
         if op == "min":
             bounds = min([x.low for x in parts]), min([x.high for x in parts])
             args = [x for x in parts if x.low < bounds[1]]
@@ -281,6 +282,8 @@ class Residuals:
             args.append(self.const(bounds[op == "min"]))
         if len(args) == 1:
             return args[0]
+        if _one_variable(args):
+            return self.pointwise(op, best, args)
         return self._make(op, None, tuple(sorted(args, key=_index)), bounds)
 
     # Any values

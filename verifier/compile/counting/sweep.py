@@ -26,6 +26,7 @@ from verifier.language.values import Value
 
 Stock = tuple[tuple[int, int], ...]  # for each class that is left: its first item, and its copies
 Tally = dict[Value, int]
+_SLICE = 2_000  # work between reports
 
 
 class Plan(NamedTuple):
@@ -89,6 +90,7 @@ class Sweep:
 
     def run(self) -> Iterator[int]:
         """Yields, now and then, a guess at the number of nodes still to come."""
+        build, due = self.outcome.residuals, 0
         layer: dict[Node, int] = {self.start: 1}
         for step in range(self.steps + 1):
             following: dict[Node, int] = {}
@@ -99,7 +101,8 @@ class Sweep:
                     for _, ways, node in self.branches(step, residual, pool):
                         following[node] = following.get(node, 0) + weight * ways
                 self.nodes += 1
-                if self.nodes % 64 == 0:
+                if build.work >= due:
+                    due = build.work + _SLICE
                     yield max(len(layer), len(following)) * (self.steps - step)
             layer = following
         unplanned = math.prod(

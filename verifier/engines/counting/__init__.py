@@ -1,29 +1,31 @@
-"""Engines for counting questions. No one method suits all, so they take turns, on growing trials."""
+"""Engines for counting questions. No one method suits all, so they take turns on growing trials."""
 
 from __future__ import annotations
+
+import itertools
 
 from verifier.engines.counting import enumeration, sweeping, tables
 from verifier.engines.engine import SECOND, Effort, Engine, Solution
 from verifier.language.questions import Question
+from verifier.language.values import INF
 
 
 def engines(question: Question) -> list[Engine]:
-    def turn(seconds: int) -> list[Engine]:
-        sweep = Engine("search", sweeping.solve, 2 * seconds * SECOND)
-        cpsat = Engine("cpsat", _by_cpsat, seconds * SECOND)
-        sat = Engine("sat", _by_sat, seconds * SECOND)
-        finds_one = question.name in ("possible", "minimum", "maximum")
-        return [cpsat, sweep, sat] if finds_one else [sweep, sat, cpsat]
-
-    return [
-        Engine("search", enumeration.solve, SECOND // 5),
-        Engine("cpsat", tables.solve, SECOND // 10),
-        *turn(1),
-        Engine("cpsat", tables.solve, 3 * SECOND),
-        Engine("search", enumeration.solve, 10 * SECOND),
-        *turn(6),
-        Engine("search", enumeration.solve),
-    ]
+    finds_one = question.name in ("possible", "minimum", "maximum")
+    turns = [Engine("cpsat", tables.solve, SECOND // 10)]
+    for trial in (SECOND // 5, SECOND, 5 * SECOND):
+        sweep = Engine("search", sweeping.solve, trial if finds_one else 3 * trial)
+        cpsat, sat = Engine("cpsat", _by_cpsat, trial), Engine("sat", _by_sat, trial)
+        turns += [cpsat, sweep, sat] if finds_one else [sweep, cpsat, sat]
+        turns.append(Engine("cpsat", tables.solve, 2 * trial))
+    turns.append(cpsat if finds_one else sweep)
+    # Enumeration trusts least and is sure to end: it goes first if it is cheap, and otherwise
+    # as soon as the others have been given a fair part of its cost.
+    cost = enumeration.cost(question)
+    given = itertools.accumulate(turn.trial for turn in turns)
+    place = 0 if cost <= SECOND // 5 else 1 + sum(4 * spent < cost for spent in given)
+    turns.insert(place, Engine("search", enumeration.solve, INF))
+    return turns
 
 
 # Imported late, since most questions are settled before these get a turn.

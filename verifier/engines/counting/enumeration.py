@@ -17,12 +17,20 @@ LIMIT = 20_000_000
 _STATE_COST = 20
 
 
+def _size(question: Question) -> int:
+    return math.prod(domain.size for domain in question.instance.start_domains)
+
+
+def cost(question: Question) -> int:
+    return min(_size(question), LIMIT) * _STATE_COST
+
+
 def solve(question: Question, effort: Effort) -> Solution:
     instance, arguments = question.instance, question.arguments
-    size = math.prod(domain.size for domain in instance.start_domains)
+    size = _size(question)
     if size > LIMIT:
         raise Unsupported(f"there are more than {LIMIT:,} states to list")
-    effort.spend(size * _STATE_COST)
+    effort.spend(cost(question))
     model: dict[str, int | str] = {"solver": "enumeration", "states": size}
     states = (
         state

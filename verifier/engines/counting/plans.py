@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from verifier.compile.counting.cells import Cells
 from verifier.compile.counting.outcome import Outcome
-from verifier.compile.counting.residuals import Residual, below, members
+from verifier.compile.counting.residuals import Residual, below, bit_set, members
 from verifier.compile.counting.sweep import Plan
 from verifier.compile.terms import Unsupported
 from verifier.engines.counting.symmetry import classes_of, zones_of
@@ -21,7 +21,7 @@ def plans(outcome: Outcome, signed: bool) -> Iterator[Plan]:
     root, zones = outcome.root, zones_of(outcome)
     classes = Counter(column.deal for column in classes_of(outcome, range(len(outcome.deals))))
     wide = [z for z in zones if len(z) > 1 and classes[outcome.deal_of[z[0]]] > 2]
-    rows = sorted([*(z for z in zones if z not in wide), *([s] for z in wide for s in z)])
+    rows = [row for zone in zones for row in ([[s] for s in zone] if zone in wide else [zone])]
     tied = [rows[i] for i in tightest_order(root, rows)]
     yield Plan(tied)
     if wide:
@@ -29,8 +29,8 @@ def plans(outcome: Outcome, signed: bool) -> Iterator[Plan]:
             yield from _by_columns(outcome, wide, [row for row in tied if row in zones])
     if tied != rows:
         yield Plan(rows)
-    if signed and any(n > 4 and not outcome.deals[d].replace for d, n in classes.items()):
-        yield Plan([[slot] for row in rows for slot in row], sieve=True)
+    if signed and any(not deal.replace and deal.repeats == 1 for deal in outcome.deals):
+        yield Plan([[slot] for row in tied for slot in row], sieve=True)
     if len(rows) > 1:
         yield Plan(rows[::-1])
 
@@ -43,6 +43,17 @@ def _by_columns(outcome: Outcome, zones: list[list[int]], rows: list[list[int]])
     yield Plan(rows, zones, tied)
     if tied != columns:
         yield Plan(rows, zones, columns)
+
+
+def least_work(outcome: Outcome, plan: Plan) -> int:
+    """About what its rows would cost if every layer had but one node."""
+    classes = [len(set(outcome.leaders(d, outcome.root))) for d in range(len(outcome.deals))]
+    if not plan.rows:
+        return 0
+    slots = bit_set(plan.rows[0])
+    touched = (part for part in below(outcome.root) if part.variables & slots)
+    first = classes[outcome.deal_of[plan.rows[0][0]]] * sum(4 + len(x.args) // 2 for x in touched)
+    return first * len(plan.rows) // 2
 
 
 def tightest_order(root: Residual, groups: Sequence[Sequence[int]]) -> list[int]:

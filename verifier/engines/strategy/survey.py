@@ -21,7 +21,7 @@ from verifier.language.instance import Instance, State
 from verifier.language.values import Value, brief, order
 
 STATE_LIMIT = 1_500_000
-_TABLE_LIMIT, _ARENA_LIMIT = 300_000_000, 40_000_000  # entries
+_TABLE_LIMIT, _ARENA_LIMIT, _EVALUATED_LIMIT = 300_000_000, 40_000_000, 10_000_000  # entries
 _AFFORDABLE = 100_000  # evaluations, for a check at the level "rules"
 _ROUNDS = 60  # of refinement, after which classes are given up
 
@@ -93,6 +93,7 @@ class Survey:
         return not self.frontier
 
     def _successors(self, states: list[State], effort: Effort) -> list[State]:
+        self._require_size(len(self._found), None)
         if self.tables is None:
             found = []
             for state in states:
@@ -100,7 +101,6 @@ class Survey:
                 effort.spend(self._picks() * 3 + len(moves) * 10)
                 found += [o.state for move in moves for o in self.instance.outcomes(state, move)]
             return found
-        self._require_size(len(self._found), None)
         keys: set[int] = set()
         for block in self.tables.blocks(self.tables.keys(states)):
             effort.spend(200 + block.after.size // 20)
@@ -116,12 +116,12 @@ class Survey:
         return self.tables.states(np.array(new, np.int64))
 
     def _require_size(self, states: int, draws: int | None, limit: int = _TABLE_LIMIT) -> None:
-        if (
-            self.tables
-            and states * self.tables.move_count * (draws or self.tables.draw_count) > limit
-        ):
-            moves = self.tables.move_count
-            raise Unsupported(f"{states:,} states by {moves:,} moves are too many to tabulate")
+        if self.tables:
+            moves, draws = self.tables.move_count, draws or self.tables.draw_count
+        else:
+            moves, draws, limit = self._picks(), 1, _EVALUATED_LIMIT
+        if states * moves * draws > limit:
+            raise Unsupported(f"{states:,} states by {brief(moves)} moves are too many to tabulate")
 
     def _picks(self) -> int:
         """How many picks the evaluator tries in a state, roughly."""

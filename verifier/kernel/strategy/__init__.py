@@ -91,7 +91,8 @@ def _best_openings(play: Play, viable: Viable, moves: Number, evidence: Evidence
     found = zip(openings(play, viable, moves), evidence["openings"], strict=True)
     for (cells, move), data in found:
         if isinstance(data, dict):
-            good = _upper(play, data, False, True) <= moves and read_value(data["plan"][0]) == move
+            good = _upper(play, {"plan": data["plan"]}, False, True) <= moves
+            good = good and read_value(data["plan"][0]) == move
         else:
             nodes = evidence["upper"]["nodes"]
             good = play.adaptive and play.worst_case(nodes, data, cells[0], False) <= moves

@@ -1,0 +1,126 @@
+"""Every method, and every plan for a sweep, against plain enumeration."""
+
+import json
+import random
+
+import pytest
+
+from tests.compile import expressions
+from tests.engines.counting.questions import random_question
+from tests.support import question
+from verifier.compile.counting.outcome import Valueless, outcome_of
+from verifier.compile.counting.sweep import Plan, Sweep
+from verifier.compile.terms import Unsupported
+from verifier.engines.counting import arrangements, enumeration, sweeping, tables
+from verifier.engines.counting.symmetry import classes_of, zones_of
+from verifier.engines.engine import Effort
+from verifier.kernel import counting, judge
+from verifier.language.domains import combined
+from verifier.language.errors import PuzzleError
+from verifier.report.explain.counting import explain
+
+METHODS = {
+    "enumeration": enumeration.solve,
+    "cells": tables.solve,
+    "sweep": sweeping.solve,
+    "sat": arrangements.by_sat,
+    "cpsat": arrangements.by_cpsat,
+}
+
+
+def method_agrees(method, seed):
+    puzzle, source, expected = random_question(seed)
+    try:
+        solution = METHODS[method](question(puzzle, source), Effort())
+        asked, evidence = question(puzzle, source), json.loads(json.dumps(solution.evidence))
+        value = judge.check(asked, evidence).value
+    except PuzzleError:
+        value = None
+    except Unsupported:
+        return False
+    else:
+        assert explain(asked, evidence, value, full=True)
+    # One witness is enough, even where some other state fails.
+    lucky = value is True and expected is None and source.startswith("possible")
+    assert value == expected or lucky, (puzzle, source)
+    return True
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_random_questions_agree_with_plain_python(method):
+    seeds = 30 if method in ("sat", "cpsat") else 60
+    assert sum(method_agrees(method, seed) for seed in range(seeds)) >= 0.9 * seeds
+
+
+def outcome_at(asked, state):
+    try:
+        return counting.value_at(asked, state)
+    except PuzzleError:
+        return Valueless.FAILS
+
+
+def random_plans(outcome, rng):
+    def shuffled(things):
+        return rng.sample(things, len(things))
+
+    zones = zones_of(outcome)
+    slots = [[slot] for slot in outcome.deal_of]
+    yield Plan(shuffled(slots))
+    yield Plan(shuffled(slots), sieve=True)
+    yield Plan(shuffled(zones))
+    for least in (1, 2):
+        wide = [zone for zone in zones if len(zone) >= least]
+        columns = classes_of(outcome, {outcome.deal_of[zone[0]] for zone in wide})
+        yield Plan(shuffled([z for z in zones if z not in wide]), shuffled(wide), shuffled(columns))
+
+
+def plans_agree(puzzle, source):
+    asked = question(puzzle, source)
+    try:
+        outcome = outcome_of(asked)
+    except Unsupported:
+        return 0
+    states = combined(asked.instance.start_domains)
+    expected = counting.tally_of((outcome_at(asked, state), 1) for state in states)
+    checked = 0
+    for plan in random_plans(outcome, random.Random(source)):
+        sweep = Sweep(outcome, outcome.root, plan)
+        try:
+            assert sweep.count() == expected, (puzzle, source, plan)
+        except Unsupported:
+            continue
+        for value in [] if plan.sieve else list(expected)[:3]:
+            state = sweeping.state_with(sweep, value)
+            assert all(x in domain for x, domain in zip(state, asked.instance.start_domains))
+            assert outcome_at(asked, state) == value, (puzzle, source, plan)
+        checked += 1
+    return checked
+
+
+def test_every_plan_gives_the_true_tally():
+    assert sum(plans_agree(*random_question(seed)[:2]) for seed in range(100, 200)) > 450
+
+
+# The variables that the compiler's random expressions use, over fewer states.
+WHOLE_LANGUAGE = """
+kind = "counting"
+[define]
+twice = "lambda z: z + z"
+risky = "6 // a"
+shifted = "lambda z: z - b"
+b = "row[0] - 1"
+flag = "0 in hand"
+word = "['x', 'y', 'xy'][a]"
+pair = "(row[1], word)"
+order = "[a, *sorted(hand)]"
+cards = "{(x % 2, 'x') for x in hand}"
+[state]
+a = "range(3)"
+row = "array(3, range(3))"
+hand = "subsets(range(3), size=2)"
+"""
+
+
+def test_every_plan_gives_the_true_tally_over_the_whole_language():
+    sources = (f"distribution({expressions.expression(seed, depth=2)})" for seed in range(100))
+    assert sum(plans_agree(WHOLE_LANGUAGE, source) for source in sources) > 400

@@ -1,0 +1,42 @@
+"""Text that would be markup if it were not escaped, in every place where a report has text."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from tests.shell import DIE, toml, with_claims
+from verifier.language.puzzle import read_puzzle
+from verifier.report.blocks import Branch, Chart, Grid, Rows, Steps, Text, Tree
+from verifier.results import Fact, Verdict
+
+MARKUP = (
+    '</title><script>document.title = "run"</script><img src=x onerror=y> <!-- ]]> &amp; '
+    "![i](x) [a](b) *e* __s__ ~~d~~ `c` ``` $m$ a\\|b | :smile: 骰子 שלום \\"
+)
+
+
+def blocks(text):
+    return (
+        Text(text),
+        Steps(text, [text]),
+        Rows(text, [text, text], [[text, text]]),
+        Tree(text, [Branch(text, [Branch(text, [Branch(text, [])] * 40)])]),
+        Grid(text, [text], [text, "2"], [[True, False]]),
+        Chart(text, text, text, [(text, Fraction(-1, 3)), (text, 10**400)]),
+        Chart(text, text, text, [(str(n), n) for n in range(1, 21)]),
+    )
+
+
+def found(text=MARKUP):
+    """What `pages` takes, with the text everywhere."""
+    prose = "".join(f"{key} = {toml(text)}\n" for key in ("title", "statement", "source"))
+    rules = prose + DIE.partition("\n")[2] + f"[define]\nword = {toml(repr(text))}\n"
+    puzzle = read_puzzle(
+        with_claims(*[{"that": "1 == 1", "text": text}] * 2, rules=rules), "a.toml"
+    )
+    fact = Fact(text, {}, text, "rules", ("search",), {"solver": text}, blocks(text))
+    facts = fact, replace(fact, question=text + "|\\|", explanation=())
+    shared = {"puzzle": "a", "params": {}, "text": text, "that": text, "expected": "proved"}
+    return [
+        (puzzle, Verdict(number=1, verdict="refuted", trust="rules", facts=facts, **shared)),
+        (puzzle, Verdict(number=2, reason=text, warnings=(text,), facts=facts, **shared)),
+    ]

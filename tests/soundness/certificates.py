@@ -1,0 +1,95 @@
+"""Whole certificates, forged in their fields or their bytes, or moved to another statement."""
+
+import gzip
+import json
+import random
+import traceback
+
+from tests.soundness import harness, naive, puzzles, rewrites
+from tests.soundness.forgery import forged
+from tests.soundness.harness import Find
+from verifier.kernel import certificate, judge
+from verifier.kernel.evidence import Rejected
+from verifier.language.values import show
+
+
+def _honest(rng, tables, question):
+    """A puzzle whose claims say that the answer is what it is, and that it is not."""
+    asked = harness.pose(tables, question)
+    evidence = harness.solve(rng.choice(harness.offered(asked)), asked)[-1]
+    value = judge.check(asked, evidence).value
+    claims = [f"{harness.written(question)} {sign} {show(value)}" for sign in ("==", "!=")]
+    document = {
+        "format": certificate.FORMAT,
+        "version": 1,
+        "name": "random",
+        "params": dict(tables["params"]),
+        "puzzle": _text(tables, claims),
+        "claim": {"number": 1, "text": "claim 1", "that": claims[0]},
+        "verdict": "proved",
+        "questions": {certificate.label(asked): {"evidence": evidence}},
+    }
+    return document, claims, harness.plain(value)
+
+
+def _text(tables, claims):
+    entries = (f'[[claims]]\ntext = "claim {i}"\nthat = "{c}"\n' for i, c in enumerate(claims, 1))
+    return harness.text(tables) + "".join(entries)
+
+
+def _damaged(rng, data):
+    data = gzip.compress(data, mtime=0) if rng.random() < 0.3 else data
+    at = rng.randrange(len(data))
+    splinter = rng.choice(
+        [b"", b"0", b"-", b"1.5", b'"', b"[" * 5000, b"\\ud800", rng.randbytes(1)]
+    )
+    return data[:at] + splinter + (data[at + rng.randrange(2) :] if rng.random() < 0.9 else b"")
+
+
+def trial(kind, seed, tally):
+    rng = random.Random(seed)
+    tables, questions = puzzles.puzzle(kind, seed)
+    question = rng.choice(questions)
+    try:
+        with harness.patched(()):
+            honest, claims, value = _honest(rng, tables, question)
+    except Exception:  # an engine's faults are for `agreement` to find
+        return
+    certificate.verify(honest)
+    other, _ = rewrites.near_miss(rng, tables, question, [question])
+    known = {_text(t, claims): t for t in (tables, other)}
+    n = max(tables["params"]["n"] - 1, 2)
+    refiled = {k.rpartition("=")[0] + f"= {n}": v for k, v in honest["questions"].items()}
+    documents = [
+        honest | {"verdict": "refuted"},
+        honest | {"claim": {"number": 2, "text": "claim 2", "that": claims[1]}},
+        honest | {"puzzle": _text(other, claims)},
+        honest | {"params": {"n": n}, "questions": refiled},
+        *(forged(rng, honest) for _ in range(6)),
+    ]
+    files = [json.dumps(document).encode() for document in documents if document != honest]
+    for data in [*files, *(_damaged(rng, json.dumps(honest).encode()) for _ in range(4))]:
+        tally["forged certificates"] += 1
+        try:
+            with harness.deadline():
+                theorem = certificate.verify(certificate.read(data))
+        except Rejected:
+            tally["forged certificates rejected"] += 1
+        except (Exception, harness.Hang) as crash:
+            detail = f"{traceback.format_exc(-3)}{data}"
+            yield Find(f"check crashed ({type(crash).__name__})", tables, question, detail)
+        else:
+            if _is_false(theorem, known, question, value, tally):
+                yield Find("forged certificate accepted", tables, question, str(data))
+
+
+def _is_false(theorem, known, question, value, tally):
+    try:
+        tables = known[theorem.instance.puzzle.text] | {"params": theorem.instance.params}
+        answers = naive.Truth(tables, *question).answers
+    except (KeyError, naive.Unspecified):
+        tally["forged certificates accepted for a statement that the naive solver leaves open"] += 1
+        return False
+    tally["forged certificates that still showed something true"] += 1
+    equal = theorem.value == (theorem.claim.text == "claim 1")
+    return not answers or any((answer == value) != equal for answer in answers)

@@ -1,0 +1,41 @@
+"""The thresholds that choose between routes, each with values that force one side or the other."""
+
+# Where nothing works, a SAT engine would otherwise try ever longer plans.
+ALWAYS = {"engines.strategy.unlisted._LONGEST": 6}
+_COMPILER = {
+    "compile.terms.TABLE_LIMIT": [4, 30],
+    "compile.circuit._PAIR_LIMIT": [0],
+    "compile.circuit._LADDER_LIMIT": [0],
+}
+THRESHOLDS = {
+    "strategy": _COMPILER
+    | {
+        "engines.strategy._MANY_STARTS": [0],
+        "engines.strategy.search.SYMMETRY_AFTER": [0],
+        "engines.strategy.symmetry._GROUP_LIMIT": [30],
+        "engines.strategy.blind._TURN": [1],
+        "engines.strategy.deepening._TURN": [1],
+        "engines.strategy.deepening._MANY_STEPS": [0],
+        "engines.strategy.unlisted.REPLAY_LIMIT": [0],
+        "engines.strategy.unlisted._ALL_AT_ONCE": [0],
+        "engines.strategy.survey._AFFORDABLE": [0, 30],
+        "engines.strategy.survey._ROUNDS": [0],
+        "compile.tables._BLOCK": [16],
+        "compile.plays._DRAWS_TO_TRY": [1],
+    },
+    "game": _COMPILER
+    | {
+        "engines.game.routes._SMALL": [0],
+        "engines.game.strategies._AFFORDABLE": [0],
+        "engines.game.search._SHORT": [0, 2],
+        "engines.game.pieces._FEWEST": [1, 2, 99],
+        "compile.game_code._ONE_HOT": [0, 2],
+        "compile.game_code._WORTH_REMEMBERING": [0],
+    },
+    "counting": _COMPILER
+    | {
+        "compile.counting.residuals._TABULATED_RANGE": [0, 2],
+        "engines.counting.sweeping._HEAD_START": [0],
+    },
+    "process": {"engines.process.equations.DENSE_FILL": [0]},
+}

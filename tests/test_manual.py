@@ -1,0 +1,86 @@
+"""Follows each page of the manual in an empty folder.
+
+A `toml` block that begins `# NAME.toml` is saved under that name, or added to the file if it begins
+`# NAME.toml, continued`. In a `console` block each `$ command` must print the lines below it, where
+`...` stands for any text, and must succeed unless the next command looks at `$?`.
+"""
+
+import doctest
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.shell import PATIENCE
+from tests.support import ROOT
+from verifier.cli.arguments import parse
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+FENCED = re.compile(r"(?ms)^```(\w*)\n(.*?)^```$")
+LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def run_session(block):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    status = 0
+    for step in re.split(r"(?m)^\$ ", block)[1:]:
+        command, _, wanted = step.partition("\n")
+        assert status == 0 or "$?" in command
+        done = subprocess.run(
+            ["bash", "-c", f"(exit {status}); {command}"],
+            env=environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            timeout=PATIENCE,
+        )
+        status = done.returncode
+        assert doctest.OutputChecker().check_output(wanted, done.stdout, LOOSELY), done.stdout
+    assert status == 0, done.stdout
+
+
+def blocks(name):
+    return FENCED.findall(PAGES[name].read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in PAGES if {"console", "pycon"} & set(dict(blocks(name)))]
+)
+def test_the_examples_run_as_shown(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, block in blocks(name):
+        if language == "toml" and (file := re.match(r"# (\S+\.toml)(, continued)?\n", block)):
+            with open(file[1], "a" if file[2] else "w", encoding="utf-8") as saved:
+                saved.write(block)
+        elif language == "console":
+            run_session(block)
+        elif language == "pycon":
+            example = doctest.DocTestParser().get_doctest(block, names, name, name, 0)
+            assert (
+                not doctest.DocTestRunner(optionflags=LOOSELY)
+                .run(example, clear_globs=False)
+                .failed
+            )
+            names = example.globs
+
+
+def test_the_commands_that_are_not_run_are_well_formed():
+    text = "".join(
+        block for name in PAGES for language, block in blocks(name) if language in ("sh", "yaml")
+    )
+    commands = re.findall(r"(?m)^(?:[\s-]*run: |\S*/)?verifier (.*)", text.replace("\\\n", ""))
+    assert commands
+    for command in commands:
+        assert parse(shlex.split(re.split(r" [>|&]", command)[0], comments=True)).command
+
+
+def test_links_lead_to_files_that_exist():
+    for page in PAGES.values():
+        prose = re.sub(r"`[^`\n]*`", "", FENCED.sub("", page.read_text(encoding="utf-8")))
+        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", prose):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
