@@ -29,8 +29,8 @@ THRESHOLDS = {
         "engines.game.strategies._AFFORDABLE": [0],
         "engines.game.search._SHORT": [0, 2],
         "engines.game.pieces._FEWEST": [1, 2, 99],
-        "compile.game_code._ONE_HOT": [0, 2],
-        "compile.game_code._WORTH_REMEMBERING": [0],
+        "compile.game.code._ONE_HOT": [0, 2],
+        "compile.game.code._WORTH_REMEMBERING": [0],
     },
     "counting": _COMPILER
     | {

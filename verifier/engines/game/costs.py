@@ -8,8 +8,8 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from verifier.compile.game_arena import Arena, Option
-from verifier.compile.game_ground import slot_size
+from verifier.compile.game.arena import Arena, Option
+from verifier.compile.game.ground import slot_size
 from verifier.engines.engine import SECOND
 from verifier.kernel.game.literal import Literal
 from verifier.language.errors import PuzzleError

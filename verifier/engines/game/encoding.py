@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.compile.cnf import FALSE, TRUE, Cnf
-from verifier.compile.game_arena import OUTCOME, Arena, Option, Position
+from verifier.compile.game.arena import OUTCOME, Arena, Option, Position
 from verifier.compile.terms import Unsupported
 from verifier.engines import sat
 from verifier.engines.engine import Effort

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 
-from verifier.compile.game_arena import OUTCOME, Arena, Position, tells_players_apart
-from verifier.compile.game_live import Live
+from verifier.compile.game.arena import OUTCOME, Arena, Position, tells_players_apart
+from verifier.compile.game.live import Live
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import SECOND, Effort, OutOfEffort, Solution
 from verifier.engines.game import tables

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verifier.compile.game_arena import OUTCOME, Arena, Choice, Option, Position
+from verifier.compile.game.arena import OUTCOME, Arena, Choice, Option, Position
 from verifier.engines.engine import Effort
 from verifier.engines.game.costs import option_cost
 

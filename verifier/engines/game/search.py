@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable
 
-from verifier.compile.game_arena import OUTCOME, Arena, Choice, Option, Position
+from verifier.compile.game.arena import OUTCOME, Arena, Choice, Option, Position
 from verifier.engines.engine import Effort
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, earlier, rebuttal
 from verifier.engines.game.walk import Loop, Task, finish

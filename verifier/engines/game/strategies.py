@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from typing import NamedTuple
 
-from verifier.compile.game_arena import OUTCOME, Position
+from verifier.compile.game.arena import OUTCOME, Position
 from verifier.engines.engine import SECOND, Effort, OutOfEffort
 from verifier.engines.game.costs import prices
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, later, sign

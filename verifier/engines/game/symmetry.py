@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from verifier.compile.game_bits import mapped, members, transposed
-from verifier.compile.game_live import Live
+from verifier.compile.game.bits import mapped, members, transposed
+from verifier.compile.game.live import Live
 from verifier.engines.engine import SECOND, Effort, OutOfEffort
 
 Colours = list[int]

@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import count
 from operator import xor
 
-from verifier.compile.game_arena import OUTCOME, Option, Position
+from verifier.compile.game.arena import OUTCOME, Option, Position
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort
 from verifier.engines.game.costs import option_cost

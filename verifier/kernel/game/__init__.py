@@ -7,7 +7,7 @@ margins   [position, margin] entries
 
 from __future__ import annotations
 
-from verifier.compile.game_arena import Position
+from verifier.compile.game.arena import Position
 from verifier.kernel.evidence import (
     COMPILED,
     RULES,

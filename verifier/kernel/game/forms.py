@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from verifier.compile.game_arena import Arena, Position
+from verifier.compile.game.arena import Arena, Position
 from verifier.kernel.evidence import Evidence, index, require
 from verifier.kernel.game.literal import Literal, origin
 from verifier.language.questions import Question
 from verifier.language.values import Move
 
 if TYPE_CHECKING:
-    from verifier.compile.game_live import Live
+    from verifier.compile.game.live import Live
 
 
 class Game(NamedTuple):
@@ -36,7 +36,7 @@ def build(question: Question, form: str, pieces: Evidence = None) -> Game:
     if form == "literal":
         return Game(literal, root, mover, question, form)
 
-    from verifier.compile import game_forms as forms
+    from verifier.compile.game import forms
 
     require(type(root) is not str and form in forms.FORMS, "the game has no such form")
     arena, start = forms.arena(question.instance, form, root[0], mover, literal.options)
@@ -50,7 +50,7 @@ def build(question: Question, form: str, pieces: Evidence = None) -> Game:
 def _in_pieces(_: object, game: Live, labels: tuple[tuple[int, int], ...]) -> tuple[Arena, int]:
     """`Pieces` is symmetric by construction. If the moves take distinct places in it, and kill
     each other there just as before, then the game is one of its positions."""
-    from verifier.compile.game_pieces import Pieces
+    from verifier.compile.game.pieces import Pieces
 
     require(len(set(labels)) == len(labels) == len(game.kills), "each move needs its own label")
     arena = Pieces(game, labels)

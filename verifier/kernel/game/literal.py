@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from verifier.compile.game_arena import ENDINGS, Arena, Option, Position, tells_players_apart
+from verifier.compile.game.arena import ENDINGS, Arena, Option, Position, tells_players_apart
 from verifier.kernel.evidence import read_value, write_value
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State

@@ -10,7 +10,7 @@ falls with every move: a promised win comes before d is below 0, and a loss only
 
 from __future__ import annotations
 
-from verifier.compile.game_arena import OUTCOME, Arena, Position
+from verifier.compile.game.arena import OUTCOME, Arena, Position
 from verifier.kernel.evidence import Evidence, integer, require
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from verifier.compile.game_arena import OUTCOME, Arena, Position
-from verifier.compile.game_bits import mapped
+from verifier.compile.game.arena import OUTCOME, Arena, Position
+from verifier.compile.game.bits import mapped
 from verifier.kernel.evidence import Evidence, index, integer, read_number, require
 from verifier.language.values import Number
 

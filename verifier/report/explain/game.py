@@ -8,8 +8,8 @@ from functools import reduce
 from itertools import islice
 from operator import xor
 
-from verifier.compile.game_arena import OUTCOME, Option, Position
-from verifier.compile.game_bits import mapped
+from verifier.compile.game.arena import OUTCOME, Option, Position
+from verifier.compile.game.bits import mapped
 from verifier.kernel.evidence import Evidence, read_number
 from verifier.kernel.game.forms import Game, build
 from verifier.language.questions import Question

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from verifier.compile.game_conditions import conjuncts, excludes, substituted, variables_of
-from verifier.compile.game_ground import Ground, GroundMove, Side
+from verifier.compile.game.conditions import conjuncts, excludes, substituted, variables_of
+from verifier.compile.game.ground import Ground, GroundMove, Side
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Graph, Term, Unsupported, evaluate
 from verifier.language.instance import State

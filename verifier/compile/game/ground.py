@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from verifier.compile.game_arena import ENDINGS, tells_players_apart
+from verifier.compile.game.arena import ENDINGS, tells_players_apart
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic, kind_of, never
 from verifier.compile.terms import TABLE_LIMIT, Condition, Scalar, Term, Unsupported, values_of

@@ -13,10 +13,10 @@ from functools import cached_property
 from itertools import compress
 from operator import or_
 
-from verifier.compile.game_arena import Arena, Option, Position
-from verifier.compile.game_bits import flags, members, transposed, union
-from verifier.compile.game_conditions import Atom, atoms_of, conjuncts, narrowed
-from verifier.compile.game_ground import Ground, GroundMove
+from verifier.compile.game.arena import Arena, Option, Position
+from verifier.compile.game.bits import flags, members, transposed, union
+from verifier.compile.game.conditions import Atom, atoms_of, conjuncts, narrowed
+from verifier.compile.game.ground import Ground, GroundMove
 from verifier.compile.terms import Term, Unsupported, base_of
 from verifier.language.instance import State
 from verifier.language.values import Move

@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from struct import Struct
 
-from verifier.compile.game_bits import mapped, union
-from verifier.compile.game_ground import MOVE_LIMIT
-from verifier.compile.game_live import Live
+from verifier.compile.game.bits import mapped, union
+from verifier.compile.game.ground import MOVE_LIMIT
+from verifier.compile.game.live import Live
 from verifier.compile.terms import Unsupported
 
 Label = tuple[int, int]  # piece and role; piece 0 is the core

@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple, NoReturn
 
-from verifier.compile.game_arena import Arena, Option, Position
-from verifier.compile.game_code import Code, Layout
-from verifier.compile.game_conditions import variables_of
-from verifier.compile.game_ground import FAILS, MOVE_LIMIT, Ground, GroundMove, Side
+from verifier.compile.game.arena import Arena, Option, Position
+from verifier.compile.game.code import Code, Layout
+from verifier.compile.game.conditions import variables_of
+from verifier.compile.game.ground import FAILS, MOVE_LIMIT, Ground, GroundMove, Side
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Scalar, Term, Unsupported
 from verifier.language.instance import State

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from verifier.compile.game_conditions import conjuncts
+from verifier.compile.game.conditions import conjuncts
 from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
 from verifier.language.values import Value
 
