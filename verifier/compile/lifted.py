@@ -155,7 +155,8 @@ class Lifted(Algebra):
 
     def modulo(self, a: Symbolic, modulus: Symbolic) -> Symbolic:
         """A long product is reduced factor by factor, so that no large number is ever carried."""
-        factors, pending = [], [a]
+        factors: list[Symbolic] = []
+        pending = [a]
         while pending and len(factors) < TABLE_LIMIT:
             x = pending.pop()
             if isinstance(x, Term) and operation_of(x) == "*" and _integers(*x.args):

@@ -59,9 +59,8 @@ class Model:
         """The sum of coefficient * variable lies in one of the ascending intervals."""
         guard = "" if when is None else f"enforcement_literal: {when} "
         coefficients, variables = _text(c for c, _ in parts), _text(v for _, v in parts)
-        self._add(
-            f"{guard}linear {{ vars: {variables} coeffs: {coefficients} domain: {_domain(within)} }}"
-        )
+        fields = f"vars: {variables} coeffs: {coefficients} domain: {_domain(within)}"
+        self._add(f"{guard}linear {{ {fields} }}")
 
     def all_different(self, variables: Iterable[int]) -> None:
         self._add(f"all_diff {{ exprs: [{', '.join(map(_expression, variables))}] }}")
@@ -103,7 +102,7 @@ def solutions(model: Model, shown: Sequence[int], limit: int, effort: Effort) ->
     found: set[Solution] = set()
 
     class Collector(SolutionCallback):
-        def OnSolutionCallback(self) -> None:
+        def OnSolutionCallback(self: Any) -> None:
             values = list(self.Response().solution)
             found.add(tuple([values[variable] for variable in shown]))
             if len(found) > limit:
@@ -134,7 +133,7 @@ def _run(model: Model, effort: Effort, options: str, callback: Any = None) -> An
         raise Unsupported("CP-SAT cannot read the model")
     if problem := cp_model_helper.CpSatHelper.validate_model(proto):
         raise Unsupported(f"CP-SAT refuses the model: {problem.partition(':')[0]}")
-    solver = cp_model_helper.SolveWrapper()
+    solver: Any = cp_model_helper.SolveWrapper()
     solver.set_parameters(parameters)
     if callback:
         solver.add_solution_callback(callback)

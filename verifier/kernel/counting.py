@@ -14,10 +14,11 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
 
+from verifier.compile.counting.cells import Column
 from verifier.compile.counting.deals import multinomial, multiplicity
 from verifier.compile.counting.outcome import Outcome, Valueless, outcome_of
 from verifier.compile.counting.question import lists_events, none_better, none_unlisted
-from verifier.compile.counting.sweep import Column, Plan, Sweep, Tally, summands
+from verifier.compile.counting.sweep import Plan, Sweep, Tally, summands
 from verifier.kernel.evidence import (
     COMPILED,
     RULES,

@@ -64,7 +64,8 @@ def multiplicity(domain: Domain, value: Value) -> int:
     if isinstance(domain, Array):
         return math.prod(multiplicity(domain.element, item) for item in value)
     if isinstance(domain, Permutations):
-        return math.prod(math.perm(domain.copies[x], n) for x, n in Counter(value).items())
+        drawn: Counter[Value] = Counter(value)
+        return math.prod([math.perm(domain.copies[x], n) for x, n in drawn.items()])
     return domain.copies[value] if isinstance(domain, Listed) else 1
 
 

@@ -21,7 +21,7 @@ from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value, order
 
-# Yields the nodes visited, and a guess at those to come. Returns None if it cannot finish after all.
+# Yields the nodes visited, and a guess at those to come. Returns None if it cannot finish.
 Runner: TypeAlias = Generator[tuple[int, int], None, Solution | None]
 _HEAD_START = 30_000  # effort before a further plan is worth making
 

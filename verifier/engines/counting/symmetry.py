@@ -22,7 +22,7 @@ def classes_of(outcome: Outcome, deals: Iterable[int]) -> list[Column]:
 
 @lru_cache(maxsize=1)
 def zones_of(outcome: Outcome) -> list[list[int]]:
-    """The slots that the outcome mentions, in zones. A cheap test proposes, an exact one decides."""
+    """The slots that the outcome mentions, in zones. A cheap test proposes; `is_zone` decides."""
     root = outcome.root
     parts = below(root)
     groups = {part.variables for part in parts}

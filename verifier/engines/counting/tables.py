@@ -51,7 +51,7 @@ def solve(question: Question, effort: Effort) -> Solution:
 def _require_few_tables(
     outcome: Outcome, zones: Sequence[Sequence[int]], classes: Sequence[Column], effort: Effort
 ) -> None:
-    """Counts the tables zone by zone, and stops once there are too many. Their number only grows."""
+    """Counts the tables zone by zone, and stops at too many, since their number only grows."""
     stocks = tuple(outcome.deals[d].stock(items) for d, items in classes)
     layer, most = {stocks: 1}, 0
     for zone in zones:

@@ -110,11 +110,8 @@ def _list(question: Question, evidence: Evidence, room: int) -> list[Block]:
     if not states:
         return [Text("A refutation shows that the event holds in no state.")]
     if len(states) == 1:
-        return [
-            Text(
-                f"The only solution is {_state(question, states[0])}; a refutation shows that there is no other."
-            )
-        ]
+        only = _state(question, states[0])
+        return [Text(f"The only solution is {only}; a refutation shows that there is no other.")]
     caption = f"{counted(len(states), 'solution')}; a refutation shows that there is no other"
     rows = [[brief(value, 120) for value in state] for state in states[:room]]
     return [_cut(caption, list(question.instance.variables), rows, len(states))]
@@ -138,7 +135,8 @@ def _sweep(question: Question, evidence: Evidence) -> str:
     if not steps:
         return "The answer is the same in every state."
     how = " by inclusion and exclusion" * evidence["sieve"]
-    return f"Counted{how} a step at a time ({'; then '.join(steps)}), merging cases with the same future."
+    plan = "; then ".join(steps)
+    return f"Counted{how} a step at a time ({plan}), merging cases with the same future."
 
 
 def _linearity(question: Question, evidence: Evidence, value: Value, room: int) -> list[Block]:
