@@ -31,6 +31,7 @@ class Fact:
     engines: tuple[str, ...] = ()
     model: dict[str, int | str] = field(default_factory=dict)
     explanation: tuple[Block, ...] = field(default=(), repr=False)
+    written: str = ""  # for a question about a list of moves, the file's own words for it
     reused: bool = field(default=False, compare=False)  # saved evidence was checked again
     solve_seconds: float = field(default=0.0, compare=False)
     check_seconds: float = field(default=0.0, compare=False)

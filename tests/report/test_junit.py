@@ -13,7 +13,7 @@ def test_each_claim_and_each_bad_file_is_a_case(tmp_path):
     assert [root.get(total) for total in ("tests", "failures", "errors")] == ["4", "1", "1"]
     assert [(suite.get("name"), len(suite)) for suite in root] == [("die", 3), ("broken.toml", 1)]
     assert "expected_cost() is 6" in root.find(".//failure").text
-    assert "broken.toml:14" in root.find(".//error").text
+    assert "broken.toml:15" in root.find(".//error").text
 
 
 def test_any_text_is_well_formed_and_unknown_is_an_error():

@@ -56,8 +56,9 @@ def test_control_characters_are_spelt_out():
 
 
 def test_the_reports_in_the_repository_are_current(tmp_path):
-    """They were made by another process, so this also shows that the bytes do not vary."""
-    assert verifier("report", "--out", tmp_path, env={"PYTHONHASHSEED": "random"}).returncode == 0
+    """Another process made them, with one job, so this also shows that the bytes do not vary."""
+    done = verifier("report", "--out", tmp_path, "--jobs", 2, env={"PYTHONHASHSEED": "random"})
+    assert done.returncode == 0
     made, kept = read(tmp_path), read(ROOT / "reports")
     stale = sorted(name for name in made | kept if made.get(name) != kept.get(name))
     assert not stale, "run `make reports`"
@@ -96,9 +97,9 @@ def test_a_claim_with_no_verdict_is_not_left_out(tmp_path):
 
 
 def test_a_claim_over_a_parameter_is_charted(tmp_path):
-    swept = {"that": TRUE, "for.sides": "[1, 2, 4]"}
-    compared = "max([3, 6, 12], key=lambda s: at(expected_cost(), sides=s)) == 12"
+    swept = {"that": TRUE, "for.sides": "[1, 2, 4, 8]"}
+    compared = "max([3, 6, 12, 24], key=lambda s: at(expected_cost(), sides=s)) == 24"
     verifier("report", write(tmp_path / "die.toml", swept, compared), "--out", tmp_path)
     bars = re.findall(r"\| (\d+) \| (\d+) \| (█+) \|", (tmp_path / "die.md").read_text("utf-8"))
-    assert [(int(x), int(y)) for x, y, _ in bars] == [(n, n) for n in (1, 2, 4, 3, 6, 12)]
-    assert [len(bar) / len(bars[0][2]) for *_, bar in bars] == [1, 2, 4] * 2
+    assert [(int(x), int(y)) for x, y, _ in bars] == [(n, n) for n in (1, 2, 4, 8, 3, 6, 12, 24)]
+    assert [len(bar) / len(bars[0][2]) for *_, bar in bars] == [1, 2, 4, 8] * 2

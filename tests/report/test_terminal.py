@@ -3,9 +3,12 @@ from fractions import Fraction
 import pytest
 
 import verifier
-from tests.shell import with_claims
+from tests.shell import DIE, with_claims
+from tests.support import ROOT
+from verifier.report.blocks import Steps, Text
 from verifier.report.numbers import readable
 from verifier.report.terminal import Terminal, table
+from verifier.results import Fact, Verdict
 
 
 @pytest.mark.parametrize(
@@ -40,3 +43,38 @@ def test_a_verdict_says_what_was_compared():
     }
     for verdict, lines in zip(verifier.prove(with_claims(*wanted)), wanted.values(), strict=True):
         assert set(lines) <= {line.strip() for line in Terminal().verdict(verdict)}
+
+
+def printed(puzzle):
+    terminal = Terminal()
+    return "\n".join(line for v in verifier.prove(puzzle) for line in terminal.verdict(v))
+
+
+def test_a_plan_is_given_once_and_then_goes_by_its_name():
+    rules = (ROOT / "encodings" / "switches.toml").read_text().partition("[[claims]]")[0]
+    claims = "fewest_moves() == 7", "fewest_moves() > 6", "works(published)"
+    shortened = "not any(works(published[i:]) for i in (1, 2))"
+    text = printed(with_claims(*claims, shortened, "works(published[1:])", rules=rules))
+    assert text.partition("REFUTED")[0].count("7. press(") == 1
+    assert "works(published) is True" in text
+    assert "works(published[i:]) is False in 2 cases" in text
+    assert "works([press({0, 1}), press({0, 2}), press({0})," in text.partition("REFUTED")[2]
+
+
+def test_a_figure_is_not_drawn_twice():
+    plan, terminal = Steps("A plan", ["left", "right"]), Terminal()
+
+    def lines(text):
+        fact = Fact("q()", {}, 1, "rules", explanation=(plan, Text(f"Only {text}.")))
+        shared = {"puzzle": "a", "params": {}, "number": 1, "that": "", "trust": "rules"}
+        proved = {"expected": "proved", "verdict": "proved"}
+        return terminal.verdict(Verdict(text=text, facts=(fact,), **shared, **proved))[2:-1]
+
+    assert lines("one") == ["  A plan:", "    1. left", "    2. right", "  Only one."]
+    assert lines("two") == ['  A plan: as under "one".', "  Only two."]
+
+
+def test_a_sweep_with_few_values_is_told_by_value():
+    claim = {"that": "P(done) == (sides != 5)", "for.sides": "[1, 2, 3, 4, 5, 6, 8]"}
+    text = printed(with_claims(claim, rules=DIE.replace("face == sides", "face == sides != 5")))
+    assert "P(done) is 1 at sides = 1..4, 6, 8\n  P(done) is 0 at sides = 5\n" in text

@@ -22,10 +22,12 @@ def options(arguments: Namespace, **chosen: Any) -> Options:
     return Options(**{name: getattr(arguments, name) for name in names} | chosen)
 
 
-def finished(tasks: Iterable[Task], jobs: int, console: Console) -> Iterator[tuple[Task, Done]]:
+def finished(
+    tasks: Iterable[Task], jobs: int, console: Console, by_puzzle: bool = False
+) -> Iterator[tuple[Task, Done]]:
     """Run the tasks and save their certificates, reporting errors and carrying on."""
     with Pool(jobs, fork=True) as pool:
-        for task, outcome in pool.run(map(files.with_saved, tasks), console.progress):
+        for task, outcome in pool.run(map(files.with_saved, tasks), console.progress, by_puzzle):
             assert isinstance(task, Task)
             if isinstance(outcome, Exception):
                 assert isinstance(outcome, PuzzleError)
@@ -42,7 +44,8 @@ def finished(tasks: Iterable[Task], jobs: int, console: Console) -> Iterator[tup
 def verdicts(
     arguments: Namespace, options: Options, console: Console
 ) -> Iterator[tuple[Puzzle, Verdict]]:
-    for task, done in finished(_claim_tasks(arguments, options, console), arguments.jobs, console):
+    tasks = _claim_tasks(arguments, options, console)
+    for task, done in finished(tasks, arguments.jobs, console, by_puzzle=options.full):
         assert isinstance(done.result, Verdict)
         yield task.puzzle, done.result
 

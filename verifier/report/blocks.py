@@ -53,4 +53,10 @@ class Chart(NamedTuple):
     bars: list[tuple[str, int | Fraction]]
 
 
-Block: TypeAlias = Text | Steps | Rows | Tree | Grid | Chart
+Figure: TypeAlias = Steps | Rows | Tree | Grid | Chart
+Block: TypeAlias = Text | Figure
+
+
+def caption(figure: Figure) -> str:
+    """Without its last stop, which each medium supplies in its own way."""
+    return figure.caption.strip().rstrip(".:")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -10,7 +11,7 @@ from fractions import Fraction
 from verifier.language.puzzle import Puzzle
 from verifier.language.values import Value, brief, show
 from verifier.report import wording
-from verifier.report.blocks import Block, Chart, Grid
+from verifier.report.blocks import Block, Chart, Grid, Text, caption
 from verifier.report.numbers import counted, readable
 from verifier.report.page import (
     Badge,
@@ -43,7 +44,7 @@ def anchor(number: int) -> str:
 
 
 def cards(puzzle: Puzzle, verdicts: Sequence[Verdict]) -> Iterator[Card]:
-    given: dict[str, int] = {}  # each explanation, with the claim that first had it
+    given: dict[str, int] = {}  # each explanation and block, with the claim that first had it
     for verdict in verdicts:
         parts = [
             Heading(3, f"Claim {verdict.number}. {verdict.text}"),
@@ -56,10 +57,9 @@ def cards(puzzle: Puzzle, verdicts: Sequence[Verdict]) -> Iterator[Card]:
         yield Card(anchor(verdict.number), wording.tone([verdict]), parts)
 
 
-def _decisive(verdict: Verdict) -> list[Fact]:
-    """The answers to state outright: all of a few, or else those where the claim fails."""
-    failing = verdict.counterexample.items()
-    facts = [fact for fact in verdict.facts if failing <= fact.params.items()]
+def _stated(verdict: Verdict) -> list[Fact]:
+    """The answers to state outright, if they are few."""
+    facts = wording.decisive(verdict)
     return facts if len(facts) <= _STATED else []
 
 
@@ -68,12 +68,11 @@ def _findings(puzzle: Puzzle, verdict: Verdict) -> Iterator[tuple[Line, Line]]:
     for name, values in puzzle.claims[verdict.number - 1].sweep.items():
         claim += [", for each ", Code(name), " in ", written(values)]
     yield "Claim", claim
+    yield "Verdict", badge(verdict)
     if verdict.verdict == UNKNOWN:
-        yield "Verdict", badge(verdict)
         yield "Why", wording.why_unknown(verdict)
         return
-    yield "Verdict", badge(verdict)
-    for fact in _decisive(verdict):
+    for fact in _stated(verdict):
         yield "True value", [*_asked(fact), f" is {readable(fact.value)}"]
     if findings := wording.findings(verdict):
         yield "Finding", " ".join(findings)
@@ -95,35 +94,36 @@ def _model(fact: Fact) -> str:
     """Such as "sat (CaDiCaL 1.9.5): 40 variables, 84 clauses"."""
     engine, *others = fact.engines or ("",)
     how = ", ".join(text for text in fact.model.values() if isinstance(text, str))
-    sizes = [
-        f"{size:,} {name}" if size != 1 and name.endswith("s") else f"{name} {size:,}"
-        for name, size in fact.model.items()
-        if isinstance(size, int)
-    ]
+    sizes = [_measure(name, size) for name, size in fact.model.items() if isinstance(size, int)]
     text = how if how.startswith(engine) else f"{engine} ({how})" if how else engine
     text += f": {', '.join(sizes)}" if sizes else ""
     return text + (f"; {' and '.join(others)} agreed" if others else "")
 
 
+def _measure(name: str, size: int) -> str:
+    """Such as "84 clauses", "1 class" or "largest loop 3"."""
+    if not name.endswith("s"):
+        return f"{name} {size:,}"
+    return counted(size, re.sub("(?<=ss)es$|s$", "", re.sub("ies$", "y", name)), name)
+
+
 def _answers(verdict: Verdict) -> Iterator[Part]:
     """Every question that the claim asked, unless all have been stated."""
     facts = verdict.facts[:_TABULATED]
-    if (len(facts) <= len(_decisive(verdict)) and verdict.verdict != UNKNOWN) or not facts:
+    if (len(facts) <= len(_stated(verdict)) and verdict.verdict != UNKNOWN) or not facts:
         return
     yield from _over_a_parameter(facts)
-    asked = len({fact.question for fact in facts}) > 1
-    rows: list[list[Line]] = [
-        [
-            *map(show, fact.params.values()),
-            *[Code(fact.question)] * asked,
-            readable(fact.value, 120),
-            fact.trust,
-            _model(fact),
-        ]
-        for fact in facts
+    columns: list[tuple[str, Sequence[Line]]] = [
+        *((name, [show(fact.params[name]) for fact in facts]) for name in facts[0].params),
+        ("Question", [Code(fact.question) for fact in facts]),
+        ("Value", [readable(fact.value, 120) for fact in facts]),
     ]
-    value = ["Question", "Value"] if asked else [_column_name(facts[0].question)]
-    table = Table([*facts[0].params, *value, "Trust", "Model"], rows)
+    if len({fact.question for fact in facts}) == 1 < len(facts):
+        columns[-2:] = [(_column_name(facts[0].question), columns[-1][1])]
+    for name, cells in (("Trust", [f.trust for f in facts]), ("Model", list(map(_model, facts)))):
+        columns += [(name, cells)] if len(set(cells)) > 1 else []
+    headers, cells_by_column = zip(*columns)
+    table = Table(headers, list(zip(*cells_by_column)))
     which = "All" if facts == verdict.facts else f"The first {len(facts):,} of"
     summary = f"{which} {counted(len(verdict.facts), 'answer')}"
     yield table if len(facts) <= _UNFOLDED else Fold(summary, [table])
@@ -143,29 +143,38 @@ def _over_a_parameter(facts: Sequence[Fact]) -> Iterator[Block]:
         held = wording.bindings({k: v for k, v in fact.params.items() if k != axis})
         title = fact.question + (f" at {held}" if held else "")
         series.setdefault(title, {})[fact.params[axis]] = fact.value
-    drawn = [(title, points) for title, points in series.items() if len(points) > 2]
+    drawn = [(title, points) for title, points in series.items() if len(points) > _STATED]
     for title, points in drawn[:_CHARTS]:
-        caption, labels = f"{title}, by {axis}", [brief(x, 20) for x in points]
+        labels = [brief(x, 20) for x in points]
         if all(type(y) is bool for y in points.values()):
             yield Grid(f"Where {title} holds, by {axis}", [title], labels, [list(points.values())])
         elif all(isinstance(y, int | Fraction) for y in points.values()):
-            yield Chart(caption, axis, _column_name(title), list(zip(labels, points.values())))
+            bars = list(zip(labels, points.values()))
+            yield Chart(f"{title}, by {axis}", axis, _column_name(title), bars)
 
 
 def _explanations(verdict: Verdict, given: dict[str, int]) -> Iterator[Part]:
     for fact in (fact for fact in verdict.facts if fact.explanation):
         first = given.setdefault(repr(fact.explanation), verdict.number)
         if first != verdict.number:
-            link = Link(f"claim {first}", anchor=anchor(first))
-            yield Paragraph(["The evidence for ", *_asked(fact), " is shown under ", link, "."])
+            yield Paragraph(["The evidence for ", *_asked(fact), " is shown", *_under(first)])
             continue
         if len(verdict.facts) > 1:
             yield Heading(4, _asked(fact))
-        yield from fact.explanation
+        for block in fact.explanation:
+            first = given.setdefault(repr(block), verdict.number)
+            if first == verdict.number or isinstance(block, Text):
+                yield block
+            else:
+                yield Paragraph([f"{caption(block)}: as", *_under(first)])
+
+
+def _under(number: int) -> list[Span]:
+    return [" under ", Link(f"claim {number}", anchor=anchor(number)), "."]
 
 
 def _asked(fact: Fact) -> list[Span]:
-    return [Code(fact.question), f" at {wording.bindings(fact.params)}" if fact.params else ""]
+    return [Code(fact.question), wording.where(fact)]
 
 
 def file_name(puzzle: Puzzle) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from verifier.language.errors import PuzzleError
 from verifier.language.values import Value, show
 from verifier.report.numbers import decimal
-from verifier.report.terminal import block_lines
+from verifier.report.terminal import explanation
 from verifier.results import Answer, Fact, Result, Verdict
 
 Json = dict[str, Any]
@@ -37,7 +37,7 @@ def _fact(fact: Fact) -> Json:
         "trust": fact.trust,
         "model": fact.model,
         "reused": fact.reused,
-        "explanation": [line for block in fact.explanation for line in block_lines(block)],
+        "explanation": explanation(fact),
         "solve_seconds": round(fact.solve_seconds, 4),
         "check_seconds": round(fact.check_seconds, 4),
     }

@@ -10,7 +10,7 @@ from typing import assert_never
 from urllib.parse import quote
 
 from verifier.report import charts
-from verifier.report.blocks import Branch, Chart, Grid, Rows, Steps, Text, Tree
+from verifier.report.blocks import Branch, Chart, Figure, Grid, Rows, Steps, Text, Tree, caption
 from verifier.report.markup import Markup, joined, tag
 from verifier.report.numbers import readable
 from verifier.report.page import (
@@ -96,15 +96,15 @@ def _part(part: Part) -> Markup:
             return tag("section", _parts(part.parts), id=part.anchor, class_=f"card {part.tone}")
         case Steps():
             steps = tag("ol", joined(tag("li", step) for step in part.steps), class_="steps")
-            return _figure(part.caption, steps, len(part.steps))
+            return _figure(part, steps, len(part.steps))
         case Rows():
-            return _figure(part.caption, _table(part.headers, part.rows), len(part.rows))
+            return _figure(part, _table(part.headers, part.rows), len(part.rows))
         case Tree():
-            return _figure(part.caption, tag("div", _tree(part.branches, _UNFOLDED), class_="tree"))
+            return _figure(part, tag("div", _tree(part.branches, _UNFOLDED), class_="tree"))
         case Grid():
-            return _figure(part.caption, _grid(part), len(part.rows))
+            return _figure(part, _grid(part), len(part.rows))
         case Chart():
-            return _figure(part.caption, _chart(part))
+            return _figure(part, _chart(part))
         case _:
             assert_never(part)
 
@@ -122,11 +122,10 @@ def _fold(summary: str, body: Markup, shown: bool = False) -> Markup:
     return tag("details", joined([tag("summary", summary), body]), open="open" * shown)
 
 
-def _figure(caption: str, body: Markup, lines: int = 0) -> Markup:
-    caption = caption.rstrip(".:")
+def _figure(figure: Figure, body: Markup, lines: int = 0) -> Markup:
     if lines > _UNFOLDED:
-        return _fold(caption, body)
-    return tag("figure", joined([tag("figcaption", caption), body]))
+        return _fold(caption(figure), body)
+    return tag("figure", joined([tag("figcaption", caption(figure)), body]))
 
 
 def _scrolling(table: Markup) -> Markup:
@@ -167,7 +166,9 @@ def _grid(grid: Grid) -> Markup:
         for name, row in zip(grid.rows, grid.filled)
     )
     upright = max(map(len, grid.columns), default=0) > 5
-    return _scrolling(tag("table", joined([head, *rows]), class_="grid" + " upright" * upright))
+    table = tag("table", joined([head, *rows]), class_="grid" + " upright" * upright)
+    key = joined([tag("span", "yes", class_="on"), tag("span", "no")], " ")
+    return joined([_scrolling(table), tag("p", key, class_="key")])
 
 
 def _chart(chart: Chart) -> Markup:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from tabulate import tabulate
 
-from verifier.report.blocks import Branch, Chart, Grid, Rows, Steps, Text, Tree
+from verifier.report.blocks import Branch, Chart, Figure, Grid, Rows, Steps, Text, Tree, caption
 from verifier.report.numbers import readable
 from verifier.report.page import (
     SIGNATURE,
@@ -104,26 +104,25 @@ def _part(part: Part) -> Iterator[str]:
             yield from (f'<a id="{part.anchor}"></a>', *_parts(part.parts))
         case Steps():
             lines = (f"{i}. {_line(step)}" for i, step in enumerate(part.steps, 1))
-            yield from _figure(part.caption, "\n".join(lines))
+            yield from _figure(part, "\n".join(lines))
         case Rows():
-            yield from _figure(part.caption, _table(part.headers, part.rows))
+            yield from _figure(part, _table(part.headers, part.rows))
         case Tree():
-            yield from _figure(part.caption, "\n".join(_branches(part.branches, "")))
+            yield from _figure(part, "\n".join(_branches(part.branches, "")))
         case Grid():
             cells = (["●" if cell else "·" for cell in row] for row in part.filled)
             rows = [[name, *row] for name, row in zip(part.rows, cells)]
-            yield from _figure(part.caption, _table(["", *part.columns], rows))
+            yield from _figure(part, _table(["", *part.columns], rows))
         case Chart():
-            yield from _figure(part.caption, _table([part.x_label, part.y_label, ""], _bars(part)))
+            yield from _figure(part, _table([part.x_label, part.y_label, ""], _bars(part)))
         case _:
             assert_never(part)
 
 
-def _figure(caption: str, body: str) -> Sequence[str]:
-    caption = caption.strip().rstrip(".:")
+def _figure(figure: Figure, body: str) -> Sequence[str]:
     if body.count("\n") > _UNFOLDED:
-        return _folded(caption, body)
-    return [_line(caption) + ":", body]
+        return _folded(caption(figure), body)
+    return [_line(caption(figure)) + ":", body]
 
 
 def _folded(summary: str, *body: str) -> list[str]:

@@ -29,7 +29,7 @@ _RULES = {
     "goal": "The player may end play when sure that",
     "know": "The player may end play when sure of",
     "fail": "It must never happen that",
-    "adaptive": "Whether moves may depend on what was observed is",
+    "adaptive": "Moves may depend on observations if",
     "win": "The player who has just moved wins if",
     "lose": "The player who has just moved loses if",
     "draw": "The game is drawn if",
@@ -46,8 +46,9 @@ def reading(puzzle: Puzzle, params: Mapping[str, Value]) -> Iterator[Part]:
     yield Fields([*_parameters(puzzle, params), *_state(puzzle), *_rules(puzzle)], " ")
     if puzzle.moves:
         yield Heading(3, "What counts as one move")
-        names: list[Span] = [span for name in puzzle.moves for span in (" or ", Code(name))][1:]
-        yield Paragraph(["Each use of ", *names, " is one move.", _COUNTED.get(puzzle.kind, "")])
+        names: list[Span] = [span for name in puzzle.moves for span in (" or ", Code(name))]
+        counted = _COUNTED.get(puzzle.kind, "")
+        yield Paragraph(["Each use of ", *names[1:], " is one move.", counted])
     for move in puzzle.moves.values():
         yield Heading(4, Code(f"{move.name}({', '.join(move.picks)})"))
         yield Fields(list(_move(puzzle.kind, move)), " ")

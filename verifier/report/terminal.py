@@ -7,14 +7,13 @@ from fractions import Fraction
 from itertools import zip_longest
 from unicodedata import combining, east_asian_width
 
-from verifier.report import wording
-from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree
+from verifier.report import recital, wording
+from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree, caption
 from verifier.report.numbers import as_decimal, counted
 from verifier.results import UNKNOWN, Answer, Fact, Result, Verdict
 
 GREEN, RED, YELLOW, BOLD, FAINT = "32", "31", "33", "1", "2"
 _STYLES = {"good": GREEN, "bad": RED, "open": YELLOW}
-_LISTED = 8  # facts shown for one claim
 
 
 class Terminal:
@@ -22,7 +21,7 @@ class Terminal:
 
     def __init__(self, colour: bool = False) -> None:
         self.colour = colour
-        self._given: list[tuple[Block, ...]] = []
+        self._given: dict[str, str] = {}  # each block, with the claim that first had it
 
     def paint(self, text: str, style: str) -> str:
         text = wording.printable(text)
@@ -40,10 +39,11 @@ class Terminal:
         lines = [f"{self.paint(wording.headline(verdict), style)}: {text}"]
         if verdict.verdict == UNKNOWN:
             return lines + indented([wording.why_unknown(verdict)])
-        failing = verdict.counterexample.items()
-        facts = [fact for fact in verdict.facts if failing <= fact.params.items()]
-        details = [*_values(facts), *wording.findings(verdict)]
-        details += self._explanations(facts, again=not verdict.ok)
+        facts = wording.decisive(verdict)
+        details = [*recital.lines(facts, in_full=not verdict.ok), *wording.findings(verdict)]
+        for fact in facts:
+            told = list(self._explanation(fact, text)) if verdict.ok else explanation(fact)
+            details += _attributed(told, fact, facts)
         return [
             *lines,
             *indented(details),
@@ -55,16 +55,22 @@ class Terminal:
         if not answer.known:
             return indented([wording.why_unknown(answer)])
         details = [as_decimal(answer.value)] if type(answer.value) is Fraction else []
-        if [fact.question for fact in answer.facts] != [answer.expression.strip()]:
-            details += _values(answer.facts)
-        details += self._explanations(answer.facts, again=True)
+        asked = answer.expression.strip()
+        if [asked in (fact.question, fact.written) for fact in answer.facts] != [True]:
+            details += recital.lines(answer.facts, in_full=False)
+        for fact in answer.facts:
+            details += _attributed(explanation(fact), fact, answer.facts)
         return [*indented(details), "  " + self.paint(f"[{wording.basis(answer)}]", FAINT)]
 
-    def _explanations(self, facts: Sequence[Fact], again: bool) -> Iterator[str]:
-        for fact in facts:
-            if again or fact.explanation not in self._given:
-                self._given.append(fact.explanation)
-                yield from (line for block in fact.explanation for line in block_lines(block))
+    def _explanation(self, fact: Fact, claim: str) -> Iterator[str]:
+        if all(repr(block) in self._given for block in fact.explanation):
+            return
+        for block in fact.explanation:
+            first = self._given.setdefault(repr(block), claim)
+            if first != claim and isinstance(block, Steps | Rows | Tree):
+                yield f'{caption(block)}: as under "{first}".'
+            else:
+                yield from _block_lines(block)
 
     def summary(self, verdicts: Sequence[Verdict], errors: int) -> str:
         style = RED if errors else _STYLES[wording.tone(verdicts)]
@@ -72,12 +78,15 @@ class Terminal:
         return self.paint(wording.tally(verdicts) + tail, style)
 
 
-def _values(facts: Sequence[Fact]) -> list[str]:
-    if len(facts) <= (_LISTED if all(len(fact.question) <= 60 for fact in facts) else 3):
-        return [wording.stated(fact) for fact in facts]
-    if len({fact.value for fact in facts}) == 1:
-        return [wording.stated(facts[0]), f"and so are {len(facts) - 1:,} more like it"]
-    return [wording.stated(facts[0]), f"... {len(facts) - 2:,} more ...", wording.stated(facts[-1])]
+def _attributed(lines: list[str], fact: Fact, among: Sequence[Fact]) -> list[str]:
+    """Where there are several answers, an explanation says which one it is about."""
+    if not lines or len(among) == 1:
+        return lines
+    return [f"For {recital.name(fact)}{wording.where(fact)}:", *indented(lines)]
+
+
+def explanation(fact: Fact) -> list[str]:
+    return [line for block in fact.explanation for line in _block_lines(block)]
 
 
 def indented(lines: Sequence[str]) -> list[str]:
@@ -100,7 +109,7 @@ def columns_taken(text: str) -> int:
     return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 
-def block_lines(block: Block) -> list[str]:
+def _block_lines(block: Block) -> list[str]:
     """Grids and charts are left to the reports."""
     match block:
         case Text():
@@ -114,7 +123,7 @@ def block_lines(block: Block) -> list[str]:
             body = list(_branches(block.branches, ""))
         case _:
             return []
-    return [f"{block.caption.rstrip('.:')}:", *("  " + line for line in body)]
+    return [f"{caption(block)}:", *("  " + line for line in body)]
 
 
 def _branches(branches: Sequence[Branch], margin: str) -> Iterator[str]:

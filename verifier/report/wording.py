@@ -79,9 +79,14 @@ def basis(result: Result) -> str:
     return ", ".join([*parts, TRUST[result.trust or "rules"]])
 
 
-def stated(fact: Fact) -> str:
-    where = f" at {bindings(fact.params)}" if fact.params else ""
-    return f"{fact.question}{where} is {readable(fact.value)}"
+def where(fact: Fact) -> str:
+    return f" at {bindings(fact.params)}" if fact.params else ""
+
+
+def decisive(verdict: Verdict) -> list[Fact]:
+    """The answers where the claim fails, or all of them if it fails nowhere in particular."""
+    failing = verdict.counterexample.items()
+    return [fact for fact in verdict.facts if failing <= fact.params.items()]
 
 
 def bounds_proved(bounds: tuple[Value, Value]) -> str:

@@ -8,8 +8,10 @@ import select
 import signal
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import TypeAlias
 
 from verifier.run import worker
@@ -43,17 +45,25 @@ class Pool:
         self,
         tasks: Iterable[Job],
         watch: Callable[[Job, float, Progress], None] = lambda *_: None,
+        by_puzzle: bool = False,
     ) -> Iterator[tuple[Job, Outcome]]:
-        """Each task with its outcome, in order. `watch` hears how the oldest one is going."""
-        waiting = enumerate(tasks)
+        """Each task with its outcome, in order. `watch` hears how the oldest one is going.
+
+        Evidence may depend on what its worker did before. With `by_puzzle`, one worker takes all
+        the tasks of a puzzle, so that the evidence is the same for any number of jobs.
+        """
+        batches = _batches(tasks, by_puzzle)
+        queues = {member: deque[tuple[int, Job]]() for member in self._workers}
         busy: dict[_Worker, tuple[int, Job]] = {}
         finished: dict[int, tuple[Job, Outcome]] = {}
         due = 0
         while True:
-            for member in self._workers:
-                if member not in busy and (entry := next(waiting, None)):
-                    busy[member] = entry
-                    member.begin(entry[1])
+            for member, queue in queues.items():
+                if member not in busy:
+                    queue.extend(() if queue else next(batches, ()))
+                    if queue:
+                        busy[member] = _, task = queue.popleft()
+                        member.begin(task)
             while due in finished:
                 yield finished.pop(due)
                 due += 1
@@ -70,6 +80,12 @@ class Pool:
                     del busy[member]
                 elif number == due:
                     watch(task, time.monotonic() - member.began, member.progress)
+
+
+def _batches(tasks: Iterable[Job], by_puzzle: bool) -> Iterator[Iterable[tuple[int, Job]]]:
+    if by_puzzle:
+        return (batch for _, batch in groupby(enumerate(tasks), lambda entry: entry[1].name))
+    return ([entry] for entry in enumerate(tasks))
 
 
 class _Worker:

@@ -19,7 +19,7 @@ from verifier.report.blocks import Block
 from verifier.report.wording import bindings
 from verifier.results import PROVED, REFUTED, Fact, listed
 from verifier.run import saving
-from verifier.run.diagnosis import diagnose
+from verifier.run.diagnosis import Comparison, diagnose
 from verifier.run.hollow import hollow
 from verifier.run.tasks import Done, Progress, Task
 from verifier.run.worker import log_traceback
@@ -112,13 +112,14 @@ class _Attempt:
         ruling = self.court.rule_on(instance, claim)
         case = instance.at(ruling.failing)
         focus = [key for key, (question, _) in self.asked.items() if question.instance is case]
-        if ruling.holds and claim.sweep:
-            focus = list(self.asked)[-1:] if self.task.options.full else list(self.asked)
-        comparison, notes = (
-            (None, ())
-            if ruling.holds and claim.sweep
-            else diagnose(claim.that, ruling.holds, partial(self.court.value, case))
-        )
+        comparison: Comparison | None = None
+        notes: tuple[str, ...] = ()
+        if not (ruling.holds and claim.sweep):
+            comparison, notes = diagnose(claim.that, ruling.holds, partial(self.court.value, case))
+        elif self.task.options.full:  # one case stands for all: the file's own, or the last
+            focus = (focus or list(self.asked))[-1:]
+        else:
+            focus = list(self.asked)
         if len(focus) > _EXPLAINED:
             focus = [] if ruling.holds else focus[-1:]
         return {
@@ -194,6 +195,7 @@ class _Attempt:
                 engines=tuple(settled.engines),
                 model=settled.model,
                 explanation=self._explain(question, settled) if key in explained else (),
+                written=question.place.text if {"plan", "after"} & set(question.arguments) else "",
                 reused=settled.reused,
                 solve_seconds=settled.solve_seconds,
                 check_seconds=settled.check_seconds,
