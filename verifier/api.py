@@ -9,7 +9,6 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from verifier import sources
-from verifier.kernel.certificate import SIZE_LIMIT
 from verifier.kernel.evidence import Rejected as Rejected
 from verifier.language.errors import PuzzleError as PuzzleError
 from verifier.language.errors import suggestion
@@ -20,7 +19,7 @@ from verifier.language.values import Value, exact
 from verifier.results import Answer as Answer
 from verifier.results import Unknown as Unknown
 from verifier.results import Verdict as Verdict
-from verifier.run import files, planning
+from verifier.run import planning, store
 from verifier.run.pool import Job, Outcome, Pool
 from verifier.run.tasks import Options, Recheck, Task
 
@@ -109,7 +108,7 @@ def check(
     """
     path, puzzle = os.fspath(certificate), None if against is None else load(against)
     options = _options(limits, Limits)
-    outcome = _run_alone(Recheck(path, files.read_bytes(path, SIZE_LIMIT), options, puzzle))
+    outcome = _run_alone(Recheck(path, store.read(path), options, puzzle))
     if isinstance(outcome, Exception):
         raise outcome
     if outcome.result.trust is None or not isinstance(outcome.result, Verdict | Answer):
@@ -154,7 +153,7 @@ def _run_alone(task: Job) -> Outcome:
 
 def _results(tasks: list[Task], executor: Executor | None) -> list[Any]:
     """Files are read and written here, so an executor's machines need no shared disk."""
-    prepared = [files.with_saved(task) for task in tasks]
+    prepared = [store.with_saved(task) for task in tasks]
     with ExitStack() as cleanup:
         if executor is None:
             outcomes = (outcome for _, outcome in cleanup.enter_context(Pool()).run(prepared))
@@ -167,5 +166,5 @@ def _results(tasks: list[Task], executor: Executor | None) -> list[Any]:
         for task, outcome in zip(prepared, outcomes):
             if isinstance(outcome, Exception):
                 raise outcome
-            results.append(files.save(task, outcome))
+            results.append(store.save(task, outcome))
         return results

@@ -16,7 +16,7 @@ from verifier.language.errors import PuzzleError
 from verifier.report.terminal import Terminal
 from verifier.report.wording import one_line, printable
 from verifier.results import Verdict
-from verifier.run import files, planning
+from verifier.run import planning, store
 from verifier.run.pool import Pool
 from verifier.run.tasks import Options, Task
 
@@ -49,11 +49,11 @@ class Claim(pytest.Item):
         self.task, self.line = task, line
 
     def runtest(self) -> None:
-        task = files.with_saved(self.task)
+        task = store.with_saved(self.task)
         outcome = _pool(self.config).run_one(task)
         if isinstance(outcome, Exception):
             raise outcome
-        verdict = files.save(task, outcome)
+        verdict = store.save(task, outcome)
         assert isinstance(verdict, Verdict)
         for warning in verdict.warnings:
             warnings.warn_explicit(printable(warning), PuzzleWarning, task.puzzle.file, 0)

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from pathlib import Path
 
 from verifier.language import limits
 from verifier.language.document import Document, decode
@@ -17,15 +16,15 @@ from verifier.language.schema import KINDS
 from verifier.run.files import file_error, read_bytes
 
 FOUNDING = ("switches", "switches-door", "coprime", "first-ace")
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = os.path.dirname(os.path.realpath(__file__))
 # The wheel ships `encodings/` inside the package; an editable install leaves it beside it.
 _CATALOG = (
-    _PACKAGE / "catalog" if (_PACKAGE / "catalog").is_dir() else _PACKAGE.parent / "encodings"
+    f"{_PACKAGE}/catalog" if os.path.isdir(f"{_PACKAGE}/catalog") else f"{_PACKAGE}/../encodings"
 )
 
 
 def bundled() -> list[str]:
-    return sorted(path.stem for path in _CATALOG.glob("*.toml"))
+    return sorted(file[:-5] for file in os.listdir(_CATALOG) if file.endswith(".toml"))
 
 
 def template(name: str) -> str:
@@ -33,17 +32,17 @@ def template(name: str) -> str:
     if name not in (*KINDS, *bundled()):
         remedy = suggestion(name, [*KINDS, *bundled()]) or f"; the kinds are {', '.join(KINDS)}"
         raise PuzzleError(f"`{name}` is no kind of puzzle, nor a bundled one{remedy}")
-    folder = _PACKAGE / "templates" if name in KINDS else _CATALOG
-    return (folder / f"{name}.toml").read_text(encoding="utf-8")
+    folder = f"{_PACKAGE}/templates" if name in KINDS else _CATALOG
+    return read_bytes(f"{folder}/{name}.toml", limits.FILE_BYTES).decode()
 
 
 def read_file(path: str | os.PathLike[str], shown_as: str = "") -> Puzzle:
     file = shown_as or os.fspath(path)
-    return read_puzzle(decode(read_bytes(Path(path), limits.FILE_BYTES), file), file)
+    return read_puzzle(decode(read_bytes(os.fspath(path), limits.FILE_BYTES), file), file)
 
 
 def read_bundled(name: str) -> Puzzle:
-    return read_file(_CATALOG / f"{name}.toml", name)
+    return read_file(f"{_CATALOG}/{name}.toml", name)
 
 
 def read_named(name: str) -> Puzzle:
@@ -72,11 +71,11 @@ def _toml_files(folder: str, deep: bool = True) -> Iterator[str]:
             raise file_error(error.filename, "read", error)
 
     for parent, folders, files in os.walk(folder, onerror=unreadable):
-        own = (f for f in folders if f[0] != "." and not Path(parent, f, "pyvenv.cfg").exists())
+        own = (f for f in folders if f[0] != "." and not os.path.exists(f"{parent}/{f}/pyvenv.cfg"))
         folders[:] = sorted(own) if deep else []
         for file in sorted(files):
             if file.lower().endswith(".toml") and not file.startswith("."):
-                yield str(Path(parent, file))
+                yield os.path.join(parent, file).removeprefix("./")
 
 
 def _may_be_puzzle(path: str) -> bool:

@@ -137,6 +137,7 @@ def test_one_puzzles_answers_are_never_given_for_another(tmp_path):
         ("prove die.toml --time-limit 0", "above zero"),
         ("prove die.toml --memory-limit lots", "such as 500M"),
         ("ask die.toml 1 + 1", "goes in quotes"),
+        ("ask die.toml 1 --csv --json", "choose one"),
         ("ask . 1", "name one of its files"),
         ("check empty", "holds no certificates"),
         ("new gaem", "did you mean `game`"),

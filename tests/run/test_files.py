@@ -1,6 +1,7 @@
 import pytest
 
 from verifier.language.errors import PuzzleError
+from verifier.report.naming import slug
 from verifier.run import files
 
 NAMES = ["a b", "a-b", "a/b", "../a/b", "..", "", "骰子", "\udcff", "\udcfe", "x" * 300, "x" * 301]
@@ -8,13 +9,13 @@ NAMES = ["a b", "a-b", "a/b", "../a/b", "..", "", "骰子", "\udcff", "\udcfe", 
 
 def test_any_text_gets_a_file_of_its_own_inside_the_folder(tmp_path):
     for name in NAMES:
-        files.write_whole(tmp_path / f"{files.slug(name)}.json", b"{}")
+        files.write_whole(f"{tmp_path}/{slug(name)}.json", b"{}")
     assert len(list(tmp_path.glob("*.json"))) == len(NAMES)
 
 
 def test_writing_through_a_link_keeps_the_link(tmp_path):
     (tmp_path / "link").symlink_to("target")
-    files.write_whole(tmp_path / "link", b"new")
+    files.write_whole(f"{tmp_path}/link", b"new")
     assert (tmp_path / "link").is_symlink()
     assert (tmp_path / "target").read_bytes() == b"new"
 

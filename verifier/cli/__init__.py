@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -12,6 +13,8 @@ from typing import NoReturn
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Loading makes no garbage, and this process does little else.
+    gc.set_threshold(100_000)
     # Unwind on SIGTERM too, so that workers are stopped and no partial file is left.
     previous = signal.signal(signal.SIGTERM, _terminate)
     try:
@@ -33,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 4
     finally:
         signal.signal(signal.SIGTERM, previous)
+        gc.freeze()  # or Python's last collection would walk every module
 
 
 def _run(argv: Sequence[str]) -> int:

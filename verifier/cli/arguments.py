@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from verifier import __version__
@@ -27,6 +28,8 @@ exit status (where several apply, the first of 4, 2, 1, 3):
   3  some claim is UNKNOWN
   4  our own fault: engines disagreed, or the kernel rejected an engine's evidence
 """
+# Given no width, every parser would import `shutil` to measure the terminal.
+_HELP = partial(argparse.RawDescriptionHelpFormatter, width=80)
 _QUOTE = ' (an expression goes in quotes: "solvable(within=3)")'
 _PUZZLES = "a file, a folder or a bundled name; none means the founding puzzles"
 
@@ -44,6 +47,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         )
     if names is not None:
         names += rest
+    if arguments.json and getattr(arguments, "csv", False):
+        main.error("choose one of --csv and --json")
     return arguments
 
 
@@ -52,7 +57,7 @@ def parser() -> argparse.ArgumentParser:
         prog="verifier",
         description="Prove or refute claims about puzzles, with evidence that a kernel re-checks.",
         epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_HELP,
     )
     main.add_argument("--version", action=_Version, nargs=0, help="show ours and the solvers'")
     commands = main.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -63,7 +68,7 @@ def parser() -> argparse.ArgumentParser:
             help=summary,
             description=f"{summary[0].upper()}{summary[1:]}.",
             epilog="examples:\n" + "\n".join(f"  verifier {name} {e}" for e in examples),
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            formatter_class=_HELP,
             allow_abbrev=False,  # so that a new flag never breaks a script
         )
         sub.set_defaults(json=False, json_key=json_key, claims=[])

@@ -9,14 +9,13 @@ from pathlib import Path
 
 from verifier import sources
 from verifier.cli.console import UNEXPECTED, Console
-from verifier.kernel.certificate import SIZE_LIMIT
 from verifier.language.errors import Place, PuzzleError
 from verifier.report import wording
 from verifier.report.data import result_json
 from verifier.report.numbers import readable
 from verifier.report.terminal import FAINT, GREEN, RED, YELLOW, indented
 from verifier.results import Answer, Result, Verdict
-from verifier.run import files
+from verifier.run import store
 from verifier.run.pool import Pool
 from verifier.run.tasks import Options, Recheck
 
@@ -50,12 +49,12 @@ def _rechecks(arguments: Namespace, console: Console) -> Iterator[Recheck]:
     for name in arguments.certificates:
         paths = [name]
         if os.path.isdir(name):
-            paths = sorted(str(p) for end in files.ENDINGS for p in Path(name).rglob("*" + end))
+            paths = sorted(str(p) for end in store.ENDINGS for p in Path(name).rglob("*" + end))
         if not paths:
             console.error(PuzzleError("this folder holds no certificates", Place(name)))
         for path in paths:
             try:
-                yield Recheck(path, files.read_bytes(path, SIZE_LIMIT), options, against)
+                yield Recheck(path, store.read(path), options, against)
             except PuzzleError as error:
                 console.error(error)
 

@@ -9,8 +9,11 @@ from verifier.cli import running
 from verifier.cli.console import Console
 from verifier.language.errors import PuzzleError
 from verifier.report import wording
+from verifier.report.naming import stem
 from verifier.run import files
 from verifier.run.tasks import Done, Task
+
+_COMMENT = {"cnf": "c", "pbtxt": "#"}
 
 
 def run(arguments: Namespace, console: Console) -> None:
@@ -25,7 +28,7 @@ def run(arguments: Namespace, console: Console) -> None:
             console.error(PuzzleError(f"no solver was needed for `{task.goal}`: nothing to export"))
         for name, text in _files(task, done).items():
             written.append(str(Path(arguments.out, name)))
-            files.write_whole(Path(written[-1]), text.encode())
+            files.write_whole(written[-1], text.encode())
     if arguments.json:
         console.json({"files": written})
     elif written:
@@ -35,7 +38,12 @@ def run(arguments: Namespace, console: Console) -> None:
 def _files(task: Task, done: Done) -> dict[str, str]:
     named: dict[str, str] = {}
     for number, exhibit in enumerate(done.exhibits, 1):
-        stem = files.stem(task.name, task.params, task.goal)
-        stem += f"-{number}" if len(done.exhibits) > 1 else ""
-        named |= {f"{stem}.{ending}": text for ending, text in exhibit.items()}
+        name = stem(task.name, task.params, task.goal)
+        about = wording.one_line(f"{wording.subject(done.result)}: {task.goal}")
+        if len(done.exhibits) > 1:
+            name += f"-{number}"
+            about += f" (problem {number} of {len(done.exhibits)})"
+        for ending, text in exhibit.items():
+            heading = f"{_COMMENT[ending]} {about}\n" if ending in _COMMENT else ""
+            named[f"{name}.{ending}"] = heading + text
     return named

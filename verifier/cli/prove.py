@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from pathlib import Path
 
 from verifier.cli import running
 from verifier.cli.console import Console
@@ -25,7 +24,7 @@ def run(arguments: Namespace, console: Console) -> None:
         from verifier.report.junit import junit
 
         try:
-            files.write_whole(Path(arguments.junit), junit(verdicts, console.errors).encode())
+            files.write_whole(arguments.junit, junit(verdicts, console.errors).encode())
         except PuzzleError as error:
             console.error(error)
     conclude(verdicts, arguments.json, console)

@@ -12,7 +12,7 @@ from verifier.cli.console import Console
 from verifier.language.errors import PuzzleError
 from verifier.language.puzzle import Puzzle
 from verifier.results import Verdict
-from verifier.run import files, planning
+from verifier.run import planning, store
 from verifier.run.pool import Pool
 from verifier.run.tasks import Done, Options, Task
 
@@ -27,14 +27,14 @@ def finished(
 ) -> Iterator[tuple[Task, Done]]:
     """Run the tasks and save their certificates, reporting errors and carrying on."""
     with Pool(jobs, fork=True) as pool:
-        for task, outcome in pool.run(map(files.with_saved, tasks), console.progress, by_puzzle):
+        for task, outcome in pool.run(map(store.with_saved, tasks), console.progress, by_puzzle):
             assert isinstance(task, Task)
             if isinstance(outcome, Exception):
                 assert isinstance(outcome, PuzzleError)
                 console.error(outcome)
                 continue
             try:
-                outcome = outcome._replace(result=files.save(task, outcome))
+                outcome = outcome._replace(result=store.save(task, outcome))
             except PuzzleError as error:
                 console.error(error)
             console.record(outcome.result)

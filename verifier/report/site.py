@@ -12,6 +12,7 @@ from typing import NamedTuple
 from verifier import __version__
 from verifier.language.puzzle import Puzzle
 from verifier.report import claims, html, markdown, wording
+from verifier.report.naming import stem
 from verifier.report.numbers import counted
 from verifier.report.page import (
     Badge,
@@ -29,7 +30,6 @@ from verifier.report.page import (
 )
 from verifier.report.reading import reading
 from verifier.results import Verdict
-from verifier.run.files import stem
 
 INDEX = "index"
 _PARAGRAPH = re.compile(r"\n\s*\n|\n(?= *(?:[-*•]|\d\d?[.)]) )")  # an item of a list is one too

@@ -113,7 +113,7 @@ def _block_lines(block: Block) -> list[str]:
     """Grids and charts are left to the reports."""
     match block:
         case Text():
-            return [block.text]
+            return block.text.split("\n")
         case Steps():
             width = len(str(len(block.steps)))
             body = [f"{i:>{width}}. {step}" for i, step in enumerate(block.steps, 1)]

@@ -1,14 +1,14 @@
-"""Help in reading a verdict: what the claim compared."""
+"""Help in reading an outcome: what a claim compared, and the slip that is likely behind it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from verifier.language.errors import Failure
 from verifier.language.tree import Node
-from verifier.language.values import Value, kind, order
+from verifier.language.values import Value, describe, kind, order
 from verifier.results import listed
 
 Comparison = tuple[Value, str, Value]
@@ -26,6 +26,14 @@ def diagnose(
         claim = failing
     comparison = _compared(claim, value_of)
     return comparison, notes + (_hint(claim, comparison) if comparison and not holds else ())
+
+
+def quoted_number(message: str, params: Mapping[str, Value]) -> str:
+    """A remedy, if an error is about a parameter that was written as `n = "4"`."""
+    for name, value in params.items():
+        if isinstance(value, str) and value.isdigit() and describe(value) in message:
+            return f"in [params], a number takes no quotes: {name} = {value}"
+    return ""
 
 
 def _compared(claim: Node, value_of: Callable[[Node], Value]) -> Comparison | None:

@@ -20,6 +20,7 @@ def recheck(task: Recheck) -> Done:
     fields["trust"] = theorem.trust
     if claim is None:
         return Done(Answer(expression=theorem.expression, found=listed(theorem.value), **fields))
+    fields["params"] = {k: v for k, v in fields["params"].items() if k not in claim.sweep}
     return Done(
         Verdict(
             number=puzzle.claims.index(claim) + 1,

@@ -18,8 +18,7 @@ from verifier.language.values import INF, order
 from verifier.report.blocks import Block
 from verifier.report.wording import bindings
 from verifier.results import PROVED, REFUTED, Fact, listed
-from verifier.run import saving
-from verifier.run.diagnosis import Comparison, diagnose
+from verifier.run.diagnosis import Comparison, diagnose, quoted_number
 from verifier.run.hollow import hollow
 from verifier.run.tasks import Done, Progress, Task
 from verifier.run.worker import log_traceback
@@ -71,7 +70,11 @@ class _Memory:
 class _Attempt:
     def __init__(self, task: Task, memory: _Memory, tell: Callable[[Progress], None]) -> None:
         self.task, self.memory, self.tell = task, memory, tell
-        self.saved = saving.reusable(task)
+        self.archive = None
+        if task.options.certificates is not None:
+            from verifier.run.archive import Archive
+
+            self.archive = Archive(task)
         self.exhibits: list[dict[str, str]] = []
         self.asked: dict[Hashable, tuple[Question, Settled]] = {}
         self.inner: list[list[Question]] = []
@@ -88,11 +91,13 @@ class _Attempt:
             outcome |= {"fault": isinstance(why, EngineFault), "facts": self._facts([])}
         except PuzzleError as error:
             setting = f"with {bindings(task.params)}" * bool(task.params)
-            error.context = "; ".join(filter(None, [error.context, setting]))
+            hint = quoted_number(error.message, self.memory.instance.params)
+            error.context = "; ".join(filter(None, [error.context, setting, hint]))
             raise
         result = task.result(warnings=tuple(self.warnings), **outcome)
-        keep = result.trust and task.options.certificates is not None
-        packed = saving.pack(task, result, self.asked.values()) if keep else None
+        packed = None
+        if self.archive and result.trust:
+            packed = self.archive.pack(result, self.asked.values())
         return Done(result, packed, tuple(self.exhibits))
 
     def _ask(self, expression: str) -> dict[str, Any]:
@@ -161,7 +166,7 @@ class _Attempt:
         exhibits = self.exhibits if options.export else None
         solver = Solver(options.engine, options.cross_check, narrow, exhibits)
         try:
-            settled = saving.reuse(question, self.saved) or solver.settle(question)
+            settled = (self.archive and self.archive.reuse(question)) or solver.settle(question)
         except (Unsettled, EngineFault) as why:
             raise type(why)(f"{name}: {why}") from None
         # A limit that is met from here on is not this question's doing.

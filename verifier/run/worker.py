@@ -11,7 +11,8 @@ import resource
 import select
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from verifier.run.session import Session
 
 HEADER = 8  # bytes that give a message's length
+_CODE = 32 * 2**20
 
 
 def send(pipe: BinaryIO, message: object) -> None:
@@ -58,16 +60,13 @@ class _TaskReader(pickle.Unpickler):
 
 
 def _attempt(session: Callable[[], Session], task: Task | Recheck) -> Done | Exception:
-    from verifier.run.recheck import recheck
-
-    _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
-    wanted = min(task.options.memory_limit, sys.maxsize if ceiling < 0 else ceiling)
     try:
-        resource.setrlimit(resource.RLIMIT_DATA, (int(wanted), ceiling))
-        try:
-            return recheck(task) if isinstance(task, Recheck) else session().do(task)
-        finally:
-            resource.setrlimit(resource.RLIMIT_DATA, (ceiling, ceiling))
+        with _memory_limit(task.options.memory_limit):
+            if isinstance(task, Task):
+                return session().do(task)
+            from verifier.run.recheck import recheck
+
+            return recheck(task)
     except (PuzzleError, Rejected) as error:
         return error
     except ModuleNotFoundError as error:
@@ -80,6 +79,19 @@ def _attempt(session: Callable[[], Session], task: Task | Recheck) -> Done | Exc
         if isinstance(error, OSError):  # such as no room for a solver's proof
             return Done(task.result(reason=str(error)))
         return Done(task.result(reason=f"internal error: {error!r}", fault=True))
+
+
+@contextmanager
+def _memory_limit(limit: int) -> Iterator[None]:
+    """The system counts data alone, so some room is kept for the libraries' code."""
+    before = _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+    wanted = min(limit - min(_CODE, limit // 4), sys.maxsize if ceiling < 0 else ceiling)
+    with suppress(ValueError):  # some systems, such as macOS, refuse any useful limit
+        resource.setrlimit(resource.RLIMIT_DATA, (int(wanted), ceiling))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)
 
 
 def _out_of_memory(error: BaseException | None) -> bool:

@@ -1,0 +1,93 @@
+"""Writing certificates, and finding evidence in them that need not be searched for again."""
+
+from __future__ import annotations
+
+import json
+import time
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+from verifier.kernel import certificate, judge
+from verifier.kernel.evidence import Between, Rejected, write_value
+from verifier.language.errors import PuzzleError
+from verifier.language.puzzle import read_puzzle
+from verifier.language.questions import Question
+from verifier.language.values import show
+from verifier.results import Answer, Result, Verdict
+from verifier.run.recheck import same_rules
+from verifier.run.tasks import Task
+from verifier.solving import Settled
+
+_PLAIN_SIZE = 1_000_000
+
+
+class Archive:
+    """The evidence that an earlier run saved for a task, and the certificate to replace it."""
+
+    def __init__(self, task: Task) -> None:
+        self.task, self._entries = task, _reusable(task)
+
+    def reuse(self, question: Question) -> Settled | None:
+        """Saved evidence gets the same check as new evidence, so a bad file costs only time."""
+        began = time.process_time()
+        try:
+            entry = self._entries[certificate.label(question)]
+            finding = judge.check(question, entry["evidence"])
+            engines = [str(name) for name in entry["engines"]]
+            model = {k: v for k, v in entry["model"].items() if isinstance(v, int | str)}
+        except (Rejected, PuzzleError, *judge.MALFORMED):
+            return None
+        if isinstance(finding.value, Between):
+            return None
+        spent = time.process_time() - began
+        return Settled(finding, entry["evidence"], engines, model, check_seconds=spent, reused=True)
+
+    def pack(self, result: Result, asked: Iterable[tuple[Question, Settled]]) -> bytes:
+        """The certificate, gzipped if it is large."""
+        task = self.task
+        document: dict[str, Any] = {"format": certificate.FORMAT, "version": certificate.VERSION}
+        document["name"] = task.name
+        if isinstance(result, Verdict):
+            that = task.puzzle.claims[result.number - 1].that.place.source
+            document["claim"] = {"number": result.number, "text": result.text, "that": that}
+            document["verdict"] = result.verdict
+        elif isinstance(result, Answer):
+            document |= {"expression": result.expression, "value": show(result.value)}
+        document["params"] = {name: write_value(value) for name, value in task.params.items()}
+        document["puzzle"] = task.puzzle.text
+        document["questions"] = {
+            certificate.label(question): {
+                "engines": s.engines,
+                "model": s.model,
+                "evidence": s.evidence,
+            }
+            for question, s in asked
+        }
+        return _encoded(document)
+
+
+def _encoded(document: dict[str, Any]) -> bytes:
+    lines = (
+        f'"{key}": {json.dumps(value, separators=(",", ":"))}' for key, value in document.items()
+    )
+    plain = ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    if len(plain) <= _PLAIN_SIZE:
+        return plain
+    packed = zlib.compress(plain, level=3, wbits=31)
+    return packed if len(plain) < certificate.unpacked_limit(len(packed)) else plain
+
+
+def _reusable(task: Task) -> dict[str, Any]:
+    """The saved entries, if the rules are still the same and their engines are wanted."""
+    if task.saved is None or task.options.cross_check:
+        return {}
+    try:
+        document = certificate.read(task.saved)
+        text = document["puzzle"]
+        if text != task.puzzle.text and not same_rules(read_puzzle(text), task.puzzle):
+            return {}
+        entries = document["questions"].items()
+        return {k: v for k, v in entries if task.options.engine in ("auto", *v["engines"][:1])}
+    except (Rejected, PuzzleError, *judge.MALFORMED):
+        return {}
