@@ -6,6 +6,7 @@ A `toml` block that begins `# NAME.toml` is saved under that name, or added to t
 """
 
 import doctest
+import json
 import os
 import re
 import shlex
@@ -15,9 +16,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.shell import PATIENCE
+from tests.shell import PATIENCE, TRUE, verifier, write
 from tests.support import ROOT
-from verifier.cli.arguments import parse
+from verifier.cli.arguments import parse, parser
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 FENCED = re.compile(r"(?ms)^```(\w*)\n(.*?)^```$")
@@ -77,6 +78,30 @@ def test_the_commands_that_are_not_run_are_well_formed():
     assert commands
     for command in commands:
         assert parse(shlex.split(re.split(r" [>|&]", command)[0], comments=True)).command
+
+
+def code_words(name):
+    prose = FENCED.sub("", PAGES[name].read_text(encoding="utf-8"))
+    return set(re.findall(r"[\w-]+", " ".join(re.findall(r"`([^`\n]+)`", prose))))
+
+
+def test_every_command_and_option_is_listed():
+    (commands,) = (action.choices for action in parser()._actions if action.dest == "command")
+    usage = "".join(command.format_help() for command in commands.values())
+    assert {*commands, *re.findall(r"(?<!\S)--?[a-z][\w-]*", usage)} <= code_words(
+        "command-line.md"
+    )
+
+
+def test_every_json_key_is_listed(tmp_path):
+    def keys(command):
+        document = json.loads(verifier(*command.split(), "--json", cwd=tmp_path).stdout)
+        entries = [e for listed in document.values() for e in listed if isinstance(e, dict)]
+        return set(document).union(*entries)
+
+    write(tmp_path / "die.toml", TRUE, "1 / 0 == 1")
+    commands = "report die.toml --certificates proofs", "ask die.toml 1", "check proofs", "list"
+    assert set().union(*map(keys, commands)) <= code_words("command-line.md")
 
 
 def test_links_lead_to_files_that_exist():

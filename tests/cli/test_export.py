@@ -32,6 +32,7 @@ def clauses(dimacs):
 def test_another_solver_agrees(tmp_path, puzzle, question, satisfiable):
     files = exported(tmp_path, puzzle, question)
     assert [file.suffix for file in files] == [".cnf"] + [".lrat"] * (not satisfiable)
+    assert files[0].read_text().startswith(f"c {puzzle}: {question}\n")
     assert "press(" in files[0].read_text()  # the map of the variables
     status = subprocess.run(["cadical", "--strict", "-q", files[0]], capture_output=True).returncode
     assert status == (10 if satisfiable else 20)

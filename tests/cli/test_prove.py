@@ -39,6 +39,12 @@ def test_a_false_claim_shows_where_it_fails_and_the_true_value(tmp_path):
     assert "expected_cost() at sides = 4 is 4" in out
 
 
+def test_a_parameter_in_quotes_is_named_as_the_cause(tmp_path):
+    done = verifier("prove", write(tmp_path / "die.toml", TRUE, rules=DIE.replace("6", '"6"')))
+    assert done.returncode == 2
+    assert "a number takes no quotes: sides = 6" in done.stderr
+
+
 def test_a_rounded_claim_is_told_how_to_say_so(tmp_path):
     out = verifier("prove", write(tmp_path / "die.toml", "1 / expected_cost() == 0.167")).stdout
     assert "1/6" in out

@@ -229,6 +229,16 @@ def test_files_past_the_limits(text):
     assert re.search("at most|nested|too long", error_of(read_puzzle, text).message)
 
 
+@pytest.mark.parametrize(
+    "tail",
+    [" " * 500_000 + "x", "[[claims]]\nthat = '''" + '\\"' * 200_000 + "'''"],
+    ids=["spaces", "escaped quotes"],
+)
+def test_a_long_run_of_one_character_is_refused(tail):
+    """A pattern that backtracked over these would take hours."""
+    assert error_of(read_puzzle, CLEAN + tail).place.line > CLEAN.count("\n")
+
+
 def test_a_message_never_writes_out_a_huge_value():
     assert len(str(error_of(value, "[[[9 ** 99999] * 10 ** 6] * 10 ** 6] + 1"))) < 400
 

@@ -41,7 +41,7 @@ _PIECE = re.compile(
         r"(?P<character>[^\x00-\x7f])",
     ])
 )  # fmt: skip
-_LONG_KEY = re.compile(rf"(?m)^[ \t\[]*(?:[\w\"' \t-]++\.){{{limits.NESTING}}}")
+_LONG_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:[\w\"' \t-]++\.){{{limits.NESTING}}}")
 
 
 def decode(data: bytes, file: str) -> str:

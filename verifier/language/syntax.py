@@ -6,6 +6,9 @@ import ast
 import keyword
 import re
 import warnings
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate
 
 from verifier.language import limits
 from verifier.language.errors import Place, PuzzleError
@@ -24,8 +27,9 @@ TYPOGRAPHY = str.maketrans(
     )
 )
 
-_STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
-_CURLY_STRING = r"[‘’]([^‘’\n]*)[‘’]|[“”„]([^“”\n]*)[“”]"
+# No string opens at an escaped quote; to try each would take quadratic time.
+_STRING = r"""(?<!\\)(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
+_CURLY_STRING = r"[‘’]([^‘’\n]*)[‘’]|[“”„]([^“”„\n]*)[“”]"
 _OPAQUE = re.compile(rf"{_STRING}|#[^\n]*")
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 # A raised dot between digits may be a decimal point, so it stays, to be refused.
@@ -38,6 +42,7 @@ KEYWORDS = frozenset(["and", "or", "not", "in", "is", "if", "else", "for", "lamb
 _FREED = re.compile(rf"\b({'|'.join(sorted(set(keyword.kwlist) - KEYWORDS))})\b")
 
 _SLIPS = [
+    (r"(?<!\d)\d{4000}", "a number here is too long; write a large one as a power"),
     (r"&&", "write `and` for `&&`"),
     (r"\|\|", "write `or` for `||`"),
     (r"\d·\d", "write `.` for a decimal point, or `*` for a product"),
@@ -78,7 +83,7 @@ class Syntax:
         if line > len(self._lines):
             return len(self.place.source)
         text = self._lines[line - 1]
-        column = byte if text.isascii() else len(text.encode()[:byte].decode(errors="ignore"))
+        column = byte if text.isascii() else bisect_right(_byte_ends(text), byte)
         return max(0, self._line_starts[line - 1] + column)
 
     def _parse(self) -> ast.expr:
@@ -128,6 +133,12 @@ class Syntax:
             return PuzzleError("write `==` to compare", self.place.span(*equals.span()))
         problem = error.msg.partition(" (detected")[0].partition("; use sys")[0]
         return PuzzleError(f"cannot read this: {problem}", self.place.span(start, start + 1))
+
+
+@lru_cache(maxsize=4)
+def _byte_ends(line: str) -> list[int]:
+    """Where each character ends in UTF-8, which is how Python's parser counts columns."""
+    return list(accumulate(len(character.encode()) for character in line))
 
 
 def _plain_piece(match: re.Match[str]) -> str:

@@ -30,6 +30,7 @@ from typing import Any
 from verifier.language.errors import Place
 
 PLAYER = "player"
+_NO_NAMES: frozenset[str] = frozenset()
 
 
 class Node:
@@ -44,9 +45,9 @@ class Node:
             free[1] -= pattern_names(data)
         elif op == "lambda":
             free[0] -= frozenset(data)
-        self.free: frozenset[str] = frozenset([data] if op == "local" else ()).union(*free)
-        self.reads: frozenset[str] = frozenset([data] if op == "state" else ()).union(
-            *(part.reads for part in parts)
+        self.free: frozenset[str] = frozenset([data]) if op == "local" else _union(free)
+        self.reads: frozenset[str] = (
+            frozenset([data]) if op == "state" else _union([p.reads for p in parts])
         )
         self.asks: bool = op == "question" or any(part.asks for part in parts)
 
@@ -57,6 +58,11 @@ class Node:
 
     def __repr__(self) -> str:
         return f"<{self.op} {self.place.text}>"
+
+
+def _union(sets: list[frozenset[str]]) -> frozenset[str]:
+    """Most nodes use no name, and share one empty set."""
+    return _NO_NAMES.union(*sets) if any(sets) else _NO_NAMES
 
 
 def pattern_names(pattern: Any) -> frozenset[str]:

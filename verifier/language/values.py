@@ -147,7 +147,8 @@ def require_data(value: Value) -> Value:
 
 def require_listable(size: int) -> None:
     if size > limits.ITEMS:
-        raise Failure(f"this would list {brief(size)} items; the limit is {limits.ITEMS:,}")
+        amount = f"{size:,}" if size < 10**18 else f"over 10 ** {int(math.log10(size - 1))}"
+        raise Failure(f"this would list {amount} items; the limit is {limits.ITEMS:,}")
 
 
 def items(value: Value) -> tuple[Value, ...]:
