@@ -46,7 +46,7 @@ class Solver:
     exhibits: list[dict[str, str]] | None = None
 
     def settle(self, question: Question) -> Settled:
-        offered: list[Engine] = import_module(f"verifier.engines.{question.kind}").engines(question)
+        offered = offered_for(question)
         chosen = [engine for engine in offered if self.engine in ("auto", engine.name)]
         if self.exhibits is not None and self.engine == "auto":
             chosen = [engine for engine in chosen if engine.name != "search"] or chosen
@@ -54,7 +54,8 @@ class Solver:
             names = " or ".join(dict.fromkeys(engine.name for engine in offered))
             raise Unsettled(f"the {self.engine} engine does not take this question; use {names}")
         settled = self._first(question, chosen)
-        for engine in offered if self.cross_check else ():
+        # Offered afresh, so that a second opinion owes nothing to the work behind the first.
+        for engine in distinct(offered_for(question)) if self.cross_check else ():
             if engine.name not in settled.engines:
                 settled = self._second_opinion(question, engine, settled)
         return settled
@@ -116,9 +117,18 @@ class Solver:
         return Settled(finding, solution.evidence, [engine.name], solution.model, *times)
 
 
+def offered_for(question: Question) -> list[Engine]:
+    """The turns that `auto` would give. An engine may have several."""
+    return list(import_module(f"verifier.engines.{question.kind}").engines(question))
+
+
+def distinct(turns: list[Engine]) -> list[Engine]:
+    return list({engine.solve: engine for engine in turns}.values())
+
+
 def _schedule(engines: list[Engine], unfinished: list[Engine]) -> Iterator[tuple[Engine, float]]:
     """Trials, then the last engine in full, then those that the caller has found unfinished."""
     for engine in engines:
         yield engine, INF if engine is engines[-1] else engine.trial
-    for engine in reversed(unfinished):
+    for engine in distinct(unfinished[::-1]):
         yield engine, INF

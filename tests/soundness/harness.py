@@ -4,12 +4,12 @@ import json
 import re
 import signal
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from typing import NamedTuple
 from unittest import mock
 
 from tests import support
 from tests.soundness.settings import ALWAYS, THRESHOLDS
+from verifier import solving
 from verifier.engines.engine import SECOND, Effort
 from verifier.kernel import judge
 from verifier.kernel.evidence import Between
@@ -63,9 +63,7 @@ def pose(tables, question, change=str):
 
 
 def offered(asked):
-    """Each engine once, though `auto` may give it several turns."""
-    engines = import_module(f"verifier.engines.{asked.kind}").engines(asked)
-    return list({engine.solve: engine for engine in engines}.values())
+    return solving.distinct(solving.offered_for(asked))
 
 
 def solve(engine, asked):

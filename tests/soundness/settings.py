@@ -11,8 +11,9 @@ THRESHOLDS = {
     "strategy": _COMPILER
     | {
         "engines.strategy._MANY_STARTS": [0],
-        "engines.strategy.search.SYMMETRY_AFTER": [0],
-        "engines.strategy.symmetry._GROUP_LIMIT": [30],
+        "engines.strategy.contest.SYMMETRY_AFTER": [0],
+        "engines.strategy.search._FIRST_LISTING": [2],
+        "engines.strategy.symmetry._ORDER_LIMIT": [3],
         "engines.strategy.blind._TURN": [1],
         "engines.strategy.deepening._TURN": [1],
         "engines.strategy.deepening._MANY_STEPS": [0],

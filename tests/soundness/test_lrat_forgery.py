@@ -23,7 +23,7 @@ def satisfiable(clauses):
 
 def test_a_proof_never_refutes_a_satisfiable_neighbour():
     seen = Counter()
-    for seed in range(60):
+    for seed in range(100):
         rng, cnf = random.Random(seed), Cnf()
         variables = [cnf.fresh(str(i)) for i in range(6)]
         while satisfiable(cnf.clauses):

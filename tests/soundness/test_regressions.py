@@ -10,6 +10,17 @@ def counting(**state):
 
 
 FINDS = {
+    "a set of plans has no bounds to show on the way": (
+        {
+            "kind": "strategy",
+            "state": {"x": "range(9)"},
+            "start": {"x": "0"},
+            "rules": {"goal": "x == 8"},
+            "moves": {"go": {"next": {"x": "min(x + 1, 8)"}}},
+        },
+        ("shortest_plans", {}),
+        (("engines.strategy.search._FIRST_LISTING", 2),),
+    ),
     "a sweep leaves a minimum with one variable": (
         counting(dice="array(3, [0, 1, 1, 4])"),
         ("minimum", {"value": "min(dice)", "given": "sum(c < d for c, d in zip(dice, dice[1:]))"}),

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -90,11 +91,16 @@ class _Choices:
         return tuple(shape.decode(held) for shape in self.shapes)
 
 
+@lru_cache(maxsize=64)
+def _index(variable: Term) -> dict[Value, int]:
+    return {value: i for i, value in enumerate(variable.values or ())}
+
+
 def _indexes(slots: Sequence[Value], rows: Sequence[Sequence[Value]]) -> dict[Term, Array]:
     columns = {}
     for slot, column in zip(slots, zip(*rows)):
         if isinstance(slot, Term):
-            index = {value: i for i, value in enumerate(slot.values or ())}
+            index = _index(slot)
             columns[slot] = np.array([index[value] for value in column], holding(len(index)))
     return columns
 
@@ -115,6 +121,7 @@ class Tables:
         self.draws = [_Choices(move.draws) for move in self.compiled]
         *self._firsts, self.move_count = accumulate((p.count for p in self.picks), initial=0)
         self.draw_count = max(draws.count for draws in self.draws)
+        self._keys: dict[State, int] = {}
 
     def move(self, number: int) -> Move:
         rule = bisect_right(self._firsts, number) - 1
@@ -122,9 +129,11 @@ class Tables:
         return Move(self.compiled[rule].rule.name, picks)
 
     def keys(self, states: Sequence[State]) -> Array:
-        columns = _indexes(self.rules.slots, [self.rules.encode(state) for state in states])
-        total = weighted(0, list(zip(self.strides, columns.values())), self.key_count)
-        return np.broadcast_to(total, len(states))
+        if new := [state for state in states if state not in self._keys]:
+            columns = _indexes(self.rules.slots, list(map(self.rules.encode, new)))
+            total = weighted(0, list(zip(self.strides, columns.values())), self.key_count)
+            self._keys.update(zip(new, np.broadcast_to(total, len(new)).tolist()))
+        return np.array([self._keys[state] for state in states], holding(self.key_count))
 
     def _columns(self, keys: Array) -> dict[Term, Array]:
         return {v: keys // s % len(v.values or ()) for v, s in zip(self.variables, self.strides)}
@@ -212,9 +221,7 @@ def _position(variable: Term, held: Vector) -> Array:
     """The index of each value among the variable's; 0 for one that only an illegal move gives."""
     if variable.boolean and held.values is None:
         return held.array & 1
-    index = {value: i for i, value in enumerate(variable.values or ())}
+    index = _index(variable)
     values, codes = coded(held)
-    positions: Array = np.array([index.get(value, 0) for value in values], holding(len(index)))[
-        codes
-    ]
-    return positions
+    positions = np.array([index.get(value, 0) for value in values], holding(len(index)))
+    return np.asarray(positions[codes])

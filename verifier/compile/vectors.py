@@ -30,6 +30,9 @@ def holding(magnitude: int) -> Any:
 
 def vector(values: Sequence[Value], codes: Array) -> Vector:
     """The vector of `values[code]`, where the values may repeat."""
+    if len(values) > 4 * codes.size > 0:
+        used, codes = distinct(codes)
+        values = [values[code] for code in used.tolist()]
     if all(isinstance(value, int) and abs(value) < 2**60 for value in values):
         table = np.array(values, holding(max(map(abs, values), default=0)))
         return Vector(table[codes])

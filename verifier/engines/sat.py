@@ -12,8 +12,7 @@ from verifier.compile.cnf import Cnf
 from verifier.engines.engine import Effort
 
 SOLVER = "CaDiCaL 1.9.5"
-_CONFLICT_COST = 40
-_FIRST_SLICE, _LONGEST_SLICE = 2_000, 20_000  # conflicts between looks at the budget
+_SLICE = 3_000  # conflicts between looks at the budget
 
 
 class Sat:
@@ -48,19 +47,24 @@ class Sat:
         self.effort.spend(3 * (len(self.cnf.clauses) - self._loaded) + self.cnf.variables // 4)
         self._solver.append_formula(self.cnf.clauses[self._loaded :])
         self._loaded = len(self.cnf.clauses)
-        conflicts = _FIRST_SLICE
-        while True:
-            self._solver.conf_budget(conflicts)
-            # Not `solve`, which reports an exhausted budget as "unsatisfiable".
-            satisfiable = self._solver.solve_limited()
-            if satisfiable is not None:
-                break
-            self.effort.spend(conflicts * (_CONFLICT_COST + self._loaded // 2000))
-            conflicts = min(2 * conflicts, _LONGEST_SLICE)
+        while (satisfiable := self._slice()) is None:
+            self.effort.spend(0)
         if not satisfiable:
             return None
         true = {literal for literal in self._solver.get_model() if literal > 0}
         return frozenset(v if v in true else -v for v in range(1, self.cnf.variables + 1))
+
+    def _slice(self) -> bool | None:
+        before = self._work()
+        self._solver.conf_budget(_SLICE)
+        # Not `solve`, which reports an exhausted budget as "unsatisfiable".
+        satisfiable: bool | None = self._solver.solve_limited()
+        self.effort.spent += self._work() - before  # an answer is kept, whatever it has cost
+        return satisfiable
+
+    def _work(self) -> int:
+        counts = self._solver.accum_stats()
+        return int(20 * counts["conflicts"] + counts["propagations"] // 3)
 
     def refutation(self) -> str:
         """After `solve` has returned None: the proof, with the CNF's clauses numbered from 1."""

@@ -120,4 +120,4 @@ def _values(process: Process, aim: str, event: Formula | None, rows: Any) -> Col
             require(falls or aim != GAIN, "some way of playing may never end")
             attained = attained or (result == value and falls and option.move == read_value(move))
         require(attained, "a given move misses its value, or may never end")
-    return values
+    return list(values)

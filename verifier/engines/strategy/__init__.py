@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from verifier.engines.engine import SECOND, Effort, Engine, Solution
-from verifier.engines.strategy import listed, search, unlisted
+from verifier.engines.strategy import listed, unlisted
+from verifier.engines.strategy.search import Search
 from verifier.engines.strategy.survey import require_listable_starts, start_count
 from verifier.engines.strategy.task import Task
 from verifier.kernel.evidence import write_value
@@ -25,24 +28,21 @@ def engines(question: Question) -> list[Engine]:
         return (
             both if unlisted.replayable(task.play, len(question.arguments["plan"])) else both[::-1]
         )
-    by_search = Engine("search", search.solve, 12 * SECOND)
-    by_scenarios = Engine("sat", unlisted.solve, 6 * SECOND)
+    search = Search(task)
+    by_search = partial(Engine, "search", search.solve)
+    by_scenarios = partial(Engine, "sat", partial(unlisted.solve, search))
     if question.name not in ("solvable", "fewest_moves"):
-        return [by_search]
-    if question.name == "solvable" and task.within == INF and starts <= _MANY_STARTS:
-        return [by_search]  # SAT could never say no
-    by_classes = Engine("sat", listed.solve, 20 * SECOND)
-    if starts > _MANY_STARTS:
-        return [by_scenarios, by_search]
-    if search.view_for(task) == PAIRS:
-        combined = Engine("sat", unlisted.solve_from_adaptive_bound, 20 * SECOND)
-        return [by_scenarios._replace(trial=2 * SECOND), by_search, combined]
-    quick = (
-        [by_classes._replace(trial=SECOND // 5)]
-        if task.within < INF and starts <= _FEW_STARTS
-        else []
-    )
-    return [*quick, by_search._replace(trial=INF), by_classes, by_scenarios]
+        return [by_search()]
+    if starts > _MANY_STARTS or task.view == PAIRS:
+        return [by_scenarios(3 * SECOND), by_search(12 * SECOND), by_scenarios()]
+    if question.name == "solvable" and task.within == INF:
+        return [by_search()]  # SAT could never say no
+    by_classes = partial(Engine, "sat", listed.solve)
+    quick = [by_classes(SECOND // 5)] if task.within < INF and starts <= _FEW_STARTS else []
+    turns = [*quick, by_search(3 * SECOND), by_scenarios(3 * SECOND)]
+    if task.fixed or task.play.blind:  # otherwise SAT over scenarios can succeed only by luck
+        turns += [by_search(10 * SECOND), by_scenarios(12 * SECOND)]
+    return [*turns, by_search(INF), by_classes(20 * SECOND)]
 
 
 def _replay(question: Question, effort: Effort) -> Solution:

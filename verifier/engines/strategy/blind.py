@@ -10,13 +10,13 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from verifier.engines.strategy.race import Bounds
 from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.kernel.evidence import Evidence, write_value
 from verifier.kernel.strategy.arena import Arena, Step, image
 from verifier.kernel.strategy.lower import preimage
 from verifier.language.values import INF, Number, exact
 
+Report = Callable[[Number, Callable[[], Evidence]], None]  # a lower bound, and its writer
 _TURN = 5_000
 
 
@@ -77,7 +77,7 @@ class _Search:
 
 
 def forwards(
-    arena: Arena, start: int, bounds: Bounds, follow: Callable[..., None]
+    arena: Arena, start: int, at_least: Report, follow: Callable[..., None]
 ) -> Iterator[int]:
     def successor(mask: int, step: Step) -> int | None:
         return None if mask & step.losing else image(mask, step.branches[0]) if step.branches else 0
@@ -89,13 +89,13 @@ def forwards(
         return {"hard": hard, "images": [], "symmetries": []}
 
     search = _Search(arena, successor)
-    yield from _reporting(search, search.run([start], arena.may_end), bounds, evidence)
+    yield from _reporting(search, search.run([start], arena.may_end), at_least, evidence)
     if search.found is not None:
         follow(search.path()[::-1])
 
 
 def backwards(
-    arena: Arena, start: int, bounds: Bounds, follow: Callable[..., None]
+    arena: Arena, start: int, at_least: Report, follow: Callable[..., None]
 ) -> Iterator[int]:
     def evidence(limit: Number) -> Evidence:
         easy = [
@@ -108,15 +108,15 @@ def backwards(
     turns = search.run(
         [full ^ end for end in arena.ends or [0]], lambda outside: not outside & start
     )
-    yield from _reporting(search, turns, bounds, evidence)
+    yield from _reporting(search, turns, at_least, evidence)
     if search.found is not None:
         follow(search.path())
 
 
 def _reporting(
-    search: _Search, turns: Iterator[int], bounds: Bounds, evidence: Callable[[Number], Evidence]
+    search: _Search, turns: Iterator[int], at_least: Report, evidence: Callable[[Number], Evidence]
 ) -> Iterator[int]:
     for work in turns:
-        bounds.at_least(search.reached, partial(evidence, search.reached))
+        at_least(search.reached, partial(evidence, search.reached))
         yield work
-    bounds.at_least(search.reached, partial(evidence, search.reached))
+    at_least(search.reached, partial(evidence, search.reached))

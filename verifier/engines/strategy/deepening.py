@@ -47,9 +47,8 @@ class Deepening:
         self._how: dict[int, tuple[Step, list[int]]] = {}
         self._lessons: dict[int, _Lesson] = {}
         self._trail: list[tuple[int, _Lesson | None]] = []
-        self._open: dict[
-            tuple[int, Number], float
-        ] = {}  # where on the trail each was first assumed
+        # For each set and budget being tried, where on the trail it was first assumed to fail.
+        self._open: dict[tuple[int, Number], float] = {}
         self._hard = SubsetIndex(arena.size)
         self._by_bound: dict[Number, int] = {}
         self._work = 0
@@ -104,7 +103,7 @@ class Deepening:
 
     def _frame(self, mask: int, budget: Number, steps: Sequence[Step]) -> Frame:
         if self.symmetries:
-            self._work += self.symmetries.cost
+            self._work += self.symmetries.cost(mask)
             canonical, word = self.symmetries.canonical(mask)
             if canonical != mask:
                 result = yield canonical, budget, self.arena.steps

@@ -8,7 +8,7 @@ from collections.abc import Container
 from verifier.compile.terms import Unsupported
 from verifier.engines import sat
 from verifier.engines.engine import Effort, Solution
-from verifier.engines.strategy.search import by_steps, view_for
+from verifier.engines.strategy.contest import by_steps
 from verifier.engines.strategy.survey import Survey, require_listable_starts
 from verifier.engines.strategy.task import Task, Writer
 from verifier.kernel.strategy.arena import ADAPTIVE, PAIRS, Arena, Step, image
@@ -24,7 +24,7 @@ def solve(question: Question, effort: Effort) -> Solution:
     require_listable_starts(task.instance, effort)
     if evidence := task.at_once():
         return Solution(evidence, {"method": "a look at the starts"})
-    survey, view = task.instance.derived(Survey), view_for(task)
+    survey, view = task.instance.derived(Survey), task.view
     if view == PAIRS:
         single, _ = survey.arena(ADAPTIVE, False, effort)
         _require_size(single.size**2 * len(single.steps))
@@ -57,7 +57,7 @@ def solve(question: Question, effort: Effort) -> Solution:
         else:
             policy = by_steps(arena, lambda mask: steps[mask][1])
             return Solution(evidence | {"upper": Writer(task, policy).upper()}, model)
-        if task.optimum and effort.progress_is_due():
+        if task.has_bounds and effort.progress_is_due():
             effort.progress(evidence)
     return Solution(evidence, model)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from verifier.engines.engine import Effort
 from verifier.engines.strategy.task import Policy
 from verifier.kernel.evidence import Evidence
 from verifier.language.values import INF, Number
@@ -16,7 +15,7 @@ class Bounds:
     def __init__(self) -> None:
         self.low: Number = 0
         self.high: Number = INF
-        self.lower: Callable[[], Evidence] | None = None
+        self.lower: Callable[[], Evidence] = dict
         self.policy: Policy | None = None
 
     def at_least(self, low: Number, lower: Callable[[], Evidence]) -> None:
@@ -28,8 +27,8 @@ class Bounds:
             self.high, self.policy = high, policy
 
 
-def race(searches: Sequence[tuple[int, Iterator[int]]], effort: Effort) -> Iterator[None]:
-    """Each search has a handicap, and yields the work it has done. Yields after every turn."""
+def race(searches: Sequence[tuple[int, Iterator[int]]]) -> Iterator[int]:
+    """Each search has a handicap, and yields the work it has done; so does the race."""
     spent = {search: handicap for handicap, search in searches}
     while spent:
         search = min(spent, key=spent.__getitem__)
@@ -38,5 +37,4 @@ def race(searches: Sequence[tuple[int, Iterator[int]]], effort: Effort) -> Itera
             del spent[search]
         else:
             spent[search] += work
-            effort.spend(work)
-        yield
+        yield work or 0

@@ -28,6 +28,7 @@ class Uncertain(Exception):
 
 class Ranks:
     def __init__(self, task: Task, listing: Listing, effort: Effort) -> None:
+        self.listing = listing
         self.table = table = listing.table
         play, live = task.play, len(table.live)
         costs = [

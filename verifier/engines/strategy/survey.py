@@ -20,7 +20,7 @@ from verifier.kernel.strategy.table import Table
 from verifier.language.instance import Instance, State
 from verifier.language.values import Value, brief, order
 
-STATE_LIMIT = 1_500_000
+STATE_LIMIT, SET_LIMIT = 1_500_000, 50_000  # states, to search over them or over sets of them
 _TABLE_LIMIT, _ARENA_LIMIT, _EVALUATED_LIMIT = 300_000_000, 40_000_000, 10_000_000  # entries
 _AFFORDABLE = 100_000  # evaluations, for a check at the level "rules"
 _ROUNDS = 60  # of refinement, after which classes are given up
@@ -75,25 +75,32 @@ class Survey:
         starts = dict.fromkeys(map(self.play.number, instance.starts()))
         self.frontier = [number for number in starts if self.play.status[number] is PLAYING]
         self._found = dict.fromkeys(self.frontier)
+        self.has_an_end = False  # whether a move has led to a state where play stops or may end
         self._keys: set[int] = set()
         self._listings: dict[tuple[int, int | None], Listing] = {}
         self._classes: tuple[int, ...] | None = None
         if not instance.puzzle.start and "given" not in instance.puzzle.rules:
             self.frontier = []  # every state is a start
 
-    def explore(self, limit: int, effort: Effort) -> bool:
+    @property
+    def size(self) -> int:
+        return len(self._found)
+
+    def explore(self, limit: int, effort: Effort, until_an_end: bool = False) -> bool:
         """Whether every state has been found, by the time that `limit` have."""
         play = self.play
-        while self.frontier and len(self._found) < limit:
+        while self.frontier and self.size < limit and not (until_an_end and self.has_an_end):
             states = [play.states[number] for number in self.frontier]
             reached = dict.fromkeys(map(play.number, self._successors(states, effort)))
             new = [number for number in reached if number not in self._found]
             self._found |= reached
             self.frontier = [number for number in new if play.status[number] is PLAYING]
+            self.has_an_end |= any(play.status[number] is STOPPED for number in new)
+            self.has_an_end |= any(play.ending(number) is not None for number in self.frontier)
         return not self.frontier
 
     def _successors(self, states: list[State], effort: Effort) -> list[State]:
-        self._require_size(len(self._found), None)
+        self._require_size(self.size, None)
         if self.tables is None:
             found = []
             for state in states:
@@ -105,13 +112,10 @@ class Survey:
         for block in self.tables.blocks(self.tables.keys(states)):
             effort.spend(200 + block.after.size // 20)
             if block.legal.any():
-                keys.update(
-                    distinct(block.after[np.broadcast_to(block.legal, block.after.shape)])[
-                        0
-                    ].tolist()
-                )
+                reached, _ = distinct(block.after[np.broadcast_to(block.legal, block.after.shape)])
+                keys.update(reached.tolist())
         new = sorted(keys - self._keys)
-        effort.spend(20 * len(new))
+        effort.spend(30 * len(new))
         self._keys.update(new)
         return self.tables.states(np.array(new, np.int64))
 
@@ -143,7 +147,7 @@ class Survey:
         return [*(most for most in (1, 2) if most < self.tables.draw_count), None]
 
     def listing(self, draws: int | None, effort: Effort) -> Listing:
-        if (len(self._found), draws) not in self._listings:
+        if (self.size, draws) not in self._listings:
             play = self.play
             states = [play.states[n] for n in self._found if play.status[n] is not STOPPED]
             self._require_size(len(states), draws)
@@ -156,8 +160,8 @@ class Survey:
             for block in table.blocks() if self.tables else _blocks_of(table):
                 effort.spend(block.after.size // 20)
                 blocks.append(block)
-            self._listings[len(self._found), draws] = Listing(tuple(states), table, blocks)
-        return self._listings[len(self._found), draws]
+            self._listings[self.size, draws] = Listing(tuple(states), table, blocks)
+        return self._listings[self.size, draws]
 
     def level(self, listing: Listing, affordable: int = _AFFORDABLE) -> str:
         legal = sum(int(block.legal.sum()) * block.after.shape[1] for block in listing.blocks)
@@ -172,14 +176,14 @@ class Survey:
         self, view: str, priced: bool, effort: Effort, draws: int | None = None
     ) -> tuple[Arena, Evidence]:
         """The kernel's own arena, and the part of the evidence that describes it."""
-        if not self.explore(50_000, effort):
+        if not self.explore(SET_LIMIT, effort):
             raise Unsupported("there are too many states to search over sets of them")
-        self._require_size(len(self._found), draws, _ARENA_LIMIT)
+        self._require_size(self.size, draws, _ARENA_LIMIT)
         listing = self.listing(draws, effort)
         if draws is None and self._classes is None:
             self._classes = _classes(listing, effort)
         classes = tuple(range(len(listing.table.live))) if draws else self._classes or ()
-        effort.spend(listing.entries // 3)
+        effort.spend(listing.entries // 2)
         level = self.level(listing, _AFFORDABLE // 10)  # a search may need no lower bound at all
         built = self.instance.derived(arena, listing.states, draws, level, classes, view, priced)
         return built, self.evidence(listing) | {"classes": list(classes), "view": view}

@@ -10,12 +10,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from verifier.compile.vectors import Array
+from verifier.compile.vectors import Array, holding
 from verifier.engines.strategy.survey import numbered, scramble
 from verifier.kernel.strategy.arena import Arena, members
 
 _EDGE_LIMIT = 200_000
-_GROUP_LIMIT = 4_000_000  # elements times states; a larger group is cut down to a subgroup
+_ORDER_LIMIT, _GROUP_LIMIT = 50_000, 30_000_000  # elements; and elements times states
 _COLOURINGS = 300
 Word = tuple[int, ...]  # generators, applied from the left
 
@@ -79,7 +79,8 @@ class Symmetries:
     def __init__(self, arena: Arena) -> None:
         self.generators: list[list[int]] = []
         self._levels: list[list[Word]] = []
-        group = np.arange(arena.size)[None, :]
+        self._identity = np.arange(arena.size, dtype=holding(arena.size))
+        group = self._identity[None, :]
         colouring = _Colouring(arena)
         chain = [colouring.refine(colouring.initial)]
         while (alike := _alike(chain[-1])) and colouring.calls < _COLOURINGS:
@@ -87,19 +88,22 @@ class Symmetries:
         # From the last state singled out to the first, each level's group includes the one before.
         for colour in reversed(chain[:-1]) if not alike else ():
             base, *others = _alike(colour)
+            orbit = self._orbit(base)
             for state in others:
-                if state not in self._orbit(base) and colouring.calls < _COLOURINGS:
+                if state not in orbit and colouring.calls < _COLOURINGS:
                     self._try(colouring, colouring.single_out(colour, state), chain[-1])
-            words = list(self._orbit(base).values())
-            if group.size * len(words) > _GROUP_LIMIT or colouring.calls >= _COLOURINGS:
-                break
-            group = np.concatenate([self._renaming(word, arena.size)[group] for word in words])
+                    orbit = self._orbit(base)
+            words = list(orbit.values())
+            most = min(_ORDER_LIMIT, _GROUP_LIMIT // arena.size)
+            if len(group) * len(words) > most or colouring.calls >= _COLOURINGS:
+                break  # a subgroup will do
+            group = np.concatenate([renaming[group] for renaming in self._renamings(words)])
             self._levels.append(words)
         self.order = len(group)
-        self._inverses = np.argsort(group, axis=1).astype(np.int32)
-        self._weights = np.ascontiguousarray(scramble(self._inverses).T)
+        self._inverses = np.empty_like(group)
+        np.put_along_axis(self._inverses, group, self._identity[None, :], axis=1)
+        self._weights = scramble(self._identity).astype(np.uint32)[self._inverses.T.copy()]
         self.work = colouring.calls * (300 + len(colouring.source) // 5) + group.size // 20
-        self.cost = 30 + group.size // 10_000
 
     def _try(self, colouring: _Colouring, colour: Array, leaf: Array) -> None:
         while alike := _alike(colour):
@@ -117,20 +121,27 @@ class Symmetries:
                     queue.append(generator[state])
         return words
 
-    def _renaming(self, word: Word, size: int) -> Array:
-        renaming = np.arange(size)
-        for letter in word:
-            renaming = np.array(self.generators[letter])[renaming]
-        return renaming
+    def _renamings(self, words: list[Word]) -> list[Array]:
+        """Each word of an orbit extends an earlier one by a letter."""
+        letters = [np.array(generator, self._identity.dtype) for generator in self.generators]
+        renamings: dict[Word, Array] = {(): self._identity}
+        for word in words[1:]:
+            renamings[word] = letters[word[-1]][renamings[word[:-1]]]
+        return list(renamings.values())
+
+    def cost(self, mask: int) -> int:
+        """The effort of `canonical`, roughly."""
+        return 25 + self.order * mask.bit_count() // 3000
 
     def canonical(self, mask: int) -> tuple[int, Word]:
         """The one set that stands for all images of this one, and the word from it to this one."""
-        states = list(members(mask))
-        hashes = self._weights[states[0]].copy()
-        for state in states[1:]:
-            hashes += self._weights[state]
-        element = int(hashes.argmin())
-        canonical = sum(1 << state for state in self._inverses[element, states].tolist())
+        size = len(self._identity)
+        octets = np.frombuffer(mask.to_bytes((size + 7) // 8, "little"), np.uint8)
+        states = np.unpackbits(octets, bitorder="little").nonzero()[0]
+        element = int(self._weights[states].sum(axis=0, dtype=np.uint32).argmin())
+        held = np.zeros(size, bool)
+        held[self._inverses[element, states]] = True
+        canonical = int.from_bytes(np.packbits(held, bitorder="little").tobytes(), "little")
         word: Word = ()
         for words in self._levels:
             element, choice = divmod(element, len(words))

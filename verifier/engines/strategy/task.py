@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 
 from verifier.kernel.evidence import Evidence, write_value
+from verifier.kernel.strategy import Viable, openings, shortest_plans
+from verifier.kernel.strategy.arena import ADAPTIVE, BLIND, PAIRS
 from verifier.kernel.strategy.play import Cell, Cells, Play
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Number, Value, order
@@ -20,7 +22,11 @@ class Task:
         self.play = play = question.instance.derived(Play)
         self.priced = question.name == "least_cost"
         self.fixed = question.name == "shortest_plans" or not play.adaptive
+        self.view = ADAPTIVE
+        if self.fixed and not play.blind:
+            self.view = PAIRS if "know" in play.rules else BLIND
         self.optimum = question.name != "solvable"
+        self.has_bounds = question.name in ("fewest_moves", "least_cost")  # to show on the way
         self.within: Number = question.arguments.get("within", INF)
 
     @property
@@ -37,6 +43,17 @@ class Task:
         if self.play.start() is None or self.within < 0:
             return {"lower": {}}
         return {"upper": {"plan": []}, "openings": []} if self.play.works([], self.start) else None
+
+    def optimal(self, policy: Policy, viable: Viable, moves: Number) -> Evidence:
+        """The strategy, and where the question is about all the best ones, each of those too."""
+        writer = Writer(self, policy)
+        evidence = {"upper": writer.upper()}
+        if self.name == "best_first_moves":
+            found = openings(self.play, viable, moves)
+            evidence["openings"] = [writer.opening(cells, move) for cells, move in found]
+        elif self.name == "shortest_plans":
+            shortest_plans(self.play, viable, moves)  # `viable` learns what the kernel will ask
+        return evidence
 
 
 class Writer:

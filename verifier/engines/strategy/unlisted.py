@@ -11,17 +11,17 @@ from verifier.compile.plays import Model, Planner, Refuter, Scenario
 from verifier.compile.terms import Unsupported
 from verifier.engines import sat
 from verifier.engines.engine import Effort, Solution
-from verifier.engines.strategy.search import Contest
-from verifier.engines.strategy.survey import Survey, require_listable_starts, start_count
+from verifier.engines.strategy.race import Bounds
+from verifier.engines.strategy.search import Search
+from verifier.engines.strategy.survey import start_count
 from verifier.engines.strategy.task import Task
 from verifier.kernel.evidence import Evidence, write_value
-from verifier.kernel.strategy.arena import ADAPTIVE
 from verifier.kernel.strategy.play import Play
 from verifier.kernel.strategy.unlisted import cells_of, information
 from verifier.language.domains import combined
 from verifier.language.instance import State
 from verifier.language.questions import Question
-from verifier.language.values import INF, Move, Number
+from verifier.language.values import INF, Move
 
 REPLAY_LIMIT = 200_000  # starts times moves, up to which a plan is checked by replay
 _ALL_AT_ONCE = 100  # starts
@@ -45,6 +45,7 @@ def _test(
 ) -> tuple[Evidence, list[Scenario], dict[str, int | str]]:
     """The evidence that the plan works, or the plays that defeat it."""
     refuter = Refuter(play.instance.derived(Model), plan)
+    effort.spend(10 * len(refuter.cnf.clauses))
     outcome = sat.decide(refuter.cnf, effort)
     model = sat.describe(refuter.cnf)
     if isinstance(outcome, str):
@@ -71,34 +72,26 @@ def _some_starts(play: Play, most: int, effort: Effort) -> list[State]:
     return list(found)
 
 
-def solve(question: Question, effort: Effort) -> Solution:
-    task = Task(question)
+def solve(search: Search, question: Question, effort: Effort) -> Solution:
+    """Looks only for plans as long as counting, or the search so far, shows that they must be."""
+    task = search.task
     counted = start_count(task.instance) <= REPLAY_LIMIT
     starts = _some_starts(task.play, REPLAY_LIMIT, effort) if counted else []
     low = information(task.play, starts)
-    return _plan(task, low, {"starts": write_value(tuple(starts))} if low else None, effort)
+    search.bounds.at_least(low, lambda: {"starts": write_value(tuple(starts))})
+    return _plan(task, search.bounds, effort)
 
 
-def solve_from_adaptive_bound(question: Question, effort: Effort) -> Solution:
-    """What no adaptive strategy can do, no fixed plan can; SAT need only look for longer ones."""
-    task = Task(question)
-    require_listable_starts(task.instance, effort)
-    if evidence := task.at_once():
-        return Solution(evidence, {"method": "a look at the starts"})
-    easier = Contest(task, task.instance.derived(Survey), ADAPTIVE, effort).run()
-    return _plan(task, easier.bounds.low, easier.lower(), effort)
-
-
-def _plan(task: Task, low: Number, lower: Evidence, effort: Effort) -> Solution:
-    play = task.play
-    evidence = {"lower": lower}
+def _plan(task: Task, bounds: Bounds, effort: Effort) -> Solution:
+    play, low = task.play, bounds.low
+    evidence: Evidence = {"lower": bounds.lower() or None}
     if task.settled(low, INF):
         return Solution(evidence, {"method": "counting observations"})
     few = start_count(task.instance) <= _ALL_AT_ONCE
     scenarios = [Scenario(s, []) for s in _some_starts(play, _ALL_AT_ONCE if few else 1, effort)]
     lengths = itertools.count(int(low)) if task.within > _LONGEST else [int(task.within)]
     for length in itertools.takewhile(_LONGEST.__ge__, lengths):
-        if task.optimum and evidence["lower"] and (length == low or effort.progress_is_due()):
+        if task.has_bounds and evidence["lower"] and (length == low or effort.progress_is_due()):
             effort.progress(evidence)
         planner = Planner(task.instance.derived(Model), length)
         with sat.Sat(planner.cnf, effort) as solver:
@@ -119,6 +112,7 @@ def _plan(task: Task, low: Number, lower: Evidence, effort: Effort) -> Solution:
             if not (task.fixed or play.blind):
                 raise Unsupported(f"no fixed plan has {length} moves, but an adaptive one may")
             evidence = {"lower": _refutation(scenarios, length, solver.refutation())}
+        bounds.at_least(length + 1, evidence["lower"].copy)
         if task.settled(length + 1, INF):
             return Solution(evidence, sat.describe(planner.cnf) | {"scenarios": len(scenarios)})
     raise Unsupported(f"no plan has at most {_LONGEST} moves")

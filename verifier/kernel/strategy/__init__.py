@@ -82,8 +82,7 @@ def _upper(play: Play, data: Evidence, priced: bool, fixed: bool) -> Number:
     start = play.start()
     require(start is not None and not fixed, "no adaptive strategy can serve")
     roots = {read_value(seen): root for seen, root in data["roots"]}
-    cells = (start or {}).items()
-    return max((play.worst_case(data["nodes"], roots[s], c, priced) for s, c in cells), default=0)
+    return play.worst_case(data["nodes"], {c: roots[s] for s, c in (start or {}).items()}, priced)
 
 
 def _best_openings(play: Play, viable: Viable, moves: Number, evidence: Evidence) -> Iterator[Move]:
@@ -95,7 +94,7 @@ def _best_openings(play: Play, viable: Viable, moves: Number, evidence: Evidence
             good = good and read_value(data["plan"][0]) == move
         else:
             nodes = evidence["upper"]["nodes"]
-            good = play.adaptive and play.worst_case(nodes, data, cells[0], False) <= moves
+            good = play.adaptive and play.worst_case(nodes, {cells[0]: data}, False) <= moves
             good = good and read_value(nodes[data][0]) == move
         require(good, f"{move} is not shown to begin a shortest strategy")
         yield move

@@ -113,13 +113,15 @@ class Play:
             knowledge = knowledge and self.follow(knowledge, move)
         return knowledge is not None and all(map(self.may_end, knowledge))
 
-    def worst_case(self, nodes: Evidence, root: Evidence, cell: Cell, priced: bool) -> Number:
+    def worst_case(self, nodes: Evidence, roots: dict[Cell, Evidence], priced: bool) -> Number:
         """The most that a strategy can cost. A node is null, to end play, or a move with the
         node for each thing seen. That is always an earlier node, so play cannot go on for ever."""
         worst: Number = 0
-        waiting: dict[int, dict[Cell, Number]] = {index(root, len(nodes)): {cell: 0}}
-        for number in reversed(range(root + 1)):
-            for here, spent in waiting.pop(number, {}).items():
+        waiting: dict[int, dict[Cell, Number]] = {}
+        for cell, root in roots.items():
+            waiting.setdefault(index(root, len(nodes)), {})[cell] = 0
+        for number in filter(waiting.__contains__, reversed(range(len(nodes)))):
+            for here, spent in waiting.pop(number).items():
                 if nodes[number] is None:
                     require(self.may_end(here), "the strategy ends play too early")
                     continue

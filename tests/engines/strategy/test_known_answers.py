@@ -1,0 +1,87 @@
+"""Published answers, beyond the claims in the bundled files."""
+
+import pytest
+
+from tests.support import ask, question, settle
+from verifier.engines.engine import SECOND, Effort, OutOfEffort
+from verifier.kernel import judge
+from verifier.language.values import INF
+from verifier.solving import offered_for
+
+COUNTERS = {(2, 2): 3, (4, 2): 15, (8, 2): 255, (3, 3): 26, (2, 4): 15}
+COUNTERS |= dict.fromkeys([(3, 2), (5, 2), (6, 2), (2, 3), (4, 3), (3, 4), (2, 6)], INF)
+MASTERMIND = {2: [3, 3, 4, 4, 5, 5], 3: [3, 4, 4, 5], 4: [4, 4, 4]}
+FEWEST = [
+    *(("counters", {"n": n, "q": q}, moves) for (n, q), moves in COUNTERS.items()),
+    *(("sorting-network", {"n": n}, moves) for n, moves in [(1, 0), (6, 12)]),
+    *(("selection", {"n": 6, "k": k}, moves) for k, moves in enumerate([5, 7, 8, 8, 7, 5], 1)),
+    *(
+        ("mastermind", {"pegs": pegs, "colours": colours}, moves)
+        for pegs, row in MASTERMIND.items()
+        for colours, moves in enumerate(row, 2)
+    ),
+    ("switches", {"n": 8}, 127),
+    ("cerny", {"n": 40}, 39**2),
+]
+BOTTLES = """
+kind = "strategy"
+state.poisoned = "range(40)"
+rules.know = "poisoned"
+moves.taste = {pick.mix = "subsets(range(40))", observe = "poisoned in mix"}
+"""
+LAMPS = """
+kind = "strategy"
+state.lit = "array(40, bool)"
+rules.goal = "not any(lit)"
+[moves.darken]
+pick.first = "range(31)"
+next.lit = "[on and not first <= i < first + 10 for i, on in enumerate(lit)]"
+"""
+
+
+@pytest.mark.parametrize(("name", "params", "moves"), FEWEST, ids=str)
+def test_fewest_moves(name, params, moves):
+    assert ask(name, "fewest_moves()", **params) == moves
+
+
+@pytest.mark.parametrize(
+    ("name", "params", "moves"),
+    [
+        ("egg-drop", {"floors": 6}, 3),
+        ("odd-coin", {"n": 3}, 2),
+        ("odd-coin", {"n": 4, "adaptive": False}, 3),
+        ("fox", {}, 6),
+    ],
+)
+def test_sat_serves_blind_adaptive_and_fixed_questions(name, params, moves):
+    assert ask(name, "fewest_moves()", engine="sat", **params) == moves
+
+
+def test_more_moves_than_can_be_listed():
+    assert ask(BOTTLES, "fewest_moves()") == 6
+
+
+def test_more_states_than_can_be_listed():
+    settled = settle(LAMPS, "fewest_moves()")
+    assert (settled.finding.value, settled.engines) == (4, ["sat"])
+    assert ask(LAMPS, "works([darken(i) for i in (0, 10, 20, 30)])") is True
+    assert ask(LAMPS, "works([darken(i) for i in (0, 10, 19, 30)])") is False
+
+
+def test_a_search_that_is_cut_short_proves_bounds_and_goes_on_from_there():
+    asked, bounds = question("batteries", "fewest_moves()"), []
+    search = offered_for(asked)[0]
+
+    class Eager(Effort):
+        def progress_is_due(self):
+            return len(bounds) < 5
+
+    for turn in range(1000):
+        try:
+            effort = Eager(SECOND // 20, lambda e: bounds.append(judge.check(asked, e).value))
+            assert judge.check(asked, search.solve(asked, effort).evidence).value == 7
+            break
+        except OutOfEffort:
+            assert turn < 999
+    assert turn > 1
+    assert bounds and all(0 < low <= 7 <= high for low, high in bounds)
