@@ -7,7 +7,7 @@ would be: "wins", "draws" or "loses".
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 from verifier.language.puzzle import Puzzle
@@ -33,6 +33,10 @@ class Arena:
     def options(self, position: Position) -> Sequence[Option]:
         """Every legal choice in an unfinished game, with the position that it leads to."""
         raise NotImplementedError
+
+    def last_first(self, position: Position) -> Iterator[Option]:
+        """The same options backwards, for a search that may not need them all."""
+        return reversed(self.options(position))
 
     def play(self, position: Position, choice: Choice) -> Position | None:
         """Where the choice leads, or None if it is illegal."""

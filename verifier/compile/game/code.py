@@ -6,7 +6,10 @@ reached through the function's globals.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from itertools import filterfalse
+from operator import not_
 from typing import Any
 
 from verifier.compile.game.conditions import conjuncts
@@ -47,23 +50,30 @@ class Layout:
         variable = base_of(condition)
         if not condition.boolean or not 0 < len(self.code.get(variable, ())) <= _ONE_HOT:
             return 0
-        codes = self.code[variable].items()
-        return sum(c for x, c in codes if not (x if condition is variable else condition.on([x])))
-
-    def guard(self, condition: Condition) -> tuple[int, list[Term]]:
-        """A condition as bits that must be clear, and the conjuncts that remain."""
-        bits, rest = 0, []
-        for part in conjuncts(condition):
-            if forbidden := self.forbidden(part):
-                bits |= forbidden
-            else:
-                rest.append(part)
-        return bits, rest
+        return sum(
+            map(self.code[variable].__getitem__, filterfalse(_test(condition), self.code[variable]))
+        )
 
     def function(self, root: Scalar) -> Code:
         source = _Source(self, [root])
         code = source.returning(source.of(root))
         return code if len(source.lines) < _WORTH_REMEMBERING else _remembered(code, source.reads)
+
+    def selection(self, conditions: Mapping[int, Condition]) -> Code:
+        """Sets bit i if condition i holds. One look-up serves all the tests of one term."""
+        needs: dict[Term, int] = defaultdict(int)
+        for i, condition in conditions.items():
+            for conjunct in conjuncts(condition):
+                needs[conjunct] |= 1 << i
+        failing: dict[Term, dict[Value, int]] = {}
+        for conjunct, needing in needs.items():
+            base = base_of(conjunct)
+            table = failing.setdefault(base, dict.fromkeys(base.values or (), 0))
+            for value in filterfalse(_test(conjunct), table):
+                table[value] |= needing
+        source = _Source(self, failing)
+        source.lines += ["out = 0", *(f"out |= {source.look_up(*x)}" for x in failing.items())]
+        return source.returning(f"out ^ {sum(1 << i for i in conditions):#x}")
 
     def update(self, changes: Mapping[Term, Scalar], toggle: int) -> Code:
         """The packed state after the changes, with the bits of `toggle` flipped."""
@@ -72,7 +82,7 @@ class Layout:
         fixed, computed = 0, []
         for slot, new in changes.items():
             if isinstance(new, Term):
-                computed.append(f"{source.constant(self.code[slot])}[{source.of(new)}],")
+                computed.append(source.look_up(new, self.code[slot]) + ",")
             else:
                 fixed += self.code[slot].get(new, 0)  # outside its domain, the move fails
         result = f"p & {kept:#x} ^ {fixed | toggle:#x}"
@@ -113,17 +123,27 @@ class _Source:
             return f"{self.constant(self.layout.value[x])}[{self._masked(self.layout.mask[x])}]"
         return f"t{x.index}"
 
+    def look_up(self, term: Term, table: Mapping[Value, object]) -> str:
+        if term.op != "var":
+            return f"{self.constant(table)}[{self.of(term)}]"
+        by_code = {code: table[x] for x, code in self.layout.code[term].items() if x in table}
+        return f"{self.constant(by_code)}[{self._masked(self.layout.mask[term])}]"
+
     def _masked(self, bits: int) -> str:
         self.reads |= bits
         return f"p & {bits:#x}"
 
     def _operation(self, term: Term) -> str:
+        if term.op == "and":
+            masks = {part: self.layout.forbidden(part) for part in term.args}
+            rest = [self.of(part) for part, mask in masks.items() if not mask]
+            return " and ".join([f"{self._masked(sum(masks.values()))} == 0", *rest])
         parts = [self.of(part) for part in term.args]
         match term.op:
             case "not":
                 return f"not {parts[0]}"
-            case "and":
-                return " and ".join(parts)
+            case "min" | "max":
+                return f"{term.op}({', '.join(parts)})"
             case "ite":
                 return f"{parts[1]} if {parts[0]} else {parts[2]}"
             case "map":
@@ -133,6 +153,11 @@ class _Source:
                 products = " ".join(f"{w:#x} * {part}," for w, part in zip(weights, parts))
                 return f"sum(({products}), {offset:#x})"
         return f"{self.constant(term.on)}(({', '.join(parts)},))"
+
+
+def _test(condition: Term) -> Callable[[Value], object]:
+    """A condition as a function of the value of its base."""
+    return condition.table.get if condition.op == "map" else not_ if condition.op == "not" else bool
 
 
 def _remembered(code: Code, reads: int) -> Code:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
+from operator import ge, le
 from typing import NamedTuple
 
 from verifier.compile.terms import Condition, Graph, Scalar, Term, cone
@@ -43,6 +45,12 @@ def atoms_of(condition: Term) -> list[Atom] | None:
             )
         elif term.op == "and" and allowed == {True}:
             pending += [Atom(part, allowed) for part in term.args]
+        elif term.op in ("min", "max") and (limit := _limit(term, allowed)):
+            pending += [
+                Atom(part, frozenset(filter(limit, part.values or ())))
+                for part in term.args
+                if part.op != "const"
+            ]
         elif term.op == "sum" and term.bounds and any(allowed == {x} for x in term.bounds):
             # A sum is at an extreme exactly when each summand is, as in `len(overlap) == 0`.
             greatest = allowed == {term.bounds[1]}
@@ -52,6 +60,16 @@ def atoms_of(condition: Term) -> list[Atom] | None:
         else:
             return None
     return atoms
+
+
+def _limit(term: Term, allowed: frozenset[Value]) -> Callable[[Value], bool] | None:
+    """The test that each argument must pass, if `allowed` is a floor on a minimum or a ceiling on
+    a maximum. A constant argument passes it, since no value of the term lies beyond that."""
+    if not (allowed and term.values):
+        return None
+    passes = partial(le, min(allowed)) if term.op == "min" else partial(ge, max(allowed))
+    listed = all(part.values for part in term.args)
+    return passes if listed and allowed == set(filter(passes, term.values)) else None
 
 
 def narrowed(atoms: Iterable[Atom]) -> dict[Term, frozenset[Value]]:

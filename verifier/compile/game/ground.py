@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from verifier.compile.game.arena import ENDINGS, tells_players_apart
+from verifier.compile.game.conditions import excludes
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic, kind_of, never
 from verifier.compile.terms import TABLE_LIMIT, Condition, Scalar, Term, Unsupported, values_of
@@ -44,10 +45,14 @@ class Ground(NamedTuple):
     exact: bool = True
 
 
-def ground_game(instance: Instance) -> Ground:
+def compiled_rules(instance: Instance) -> CompiledRules:
     if not all(0 < slot_size(domain) <= TABLE_LIMIT for domain in instance.domains):
         raise Unsupported("a state variable has too many values to compile")
-    rules = CompiledRules(instance, instance.domains)
+    return CompiledRules(instance, instance.domains)
+
+
+def ground_game(instance: Instance) -> Ground:
+    rules = compiled_rules(instance)
     players = (1, 2) if tells_players_apart(instance.puzzle) else (1,)
     return Ground(rules, [_side(rules, player) for player in players], instance.puzzle.stuck)
 
@@ -70,10 +75,10 @@ def _side(rules: CompiledRules, player: int) -> Side:
         _require_few(len(moves) + len(every))
         for rule, picks, offered in every:
             compiled = rules.move(rule, player, picks)
-            failures.append(
-                graph.all([offered, graph.any([compiled.legality_fails, compiled.fails])])
-            )
             legal = compiled.legal if offered is True else graph.all([offered, compiled.legal])
+            failures.append(graph.all([offered, compiled.legality_fails]))
+            if not never(legal) and not excludes(legal, compiled.fails):
+                failures.append(graph.all([offered, compiled.fails]))
             if not never(legal):
                 slots = zip(rules.slots, compiled.after)
                 changes = {s: new for s, new in slots if s is not new and isinstance(s, Term)}

@@ -6,11 +6,12 @@ of moves that read and write disjoint variables.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, NoReturn
 
 from verifier.compile.game.arena import Arena, Option, Position
+from verifier.compile.game.bits import members
 from verifier.compile.game.code import Code, Layout
 from verifier.compile.game.conditions import variables_of
 from verifier.compile.game.ground import FAILS, MOVE_LIMIT, Ground, GroundMove, Side
@@ -23,15 +24,9 @@ _LIST_BITS = MOVE_LIMIT.bit_length()
 _LIST = (1 << _LIST_BITS) - 1
 
 
-class _Step(NamedTuple):
-    choice: int
-    forbidden: int
-    test: Code | None
-    after: Code
-
-
 class _Turn(NamedTuple):
-    steps: list[_Step]
+    legal: Code  # the set of choices
+    after: list[Code]
     fails: Code | None
     ending: Code | None
 
@@ -50,17 +45,13 @@ class Packed(Arena):
 
     def _turn(self, side: Side) -> _Turn:
         layout, graph = self.layout, self.game.rules.graph
-        steps = []
-        for choice, move in enumerate(side.moves):
-            forbidden, rest = layout.guard(move.legal)
-            test = layout.function(graph.all(rest)) if rest else None
-            after = layout.update(move.changes, toggle=len(self.game.sides) - 1)
-            steps.append(_Step(choice, forbidden, test, after))
+        legal = layout.selection({choice: move.legal for choice, move in enumerate(side.moves)})
+        after = [layout.update(move.changes, len(self.game.sides) - 1) for move in side.moves]
         ending: Scalar = ""
         for name, holds in reversed(side.endings.items()):
             ending = graph.choose(holds, name, ending)
         fails = None if never(side.fails) else layout.function(side.fails)
-        return _Turn(steps, fails, layout.function(ending) if side.endings else None)
+        return _Turn(legal, after, fails, layout.function(ending) if side.endings else None)
 
     def position(self, state: State, player: int) -> int:
         return self.layout.pack(self.game.rules.assignment(state)) | self._side(player)
@@ -69,22 +60,24 @@ class Packed(Arena):
         return (player - 1) % len(self.game.sides)
 
     def options(self, position: Position) -> Sequence[Option]:
-        return self._options(position, self._turns[position & _LIST].steps)
+        return list(self._playing(position, members(self._legal(position))))
 
-    def _options(self, position: int, steps: list[_Step]) -> list[Option]:
-        _, fails, ending = self._turns[position & _LIST]
+    def last_first(self, position: Position) -> Iterator[Option]:
+        return self._playing(position, reversed([*members(self._legal(position))]))
+
+    def _legal(self, position: int) -> int:
+        legal, _, fails, _ = self._turns[position & _LIST]
         if fails and fails(position):
             self._fail(position)
-        options: list[Option] = [
-            (choice, after(position))
-            for choice, forbidden, test, after in steps
-            if not position & forbidden and (not test or test(position))
-        ]
-        if ending:
-            options = [(choice, ending(child) or child) for choice, child in options]
-            if any(child == FAILS for _, child in options):
+        return int(legal(position))
+
+    def _playing(self, position: int, choices: Iterable[int]) -> Iterator[Option]:
+        _, after, _, ending = self._turns[position & _LIST]
+        for choice in choices:
+            child = after[choice](position)
+            if ending and (child := ending(child) or child) == FAILS:
                 self._fail(position)
-        return options
+            yield choice, child
 
     def _fail(self, position: int) -> NoReturn:
         rules = self.game.rules
@@ -93,12 +86,11 @@ class Packed(Arena):
         raise Unsupported("the compiled rules fail where the evaluator does not")
 
     def play(self, position: Position, choice: int) -> Position | None:
-        steps = self._turns[position & _LIST].steps
-        found = self._options(position, steps[choice : choice + 1])
-        return found[0][1] if found and found[0][0] == choice else None
+        legal = self._legal(position) >> choice & 1
+        return next(self._playing(position, [choice]))[1] if legal else None
 
     def follow(self, position: Position, move: Move, player: int) -> Position:
-        child = self.play(position, self._choices[self._side(player)].get(move, -1))
+        child = self.play(position, self._choices[self._side(player)].get(move, MOVE_LIMIT))
         return "wins" if child is None else child  # only moves that lose at once are left out
 
     def move(self, choice: int, player: int) -> Move:
@@ -120,7 +112,8 @@ class Packed(Arena):
         """The bits of each part. Its moves become a list of their own."""
         if self._turns[0].fails:
             return []
-        touched = [self._bits(move) for move in self.game.sides[0].moves]
+        moves = self.game.sides[0].moves
+        touched = [self._bits(move) for move in moves]
         groups: list[int] = []
         for bits in dict.fromkeys(touched):
             joined = bits | sum(group for group in groups if group & bits)
@@ -128,8 +121,8 @@ class Packed(Arena):
         if not all(groups):  # a move that touches nothing can be played for ever
             return []
         for group in groups:
-            steps = [step for step, bits in zip(self._turns[0].steps, touched) if bits & group]
-            self._turns.append(_Turn(steps, None, None))
+            guards = {i: moves[i].legal for i, bits in enumerate(touched) if bits & group}
+            self._turns.append(self._turns[0]._replace(legal=self.layout.selection(guards)))
         return groups
 
     def _bits(self, move: GroundMove) -> int:

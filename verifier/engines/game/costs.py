@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from verifier.compile.game.arena import Arena, Option
-from verifier.compile.game.ground import slot_size
+from verifier.compile.game.arena import Arena
+from verifier.compile.game.ground import compiled_rules, slot_size
+from verifier.compile.terms import cone
 from verifier.engines.engine import SECOND
 from verifier.kernel.game.literal import Literal
 from verifier.language.errors import PuzzleError
-from verifier.language.instance import Instance
+from verifier.language.instance import Instance, State
 from verifier.language.tree import Node
 
 _NODES_PER_UNIT = 4
+_ARGUMENTS_PER_UNIT = 10  # of terms
 _USUAL_LENGTH = 5  # of a collection that depends on the state
 _DEAREST = 10_000  # nodes; beyond this the estimate says more about sharing than about work
 
@@ -26,6 +28,12 @@ class Prices(NamedTuple):
 
     listing: int
     playing: int
+
+    def of(self, options: int) -> int:
+        return self.listing + self.playing * options
+
+
+_COMPILED = Prices(8, 1)
 
 
 def prices(instance: Instance) -> Prices:
@@ -55,10 +63,18 @@ def prices(instance: Instance) -> Prices:
     return Prices(10 + listing, 15 + playing + price(instance.puzzle.rules.values()))
 
 
-def option_cost(arena: Arena) -> Callable[[Sequence[Option]], int]:
-    """The price of listing a position's options, and of looking at each."""
-    listing, each = arena.instance.derived(prices) if isinstance(arena, Literal) else (8, 1)
-    return lambda options: listing + each * len(options)
+def prices_in(arena: Arena) -> Prices:
+    return arena.instance.derived(prices) if isinstance(arena, Literal) else _COMPILED
+
+
+def compiling_pays(instance: Instance, state: State, player: int) -> bool:
+    """Judged by one move. Sorting a list, say, takes far more terms than the evaluator steps."""
+    rules = compiled_rules(instance)
+    for move in instance.moves(state, player)[:1]:
+        after = rules.move(instance.puzzle.moves[move.name], player, move.picks).after
+        size = sum(len(term.args) for term in cone(after))
+        return size <= _ARGUMENTS_PER_UNIT * instance.derived(prices).playing + 4 * len(after)
+    return True
 
 
 def before_compiling(instance: Instance) -> int:

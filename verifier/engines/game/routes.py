@@ -10,7 +10,7 @@ from verifier.compile.game.live import Live
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import SECOND, Effort, OutOfEffort, Solution
 from verifier.engines.game import tables
-from verifier.engines.game.costs import before_compiling
+from verifier.engines.game.costs import before_compiling, compiling_pays
 from verifier.engines.game.pieces import find_pieces
 from verifier.engines.game.scores import Scores
 from verifier.engines.game.search import Search
@@ -20,6 +20,7 @@ from verifier.engines.game.symmetry import find_symmetries
 from verifier.kernel.evidence import Evidence, Rejected
 from verifier.kernel.game import asks_only_who_wins
 from verifier.kernel.game.forms import Game, build
+from verifier.kernel.game.literal import origin
 from verifier.language.questions import Question
 
 _SMALL = SECOND // 50  # a search this short may give a strategy that the evaluator can check
@@ -59,8 +60,11 @@ def encode(question: Question, effort: Effort) -> Solution:
 
 
 def _compiled(question: Question) -> Game:
-    if build(question, "literal").root in OUTCOME:
+    start, mover = origin(question)
+    if start in OUTCOME:
         raise Unsupported("the game is over")
+    if not question.instance.derived(compiling_pays, start[0], mover):
+        raise Unsupported("the compiled rules would be slower than the evaluator")
     if question.name == "nimber" and tells_players_apart(question.instance.puzzle):
         raise Unsupported("only the evaluator compares the players' moves")
     for form in () if question.name == "margin" else ("live", "split"):

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from verifier.compile.game.arena import OUTCOME, Arena, Choice, Option, Position
 from verifier.engines.engine import Effort
-from verifier.engines.game.costs import option_cost
+from verifier.engines.game.costs import prices_in
 
 WIN = 1 << 60
 ANY_WIN, DRAW = 1, 0
@@ -45,7 +45,7 @@ class Scores:
         self.lower: dict[Position, int] = {end: WIN * outcome for end, outcome in OUTCOME.items()}
         self.upper = self.lower.copy()
         self.best: dict[Position, Choice] = {}
-        self._cost = option_cost(arena)
+        self.prices = prices_in(arena)
 
     def reaches(self, position: Position, target: int) -> bool:
         if not self.is_settled(position, target):
@@ -63,10 +63,13 @@ class Scores:
 
     def options(self, position: Position) -> Sequence[Option]:
         options = self.arena.options(position)
-        self.effort.spend(self._cost(options))
+        self.effort.spend(self.prices.of(len(options)))
         if not options:
-            self.lower[position] = self.upper[position] = WIN * OUTCOME[self.arena.stuck]
+            self.get_stuck(position)
         return options
+
+    def get_stuck(self, position: Position) -> None:
+        self.lower[position] = self.upper[position] = WIN * OUTCOME[self.arena.stuck]
 
     def succeed(self, position: Position, choice: Choice, child: Position) -> None:
         score = earlier(self.upper.get(child, WIN))

@@ -39,11 +39,17 @@ class Search(Scores):
             self.solve_backwards(position)
 
     def _visit(self, position: Position, target: int, side: int) -> Task:
-        options = self.options(position)
         lower, upper, wanted = self.lower, self.upper, rebuttal(target)
-        for choice, child in options:
-            if upper.get(child, WIN) < wanted:
-                return self.succeed(position, choice, child)
+        options = []
+        # Amounts are usually listed upwards, and the greatest leads to the shortest game.
+        for option in self.arena.last_first(position):
+            options.append(option)
+            if upper.get(option[1], WIN) < wanted:
+                self.effort.spend(self.prices.of(len(options)))
+                return self.succeed(position, *option)
+        self.effort.spend(self.prices.of(len(options)))
+        if not options:
+            return self.get_stuck(position)
         if position in self._path and WIN - abs(target) > _SHORT:
             raise Loop(position)
         self._path.add(position)
@@ -58,8 +64,7 @@ class Search(Scores):
                 history[choice] += self.effort.spent - work
                 break
         else:
-            if options:
-                self.fail(position, options)
+            self.fail(position, options)
         self._path.discard(position)
         return None
 

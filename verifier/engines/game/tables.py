@@ -10,7 +10,7 @@ from operator import xor
 from verifier.compile.game.arena import OUTCOME, Option, Position
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort
-from verifier.engines.game.costs import option_cost
+from verifier.engines.game.costs import prices_in
 from verifier.engines.game.walk import Loop, children_first
 from verifier.kernel.evidence import Evidence, write_value
 from verifier.kernel.game.forms import Game
@@ -55,7 +55,7 @@ def _positions(
     inspect: Callable[[Position], None] = lambda position: None,
 ) -> Iterator[tuple[Position, Sequence[Option]]]:
     """Each unfinished position with its options, after all that it leads to."""
-    cost = option_cost(game.arena)
+    prices = prices_in(game.arena)
     waiting: dict[Position, Sequence[Option]] = {}
 
     def children(position: Position) -> list[Position]:
@@ -63,7 +63,7 @@ def _positions(
             return []
         inspect(position)
         options = waiting[position] = game.arena.options(position)
-        effort.spend(cost(options))
+        effort.spend(prices.of(len(options)))
         return [part for _, child in options for part in parts(child)]
 
     try:

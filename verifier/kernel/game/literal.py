@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from verifier.compile.game.arena import ENDINGS, Arena, Option, Position, tells_players_apart
 from verifier.kernel.evidence import read_value, write_value
@@ -19,7 +19,7 @@ class Literal(Arena):
     def __init__(self, instance: Instance) -> None:
         self.instance, self.stuck = instance, instance.puzzle.stuck
         self.partisan = tells_players_apart(instance.puzzle)
-        self._moves, self._step = cache(instance.moves), cache(self._work_out)
+        self._moves, self._step = lru_cache(2**14)(instance.moves), lru_cache(2**18)(self._work_out)
 
     def position(self, state: State, player: int) -> Position:
         return state, player if self.partisan else 1
@@ -34,6 +34,9 @@ class Literal(Arena):
 
     def options(self, position: Position) -> Sequence[Option]:
         return [(move, self._step(position, move)[0]) for move in self._moves(*position)]
+
+    def last_first(self, position: Position) -> Iterator[Option]:
+        return ((move, self._step(position, move)[0]) for move in self._moves(*position)[::-1])
 
     def play(self, position: Position, choice: Move) -> Position | None:
         legal = self.instance.is_legal(position[0], choice, position[1])
