@@ -8,9 +8,9 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any, TextIO
 
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PuzzleError, columns_taken
 from verifier.report import wording
-from verifier.report.terminal import RED, YELLOW, Terminal, columns_taken
+from verifier.report.terminal import RED, YELLOW, Terminal
 from verifier.results import Result, Verdict
 
 if TYPE_CHECKING:

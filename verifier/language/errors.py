@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
+from unicodedata import combining, east_asian_width
 
 
 class Place(NamedTuple):
@@ -38,12 +38,13 @@ class Place(NamedTuple):
         rest = self.source[self.start :].partition("\n")[0]
         before = before if len(before) <= 70 else "..." + before[-60:]
         rest = rest if len(rest) <= 90 else rest[:80] + "..."
-        carets = "^" * max(1, _width(rest[: self.end - self.start]))
-        return [(before + rest).replace("\t", " "), " " * _width(before) + carets]
+        carets = "^" * max(1, columns_taken(rest[: self.end - self.start]))
+        return [(before + rest).replace("\t", " "), " " * columns_taken(before) + carets]
 
 
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+def columns_taken(text: str) -> int:
+    """Its width on a terminal."""
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 
 class PuzzleError(Exception):

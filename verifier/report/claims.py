@@ -79,7 +79,7 @@ def _findings(puzzle: Puzzle, verdict: Verdict) -> Iterator[tuple[Line, Line]]:
     trust = str(verdict.trust)
     yield "Trust", [f"{wording.TRUST[trust]} (the level ", Code(trust), ")"]
     models = dict.fromkeys(map(_model, verdict.facts))
-    if len(models) <= _STATED:
+    if len(models) == 1 or len(verdict.facts) <= _STATED:
         yield from (("Model", model) for model in models)
     else:
         largest = max(verdict.facts, key=_size)
@@ -154,6 +154,8 @@ def _over_a_parameter(facts: Sequence[Fact]) -> Iterator[Block]:
 
 
 def _explanations(verdict: Verdict, given: dict[str, int]) -> Iterator[Part]:
+    """None is given twice, except under a surprise, which is what the reader came for."""
+    given = given if verdict.ok else {}
     for fact in (fact for fact in verdict.facts if fact.explanation):
         first = given.setdefault(repr(fact.explanation), verdict.number)
         if first != verdict.number:

@@ -51,7 +51,7 @@ def reading(puzzle: Puzzle, params: Mapping[str, Value]) -> Iterator[Part]:
         yield Paragraph(["Each use of ", *names[1:], " is one move.", counted])
     for move in puzzle.moves.values():
         yield Heading(4, Code(f"{move.name}({', '.join(move.picks)})"))
-        yield Fields(list(_move(puzzle.kind, move)), " ")
+        yield Fields(list(_move(puzzle, move)), " ")
     if puzzle.definitions:
         yield Heading(3, "Definitions")
         yield Fields(
@@ -90,7 +90,10 @@ def _rules(puzzle: Puzzle) -> Iterator[tuple[Line, Line]]:
         yield "A player with no legal move", puzzle.stuck
 
 
-def _move(kind: str, move: MoveRule) -> Iterator[tuple[Line, Line]]:
+def _move(puzzle: Puzzle, move: MoveRule) -> Iterator[tuple[Line, Line]]:
+    kind = puzzle.kind
+    for_points = kind == "game" or any("gain" in other.keys for other in puzzle.moves.values())
+
     def key(name: str, label: str, usual: str = "") -> Iterator[tuple[Line, Line]]:
         if name in move.keys or usual:
             yield label, written(move.keys[name]) if name in move.keys else usual
@@ -109,5 +112,5 @@ def _move(kind: str, move: MoveRule) -> Iterator[tuple[Line, Line]]:
     if not move.updates:
         yield "It changes", "nothing"
     yield from key("observe", "The move itself shows", "nothing" if kind == "strategy" else "")
-    yield from key("cost", "It costs", "" if kind == "game" else "1")
+    yield from key("cost", "It costs", "" if for_points else "1")
     yield from key("gain", "It pays the player")

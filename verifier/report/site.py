@@ -138,8 +138,8 @@ def _assurance(subject: _Subject) -> Iterator[Part]:
     file = claims.file_name(subject.puzzle)
     yield Paragraph(
         [
-            "No program can check that the rules are the puzzle that was meant. Compare them with "
-            "the statement. To try another reading, edit the file below and give it to ",
+            "No program can check that the rules are the puzzle that was meant, so read them. "
+            "To try another reading, edit the file below and give it to ",
             Code("verifier prove"),
             ".",
         ]

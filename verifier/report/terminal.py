@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import zip_longest
-from unicodedata import combining, east_asian_width
 
+from verifier.language.errors import columns_taken
 from verifier.report import recital, wording
 from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree, caption
 from verifier.report.numbers import as_decimal, counted
@@ -103,10 +103,6 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
         ).rstrip()
         for row in (head, ["-" * width for width in widths], *body)
     ]
-
-
-def columns_taken(text: str) -> int:
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def _block_lines(block: Block) -> list[str]:

@@ -121,10 +121,10 @@ class _Attempt:
         notes: tuple[str, ...] = ()
         if not (ruling.holds and claim.sweep):
             comparison, notes = diagnose(claim.that, ruling.holds, partial(self.court.value, case))
-        elif self.task.options.full:  # one case stands for all: the file's own, or the last
-            focus = (focus or list(self.asked))[-1:]
-        else:
+        elif len(self.asked) <= _EXPLAINED or not self.task.options.full:
             focus = list(self.asked)
+        else:  # one case stands for all: the file's own, or the last
+            focus = (focus or list(self.asked))[-1:]
         if len(focus) > _EXPLAINED:
             focus = [] if ruling.holds else focus[-1:]
         return {
