@@ -57,4 +57,5 @@ def test_pages_light_and_dark_wide_and_narrow(tmp_path):
         if name == "hostile.html":
             assert seen["titles"] == [hostile.MARKUP] * 2
             assert seen["unfolds"]
-            assert [bar / seen["bars"][0] for bar in seen["bars"]] == pytest.approx(range(1, 21))
+            heights = [bar / seen["bars"][0] for bar in seen["bars"]]
+            assert heights == pytest.approx([*range(1, 21)] * 2)  # a chart under each claim

@@ -5,7 +5,7 @@ import pytest
 import verifier
 from tests.shell import DIE, with_claims
 from tests.support import ROOT
-from verifier.report.blocks import Steps, Text
+from verifier.report.blocks import Rows, Steps, Text
 from verifier.report.numbers import readable
 from verifier.report.terminal import Terminal, table
 from verifier.results import Fact, Verdict
@@ -61,17 +61,24 @@ def test_a_plan_is_given_once_and_then_goes_by_its_name():
     assert "works([press({0, 1}), press({0, 2}), press({0})," in text.partition("REFUTED")[2]
 
 
-def test_a_figure_is_not_drawn_twice():
+def explained(terminal, text, *blocks, verdict="proved"):
+    facts = (Fact("q()", {}, 1, "rules", explanation=blocks),)
+    shared = {"puzzle": "a", "params": {}, "number": 1, "that": "", "trust": "rules"}
+    found = Verdict(text=text, facts=facts, verdict=verdict, expected="proved", **shared)
+    return [line.strip() for line in terminal.verdict(found)[2:-1]]
+
+
+def test_a_figure_is_drawn_again_only_for_a_surprise():
     plan, terminal = Steps("A plan", ["left", "right"]), Terminal()
+    assert explained(terminal, "one", plan) == ["A plan:", "1. left", "2. right"]
+    assert explained(terminal, "two", plan, Text("So.")) == ['A plan: as under "one".', "So."]
+    assert "1. left" in explained(terminal, "three", plan, verdict="refuted")
 
-    def lines(text):
-        fact = Fact("q()", {}, 1, "rules", explanation=(plan, Text(f"Only {text}.")))
-        shared = {"puzzle": "a", "params": {}, "number": 1, "that": "", "trust": "rules"}
-        proved = {"expected": "proved", "verdict": "proved"}
-        return terminal.verdict(Verdict(text=text, facts=(fact,), **shared, **proved))[2:-1]
 
-    assert lines("one") == ["  A plan:", "    1. left", "    2. right", "  Only one."]
-    assert lines("two") == ['  A plan: as under "one".', "  Only two."]
+def test_a_wide_table_is_drawn_only_for_a_surprise():
+    wide = Rows("Cases", ["case"], [["x" * 200]])
+    assert "x" * 200 not in explained(Terminal(), "one", wide)
+    assert "x" * 200 in explained(Terminal(), "one", wide, verdict="refuted")
 
 
 def test_a_sweep_with_few_values_is_told_by_value():

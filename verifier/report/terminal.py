@@ -14,6 +14,7 @@ from verifier.results import UNKNOWN, Answer, Fact, Result, Verdict
 
 GREEN, RED, YELLOW, BOLD, FAINT = "32", "31", "33", "1", "2"
 _STYLES = {"good": GREEN, "bad": RED, "open": YELLOW}
+_WIDTH = 100  # past which a table's rows would wrap into each other
 
 
 class Terminal:
@@ -63,14 +64,17 @@ class Terminal:
         return [*indented(details), "  " + self.paint(f"[{wording.basis(answer)}]", FAINT)]
 
     def _explanation(self, fact: Fact, claim: str) -> Iterator[str]:
+        """For a claim that came out as expected, and so needs no long account."""
         if all(repr(block) in self._given for block in fact.explanation):
             return
         for block in fact.explanation:
-            first = self._given.setdefault(repr(block), claim)
-            if first != claim and isinstance(block, Steps | Rows | Tree):
+            first, lines = self._given.setdefault(repr(block), claim), _block_lines(block)
+            if isinstance(block, Rows) and max(map(columns_taken, lines)) > _WIDTH:
+                yield f"{caption(block)}: a wide table, which `ask` and `report` show."
+            elif first != claim and isinstance(block, Steps | Rows | Tree):
                 yield f'{caption(block)}: as under "{first}".'
             else:
-                yield from _block_lines(block)
+                yield from lines
 
     def summary(self, verdicts: Sequence[Verdict], errors: int) -> str:
         style = RED if errors else _STYLES[wording.tone(verdicts)]
