@@ -110,18 +110,44 @@ class Unroller:
         return scope[STATE + node.data]
 
     def _define(self, node: Node, scope: Scope) -> Symbolic:
+        return self._once(node.parts[0], scope, node.data)
+
+    def _once(self, node: Node, scope: Scope, key: Any) -> Symbolic:
         memo = scope[MEMO]
-        if node.data not in memo:
-            memo[node.data] = self.attempt(lambda: self._value(node.parts[0], scope))
-        value, fails = memo[node.data]
+        if key not in memo:
+            memo[key] = self.attempt(lambda: self._value(node, scope))
+        value, fails = memo[key]
         self.algebra.require(self.graph.negate(fails))
         return value
 
     def _apply(self, node: Node, scope: Scope) -> Symbolic:
         name, keywords = node.data
-        values = [self._value(part, scope) for part in node.parts]
+        if name == "[i]" and node.parts[0].op == "apply" and node.parts[0].data[0] == "{:}":
+            found = self._table_item(node.parts[0].parts[0], node.parts[1], scope)
+            if found is not NotImplemented:
+                return found
+        # An operand that reads the state alone is the same for every pick and loop variable.
+        values = [
+            self._once(part, scope, part)
+            if node.free and part.op == "apply" and part.reads and not part.free
+            else self._value(part, scope)
+            for part in node.parts
+        ]
         split = len(values) - len(keywords)
         return self._operate(name, values[:split], dict(zip(keywords, values[split:])))
+
+    def _table_item(self, pairs: Node, key: Node, scope: Scope) -> Symbolic:
+        """In `{1: red, 2: blue}[player]`, the keys can choose an item that stays symbolic."""
+        algebra = self.algebra
+        if not _involves_variables(pairs, scope):
+            return NotImplemented
+        entries = algebra.entries(self._value(pairs, scope))
+        rows = [[part for _, part in algebra.entries(pair)] for _, pair in entries]
+        if not (is_dense(entries) and all(is_plain(row[0]) for row in rows)):
+            return NotImplemented
+        places = algebra.apply("{:}", tuple((row[0], i) for i, row in enumerate(rows)))
+        place = algebra.apply("[i]", places, self._value(key, scope))
+        return algebra.apply("[i]", dense_list(row[1] for row in rows), place)
 
     def _operate(self, name: str, arguments: list[Symbolic], named: Scope) -> Symbolic:
         if "key" not in named or all(map(is_plain, [*arguments, *named.values()])):
