@@ -32,11 +32,11 @@ class Arena:
 
     def options(self, position: Position) -> Sequence[Option]:
         """Every legal choice in an unfinished game, with the position that it leads to."""
-        raise NotImplementedError
+        return list(self.each_option(position))
 
-    def last_first(self, position: Position) -> Iterator[Option]:
-        """The same options backwards, for a search that may not need them all."""
-        return reversed(self.options(position))
+    def each_option(self, position: Position) -> Iterator[Option]:
+        """The same one at a time, for a search that may not need them all."""
+        raise NotImplementedError
 
     def play(self, position: Position, choice: Choice) -> Position | None:
         """Where the choice leads, or None if it is illegal."""

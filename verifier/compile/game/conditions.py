@@ -8,7 +8,7 @@ from functools import partial
 from operator import ge, le
 from typing import NamedTuple
 
-from verifier.compile.terms import Condition, Graph, Scalar, Term, cone
+from verifier.compile.terms import Condition, Graph, Scalar, Term, base_of, cone
 from verifier.language.values import Value
 
 
@@ -80,11 +80,26 @@ def narrowed(atoms: Iterable[Atom]) -> dict[Term, frozenset[Value]]:
     return left
 
 
+def simplified(graph: Graph, guard: Condition) -> Condition:
+    """An equal condition, in which what the simple tests say is used in the other conjuncts. So
+    `a == b == 0` becomes two simple tests, and `0 < a and 0 < max(a, b)` one."""
+    if not (mixed := [part for part in conjuncts(guard) if base_of(part).op != "var"]):
+        return guard
+    simple = graph.all(part for part in conjuncts(guard) if base_of(part).op == "var")
+    fixed = {x: next(iter(left)) for x, left in _given(simple).items() if len(left) == 1}
+    rest = (substituted(graph, part, fixed) for part in mixed)
+    return graph.all([simple, *(c for c in rest if not excludes(simple, graph.negate(c)))])
+
+
+def _given(guard: Condition) -> dict[Term, frozenset[Value]]:
+    return narrowed(atom for part in conjuncts(guard) for atom in atoms_of(part) or ())
+
+
 def excludes(guard: Condition, condition: Condition) -> bool:
     """Whether the two are seen never to hold together, by narrowing what each term can be."""
     if not isinstance(condition, Term):
         return not condition
-    given = narrowed(atom for part in conjuncts(guard) for atom in atoms_of(part) or ())
+    given = _given(guard)
     possible: dict[Term, Collection[Value] | None] = {}
     for term in cone([condition]):
         inputs = [values for part in term.args if (values := possible[part])]
@@ -121,6 +136,8 @@ def substituted(graph: Graph, root: Term, changes: Mapping[Term, Scalar]) -> Sca
             new[term] = graph.all(parts)
         elif term.op == "not":
             new[term] = graph.negate(parts[0])
+        elif term.op in ("min", "max"):
+            new[term] = graph.extreme(term.op, parts)
         elif term.op == "sum":
             new[term] = graph.sum([(1, term.data[0]), *zip(term.data[1], parts)])
         else:

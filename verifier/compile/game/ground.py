@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from verifier.compile.game.arena import ENDINGS, tells_players_apart
-from verifier.compile.game.conditions import excludes
+from verifier.compile.game.conditions import excludes, simplified
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic, kind_of, never
 from verifier.compile.terms import TABLE_LIMIT, Condition, Scalar, Term, Unsupported, values_of
@@ -76,6 +76,7 @@ def _side(rules: CompiledRules, player: int) -> Side:
         for rule, picks, offered in every:
             compiled = rules.move(rule, player, picks)
             legal = compiled.legal if offered is True else graph.all([offered, compiled.legal])
+            legal = simplified(graph, legal)
             failures.append(graph.all([offered, compiled.legality_fails]))
             if not never(legal) and not excludes(legal, compiled.fails):
                 failures.append(graph.all([offered, compiled.fails]))

@@ -50,6 +50,9 @@ class Live(Arena):
         live, handed_over = flags(self.playable(position)), position ^ self.turn
         return [(choice, handed_over & left) for choice, left in compress(self._numbered, live)]
 
+    def each_option(self, position: Position) -> Iterator[Option]:
+        return iter(self.options(position))
+
     def play(self, position: Position, choice: int) -> Position | None:
         legal = (position & self.owned[position >= self.turn] if self.turn else position) >> choice
         return (position ^ self.turn) & self.survivors[choice] if legal & 1 else None

@@ -7,7 +7,7 @@ of moves that read and write disjoint variables.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, NoReturn
 
 from verifier.compile.game.arena import Arena, Option, Position
@@ -40,6 +40,7 @@ class Packed(Arena):
         self.layout = Layout((s for s in game.rules.slots if isinstance(s, Term)), _LIST_BITS)
         self._turns = [self._turn(side) for side in game.sides]
         self._choices = [{m.move: i for i, m in enumerate(side.moves)} for side in game.sides]
+        self._legal = lru_cache(16)(self._find_legal)  # `play` asks about one position many times
         self._gains: dict[tuple[int, int], Code] = {}
         self.normal = game.stuck == "loses" and len(game.sides) == 1 and not game.sides[0].endings
 
@@ -59,13 +60,10 @@ class Packed(Arena):
     def _side(self, player: int) -> int:
         return (player - 1) % len(self.game.sides)
 
-    def options(self, position: Position) -> Sequence[Option]:
-        return list(self._playing(position, members(self._legal(position))))
+    def each_option(self, position: Position) -> Iterator[Option]:
+        return self._playing(position, members(self._legal(position)))
 
-    def last_first(self, position: Position) -> Iterator[Option]:
-        return self._playing(position, reversed([*members(self._legal(position))]))
-
-    def _legal(self, position: int) -> int:
+    def _find_legal(self, position: int) -> int:
         legal, _, fails, _ = self._turns[position & _LIST]
         if fails and fails(position):
             self._fail(position)

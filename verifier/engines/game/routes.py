@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 
-from verifier.compile.game.arena import OUTCOME, Arena, Position, tells_players_apart
+from verifier.compile.game.arena import ENDINGS, OUTCOME, Arena, Position, tells_players_apart
 from verifier.compile.game.live import Live
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import SECOND, Effort, OutOfEffort, Solution
 from verifier.engines.game import tables
-from verifier.engines.game.costs import before_compiling, compiling_pays
+from verifier.engines.game.costs import before_compiling, compiling_pays, prices_in
 from verifier.engines.game.pieces import find_pieces
 from verifier.engines.game.scores import Scores
 from verifier.engines.game.search import Search
@@ -27,17 +27,16 @@ _SMALL = SECOND // 50  # a search this short may give a strategy that the evalua
 
 
 def search_literal(question: Question, effort: Effort) -> Solution:
-    return search(build(question, "literal"), effort)
+    game = build(question, "literal")
+    if game.root not in OUTCOME:  # a search pays afterwards, and one position may be too dear
+        effort.spend(prices_in(game.arena).of(len(question.instance.moves(*game.root))))
+    return search(game, effort)
 
 
 def search_compiled(question: Question, effort: Effort) -> Solution:
     game = _compiled(question)
     arena = game.arena
-    if (
-        asks_only_who_wins(question)
-        and arena.normal
-        and (arena.finite or len(arena.parts(game.root)) > 1)
-    ):
+    if asks_only_who_wins(question) and ((arena.normal and arena.finite) or _is_sum(game)):
         with suppress(OutOfEffort):
             return search(game, Effort(_SMALL))
         with suppress(Unsupported):  # a part may loop
@@ -67,12 +66,18 @@ def _compiled(question: Question) -> Game:
         raise Unsupported("the compiled rules would be slower than the evaluator")
     if question.name == "nimber" and tells_players_apart(question.instance.puzzle):
         raise Unsupported("only the evaluator compares the players' moves")
-    for form in () if question.name == "margin" else ("live", "split"):
+    has_endings = not ENDINGS.keys().isdisjoint(question.instance.puzzle.rules)
+    if question.name != "margin" and (asks_only_who_wins(question) or not has_endings):
         with suppress(Unsupported):
-            game = build(question, form)
-            if game.arena.exact or asks_only_who_wins(question):
+            return build(question, "live")
+        with suppress(Unsupported):
+            if has_endings and _is_sum(game := build(question, "split")):
                 return game
     return build(question, "packed")
+
+
+def _is_sum(game: Game) -> bool:
+    return game.arena.normal and len(game.arena.parts(game.root)) > 1
 
 
 def search(game: Game, effort: Effort) -> Solution:

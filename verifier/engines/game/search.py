@@ -41,8 +41,7 @@ class Search(Scores):
     def _visit(self, position: Position, target: int, side: int) -> Task:
         lower, upper, wanted = self.lower, self.upper, rebuttal(target)
         options = []
-        # Amounts are usually listed upwards, and the greatest leads to the shortest game.
-        for option in self.arena.last_first(position):
+        for option in self.arena.each_option(position):
             options.append(option)
             if upper.get(option[1], WIN) < wanted:
                 self.effort.spend(self.prices.of(len(options)))
@@ -70,6 +69,7 @@ class Search(Scores):
 
     def _ordered(self, options: list[Option], side: int) -> list[Option]:
         history, rank = self._history[side], self._rank
+        options.reverse()  # amounts are usually listed upwards, and the greatest ends play soonest
         options.sort(key=lambda option: -history[option[0]])
         if rank:
             options.sort(key=lambda option: rank(option[1]))

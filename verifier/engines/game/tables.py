@@ -19,7 +19,7 @@ from verifier.language.values import Number, exact
 
 _NOT_NORMAL = (
     "a nimber needs a game in which both players have the same moves, with the same results, "
-    "and only being stuck loses"
+    "and only being stuck loses; if `win` says just that the last to move wins, leave it out"
 )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 
 from verifier.compile.game.arena import ENDINGS, Arena, Option, Position, tells_players_apart
@@ -32,11 +32,8 @@ class Literal(Arena):
         )
         return next(holding, self.position(outcome.state, 3 - player)), outcome.gain
 
-    def options(self, position: Position) -> Sequence[Option]:
-        return [(move, self._step(position, move)[0]) for move in self._moves(*position)]
-
-    def last_first(self, position: Position) -> Iterator[Option]:
-        return ((move, self._step(position, move)[0]) for move in self._moves(*position)[::-1])
+    def each_option(self, position: Position) -> Iterator[Option]:
+        return ((move, self._step(position, move)[0]) for move in self._moves(*position))
 
     def play(self, position: Position, choice: Move) -> Position | None:
         legal = self.instance.is_legal(position[0], choice, position[1])

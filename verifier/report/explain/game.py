@@ -13,7 +13,7 @@ from verifier.compile.game.bits import mapped
 from verifier.kernel.evidence import Evidence, read_number
 from verifier.kernel.game.forms import Game, build
 from verifier.language.questions import Question
-from verifier.language.values import Move, Number, Value, show
+from verifier.language.values import INF, Move, Number, Value, show
 from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree
 from verifier.report.numbers import counted
 
@@ -83,7 +83,11 @@ class _Strategy(_Advice):
         if position not in self._entries:
             return ""
         _, sign, moves = self._entries[position]
-        return "wins" if sign > 0 else "does not lose" + (f" within {moves - 1}" if sign else "")
+        return (
+            "wins"
+            if sign > 0
+            else "does not lose" + (f" within {counted(moves - 1, 'move')}" if sign else "")
+        )
 
     def stubbornness(self, position: Position) -> tuple[int, int]:
         _, sign, moves = self._entries.get(position, (None, 1, 0))
@@ -98,18 +102,18 @@ class _Nimbers(_Advice):
             images = [1 << move for move in symmetry]
             self._known |= {mapped(part, images): k for part, k in self._known.items()}
 
-    def _nimber(self, position: Position) -> int | None:
+    def nimber(self, position: Position) -> int | None:
         parts = [position] if position in self._known else self.arena.parts(position)
         known = all(part in self._known for part in parts)
         return reduce(xor, (self._known[part] for part in parts), 0) if known else None
 
     def best(self, position: Position) -> Option | None:
-        if self._nimber(position) == 0:
+        if self.nimber(position) == 0:
             return None
-        return next((o for o in self.arena.options(position) if self._nimber(o[1]) == 0), None)
+        return next((o for o in self.arena.options(position) if self.nimber(o[1]) == 0), None)
 
     def worth(self, position: Position) -> str:
-        nimber = self._nimber(position)
+        nimber = self.nimber(position)
         if nimber is None:
             return "wins" if self.best(position) else ""
         return f"{'wins' if nimber else 'loses'} (nimber {nimber})"
@@ -140,6 +144,7 @@ class _Story:
         self.answered = [m for m in self.openings if answered and m not in self.winning]
 
     def in_brief(self) -> Iterator[Block]:
+        yield from self._sum()
         moves, end = self._line(_BRIEF_LINE)
         if moves:
             yield _wrapped(f"{self._caption()}:", [str(move) for move in moves], f"; {end}.")
@@ -151,6 +156,7 @@ class _Story:
             yield _wrapped(caption, replies, f", and {left_out:,} more." if left_out > 0 else ".")
 
     def in_full(self) -> Iterator[Block]:
+        yield from self._sum()
         moves, end = self._line(_FULL_LINE)
         if moves:
             players = (self.game.mover, 3 - self.game.mover)
@@ -164,6 +170,14 @@ class _Story:
         if self.hero and (branches := self._tree()):
             yield Tree(f"How player {self.hero} plays", branches)
 
+    def _sum(self) -> Iterator[Block]:
+        if isinstance(self.advice, _Nimbers):
+            nimbers = [self.advice.nimber(part) for part in self.arena.parts(self.game.root)]
+            if 1 < len(nimbers) <= _BRIEF_REPLIES and None not in nimbers:
+                caption = f"The game is a sum of {len(nimbers)} independent parts, with the nimbers"
+                total = self.advice.nimber(self.game.root)
+                yield _wrapped(caption, [str(k) for k in nimbers], f"; their xor is {total}.")
+
     def _caption(self) -> str:
         if not self.hero or self.name == "game_length":
             return "A line of best play"
@@ -175,19 +189,20 @@ class _Story:
         return self._next(self.game.root, self.game.mover)
 
     def _next(self, position: Position, player: int) -> tuple[Move, Position] | None:
-        """The advised move; for the hero's opponent, failing that, the one that lasts longest."""
+        """The advised move; for the hero's opponent, failing that, the one that lasts longest.
+        Ties go to the last, which is usually the boldest and keeps the line short."""
         if position in OUTCOME:
             return None
         option = self.advice.best(position)
         if not option and player != self.hero and (options := self.arena.options(position)):
-            option = max(options, key=lambda option: self.advice.stubbornness(option[1]))
+            option = max(options[::-1], key=lambda option: self.advice.stubbornness(option[1]))
         return option and (self.arena.move(option[0], player), option[1])
 
     def _line(self, longest: int) -> tuple[list[Move], str]:
         moves: list[Move] = []
         position, player, step = self.game.root, self.game.mover, self._first()
-        met = {(position, player)}
-        while step and len(moves) < longest:
+        met, bound = {(position, player)}, self.game.question.arguments.get("within", INF)
+        while step and len(moves) < min(longest, bound):
             (move, position), player = step, 3 - player
             moves.append(move)
             if (position, player) in met:
@@ -196,6 +211,8 @@ class _Story:
             step = self._next(position, player)
         if position in OUTCOME or not self.arena.options(position):
             return moves, "then " + _ending(self.game, position, player)
+        if len(moves) == bound:
+            return moves, f"player {3 - self.hero} has not won by then"
         return moves, "and so on"
 
     def _reply(self, opening: Move) -> str:
