@@ -123,6 +123,29 @@ def test_easy_sets_must_hold_all_that_can_be_finished():
     rejects("to observe", GUESS, {"lower": sets(4, easy=[["f", 0, [0]]], limit=9)})
 
 
+SHOTS = """
+kind = "strategy"
+params.drift = 0
+state = {bow = "range(5)", hit = "bool"}
+start.hit = false
+rules.stop = "hit"
+[moves.fire]
+pick.x = "range(6)"
+next = {hit = "x in (bow, bow + 1)", bow = "(bow + drift) % 5"}
+"""
+
+
+def test_moves_are_taken_to_commute_only_if_they_change_nothing():
+    afloat = sets(5) | {"states": [[bow, False] for bow in range(5)]}
+    apart = afloat | {"states": [[bow, False] for bow in (0, 1, 4)], "classes": [0, 1, 2]}
+    assert shown(SHOTS, {"lower": afloat}) == Between(3, INF)
+    assert shown(SHOTS, {"lower": apart}) == Between(2, INF)
+    rejects("escapes", SHOTS, {"lower": afloat | {"hard": [["1f", 4, []]]}})
+    # A ship that drifts can be met where a still one could not.
+    rejects("escapes", SHOTS, {"lower": afloat | {"hard": [["15", 3, []]]}}, drift=1)
+    assert shown(SHOTS, {"lower": afloat | {"hard": [["15", 3, []]]}}) == Between(3, INF)
+
+
 def test_a_refutation_holds_only_for_its_own_length():
     evidence = settle("switches", "solvable(within=6)", engine="sat").evidence
     rejects("settles nothing", "switches", evidence, "solvable(within=7)")

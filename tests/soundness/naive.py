@@ -89,13 +89,13 @@ class Rules:
         for names in self._choices(keys.get("adversary") or keys.get("random", {}), picked):
             if not self.value(keys.get("provided", "True"), names):
                 continue
-            if weight := self.value(keys.get("weight", "1"), names, (0, 1), lambda w: 0 <= w < inf):
+            if weight := self.value(keys.get("weight", "1"), names, (0, 1), _is_amount):
                 after = tuple(
                     self.value(updates[v], names, d, d.__contains__) if v in updates else old
                     for (v, d), old in zip(self.domains.items(), state)
                 )
-                cost = self.value(keys.get("cost", "1"), names, (0, 9), lambda c: 0 <= c < inf)
-                gain = self.value(keys.get("gain", "0"), names, (-9, 9), lambda g: abs(g) < inf)
+                cost = self.value(keys.get("cost", "1"), names, (0, 9), _is_amount)
+                gain = self.value(keys.get("gain", "0"), names, (-9, 9), _is_finite)
                 found.append(
                     (weight, after, cost, gain, self.value(keys.get("observe", "0"), names))
                 )
@@ -104,6 +104,14 @@ class Rules:
             found = [(1, anywhere, 1, 0, 0)]
         total = sum(outcome[0] for outcome in found)
         return [(Fraction(weight) / total, *rest) for weight, *rest in found]
+
+
+def _is_finite(value):
+    return isinstance(value, int | Fraction)
+
+
+def _is_amount(value):
+    return _is_finite(value) and value >= 0
 
 
 def closure(sources, successors, limit=1500):

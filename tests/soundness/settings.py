@@ -6,6 +6,9 @@ _COMPILER = {
     "compile.terms.TABLE_LIMIT": [4, 30],
     "compile.circuit._PAIR_LIMIT": [0],
     "compile.circuit._LADDER_LIMIT": [0],
+    "compile.circuit._FEW_VALUES": [0],
+    "compile.terms._LONG": [1],
+    "compile.lifted._LONG_SUM": [0],
 }
 THRESHOLDS = {
     "strategy": _COMPILER
@@ -36,7 +39,7 @@ THRESHOLDS = {
     "counting": _COMPILER
     | {
         "compile.counting.residuals._TABULATED_RANGE": [0, 2],
-        "engines.counting.sweeping._HEAD_START": [0],
+        "engines.counting.race._HEAD_START": [0],
     },
     "process": {"engines.process.equations.DENSE_FILL": [0]},
 }

@@ -69,7 +69,7 @@ def test_more_states_than_can_be_listed():
 
 
 def test_a_search_that_is_cut_short_proves_bounds_and_goes_on_from_there():
-    asked, bounds = question("batteries", "fewest_moves()"), []
+    asked, bounds = question("sorting-network", "fewest_moves()"), []
     search = offered_for(asked)[0]
 
     class Eager(Effort):
@@ -78,10 +78,10 @@ def test_a_search_that_is_cut_short_proves_bounds_and_goes_on_from_there():
 
     for turn in range(1000):
         try:
-            effort = Eager(SECOND // 20, lambda e: bounds.append(judge.check(asked, e).value))
-            assert judge.check(asked, search.solve(asked, effort).evidence).value == 7
+            effort = Eager(SECOND // 100, lambda e: bounds.append(judge.check(asked, e).value))
+            assert judge.check(asked, search.solve(asked, effort).evidence).value == 9
             break
         except OutOfEffort:
             assert turn < 999
     assert turn > 1
-    assert bounds and all(0 < low <= 7 <= high for low, high in bounds)
+    assert bounds and all(b == 9 or 0 < b.low <= 9 <= b.high for b in bounds)

@@ -1,11 +1,12 @@
 """The clever pieces of the strategy engines, each against an obvious twin."""
 
 import itertools
+import math
 import random
 
 import pytest
 
-from tests.support import instance, question
+from tests.support import ask, instance, question
 from verifier.engines.engine import Effort
 from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.engines.strategy.survey import Survey
@@ -60,6 +61,28 @@ def test_the_subset_index_agrees_with_a_scan():
         mask, among = rng.getrandbits(12) | rng.getrandbits(12), rng.getrandbits(300)
         inside = [n for n, s in enumerate(index.sets) if s & mask == s and among >> n & 1]
         assert index.inside(mask, among) == max(inside, default=None)
+
+
+def test_commuting_moves_agree_with_trying_every_set_of_them():
+    for seed in range(40):
+        rng = random.Random(seed)
+        hits = [set(rng.sample(range(9), 3)) for _ in range(7)]
+        prices = [rng.randrange(4) for _ in hits]
+        text = f"""
+            kind = "strategy"
+            state = {{x = "range(9)", over = "bool"}}
+            start.over = false
+            rules = {{stop = "over", goal = "x == 8"}}
+            moves.shoot.pick.n = "range(7)"
+            moves.shoot.next.over = "x in {hits}[n]"
+            moves.shoot.cost = "{prices}[n]"
+        """
+        covers = (
+            sum(itertools.compress(prices, chosen))
+            for chosen in itertools.product([0, 1], repeat=7)
+            if set(range(8)) <= set().union(*itertools.compress(hits, chosen))
+        )
+        assert ask(text, "least_cost()") == min(covers, default=math.inf)
 
 
 def test_classes_are_the_orbits_that_a_person_would_name():

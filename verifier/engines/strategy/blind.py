@@ -12,8 +12,9 @@ from functools import partial
 
 from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.kernel.evidence import Evidence, write_value
-from verifier.kernel.strategy.arena import Arena, Step, image
+from verifier.kernel.strategy.arena import Arena
 from verifier.kernel.strategy.lower import preimage
+from verifier.kernel.strategy.steps import Step, image
 from verifier.language.values import INF, Number, exact
 
 Report = Callable[[Number, Callable[[], Evidence]], None]  # a lower bound, and its writer

@@ -13,8 +13,9 @@ from verifier.engines.strategy.survey import Survey
 from verifier.engines.strategy.symmetry import Symmetries, find_symmetries
 from verifier.engines.strategy.task import Policy, Task, Writer
 from verifier.kernel.evidence import RULES, Evidence
-from verifier.kernel.strategy.arena import ADAPTIVE, Arena, Step, image
+from verifier.kernel.strategy.arena import ADAPTIVE, Arena
 from verifier.kernel.strategy.play import Cell
+from verifier.kernel.strategy.steps import Step, image
 from verifier.language.values import INF, Number
 
 SYMMETRY_AFTER = SECOND // 4  # an easier search is not worth looking for symmetries

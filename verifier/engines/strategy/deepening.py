@@ -7,21 +7,26 @@ assumed to fail. If it then succeeds, whatever was learnt since that assumption 
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Generator, Iterable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.engines.strategy.symmetry import Symmetries
 from verifier.kernel.evidence import Evidence, write_value
-from verifier.kernel.strategy.arena import Arena, Step, image
+from verifier.kernel.strategy.arena import Arena
+from verifier.kernel.strategy.steps import Step, image
 from verifier.language.values import INF, Number, exact
 
 Request = tuple[int, Number, Sequence[Step]]  # a set, a budget, and the steps worth trying on it
 Frame = Generator[Request, Number, Number]  # a result above the budget is a lower bound
 _MANY_STEPS = 3_000
 _TURN = 5_000
+_GOLDEN = 0x9E3779B9  # its multiples spread evenly
+T = TypeVar("T")
 
 
 class _Lesson(NamedTuple):
@@ -108,6 +113,8 @@ class Deepening:
             if canonical != mask:
                 result = yield canonical, budget, self.arena.steps
                 if result > budget:
+                    if self._floor(canonical) > budget:  # counting may see more in that image
+                        self._learn(canonical, _Lesson(result))
                     return self._learn(mask, _Lesson(result, canonical, word))
                 self._won[mask] = result
                 return result
@@ -136,11 +143,12 @@ class Deepening:
         if len(steps) > _MANY_STEPS:
             self._work += 3 * len(steps)
             steps = _distinct_on(mask, steps)
-        self._work += 20 + len(steps) * (2 + self._width) // 2
+        openings = min(steps, self.arena.openings(mask), key=len)
+        self._work += 20 + len(openings) * (2 + self._width) // 2
         least: Number = INF
         replies: set[int] = set()
         options: dict[tuple[Number, ...], Step] = {}
-        for step in steps:
+        for step in openings:
             cost = 0 if self.free else step.cost
             if mask & step.losing:
                 continue
@@ -155,14 +163,12 @@ class Deepening:
                 return self._win(mask, cost, step, cells)
             elif not any(cell & mask == mask for cell in cells):
                 options.setdefault((cost, *cells), step)
-        for cost, *rest in sorted(options, key=_promise):
+        for cost, *rest in _scattered(sorted(options, key=_promise)):
             cells, left = [int(cell) for cell in rest], budget - cost
-            known = [self._known(cell, left) or 0 for cell in cells]
             worst: Number = 0
-            for _, cell in sorted(zip(known, cells), key=lambda pair: pair[0] <= left):
-                worst = max(
-                    worst, (yield cell, left, steps if cell & mask == cell else self.arena.steps)
-                )
+            for cell in sorted(cells, key=partial(self._is_known_to_fail, left), reverse=True):
+                inherited = steps if cell & mask == cell else self.arena.steps
+                worst = max(worst, (yield cell, left, inherited))
                 if worst > left:
                     least = min(least, cost + worst)
                     replies.add(cell)
@@ -171,6 +177,10 @@ class Deepening:
                 return self._win(mask, cost + worst, options[cost, *rest], cells)
         self._work += 4 * len(options)
         return self._learn(mask, _Lesson(least, replies=tuple(replies)))
+
+    def _is_known_to_fail(self, budget: Number, mask: int) -> bool:
+        known = self._known(mask, budget)
+        return self._hard_subset(mask, budget) is not None if known is None else known > budget
 
     def _win(self, mask: int, cost: Number, step: Step, cells: list[int]) -> Number:
         if cost < self._won.get(mask, INF):
@@ -235,6 +245,14 @@ class Deepening:
 def _promise(option: tuple[Number, ...]) -> list[Number]:
     """Moves that leave the smallest sets come first."""
     return [*(int(cell).bit_count() for cell in option[1:]), 0, option[0]]
+
+
+def _scattered(options: list[T]) -> list[T]:
+    """In order, but every second one from further down. Where neighbours differ by little, as the
+    floors of a tower do, one failure then rules out a long run of them."""
+    numbers = range(len(options))
+    jumps = sorted(numbers, key=lambda n: n * _GOLDEN % 2**32)
+    return [options[n] for n in dict.fromkeys(itertools.chain(*zip(numbers, jumps)))]
 
 
 def _distinct_on(mask: int, steps: Sequence[Step]) -> list[Step]:

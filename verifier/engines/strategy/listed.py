@@ -11,8 +11,9 @@ from verifier.engines.engine import Effort, Solution
 from verifier.engines.strategy.contest import by_steps
 from verifier.engines.strategy.survey import Survey, require_listable_starts
 from verifier.engines.strategy.task import Task, Writer
-from verifier.kernel.strategy.arena import ADAPTIVE, PAIRS, Arena, Step, image
+from verifier.kernel.strategy.arena import ADAPTIVE, PAIRS, Arena
 from verifier.kernel.strategy.formula import Formula
+from verifier.kernel.strategy.steps import Step, image
 from verifier.language.questions import Question
 from verifier.language.values import INF
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verifier.kernel.strategy.arena import members
+from verifier.kernel.strategy.steps import members
 
 
 class SubsetIndex:

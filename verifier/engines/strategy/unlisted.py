@@ -29,7 +29,8 @@ _LONGEST = 300
 
 
 def replayable(play: Play, moves: int) -> bool:
-    return start_count(play.instance) * max(moves, 1) <= REPLAY_LIMIT
+    """A very long plan repeats its moves, whose outcomes are remembered."""
+    return start_count(play.instance) * min(max(moves, 1), 100) <= REPLAY_LIMIT
 
 
 def works(question: Question, effort: Effort) -> Solution:

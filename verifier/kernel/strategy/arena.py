@@ -1,4 +1,4 @@
-"""A table as operations on sets of states, where a set is an integer with a bit for each.
+"""A table as steps on sets of states.
 
 The evidence may group states into classes; a bit then says that *some* state of the class is
 possible. A class gets only the outcomes that *all* of its states have, which can only weaken the
@@ -9,36 +9,17 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from verifier.kernel.evidence import require
 from verifier.kernel.strategy.play import Cell
+from verifier.kernel.strategy.sieve import Sieve, is_sieve
+from verifier.kernel.strategy.steps import Step, image, members, union
 from verifier.kernel.strategy.table import Row, Table
 from verifier.language.values import INF, Move, Number, Value
 
-Branch = tuple[tuple[int, int], ...]  # pairs (shift, sources): each source s may go to s + shift
 ADAPTIVE, BLIND, PAIRS = "adaptive", "blind", "pairs"
-
-
-class Step(NamedTuple):
-    cost: Number
-    losing: int  # where the move is illegal, or may lead to `fail`
-    branches: tuple[Branch, ...]  # one for each thing that the player may see
-
-
-def members(mask: int) -> Iterator[int]:
-    while mask:
-        yield (lowest := mask & -mask).bit_length() - 1
-        mask ^= lowest
-
-
-def image(mask: int, branch: Branch) -> int:
-    result = 0
-    for shift, sources in branch:
-        result |= (mask & sources) << shift if shift >= 0 else (mask & sources) >> -shift
-    return result
 
 
 class Arena:
@@ -74,6 +55,8 @@ class Arena:
         self._end_of = {s: end for end in self.ends for s in members(end)}
         self.cheapest = min((step.cost for step in self.steps), default=INF)
         self._capacities = self._count()
+        unfinished = self.full & ~union(self.ends)
+        self._sieve = Sieve(self.steps, unfinished) if is_sieve(self.steps) else None
 
     def move(self, step: Step) -> Move:
         return self.table.move(self._moves[step])
@@ -104,7 +87,7 @@ class Arena:
         )
 
     def _pairs(self, sets: Iterable[int]) -> int:
-        return _union(self._product(mask, mask) for mask in sets)
+        return union(self._product(mask, mask) for mask in sets)
 
     def _product(self, left: int, right: int) -> int:
         return sum(right << self._width * s for s in members(left))
@@ -122,15 +105,21 @@ class Arena:
     def positions(self, cells: Iterable[Cell]) -> list[int]:
         """Sets of this arena, each of which is at most as hard as these cells together."""
         place = self.table.place
-        sets = [_union(1 << self.classes[place[s]] for s in cell if s in place) for cell in cells]
+        sets = [union(1 << self.classes[place[s]] for s in cell if s in place) for cell in cells]
         return (
             sets
             if self.view == ADAPTIVE
-            else [self._pairs(sets) if self.view == PAIRS else _union(sets)]
+            else [self._pairs(sets) if self.view == PAIRS else union(sets)]
         )
 
     def may_end(self, mask: int) -> bool:
         return mask & self._end_of.get(mask.bit_length() - 1, 0) == mask
+
+    def openings(self, mask: int) -> Sequence[Step]:
+        """Steps of which one begins a best way to finish the set, if there is any way."""
+        if self._sieve and (state := next(self._sieve.apart(mask), None)) is not None:
+            return [self.steps[number] for number in self._sieve.stoppers[state]]
+        return self.steps
 
     def _count(self) -> list[int]:
         """Item d is a size that no set exceeds if d moves can finish it.
@@ -157,14 +146,8 @@ class Arena:
         moves = bisect_left(self._capacities, mask.bit_count())
         if moves == len(self._capacities):
             return INF
+        moves = max(moves, len([*self._sieve.apart(mask)])) if self._sieve else moves
         return moves * self.cheapest if moves else 0 if self.may_end(mask) else self.cheapest
-
-
-def _union(masks: Iterable[int]) -> int:
-    total = 0
-    for mask in masks:
-        total |= mask
-    return total
 
 
 def _normal(cost: Number, losing: int, branches: Iterable[dict[int, int]]) -> Step:

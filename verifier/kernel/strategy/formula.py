@@ -11,7 +11,8 @@ from itertools import combinations
 
 from verifier.compile.cnf import Cnf
 from verifier.kernel.evidence import require
-from verifier.kernel.strategy.arena import Arena, members
+from verifier.kernel.strategy.arena import Arena
+from verifier.kernel.strategy.steps import members
 
 
 class Formula:

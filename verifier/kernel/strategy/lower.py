@@ -18,18 +18,10 @@ from verifier.kernel.evidence import (
     require,
 )
 from verifier.kernel.lrat import check_refutation
-from verifier.kernel.strategy.arena import (
-    ADAPTIVE,
-    BLIND,
-    PAIRS,
-    Arena,
-    Branch,
-    Step,
-    image,
-    members,
-)
+from verifier.kernel.strategy.arena import ADAPTIVE, BLIND, PAIRS, Arena
 from verifier.kernel.strategy.formula import Formula
 from verifier.kernel.strategy.play import Cell, Play
+from verifier.kernel.strategy.steps import Branch, Step, image, members
 from verifier.kernel.strategy.table import Table
 from verifier.language.instance import Instance, State
 from verifier.language.values import INF, Number
@@ -104,7 +96,7 @@ def _hard(field: Arena, data: Evidence) -> SetBound:
     for (mask, bound), (_, _, uses) in zip(hard, data["hard"]):
         require(not field.may_end(mask), "play may end on a hard set")
         hints = [(mask, bound), *(pick(hard, use) for use in uses)]
-        for cost, losing, branches in field.steps:
+        for cost, losing, branches in field.openings(mask) if field.floor(mask) < bound else ():
             if cost < bound and not mask & losing:
                 held = any(at_least(bound - cost, image(mask, b), hints) for b in branches)
                 require(held, "a move escapes from a hard set")

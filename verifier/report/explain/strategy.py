@@ -163,10 +163,12 @@ def _no_better(play: Play, lower: Evidence, optimum: bool) -> list[Block]:
         how = f"each of {counted(len(lower['ranks']), 'state')} has a distance that no move beats"
     elif "easy" in lower:
         sets = counted(len(lower["easy"]), "set")
-        how = f"whatever can be finished sooner lies in one of {sets} of states, unlike the start"
+        how = (
+            f"whatever can be finished sooner lies within {sets} of states, and the start does not"
+        )
     elif lower["hard"]:
         sets = counted(len(lower["hard"]), "set")
-        how = f"on each of {sets} of states, the adversary has an answer to every move"
+        how = f"the evidence lists {sets} of states on which the adversary can answer every move"
     else:
         how = "each move can remove or separate only so many states, and there are too many"
     return [Text(f"{opening}: {how}.")]
