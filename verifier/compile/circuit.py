@@ -23,6 +23,7 @@ Cases = dict[Value, int]  # values that cannot occur are left out
 Ladder = list[tuple[Value, int]]  # the first rung is TRUE
 _PAIR_LIMIT = 200_000
 _LADDER_LIMIT = 400
+_FEW_VALUES = 5
 
 
 class Circuit:
@@ -88,7 +89,7 @@ class Circuit:
                     for value, literal in self.cases(side).items()
                 )
             case "map" if args[0].op == "sum":
-                return self._runs(term)
+                return self._coincidences(term) or self._runs(term)
         return self._tabulate(term)
 
     def _gather(self, ways: Iterable[tuple[Value, int]]) -> Cases:
@@ -112,6 +113,20 @@ class Circuit:
             (term.on([value for value, _ in case]), self.cnf.all(literal for _, literal in case))
             for case in itertools.product(*options)
         )
+
+    def _coincidences(self, term: Term) -> Cases | None:
+        """A test that picks out a few values of a sum of two, as `a != b` does, needs no adder."""
+        total = term.args[0]
+        if not term.boolean or len(total.args) != 2 or len(term.data) < _FEW_VALUES:
+            return None
+        rare = min(term.values or (), key=term.data.count)
+        if term.data.count(rare) > 2:
+            return None
+        left, right = self._scaled(total)
+        targets = [value - total.data[0] for value, to in term.table.items() if to == rare]
+        pairs = ((p, right.get(target - x, FALSE)) for target in targets for x, p in left.items())
+        literal = self.cnf.any(map(self.cnf.all, pairs))
+        return {rare: literal, not rare: -literal}
 
     def _runs(self, term: Term) -> Cases:
         """A map of a sum: each run of equal results is one interval, which propagates well."""

@@ -41,6 +41,7 @@ from verifier.language.values import INF, Value, order
 
 _COLLECTIONS = ("list", "set")
 _FAILED = object()
+_LONG_SUM = 100  # times the modulus
 
 
 class Undefined(Exception):
@@ -154,7 +155,13 @@ class Lifted(Algebra):
         return NotImplemented
 
     def modulo(self, a: Symbolic, modulus: Symbolic) -> Symbolic:
-        """A long product is reduced factor by factor, so that no large number is ever carried."""
+        """A long sum or product is reduced part by part, so that no large number is carried."""
+        if not (isinstance(a, Term) and isinstance(modulus, int) and 0 < modulus < 2**64):
+            return NotImplemented
+        if a.op == "sum" and a.bounds and a.bounds[1] - a.bounds[0] > _LONG_SUM * modulus:
+            scaled = (self.graph.sum([(c % modulus, x)]) for c, x in zip(a.data[1], a.args))
+            parts = [a.data[0] % modulus, *(self.opaque("%", [x, modulus]) for x in scaled)]
+            return self.opaque("%", [self.graph.sum((1, x) for x in parts), modulus])
         factors: list[Symbolic] = []
         pending = [a]
         while pending and len(factors) < TABLE_LIMIT:
@@ -163,7 +170,7 @@ class Lifted(Algebra):
                 pending += reversed(x.args)
             else:
                 factors.append(x.data if isinstance(x, Term) and x.op == "const" else x)
-        if pending or len(factors) < 3 or not (isinstance(modulus, int) and 0 < modulus < 2**64):
+        if pending or len(factors) < 3:
             return NotImplemented
         result = 1
         for factor in factors:

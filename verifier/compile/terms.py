@@ -23,18 +23,51 @@ import itertools
 import math
 import operator
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
-from verifier.language.values import INF, Value
+from verifier.language.values import INF, Domain, Value
 
 TABLE_LIMIT = 20_000  # the most values, or combinations of values, that are ever tabulated
+_LONG = 8  # a longer table is worth remembering
 BOOLEAN = (False, True)
 Bounds = tuple[int, int]
 
 
 class Unsupported(Exception):
     """This has no compiled form, or none of a useful size. The evaluator may still serve."""
+
+
+class _Column(tuple[Value, ...]):
+    """A long table. The slots of an array share theirs, so it remembers what is asked of it."""
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return super().__hash__()
+
+    @cached_property
+    def distinct(self) -> tuple[Value, ...]:
+        return _column(dict.fromkeys(self))
+
+    @cached_property
+    def bounds(self) -> Bounds | None:
+        return _bounds(self)
+
+
+def _column(values: Iterable[Value]) -> tuple[Value, ...]:
+    listed = values if isinstance(values, tuple) else tuple(values)
+    return _Column(listed) if len(listed) > _LONG and type(listed) is tuple else listed
+
+
+def _bounds(values: Sequence[Value]) -> Bounds | None:
+    whole = all(isinstance(value, int) for value in values)
+    return (int(min(values)), int(max(values))) if whole else None
+
+
+_progression = lru_cache(maxsize=256)(_column)
 
 
 class Term:
@@ -50,8 +83,8 @@ class Term:
         values: tuple[Value, ...] | None,
         bounds: Bounds | None,
     ) -> None:
-        if values and all(isinstance(value, int) for value in values):
-            bounds = int(min(values)), int(max(values))
+        if values:
+            bounds = (values.bounds if isinstance(values, _Column) else _bounds(values)) or bounds
         self.index, self.op, self.data, self.args = index, op, data, args
         self.bounds = bounds
         self.boolean = bounds == (0, 1)
@@ -148,6 +181,7 @@ class Graph:
     def __init__(self) -> None:
         self._terms: dict[Hashable, Term] = {}
         self._negations: dict[Term, Condition] = {}
+        self._tables: dict[Hashable, tuple[Value, ...]] = {}
 
     def _make(
         self,
@@ -169,9 +203,11 @@ class Graph:
 
     def variable(self, name: str, values: Iterable[Value]) -> Scalar:
         """A new variable over the distinct values, or the value if there is only one."""
-        index, distinct = len(self._terms), tuple(dict.fromkeys(values))
+        index, distinct = len(self._terms), _column(dict.fromkeys(values))
         if len(distinct) == 1:
             return distinct[0]
+        if isinstance(distinct, _Column):
+            distinct = self._tables.setdefault(distinct, distinct)
         term = self._terms[index] = Term(index, "var", name, (), distinct, None)
         return term
 
@@ -185,27 +221,32 @@ class Graph:
         (base,) = bases
         if base.values is None or len(base.values) > TABLE_LIMIT:
             return None
-        return base, [self._column(base, base.values, argument) for argument in arguments]
-
-    @staticmethod
-    def _column(base: Term, values: Sequence[Value], x: Scalar) -> Sequence[Value]:
-        if not isinstance(x, Term):
-            return [x] * len(values)
-        return values if x is base else (True, False) if x.op == "not" else x.data
+        return base, [_table(base, argument) for argument in arguments]
 
     def lookup(self, base: Term, results: Iterable[Value]) -> Scalar:
         """The term that is the i-th result where `base` has its i-th value."""
-        table = tuple(results)
-        values = tuple(dict.fromkeys(table))
-        if table == base.values and len(values) > 1:
+        table = _column(results)
+        values = table.distinct if isinstance(table, _Column) else tuple(dict.fromkeys(table))
+        if len(values) == len(table) > 1 and table == base.values:
             return base
         if base.boolean and table == (True, False):
             return self._make("not", None, [base])
         return self._make("map", table, [base], values)
 
-    def _tabulated(self, function: Callable[..., Value], arguments: Sequence[Scalar]) -> Scalar:
-        found = self.columns(arguments)
-        return self.lookup(found[0], map(function, *found[1])) if found else NotImplemented
+    def _tabulated(
+        self, function: Callable[..., Value], arguments: Sequence[Scalar], name: Hashable = None
+    ) -> Scalar:
+        """Functions with equal names must be equal. A function is its own name by default."""
+        if not (found := self.columns(arguments)):
+            return NotImplemented
+        base, tables = found
+        if len(tables[0]) <= _LONG or any(isinstance(x, Domain) for x in arguments):
+            return self.lookup(base, map(function, *tables))
+        inputs = (table if isinstance(x, Term) else (x,) for x, table in zip(arguments, tables))
+        key = name or function, *inputs
+        if key not in self._tables:
+            self._tables[key] = _column(map(function, *tables))
+        return self.lookup(base, self._tables[key])
 
     def apply(
         self,
@@ -231,7 +272,7 @@ class Graph:
             return condition.args[0]
         if condition not in self._negations:
             self._negations[condition] = (
-                self.lookup(condition.args[0], (not x for x in condition.data))
+                self._tabulated(operator.not_, [condition])
                 if condition.op == "map"
                 else self._make("not", None, [condition])
             )
@@ -265,7 +306,7 @@ class Graph:
         low, high = max(low, least), min(high, most)
         if low > high or (low, high) == (least, most):
             return low <= high
-        result = self._tabulated(lambda value: low <= value <= high, [x])
+        result = self._tabulated(lambda value: low <= value <= high, [x], (low, high))
         return self._make("between", (low, high), [x]) if result is NotImplemented else result
 
     def equal(self, a: Scalar, b: Scalar) -> Condition:
@@ -323,12 +364,12 @@ class Graph:
         def total(*values: int) -> int:
             return offset + sum(c * value for c, value in zip(coefficients, values))
 
-        if (result := self._tabulated(total, args)) is not NotImplemented:
+        if (result := self._tabulated(total, args, (offset, coefficients))) is not NotImplemented:
             return result
         ends = [sorted(c * end for end in x.bounds or ()) for c, x in zip(coefficients, args)]
         low, high = (offset + sum(side) for side in zip(*ends))
         every = range(low, high + 1, math.gcd(*coefficients))
-        values = tuple(every) if high - low < TABLE_LIMIT * every.step else None
+        values = _progression(every) if high - low < TABLE_LIMIT * every.step else None
         return self._make("sum", (offset, coefficients), args, values, (low, high))
 
     def extreme(self, op: str, numbers: Iterable[Scalar]) -> Scalar:
@@ -349,6 +390,14 @@ class Graph:
             limit = best(worst(values_of(x) or ()) for x in args)
             values = tuple(sorted(value for value in values if best(value, limit) == value))
         return self._make(op, None, args, values, bounds)
+
+
+def _table(base: Term, x: Scalar) -> Sequence[Value]:
+    """The value of x for each value of the base."""
+    values = base.values or ()
+    if not isinstance(x, Term):
+        return [x] * len(values)
+    return values if x is base else (True, False) if x.op == "not" else x.data
 
 
 def combinations_of(arguments: Sequence[Scalar]) -> Iterable[tuple[Value, ...]] | None:

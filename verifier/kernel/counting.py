@@ -18,7 +18,9 @@ from verifier.compile.counting.cells import Column
 from verifier.compile.counting.deals import multinomial, multiplicity
 from verifier.compile.counting.outcome import Outcome, Valueless, outcome_of
 from verifier.compile.counting.question import lists_events, none_better, none_unlisted
-from verifier.compile.counting.sweep import Plan, Sweep, Tally, summands
+from verifier.compile.counting.residuals import Residual
+from verifier.compile.counting.summands import expanded, multiplied_out
+from verifier.compile.counting.sweep import Plan, Sweep, Tally
 from verifier.kernel.evidence import (
     COMPILED,
     RULES,
@@ -149,18 +151,18 @@ def _list(question: Question, evidence: Evidence) -> Finding:
     return Finding(answer(question, tally), COMPILED)
 
 
-def _zones(outcome: Outcome, data: Evidence) -> list[list[int]]:
+def _zones(outcome: Outcome, root: Residual, data: Evidence) -> list[list[int]]:
     zones = [[index(slot, len(outcome.deal_of)) for slot in zone] for zone in data]
     require(sum(map(len, zones)) == len(set().union(*zones)), "a slot is named twice")
-    require(all(outcome.is_zone(z, outcome.root) for z in zones), "the slots of a zone differ")
+    require(all(outcome.is_zone(z, root) for z in zones), "the slots of a zone differ")
     return zones
 
 
-def _columns(outcome: Outcome, data: Evidence) -> list[Column]:
+def _columns(outcome: Outcome, root: Residual, data: Evidence) -> list[Column]:
     columns = [Column(index(d, len(outcome.deals)), tuple(map(integer, c))) for d, c in data]
     for d in {column.deal for column in columns}:
         classes = [column.items for column in columns if column.deal == d]
-        require(outcome.are_classes(d, classes, outcome.root), "the items of a class differ")
+        require(outcome.are_classes(d, classes, root), "the items of a class differ")
     return columns
 
 
@@ -171,7 +173,8 @@ def weighed_tables(question: Question, evidence: Evidence) -> Iterator[tuple[Val
     classes, and neither changes the outcome. So any one of them gives the value of them all.
     """
     outcome = outcome_of(question)
-    zones, columns = _zones(outcome, evidence["zones"]), _columns(outcome, evidence["classes"])
+    zones = _zones(outcome, outcome.root, evidence["zones"])
+    columns = _columns(outcome, outcome.root, evidence["classes"])
     require(sum(map(len, zones)) == len(outcome.deal_of), "a slot is in no zone")
     deals = outcome.deals
     stocks = [
@@ -203,43 +206,43 @@ def _cells(question: Question, evidence: Evidence) -> Finding:
     return Finding(answer(question, tally), COMPILED)
 
 
-def _swept(question: Question, sweep: Sweep) -> Tally:
-    tally = sweep.count()
+def _swept(question: Question, root: Residual, plan: Evidence) -> Tally:
+    """Any well-formed plan counts correctly, as `Sweep` argues; it decides only the cost."""
+    outcome, sieve, relabel = outcome_of(question), plan["sieve"] is True, plan["relabel"] is True
+    every = _zones(outcome, root, [*plan["rows"], *plan["zones"]])
+    rows, zones = every[: len(plan["rows"])], every[len(plan["rows"]) :]
+    columns = _columns(outcome, root, plan["columns"])
+    with_zones = {outcome.deal_of[zone[0]] for zone in zones}
+    require(with_zones == {column.deal for column in columns}, "zones and columns do not match")
+    require(not (zones and (sieve or relabel)), "this plan can have only rows")
+    require(not sieve or all(len(row) == 1 for row in rows), "a sieve goes slot by slot")
+    tally = Sweep(outcome, root, Plan(rows, zones, columns, sieve, relabel)).count()
     require(sum(tally.values()) == space(question), "the sweep does not cover every state")
     return tally
 
 
 def _sweep(question: Question, evidence: Evidence) -> Finding:
-    """Any well-formed plan counts correctly, as `Sweep` argues; it decides only the cost."""
-    outcome, sieve = outcome_of(question), evidence["sieve"] is True
-    every = _zones(outcome, [*evidence["rows"], *evidence["zones"]])
-    rows, zones = every[: len(evidence["rows"])], every[len(evidence["rows"]) :]
-    columns = _columns(outcome, evidence["columns"])
-    with_zones = {outcome.deal_of[zone[0]] for zone in zones}
-    require(with_zones == {column.deal for column in columns}, "zones and columns do not match")
-    require(
-        not sieve or (not zones and all(len(row) == 1 for row in rows)), "a sieve goes slot by slot"
-    )
-    tally = _swept(question, Sweep(outcome, outcome.root, Plan(rows, zones, columns, sieve)))
+    tally = _swept(question, outcome_of(question).root, evidence)
     value = answer(question, tally)
     tally.pop(Valueless.EXCLUDED, None)
     require(tally == dict(read_value(evidence["tally"])), "the sweep has another tally")
     return Finding(value, COMPILED)
 
 
-def expectations(question: Question, evidence: Evidence) -> list[tuple[int, Value]]:
-    """For each summand of the value: how often it is taken, and its expectation."""
+def expectations(question: Question, evidence: Evidence) -> list[list[Value]]:
+    """For each summand of the value: its weight, and the mean of each independent factor."""
     outcome = outcome_of(question)
-    order = [index(slot, len(outcome.deal_of)) for slot in evidence["order"]]
-    return [(n, answer(question, _swept(question, s))) for n, s in summands(outcome, order)]
+    polynomial = multiplied_out(outcome.compiled.value) or {}
+    require(question.name == "E" and polynomial, "this is not the expectation of a sum")
+    parts, summands = expanded(outcome, polynomial)
+    plans = zip(parts, evidence["plans"], strict=True)
+    means = [answer(question, _swept(question, part, plan)) for part, plan in plans]
+    return [[weight, *(means[i] for i in factors)] for factors, weight in summands.items()]
 
 
 def _linearity(question: Question, evidence: Evidence) -> Finding:
     """Under one condition, the expectation of a sum is the sum of the expectations."""
-    require(question.name == "E", "only an expectation is linear")
-    return Finding(
-        reduce(add, itertools.starmap(multiply, expectations(question, evidence))), COMPILED
-    )
+    return Finding(exact(sum(map(math.prod, expectations(question, evidence)))), COMPILED)
 
 
 _METHODS = {

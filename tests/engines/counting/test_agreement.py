@@ -12,6 +12,7 @@ from verifier.compile.counting.outcome import Valueless, outcome_of
 from verifier.compile.counting.sweep import Plan, Sweep
 from verifier.compile.terms import Unsupported
 from verifier.engines.counting import arrangements, enumeration, sweeping, tables
+from verifier.engines.counting.examples import state_with
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort
 from verifier.kernel import counting, judge
@@ -63,14 +64,15 @@ def random_plans(outcome, rng):
     def shuffled(things):
         return rng.sample(things, len(things))
 
-    zones = zones_of(outcome)
+    zones = zones_of(outcome, outcome.root)
     slots = [[slot] for slot in outcome.deal_of]
     yield Plan(shuffled(slots))
     yield Plan(shuffled(slots), sieve=True)
-    yield Plan(shuffled(zones))
+    yield Plan(shuffled(slots), sieve=rng.random() < 0.3, relabel=True)
+    yield Plan(shuffled(zones), relabel=rng.random() < 0.5)
     for least in (1, 2):
         wide = [zone for zone in zones if len(zone) >= least]
-        columns = classes_of(outcome, {outcome.deal_of[zone[0]] for zone in wide})
+        columns = classes_of(outcome, outcome.root, {outcome.deal_of[zone[0]] for zone in wide})
         yield Plan(shuffled([z for z in zones if z not in wide]), shuffled(wide), shuffled(columns))
 
 
@@ -89,8 +91,8 @@ def plans_agree(puzzle, source):
             assert sweep.count() == expected, (puzzle, source, plan)
         except Unsupported:
             continue
-        for value in [] if plan.sieve else list(expected)[:3]:
-            state = sweeping.state_with(sweep, value)
+        for value in list(expected)[:3] if plan.literal else []:
+            state = state_with(sweep, value)
             assert all(x in domain for x, domain in zip(state, asked.instance.start_domains))
             assert outcome_at(asked, state) == value, (puzzle, source, plan)
         checked += 1

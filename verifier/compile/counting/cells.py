@@ -74,6 +74,17 @@ class Cells:
     def rewritten(self, x: Residual) -> Residual:
         return self._lift(x, _Rest(self.zones), 0)
 
+    def interchangeable(self, x: Residual) -> bool:
+        """Whether no reordering of the columns changes x. They must be of one deal and one size."""
+        every = list(range(len(self.columns)))
+        for cycle in (every[:2], every):
+            moves = zip(cycle, [*cycle[1:], cycle[0]])
+            zones = range(len(self.zones))
+            names = ((self.variable(z, a), self.variable(z, b)) for a, b in moves for z in zones)
+            if self.outcome.renaming(*names)[x] is not x:
+                return False
+        return True
+
     def _lift(self, x: Residual, rest: _Rest, depth: int) -> Residual:
         """x must be unchanged by every reordering within the rest of each zone."""
         if not x.variables & self._slots:
@@ -177,16 +188,10 @@ class Cells:
                 filled = self.outcome.filling((slot, item))[x]
                 inner = self._over(op, filled, later, rest.without(zone, slot, cell), depth + 1)
                 if op == "sum":
-                    parts.append(self._times(count, build.shift(-idle, inner)))
+                    parts.append(build.times(count, build.shift(-idle, inner)))
                 else:
                     parts.append(build.choose(build.step([1], [0, 1], count), inner, parts[0]))
         return build.sum((1, part) for part in parts) if op == "sum" else build.extreme(op, parts)
-
-    def _times(self, a: Residual, b: Residual) -> Residual:
-        if not b.variables:
-            return self.build.sum([(b.data, a)])
-        corners = [p * q for p in (a.low, a.high) for q in (b.low, b.high)]
-        return self.build.apply(operator.mul, (min(corners), max(corners)), [a, b])
 
 
 def _has(x: Residual, slot: int) -> bool:

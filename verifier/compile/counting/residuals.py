@@ -20,7 +20,7 @@ from __future__ import annotations
 import itertools
 import operator
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from verifier.compile.terms import Bounds
@@ -94,6 +94,8 @@ class Residuals:
 
     def __init__(self) -> None:
         self.work = 0
+        self.touched: dict[Hashable, list[Residual]] = {}  # these two are kept for substitutions
+        self.rebuilt: dict[Hashable, Residual] = {}
         self._nodes: dict[Hashable, Residual] = {}
         self._profiles: dict[Hashable, Profile] = {}
         self._splits: dict[tuple[int, tuple[int, ...]], int] = {}
@@ -158,7 +160,7 @@ class Residuals:
         if (deal, splits) not in self._leaders:
             chosen = (self._split_list[number] for number in members(splits))
             columns = [leaders for owner, leaders in chosen if owner == deal]
-            self.work += size * (2 + len(columns)) // 10
+            self.work += size * (4 + len(columns)) // 20
             self._leaders[deal, splits] = _leaders(zip([0] * size, *columns))
         return self._leaders[deal, splits]
 
@@ -220,6 +222,14 @@ class Residuals:
             high = sum(c * (x.high if c > 0 else x.low) for c, x in zip(coefficients, args))
             total = self._make("sum", coefficients, args, (low, high))
         return self.shift(offset, total)
+
+    def times(self, a: Residual, b: Residual) -> Residual:
+        if not b.variables:
+            return self.sum([(b.data, a)])
+        if a.low == b.low == 0 and a.high == b.high == 1:
+            return self.extreme("min", [a, b])
+        corners = [p * q for p in (a.low, a.high) for q in (b.low, b.high)]
+        return self.apply(operator.mul, (min(corners), max(corners)), [a, b])
 
     def _linear(self, leaves: Sequence[Residual], weights: Sequence[int]) -> Residual:
         name = "sum", *weights
@@ -322,45 +332,6 @@ class Residuals:
         if function is operator.eq:
             args = sorted(args, key=_index)
         return self._make("apply", (function, bounds), tuple(args), bounds)
-
-    # Substitution
-
-    def filling(self, items: Mapping[int, int]) -> Substitution:
-        """Each of these variables holds the item with that number."""
-        return Substitution(self, items, lambda v, profile: self.const(profile.values[items[v]]))
-
-    def renaming(self, names: Mapping[int, int]) -> Substitution:
-        """Each of these slots gives way to another of its deal."""
-        return Substitution(self, names, lambda v, profile: self.leaf(names[v], profile))
-
-
-class Substitution(dict[Residual, Residual]):
-    """Maps each residual to what becomes of it, working that out on first use."""
-
-    def __init__(
-        self,
-        residuals: Residuals,
-        variables: Iterable[int],
-        replace: Callable[[int, Profile], Residual],
-    ) -> None:
-        self._build, self._replace, self._touched = residuals.build, replace, bit_set(variables)
-
-    def __missing__(self, root: Residual) -> Residual:
-        touched = self._touched
-        if not root.variables & touched:
-            return root
-        pending = [root]
-        while pending:
-            x = pending.pop()
-            if x in self:
-                continue
-            if x.op == "leaf":
-                self[x] = self._replace(*x.data)
-            elif waiting := [a for a in x.args if a.variables & touched and a not in self]:
-                pending += [x, *waiting]
-            else:
-                self[x] = self._build(x.op, x.data, list(map(self.get, x.args, x.args)))
-        return self[root]
 
 
 def _consecutive(numbers: Sequence[int]) -> bool:

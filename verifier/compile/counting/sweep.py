@@ -8,6 +8,9 @@ a zone (often of one slot), and then all that is left column by column. A node o
 
 All pasts that reach one node have the same continuations, with the same outcomes, so only their
 number is kept. Classes merge as soon as the residual can no longer tell them apart.
+
+Where the columns are interchangeable, as the days of the year are, the sweep is *packed*: it counts
+only tables whose occupied columns come first, and weighs one with k of n occupied by C(n, k).
 """
 
 from __future__ import annotations
@@ -15,28 +18,38 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from verifier.compile.counting.cells import Cells, Column
 from verifier.compile.counting.deals import multinomial, splits
 from verifier.compile.counting.outcome import Outcome
-from verifier.compile.counting.residuals import Residual, Substitution, members
+from verifier.compile.counting.relabelling import Relabelling, Stock
+from verifier.compile.counting.residuals import Residual
+from verifier.compile.counting.substitution import Substitution
+from verifier.compile.terms import Unsupported
 from verifier.language.values import Value
 
-Stock = tuple[tuple[int, int], ...]  # for each class that is left: its first item, and its copies
 Tally = dict[Value, int]
 _SLICE = 2_000  # work between reports
+_ROW_LIMIT = 20_000
 
 
 class Plan(NamedTuple):
     """No slot is named twice. A deal with columns has all its items in them, and only such a deal
-    has `zones`. With `sieve`, rows of one slot are counted by inclusion and exclusion."""
+    has `zones`. A plan of rows alone may `relabel` the items left after each; a plan of single
+    slots may be a `sieve`, which counts by inclusion and exclusion."""
 
     rows: Sequence[Sequence[int]]
     zones: Sequence[Sequence[int]] = ()
     columns: Sequence[Column] = ()
     sieve: bool = False
+    relabel: bool = False
+
+    @property
+    def literal(self) -> bool:
+        """Whether each path of the sweep stands for states that can be read off it."""
+        return not (self.sieve or self.relabel)
 
 
 class Draw(NamedTuple):
@@ -73,8 +86,15 @@ class Sweep:
         self._cells = Cells(outcome, plan.zones, plan.columns)
         self._by_columns = {column.deal for column in plan.columns}
         self._planned = Counter(outcome.deal_of[s] for z in (*plan.rows, *plan.zones) for s in z)
-        self._pools: dict[object, Pool] = {}
+        self._zones_of = {
+            d: [z for z, zone in enumerate(plan.zones) if outcome.deal_of[zone[0]] == d]
+            for d in self._by_columns
+        }
+        self._shares = cache(self._share_out)
+        self._pools: dict[tuple[Stock, ...], dict[object, Pool]] = {}
         self._draws: dict[tuple[int, Pool], list[Draw]] = {}
+        self._relabellings: dict[tuple[Residual, int], Relabelling] = {}
+        self._relabelled: dict[tuple[Node, int], Node] = {}
 
     @cached_property
     def start(self) -> Node:
@@ -88,6 +108,16 @@ class Sweep:
         pool = self._pool(stocks, empty, [len(zone) for zone in self.plan.zones])
         return root, self._merge(pool, root)
 
+    @cached_property
+    def packed(self) -> bool:
+        (root, pool), columns = self.start, self.plan.columns
+        if len(self._by_columns) != 1 or len(columns) < 3:
+            return False
+        if pool.empty[columns[0].deal] != sum(pool.zones):  # rows will draw on the columns too
+            return False
+        equal = len({copies for _, copies in pool.stocks[columns[0].deal]}) == 1
+        return equal and self._cells.interchangeable(root)
+
     def run(self) -> Iterator[int]:
         """Yields, now and then, a guess at the number of nodes still to come."""
         build, due = self.outcome.residuals, 0
@@ -95,7 +125,7 @@ class Sweep:
         for step in range(self.steps + 1):
             following: dict[Node, int] = {}
             for (residual, pool), weight in layer.items():
-                if not residual.variables:
+                if not residual.variables and not self._half_packed(pool):
                     self._finish(residual.data, weight, pool)
                 elif weight:
                     for _, ways, node in self.branches(step, residual, pool):
@@ -117,6 +147,10 @@ class Sweep:
             pass
         return self.tally
 
+    def _half_packed(self, pool: Pool) -> bool:
+        """Whether the pool's weight still lacks its binomial, so that it cannot be finished yet."""
+        return self.packed and 0 < sum(pool.zones) < sum(self.start[1].zones)
+
     def _finish(self, value: Value, weight: int, pool: Pool) -> None:
         for deal, stock, empty in zip(self.deals, pool.stocks, pool.empty):
             weight *= deal.ways(sum(copies for _, copies in stock), empty)
@@ -133,7 +167,22 @@ class Sweep:
             after = draw.fill[residual]
             merged = draw.pool.merged.get(after.splits) or self._merge(draw.pool, after)
             found.append((draw, draw.ways, (after, merged)))
-        return self._sieved(found, pool) if self.plan.sieve else found
+        if self.plan.sieve:
+            found = self._sieved(found, pool)
+        if self.plan.relabel:
+            d = self.outcome.deal_of[self.plan.rows[step][0]]
+            found = [(draw, ways, self._relabel(node, d)) for draw, ways, node in found]
+        return found
+
+    def _relabel(self, node: Node, d: int) -> Node:
+        if (node, d) not in self._relabelled:
+            residual, pool = node
+            if (residual, d) not in self._relabellings:
+                self._relabellings[residual, d] = Relabelling(self.outcome, residual, d)
+            residual, stock = self._relabellings[residual, d].of(pool.stocks[d])
+            pool = self._pool(_put(pool.stocks, d, stock), pool.empty, pool.zones)
+            self._relabelled[node, d] = residual, self._merge(pool, residual)
+        return self._relabelled[node, d]
 
     def _sieved(
         self, branches: Sequence[tuple[Draw, int, Node]], pool: Pool
@@ -165,6 +214,8 @@ class Sweep:
         deal, stock = self.deals[d], pool.stocks[d]
         empty = _put(pool.empty, d, pool.empty[d] - len(slots))
         after = self._pool(pool.stocks, empty, pool.zones)
+        if len(slots) > 1 and math.comb(len(slots) + len(stock) - 1, len(slots)) > _ROW_LIMIT:
+            raise Unsupported("there are too many ways to fill one zone")
         for shares in splits(len(slots), [len(slots) if deal.replace else n for _, n in stock]):
             self.outcome.residuals.work += 8 if deal.replace else 10 + len(stock) // 4
             ways = multinomial([n for _, n in shares])
@@ -183,30 +234,46 @@ class Sweep:
         d, items = self.plan.columns[number]
         deal, copies = self.deals[d], dict(pool.stocks[d]).get(items[0], 0)
         rest = tuple([pair for pair in pool.stocks[d] if pair[0] != items[0]])
-        zones = [z for z, zone in enumerate(self.plan.zones) if self.outcome.deal_of[zone[0]] == d]
         spare, stocks = sum(n for _, n in rest), _put(pool.stocks, d, rest)
-        for total in range(pool.empty[d] + 1):
-            if not (deal.ways(copies, total) and deal.ways(spare, pool.empty[d] - total)):
-                continue
-            for shares in splits(total, [pool.zones[z] for z in zones]):
-                self.outcome.residuals.work += 10 + len(rest) // 20
-                counts = dict.fromkeys(zones, 0) | {zones[i]: n for i, n in shares}
-                ways = math.prod(math.comb(pool.zones[z], n) for z, n in counts.items())
-                choice = tuple((self._cells.variable(z, number), n) for z, n in counts.items())
-                empty = _put(pool.empty, d, pool.empty[d] - total)
-                after = self._pool(
-                    stocks, empty, [n - counts.get(z, 0) for z, n in enumerate(pool.zones)]
-                )
-                yield Draw(
-                    choice, self.outcome.filling(*choice), ways * deal.ways(copies, total), after
-                )
+        pools = self._pools.setdefault(stocks, {})
+        cells = [self._cells.variable(z, number) for z in self._zones_of[d]]
+        self.outcome.residuals.work += 10 + len(rest) // 5
+        most = pool.empty[d] if deal.replace and copies else min(copies, pool.empty[d])
+        least = 0 if deal.replace and spare else max(pool.empty[d] - spare, 0)
+        packing = self.packed and pool.empty[d] > 0
+        for total in range(max(least, packing), most + 1):
+            last = packing and total == pool.empty[d]
+            orders = math.comb(len(self.plan.columns), number + 1) if last else 1
+            empty = _put(pool.empty, d, pool.empty[d] - total)
+            for counts, ways, zones in self._shares(d, total, pool.zones):
+                self.outcome.residuals.work += 3
+                choice, key = tuple(zip(cells, counts)), (empty, zones)
+                after = pools.get(key) or pools.setdefault(key, Pool(stocks, *key))
+                ways *= orders * deal.ways(copies, total)
+                yield Draw(choice, self.outcome.filling(*choice), ways, after)
+
+    def _share_out(
+        self, d: int, total: int, room: tuple[int, ...]
+    ) -> list[tuple[list[int], int, tuple[int, ...]]]:
+        """For so many of a deal's slots: how many lie in each of its zones, in how many ways,
+        and the room that this leaves in every zone."""
+        own, found = self._zones_of[d], []
+        for shares in splits(total, [room[z] for z in own]):
+            self.outcome.residuals.work += 10
+            counts = dict.fromkeys(own, 0) | {own[i]: n for i, n in shares}
+            ways = math.prod(math.comb(room[z], n) for z, n in counts.items())
+            left = tuple(n - counts.get(z, 0) for z, n in enumerate(room))
+            found.append((list(counts.values()), ways, left))
+        return found
 
     def _pool(self, stocks: Sequence[Stock], empty: Sequence[int], zones: Sequence[int]) -> Pool:
-        key = tuple(stocks), tuple(empty), tuple(zones)
-        return self._pools.get(key) or self._pools.setdefault(key, Pool(*key))
+        pools, key = self._pools.setdefault(tuple(stocks), {}), (tuple(empty), tuple(zones))
+        return pools.get(key) or pools.setdefault(key, Pool(tuple(stocks), *key))
 
     def _merge(self, pool: Pool, residual: Residual) -> Pool:
         """The pool as the residual sees it. No later residual can see more."""
+        if len(self._by_columns) == len(self.deals):
+            return pool
         if residual.splits not in pool.merged:
             stocks = list(pool.stocks)
             for d in set(range(len(stocks))) - self._by_columns:
@@ -221,30 +288,3 @@ class Sweep:
 
 def _put(values: tuple[Value, ...], index: int, value: Value) -> tuple[Value, ...]:
     return (*values[:index], value, *values[index + 1 :])
-
-
-def summands(outcome: Outcome, order: Sequence[int]) -> Iterator[tuple[int, Sweep]]:
-    """Sweeps, slot by slot, whose values add up to the outcome's, when taken so many times each.
-
-    The first alone can fail. The slots of a deal are exchangeable, so each of the others is
-    moved to the first slots of its deals, where summands that differ only in place become one.
-    """
-    build, total = outcome.residuals, outcome.value
-    offset, total = (total.data, total.args[0]) if total.op == "shift" else (0, total)
-    place = {slot: i for i, slot in enumerate(order)}
-    first = [sorted(place.keys() & deal.slots, key=place.__getitem__) for deal in outcome.deals]
-
-    def slots_of(x: Residual) -> list[int]:
-        return sorted(members(x.variables), key=place.__getitem__)
-
-    def sweep(root: Residual) -> Sweep:
-        return Sweep(outcome, root, Plan([[slot] for slot in slots_of(root)]))
-
-    yield 1, sweep(outcome.guarded(build.const(offset), outcome.fails))
-    times: Counter[Residual] = Counter()
-    for weight, part in zip(total.data, total.args) if total.op == "sum" else [(1, total)]:
-        root, free = outcome.guarded(part, build.const(0)), list(map(iter, first))
-        names = {slot: next(free[outcome.deal_of[slot]]) for slot in slots_of(root)}
-        times[build.renaming(names)[root]] += weight
-    for root, weight in times.items():
-        yield weight, sweep(root)

@@ -12,11 +12,14 @@ from verifier.language.values import INF
 
 def engines(question: Question) -> list[Engine]:
     finds_one = question.name in ("possible", "minimum", "maximum")
+    # Chances and means are seldom about so few states that a solver could list them.
+    solvers, sweeps = (2, 2) if finds_one or question.name == "count" else (1, 8)
     turns = [Engine("cpsat", tables.solve, SECOND // 10)]
-    for trial in (SECOND // 5, SECOND, 5 * SECOND):
-        sweep = Engine("search", sweeping.solve, trial if finds_one else 3 * trial)
-        cpsat, sat = Engine("cpsat", _by_cpsat, trial), Engine("sat", _by_sat, trial)
-        turns += [cpsat, sweep, sat] if finds_one else [sweep, cpsat, sat]
+    for trial in (SECOND // 5, SECOND, 4 * SECOND):
+        sweep = Engine("search", sweeping.solve, sweeps * trial)
+        cpsat = Engine("cpsat", _by_cpsat, solvers * trial)
+        sat = Engine("sat", _by_sat, solvers * trial)
+        turns += [cpsat, sweep, sat] if finds_one else [sweep, sat, cpsat]
         turns.append(Engine("cpsat", tables.solve, 2 * trial))
     turns.append(cpsat if finds_one else sweep)
     # Enumeration trusts least and is sure to end: it goes first if it is cheap, and otherwise

@@ -6,8 +6,8 @@ import math
 from collections import Counter
 
 from verifier.compile.counting.outcome import outcome_of
-from verifier.compile.counting.question import Clauses, CompiledQuestion, none_better, none_unlisted
-from verifier.compile.terms import Condition, Unsupported, evaluate
+from verifier.compile.counting.question import Clauses, none_better, none_unlisted
+from verifier.compile.terms import Condition, Unsupported, cone, evaluate
 from verifier.engines import cpsat, sat
 from verifier.engines.counting.enumeration import witness
 from verifier.engines.counting.linear import Linear
@@ -37,7 +37,9 @@ class _Search:
         if question.name != "possible" and question.name not in _EXTREMES:
             _require_few_lookalikes(question)
         self.question, self.effort = question, effort
-        self.compiled = CompiledQuestion(question)
+        self.compiled = compiled = outcome_of(question).compiled
+        terms = cone([compiled.fails, compiled.given, compiled.value])
+        effort.spend(sum(10 + len(x.values or ()) for term in terms for x in term.args))
         self.model: dict[str, int | str] = {}
 
     def one(self, condition: Condition) -> State | None:

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from verifier.compile.counting.cells import Cells
 from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.relabelling import uses_of
 from verifier.compile.counting.residuals import Residual, below, bit_set, members
 from verifier.compile.counting.sweep import Plan
 from verifier.compile.terms import Unsupported
@@ -16,44 +17,52 @@ from verifier.engines.counting.symmetry import classes_of, zones_of
 _ORDERING_LIMIT = 2_000_000
 
 
-def plans(outcome: Outcome, signed: bool) -> Iterator[Plan]:
-    """The likeliest first. Only with `signed` may a plan count with negative weights."""
-    root, zones = outcome.root, zones_of(outcome)
-    classes = Counter(column.deal for column in classes_of(outcome, range(len(outcome.deals))))
+def plans(outcome: Outcome, root: Residual) -> Iterator[Plan]:
+    """The likeliest first."""
+    zones, deals = zones_of(outcome, root), range(len(outcome.deals))
+    classes = Counter(column.deal for column in classes_of(outcome, root, deals))
     wide = [z for z in zones if len(z) > 1 and classes[outcome.deal_of[z[0]]] > 2]
     rows = [row for zone in zones for row in ([[s] for s in zone] if zone in wide else [zone])]
     tied = [rows[i] for i in tightest_order(root, rows)]
-    yield Plan(tied)
+    orders = [tied] if tied == rows else [tied, rows]
+    shuffles = [d for d, deal in enumerate(outcome.deals) if not deal.replace and deal.repeats == 1]
+    compares = any(classes[d] > 2 and uses_of(root, d).comparisons for d in shuffles)
+    if wide and len(zones) > len(wide):  # the other slots may leave few classes for the wide zones
+        yield Plan(sorted(zones, key=len))
+    yield Plan(tied, relabel=compares)
     if wide:
         with suppress(Unsupported):
-            yield from _by_columns(outcome, wide, [row for row in tied if row in zones])
-    if tied != rows:
-        yield Plan(rows)
-    if signed and any(not deal.replace and deal.repeats == 1 for deal in outcome.deals):
+            yield from _by_columns(outcome, root, wide, [row for row in tied if row in zones])
+    yield from (Plan(order, relabel=compares) for order in orders[1:])
+    if shuffles:
         yield Plan([[slot] for row in tied for slot in row], sieve=True)
+    if max(classes.values(), default=0) > 2:
+        yield from (Plan(order, relabel=not compares) for order in orders)
     if len(rows) > 1:
-        yield Plan(rows[::-1])
+        yield Plan(rows[::-1], relabel=compares)
 
 
-def _by_columns(outcome: Outcome, zones: list[list[int]], rows: list[list[int]]) -> Iterator[Plan]:
-    columns = classes_of(outcome, sorted({outcome.deal_of[zone[0]] for zone in zones}))
+def _by_columns(
+    outcome: Outcome, root: Residual, zones: list[list[int]], rows: list[list[int]]
+) -> Iterator[Plan]:
+    columns = classes_of(outcome, root, sorted({outcome.deal_of[zone[0]] for zone in zones}))
     cells = Cells(outcome, zones, columns)
     groups = [[cells.variable(z, c) for z in range(len(zones))] for c in range(len(columns))]
-    tied = [columns[c] for c in tightest_order(cells.rewritten(outcome.root), groups)]
+    tied = [columns[c] for c in tightest_order(cells.rewritten(root), groups)]
     yield Plan(rows, zones, tied)
     if tied != columns:
         yield Plan(rows, zones, columns)
 
 
-def least_work(outcome: Outcome, plan: Plan) -> int:
+def least_work(outcome: Outcome, root: Residual, plan: Plan) -> int:
     """About what its rows would cost if every layer had but one node."""
-    classes = [len(set(outcome.leaders(d, outcome.root))) for d in range(len(outcome.deals))]
     if not plan.rows:
         return 0
-    slots = bit_set(plan.rows[0])
-    touched = (part for part in below(outcome.root) if part.variables & slots)
-    first = classes[outcome.deal_of[plan.rows[0][0]]] * sum(4 + len(x.args) // 2 for x in touched)
-    return first * len(plan.rows) // 2
+    slots, deal = bit_set(plan.rows[0]), outcome.deal_of[plan.rows[0][0]]
+    draw = sum(4 + len(x.args) // 2 for x in below(root) if x.variables & slots)
+    if plan.relabel:
+        draw += 10 * len(uses_of(root, deal).leaves)
+    return len(set(outcome.leaders(deal, root))) * draw * len(plan.rows) // 2
 
 
 def tightest_order(root: Residual, groups: Sequence[Sequence[int]]) -> list[int]:

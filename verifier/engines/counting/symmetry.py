@@ -7,23 +7,23 @@ from functools import lru_cache
 
 from verifier.compile.counting.cells import Column
 from verifier.compile.counting.outcome import Outcome
-from verifier.compile.counting.residuals import below, members
+from verifier.compile.counting.residuals import Residual, below, members
 
 _ZONES_TRIED = 64
+_PATIENCE = 500_000  # effort, after which a proposal that fails is not taken apart
 
 
-def classes_of(outcome: Outcome, deals: Iterable[int]) -> list[Column]:
+def classes_of(outcome: Outcome, root: Residual, deals: Iterable[int]) -> list[Column]:
     found: dict[tuple[int, int], list[int]] = {}
     for d in deals:
-        for item, leader in enumerate(outcome.leaders(d, outcome.root)):
+        for item, leader in enumerate(outcome.leaders(d, root)):
             found.setdefault((d, leader), []).append(item)
     return [Column(d, tuple(items)) for (d, _), items in found.items()]
 
 
 @lru_cache(maxsize=1)
-def zones_of(outcome: Outcome) -> list[list[int]]:
-    """The slots that the outcome mentions, in zones. A cheap test proposes; `is_zone` decides."""
-    root = outcome.root
+def zones_of(outcome: Outcome, root: Residual) -> list[list[int]]:
+    """The slots that the root mentions, in zones. A cheap test proposes; `is_zone` decides."""
     parts = below(root)
     groups = {part.variables for part in parts}
     around: dict[int, list[int]] = {slot: [] for slot in members(root.variables)}
@@ -39,6 +39,10 @@ def zones_of(outcome: Outcome) -> list[list[int]]:
         both = 1 << a | 1 << b
         return all(group >> b & 1 or group ^ both in groups for group in around[a])
 
+    def swaps(a: int, b: int) -> bool:
+        return outcome.residuals.work < deadline and outcome.is_zone([a, b], root)
+
+    deadline = outcome.residuals.work + _PATIENCE
     alike: dict[Hashable, list[list[int]]] = {}
     for slot in around:
         _place(slot, alike.setdefault((frozenset(profiles[slot]), len(around[slot])), []), may_swap)
@@ -48,7 +52,7 @@ def zones_of(outcome: Outcome) -> list[list[int]]:
         if not outcome.is_zone(proposal, root):
             pieces = []
             for slot in proposal:
-                _place(slot, pieces, lambda a, b: outcome.is_zone([a, b], root))
+                _place(slot, pieces, swaps)
         zones += pieces
     return sorted(zones)
 

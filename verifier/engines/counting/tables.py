@@ -23,8 +23,8 @@ def solve(question: Question, effort: Effort) -> Solution:
         [slot for slot in deal.slots if not outcome.root.variables >> slot & 1]
         for deal in outcome.deals
     )
-    zones = sorted([*zones_of(outcome), *filter(None, unmentioned)])
-    classes = classes_of(outcome, range(len(outcome.deals)))
+    zones = sorted([*zones_of(outcome, outcome.root), *filter(None, unmentioned)])
+    classes = classes_of(outcome, outcome.root, range(len(outcome.deals)))
     _require_few_tables(outcome, zones, classes, effort)
     model = cpsat.Model()
     rows: list[dict[int, int]] = []

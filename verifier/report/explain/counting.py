@@ -140,13 +140,10 @@ def _sweep(question: Question, evidence: Evidence) -> str:
 
 
 def _linearity(question: Question, evidence: Evidence, value: Value, room: int) -> list[Block]:
-    times: dict[Value, int] = {}
-    (_, offset), *summands = counting.expectations(question, evidence)
-    for count, mean in summands:
-        times[mean] = times.get(mean, 0) + count
-    parts = [show(offset)] * bool(offset) + [
-        f"{n} × {brief(mean, 30)}" for mean, n in times.items()
-    ]
+    times: dict[tuple[Value, ...], Value] = {}
+    for weight, *means in counting.expectations(question, evidence):
+        times[tuple(means)] = times.get(tuple(means), 0) + weight
+    parts = [" × ".join(brief(x, 30) for x in (n, *means)) for means, n in times.items()]
     written = " + ".join(parts[:room] + ["..."] * (len(parts) > room)).replace("+ -", "- ")
     return [Text(f"By linearity, summand by summand: {written} = {readable(value)}.")]
 

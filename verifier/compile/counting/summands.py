@@ -1,0 +1,130 @@
+"""An expectation as a sum of products of smaller ones, by linearity and independence.
+
+The value is multiplied out, so a variance becomes a sum over pairs. The slots of a deal are
+exchangeable, so each factor is moved to the first slots of its deals, where summands that differ
+only in place become one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cache, reduce
+from typing import NamedTuple, TypeAlias
+
+from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.residuals import Residual, bit_set, members
+from verifier.compile.counting.substitution import renaming
+from verifier.compile.lifted import operation_of
+from verifier.compile.terms import Scalar, Term
+from verifier.language.values import exact
+
+Rational: TypeAlias = int | Fraction
+Polynomial: TypeAlias = dict[tuple[Term, ...], Rational]  # from factors to their coefficient
+PRODUCT_LIMIT = 50_000  # pairs of summands, in one product
+_DEPTH_LIMIT = 200
+
+
+class Expansion(NamedTuple):
+    """The mean of the value is the sum of weight * product of the means of the numbered parts.
+
+    Each part is an outcome of its own, under the question's conditions. The first, which is 1,
+    is the only one that can fail.
+    """
+
+    parts: list[Residual]
+    summands: dict[tuple[int, ...], Rational]
+
+
+def expanded(outcome: Outcome, polynomial: Polynomial) -> Expansion:
+    build = outcome.residuals
+    parts = {outcome.guarded(build.const(1), outcome.fails): 0}
+
+    @cache
+    def number(factors: tuple[Residual, ...]) -> int:
+        part = outcome.guarded(reduce(build.times, factors), build.const(0))
+        return parts.setdefault(_moved_to_the_front(outcome, part), len(parts))
+
+    summands: dict[tuple[int, ...], Rational] = {}
+    for terms, weight in polynomial.items():
+        groups = _independent(outcome, [outcome.translation.of(term) for term in terms])
+        key = tuple(sorted(map(number, groups)))
+        summands[key] = summands.get(key, 0) + weight
+    return Expansion(list(parts), summands)
+
+
+def _moved_to_the_front(outcome: Outcome, x: Residual) -> Residual:
+    free = [iter(deal.slots) for deal in outcome.deals]
+    names = {slot: next(free[outcome.deal_of[slot]]) for slot in members(x.variables)}
+    return renaming(outcome.residuals, names)[x]
+
+
+def _independent(outcome: Outcome, factors: Sequence[Residual]) -> Iterable[tuple[Residual, ...]]:
+    """Groups that share no slot, and no deal without replacement. A condition ties them all."""
+    if len(factors) < 2 or outcome.given.variables:
+        return [tuple(factors)] if factors else []
+    shuffled = [bit_set(deal.slots) for deal in outcome.deals if not deal.replace]
+    groups: dict[int, tuple[Residual, ...]] = {}
+    for factor in factors:
+        reach = factor.variables | sum(deal for deal in shuffled if deal & factor.variables)
+        group: tuple[Residual, ...] = (factor,)
+        for other in [other for other in groups if other & reach or other == reach]:
+            reach, group = reach | other, groups.pop(other) + group
+        groups[reach] = group
+    return groups.values()
+
+
+def multiplied_out(x: Scalar) -> Polynomial | None:
+    """A polynomial in integer terms that always equals x, if there is one."""
+
+    @cache
+    def expand(term: Term, depth: int) -> Polynomial | None:
+        whole: Polynomial | None = {(term,): 1} if term.bounds else None
+        if term.op == "const":
+            return {(): term.data} if isinstance(term.data, Rational) else None
+        if depth == _DEPTH_LIMIT:
+            return whole
+        if term.op == "sum":
+            sides = [expand(argument, depth + 1) or {} for argument in term.args]
+            return _combined([(term.data[0], {(): 1}), *zip(term.data[1], sides)])
+        if term.op == "map" and term.args[0].op == "sum" and (fit := _parabola(term)):
+            base = expand(term.args[0], depth + 1) or {}
+            square = _product(base, base) if fit[2] else {}
+            return whole if square is None else _combined(zip(fit, [{(): 1}, base, square]))
+        if operation_of(term) == "*" and all(x.bounds for x in (term, *term.args)):
+            left, right = (expand(argument, depth + 1) or {} for argument in term.args)
+            return _product(left, right) or whole
+        return whole
+
+    return expand(x, 0) if isinstance(x, Term) else None
+
+
+def _combined(parts: Iterable[tuple[Rational, Polynomial]]) -> Polynomial:
+    total: Polynomial = {}
+    for times, polynomial in parts:
+        for factors, weight in polynomial.items():
+            total[factors] = total.get(factors, 0) + times * weight
+    return {factors: weight for factors, weight in total.items() if weight}
+
+
+def _product(left: Polynomial, right: Polynomial) -> Polynomial | None:
+    if len(left) * len(right) > PRODUCT_LIMIT:
+        return None
+    return _combined(
+        (p, {tuple(sorted(a + b, key=lambda term: term.index)): q})
+        for a, p in left.items()
+        for b, q in right.items()
+    )
+
+
+def _parabola(lookup: Term) -> list[Rational] | None:
+    """c such that the look-up of each x gives c[0] + c[1] x + c[2] x², if there is such a c."""
+    points = list(lookup.table.items())
+    if len(points) < 4 or not all(isinstance(y, Rational) for _, y in points):
+        return None
+    (x0, y0), (x1, y1), (x2, y2) = points[:3]
+    slope = Fraction(y1 - y0, x1 - x0)
+    bend = (Fraction(y2 - y1, x2 - x1) - slope) / (x2 - x0)
+    c = [y0 - (slope - bend * x1) * x0, slope - bend * (x0 + x1), bend]
+    c = list(map(exact, c))
+    return c if all(y == c[0] + (c[1] + c[2] * x) * x for x, y in points) else None
