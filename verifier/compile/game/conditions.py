@@ -83,12 +83,16 @@ def narrowed(atoms: Iterable[Atom]) -> dict[Term, frozenset[Value]]:
 def simplified(graph: Graph, guard: Condition) -> Condition:
     """An equal condition, in which what the simple tests say is used in the other conjuncts. So
     `a == b == 0` becomes two simple tests, and `0 < a and 0 < max(a, b)` one."""
-    if not (mixed := [part for part in conjuncts(guard) if base_of(part).op != "var"]):
-        return guard
-    simple = graph.all(part for part in conjuncts(guard) if base_of(part).op == "var")
-    fixed = {x: next(iter(left)) for x, left in _given(simple).items() if len(left) == 1}
-    rest = (substituted(graph, part, fixed) for part in mixed)
-    return graph.all([simple, *(c for c in rest if not excludes(simple, graph.negate(c)))])
+    used: Condition = True
+    while mixed := [part for part in conjuncts(guard) if base_of(part).op != "var"]:
+        simple = graph.all(part for part in conjuncts(guard) if base_of(part).op == "var")
+        if simple is used:
+            break
+        fixed = {x: min(left) for x, left in _given(simple).items() if len(left) == 1}
+        rest = (substituted(graph, part, fixed) for part in mixed)
+        needed = (part for part in rest if not excludes(simple, graph.negate(part)))
+        used, guard = simple, graph.all([simple, *needed])
+    return guard
 
 
 def _given(guard: Condition) -> dict[Term, frozenset[Value]]:

@@ -44,7 +44,7 @@ class Encoding(Scores):
         for (at, aim), literal in literals.items():
             if abs(literal) == TRUE:
                 continue
-            options, wanted = self._options[at], rebuttal(aim)
+            options, wanted = self._relevant(at, aim), rebuttal(aim)
             if literal in model:
                 good = (option for option in options if -literals[option[1], wanted] in model)
                 self.succeed(at, *min(good, key=lambda option: self.upper.get(option[1], WIN)))
@@ -79,7 +79,12 @@ class Encoding(Scores):
                 raise Unsupported(f"the game has over {_GOAL_LIMIT:,} positions")
             self._options[position] = self.options(position)
         wanted = rebuttal(target)
-        return [(child, wanted) for _, child in self._options[position]]
+        return [(child, wanted) for _, child in self._relevant(position, target)]
+
+    def _relevant(self, position: Position, target: int) -> Sequence[Option]:
+        """A move that ends the game well enough makes the others needless."""
+        options, wanted = self._options[position], rebuttal(target)
+        return [o for o in options if o[1] in OUTCOME and self.upper[o[1]] < wanted][:1] or options
 
 
 def _worded(target: int) -> str:

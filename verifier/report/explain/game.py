@@ -83,11 +83,9 @@ class _Strategy(_Advice):
         if position not in self._entries:
             return ""
         _, sign, moves = self._entries[position]
-        return (
-            "wins"
-            if sign > 0
-            else "does not lose" + (f" within {counted(moves - 1, 'move')}" if sign else "")
-        )
+        if sign < 0:
+            return f"does not lose within {counted(moves - 1, 'move')}"
+        return "wins" if sign else "does not lose"
 
     def stubbornness(self, position: Position) -> tuple[int, int]:
         _, sign, moves = self._entries.get(position, (None, 1, 0))
