@@ -8,7 +8,7 @@ _COMPILER = {
     "compile.circuit._LADDER_LIMIT": [0],
     "compile.circuit._FEW_VALUES": [0],
     "compile.terms._LONG": [1],
-    "compile.lifted._LONG_SUM": [0],
+    "compile.lifted.operators._LONG_SUM": [0],
 }
 THRESHOLDS = {
     "strategy": _COMPILER
@@ -24,6 +24,7 @@ THRESHOLDS = {
         "engines.strategy.unlisted._ALL_AT_ONCE": [0],
         "engines.strategy.survey._AFFORDABLE": [0, 30],
         "engines.strategy.survey._ROUNDS": [0],
+        "engines.strategy.ranks._WHOLE_ROUNDS": [0],
         "compile.tables._BLOCK": [16],
         "compile.plays._DRAWS_TO_TRY": [1],
     },

@@ -18,6 +18,7 @@ from verifier.language.values import Domain, Function, Value, items, kind, order
 
 Symbolic: TypeAlias = Any
 Entry = tuple[Condition, Symbolic]
+COLLECTIONS = ("list", "set")
 
 
 class Compound:
@@ -43,10 +44,11 @@ class SortedList(SymbolicList):
 
 
 class SymbolicSet(Compound):
-    """Each possible member, with the condition under which it belongs."""
+    """Each possible member, with the condition under which it belongs. `source`, if known, is
+    the list that the set was made from."""
 
-    def __init__(self, members: dict[Value, Condition]) -> None:
-        self.members = members
+    def __init__(self, members: dict[Value, Condition], source: Sequence[Entry] = ()) -> None:
+        self.members, self.source = members, source
 
 
 def is_plain(x: Symbolic) -> bool:
@@ -84,9 +86,9 @@ def dense_list(parts: Iterable[Symbolic]) -> Symbolic:
     return make_list((True, part) for part in parts)
 
 
-def make_set(members: Iterable[tuple[Value, Condition]]) -> Symbolic:
+def make_set(members: Iterable[tuple[Value, Condition]], source: Sequence[Entry] = ()) -> Symbolic:
     kept = {member: guard for member, guard in members if type(guard) is Term or guard}
-    return frozenset(kept) if all(map(is_plain, kept.values())) else SymbolicSet(kept)
+    return frozenset(kept) if all(map(is_plain, kept.values())) else SymbolicSet(kept, source)
 
 
 def _list_of(*parts: Value) -> Value:

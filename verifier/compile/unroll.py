@@ -12,7 +12,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from verifier.compile.lifted import Lifted, Undefined
+from verifier.compile.lifted import Lifted
+from verifier.compile.lifted.functions import by_key
+from verifier.compile.lifted.total import Undefined
 from verifier.compile.symbolic import (
     Compound,
     Entry,
@@ -160,7 +162,7 @@ class Unroller:
         for guard, item in self.algebra.entries(collection):
             with self._assuming(guard):
                 keyed.append((guard, self._invoke(function, [item], {}), item))
-        return self.algebra.by_key(name, keyed, named)
+        return by_key(self.algebra, name, keyed, named)
 
     def _and(self, node: Node, scope: Scope) -> Symbolic:
         """The first operand that decides, or else the last."""

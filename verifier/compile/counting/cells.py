@@ -16,6 +16,7 @@ import math
 import operator
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from verifier.compile.counting.outcome import Outcome
@@ -66,12 +67,13 @@ class Cells:
                 counts = self.build.profile(None, range(most + 1))
                 self._counts[self.variable(z, c)] = self.build.leaf(self.variable(z, c), counts)
         self._done: dict[tuple[Residual, _Rest], Residual] = {}
-        self._limit = self.build.work + _WORK_LIMIT
+        self._limit = 0
 
     def variable(self, zone: int, column: int) -> int:
         return len(self.outcome.rules.slots) + column * len(self.zones) + zone
 
     def rewritten(self, x: Residual) -> Residual:
+        self._limit = self.build.work + _WORK_LIMIT
         return self._lift(x, _Rest(self.zones), 0)
 
     def interchangeable(self, x: Residual) -> bool:
@@ -192,6 +194,14 @@ class Cells:
                 else:
                     parts.append(build.choose(build.step([1], [0, 1], count), inner, parts[0]))
         return build.sum((1, part) for part in parts) if op == "sum" else build.extreme(op, parts)
+
+
+def cells_of(outcome: Outcome, zones: Sequence[Sequence[int]], columns: Sequence[Column]) -> Cells:
+    """Rewriting is costly, and a plan is wanted thrice: to choose it, to run it and to check it."""
+    return _latest(outcome, tuple(map(tuple, zones)), tuple(columns))
+
+
+_latest = lru_cache(maxsize=4)(Cells)
 
 
 def _has(x: Residual, slot: int) -> bool:

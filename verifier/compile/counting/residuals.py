@@ -108,8 +108,9 @@ class Residuals:
     ) -> Residual:
         if bounds and bounds[0] == bounds[1] and op != "const":
             return self.const(bounds[0])
-        new = Residual(len(self._nodes), op, data, args, bounds)
-        return self._nodes.setdefault((op, data, args), new)
+        if not (node := self._nodes.get(key := (op, data, args))):
+            node = self._nodes[key] = Residual(len(self._nodes), op, data, args, bounds)
+        return node
 
     def build(self, op: str, data: Any, args: Sequence[Residual]) -> Residual:
         """A residual with arguments, by the name of its operation."""
@@ -252,6 +253,10 @@ class Residuals:
             return self.steps(dict(zip(rounded_up, values)).items(), x.args[0])
         if x.op == "sum" and len(x.args) <= 2 and x.data[0] < 0:  # so that a == b is b == a
             return self.step([1 - b for b in reversed(breaks)], values[::-1], self.sum([(-1, x)]))
+        if x.op in ("min", "max") and x.high - x.low > len(breaks):  # each part may forget as much
+            levels = range(len(breaks) + 1)
+            coarse = self.extreme(x.op, [self.step(breaks, levels, a) for a in x.args])
+            return self.step(levels[1:], values, coarse)
         if x.op == "leaf":
             return self.pointwise((breaks, values), lambda v: values[bisect_right(breaks, v)], [x])
         if known := self._nodes.get(("step", (breaks, values), (x,))):

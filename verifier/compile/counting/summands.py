@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeAlias
 from verifier.compile.counting.outcome import Outcome
 from verifier.compile.counting.residuals import Residual, bit_set, members
 from verifier.compile.counting.substitution import renaming
-from verifier.compile.lifted import operation_of
+from verifier.compile.lifted.total import operation_of
 from verifier.compile.terms import Scalar, Term
 from verifier.language.values import exact
 

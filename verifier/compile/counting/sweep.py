@@ -21,7 +21,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from verifier.compile.counting.cells import Cells, Column
+from verifier.compile.counting.cells import Column, cells_of
 from verifier.compile.counting.deals import multinomial, splits
 from verifier.compile.counting.outcome import Outcome
 from verifier.compile.counting.relabelling import Relabelling, Stock
@@ -83,7 +83,7 @@ class Sweep:
         self.tally: Tally = {}
         self.nodes = 0
         self._root = root
-        self._cells = Cells(outcome, plan.zones, plan.columns)
+        self._cells = cells_of(outcome, plan.zones, plan.columns)
         self._by_columns = {column.deal for column in plan.columns}
         self._planned = Counter(outcome.deal_of[s] for z in (*plan.rows, *plan.zones) for s in z)
         self._zones_of = {

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 
 from verifier.compile.counting.question import CompiledQuestion
-from verifier.compile.lifted import Total
+from verifier.compile.lifted.total import operation_of
 from verifier.compile.shapes import Shape
 from verifier.compile.terms import Condition, Scalar, Term, Unsupported, combinations_of, cone
 from verifier.engines.cpsat import Interval, Model
@@ -102,7 +102,7 @@ class Linear:
                     model.linear([(1, result), (-1, self._recoded(branch, term))], [(0, 0)], guard)
             case "min" | "max" if integers:
                 model.equate(result, term.op, args)
-            case "apply" if integers and isinstance(term.data, Total) and term.data.name == "*":
+            case "apply" if integers and operation_of(term) == "*":
                 model.equate(result, "product", args)
             case _:
                 if (cases := combinations_of(term.args)) is None:

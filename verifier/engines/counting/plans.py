@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from verifier.compile.counting.cells import Cells
+from verifier.compile.counting.cells import cells_of
 from verifier.compile.counting.outcome import Outcome
 from verifier.compile.counting.relabelling import uses_of
 from verifier.compile.counting.residuals import Residual, below, bit_set, members
@@ -36,7 +36,7 @@ def plans(outcome: Outcome, root: Residual) -> Iterator[Plan]:
     yield from (Plan(order, relabel=compares) for order in orders[1:])
     if shuffles:
         yield Plan([[slot] for row in tied for slot in row], sieve=True)
-    if max(classes.values(), default=0) > 2:
+    if any(classes[d] > 2 for d in shuffles):
         yield from (Plan(order, relabel=not compares) for order in orders)
     if len(rows) > 1:
         yield Plan(rows[::-1], relabel=compares)
@@ -46,7 +46,7 @@ def _by_columns(
     outcome: Outcome, root: Residual, zones: list[list[int]], rows: list[list[int]]
 ) -> Iterator[Plan]:
     columns = classes_of(outcome, root, sorted({outcome.deal_of[zone[0]] for zone in zones}))
-    cells = Cells(outcome, zones, columns)
+    cells = cells_of(outcome, zones, columns)
     groups = [[cells.variable(z, c) for z in range(len(zones))] for c in range(len(columns))]
     tied = [columns[c] for c in tightest_order(cells.rewritten(root), groups)]
     yield Plan(rows, zones, tied)

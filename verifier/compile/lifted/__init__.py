@@ -1,0 +1,71 @@
+"""The operations of the language, lifted to symbolic values.
+
+Every operation can be lifted by `opaque`, which calls the evaluator's own code and is therefore
+right by construction. The rules in `operators` and `functions` only expose structure that solvers
+can use. Each applies where the kinds of its arguments are known, or else returns NotImplemented.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Sequence
+
+from verifier.compile.lifted import functions, operators
+from verifier.compile.lifted.total import FAILED, Fails, Total, Undefined, result_bounds
+from verifier.compile.symbolic import Algebra, Entry, Symbolic, is_plain
+from verifier.compile.terms import Condition, Graph, Term, combinations_of
+
+_RULES = operators.RULES | functions.RULES
+
+
+class Lifted(Algebra):
+    """`fail` is told the condition under which each operation has no value."""
+
+    def __init__(self, graph: Graph, fail: Callable[[Condition], None]) -> None:
+        super().__init__(graph)
+        self.fail = fail
+        self.distinct: dict[Term, Sequence[Entry]] = {}  # the xs of each term `len(set(xs))`
+
+    def apply(self, name: str, *arguments: Symbolic, **named: Symbolic) -> Symbolic:
+        every = [*arguments, *named.values()]
+        rule = _RULES.get(name)
+        if rule and not all(map(is_plain, every)):
+            result = rule(self, *arguments, **named)
+            if result is not NotImplemented:
+                return result
+        return self.opaque(name, every, tuple(named))
+
+    def opaque(
+        self, name: str, arguments: Sequence[Symbolic], keywords: tuple[str, ...] = ()
+    ) -> Symbolic:
+        graph, attempt = self.graph, Total(name, keywords, FAILED)
+        if all(map(is_plain, arguments)):
+            if (result := attempt(*arguments)) is FAILED:
+                raise self.undefined()
+            return result
+        packed = [self.pack(argument) for argument in arguments]
+        found = graph.columns(packed)
+        cases = zip(*found[1]) if found else combinations_of(packed)
+        if cases is None:
+            bounds = result_bounds(name, packed)
+            if not bounds:
+                self.fail(graph.apply(Fails(attempt), packed, (0, 1)))
+            return graph.apply(Total(name, keywords, 0), packed, bounds)
+        results = list(itertools.starmap(attempt, cases))
+        fallback = next((result for result in results if result is not FAILED), FAILED)
+        if fallback is FAILED:
+            raise self.undefined()
+        if any(result is FAILED for result in results):
+            self.fail(graph.apply(Fails(attempt), packed))
+        if found:
+            return graph.lookup(found[0], (fallback if r is FAILED else r for r in results))
+        return graph.apply(Total(name, keywords, fallback), packed)
+
+    def undefined(self) -> Undefined:
+        self.fail(True)
+        return Undefined()
+
+    def require(self, condition: Condition) -> None:
+        if not isinstance(condition, Term) and not condition:
+            raise self.undefined()
+        self.fail(self.graph.negate(condition))

@@ -1,0 +1,237 @@
+"""Rules for the operators: arithmetic, comparisons, sets, indexing and slices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from verifier.compile.lifted.total import (
+    are_integers,
+    operation_of,
+)
+from verifier.compile.symbolic import (
+    COLLECTIONS,
+    Compound,
+    Symbolic,
+    dense_list,
+    is_dense,
+    is_plain,
+    kind_of,
+    make_list,
+    make_set,
+)
+from verifier.compile.terms import (
+    TABLE_LIMIT,
+    Condition,
+    Term,
+    bounds_of,
+)
+from verifier.language.operations import OPERATIONS
+from verifier.language.values import INF, Value
+
+if TYPE_CHECKING:
+    from verifier.compile.lifted import Lifted
+
+_LONG_SUM = 100  # times the modulus
+
+
+def _plus(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
+    if are_integers(a, b):
+        return on.graph.sum([(1, a), (1, b)])
+    if kind_of(a) == kind_of(b) == "list":
+        return make_list([*on.entries(a), *on.entries(b)])
+    return NotImplemented
+
+
+def _minus(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
+    if are_integers(a, b):
+        return on.graph.sum([(1, a), (-1, b)])
+    return _on_sets(on, a, b, lambda g, x, y: g.all([x, g.negate(y)]))
+
+
+def _times(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
+    for x, factor in ((a, b), (b, a)):
+        if isinstance(factor, int) and are_integers(x, factor):
+            return on.graph.sum([(int(factor), x)])
+        if isinstance(factor, int) and kind_of(x) == "list" and abs(factor) <= TABLE_LIMIT:
+            return make_list(list(on.entries(x)) * factor)
+        if bounds_of(factor) == (0, 1) and are_integers(x):
+            return on.graph.choose(factor, x, 0)
+    return NotImplemented
+
+
+def _modulo(on: Lifted, a: Symbolic, modulus: Symbolic) -> Symbolic:
+    """A long sum or product is reduced part by part, so that no large number is carried."""
+    if not (isinstance(a, Term) and isinstance(modulus, int) and 0 < modulus < 2**64):
+        return NotImplemented
+    if a.op == "sum" and a.bounds and a.bounds[1] - a.bounds[0] > _LONG_SUM * modulus:
+        scaled = (on.graph.sum([(c % modulus, x)]) for c, x in zip(a.data[1], a.args))
+        parts = [a.data[0] % modulus, *(on.opaque("%", [x, modulus]) for x in scaled)]
+        return on.opaque("%", [on.graph.sum((1, x) for x in parts), modulus])
+    factors: list[Symbolic] = []
+    pending = [a]
+    while pending and len(factors) < TABLE_LIMIT:
+        x = pending.pop()
+        if isinstance(x, Term) and operation_of(x) == "*" and are_integers(*x.args):
+            pending += reversed(x.args)
+        else:
+            factors.append(x.data if isinstance(x, Term) and x.op == "const" else x)
+    if pending or len(factors) < 3:
+        return NotImplemented
+    result = 1
+    for factor in factors:
+        product = on.apply("*", result, on.opaque("%", [factor, modulus]))
+        result = on.opaque("%", [product, modulus])
+    return result
+
+
+def _on_sets(on: Lifted, a: Symbolic, b: Symbolic, combine: Callable[..., Condition]) -> Symbolic:
+    if not kind_of(a) == kind_of(b) == "set":
+        return NotImplemented
+    left, right = on.members(a), on.members(b)
+    # A member of one side alone is either kept as it is, or dropped.
+    members = dict(left) if combine(on.graph, True, False) else {}
+    if combine(on.graph, False, True):
+        members |= right
+    for m in min(left, right, key=len):
+        if m in left and m in right:
+            members[m] = combine(on.graph, left[m], right[m])
+    return make_set(members.items())
+
+
+def _equal(on: Lifted, a: Symbolic, b: Symbolic) -> Condition:
+    """`len(set(xs)) == len(xs)` says that no value comes twice, which is known far sooner."""
+    count, length = (a, b) if isinstance(a, Term) else (b, a)
+    entries = on.distinct.get(count) if isinstance(count, Term) else None
+    if not entries or not isinstance(length, int) or length != len(entries):
+        return on.equal(a, b)
+    graph, holders = on.graph, on.holders(entries).values()
+    least = len(holders) == length  # with no value to spare, each comes exactly once
+    counts = (graph.sum((1, holds) for holds in conditions) for conditions in holders)
+    return graph.all(graph.between(count, least, 1) for count in counts)
+
+
+def _at_most(on: Lifted, a: Symbolic, b: Symbolic, strict: bool = False) -> Condition:
+    graph = on.graph
+    if are_integers(a, b):
+        if is_plain(a):
+            return graph.between(b, a + strict, INF)
+        if is_plain(b):
+            return graph.between(a, -INF, b - strict)
+        return graph.between(graph.sum([(1, b), (-1, a)]), strict, INF)
+    if not kind_of(a) == kind_of(b) == "set":
+        return NotImplemented
+    right = on.members(b)
+    inside = graph.all(
+        graph.any([graph.negate(guard), right.get(m, False)]) for m, guard in on.members(a).items()
+    )
+    return graph.all([inside, graph.negate(on.equal(a, b))]) if strict else inside
+
+
+def _member(on: Lifted, item: Symbolic, collection: Symbolic) -> Condition:
+    graph, shape = on.graph, kind_of(collection)
+    if shape == "set" and is_plain(item):
+        return on.members(collection).get(item, False)
+    few = is_plain(collection) and shape in COLLECTIONS and _size(collection) <= TABLE_LIMIT
+    if isinstance(collection, Compound) or (few and isinstance(item, Compound)):
+        entries = on.bag(collection)
+        return graph.any(graph.all([guard, on.equal(item, x)]) for guard, x in entries)
+    return NotImplemented
+
+
+def _index(on: Lifted, collection: Symbolic, index: Symbolic) -> Symbolic:
+    if not (_is_open_list(collection) and are_integers(index)):
+        return NotImplemented
+    entries = on.entries(collection)
+    if is_plain(index) and 0 <= index < len(entries) and is_dense(entries):
+        return entries[index][1]
+    inside = on.apply("<", index, on.count(entries))
+    on.require(on.graph.all([on.graph.between(index, 0, len(entries) - 1), inside]))
+    return on.item_at(entries, index)
+
+
+def _index_from_end(on: Lifted, collection: Symbolic, index: int) -> Symbolic:
+    if not _is_open_list(collection) or index == 0:
+        return NotImplemented
+    return _index(on, make_list(on.entries(collection)[::-1]), -index - 1)
+
+
+def _slice(
+    on: Lifted,
+    collection: Symbolic,
+    start: Symbolic = None,
+    stop: Symbolic = None,
+    step: Symbolic = 1,
+) -> Symbolic:
+    ends = [end for end in (start, stop) if end is not None]
+    if kind_of(collection) != "list" or not are_integers(*ends) or not isinstance(step, int):
+        return NotImplemented
+    graph, entries = on.graph, on.entries(collection)
+    if all(map(is_plain, [*ends, on.count(entries)])):
+        entries = on.aligned(collection)
+    if step and is_dense(entries) and all(map(is_plain, ends)):
+        return make_list(entries[start:stop:step])
+    if step != 1:
+        return make_list(entries[::-1]) if step == -1 and not ends else NotImplemented
+    length = on.count(entries)
+    start, stop = (
+        graph.sum([(1, length), (1, end)]) if isinstance(end, int) and end < 0 else end
+        for end in (start, stop)
+    )
+    kept = []
+    for (guard, item), position in zip(entries, on.positions(entries)):
+        after = start is None or on.apply("<=", start, position)
+        before = stop is None or on.apply("<", position, stop)
+        kept.append((graph.all([guard, after, before]), item))
+    return make_list(kept)
+
+
+def _unpack(on: Lifted, collection: Symbolic, length: int) -> Symbolic:
+    if kind_of(collection) not in (*COLLECTIONS, "string"):
+        return NotImplemented
+    entries = on.entries(collection)
+    on.require(on.graph.equal(on.count(entries), length))
+    if is_dense(entries):
+        return make_list(entries)
+    return dense_list(on.item_at(entries, i) for i in range(length))
+
+
+def _is_open_list(x: Symbolic) -> bool:
+    return isinstance(x, Compound) and kind_of(x) == "list"
+
+
+def _size(collection: Value) -> int:
+    return int(OPERATIONS["len"](collection))
+
+
+def _joined(on: Lifted, *parts: Symbolic) -> Symbolic:
+    if any(kind_of(part) not in COLLECTIONS for part in parts):
+        return NotImplemented
+    return make_list(entry for part in parts for entry in on.entries(part))
+
+
+RULES: dict[str, Callable[..., Symbolic]] = {
+    "+": _plus,
+    "-": _minus,
+    "*": _times,
+    "%": _modulo,
+    "-x": lambda on, a: on.graph.sum([(-1, a)]) if are_integers(a) else NotImplemented,
+    "|": partial(_on_sets, combine=lambda g, x, y: g.any([x, y])),
+    "&": partial(_on_sets, combine=lambda g, x, y: g.all([x, y])),
+    "^": partial(_on_sets, combine=lambda g, x, y: g.negate(g.equal(x, y))),
+    "==": _equal,
+    "!=": lambda on, a, b: on.graph.negate(_equal(on, a, b)),
+    "<=": _at_most,
+    "<": lambda on, a, b: _at_most(on, a, b, strict=True),
+    ">=": lambda on, a, b: _at_most(on, b, a),
+    ">": lambda on, a, b: _at_most(on, b, a, strict=True),
+    "in": _member,
+    "not": lambda on, a: on.graph.negate(on.truth(a)),
+    "[,]": lambda on, *parts: dense_list(parts),
+    "[*]": _joined,
+    "[i]": _index,
+    "[-i]": _index_from_end,
+    "[:]": _slice,
+    "unpack": _unpack,
+}

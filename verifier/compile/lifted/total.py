@@ -1,0 +1,76 @@
+"""The evaluator's own operations as total functions, which is what a term must apply."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from verifier.compile.symbolic import (
+    Symbolic,
+)
+from verifier.compile.terms import (
+    Bounds,
+    Term,
+    bounds_of,
+)
+from verifier.language.errors import Failure
+from verifier.language.operations import OPERATIONS
+from verifier.language.values import Value
+
+FAILED = object()
+
+
+class Undefined(Exception):
+    """The expression fails whenever it is reached."""
+
+
+@dataclass(frozen=True)
+class Total:
+    """An operation of the language, made total: where it would fail, it gives `fallback`."""
+
+    name: str
+    keywords: tuple[str, ...]
+    fallback: Value
+
+    def __call__(self, *values: Value) -> Value:
+        split = len(values) - len(self.keywords)
+        try:
+            return OPERATIONS[self.name](
+                *values[:split], **dict(zip(self.keywords, values[split:]))
+            )
+        except Failure:
+            return self.fallback
+
+
+@dataclass(frozen=True)
+class Fails:
+    attempt: Total
+
+    def __call__(self, *values: Value) -> bool:
+        return self.attempt(*values) is FAILED
+
+
+def operation_of(term: Term) -> str:
+    """The name of the operation of the language that a term applies, if it applies one."""
+    return term.data.name if isinstance(term.data, Total) else ""
+
+
+def are_integers(*values: Symbolic) -> bool:
+    """Integers small enough that no arithmetic on them can meet the language's limit."""
+    return all((b := bounds_of(x)) and max(-b[0], b[1]).bit_length() < 1000 for x in values)
+
+
+def result_bounds(name: str, arguments: Sequence[Symbolic]) -> Bounds | None:
+    """Bounds for an operation on large integers, where it cannot fail."""
+    if not are_integers(*arguments):
+        return None
+    ranges = [bounds for x in arguments if (bounds := bounds_of(x))]
+    if name == "abs":
+        return 0, max(map(abs, ranges[0]))
+    if name == "%" and ranges[1][0] > 0:
+        return 0, ranges[1][1] - 1
+    if name == "*" or (name == "//" and ranges[1][0] > 0):
+        corners = [OPERATIONS[name](a, b) for a, b in itertools.product(*ranges)]
+        return min(corners), max(corners)
+    return None
