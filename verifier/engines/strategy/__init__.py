@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 from verifier.engines.engine import SECOND, Effort, Engine, Solution
 from verifier.engines.strategy import listed, unlisted
 from verifier.engines.strategy.search import Search
-from verifier.engines.strategy.survey import require_listable_starts, start_count
+from verifier.engines.strategy.survey import STATE_LIMIT, require_listable_starts, start_count
 from verifier.engines.strategy.task import Task
 from verifier.kernel.evidence import write_value
 from verifier.kernel.strategy.arena import PAIRS
@@ -39,6 +40,8 @@ def engines(question: Question) -> list[Engine]:
         return [by_search()]  # SAT could never say no
     by_classes = partial(Engine, "sat", listed.solve)
     quick = [by_classes(SECOND // 5)] if task.within < INF and starts <= _FEW_STARTS else []
+    if starts == 1 and math.prod(d.size for d in question.instance.domains) <= STATE_LIMIT:
+        return [*quick, by_search(INF), by_scenarios(), by_classes()]
     turns = [*quick, by_search(3 * SECOND), by_scenarios(3 * SECOND)]
     if task.fixed or task.play.blind:  # otherwise SAT over scenarios can succeed only by luck
         turns += [by_search(10 * SECOND), by_scenarios(12 * SECOND)]

@@ -9,17 +9,21 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
 from verifier.compile.terms import Unsupported
-from verifier.compile.vectors import holding
+from verifier.compile.vectors import Array, distinct, holding
 from verifier.engines.engine import Effort
 from verifier.engines.strategy.survey import Listing
 from verifier.engines.strategy.task import Task
 from verifier.kernel.evidence import Evidence, write_value
 from verifier.kernel.strategy.play import Cell
 from verifier.language.values import INF, Move, Number, exact
+
+_WHOLE_ROUNDS = 20  # after these, it pays to look only at states that lead to a lowered one
+_EDGE_LIMIT = 50_000_000
 
 
 class Uncertain(Exception):
@@ -50,18 +54,39 @@ class Ranks:
         )
         # A move is recorded only when it lowers a rank, so following the records never loops.
         self._choice = np.zeros(live, np.int64)
-        changed = bool(rank[:live].any())
-        while changed:
-            changed = False
-            effort.spend(50 + listing.entries // 100)
+        doubtful, rounds = np.flatnonzero(rank[:live]), 0
+        while len(doubtful):
+            effort.spend(100 + listing.entries * len(doubtful) // (60 * live))
+            lowered = []
             for block, price in zip(listing.blocks, prices):
-                total = rank[block.after].max(axis=1) + price
-                better = np.flatnonzero(total.min(axis=0) < rank[:live])
-                if len(better):
-                    self._choice[better] = block.first + total[:, better].argmin(axis=0)
-                    rank[better] = total[:, better].min(axis=0)
-                    changed = True
+                total = rank[block.after.take(doubtful, axis=2)].max(axis=1) + price
+                better = total.min(axis=0) < rank[doubtful]
+                self._choice[doubtful[better]] = block.first + total[:, better].argmin(axis=0)
+                rank[doubtful[better]] = total[:, better].min(axis=0)
+                lowered.append(doubtful[better])
+            changed, rounds = np.concatenate([doubtful[:0], *lowered]), rounds + 1
+            if not len(changed):
+                break
+            if rounds >= _WHOLE_ROUNDS and listing.entries <= _EDGE_LIMIT:
+                doubtful = self._leading_to(changed)
         self._rank: list[int] = rank.tolist()
+
+    def _leading_to(self, states: Array) -> Array:
+        sources, firsts = self._predecessors
+        counts = firsts[states + 1] - firsts[states]
+        offsets = np.repeat(firsts[states] - (np.cumsum(counts) - counts), counts)
+        return distinct(sources[offsets + np.arange(len(offsets))])[0] if len(offsets) else offsets
+
+    @cached_property
+    def _predecessors(self) -> tuple[Array, Array]:
+        """The source of each edge, in the order of their targets, and where each target begins."""
+        live = self.table.gone
+        edges = [
+            (block.after.astype(np.int64) * live + np.arange(live))[block.after < live]
+            for block in self.listing.blocks
+        ]
+        targets, sources = np.divmod(np.sort(np.concatenate(edges)), live)
+        return sources, np.searchsorted(targets, np.arange(live + 1))
 
     def _value(self, rank: int) -> Number:
         if rank == self._never:

@@ -89,4 +89,5 @@ class Search:
                     effort.progress({"lower": lower()})
             if survey.size >= STATE_LIMIT:
                 raise Unsupported(f"play can reach more than {STATE_LIMIT:,} states")
-            limit = min(survey.size * _GROWTH, STATE_LIMIT)
+            hopeful = survey.has_an_end or task.within < INF
+            limit = min(survey.size * _GROWTH, STATE_LIMIT) if hopeful else STATE_LIMIT

@@ -1,0 +1,31 @@
+"""Prints the tables of docs/benchmarks.md. Run it on an otherwise idle machine."""
+
+import argparse
+import compileall
+import sys
+
+from tabulate import tabulate
+
+from benchmarks import growth, measure, race, reach
+
+TABLES = {"race": race, "growth": growth, "reach": reach}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("tables", nargs="*", help=f"any of {', '.join(TABLES)}; all by default")
+    names = parser.parse_args().tables or list(TABLES)
+    if unknown := set(names) - set(TABLES):
+        parser.error(f"there is no table `{min(unknown)}`")
+    compileall.compile_dir(measure.HERE.parent / "verifier", quiet=1)  # as an installer does
+    for table in map(TABLES.__getitem__, names):
+        rows = []
+        for row in table.rows():
+            rows.append([f"{cell:.2f}" if isinstance(cell, float) else cell for cell in row])
+            print(*rows[-1], sep="  ", file=sys.stderr)
+        print(f"\n{table.__doc__}\n")
+        print(tabulate(rows, table.HEADERS, "github", disable_numparse=True), flush=True)
+
+
+if __name__ == "__main__":
+    main()

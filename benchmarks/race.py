@@ -1,0 +1,87 @@
+"""Side by side with programs that are each written for one puzzle, and give no proof."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from benchmarks import measure
+
+PEER_LIMIT = 20
+HEADERS = [
+    "Work", "Peer", "Its s", "Its MB", "Our s", "Our MB", "Solving s", "Checking s", "`check` s",
+    "Ratio", "Aim",
+]  # fmt: skip
+
+
+class Race(NamedTuple):
+    work: str
+    question: str  # the arguments of `verifier ask`
+    peer: str
+    answer: str  # a pattern for the part of the peer's output that must agree with ours
+    aim: float  # for the peer's time over ours
+
+
+_PICKS = "coprime '[v for v in numbers if take(v) in winning_moves()]' -p n="
+_BITES = "[(r, c) for r in range(12) for c in range(12) if bite(r + 1, c + 1) in winning_moves()]"
+_STRAIGHT = "poker 'P(five_in_a_row)' -p size="
+_KING = """first-ace "P(next_card == ('K', 'H'), given=first_ace_there)" """
+_LENGTH, _LIST, _FRACTION = r"(?<=shortest: )\d+", r"\[.*\]", r"\d+/\d+"
+RACES = [
+    Race("Switches, 8", "switches 'fewest_moves()' -p n=8", "switches_clingo 8", _LENGTH, 10),
+    Race("Černý, 11", "cerny 'fewest_moves()' -p n=11", "cerny_clingo 11 trendy", _LENGTH, 10),
+    Race("Coprime, 60", _PICKS + "60", "coprime_clingo 60", _LIST, 10),
+    Race("Coprime, 136", _PICKS + "136", "coprime_memo 136", _LIST, 10),
+    Race("Coprime, 700", _PICKS + "700", "coprime_tuned 700", _LIST, 0.1),
+    Race(
+        "Domineering, 5 by 6",
+        """domineering "'wins' if wins(1) else 'loses'" -p rows=5 -p columns=6""",
+        "games_memo domineering 5 6",
+        "wins|loses",
+        1,
+    ),
+    Race(
+        "Chomp, 12 by 12",
+        f"chomp '{_BITES}' -p rows=12 -p columns=12",
+        "games_memo chomp 12 12",
+        _LIST,
+        1,
+    ),
+    Race("A straight among 7", _STRAIGHT + "7", "cards_ganak straight 7", _FRACTION, 10),
+    Race("A straight among 13", _STRAIGHT + "13", "cards_icepool straight 13", _FRACTION, 0.5),
+    Race("The first ace", _KING, "cards_icepool ace", _FRACTION, 0.5),
+]
+
+
+def rows() -> Iterator[list[object]]:
+    for race in RACES:
+        script, *arguments = race.peer.split()
+        theirs = measure.median([sys.executable, f"peers/{script}.py", *arguments], PEER_LIMIT)
+        ours = measure.verifier(*(command := ["ask", *shlex.split(race.question)]))
+        answers = ours.json["answers"]
+        _require_agreement(race, answers[0]["value"], theirs.output)
+        over, ratio = "> " * (theirs.output is None), theirs.seconds / ours.seconds
+        yield [
+            race.work,
+            f"`{race.peer}`",
+            f"{over}{theirs.seconds:.2f}",
+            round(theirs.megabytes),
+            ours.seconds,
+            round(ours.megabytes),
+            *measure.solving_and_checking(answers),
+            measure.rechecking(*command).seconds,
+            f"{over}{ratio:.2f}" if ratio < 10 else f"{over}{ratio:.0f}",
+            f"{race.aim}" + ", missed" * (ratio < race.aim),
+        ]
+
+
+def _require_agreement(race: Race, ours: str | None, output: str | None) -> None:
+    if ours is None:
+        raise SystemExit(f"{race.work}: we have no answer")
+    if output is not None:
+        theirs = re.findall(race.answer, output)
+        if not theirs or re.findall(r"\w+", theirs[-1]) != re.findall(r"\w+", ours):
+            raise SystemExit(f"{race.work}: we find {ours}, but the peer prints {output!r}")
