@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import compress, count
 from operator import or_
 
 from verifier.compile.game.arena import Arena, Option, Position
@@ -36,7 +36,6 @@ class Live(Arena):
         self.normal = stuck == "loses" and not self.turn
         everything = (1 << len(kills)) - 1 | self.turn
         self.survivors = [everything - killed for killed in kills]
-        self._numbered = list(enumerate(self.survivors))
         self._moves = [{c: move for move, c in reversed(own.items())} for own in choices]
         self._parts: dict[int, Sequence[int]] = {}
 
@@ -46,16 +45,15 @@ class Live(Arena):
     def playable(self, position: int) -> int:
         return position & self.owned[position >= self.turn] if self.turn else position
 
-    def options(self, position: Position) -> Sequence[Option]:
-        live, handed_over = flags(self.playable(position)), position ^ self.turn
-        return [(choice, handed_over & left) for choice, left in compress(self._numbered, live)]
-
     def each_option(self, position: Position) -> Iterator[Option]:
-        return iter(self.options(position))
+        live, handed_over = flags(self.playable(position)), position ^ self.turn
+        return zip(
+            compress(count(), live), map(handed_over.__and__, compress(self.survivors, live))
+        )
 
     def play(self, position: Position, choice: int) -> Position | None:
-        legal = (position & self.owned[position >= self.turn] if self.turn else position) >> choice
-        return (position ^ self.turn) & self.survivors[choice] if legal & 1 else None
+        legal = Live.playable(self, position) >> choice & 1  # a subclass may offer fewer
+        return (position ^ self.turn) & self.survivors[choice] if legal else None
 
     def follow(self, position: Position, move: Move, player: int) -> Position:
         child = self.play(position, self.choices[player - 1].get(move, len(self.kills)))

@@ -63,11 +63,14 @@ class Packed(Arena):
     def each_option(self, position: Position) -> Iterator[Option]:
         return self._playing(position, members(self._legal(position)))
 
+    def playable(self, position: int) -> int:
+        return int(self._turns[position & _LIST].legal(position))
+
     def _find_legal(self, position: int) -> int:
-        legal, _, fails, _ = self._turns[position & _LIST]
+        fails = self._turns[position & _LIST].fails
         if fails and fails(position):
             self._fail(position)
-        return int(legal(position))
+        return self.playable(position)
 
     def _playing(self, position: int, choices: Iterable[int]) -> Iterator[Option]:
         _, after, _, ending = self._turns[position & _LIST]

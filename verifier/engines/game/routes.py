@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from verifier.compile.game.arena import ENDINGS, OUTCOME, Arena, Position, tells_players_apart
 from verifier.compile.game.live import Live
+from verifier.compile.game.packed import Packed
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import SECOND, Effort, OutOfEffort, Solution
 from verifier.engines.game import tables
@@ -108,7 +109,9 @@ def add_parts(game: Game, effort: Effort) -> Solution:
 
 
 def _mobility(arena: Arena) -> Callable[[Position], int] | None:
-    """Leave the opponent few moves, and oneself many."""
+    """Leave the opponent few moves, and oneself many where that is cheap to see."""
+    if isinstance(arena, Packed):
+        return lambda child: arena.playable(child).bit_count()
     if not isinstance(arena, Live):
         return None
     if not arena.turn:

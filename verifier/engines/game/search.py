@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from verifier.compile.game.arena import OUTCOME, Arena, Choice, Option, Position
 from verifier.engines.engine import Effort
@@ -67,13 +67,20 @@ class Search(Scores):
         self._path.discard(position)
         return None
 
-    def _ordered(self, options: list[Option], side: int) -> list[Option]:
+    def _ordered(self, options: list[Option], side: int) -> Iterator[Option]:
+        """Each is asked for once the one before it has failed."""
         history, rank = self._history[side], self._rank
         options.reverse()  # amounts are usually listed upwards, and the greatest ends play soonest
         options.sort(key=lambda option: -history[option[0]])
         if rank:
             options.sort(key=lambda option: rank(option[1]))
-        return options
+        untried, threat = dict(options), None
+        while untried:
+            # The reply that beat the last move is often the move to make oneself.
+            choice = threat if threat in untried else next(iter(untried))
+            child = untried.pop(choice)
+            yield choice, child
+            threat = self.best.get(child)
 
     def solve_backwards(self, root: Position, most: float = INF) -> bool:
         """Exact scores for all that the root leads to, unless it has more than `most` moves."""
