@@ -46,10 +46,9 @@ from verifier.language.values import Distribution, Value, exact, kind
 def check(question: Question, evidence: Evidence) -> Finding:
     finding = _METHODS[evidence["method"]](question, evidence)
     if "example" in evidence:  # only for explanations, but they too should be true
-        require(
-            value_at(question, _start(question, evidence["example"])) == finding.value,
-            "the example has another value",
-        )
+        value = value_at(question, _start(question, evidence["example"]))
+        wanted = True if question.name == "count" else finding.value
+        require(value == wanted, "the example has another value")
     return finding
 
 

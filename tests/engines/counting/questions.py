@@ -32,10 +32,13 @@ _FORMS = {
         sum(a[0] == b[0] for a, b in combinations(H, 2)); prod(r for r, s in H);
         sum(a[1] != b[1] for a, b in zip(L, L[1:])); max(sum(a[0] == b[0] for a in H) for b in H);
         sum(r == i for i, (r, s) in enumerate(L, 1)); sum(sum(a[0] < b[0] for a in H) for b in H);
-        sum(a[0] * b[0] for a, b in combinations(H, 2)); 6 // N""",
+        sum(a[0] * b[0] for a, b in combinations(H, 2)); 6 // N; (N - K) ** 2;
+        sum(a[0] < b[0] for a, b in zip(L, L[1:])); sum(r * 99 for r, s in H) % 4""",
     "B": """N == K; N <= K; N > N; N > K + 2; not B; B and B; B or B; any(C for c in H);
         all(C for c in H); (1, 'x') in H; all(a[0] != b[0] for a, b in combinations(H, 2));
         all(c[1] == L[0][1] for c in H); L[0][0] == L[1][0]; L[0] < L[2];
+        L[2][0] > max(r for r, s in L[:2]);
+        len(set(L[:3])) == 3; len({r for r, s in L[1:3]}) != 2; L[1] != L[2];
         L[min([i for i, c in enumerate(L[:2]) if C], default=2) + 1][1] == 'x'""",
     "C": "c[0] == K; c[1] == 'x'; c[0] > 1; c == (1, 'y'); c[0] > die",
     "K": "1; 2; 3",

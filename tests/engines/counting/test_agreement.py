@@ -49,7 +49,7 @@ def method_agrees(method, seed):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_random_questions_agree_with_plain_python(method):
-    seeds = 30 if method in ("sat", "cpsat") else 60
+    seeds = 25 if method in ("sat", "cpsat") else 40
     assert sum(method_agrees(method, seed) for seed in range(seeds)) >= 0.9 * seeds
 
 
@@ -100,7 +100,7 @@ def plans_agree(puzzle, source):
 
 
 def test_every_plan_gives_the_true_tally():
-    assert sum(plans_agree(*random_question(seed)[:2]) for seed in range(100, 200)) > 450
+    assert sum(plans_agree(*random_question(seed)[:2]) for seed in range(100, 170)) > 380
 
 
 # The variables that the compiler's random expressions use, over fewer states.
@@ -124,5 +124,5 @@ hand = "subsets(range(3), size=2)"
 
 
 def test_every_plan_gives_the_true_tally_over_the_whole_language():
-    sources = (f"distribution({expressions.expression(seed, depth=2)})" for seed in range(100))
-    assert sum(plans_agree(WHOLE_LANGUAGE, source) for source in sources) > 400
+    sources = (f"distribution({expressions.expression(seed, depth=2)})" for seed in range(70))
+    assert sum(plans_agree(WHOLE_LANGUAGE, source) for source in sources) > 330

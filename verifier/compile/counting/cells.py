@@ -177,8 +177,11 @@ class Cells:
         self._require_room(math.prod(len(self._cells[z]) for z, _ in slots), depth)
         last = x.op == "leaf" and x.data[0] == slot and not later
         # Classes where x is idle are passed over. A sum can then be known before the last column.
-        if op == "sum":
-            idle = x.data[1].values[self._cells[zone][-1][1]] if last else 0
+        if op == "sum" and last:  # the commonest value, or among equals that of the latest column
+            values = Counter(x.data[1].values[item] for _, item in reversed(self._cells[zone]))
+            idle = values.most_common(1)[0][0]
+        elif op == "sum":
+            idle = 0
         else:
             idle = x.high if op == "min" else x.low
         parts = [build.const(idle * len(rest.zones[zone]) if op == "sum" else idle)]

@@ -139,7 +139,10 @@ class Residuals:
     def profile(self, deal: int | None, values: Iterable[Value]) -> Profile:
         key = deal, tuple(values)
         if key not in self._profiles:
-            self._profiles[key] = Profile(*key, 0 if deal is None else self._bit(deal, key[1]))
+            plain = tuple([+x if type(x) is bool else x for x in key[1]])  # as in `const`
+            self._profiles[key] = Profile(
+                deal, plain, 0 if deal is None else self._bit(deal, plain)
+            )
         return self._profiles[key]
 
     def _bit(self, deal: int, values: Sequence[Value]) -> int:

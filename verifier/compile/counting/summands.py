@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeAlias
 from verifier.compile.counting.outcome import Outcome
 from verifier.compile.counting.residuals import Residual, bit_set, members
 from verifier.compile.counting.substitution import renaming
-from verifier.compile.lifted.total import operation_of
+from verifier.compile.lifted.total import are_integers, operation_of
 from verifier.compile.terms import Scalar, Term
 from verifier.language.values import exact
 
@@ -87,11 +87,11 @@ def multiplied_out(x: Scalar) -> Polynomial | None:
         if term.op == "sum":
             sides = [expand(argument, depth + 1) or {} for argument in term.args]
             return _combined([(term.data[0], {(): 1}), *zip(term.data[1], sides)])
-        if term.op == "map" and term.args[0].op == "sum" and (fit := _parabola(term)):
+        if term.op == "map" and term.args[0].op in ("sum", "apply") and (fit := _parabola(term)):
             base = expand(term.args[0], depth + 1) or {}
             square = _product(base, base) if fit[2] else {}
             return whole if square is None else _combined(zip(fit, [{(): 1}, base, square]))
-        if operation_of(term) == "*" and all(x.bounds for x in (term, *term.args)):
+        if operation_of(term) == "*" and term.bounds and are_integers(*term.args):
             left, right = (expand(argument, depth + 1) or {} for argument in term.args)
             return _product(left, right) or whole
         return whole
@@ -120,7 +120,9 @@ def _product(left: Polynomial, right: Polynomial) -> Polynomial | None:
 def _parabola(lookup: Term) -> list[Rational] | None:
     """c such that the look-up of each x gives c[0] + c[1] x + c[2] x², if there is such a c."""
     points = list(lookup.table.items())
-    if len(points) < 4 or not all(isinstance(y, Rational) for _, y in points):
+    if not lookup.args[0].bounds or len(points) < 4:
+        return None
+    if not all(isinstance(y, Rational) for _, y in points):
         return None
     (x0, y0), (x1, y1), (x2, y2) = points[:3]
     slope = Fraction(y1 - y0, x1 - x0)

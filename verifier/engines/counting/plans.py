@@ -34,6 +34,9 @@ def plans(outcome: Outcome, root: Residual) -> Iterator[Plan]:
         with suppress(Unsupported):
             yield from _by_columns(outcome, root, wide, [row for row in tied if row in zones])
     yield from (Plan(order, relabel=compares) for order in orders[1:])
+    mentions = Counter(x.data[0] for x in below(root) if x.op == "leaf")
+    if (busiest := sorted(tied, key=lambda row: -mentions[row[0]])) not in orders:
+        yield Plan(busiest, relabel=compares)  # as in p[p[0]], one slot may say which others matter
     if shuffles:
         yield Plan([[slot] for row in tied for slot in row], sieve=True)
     if any(classes[d] > 2 for d in shuffles):

@@ -19,6 +19,7 @@ from verifier.language.questions import Question
 from verifier.language.values import order
 
 _SUMMAND_COST = 100
+_RARE = 1_000  # so few states are solutions to a puzzle, and a reader wants to see one
 
 
 def solve(question: Question, effort: Effort) -> Solution:
@@ -113,6 +114,8 @@ def _by_sweep(question: Question, runner: Runner[Sweep]) -> Runner[Solution]:
     if question.name in ("minimum", "maximum") and values:
         best = values[0 if question.name == "minimum" else -1]
         evidence["example"] = write_value(state_with(sweep, best))
+    if question.name == "count" and sweep.plan.literal and 0 < sweep.tally.get(True, 0) <= _RARE:
+        evidence["example"] = write_value(state_with(sweep, True))
     return Solution(evidence, _describe(sweep.nodes))
 
 

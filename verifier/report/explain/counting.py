@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-import itertools
 import math
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from verifier.compile.counting.deals import Deal, multinomial
+from verifier.compile.counting.deals import multinomial
 from verifier.compile.counting.outcome import Outcome, Valueless, outcome_of
 from verifier.compile.counting.sweep import Tally
-from verifier.compile.shapes import Shape
 from verifier.kernel import counting
 from verifier.kernel.evidence import Evidence, read_state, read_value
-from verifier.language.domains import Array, Permutations, Subsets
+from verifier.language.domains import combined
 from verifier.language.instance import State
 from verifier.language.questions import Question
-from verifier.language.values import Value, brief, items, show
-from verifier.report.blocks import Block, Chart, Rows, Text
+from verifier.language.values import Value, brief, items, order, show
+from verifier.report.blocks import Block, Chart, Rows, Steps, Text
+from verifier.report.explain.counting_names import Names
 from verifier.report.numbers import counted, decimal, readable
 
 _FEW, _MANY = 6, 60  # rows in a terminal, and in a report
 _RECOUNT = 10_000  # states that it is cheap to list again
 _BARS = 200
+_WIDTH = 98  # of a table in a terminal, which is indented
 
 
 def explain(question: Question, evidence: Evidence, value: Value, full: bool) -> list[Block]:
@@ -38,21 +39,51 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         blocks = _linearity(question, evidence, value, room)
     elif method == "sweep":
         tally = dict(read_value(evidence["tally"]))
-        blocks = [Text(f"{_sweep(question, evidence)} {_conclusion(question, tally, value)}")]
+        blocks = [Text(_sweep(question, evidence)), Text(_conclusion(question, tally, value))]
     else:
-        size = counting.space(question)
-        text = f"Went through {'all ' * (size > 1)}{counted(size, 'state')}."
-        if size <= _RECOUNT:
-            text += " " + _conclusion(question, counting.enumerated(question), value)
-        blocks = [Text(text)]
+        blocks = _enumeration(question, value)
     if "example" in evidence:
-        state = _state(question, read_state(question.instance, evidence["example"]))
-        blocks.append(Text(f"It is reached at {state}."))
+        blocks.append(_example(question, read_state(question.instance, evidence["example"]), value))
+    if question.name == "distribution":
+        blocks.append(_likeliest(value, room))
     if full and question.name == "distribution" and len(value) <= _BARS:
         name = question.arguments["value"].node.place.text
         bars = [(brief(key, 24), value[key]) for key in items(value)]
         blocks.append(Chart(f"The distribution of {name}", name, "probability", bars))
     return blocks
+
+
+def _enumeration(question: Question, value: Value) -> list[Block]:
+    size = counting.space(question)
+    if size > _RECOUNT:
+        return [Text(f"Went through all {counted(size, 'state')}.")]
+    conclusion = _conclusion(question, counting.enumerated(question), value)
+    blocks: list[Block] = [Text(f"Went through every state. {conclusion}")]
+    if question.name == "count" and value:
+        states = combined(question.instance.start_domains)
+        found = next(state for state in states if counting.value_at(question, state) is True)
+        blocks.append(_example(question, found, value))
+    return blocks
+
+
+def _example(question: Question, state: State, value: Value) -> Text:
+    opening = "It is reached at"
+    if question.name == "count":
+        opening = "The only solution is" if value == 1 else "For example,"
+    return Text(f"{opening} {_state(question, state)}.")
+
+
+def _likeliest(distribution: Value, room: int) -> Rows:
+    keys = sorted(items(distribution), key=lambda key: -distribution[key])
+    whole = len(keys) <= room
+    shown = items(distribution) if whole else keys[:room]
+    rows = [[brief(key, 36), _chance(distribution[key])] for key in shown]
+    caption = "The values" if whole else "The likeliest values"
+    return _cut(caption, ["value", "probability"], rows, len(keys))
+
+
+def _chance(p: int | Fraction) -> str:
+    return readable(p) if p.denominator < 10**18 else f"about {decimal(p)}"
 
 
 def _number(n: int) -> str:
@@ -124,55 +155,84 @@ def _cut(caption: str, headers: list[str], rows: list[list[str]], total: int) ->
 
 
 def _sweep(question: Question, evidence: Evidence) -> str:
-    outcome = outcome_of(question)
-    steps = []
-    if rows := evidence["rows"]:
-        names = _Names(outcome)
-        first = [names.zone(row) for row in rows[:3]]
-        steps.append("; ".join(first) + f"; and so on, in {len(rows):,} steps" * (len(rows) > 3))
-    if columns := evidence["columns"]:
-        steps.append(f"how many places hold each of {counted(len(columns), 'kind')} of item")
-    if not steps:
+    names, rows, columns = Names(outcome_of(question)), evidence["rows"], evidence["columns"]
+    stages = [names.zone(row) for row in rows[: 3 if len(rows) == 3 else 2]]
+    if len(rows) > 3:
+        stages[-1] += ", and so on"
+    if columns:
+        stages.append(f"how often each of {counted(len(columns), 'kind')} of item comes")
+    if not stages:
         return "The answer is the same in every state."
     how = " by inclusion and exclusion" * evidence["sieve"]
-    plan = "; then ".join(steps)
-    return f"Counted{how} a step at a time ({plan}), merging cases with the same future."
+    steps, plan = counted(len(rows) + len(columns), "step"), ", then ".join(stages)
+    alike = "the same future" + ", up to renaming" * evidence["relabel"]
+    return f"Counted{how} in {steps}: {plan}. Cases with {alike} were merged."
 
 
 def _linearity(question: Question, evidence: Evidence, value: Value, room: int) -> list[Block]:
     times: dict[tuple[Value, ...], Value] = {}
     for weight, *means in counting.expectations(question, evidence):
         times[tuple(means)] = times.get(tuple(means), 0) + weight
-    parts = [" × ".join(brief(x, 30) for x in (n, *means)) for means, n in times.items()]
+    parts = [_summand(weight, means) for means, weight in times.items() if weight and all(means)]
     written = " + ".join(parts[:room] + ["..."] * (len(parts) > room)).replace("+ -", "- ")
-    return [Text(f"By linearity, summand by summand: {written} = {readable(value)}.")]
+    laws = "linearity" + " and independence" * any(len(means) > 1 for means in times)
+    return [Text(f"By {laws}, adding the means of the parts: {written or 0} = {readable(value)}.")]
+
+
+def _summand(weight: Value, means: Sequence[Value]) -> str:
+    factors = [_short(weight)] * (weight != 1 or not means)
+    for mean, power in Counter(means).items():
+        factors.append(f"({_short(mean)})^{power}" if power > 1 else _short(mean))
+    return " × ".join(factors)
+
+
+def _short(number: Value) -> str:
+    return written if len(written := brief(number, 30)) < 30 else f"{decimal(number, 6)}..."
 
 
 def _cells(question: Question, evidence: Evidence, value: Value, room: int) -> list[Block]:
     outcome, zones = outcome_of(question), evidence["zones"]
-    names = _Names(outcome)
+    names = Names(outcome)
     classes = [[c for d, c in evidence["classes"] if d == outcome.deal_of[z[0]]] for z in zones]
     weighed = zip(evidence["tables"], counting.weighed_tables(question, evidence))
     cases = [(table, v, n) for table, (v, n) in weighed if v is not Valueless.EXCLUDED]
     # What the table leaves out, the order within zones, is the same factor for every table.
     orders = cases[0][2] // _ways(outcome, zones, classes, cases[0][0])[1]
     tally = counting.tally_of((v, n // orders) for _, v, n in cases)
-    is_event = "value" not in question.arguments
-    if is_event and (question.name != "P" or len(cases) > room):
-        cases = [case for case in cases if case[1]]
-    shown = [z for z, zone in enumerate(zones) if outcome.root.variables >> zone[0] & 1]
-    rows = []
-    for table, held, _ in cases[:room]:
-        formula, ways = _ways(outcome, zones, classes, table)
-        cells = [names.holding(zones[z], classes[z], table[z]) for z in shown]
-        last = ("yes" if held else "no") if is_event else brief(held, 30)
-        rows.append([*cells, f"{formula} = {_number(ways)}" if formula else "1", last])
-    headers = [*(names.zone(zones[z]) for z in shown), "ways", "event" if is_event else "value"]
     conclusion = _conclusion(question, tally, value, "way")
     if question.name == "count" and orders > 1:
-        conclusion += f" Each can be put in {_number(orders)} orders."
-    table_of_cases = _cut("The cases, by what each part holds", headers, rows, len(cases))
-    return [*([table_of_cases] if rows and shown else []), Text(conclusion)]
+        conclusion += f" Each can be put in {_number(orders)} orders, which makes {_number(value)}."
+    is_event = "value" not in question.arguments
+    cases.sort(key=lambda case: not case[1] if is_event else order(case[1]))
+    caption = "The cases, by what each part holds"
+    if is_event and (question.name != "P" or len(cases) > room):
+        cases, caption = [case for case in cases if case[1]], "The cases where the event holds"
+    shown = [z for z, zone in enumerate(zones) if outcome.root.variables >> zone[0] & 1]
+    headers = [*(names.zone(zones[z]) for z in shown), "ways", "event" if is_event else "value"]
+    formulas = [_ways(outcome, zones, classes, table) for table, _, _ in cases[:room]]
+    for layout in ("{0} = {1}", "{0}"):  # the fullest that fits
+        rows = [
+            [
+                *(names.holding(zones[z], classes[z], table[z]) for z in shown),
+                (layout if "×" in formula or "(" in formula else "{1}").format(formula, _number(n)),
+                ("yes" if held else "no") if is_event else brief(held, 30),
+            ]
+            for (table, held, _), (formula, n) in zip(cases, formulas)
+        ]
+        if rows and shown and (room == _MANY or _width(headers, rows) <= _WIDTH):
+            return [_cut(caption, headers, rows, len(cases)), Text(conclusion)]
+    lines = [
+        "; ".join(f"{header}: {cell}" for header, cell in zip(headers, row[:-2]))
+        + f"; {formula or 1} ways; {headers[-1]}: {row[-1]}"
+        for row, (formula, _) in zip(rows, formulas)
+    ]
+    caption += f" (the first {len(rows)} of {len(cases):,})" * (len(cases) > len(rows))
+    return [*([Steps(caption, lines)] if rows and shown else []), Text(conclusion)]
+
+
+def _width(headers: list[str], rows: list[list[str]]) -> int:
+    columns = zip([header + "  " for header in headers], *rows)
+    return sum(max(map(len, column)) + 2 for column in columns)
 
 
 def _ways(
@@ -198,58 +258,3 @@ def _ways(
                 factors.append((f"C({left}, {n})" if n > 1 else str(left), math.comb(left, n)))
                 taken[d, c] = taken.get((d, c), 0) + n
     return " × ".join(text for text, n in factors if n > 1), math.prod(n for _, n in factors)
-
-
-class _Names:
-    """Zones and classes in the file's own words."""
-
-    def __init__(self, outcome: Outcome) -> None:
-        self.outcome = outcome
-        self.slots = [slot for shape in outcome.rules.shapes for slot in _slots(shape)]
-
-    def zone(self, slots: Sequence[int]) -> str:
-        pieces = []
-        for (name, role), group in itertools.groupby(slots, lambda slot: self.slots[slot][:2]):
-            keys = [self.slots[slot][2] for slot in group]
-            if role == "member":
-                pieces.append(f"{name} & {_set(keys)}")
-            elif (
-                role == "position" and len(keys) > 1 and keys == list(range(keys[0], keys[-1] + 1))
-            ):
-                pieces.append(f"{name}[{keys[0]}:{keys[-1] + 1}]")
-            else:
-                pieces += [f"{name}[{key}]" if role else name for key in keys]
-        return ", ".join(pieces if len(pieces) <= 4 else [*pieces[:2], "...", pieces[-1]])
-
-    def holding(self, zone: Sequence[int], classes: Evidence, row: Sequence[int]) -> str:
-        deal = self.outcome.deals[self.outcome.deal_of[zone[0]]]
-        if self.slots[zone[0]][1] == "member":
-            return str(row[1]) if len(row) == 2 else "any"
-        return ", ".join(
-            (f"{n} × " if len(zone) > 1 else "") + _class(deal, members, classes)
-            for members, n in zip(classes, row)
-            if n
-        )
-
-
-def _slots(shape: Shape) -> list[tuple[str, str, Value]]:
-    """For each slot: the name of what holds it, its role there, and its position or member."""
-    if isinstance(shape.domain, Subsets):
-        return [(shape.name, "member", member) for member in shape.domain.pool]
-    if not isinstance(shape.domain, Array | Permutations):
-        return [(shape.name, "", None)]
-    inner = ((i, slot) for i, part in enumerate(shape.parts) for slot in _slots(part))
-    return [slot if slot[1] else (shape.name, "position", i) for i, slot in inner]
-
-
-def _set(values: Sequence[Value]) -> str:
-    shown = [brief(value, 20) for value in values[:2]]
-    return "{" + ", ".join(shown + [f"+{len(values) - 2} more"] * (len(values) > 2)) + "}"
-
-
-def _class(deal: Deal, members: Sequence[int], classes: Evidence) -> str:
-    if len(members) == 1:
-        return brief(deal.items[members[0]], 20)
-    if len(members) > 3 and 2 * len(members) > len(deal.items) and len(classes) > 1:
-        return "other"
-    return _set([deal.items[member] for member in members])

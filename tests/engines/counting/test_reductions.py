@@ -1,0 +1,89 @@
+"""Each reduction, on questions that are sure to use it, against the reference evaluator."""
+
+import pytest
+
+from tests.support import question
+from verifier.compile.counting.outcome import outcome_of
+from verifier.compile.counting.summands import multiplied_out
+from verifier.compile.counting.sweep import Plan, Sweep
+from verifier.engines.counting import sweeping
+from verifier.engines.counting.symmetry import classes_of, zones_of
+from verifier.engines.engine import Effort
+from verifier.kernel import counting
+
+DECKS = ["permutations(range(6))", "permutations([0, 0, 1, 2, 2, 2, 5], size=4)"]
+ROLLS = ["array(4, range(5))", "array(4, [0, 1, 1, 3])"]
+
+
+def asked(domain, source):
+    return question(f'kind = "counting"\n[state]\np = "{domain}"\nk = [1, 2]\n', source)
+
+
+@pytest.mark.parametrize("domain", DECKS + ROLLS[1:])
+@pytest.mark.parametrize(
+    "value",
+    [
+        "sum(a < b for a, b in zip(p, p[1:]))",
+        "sum(a // 2 == b // 2 for a, b in zip(p, p[1:])) + (p[3] == 2)",
+        "(p[0] % 3 <= p[2] % 3, p[1] < p[3])",
+        "(min(p[:2]) < max(p[2:]), p[3] > k, p[0] == min(p))",
+        "sum((a, 'x') != (b, 'x') for a, b in combinations(p, 2)) + len(set(p[1:]))",
+        "(p[0] - p[1] > 1, -p[2] < -p[3], p[1] >= p[2])",
+    ],
+)
+def test_relabelling_keeps_the_tally(domain, value):
+    found = asked(domain, f"distribution({value})")
+    outcome, expected = outcome_of(found), counting.enumerated(found)
+    slots = [[slot] for slot in outcome.deal_of]
+    for rows in (slots, slots[::-1], slots[1::2] + slots[::2]):
+        assert Sweep(outcome, outcome.root, Plan(rows, relabel=True)).count() == expected
+
+
+def test_relabelling_forgets_which_numbers_are_gone():
+    outcome = outcome_of(asked("permutations(range(9))", "P(all(a < b for a, b in zip(p, p[1:])))"))
+    sweep = Sweep(outcome, outcome.root, Plan([[slot] for slot in range(9)], relabel=True))
+    assert sweep.count()[True] == 2
+    assert sweep.nodes < 9 * 9
+
+
+@pytest.mark.parametrize(
+    ("domain", "value", "packed"),
+    [
+        ("array(4, range(6))", "len(set(p)) < 3", True),
+        ("array(5, range(3))", "(k, max(sum(x == y for x in p) for y in p))", True),
+        ("array(4, range(4))", "len(set(p[:2]) & set(p[2:]))", True),
+        ("permutations([0, 0, 1, 1, 2, 2, 3, 3], size=4)", "len(set(p)) > k", True),
+        ("permutations([0, 0, 1, 1, 2, 2, 2], size=4)", "len(set(p))", False),
+        ("array(4, range(4))", "len(set(p)) + (0 in p)", False),
+        ("array(4, range(4))", "len(set(p[1:]) - {p[0]})", False),
+    ],
+)
+def test_columns_are_packed_just_where_they_are_interchangeable(domain, value, packed):
+    found = asked(domain, f"distribution({value})")
+    outcome = outcome_of(found)
+    zones, root = zones_of(outcome, outcome.root), outcome.root
+    rows, wide = [z for z in zones if len(z) == 1], [z for z in zones if len(z) > 1]
+    sweep = Sweep(outcome, root, Plan(rows, wide, classes_of(outcome, root, [0])))
+    assert sweep.packed == packed
+    assert sweep.count() == counting.enumerated(found)
+
+
+@pytest.mark.parametrize("domain", DECKS[1:] + ROLLS)
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "(sum(p) - 7/2) ** 2",
+        "sum(p) * (sum(p) - 1) / 3",
+        "prod(p) * k",
+        "(p[0] + k) * (p[0] - p[1]) * p[2]",
+        "sum(p) ** 3 + k",
+        "(p[0] + p[1]) * (p[2] + k), given=p[0] + p[2] > k",
+    ],
+)
+def test_a_mean_multiplied_out_is_the_mean(domain, arguments):
+    found = asked(domain, f"E({arguments})")
+    solution = sweeping.solve(found, Effort())
+    assert multiplied_out(outcome_of(found).compiled.value)
+    assert solution.evidence["method"] == "linearity"
+    expected = counting.answer(found, counting.enumerated(found))
+    assert counting.check(found, solution.evidence).value == expected

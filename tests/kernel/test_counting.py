@@ -1,0 +1,143 @@
+"""Each method of evidence accepts what is true, and rejects what a faulty engine might send."""
+
+import json
+from fractions import Fraction
+from math import comb
+
+import pytest
+
+from tests.support import question
+from verifier.engines.counting import arrangements, sweeping, tables
+from verifier.engines.engine import Effort
+from verifier.kernel import judge
+from verifier.kernel.evidence import COMPILED, RULES, Between, Rejected
+from verifier.language.errors import PuzzleError
+
+# Slots 0 to 3 are the cards, and slot 4 is the die.
+PUZZLE = """
+kind = "counting"
+[state]
+cards = "permutations(range(6), size=4)"
+die = "range(1, 4)"
+"""
+LOW = "P(sum(c < 2 for c in cards[:3]) == 1)"
+LOW_CHANCE = Fraction(2 * comb(4, 2), comb(6, 3))
+RISING = "count(cards[0] < cards[1] < cards[2] < cards[3] and die == 1)"
+LEAST = "minimum(sum(cards) + die, given=cards[0] == 5)"
+MEAN = "E(sum(cards) * die)"
+
+
+def honest(solve, source):
+    return json.loads(json.dumps(solve(question(PUZZLE, source), Effort()).evidence))
+
+
+def check(source, evidence):
+    return judge.check(question(PUZZLE, source), evidence)
+
+
+def rejected(source, evidence, why):
+    with pytest.raises(Rejected, match=why):
+        check(source, evidence)
+    return True
+
+
+def plan(rows, zones=(), columns=(), sieve=False, relabel=False):
+    return {"rows": rows, "zones": zones, "columns": columns, "sieve": sieve, "relabel": relabel}
+
+
+def test_enumeration_trusts_only_the_rules():
+    assert check(LOW, {"method": "enumeration"}) == (LOW_CHANCE, RULES)
+    assert rejected(LEAST, {"method": "enumeration", "example": [[5, 0, 1, 3], 1]}, "another value")
+    assert rejected(
+        RISING, {"method": "enumeration", "example": [[1, 0, 2, 3], 1]}, "another value"
+    )
+    assert rejected(LOW, {"method": "guess"}, "malformed")
+
+
+def test_a_witness_must_be_a_state_that_does_what_is_asked():
+    def state(*cards):
+        return {"method": "witness", "state": [list(cards), 1]}
+
+    source = "possible(sum(cards) == 7)"
+    assert check(source, state(0, 1, 2, 4)) == (True, RULES)
+    assert rejected(source, state(0, 1, 2, 3), "does not hold")
+    assert rejected(source, state(0, 1, 3, 3), "outside")
+    assert rejected(LEAST, state(0, 1, 2, 3), "conditions")
+    assert rejected(LOW, state(0, 2, 3, 4), "one state cannot")
+    assert check(LEAST, state(5, 0, 1, 2)).value == Between(high=9)
+
+
+def test_an_extreme_needs_the_refutation_of_anything_better():
+    evidence = honest(arrangements.by_sat, LEAST)
+    assert check(LEAST, evidence) == (9, COMPILED)
+    assert rejected(LEAST, evidence | {"state": [[5, 0, 1, 3], 1]}, None)
+    assert rejected(LEAST, evidence | {"lrat": ""}, None)
+    assert rejected(LEAST.replace("minimum", "maximum"), evidence, None)
+
+
+def test_a_list_must_be_whole_and_without_repeats():
+    evidence = honest(arrangements.by_sat, RISING)
+    states = evidence["states"]
+    assert check(RISING, evidence) == (comb(6, 4), COMPILED)
+    assert rejected(RISING, evidence | {"states": states[1:]}, None)
+    assert rejected(RISING, evidence | {"states": []}, None)
+    assert rejected(RISING, evidence | {"states": [*states, states[0]]}, "twice")
+    assert rejected(RISING.replace("die == 1", "die <= 2"), evidence, None)
+
+
+def test_tables_must_cover_every_state_once():
+    evidence = honest(tables.solve, LOW)
+    first, *others = evidence["tables"]
+    assert check(LOW, evidence) == (LOW_CHANCE, COMPILED)
+    assert rejected(LOW, evidence | {"tables": others}, "do not cover")
+    assert rejected(LOW, evidence | {"tables": [first, first, *others]}, "twice")
+    assert rejected(LOW, evidence | {"tables": [[[1, 1], *first[1:]], *others]}, "not filled")
+    assert rejected(LOW, evidence | {"tables": [[[-1, 4], *first[1:]], *others]}, "out of range")
+
+
+def test_tables_may_merge_only_what_the_question_cannot_tell_apart():
+    evidence, die = honest(tables.solve, LOW), [1, [0, 1, 2]]
+    assert rejected(LOW, evidence | {"zones": [[0, 1, 2, 3], [4]]}, "slots of a zone differ")
+    assert rejected(LOW, evidence | {"zones": [[0, 1, 2], [3, 4]]}, "slots of a zone differ")
+    assert rejected(LOW, evidence | {"zones": [[0, 1, 2], [4]]}, "in no zone")
+    assert rejected(LOW, evidence | {"zones": [[0, 1, 2], [2], [4]]}, "named twice")
+    for classes in ([[0, 1, 2], [3, 4, 5]], [[0, 1], [2, 3, 4]], [[0, 1], [2, 3, 4, 5, 5]]):
+        forged = {"classes": [*([0, items] for items in classes), die]}
+        assert rejected(LOW, evidence | forged, "items of a class differ")
+
+
+def test_a_sweep_is_counted_again():
+    evidence, singly = honest(sweeping.solve, LOW), [[0], [1], [2]]
+    halves = [[0, [0, 1]], [0, [2, 3, 4, 5]]]
+    for good in (plan(singly), plan(singly, sieve=True), plan([], [[0, 1, 2]], halves)):
+        assert check(LOW, evidence | good) == (LOW_CHANCE, COMPILED)
+    (no, without), (yes, within) = evidence["tally"]
+    assert rejected(LOW, evidence | {"tally": [[no, without - 1], [yes, within + 1]]}, "tally")
+    assert rejected(LOW, evidence | plan(singly[:2]), None)
+    assert rejected(LOW, evidence | plan([*singly, [0]]), "named twice")
+    assert rejected(LOW, evidence | plan([[0, 1], [2, 3]]), "slots of a zone differ")
+    assert rejected(LOW, evidence | plan([[0, 1, 2]], sieve=True), "slot by slot")
+    assert rejected(LOW, evidence | plan([], [[0, 1, 2]]), "do not match")
+    assert rejected(LOW, evidence | plan([], [[0, 1, 2]], halves, relabel=True), "only rows")
+    assert rejected(LOW, evidence | plan([], [[0, 1, 2]], [[0, list(range(6))]]), "class differ")
+
+
+def test_linearity_needs_an_expectation_and_a_plan_for_every_part():
+    evidence = honest(sweeping.solve, MEAN)
+    plans = evidence["plans"]
+    assert check(MEAN, evidence) == (4 * Fraction(5, 2) * 2, COMPILED)
+    assert rejected(MEAN, evidence | {"plans": plans[:-1]}, "malformed")
+    assert rejected(MEAN, evidence | {"plans": [plans[0]] * len(plans)}, None)
+    assert rejected(MEAN.replace("E", "maximum"), evidence, "not the expectation")
+
+
+@pytest.mark.parametrize(
+    ("solve", "source"),
+    [(sweeping.solve, MEAN), (sweeping.solve, LOW), (arrangements.by_sat, LEAST)],
+)
+def test_no_evidence_hides_a_state_where_an_expression_fails(solve, source):
+    failing = source.replace("sum(", "0 // (cards[1] - 3) + sum(")
+    with pytest.raises((Rejected, PuzzleError)):
+        check(failing, honest(solve, source))
+    with pytest.raises(PuzzleError, match="zero"):
+        check(failing, honest(solve, failing))
