@@ -248,3 +248,41 @@ def heap_game(seed):
         return {m: (after, 0, None if any(after) else end) for m, after in found.items()}
 
     return Model(text, sizes, moves)
+
+
+def guarded_game(seed):
+    """Counters that fall under random conditions, which are Python as they stand."""
+    rng = random.Random(seed)
+
+    def number():
+        a, b, k = *rng.sample(["h[0]", "h[1]", "h[2]"], 2), rng.randint(0, 3)
+        table = f"{{0: {a}, 1: {b}}}[h[2] % 2]"
+        return rng.choice(
+            [a, a, k, k, f"min({a}, {b})", f"max({a}, {b}, {k})", f"{a} + {b}", table]
+        )
+
+    def test():
+        chain = (f"{rng.choice(['==', '<=', '>=', '!='])} {number()}" for _ in range(2))
+        return f"{number()} " + " ".join(itertools.islice(chain, rng.randint(1, 2)))
+
+    def floor(i, k):
+        return rng.choice(
+            [f"h[{i}] >= {k}", f"h[{i}] == {k}", f"min(h[{i}], h[{i - 1}], 3) >= {k}"]
+        )
+
+    steps = [(rng.randrange(3), rng.randint(1, 2)) for _ in range(8)]
+    guards = [f"{floor(i, k)} and {rng.choice([test(), 'True'])}" for i, k in steps]
+    start = tuple(rng.randint(1, 3) for _ in range(3))
+    text = f'kind = "game"\nstate.h = "array(3, range(4))"\nstart.h = {list(start)}\n' + "".join(
+        f'moves.m{n} = {{when = "{guard}", next.h = "put(h, {i}, h[{i}] - {k})"}}\n'
+        for n, (guard, (i, k)) in enumerate(zip(guards, steps))
+    )
+
+    def moves(h, player):
+        return {
+            Move(f"m{n}"): ((*h[:i], h[i] - k, *h[i + 1 :]), 0, None)
+            for n, (guard, (i, k)) in enumerate(zip(guards, steps))
+            if eval(guard, {"h": h})
+        }
+
+    return Model(text, start, moves)

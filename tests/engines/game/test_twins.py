@@ -1,5 +1,6 @@
 """Every form of a game, and every way of solving it, against the slow twin."""
 
+import itertools
 import json
 import os
 import random
@@ -9,7 +10,7 @@ from unittest.mock import patch
 
 import pytest
 
-from tests.engines.game.games import Twin, graph_game, heap_game, placement_game
+from tests.engines.game.games import Twin, graph_game, guarded_game, heap_game, placement_game
 from tests.support import instance
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort
@@ -104,3 +105,15 @@ def test_every_route_agrees_with_the_twin(generate, exercised):
                 explain(question, evidence, expected, full=seed % 2 == 0)  # must never fail
                 met.update([evidence["form"], *evidence])
     assert exercised <= set(met)
+
+
+def test_simplified_guards_allow_the_same_moves_in_every_state():
+    for seed in range(3 * SEEDS):
+        model = guarded_game(seed)
+        arena = build(Question(instance(model.text), "winner", {}, Place("test")), "packed").arena
+        for heaps in itertools.product(range(4), repeat=3):
+            options = arena.options(arena.position((heaps,), 1))
+            assert {arena.move(choice, 1): child for choice, child in options} == {
+                move: arena.position((after,), 1)
+                for move, (after, _, _) in model.moves(heaps, 1).items()
+            }, (seed, heaps)

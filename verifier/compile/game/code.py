@@ -50,9 +50,8 @@ class Layout:
         variable = base_of(condition)
         if not condition.boolean or not 0 < len(self.code.get(variable, ())) <= _ONE_HOT:
             return 0
-        return sum(
-            map(self.code[variable].__getitem__, filterfalse(_test(condition), self.code[variable]))
-        )
+        codes = self.code[variable]
+        return sum(codes[value] for value in filterfalse(_test(condition), codes))
 
     def function(self, root: Scalar) -> Code:
         source = _Source(self, [root])
