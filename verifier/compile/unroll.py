@@ -44,6 +44,7 @@ class Unrolled(NamedTuple):
 class _Lambda(Compound):
     def __init__(self, node: Node, scope: Scope) -> None:
         self.node, self.scope = node, scope
+        self.calls: dict[Any, Unrolled] = {}  # by their arguments, where those are simple
 
 
 class Unroller:
@@ -114,8 +115,8 @@ class Unroller:
     def _define(self, node: Node, scope: Scope) -> Symbolic:
         return self._once(node.parts[0], scope, node.data)
 
-    def _once(self, node: Node, scope: Scope, key: Any) -> Symbolic:
-        memo = scope[MEMO]
+    def _once(self, node: Node, scope: Scope, key: Any, memo: Any = None) -> Symbolic:
+        memo = scope[MEMO] if memo is None else memo
         if key not in memo:
             memo[key] = self.attempt(lambda: self._value(node, scope))
         value, fails = memo[key]
@@ -329,6 +330,8 @@ class Unroller:
         if foreign or not isinstance(function, _Lambda | Closure):
             raise Unsupported("this call cannot be unrolled")
         scope = function.scope | dict(zip(function.node.data, arguments))
+        if isinstance(function, _Lambda) and {int, str}.issuperset(map(type, arguments)):
+            return self._once(function.node.parts[0], scope, tuple(arguments), function.calls)
         return self._value(function.node.parts[0], scope)
 
     def _question(self, node: Node, scope: Scope) -> Symbolic:

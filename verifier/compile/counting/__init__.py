@@ -6,5 +6,6 @@ outcome   what a state comes to: it fails, the conditions exclude it, or it has 
 residual  what is left of the outcome once some slots are filled
 zone      slots of one deal that the outcome cannot tell apart
 class     items of one deal that the outcome cannot tell apart
+pool      the items and the slots that are left
 cell      how many slots of a zone hold items of a class
 """

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Callable
+from importlib import import_module
 
-from verifier.engines.counting import enumeration, sweeping, tables
+from verifier.engines.counting import enumeration, tables
 from verifier.engines.engine import SECOND, Effort, Engine, Solution
 from verifier.language.questions import Question
 from verifier.language.values import INF
@@ -16,7 +18,7 @@ def engines(question: Question) -> list[Engine]:
     solvers, sweeps = (2, 2) if finds_one or question.name == "count" else (1, 8)
     turns = [Engine("cpsat", tables.solve, SECOND // 10)]
     for trial in (SECOND // 5, SECOND, 4 * SECOND):
-        sweep = Engine("search", sweeping.solve, sweeps * trial)
+        sweep = Engine("search", _sweep, sweeps * trial)
         cpsat = Engine("cpsat", _by_cpsat, solvers * trial)
         sat = Engine("sat", _by_sat, solvers * trial)
         turns += [cpsat, sweep, sat] if finds_one else [sweep, sat, cpsat]
@@ -31,16 +33,15 @@ def engines(question: Question) -> list[Engine]:
     return turns
 
 
-# Imported late, since most questions are settled before these get a turn.
+def _late(module: str, function: str) -> Callable[[Question, Effort], Solution]:
+    """Imported at its first turn, since most questions are settled before all have had one."""
+
+    def solve(question: Question, effort: Effort) -> Solution:
+        found: Solution = getattr(import_module(f"{__name__}.{module}"), function)(question, effort)
+        return found
+
+    return solve
 
 
-def _by_cpsat(question: Question, effort: Effort) -> Solution:
-    from verifier.engines.counting import arrangements
-
-    return arrangements.by_cpsat(question, effort)
-
-
-def _by_sat(question: Question, effort: Effort) -> Solution:
-    from verifier.engines.counting import arrangements
-
-    return arrangements.by_sat(question, effort)
+_sweep = _late("sweeping", "solve")
+_by_cpsat, _by_sat = _late("arrangements", "by_cpsat"), _late("arrangements", "by_sat")

@@ -7,11 +7,12 @@ from collections import Counter
 
 from verifier.compile.counting.outcome import outcome_of
 from verifier.compile.counting.question import Clauses, none_better, none_unlisted
-from verifier.compile.terms import Condition, Unsupported, cone, evaluate
+from verifier.compile.terms import Condition, Term, Unsupported, cone, evaluate
 from verifier.engines import cpsat, sat
 from verifier.engines.counting.enumeration import witness
 from verifier.engines.counting.linear import Linear
 from verifier.engines.engine import Effort, Solution, Unchecked
+from verifier.kernel.counting import space
 from verifier.kernel.evidence import Evidence, write_value
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -39,7 +40,9 @@ class _Search:
         self.question, self.effort = question, effort
         self.compiled = compiled = outcome_of(question).compiled
         terms = cone([compiled.fails, compiled.given, compiled.value])
-        effort.spend(sum(10 + len(x.values or ()) for term in terms for x in term.args))
+        slots = [x for x in compiled.rules.slots if isinstance(x, Term)]
+        inputs = [*slots, *(x for term in terms for x in term.args)]
+        effort.spend(sum(10 + len(x.values or ()) for x in inputs))
         self.model: dict[str, int | str] = {}
 
     def one(self, condition: Condition) -> State | None:
@@ -157,8 +160,10 @@ def _too_many() -> Unsupported:
 
 
 def _require_few_lookalikes(question: Question) -> None:
-    """Refuses at once if exchanging like items turns any one solution into too many."""
+    """Refuses at once if every state is a solution, or any one has too many like it."""
     outcome, lookalikes = outcome_of(question), 1
+    if outcome.compiled.given is outcome.compiled.listed() is True and space(question) > LIST_LIMIT:
+        raise _too_many()
     for d, deal in enumerate(outcome.deals):
         if deal.replace:
             unmentioned = sum(not outcome.root.variables >> slot & 1 for slot in deal.slots)

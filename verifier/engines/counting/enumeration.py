@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from contextlib import suppress
 
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort, Solution
+from verifier.kernel.counting import space
 from verifier.kernel.evidence import Evidence, write_value
 from verifier.language.domains import combined
 from verifier.language.instance import State
@@ -17,17 +17,13 @@ LIMIT = 20_000_000
 _STATE_COST = 20
 
 
-def _size(question: Question) -> int:
-    return math.prod(domain.size for domain in question.instance.start_domains)
-
-
 def cost(question: Question) -> int:
-    return min(_size(question), LIMIT) * _STATE_COST
+    return min(space(question), LIMIT) * _STATE_COST
 
 
 def solve(question: Question, effort: Effort) -> Solution:
     instance, arguments = question.instance, question.arguments
-    size = _size(question)
+    size = space(question)
     if size > LIMIT:
         raise Unsupported(f"there are more than {LIMIT:,} states to list")
     effort.spend(cost(question))
