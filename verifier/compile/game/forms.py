@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from verifier.compile.game.arena import Arena, Position
 from verifier.compile.game.endings import without_endings
 from verifier.compile.game.ground import Ground, ground_game
 from verifier.compile.game.live import Live, live_game
 from verifier.compile.game.packed import Packed
 from verifier.compile.terms import Unsupported
+from verifier.language.arena import Arena, Position
 from verifier.language.instance import Instance, State
 
 FORMS = ("live", "split", "packed")

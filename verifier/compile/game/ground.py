@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from verifier.compile.game.arena import ENDINGS, tells_players_apart
 from verifier.compile.game.conditions import excludes, simplified
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic, kind_of, never
 from verifier.compile.terms import TABLE_LIMIT, Condition, Scalar, Term, Unsupported, values_of
+from verifier.language.arena import ENDINGS, tells_players_apart
 from verifier.language.domains import Array, Permutations, Subsets
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule

@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple, NoReturn
 
-from verifier.compile.game.arena import Arena, Option, Position
 from verifier.compile.game.bits import members
 from verifier.compile.game.code import Code, Layout
 from verifier.compile.game.conditions import variables_of
 from verifier.compile.game.ground import FAILS, MOVE_LIMIT, Ground, GroundMove, Side
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Scalar, Term, Unsupported
+from verifier.language.arena import Arena, Option, Position
 from verifier.language.instance import State
 from verifier.language.values import Move, Value
 

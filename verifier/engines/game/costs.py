@@ -8,11 +8,11 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from verifier.compile.game.arena import Arena
 from verifier.compile.game.ground import compiled_rules, slot_size
 from verifier.compile.terms import cone
 from verifier.engines.engine import SECOND
 from verifier.kernel.game.literal import Literal
+from verifier.language.arena import Arena
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.tree import Node

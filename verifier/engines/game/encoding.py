@@ -10,12 +10,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.compile.cnf import FALSE, TRUE, Cnf
-from verifier.compile.game.arena import OUTCOME, Arena, Option, Position
 from verifier.compile.terms import Unsupported
 from verifier.engines import sat
 from verifier.engines.engine import Effort
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, rebuttal
 from verifier.engines.game.walk import Loop, children_first
+from verifier.language.arena import OUTCOME, Arena, Option, Position
 
 Goal = tuple[Position, int]
 _GOAL_LIMIT = 300_000

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 
-from verifier.compile.game.arena import ENDINGS, OUTCOME, Arena, Position, tells_players_apart
 from verifier.compile.game.live import Live
 from verifier.compile.game.packed import Packed
 from verifier.compile.terms import Unsupported
@@ -22,6 +21,7 @@ from verifier.kernel.evidence import Evidence, Rejected
 from verifier.kernel.game import asks_only_who_wins
 from verifier.kernel.game.forms import Game, build
 from verifier.kernel.game.literal import origin
+from verifier.language.arena import ENDINGS, OUTCOME, Arena, Position, tells_players_apart
 from verifier.language.questions import Question
 
 _SMALL = SECOND // 50  # a search this short may give a strategy that the evaluator can check

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verifier.compile.game.arena import OUTCOME, Arena, Choice, Option, Position
 from verifier.engines.engine import Effort
 from verifier.engines.game.costs import prices_in
+from verifier.language.arena import OUTCOME, Arena, Choice, Option, Position
 
 WIN = 1 << 60
 ANY_WIN, DRAW = 1, 0

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 
-from verifier.compile.game.arena import OUTCOME, Arena, Choice, Option, Position
 from verifier.engines.engine import Effort
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, earlier, rebuttal
 from verifier.engines.game.walk import Loop, Task, finish
+from verifier.language.arena import OUTCOME, Arena, Choice, Option, Position
 from verifier.language.values import INF
 
 _SMALL = 3_000_000  # moves in all

@@ -7,12 +7,12 @@ from collections.abc import Hashable
 from contextlib import suppress
 from typing import NamedTuple
 
-from verifier.compile.game.arena import OUTCOME, Position
 from verifier.engines.engine import SECOND, Effort, OutOfEffort
 from verifier.engines.game.costs import prices
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, later, sign
 from verifier.kernel.evidence import Evidence, write_value
 from verifier.kernel.game.forms import Game, build
+from verifier.language.arena import OUTCOME, Position
 from verifier.language.values import INF, Move
 
 _AFFORDABLE = SECOND  # what a check with the evaluator may cost

@@ -7,7 +7,6 @@ from functools import reduce
 from itertools import count
 from operator import xor
 
-from verifier.compile.game.arena import OUTCOME, Option, Position
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort
 from verifier.engines.game.costs import prices_in
@@ -15,6 +14,7 @@ from verifier.engines.game.walk import Loop, children_first
 from verifier.kernel.evidence import Evidence, write_value
 from verifier.kernel.game.forms import Game
 from verifier.kernel.game.literal import Literal
+from verifier.language.arena import OUTCOME, Option, Position
 from verifier.language.values import Number, exact
 
 _NOT_NORMAL = (

@@ -7,7 +7,6 @@ margins   [position, margin] entries
 
 from __future__ import annotations
 
-from verifier.compile.game.arena import Position
 from verifier.kernel.evidence import (
     COMPILED,
     RULES,
@@ -22,6 +21,7 @@ from verifier.kernel.evidence import (
 from verifier.kernel.game.forms import Game, build
 from verifier.kernel.game.strategy import Strategy
 from verifier.kernel.game.values import Nimbers, margins
+from verifier.language.arena import Position
 from verifier.language.errors import PuzzleError
 from verifier.language.questions import Question
 from verifier.language.values import INF, Value

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from verifier.compile.game.arena import Arena, Position
 from verifier.kernel.evidence import Evidence, index, require
 from verifier.kernel.game.literal import Literal, origin
+from verifier.language.arena import Arena, Position
 from verifier.language.questions import Question
 from verifier.language.values import Move
 

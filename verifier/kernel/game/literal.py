@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from verifier.compile.game.arena import ENDINGS, Arena, Option, Position, tells_players_apart
 from verifier.kernel.evidence import read_value, write_value
+from verifier.language.arena import ENDINGS, Arena, Option, Position, tells_players_apart
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.questions import Question

@@ -10,8 +10,8 @@ falls with every move: a promised win comes before d is below 0, and a loss only
 
 from __future__ import annotations
 
-from verifier.compile.game.arena import OUTCOME, Arena, Position
 from verifier.kernel.evidence import Evidence, integer, require
+from verifier.language.arena import OUTCOME, Arena, Position
 
 
 class Strategy:

@@ -8,10 +8,10 @@ from functools import reduce
 from itertools import islice
 from operator import xor
 
-from verifier.compile.game.arena import OUTCOME, Option, Position
 from verifier.compile.game.bits import mapped
 from verifier.kernel.evidence import Evidence, read_number
 from verifier.kernel.game.forms import Game, build
+from verifier.language.arena import OUTCOME, Option, Position
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Number, Value, show
 from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree
