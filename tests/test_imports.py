@@ -33,7 +33,7 @@ def test_each_part_imports_only_what_lies_below_it(part):
     paths = list(ROOT.glob(f"verifier/{part}/**/*.py"))
     assert paths
     for path in paths:
-        assert set(imports(path)) <= MAY_IMPORT[part] | {part}, path
+        assert set(imports(path)) <= MAY_IMPORT[part] | {part, "bits"}, path
 
 
 def test_each_solver_has_one_adapter():

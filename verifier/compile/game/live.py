@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import compress, count
 from operator import or_
 
-from verifier.compile.game.bits import flags, members, transposed, union
+from verifier.bits import flags, members, transposed, union
 from verifier.compile.game.conditions import Atom, atoms_of, conjuncts, narrowed
 from verifier.compile.game.ground import Ground, GroundMove
 from verifier.compile.terms import Term, Unsupported, base_of

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple, NoReturn
 
-from verifier.compile.game.bits import members
+from verifier.bits import members
 from verifier.compile.game.code import Code, Layout
 from verifier.compile.game.conditions import variables_of
 from verifier.compile.game.ground import FAILS, MOVE_LIMIT, Ground, GroundMove, Side

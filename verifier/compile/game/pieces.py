@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from struct import Struct
 
-from verifier.compile.game.bits import mapped, union
+from verifier.bits import mapped, union
 from verifier.compile.game.ground import MOVE_LIMIT
 from verifier.compile.game.live import Live
 from verifier.compile.terms import Unsupported

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from verifier.compile.game.bits import members, transposed, union
+from verifier.bits import members, transposed, union
 from verifier.compile.game.live import Live
 
 _FEWEST = 4  # fewer pieces do not repay the sorting

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress, count
 
-from verifier.compile.game.bits import flags, mapped
+from verifier.bits import flags, mapped
 from verifier.compile.game.live import Live
 from verifier.engines.engine import Effort
 from verifier.engines.game.walk import Task, finish

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from verifier.compile.game.bits import mapped, members, transposed
+from verifier.bits import mapped, members, transposed
 from verifier.compile.game.live import Live
 from verifier.engines.engine import SECOND, Effort, OutOfEffort
 

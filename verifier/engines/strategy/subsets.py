@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verifier.kernel.strategy.steps import members
+from verifier.bits import members
 
 
 class SubsetIndex:

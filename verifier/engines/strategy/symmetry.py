@@ -10,10 +10,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from verifier.bits import members
 from verifier.compile.vectors import Array, holding
 from verifier.engines.strategy.survey import numbered, scramble
 from verifier.kernel.strategy.arena import Arena
-from verifier.kernel.strategy.steps import members
 
 _EDGE_LIMIT = 200_000
 _ORDER_LIMIT, _GROUP_LIMIT = 50_000, 30_000_000  # elements; and elements times states

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from verifier.compile.game.bits import mapped
+from verifier.bits import mapped
 from verifier.kernel.evidence import Evidence, index, integer, read_number, require
 from verifier.language.arena import OUTCOME, Arena, Position
 from verifier.language.values import Number

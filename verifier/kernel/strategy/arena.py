@@ -12,10 +12,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from verifier.bits import members, union
 from verifier.kernel.evidence import require
 from verifier.kernel.strategy.play import Cell
 from verifier.kernel.strategy.sieve import Sieve, is_sieve
-from verifier.kernel.strategy.steps import Step, image, members, union
+from verifier.kernel.strategy.steps import Step, image
 from verifier.kernel.strategy.table import Row, Table
 from verifier.language.values import INF, Move, Number, Value
 

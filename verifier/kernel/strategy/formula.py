@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from itertools import combinations
 
+from verifier.bits import members
 from verifier.compile.cnf import Cnf
 from verifier.kernel.evidence import require
 from verifier.kernel.strategy.arena import Arena
-from verifier.kernel.strategy.steps import members
 
 
 class Formula:

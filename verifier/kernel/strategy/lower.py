@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+from verifier.bits import members
 from verifier.kernel.evidence import (
     Evidence,
     index,
@@ -21,7 +22,7 @@ from verifier.kernel.lrat import check_refutation
 from verifier.kernel.strategy.arena import ADAPTIVE, BLIND, PAIRS, Arena
 from verifier.kernel.strategy.formula import Formula
 from verifier.kernel.strategy.play import Cell, Play
-from verifier.kernel.strategy.steps import Branch, Step, image, members
+from verifier.kernel.strategy.steps import Branch, Step, image
 from verifier.kernel.strategy.table import Table
 from verifier.language.instance import Instance, State
 from verifier.language.values import INF, Number

@@ -10,7 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from verifier.kernel.strategy.steps import Step, members, union
+from verifier.bits import members, union
+from verifier.kernel.strategy.steps import Step
 
 
 def is_sieve(steps: Sequence[Step]) -> bool:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import reduce
 from typing import NamedTuple
 
 from verifier.language.values import Number
@@ -17,18 +15,8 @@ class Step(NamedTuple):
     branches: tuple[Branch, ...]  # one for each thing that the player may see
 
 
-def members(mask: int) -> Iterator[int]:
-    while mask:
-        yield (lowest := mask & -mask).bit_length() - 1
-        mask ^= lowest
-
-
 def image(mask: int, branch: Branch) -> int:
     result = 0
     for shift, sources in branch:
         result |= (mask & sources) << shift if shift >= 0 else (mask & sources) >> -shift
     return result
-
-
-def union(masks: Iterable[int]) -> int:
-    return reduce(int.__or__, masks, 0)

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import islice
 from operator import xor
 
-from verifier.compile.game.bits import mapped
+from verifier.bits import mapped
 from verifier.kernel.evidence import Evidence, read_number
 from verifier.kernel.game.forms import Game, build
 from verifier.language.arena import OUTCOME, Option, Position

@@ -6,10 +6,10 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from verifier.bits import members
 from verifier.kernel.evidence import Evidence, read_state, read_value
 from verifier.kernel.strategy.arena import PAIRS
 from verifier.kernel.strategy.play import LOST, PLAYING, Play
-from verifier.kernel.strategy.steps import members
 from verifier.language.instance import State
 from verifier.language.values import INF, Move, Value, brief, order, show_bindings
 from verifier.report.blocks import Block, Steps, Text

@@ -1,4 +1,4 @@
-"""Sets of moves as integers: bit i says that move i belongs."""
+"""Sets of moves or states as integers: bit i says that the i-th belongs."""
 
 from __future__ import annotations
 
