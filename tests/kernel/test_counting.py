@@ -47,10 +47,8 @@ def plan(rows, zones=(), columns=(), sieve=False, relabel=False):
 
 def test_enumeration_trusts_only_the_rules():
     assert check(LOW, {"method": "enumeration"}) == (LOW_CHANCE, RULES)
-    assert rejected(LEAST, {"method": "enumeration", "example": [[5, 0, 1, 3], 1]}, "another value")
-    assert rejected(
-        RISING, {"method": "enumeration", "example": [[1, 0, 2, 3], 1]}, "another value"
-    )
+    assert rejected(LEAST, {"method": "enumeration", "example": [[5, 0, 1, 3], 1]}, "not one")
+    assert rejected(RISING, {"method": "enumeration", "example": [[1, 0, 2, 3], 1]}, "not one")
     assert rejected(LOW, {"method": "guess"}, "malformed")
 
 

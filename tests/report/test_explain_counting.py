@@ -1,6 +1,6 @@
 """A count is explained in the file's own words, with numbers that a reader can check."""
 
-from math import comb
+from math import comb, factorial
 
 from tests.support import question, settle
 from verifier.report.blocks import Chart, Rows, Steps, Text
@@ -45,6 +45,23 @@ def test_cases_too_wide_for_a_terminal_become_a_list():
     assert "deck[39:52]: 1 × ['A', *], 12 × other" in case
     assert "4 × C(48, 12) × 3 × C(36, 12) × 2 × C(24, 12) ways" in case
     assert isinstance(explained("bridge-hands", source, full=True)[0], Rows)
+
+
+def test_a_full_house_is_counted_by_its_pattern_however_the_hand_is_written():
+    house = "sorted(sum(a[0] == b[0] for a in hand) for b in hand) == [2, 2, 3, 3, 3]"
+    ordered = HAND.replace("subsets", "permutations")
+    for puzzle in (HAND, ordered):
+        table, conclusion = explained(puzzle, f"count({house})")[:2]
+        assert table.rows == [["3-2", "13 × C(4, 3) × 12 × C(4, 2) = 3,744", "yes"]]
+        assert "3,744 of 2,598,960 ways" in conclusion.text
+    assert "120 orders, which makes 449,280" in conclusion.text
+
+
+def test_dice_are_counted_by_their_pattern_too():
+    table, conclusion = explained("dice", "P(len(set(dice)) == 6)", engine="search", n=7)
+    ways = 6 * factorial(7) // 2
+    assert table.rows == [["2-1-1-1-1-1", f"6 × C(7; 2, 1, 1, 1, 1, 1) = {ways:,}", "yes"]]
+    assert f"{ways:,} of {6**7:,} ways" in conclusion.text
 
 
 def test_a_mean_shows_its_summands():

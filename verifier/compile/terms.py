@@ -207,7 +207,7 @@ class Graph:
         if len(distinct) == 1:
             return distinct[0]
         if isinstance(distinct, _Column):
-            distinct = self._tables.setdefault(distinct, distinct)
+            distinct = self._tables.setdefault((distinct,), distinct)
         term = self._terms[index] = Term(index, "var", name, (), distinct, None)
         return term
 

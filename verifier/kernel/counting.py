@@ -47,8 +47,7 @@ def check(question: Question, evidence: Evidence) -> Finding:
     finding = _METHODS[evidence["method"]](question, evidence)
     if "example" in evidence:  # only for explanations, but they too should be true
         value = value_at(question, _start(question, evidence["example"]))
-        wanted = True if question.name == "count" else finding.value
-        require(value == wanted, "the example has another value")
+        require(value == (question.name == "count" or finding.value), "the example is not one")
     return finding
 
 
@@ -124,10 +123,8 @@ def _witness(question: Question, evidence: Evidence) -> Finding:
     if question.name == "possible":
         require(value, "the event does not hold in the state")
         return Finding(True, RULES)
-    require(
-        question.name in ("minimum", "maximum") and kind(value) == "number",
-        "one state cannot answer this",
-    )
+    extreme = question.name in ("minimum", "maximum")
+    require(extreme and kind(value) == "number", "one state cannot answer this")
     if "lrat" not in evidence:
         return Finding(Between(high=value) if question.name == "minimum" else Between(value), RULES)
     check_refutation(none_better(question, value).cnf.clauses, evidence["lrat"])

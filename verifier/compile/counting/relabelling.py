@@ -30,7 +30,8 @@ def uses_of(root: Residual, deal: int) -> Uses:
     uses, seen, pending = Uses([], []), {root}, [root]
     for x in pending:
         if x.op == "leaf":
-            uses.leaves.extend([x] if x.data[1].deal == deal else [])
+            if x.data[1].deal == deal:
+                uses.leaves.append(x)
         elif (key := _compared(x)) and key.deal == deal:
             uses.comparisons.append(x)
         else:

@@ -32,7 +32,7 @@ from verifier.language.values import Value
 
 Tally = dict[Value, int]
 _SLICE = 2_000  # work between reports
-_ROW_LIMIT = 20_000
+_ROW_LIMIT = 20_000  # ways to fill one zone, which are all listed before any report
 
 
 class Plan(NamedTuple):

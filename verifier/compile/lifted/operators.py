@@ -66,9 +66,10 @@ def _modulo(on: Lifted, a: Symbolic, modulus: Symbolic) -> Symbolic:
     if not (isinstance(a, Term) and isinstance(modulus, int) and 0 < modulus < 2**64):
         return NotImplemented
     if a.op == "sum" and a.bounds and a.bounds[1] - a.bounds[0] > _LONG_SUM * modulus:
-        scaled = (on.graph.sum([(c % modulus, x)]) for c, x in zip(a.data[1], a.args))
-        parts = [a.data[0] % modulus, *(on.opaque("%", [x, modulus]) for x in scaled)]
-        return on.opaque("%", [on.graph.sum((1, x) for x in parts), modulus])
+        scaled = [on.graph.sum([(c % modulus, x)]) for c, x in zip(a.data[1], a.args)]
+        if are_integers(*scaled):
+            parts = [a.data[0] % modulus, *(on.opaque("%", [x, modulus]) for x in scaled)]
+            return on.opaque("%", [on.graph.sum((1, x) for x in parts), modulus])
     factors: list[Symbolic] = []
     pending = [a]
     while pending and len(factors) < TABLE_LIMIT:

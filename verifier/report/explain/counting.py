@@ -6,6 +6,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
 
 from verifier.compile.counting.deals import multinomial
 from verifier.compile.counting.outcome import Outcome, Valueless, outcome_of
@@ -18,6 +20,7 @@ from verifier.language.questions import Question
 from verifier.language.values import Value, brief, items, order, show
 from verifier.report.blocks import Block, Chart, Rows, Steps, Text
 from verifier.report.explain.counting_names import Names
+from verifier.report.explain.counting_patterns import Factors, kinds_of, patterns
 from verifier.report.numbers import counted, decimal, readable
 
 _FEW, _MANY = 6, 60  # rows in a terminal, and in a report
@@ -37,6 +40,9 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         blocks = _cells(question, evidence, value, room)
     elif method == "linearity":
         blocks = _linearity(question, evidence, value, room)
+    elif method == "sweep" and (kinds := kinds_of(outcome_of(question), evidence)):
+        cases = [_Case([name], ways, v) for name, ways, v in patterns(outcome_of(question), kinds)]
+        blocks = _by_cases(question, [f"pattern, over {kinds.number} kinds"], cases, value, room)
     elif method == "sweep":
         tally = dict(read_value(evidence["tally"]))
         blocks = [Text(_sweep(question, evidence)), Text(_conclusion(question, tally, value))]
@@ -190,44 +196,66 @@ def _short(number: Value) -> str:
     return written if len(written := brief(number, 30)) < 30 else f"{decimal(number, 6)}..."
 
 
+class _Case(NamedTuple):
+    cells: list[str]
+    factors: Factors
+    value: Value
+
+    @property
+    def ways(self) -> int:
+        return math.prod(n for _, n in self.factors)
+
+    @property
+    def formula(self) -> str:
+        return " × ".join(text for text, n in self.factors if n > 1) or "1"
+
+
 def _cells(question: Question, evidence: Evidence, value: Value, room: int) -> list[Block]:
     outcome, zones = outcome_of(question), evidence["zones"]
     names = Names(outcome)
     classes = [[c for d, c in evidence["classes"] if d == outcome.deal_of[z[0]]] for z in zones]
-    weighed = zip(evidence["tables"], counting.weighed_tables(question, evidence))
-    cases = [(table, v, n) for table, (v, n) in weighed if v is not Valueless.EXCLUDED]
-    # What the table leaves out, the order within zones, is the same factor for every table.
-    orders = cases[0][2] // _ways(outcome, zones, classes, cases[0][0])[1]
-    tally = counting.tally_of((v, n // orders) for _, v, n in cases)
+    shown = [z for z, zone in enumerate(zones) if outcome.root.variables >> zone[0] & 1]
+    holding = cache(lambda z, row: names.holding(zones[z], classes[z], row))
+    cases = [
+        _Case(
+            [holding(z, tuple(table[z])) for z in shown], _ways(outcome, zones, classes, table), v
+        )
+        for table, (v, _) in zip(evidence["tables"], counting.weighed_tables(question, evidence))
+    ]
+    return _by_cases(question, [names.zone(zones[z]) for z in shown], cases, value, room)
+
+
+def _by_cases(
+    question: Question, headers: list[str], cases: list[_Case], value: Value, room: int
+) -> list[Block]:
+    """The cases cover the space, but for one factor: the orders that none of them tells apart."""
+    orders = counting.space(question) // sum(case.ways for case in cases)
+    cases = [case for case in cases if case.value is not Valueless.EXCLUDED]
+    tally = counting.tally_of((case.value, case.ways) for case in cases)
     conclusion = _conclusion(question, tally, value, "way")
     if question.name == "count" and orders > 1:
         conclusion += f" Each can be put in {_number(orders)} orders, which makes {_number(value)}."
     is_event = "value" not in question.arguments
-    cases.sort(key=lambda case: not case[1] if is_event else order(case[1]))
-    caption = "The cases, by what each part holds"
+    cases.sort(key=lambda case: not case.value if is_event else order(case.value))
+    caption = "The cases"
     if is_event and (question.name != "P" or len(cases) > room):
-        cases, caption = [case for case in cases if case[1]], "The cases where the event holds"
-    shown = [z for z, zone in enumerate(zones) if outcome.root.variables >> zone[0] & 1]
-    headers = [*(names.zone(zones[z]) for z in shown), "ways", "event" if is_event else "value"]
-    formulas = [_ways(outcome, zones, classes, table) for table, _, _ in cases[:room]]
-    for layout in ("{0} = {1}", "{0}"):  # the fullest that fits
-        rows = [
-            [
-                *(names.holding(zones[z], classes[z], table[z]) for z in shown),
-                (layout if "×" in formula or "(" in formula else "{1}").format(formula, _number(n)),
-                ("yes" if held else "no") if is_event else brief(held, 30),
-            ]
-            for (table, held, _), (formula, n) in zip(cases, formulas)
-        ]
-        if rows and shown and (room == _MANY or _width(headers, rows) <= _WIDTH):
-            return [_cut(caption, headers, rows, len(cases)), Text(conclusion)]
+        cases, caption = [case for case in cases if case.value], "The cases where the event holds"
+    if not (cases and headers):
+        return [Text(conclusion)]
+    first, last = cases[:room], "event" if is_event else "value"
+    results = [("yes" if c.value else "no") if is_event else brief(c.value, 30) for c in first]
+    formulas = [case.formula for case in first]
+    worked = [f if f.isdigit() else f"{f} = {_number(c.ways)}" for f, c in zip(formulas, first)]
+    for ways in (worked, formulas):  # the fuller, if it fits
+        rows = [[*case.cells, *ends] for case, *ends in zip(first, ways, results)]
+        if room == _MANY or _width([*headers, "ways", last], rows) <= _WIDTH:
+            return [_cut(caption, [*headers, "ways", last], rows, len(cases)), Text(conclusion)]
     lines = [
-        "; ".join(f"{header}: {cell}" for header, cell in zip(headers, row[:-2]))
-        + f"; {formula or 1} ways; {headers[-1]}: {row[-1]}"
-        for row, (formula, _) in zip(rows, formulas)
+        "; ".join([*map("{}: {}".format, headers, case.cells), f"{ways} ways", f"{last}: {result}"])
+        for case, ways, result in zip(first, formulas, results)
     ]
-    caption += f" (the first {len(rows)} of {len(cases):,})" * (len(cases) > len(rows))
-    return [*([Steps(caption, lines)] if rows and shown else []), Text(conclusion)]
+    caption += f" (the first {room} of {len(cases):,})" * (len(cases) > room)
+    return [Steps(caption, lines), Text(conclusion)]
 
 
 def _width(headers: list[str], rows: list[list[str]]) -> int:
@@ -237,9 +265,9 @@ def _width(headers: list[str], rows: list[list[str]]) -> int:
 
 def _ways(
     outcome: Outcome, zones: Sequence[Sequence[int]], classes: Evidence, table: Evidence
-) -> tuple[str, int]:
-    """A table's weight as a product of binomials and powers, and its value."""
-    factors: list[tuple[str, int]] = []
+) -> Factors:
+    """A table's weight as binomials and powers, leaving out the order within each zone."""
+    factors: Factors = []
     taken: dict[tuple[int, int], int] = {}
     for zone, own, row in zip(zones, classes, table):
         d = outcome.deal_of[zone[0]]
@@ -257,4 +285,4 @@ def _ways(
             elif deal.repeats == 1:
                 factors.append((f"C({left}, {n})" if n > 1 else str(left), math.comb(left, n)))
                 taken[d, c] = taken.get((d, c), 0) + n
-    return " × ".join(text for text, n in factors if n > 1), math.prod(n for _, n in factors)
+    return factors

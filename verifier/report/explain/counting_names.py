@@ -30,7 +30,9 @@ class Names:
                 pieces += [f"{name}[{key}]" if role else name for key in keys]
         return ", ".join(pieces if len(pieces) <= 4 else [*pieces[:2], "...", pieces[-1]])
 
-    def holding(self, zone: Sequence[int], classes: Sequence[Sequence[int]], row: list[int]) -> str:
+    def holding(
+        self, zone: Sequence[int], classes: Sequence[Sequence[int]], row: Sequence[int]
+    ) -> str:
         """What a zone holds, given how many it has of each class."""
         deal = self._outcome.deals[self._outcome.deal_of[zone[0]]]
         if isinstance(self._slots[zone[0]][0].domain, Subsets):

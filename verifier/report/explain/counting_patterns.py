@@ -1,0 +1,105 @@
+"""Where kinds of item are interchangeable, as ranks are in a full house, a count goes by pattern.
+
+A pattern says how often each kind comes, but not which kind is which: 3-2, or 2-2-1.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from verifier.compile.counting.cells import Column
+from verifier.compile.counting.deals import multinomial
+from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.sweep import Plan, Sweep
+from verifier.kernel.evidence import Evidence
+from verifier.language.values import Value
+
+_MOST_DRAWN = 15  # which has 176 patterns
+
+Factors = list[tuple[str, int]]
+
+
+class Kinds(NamedTuple):
+    """`fill` gives the item in each slot, for one state with a pattern."""
+
+    number: int
+    size: int
+    drawn: int
+    replace: bool
+    fill: Callable[[Sequence[int]], list[tuple[int, int]]]
+
+
+def kinds_of(outcome: Outcome, sweep: Evidence) -> Kinds | None:
+    """The interchangeable kinds that a sweep went through, if it did nothing else."""
+    rows, zones = sweep["rows"], sweep["zones"]
+    if len(outcome.deals) > 1:
+        return None
+    found = _rows(outcome, rows) if not zones else None if rows else _columns(outcome, sweep)
+    return found if found and 0 < found.drawn <= _MOST_DRAWN and found.number > 2 else None
+
+
+def _rows(outcome: Outcome, rows: list[list[int]]) -> Kinds | None:
+    """A set of a given size, whose possible members fall into equal groups."""
+    (deal,), root = outcome.deals, outcome.root
+    size = len(deal.slots) // max(len(rows), 1)
+    if deal.repeats == 1 or size < 2 or [*map(len, rows)] != [size] * len(rows):
+        return None
+    if size * len(rows) < len(deal.slots):
+        return None
+    for cycle in (rows[:2], rows):
+        moves = (pair for a, b in zip(cycle, [*cycle[1:], cycle[0]]) for pair in zip(a, b))
+        if outcome.renaming(*moves)[root] is not root:
+            return None
+
+    def fill(pattern: Sequence[int]) -> list[tuple[int, int]]:
+        counts = [*pattern, *[0] * len(rows)]
+        return [(slot, int(i < n)) for row, n in zip(rows, counts) for i, slot in enumerate(row)]
+
+    return Kinds(len(rows), size, deal.copies[1], False, fill)
+
+
+def _columns(outcome: Outcome, sweep: Evidence) -> Kinds | None:
+    """One zone of a list, whose items fall into equal classes."""
+    (deal,), (zone, *others) = outcome.deals, sweep["zones"]
+    columns = [Column(d, tuple(items)) for d, items in sweep["columns"]]
+    if others or not Sweep(outcome, outcome.root, Plan([], [zone], columns)).packed:
+        return None
+
+    def fill(pattern: Sequence[int]) -> list[tuple[int, int]]:
+        return list(zip(zone, (c.items[0] for c, n in zip(columns, pattern) for _ in range(n))))
+
+    return Kinds(len(columns), deal.stock(columns[0].items), len(zone), deal.replace, fill)
+
+
+def patterns(outcome: Outcome, kinds: Kinds) -> Iterator[tuple[str, Factors, Value]]:
+    """Each pattern, the factors of its number of ways, and its outcome."""
+    most = kinds.drawn if kinds.replace else kinds.size
+    for pattern in _partitions(kinds.drawn, most, kinds.number):
+        factors, left = [], kinds.number
+        for count, times in Counter(pattern).items():
+            factors.append(
+                (f"C({left}, {times})" if times > 1 else str(left), math.comb(left, times))
+            )
+            left -= times
+            if not kinds.replace:
+                one = f"C({kinds.size}, {count})" if count > 1 else str(kinds.size)
+                factors.append(
+                    (one + f"^{times}" * (times > 1), math.comb(kinds.size, count) ** times)
+                )
+        if kinds.replace:
+            factors.append((f"{kinds.size}^{kinds.drawn}", kinds.size**kinds.drawn))
+            factors.append(
+                (f"C({kinds.drawn}; {', '.join(map(str, pattern))})", multinomial(pattern))
+            )
+        value = outcome.filling(*kinds.fill(pattern))[outcome.root].data
+        yield "-".join(map(str, pattern)), factors, value
+
+
+def _partitions(total: int, largest: int, parts: int) -> Iterator[tuple[int, ...]]:
+    if not total:
+        yield ()
+    for first in range(min(total, largest), 0, -1) if parts else ():
+        yield from ((first, *rest) for rest in _partitions(total - first, first, parts - 1))
