@@ -136,11 +136,12 @@ def counting(rules, name, event="True", value=None, given="True"):
         return hits if name == "count" else hits > 0
     if name == "distribution":
         return {v: Fraction(n, len(values)) for v, n in Counter(values).items()}
-    if name in ("minimum", "maximum"):
-        return min(values) if name == "minimum" else max(values)
+    if name == "P":
+        return Fraction(hits, len(values))
     if name == "E" and {inf, -inf} & set(values):
         raise Unspecified("an infinite mean")
-    return Fraction(hits if name == "P" else sum(values)) / len(values)
+    function = {"minimum": "min", "maximum": "max", "E": "mean"}[name]
+    return evaluate(f"{function}(values)", {"values": tuple(values)})
 
 
 def process(rules, name, **conditions):

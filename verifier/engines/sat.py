@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import itertools
+import os
 import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
 from types import TracebackType
+from typing import IO
 
 from verifier.compile.cnf import Cnf
 from verifier.engines.engine import Effort
@@ -26,7 +28,7 @@ class Sat:
         self._loaded = 0
         self._solver = Cadical195()
         self._cleanup = ExitStack()
-        self._file = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        self._file = self._cleanup.enter_context(_nameless_file())
         self._cleanup.callback(self._solver.delete)
         self._trace = None
         if with_proof:
@@ -81,6 +83,12 @@ class Sat:
         if self.effort.exhibits is not None:
             files = {"cnf": self.cnf.dimacs()}
             self.effort.exhibits.append(files | {"lrat": proof} if proof else files)
+
+
+def _nameless_file() -> IO[bytes]:
+    """Left to choose a folder, `tempfile` tests it with a named file that a kill would leave."""
+    folders = (os.environ.get("TMPDIR", ""), "/tmp")
+    return tempfile.TemporaryFile(dir=next((f for f in folders if os.access(f, os.W_OK)), None))
 
 
 def decide(cnf: Cnf, effort: Effort) -> frozenset[int] | str:
