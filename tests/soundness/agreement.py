@@ -49,8 +49,10 @@ def _problems(tables, question, change, truth, tally):
         try:
             with harness.deadline():
                 for evidence in harness.solve(engine, asked):
-                    if wrong := harness.contradiction(asked, evidence, truth):
-                        yield "wrong verdict", f"{who}: {wrong}"
+                    # Also on a puzzle that no engine has touched, as `verifier check` has it.
+                    for posed in (asked, harness.pose(tables, question, change)):
+                        if wrong := harness.contradiction(posed, evidence, truth):
+                            yield "wrong verdict", f"{who}: {wrong}"
             tally[f"{asked.kind} answers by {engine.name}"] += 1
         except (Unsupported, OutOfEffort, Unchecked):
             tally["times that an engine declined"] += 1

@@ -7,7 +7,7 @@ of moves that read and write disjoint variables.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from verifier.bits import members
@@ -43,6 +43,7 @@ class Packed(Arena):
         self._legal = lru_cache(16)(self._find_legal)  # `play` asks about one position many times
         self._gains: dict[tuple[int, int], Code] = {}
         self.normal = game.stuck == "loses" and len(game.sides) == 1 and not game.sides[0].endings
+        self._groups = self._find_groups() if self.normal else []
 
     def _turn(self, side: Side) -> _Turn:
         layout, graph = self.layout, self.game.rules.graph
@@ -104,12 +105,11 @@ class Packed(Arena):
         return self._gains[key](position)
 
     def parts(self, position: Position) -> Sequence[Position]:
-        if position & _LIST or len(self._groups) < 2:
+        if position & _LIST or not self._groups:
             return (position,)
         return [position & bits | number for number, bits in enumerate(self._groups, 1)]
 
-    @cached_property
-    def _groups(self) -> list[int]:
+    def _find_groups(self) -> list[int]:
         """The bits of each part. Its moves become a list of their own."""
         if self._turns[0].fails:
             return []
@@ -119,7 +119,7 @@ class Packed(Arena):
         for bits in dict.fromkeys(touched):
             joined = bits | sum(group for group in groups if group & bits)
             groups = [*(group for group in groups if not group & bits), joined]
-        if not all(groups):  # a move that touches nothing can be played for ever
+        if len(groups) < 2 or not all(groups):  # a move that touches nothing can be played for ever
             return []
         for group in groups:
             guards = {i: moves[i].legal for i, bits in enumerate(touched) if bits & group}
