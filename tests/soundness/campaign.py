@@ -14,7 +14,7 @@ PARTS = {
     "agreement": (agreement, 5000),
     "forgery": (forgery, 400),
     "certificates": (certificates, 200),
-    "sabotage": (sabotage, 150),
+    "sabotage": (sabotage, 600),
 }
 _BATCH = 50
 

@@ -21,6 +21,24 @@ FINDS = {
         ("shortest_plans", {}),
         (("engines.strategy.search._FIRST_LISTING", 2),),
     ),
+    "a mask in brackets may stand in a chain": (
+        counting(x="range(8)"),
+        ("count", {"event": "0 < (3 & x) <= 2"}),
+    ),
+    "a sum of packed parts is checked with no engine's help": (
+        {
+            "kind": "game",
+            "state": {"heaps": "array(3, range(40))"},
+            "start": {"heaps": "[3, 2, 2]"},
+            "moves": {
+                "go": {
+                    "pick": {"i": "range(3)", "k": "range(1, heaps[i] + 1)"},
+                    "next": {"heaps": "put(heaps, i, heaps[i] - k)"},
+                }
+            },
+        },
+        ("nimber", {}),
+    ),
     "a sweep leaves a minimum with one variable": (
         counting(dice="array(3, [0, 1, 1, 4])"),
         ("minimum", {"value": "min(dice)", "given": "sum(c < d for c, d in zip(dice, dice[1:]))"}),

@@ -182,7 +182,11 @@ class _Resolver:
         for middle in tree.comparators[:-1]:
             match middle:
                 case ast.BinOp(left=ast.Constant(), op=ast.BitAnd() | ast.BitOr()):
-                    raise Failure("`&` and `|` bind tighter than a comparison; write `and`, `or`")
+                    if not self.syntax.follows_a_bracket(middle):
+                        raise Failure(
+                            "`&` and `|` bind tighter than a comparison; write `and`, `or`, "
+                            "or put the bit operation in brackets"
+                        )
         operands = self._each([tree.left, *tree.comparators], local)
         links = []
         for op, left, right in zip(tree.ops, operands, operands[1:]):

@@ -74,6 +74,9 @@ class Syntax:
         start = self._offset(node.lineno, node.col_offset)
         return self.place.span(start, self._offset(node.end_lineno or 1, node.end_col_offset or 0))
 
+    def follows_a_bracket(self, node: ast.expr) -> bool:
+        return self._code[: self.place_of(node).start].rstrip().endswith("(")
+
     def name(self, node: ast.expr | ast.keyword | ast.arg, parsed: str) -> str:
         """The name as it was written, undoing the disguise of a freed keyword."""
         written = _FREED.match(self.place.source, self.place_of(node).start)
