@@ -22,6 +22,7 @@ COMMANDS = [
     "ask hex 'winner()' -p n=4",
     "ask nim 'winner()' -p largest=100",
     "ask domineering 'winner()' -p rows=6 -p columns=6",
+    "prove poker-hands bridge-hands neighbours birthday derangements dice send-more-money",
     "ask gamblers-ruin 'P(purse == target) == success' -p target=1000 -p chips=500",
 ]
 
