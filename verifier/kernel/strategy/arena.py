@@ -10,17 +10,18 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from verifier.bits import members, union
 from verifier.kernel.evidence import require
 from verifier.kernel.strategy.play import Cell
 from verifier.kernel.strategy.sieve import Sieve, is_sieve
 from verifier.kernel.strategy.steps import Step, image
-from verifier.kernel.strategy.table import Row, Table
+from verifier.kernel.strategy.table import Table
 from verifier.language.values import INF, Move, Number, Value
 
 ADAPTIVE, BLIND, PAIRS = "adaptive", "blind", "pairs"
+_REMEMBERED = 64  # moves, so that one with the same effect as a recent one is not read again
 
 
 class Arena:
@@ -43,11 +44,7 @@ class Arena:
             ends[play.ending(number)] |= 1 << classes[i]
         require(sum(map(int.bit_count, ends.values())) == self.size, "a class must end alike")
         self.ends = sorted(mask for ending, mask in ends.items() if ending is not None)
-        moves: dict[Step, int] = {}
-        for row in table.rows():
-            moves.setdefault(
-                self._step(row, play.cost(table.move(row.move)) if priced else 1), row.move
-            )
+        moves = self._distinct_moves(priced)
         if view == PAIRS:
             moves = {self._paired(step): move for step, move in moves.items()}
             self.ends, self.size = [self._pairs(self.ends)], self.size**2
@@ -65,11 +62,24 @@ class Arena:
     def _whole_classes(self, states: int) -> int:
         return sum(1 << k for k, inside in enumerate(self._members) if inside & states == inside)
 
-    def _step(self, row: Row, cost: Number) -> Step:
+    def _distinct_moves(self, priced: bool) -> dict[Step, int]:
+        table, step_of = self.table, lru_cache(_REMEMBERED)(self._step)
+        # As the end of a move, a state stands for any of its class that looks the same.
+        first: dict[tuple[int, Value], int] = {}
+        alike = [first.setdefault(key, i) for i, key in enumerate(zip(self.classes, table.sights))]
+        stand_in = [*alike, table.gone, table.lost].__getitem__
+        moves: dict[Step, int] = {}
+        for move, after, observed in table.rows():
+            draws = frozenset((tuple(map(stand_in, a)), tuple(o)) for a, o in zip(after, observed))
+            cost = table.play.cost(table.move(move)) if priced else 1
+            moves.setdefault(step_of(draws, cost), move)
+        return moves
+
+    def _step(self, draws: Iterable[tuple[Sequence[int], Sequence[Value]]], cost: Number) -> Step:
         table, classes = self.table, self.classes
         sources: dict[tuple[Value, Value, int], int] = defaultdict(int)
         losing = 0
-        for after, observed in zip(row.after, row.observed):
+        for after, observed in draws:
             for i, (j, seen) in enumerate(zip(after, observed)):
                 if j < table.gone:
                     sources[seen, table.sights[j], classes[j] - classes[i]] |= 1 << i

@@ -78,7 +78,7 @@ class Play:
     def split(self, edges: Iterable[tuple[Value, int]]) -> Cells | None:
         """None, here and below, means that the player may have lost."""
         cells: dict[Value, set[int]] = {}
-        for observed, number in edges:
+        for observed, number in dict.fromkeys(edges):
             if self.status[number] is LOST:
                 return None
             if self.status[number] is PLAYING:
