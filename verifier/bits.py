@@ -1,4 +1,4 @@
-"""Sets of moves or states as integers: bit i says that the i-th belongs."""
+"""Sets of moves, states or slots as integers: bit i says that the i-th belongs."""
 
 from __future__ import annotations
 
@@ -17,6 +17,10 @@ def flags(bits: int) -> bytes:
 
 def members(bits: int) -> Iterator[int]:
     return compress(count(), flags(bits))
+
+
+def bit_set(numbers: Iterable[int]) -> int:
+    return sum(1 << number for number in set(numbers))
 
 
 def mapped(bits: int, images: Sequence[int]) -> int:

@@ -19,8 +19,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from verifier.bits import bit_set
 from verifier.compile.counting.outcome import Outcome
-from verifier.compile.counting.residuals import Residual, bit_set
+from verifier.compile.counting.residuals import Residual
 from verifier.compile.terms import Unsupported
 
 _WORK_LIMIT = 4_000_000

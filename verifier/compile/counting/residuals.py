@@ -23,6 +23,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
+from verifier.bits import members
 from verifier.compile.terms import Bounds
 from verifier.language.values import Value
 
@@ -71,18 +72,6 @@ def below(root: Residual) -> list[Residual]:
         seen |= fresh
         pending += fresh
     return sorted(seen, key=_index)
-
-
-def members(bits: int) -> list[int]:
-    found = []
-    while bits:
-        found.append((bits & -bits).bit_length() - 1)
-        bits &= bits - 1
-    return found
-
-
-def bit_set(numbers: Iterable[int]) -> int:
-    return sum(1 << number for number in set(numbers))
 
 
 def _bounds(values: Sequence[Value]) -> Bounds | None:

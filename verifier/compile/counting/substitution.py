@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 
-from verifier.compile.counting.residuals import Profile, Residual, Residuals, bit_set
+from verifier.bits import bit_set
+from verifier.compile.counting.residuals import Profile, Residual, Residuals
 
 _WIDE = 24  # so many arguments are worth a look-up before they are gone through
 

@@ -12,8 +12,9 @@ from fractions import Fraction
 from functools import cache, reduce
 from typing import NamedTuple, TypeAlias
 
+from verifier.bits import bit_set, members
 from verifier.compile.counting.outcome import Outcome
-from verifier.compile.counting.residuals import Residual, bit_set, members
+from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import renaming
 from verifier.compile.lifted.total import are_integers, operation_of
 from verifier.compile.terms import Scalar, Term

@@ -12,6 +12,7 @@ from itertools import filterfalse
 from operator import not_
 from typing import Any
 
+from verifier.bits import bit_set
 from verifier.compile.game.conditions import conjuncts
 from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
 from verifier.language.values import Value
@@ -72,7 +73,7 @@ class Layout:
                 table[value] |= needing
         source = _Source(self, failing)
         source.lines += ["out = 0", *(f"out |= {source.look_up(*x)}" for x in failing.items())]
-        return source.returning(f"out ^ {sum(1 << i for i in conditions):#x}")
+        return source.returning(f"out ^ {bit_set(conditions):#x}")
 
     def update(self, changes: Mapping[Term, Scalar], toggle: int) -> Code:
         """The packed state after the changes, with the bits of `toggle` flipped."""

@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import compress, count
 from operator import or_
 
-from verifier.bits import flags, members, transposed, union
+from verifier.bits import bit_set, flags, members, transposed, union
 from verifier.compile.game.conditions import Atom, atoms_of, conjuncts, narrowed
 from verifier.compile.game.ground import Ground, GroundMove
 from verifier.compile.terms import Term, Unsupported, base_of
@@ -31,7 +31,7 @@ class Live(Arena):
         self, kills: list[int], choices: list[dict[Move, int]], stuck: str, exact: bool
     ) -> None:
         self.kills, self.choices, self.stuck, self.exact = kills, choices, stuck, exact
-        self.owned = [union(1 << choice for choice in own.values()) for own in choices]
+        self.owned = [bit_set(own.values()) for own in choices]
         self.turn = 0 if self.owned[0] == self.owned[1] else 1 << len(kills)
         self.normal = stuck == "loses" and not self.turn
         everything = (1 << len(kills)) - 1 | self.turn

@@ -7,9 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import (
-    are_integers,
-)
+from verifier.compile.lifted.total import are_integers
 from verifier.compile.symbolic import (
     COLLECTIONS,
     Compound,
@@ -24,13 +22,7 @@ from verifier.compile.symbolic import (
     make_list,
     make_set,
 )
-from verifier.compile.terms import (
-    TABLE_LIMIT,
-    Condition,
-    Term,
-    Unsupported,
-    bounds_of,
-)
+from verifier.compile.terms import TABLE_LIMIT, Condition, Term, Unsupported, bounds_of
 from verifier.language.values import INF, Value, order
 
 if TYPE_CHECKING:

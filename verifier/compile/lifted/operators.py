@@ -6,10 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import (
-    are_integers,
-    operation_of,
-)
+from verifier.compile.lifted.total import are_integers, operation_of
 from verifier.compile.symbolic import (
     COLLECTIONS,
     Compound,
@@ -21,12 +18,7 @@ from verifier.compile.symbolic import (
     make_list,
     make_set,
 )
-from verifier.compile.terms import (
-    TABLE_LIMIT,
-    Condition,
-    Term,
-    bounds_of,
-)
+from verifier.compile.terms import TABLE_LIMIT, Condition, Term, bounds_of
 from verifier.language.operations import OPERATIONS
 from verifier.language.values import INF, Value
 

@@ -6,14 +6,8 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from verifier.compile.symbolic import (
-    Symbolic,
-)
-from verifier.compile.terms import (
-    Bounds,
-    Term,
-    bounds_of,
-)
+from verifier.compile.symbolic import Symbolic
+from verifier.compile.terms import Bounds, Term, bounds_of
 from verifier.language.errors import Failure
 from verifier.language.operations import OPERATIONS
 from verifier.language.values import Value

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from verifier.bits import bit_set, members
 from verifier.compile.counting.cells import cells_of
 from verifier.compile.counting.outcome import Outcome
 from verifier.compile.counting.relabelling import uses_of
-from verifier.compile.counting.residuals import Residual, below, bit_set, members
+from verifier.compile.counting.residuals import Residual, below
 from verifier.compile.counting.sweep import Plan
 from verifier.compile.terms import Unsupported
 from verifier.engines.counting.symmetry import classes_of, zones_of

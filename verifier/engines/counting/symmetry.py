@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 
+from verifier.bits import members
 from verifier.compile.counting.cells import Column
 from verifier.compile.counting.outcome import Outcome
-from verifier.compile.counting.residuals import Residual, below, members
+from verifier.compile.counting.residuals import Residual, below
 
 _ZONES_TRIED = 64
 _PATIENCE = 500_000  # effort, after which a proposal that fails is not taken apart

@@ -9,12 +9,7 @@ from verifier.engines.engine import Effort, Solution
 from verifier.engines.strategy.contest import Contest
 from verifier.engines.strategy.race import Bounds
 from verifier.engines.strategy.ranks import Ranks, Uncertain
-from verifier.engines.strategy.survey import (
-    SET_LIMIT,
-    STATE_LIMIT,
-    Survey,
-    require_listable_starts,
-)
+from verifier.engines.strategy.survey import SET_LIMIT, STATE_LIMIT, Survey, require_listable_starts
 from verifier.engines.strategy.task import Task
 from verifier.kernel.evidence import Evidence
 from verifier.kernel.strategy.arena import ADAPTIVE, PAIRS

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from verifier.bits import members
+from verifier.bits import bit_set, members
 from verifier.compile.vectors import Array, holding
 from verifier.engines.strategy.survey import numbered, scramble
 from verifier.kernel.strategy.arena import Arena
@@ -153,7 +153,7 @@ class Symmetries:
         states = list(members(mask))
         for letter in word:
             states = list(map(self.generators[letter].__getitem__, states))
-        return sum(1 << state for state in states)
+        return bit_set(states)
 
 
 def find_symmetries(arena: Arena) -> Symmetries | None:

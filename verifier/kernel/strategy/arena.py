@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
-from verifier.bits import members, union
+from verifier.bits import bit_set, members, union
 from verifier.kernel.evidence import require
 from verifier.kernel.strategy.play import Cell
 from verifier.kernel.strategy.sieve import Sieve, is_sieve
@@ -116,7 +116,7 @@ class Arena:
     def positions(self, cells: Iterable[Cell]) -> list[int]:
         """Sets of this arena, each of which is at most as hard as these cells together."""
         place = self.table.place
-        sets = [union(1 << self.classes[place[s]] for s in cell if s in place) for cell in cells]
+        sets = [bit_set(self.classes[place[s]] for s in cell if s in place) for cell in cells]
         return (
             sets
             if self.view == ADAPTIVE

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from verifier.bits import members
+from verifier.bits import bit_set, members
 from verifier.kernel.evidence import (
     Evidence,
     index,
@@ -86,7 +86,7 @@ def _hard(field: Arena, data: Evidence) -> SetBound:
         states = list(members(mask))
         for letter in word:
             states = list(map(pick(symmetries, letter).__getitem__, states))
-        hard.append((sum(1 << s for s in states), bound))
+        hard.append((bit_set(states), bound))
     exactly = dict(sorted(hard))
 
     def at_least(need: Number, mask: int, hints: Sequence[tuple[int, Number]]) -> bool:
