@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 import subprocess
 import sys
 
@@ -94,3 +95,17 @@ files = [os.open({str(tmp_path)!r} + f"/{{n}}", os.O_CREAT | os.O_WRONLY) for n 
 """
     subprocess.run([sys.executable, "-c", program], check=True)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b""] * 8
+
+
+def test_a_trace_that_a_full_disk_has_damaged_is_not_offered_to_the_kernel():
+    cnf = pigeons(5, 4)
+    with sat.Sat(cnf, Effort()) as solver:
+        solver.solve()
+        check_refutation(cnf.clauses, solver.refutation())
+        solver._file.seek(0)
+        trace = solver._file.read()
+    end = trace.index(b"\n", re.search(rb"(?m)^\d+ 0 ", trace).start())
+    half = len(trace) // 2
+    for damaged in (b"", trace[:half], trace[: end - 3], trace[: half // 2] + trace[half:]):
+        with pytest.raises(OSError, match="cut short"):
+            sat._renumbered(damaged.splitlines(keepends=True), len(cnf.clauses))

@@ -15,6 +15,7 @@ from verifier.engines.engine import Effort
 
 SOLVER = "CaDiCaL 1.9.5"
 _SLICE = 3_000  # conflicts between looks at the budget
+_CUT_SHORT = "the solver's proof was cut short; make room in the temporary folder, or set TMPDIR"
 
 
 class Sat:
@@ -109,7 +110,7 @@ def _renumbered(trace: Iterable[bytes], inputs: int) -> str:
     """Keep the steps that the empty clause needs, and number them after the input clauses.
 
     CaDiCaL numbers clauses as they arise, so derived ones fall among the inputs: the k-th input
-    has the k-th number that no step uses.
+    has the k-th number that no step uses. It does not notice a write that fails, so we must.
     """
     steps: dict[bytes, tuple[bytes, bytes]] = {}
     last = b""
@@ -118,8 +119,10 @@ def _renumbered(trace: Iterable[bytes], inputs: int) -> str:
         if not rest.startswith(b"d"):
             literals, _, hints = (b" " + rest).partition(b" 0 ")
             steps[last] = literals, hints.rstrip()[:-1]
-            if not literals:
+            if not literals and line.endswith(b"\n"):
                 break
+    else:
+        raise OSError(_CUT_SHORT)
     needed = {last}
     for name in reversed(steps):
         if name in needed:
@@ -128,6 +131,8 @@ def _renumbered(trace: Iterable[bytes], inputs: int) -> str:
     kept = [name for name in steps if name in needed]
     every = itertools.chain(itertools.islice(unused, inputs), kept)
     new = {name: b"%d" % n for n, name in enumerate(every, 1)}
+    if not needed <= new.keys():  # room was found again, after some steps had been lost
+        raise OSError(_CUT_SHORT)
     lines = (
         b" ".join([new[name] + steps[name][0], b"0", *map(new.__getitem__, steps[name][1].split())])
         for name in kept
