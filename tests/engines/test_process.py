@@ -8,8 +8,8 @@ import pytest
 from tests.soundness import markov
 from tests.support import ask, settle
 from verifier.engines.engine import Effort
+from verifier.engines.graphs import components
 from verifier.engines.process import equations, lifting
-from verifier.engines.process.parts import parts
 from verifier.language.errors import PuzzleError
 
 
@@ -85,7 +85,7 @@ def test_parts_are_the_classes_of_mutual_reach_in_reverse_order():
         graph = {s: {0: [(1, t) for t in targets]} for s, targets in enumerate(edges)}
         reach = [set(markov.reachable(graph, [s])) for s in range(9)]
         settled = set()
-        for part in parts(9, edges.__getitem__):
+        for part in components(range(9), edges.__getitem__):
             assert set(part) == {t for t in reach[part[0]] if part[0] in reach[t]}
             settled |= set(part)
             assert reach[part[0]] <= settled

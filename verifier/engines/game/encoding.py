@@ -14,7 +14,7 @@ from verifier.compile.terms import Unsupported
 from verifier.engines import sat
 from verifier.engines.engine import Effort
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, rebuttal
-from verifier.engines.game.walk import Loop, children_first
+from verifier.engines.graphs import Loop, children_first
 from verifier.language.arena import OUTCOME, Arena, Option, Position
 
 Goal = tuple[Position, int]

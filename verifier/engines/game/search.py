@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from verifier.engines.engine import Effort
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, earlier, rebuttal
-from verifier.engines.game.walk import Loop, Task, finish
+from verifier.engines.graphs import Loop, Visit, finish
 from verifier.language.arena import OUTCOME, Arena, Choice, Option, Position
 from verifier.language.values import INF
 
@@ -38,7 +38,7 @@ class Search(Scores):
             self._path.clear()
             self.solve_backwards(position)
 
-    def _visit(self, position: Position, target: int, side: int) -> Task:
+    def _visit(self, position: Position, target: int, side: int) -> Visit:
         lower, upper, wanted = self.lower, self.upper, rebuttal(target)
         options = []
         for option in self.arena.each_option(position):

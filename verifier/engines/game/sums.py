@@ -13,7 +13,7 @@ from itertools import compress, count
 from verifier.bits import flags, mapped
 from verifier.compile.game.live import Live
 from verifier.engines.engine import Effort
-from verifier.engines.game.walk import Task, finish
+from verifier.engines.graphs import Visit, finish
 from verifier.kernel.evidence import Evidence
 
 
@@ -38,14 +38,14 @@ class Sums:
             finish(self._compare(position, 0))
         return self._entries
 
-    def _evaluate(self, part: int) -> Task:
+    def _evaluate(self, part: int) -> Visit:
         for k in count():
             if part in self._nimber:
                 return
             if part not in self._lacking[k] and not self._has_known_reply(part, k):
                 yield self._test(part, k)
 
-    def _compare(self, position: int, k: int) -> Task:
+    def _compare(self, position: int, k: int) -> Visit:
         """Adds the position to those having k, if that is its nimber."""
         nimber, lacking, rest = self._nimber, self._lacking, k
         *small, large = sorted(self.arena.parts(position), key=int.bit_count) or [0]
@@ -62,7 +62,7 @@ class Sums:
         if nimber.get(large) == rest:
             self._having[k].add(position)
 
-    def _test(self, part: int, k: int) -> Task:
+    def _test(self, part: int, k: int) -> Visit:
         """Finds an option with nimber k, or else that the part has it. It has none below k."""
         options = self.arena.options(part)
         self.effort.spend(10 + 2 * len(options))

@@ -10,7 +10,7 @@ from operator import xor
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort
 from verifier.engines.game.costs import prices_in
-from verifier.engines.game.walk import Loop, children_first
+from verifier.engines.graphs import Loop, children_first
 from verifier.kernel.evidence import Evidence, write_value
 from verifier.kernel.game.forms import Game
 from verifier.kernel.game.literal import Literal
@@ -72,7 +72,7 @@ def _positions(
                 yield position, waiting.pop(position)
     except Loop as loop:
         message = f"play can be endless, so there is no {game.question.name}"
-        raise _refusal(game, message, loop.position) from None
+        raise _refusal(game, message, loop.node) from None
 
 
 def _refusal(game: Game, message: str, position: Position) -> Exception:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from verifier.engines.engine import Effort
+from verifier.engines.graphs import attractor, components
 from verifier.engines.process import equations
-from verifier.engines.process.parts import parts
 from verifier.kernel.evidence import Evidence, write_value
 from verifier.kernel.process import CHANCE, COST, GAIN, Option, Process, worth
 from verifier.language.questions import Formula, Question
@@ -28,7 +28,7 @@ class Policy:
         self.choices: dict[int, Option] = {}
         self.ranks: dict[int, int] = {}
         self.largest_loop = 0
-        for part in parts(len(process.states), self._successors):
+        for part in components(range(len(process.states)), self._successors):
             state = part[0]
             if len(part) > 1 or state in self._successors(state):
                 self.largest_loop = max(self.largest_loop, len(part))
@@ -131,20 +131,6 @@ def _ways_out(region: Region, every_move: bool = False) -> dict[int, Option]:
 
     Each comes with a move that may lead out, or to an earlier state.
     """
-    arrivals = defaultdict(list)
-    for state, options in region.items():
-        for number, option in enumerate(options):
-            for after in option.afters:
-                arrivals[after].append((state, number))
-    found: dict[int, Option] = {}
-    counted, ways = set(), Counter[int]()
-    reached = [state for state in arrivals if state not in region]
-    for after in reached:
-        for state, number in arrivals[after]:
-            if state not in found and (state, number) not in counted:
-                counted.add((state, number))
-                ways[state] += 1
-                if not every_move or ways[state] == len(region[state]):
-                    found[state] = region[state][number]
-                    reached.append(state)
-    return found
+    afters = {state: [option.afters for option in options] for state, options in region.items()}
+    drawn = attractor(afters, lambda state: state not in region, lambda state: every_move)
+    return {state: region[state][number] for state, number in drawn.items()}
