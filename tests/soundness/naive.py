@@ -68,9 +68,19 @@ class Rules:
         raise NoAnswer("no start")
 
     def _choices(self, domains, names):
-        ways = [names]
-        for name, text in domains.items():
-            ways = [w | {name: x} for w in ways for x in walk(self.value(text, w, ((), (0, 1))))]
+        return [way for way, _ in self._draws(domains, names, by_chance=False)]
+
+    def _draws(self, domains, names, by_chance):
+        """Each way to choose in order, with its chance if each choice is uniform."""
+        ways = [(names, Fraction(1))]
+        for number, (name, text) in enumerate(domains.items()):
+            earlier, ways = ways, []
+            for way, chance in earlier:
+                if by_chance and number:
+                    values = walk(self.value(text, way, ((0,), (0, 1)), walk))
+                else:
+                    values = walk(self.value(text, way, ((), (0, 1))))
+                ways += [(way | {name: x}, chance / len(values)) for x in values]
         return ways
 
     def _moves(self, state, player=1):
@@ -81,12 +91,13 @@ class Rules:
                     legal[name, tuple(names[pick] for pick in keys.get("pick", {}))] = True
         return list(legal)
 
-    def _outcomes(self, state, move, player=1):
+    def _outcomes(self, state, move, player=1, by_chance=False):
         """(probability, next state, cost, gain, observation) for each draw."""
         keys, found = self.keys[move[0]], []
         updates = keys.get("next", {})
         picked = self.names(state, player) | dict(zip(keys.get("pick", {}), move[1]))
-        for names in self._choices(keys.get("adversary") or keys.get("random", {}), picked):
+        domains = keys.get("adversary") or keys.get("random", {})
+        for names, chance in self._draws(domains, picked, by_chance or "random" in keys):
             if not self.value(keys.get("provided", "True"), names):
                 continue
             if weight := self.value(keys.get("weight", "1"), names, (0, 1), _is_amount):
@@ -96,9 +107,8 @@ class Rules:
                 )
                 cost = self.value(keys.get("cost", "1"), names, (0, 9), _is_amount)
                 gain = self.value(keys.get("gain", "0"), names, (-9, 9), _is_finite)
-                found.append(
-                    (weight, after, cost, gain, self.value(keys.get("observe", "0"), names))
-                )
+                observed = self.value(keys.get("observe", "0"), names)
+                found.append((chance * weight, after, cost, gain, observed))
         if not found:
             anywhere = self._substitute(list(product(*self.domains.values())), (state, move))
             found = [(1, anywhere, 1, 0, 0)]
@@ -375,7 +385,7 @@ def _finish_chances(rules, plan):
             if move and not rules.rule("stop", state):
                 if move not in rules.moves(state):
                     raise Unspecified("the chance of a plan that cannot be played")
-                for draw in rules.outcomes(state, move):
+                for draw in rules.outcomes(state, move, by_chance=True):
                     moved[draw[1]] += p * draw[0]
         playing = moved
     return tuple(chances)

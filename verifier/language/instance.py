@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
@@ -26,6 +27,7 @@ from verifier.language.values import (
     Value,
     brief,
     describe,
+    exact,
     kind,
     require_data,
     show,
@@ -33,6 +35,7 @@ from verifier.language.values import (
 )
 
 State = tuple[Value, ...]
+Draw = tuple[State, Value]  # what has been drawn so far, and its relative chance
 T = TypeVar("T")
 _STATES_TO_SCAN = 20_000  # when asking whether any state at all allows a move's picks
 
@@ -43,7 +46,7 @@ class Outcome(NamedTuple):
     draws: tuple[Value, ...]
     state: State
     observed: Value  # 0 where the move has no `observe`
-    weight: Value
+    weight: Value  # its chance, up to a factor that all outcomes of the move share
     cost: Value
     gain: Value
 
@@ -230,13 +233,29 @@ class Instance:
 
         With `most`, only the first so many.
         """
+        return self._outcomes(state, move, player, self.puzzle.kind != "strategy", most)
+
+    def chances(self, state: State, move: Move, player: int = 0) -> list[tuple[Value, Outcome]]:
+        """Each outcome with its probability, if chance makes the draws, an adversary's too."""
+        outcomes = self._outcomes(state, move, player, by_chance=True)
+        total = sum(outcome.weight for outcome in outcomes)
+        return [(exact(Fraction(outcome.weight, total)), outcome) for outcome in outcomes]
+
+    def _outcomes(
+        self, state: State, move: Move, player: int, by_chance: bool, most: int | None = None
+    ) -> list[Outcome]:
         rule, scope = self.puzzle.moves[move.name], self.scope(state, player)
         scope.update(zip(rule.picks, move.picks))
+        ways: Iterable[Draw] = (((), 1),)
+        for name, node in rule.draws.items():
+            # A domain that no earlier draw affects has the same size in every outcome.
+            dependent = by_chance and not node.free.isdisjoint(rule.draws)
+            ways = self._drawn(ways, name, node, scope, dependent)
         found = []
         draws: State = ()
         try:
-            for draws in self._choices(rule.draws, scope):
-                if outcome := self._outcome(rule, state, draws, scope):
+            for draws, share in ways:
+                if outcome := self._outcome(rule, state, draws, share, scope):
                     found.append(outcome)
                     if len(found) == most:
                         break
@@ -244,16 +263,35 @@ class Instance:
         except PuzzleError as error:
             raise error.during(self.situation(state, move, draws)) from None
         if not found:
-            chooser = "chance" if self.puzzle.kind == "process" else "the adversary"
+            chooser = "the adversary" if self.puzzle.kind == "strategy" else "chance"
             message = f"this legal move leaves {chooser} no choice; forbid it with `when`"
             raise PuzzleError(message, rule.place, self.situation(state, move))
         return found
 
-    def _outcome(self, rule: MoveRule, state: State, draws: State, scope: Scope) -> Outcome | None:
+    def _drawn(
+        self, ways: Iterable[Draw], name: str, node: Node, scope: Scope, dependent: bool
+    ) -> Iterator[Draw]:
+        """Each way so far, with one more draw. Its values share the chance of that way."""
+        for earlier, share in ways:
+            domain = self.domain(node, scope)
+            if dependent and not domain:
+                raise PuzzleError(
+                    f"the earlier draws leave nothing to draw `{name}` from; to make all of the "
+                    "combinations equally likely, make one draw from `combinations(...)`",
+                    node.place,
+                )
+            each = Fraction(share, domain.size) if dependent else share
+            for value in domain:
+                scope[name] = value
+                yield (*earlier, value), each
+
+    def _outcome(
+        self, rule: MoveRule, state: State, draws: State, share: Value, scope: Scope
+    ) -> Outcome | None:
         keys = rule.keys
         if "provided" in keys and not self.datum(keys["provided"], scope):
             return None
-        weight = self.amount(rule, "weight", scope) if "weight" in keys else 1
+        weight = share * self.amount(rule, "weight", scope) if "weight" in keys else share
         if not weight:
             return None
         after = list(state)
