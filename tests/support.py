@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from verifier.kernel import judge
+from verifier.kernel import certificate, formats, judge
+from verifier.kernel.evidence import Rejected
 from verifier.language.instance import Instance
 from verifier.language.puzzle import read_puzzle
 from verifier.solving import Solver
@@ -39,9 +40,22 @@ def question(puzzle, expression, /, **params):
 
 def settle(puzzle, expression, /, engine="auto", **params):
     """The finding, evidence and engines for one question. The evidence has been through JSON."""
-    settled = Solver(engine).settle(question(puzzle, expression, **params))
-    settled.evidence = json.loads(json.dumps(settled.evidence))
+    asked = question(puzzle, expression, **params)
+    settled = Solver(engine).settle(asked)
+    settled.evidence = read(asked, written(settled.evidence))
     return settled
+
+
+def written(proof):
+    """As a certificate holds it."""
+    return json.loads(json.dumps(formats.write(proof)))
+
+
+def read(asked, data):
+    try:
+        return formats.read(certificate.VERSION, asked, data)
+    except judge.MALFORMED as problem:
+        raise Rejected(repr(problem)) from problem
 
 
 def _judge(engine):

@@ -9,10 +9,11 @@ from tests.support import ROOT
 
 MAY_IMPORT = {
     "language": set(),
-    "compile": {"language", "numpy"},
-    "kernel": {"language", "compile"},
-    "engines": {"language", "compile", "kernel", "numpy", "pysat", "pysolvers", "ortools"},
-    "report": {"language", "compile", "kernel", "results", "tabulate"},
+    "model": {"language"},
+    "compile": {"language", "model", "numpy"},
+    "kernel": {"language", "model", "compile"},
+    "engines": {"language", "model", "compile", "kernel", "numpy", "pysat", "pysolvers", "ortools"},
+    "report": {"language", "model", "compile", "kernel", "results", "tabulate"},
 }
 ADAPTERS = {"pysat": "sat.py", "pysolvers": "sat.py", "ortools": "cpsat.py"}
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import SECOND, Effort, Engine, OutOfEffort, Unchecked
 from verifier.kernel import judge
-from verifier.kernel.evidence import RULES, Between, Evidence, Finding, Rejected
+from verifier.kernel.evidence import COMPILED, RULES, Between, Evidence, Finding, Rejected
 from verifier.language.questions import Question
 from verifier.language.values import INF, brief
 
@@ -44,6 +44,7 @@ class Solver:
     cross_check: bool = False
     on_bounds: Callable[[Between], None] = lambda bounds: None
     exhibits: list[dict[str, str]] | None = None
+    require: str = COMPILED  # the weakest trust level that will do
 
     def settle(self, question: Question) -> Settled:
         offered = offered_for(question)
@@ -91,13 +92,16 @@ class Solver:
         settled.engines += other.engines
         return settled
 
+    def _suffices(self, finding: Finding) -> bool:
+        return finding.trust in (RULES, self.require)
+
     def _run(self, question: Question, engine: Engine, budget: float) -> Settled:
         def checked(evidence: Evidence) -> Finding:
             try:
                 finding = judge.check(question, evidence)
             except Rejected as why:
                 raise EngineFault(f"the kernel rejected {engine.name}'s evidence: {why}") from why
-            if isinstance(finding.value, Between):
+            if isinstance(finding.value, Between) and self._suffices(finding):
                 self.on_bounds(finding.value)
             return finding
 
@@ -106,13 +110,15 @@ class Solver:
 
         began = time.process_time()
         exhibits: list[dict[str, str]] | None = None if self.exhibits is None else []
-        solution = engine.solve(question, Effort(budget, progress, exhibits))
+        solution = engine.solve(question, Effort(budget, progress, exhibits, self.require))
         if self.exhibits is not None:
             self.exhibits += exhibits or []
         solved = time.process_time()
         finding = checked(solution.evidence)
         if isinstance(finding.value, Between):
             raise Unsupported("it can prove only bounds")
+        if not self._suffices(finding):
+            raise Unsupported('it has evidence only at the level "compiled", not "rules"')
         times = solved - began, time.process_time() - solved
         return Settled(finding, solution.evidence, [engine.name], solution.model, *times)
 

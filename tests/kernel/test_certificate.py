@@ -59,7 +59,7 @@ FORGERIES = {
         "value",
         lambda d: {"params": {"sides": 5}, "questions": relabelled(d, "= 6", "= 5")},
     ),
-    "a later format": ("value", lambda d: {"version": 2}),
+    "a later format": ("value", lambda d: {"version": certificate.VERSION + 1}),
     "a float": ("value", lambda d: {"params": {"sides": 6.0}}),
 }
 

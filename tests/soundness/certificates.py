@@ -5,6 +5,7 @@ import json
 import random
 import traceback
 
+from tests import support
 from tests.soundness import harness, naive, puzzles, rewrites
 from tests.soundness.forgery import forged
 from tests.soundness.harness import Find
@@ -17,11 +18,11 @@ def _honest(rng, tables, question):
     """A puzzle whose claims say that the answer is what it is, and that it is not."""
     asked = harness.pose(tables, question)
     evidence = harness.solve(rng.choice(harness.offered(asked)), asked)[-1]
-    value = judge.check(asked, evidence).value
+    value = judge.check(asked, support.read(asked, evidence)).value
     claims = [f"{harness.written(question)} {sign} {show(value)}" for sign in ("==", "!=")]
     document = {
         "format": certificate.FORMAT,
-        "version": 1,
+        "version": certificate.VERSION,
         "name": "random",
         "params": dict(tables["params"]),
         "puzzle": _text(tables, claims),

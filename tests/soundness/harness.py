@@ -1,6 +1,5 @@
 """Puts a generated question to the product, and compares what comes back with the truth."""
 
-import json
 import re
 import signal
 from contextlib import ExitStack, contextmanager
@@ -75,7 +74,7 @@ def solve(engine, asked):
             return len(given) < 3
 
     def keep(evidence):
-        given.append(json.loads(json.dumps(evidence)))
+        given.append(support.written(evidence))
 
     keep(engine.solve(asked, Eager(SECOND // 10, keep)).evidence)
     return given
@@ -90,7 +89,7 @@ def plain(value):
 
 def contradiction(asked, evidence, truth):
     """The kernel's finding, if it is false."""
-    finding = judge.check(asked, evidence)
+    finding = judge.check(asked, support.read(asked, evidence))
     if isinstance(finding.value, Between):
         true = all(finding.value.low <= answer <= finding.value.high for answer in truth.answers)
     else:

@@ -26,16 +26,13 @@ from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Se
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
+from verifier.language.errors import Unsupported as Unsupported
 from verifier.language.values import INF, Domain, Value
 
 TABLE_LIMIT = 20_000  # the most values, or combinations of values, that are ever tabulated
 _LONG = 8  # a longer table is worth remembering
 BOOLEAN = (False, True)
 Bounds = tuple[int, int]
-
-
-class Unsupported(Exception):
-    """This has no compiled form, or none of a useful size. The evaluator may still serve."""
 
 
 class _Column(tuple[Value, ...]):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from verifier.kernel.evidence import Evidence
+from verifier.kernel.evidence import COMPILED, Evidence
 from verifier.language.questions import Question
 from verifier.language.values import INF, Value
 
@@ -30,6 +30,7 @@ class Effort:
 
     `progress` takes evidence that settles only bounds, which are shown if time runs out. Where
     `exhibits` is a list, the solver adapters add each problem's files to it, by their endings.
+    Where `require` is "rules", only evidence at that level is of use, however dear its check.
     """
 
     def __init__(
@@ -37,9 +38,10 @@ class Effort:
         budget: float = INF,
         progress: Callable[[Evidence], None] = lambda evidence: None,
         exhibits: list[dict[str, str]] | None = None,
+        require: str = COMPILED,
     ) -> None:
         self.budget, self.spent = budget, 0
-        self.progress, self.exhibits = progress, exhibits
+        self.progress, self.exhibits, self.require = progress, exhibits, require
         self._reported = SECOND // 4
 
     def spend(self, units: int) -> None:

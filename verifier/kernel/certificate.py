@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import json
 import zlib
+from collections import Counter
 from collections.abc import Hashable
 from typing import Any, NamedTuple, NoReturn
 
-from verifier.kernel import judge
+from verifier.kernel import formats, judge
 from verifier.kernel.evidence import Evidence, Finding, Rejected, pick, read_value, require
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance
@@ -19,7 +20,7 @@ from verifier.language.puzzle import Claim, read_puzzle
 from verifier.language.questions import Question
 from verifier.language.values import Value, show, show_bindings
 
-FORMAT, VERSION = "puzzle-verifier certificate", 1
+FORMAT, VERSION = "puzzle-verifier certificate", formats.VERSIONS[-1]
 SIZE_LIMIT = 500_000_000
 _GZIP = 31  # zlib's name for that container
 
@@ -33,6 +34,8 @@ class Theorem(NamedTuple):
     expression: str
     value: Value  # for a claim, whether it holds
     trust: str
+    recomputed: bool
+    cases: tuple[dict[str, Value], ...] = ()  # the `for` values, up to the first that fails
 
 
 def label(question: Question) -> str:
@@ -49,12 +52,16 @@ def read(data: bytes) -> dict[str, Any]:
     try:
         if data.startswith(b"\x1f\x8b"):
             data = _unpacked(data)
-        document = json.loads(data, parse_float=_inexact, parse_constant=_inexact)
+        document = json.loads(
+            data, object_pairs_hook=_object, parse_float=_inexact, parse_constant=_inexact
+        )
     except (ValueError, zlib.error, RecursionError) as problem:
         raise Rejected(f"it is not valid JSON ({problem})") from None
     require(isinstance(document, dict) and document.get("format") == FORMAT, "it is no certificate")
-    if document.get("version") != VERSION:
-        raise Rejected(f"its format is not version {VERSION}; a later release may read it")
+    if document.get("version") not in formats.VERSIONS:
+        raise Rejected(
+            f"its format is none of versions 1 to {VERSION}; a later release may read it"
+        )
     return dict(document)
 
 
@@ -66,6 +73,15 @@ def _unpacked(packed: bytes) -> bytes:
         size, rest = size + len(chunk), inflater.unconsumed_tail
     require(inflater.eof and size <= limit, f"it is cut short, or unpacks to over {limit:,} bytes")
     return zlib.decompress(packed, _GZIP)
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Of a key given twice, a person would read the first value and Python the last."""
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        key, _ = Counter(key for key, _ in pairs).most_common(1)[0]
+        raise Rejected(f"it gives the key {key[:40]!r} twice")
+    return members
 
 
 def _inexact(text: str) -> NoReturn:
@@ -91,18 +107,23 @@ def _verify(document: dict[str, Evidence]) -> Theorem:
         if question.identity not in findings:
             entry = document["questions"].get(label(question))
             require(entry, f"it has no evidence for {label(question)}")
-            findings[question.identity] = judge.check(question, entry["evidence"])
+            proof = formats.read(document["version"], question, entry["evidence"])
+            findings[question.identity] = judge.check(question, proof)
         return findings[question.identity]
 
     court = judge.Judge(find)
     if "claim" not in document:
         value = court.value(instance, instance.puzzle.expression(document["expression"]))
         require(show(value) == document["value"], "the evidence gives another value")
-        return Theorem(name, instance, None, document["expression"], value, court.trust)
+        return Theorem(
+            name, instance, None, document["expression"], value, court.trust, court.recomputed
+        )
     claim = pick(instance.puzzle.claims, document["claim"]["number"] - 1)
     recorded = document["claim"]["text"], document["claim"]["that"]
     require(recorded == (claim.text, claim.that.place.source), "the puzzle has no such claim")
-    holds = court.rule_on(instance, claim).holds
+    holds, trust, _, cases = court.rule_on(instance, claim)
     verdict = "proved" if holds else "refuted"
     require(verdict == document["verdict"], f"the evidence shows that the claim is {verdict}")
-    return Theorem(name, instance, claim, claim.that.place.source, holds, court.trust)
+    return Theorem(
+        name, instance, claim, claim.that.place.source, holds, trust, court.recomputed, cases
+    )

@@ -10,11 +10,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from verifier.kernel.proofs import COMPILED as COMPILED
+from verifier.kernel.proofs import RULES as RULES
 from verifier.language.instance import Instance, State
 from verifier.language.values import INF, Move, Number, Table, Value, exact, items, kind
 
 Evidence: TypeAlias = Any
-RULES, COMPILED = "rules", "compiled"
 T = TypeVar("T")
 
 
@@ -34,6 +35,7 @@ class Finding(NamedTuple):
 
     value: Value
     trust: str
+    recomputed: bool = False  # by the compiled code that found it
 
 
 def between(low: Number, high: Number) -> Value:

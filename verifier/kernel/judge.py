@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import NamedTuple
 
-from verifier.compile.terms import Unsupported
 from verifier.kernel.evidence import COMPILED, RULES, Between, Evidence, Finding, Rejected, require
-from verifier.language.errors import Failure, PuzzleError
+from verifier.kernel.proofs import Proof, is_recomputed, trust_of
+from verifier.language.errors import Failure, PuzzleError, Unsupported
 from verifier.language.instance import Instance
 from verifier.language.puzzle import Claim
 from verifier.language.questions import Oracle, Question
@@ -25,18 +25,21 @@ def check(question: Question, evidence: Evidence) -> Finding:
     """What the evidence shows. Raises Rejected, or PuzzleError if it leads to a failing rule."""
     checker = import_module(f"verifier.kernel.{question.kind}")
     try:
-        finding: Finding = checker.check(question, evidence)
+        value = checker.check(question, evidence)
     except MALFORMED as problem:
         raise Rejected(
             f"the evidence is malformed ({type(problem).__name__}: {problem})"
         ) from problem
-    return finding
+    if not isinstance(evidence, Proof):  # this kind has no records yet, and names its own trust
+        return Finding(*value)
+    return Finding(value, trust_of(evidence), is_recomputed(evidence))
 
 
 class Ruling(NamedTuple):
     holds: bool
     trust: str
     failing: dict[str, Value]  # the first combination of the claim's `for` lists that fails
+    cases: tuple[dict[str, Value], ...]  # each combination that was tried, up to that one
 
 
 class Judge:
@@ -44,18 +47,20 @@ class Judge:
 
     def __init__(self, find: Callable[[Question], Finding]) -> None:
         self._find = find
-        self.trust = RULES
+        self.trust, self.recomputed = RULES, False
 
     def answer(self, question: Question) -> Value:
         finding = self._find(question)
         require(not isinstance(finding.value, Between), "the evidence gives only bounds")
         self.trust = self.trust if finding.trust == RULES else COMPILED
+        self.recomputed |= finding.recomputed
         return finding.value
 
     def value(self, instance: Instance, node: Node) -> Value:
         return instance.value(node, instance.scope(oracle=self.answer))
 
     def rule_on(self, instance: Instance, claim: Claim) -> Ruling:
+        tried = []
         for case in cases(instance, list(claim.sweep.items()), self.answer):
             holds = self.value(case, claim.that)
             if not isinstance(holds, bool):
@@ -63,9 +68,10 @@ class Judge:
                     f"a claim is a condition, but this is {describe(holds)}; compare it, with `==`"
                 )
                 raise PuzzleError(message, claim.that.place)
+            tried.append({name: case.params[name] for name in claim.sweep})
             if not holds:
-                return Ruling(False, self.trust, {name: case.params[name] for name in claim.sweep})
-        return Ruling(True, self.trust, {})
+                return Ruling(False, self.trust, tried[-1], tuple(tried))
+        return Ruling(True, self.trust, {}, tuple(tried))
 
 
 def cases(instance: Instance, sweep: list[tuple[str, Node]], oracle: Oracle) -> Iterator[Instance]:

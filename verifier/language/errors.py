@@ -70,6 +70,10 @@ class Failure(Exception):
     """An operation has no value. The evaluator adds the place, making it a PuzzleError."""
 
 
+class Unsupported(Exception):
+    """This method does not apply, or would be too large. Another may still serve."""
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The tail of a message about an unknown name: the near one, if there is one."""
     from difflib import get_close_matches

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable
 from typing import Any
 
-from verifier.kernel import certificate, judge
+from verifier.kernel import certificate, formats, judge
 from verifier.kernel.evidence import Between, Rejected, write_value
 from verifier.language.errors import PuzzleError
 from verifier.language.puzzle import read_puzzle
@@ -33,7 +33,8 @@ class Archive:
         began = time.process_time()
         try:
             entry = self._entries[certificate.label(question)]
-            finding = judge.check(question, entry["evidence"])
+            proof = formats.read(entry["version"], question, entry["evidence"])
+            finding = judge.check(question, proof)
             engines = [str(name) for name in entry["engines"]]
             model = {k: v for k, v in entry["model"].items() if isinstance(v, int | str)}
         except (Rejected, PuzzleError, *judge.MALFORMED):
@@ -41,7 +42,7 @@ class Archive:
         if isinstance(finding.value, Between):
             return None
         spent = time.process_time() - began
-        return Settled(finding, entry["evidence"], engines, model, check_seconds=spent, reused=True)
+        return Settled(finding, proof, engines, model, check_seconds=spent, reused=True)
 
     def pack(self, result: Result, asked: Iterable[tuple[Question, Settled]]) -> bytes:
         """The certificate, gzipped if it is large."""
@@ -60,7 +61,7 @@ class Archive:
             certificate.label(question): {
                 "engines": s.engines,
                 "model": s.model,
-                "evidence": s.evidence,
+                "evidence": formats.write(s.evidence),
             }
             for question, s in asked
         }
@@ -87,7 +88,8 @@ def _reusable(task: Task) -> dict[str, Any]:
         text = document["puzzle"]
         if text != task.puzzle.text and not same_rules(read_puzzle(text), task.puzzle):
             return {}
-        entries = document["questions"].items()
+        version = {"version": document["version"]}
+        entries = ((label, entry | version) for label, entry in document["questions"].items())
         return {k: v for k, v in entries if task.options.engine in ("auto", *v["engines"][:1])}
     except (Rejected, PuzzleError, *judge.MALFORMED):
         return {}

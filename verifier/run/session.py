@@ -191,7 +191,7 @@ class _Attempt:
     def _facts(self, explained: list[Hashable]) -> tuple[Fact, ...]:
         facts, varied = [], self._varied([question for question, _ in self.asked.values()])
         for key, (question, settled) in list(self.asked.items()):
-            value, trust = settled.finding
+            value, trust, _ = settled.finding
             fact = Fact(
                 question=str(question),
                 params={name: question.instance.params[name] for name in varied},

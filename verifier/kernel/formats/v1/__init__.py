@@ -1,0 +1,1 @@
+"""Version 1, which is only read. Each kind has a module with `read(question, data) -> Proof`."""

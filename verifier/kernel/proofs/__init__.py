@@ -1,0 +1,44 @@
+"""Evidence, as a frozen record for each theorem that the kernel knows.
+
+A record is only a statement of what to check: none is believed. Its type says what the check
+trusts. Certificates name records and their fields, so released names never change, and a new
+field needs a default that keeps the old meaning.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+RULES, COMPILED = "rules", "compiled"
+
+
+@dataclass(frozen=True)
+class Proof:
+    """Checked by the reference evaluator alone, unless it holds a record that is not."""
+
+    def parts(self) -> Iterator[Proof]:
+        """This record, and every record inside it."""
+        yield self
+        for field in vars(self).values():
+            for item in field if isinstance(field, tuple) else (field,):
+                if isinstance(item, Proof):
+                    yield from item.parts()
+
+
+@dataclass(frozen=True)
+class Compiled(Proof):
+    """Checked against a compiled form of the rules."""
+
+
+@dataclass(frozen=True)
+class Recomputed(Compiled):
+    """Checked by running again the compiled code that found the answer."""
+
+
+def trust_of(proof: Proof) -> str:
+    return COMPILED if any(isinstance(part, Compiled) for part in proof.parts()) else RULES
+
+
+def is_recomputed(proof: Proof) -> bool:
+    return any(isinstance(part, Recomputed) for part in proof.parts())

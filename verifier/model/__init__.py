@@ -1,0 +1,1 @@
+"""What each kind of puzzle means, by the reference evaluator."""
