@@ -16,14 +16,13 @@ from bisect import bisect_left
 from collections.abc import Container, Iterable, Mapping
 
 from verifier.compile.cnf import FALSE, TRUE, Cnf
-from verifier.compile.terms import Condition, Scalar, Term, Unsupported, cone
+from verifier.compile.terms import Scalar, Term, Unsupported, cone
+from verifier.compile.version1 import FEW_VALUES, LADDER_LIMIT, RARE_RESULTS
 from verifier.language.values import Value, show
 
 Cases = dict[Value, int]  # values that cannot occur are left out
 Ladder = list[tuple[Value, int]]  # the first rung is TRUE
 _PAIR_LIMIT = 200_000
-_LADDER_LIMIT = 400
-_FEW_VALUES = 5
 
 
 class Circuit:
@@ -36,8 +35,8 @@ class Circuit:
         self._cases: dict[Term, Cases] = dict(inputs or {})
         self._ladders: dict[Term, Ladder] = {}
 
-    def literal(self, condition: Condition) -> int:
-        return self.cases(condition).get(True, FALSE)
+    def literal(self, condition: Scalar) -> int:
+        return self.cnf.any(literal for value, literal in self.cases(condition).items() if value)
 
     def cases(self, x: Scalar) -> Cases:
         if not isinstance(x, Term):
@@ -117,10 +116,10 @@ class Circuit:
     def _coincidences(self, term: Term) -> Cases | None:
         """A test that picks out a few values of a sum of two, as `a != b` does, needs no adder."""
         total = term.args[0]
-        if not term.boolean or len(total.args) != 2 or len(term.data) < _FEW_VALUES:
+        if not term.boolean or len(total.args) != 2 or len(term.data) < FEW_VALUES:
             return None
         rare = min(term.values or (), key=term.data.count)
-        if term.data.count(rare) > 2:
+        if term.data.count(rare) > RARE_RESULTS:
             return None
         left, right = self._scaled(total)
         targets = [value - total.data[0] for value, to in term.table.items() if to == rare]
@@ -160,7 +159,7 @@ class Circuit:
         return {v: self.cnf.all([here, -above]) for (v, here), above in zip(ladder, higher)}
 
     def _at_least(self, term: Term, number: int) -> int:
-        if term.op == "sum" and len(term.values or range(_LADDER_LIMIT + 1)) > _LADDER_LIMIT:
+        if term.op == "sum" and len(term.values or range(LADDER_LIMIT + 1)) > LADDER_LIMIT:
             return self._binary_at_least(term, number)
         return _rung(self.ladder(term), number)
 

@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 
 from verifier.compile.terms import Unsupported
+from verifier.compile.version1 import PAIRWISE_LIMIT
 
 TRUE, FALSE = 1, -1  # variable 1 is true in every formula
 CLAUSE_LIMIT = 3_000_000
@@ -52,7 +53,7 @@ class Cnf:
         return self.any([self.all([a, -b]), self.all([-a, b])])
 
     def at_most_one(self, literals: Sequence[int]) -> None:
-        if len(literals) <= 6:
+        if len(literals) <= PAIRWISE_LIMIT:
             for a, b in itertools.combinations(literals, 2):
                 self.add(-a, -b)
             return

@@ -20,7 +20,10 @@ from verifier.language.values import INF, Domain, Value, items
 
 
 class CompiledMove(NamedTuple):
-    """Each part means something only where the guards before it hold and nothing has failed."""
+    """Each part means something only where the guards before it hold and nothing has failed.
+
+    Elsewhere a term of `after` may lie outside its slot's values, and be of any kind.
+    """
 
     rule: MoveRule
     picks: list[Shape]  # their domains hold every value that the picks can take in any state

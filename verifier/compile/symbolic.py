@@ -188,11 +188,9 @@ class Algebra:
         return [(value, self.equal(x, value)) for value in values]
 
     def truth(self, x: Symbolic) -> Condition:
-        if isinstance(x, Term) and x.bounds:
-            return x if x.boolean else self.graph.negate(self.graph.between(x, 0, 0))
         if isinstance(x, SymbolicList | SymbolicSet):
             return self.graph.any(guard for guard, _ in self.entries(x))
-        return self.graph.apply(bool, [self.pack(x)], (0, 1))
+        return self.graph.truth(self.pack(x))
 
     def count(self, entries: Iterable[Entry]) -> Scalar:
         return self.fixed(self.graph.sum((1, guard) for guard, _ in entries))

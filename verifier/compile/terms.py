@@ -15,6 +15,10 @@ apply     a total Python function         that function of the arguments
 
 A term may hold any value of the language. The builders take and return plain values where no
 variable is involved, so `const` appears only as an argument of another term.
+
+What a term says of its range holds under every assignment, and not only where some guard does. So
+no builder takes a range on trust: where it needs a condition it takes the truth of what it is
+given, and where it needs an integer it refuses anything else.
 """
 
 from __future__ import annotations
@@ -26,10 +30,10 @@ from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Se
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
+from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.errors import Unsupported as Unsupported
 from verifier.language.values import INF, Domain, Value
 
-TABLE_LIMIT = 20_000  # the most values, or combinations of values, that are ever tabulated
 _LONG = 8  # a longer table is worth remembering
 BOOLEAN = (False, True)
 Bounds = tuple[int, int]
@@ -81,7 +85,7 @@ class Term:
         bounds: Bounds | None,
     ) -> None:
         if values:
-            bounds = (values.bounds if isinstance(values, _Column) else _bounds(values)) or bounds
+            bounds = values.bounds if isinstance(values, _Column) else _bounds(values)
         self.index, self.op, self.data, self.args = index, op, data, args
         self.bounds = bounds
         self.boolean = bounds == (0, 1)
@@ -155,6 +159,12 @@ def bounds_of(x: Any) -> Bounds | None:
     if isinstance(x, Term):
         return x.bounds
     return (int(x), int(x)) if isinstance(x, int) else None
+
+
+def _integer_bounds(x: Scalar) -> Bounds:
+    if not (bounds := bounds_of(x)):
+        raise Unsupported("a value that may not be an integer is used as one")
+    return bounds
 
 
 def base_of(term: Term) -> Term:
@@ -251,18 +261,31 @@ class Graph:
         arguments: Sequence[Scalar],
         bounds: Bounds | None = None,
     ) -> Scalar:
-        """Any total function. Equal functions should compare equal, so that terms are shared."""
+        """Any total function. Equal functions should compare equal, so that terms are shared.
+
+        `bounds` serve where the cases are too many to try. They must enclose the result for all
+        the values that these arguments can take.
+        """
         if not any(isinstance(argument, Term) for argument in arguments):
             return function(*arguments)
         if (result := self._tabulated(function, arguments)) is not NotImplemented:
             return result
-        cases = combinations_of(arguments)
-        values = None if cases is None else tuple(dict.fromkeys(itertools.starmap(function, cases)))
-        return self._make("apply", function, arguments, values, bounds)
+        if (cases := combinations_of(arguments)) is None:
+            return self._make("apply", function, arguments, None, bounds)
+        values = tuple(dict.fromkeys(itertools.starmap(function, cases)))
+        return self._make("apply", function, arguments, values)
 
     # Conditions
 
-    def negate(self, condition: Condition) -> Condition:
+    def truth(self, x: Scalar) -> Condition:
+        if not isinstance(x, Term):
+            return bool(x)
+        if x.boolean:
+            return x
+        return self.negate(self.between(x, 0, 0)) if x.bounds else self.apply(bool, [x], (0, 1))
+
+    def negate(self, condition: Scalar) -> Condition:
+        condition = self.truth(condition)
         if not isinstance(condition, Term):
             return not condition
         if condition.op == "not":
@@ -275,9 +298,9 @@ class Graph:
             )
         return self._negations[condition]
 
-    def all(self, conditions: Iterable[Condition]) -> Condition:
+    def all(self, conditions: Iterable[Scalar]) -> Condition:
         by_base: dict[Term, Condition] = {}
-        for condition in conditions:
+        for condition in map(self.truth, conditions):
             if not isinstance(condition, Term):
                 if not condition:
                     return False
@@ -294,12 +317,12 @@ class Graph:
             return parts[0] if parts else True
         return self._make("and", None, parts)
 
-    def any(self, conditions: Iterable[Condition]) -> Condition:
+    def any(self, conditions: Iterable[Scalar]) -> Condition:
         return self.negate(self.all(map(self.negate, conditions)))
 
     def between(self, x: Scalar, low: float, high: float) -> Condition:
         """Whether an integer lies in low..high, where either end may be infinite."""
-        least, most = bounds_of(x) or (-INF, INF)
+        least, most = _integer_bounds(x)
         low, high = max(low, least), min(high, most)
         if low > high or (low, high) == (least, most):
             return low <= high
@@ -317,7 +340,8 @@ class Graph:
             return self.between(a, b, b)
         return self.apply(operator.eq, [a, b], (0, 1))
 
-    def choose(self, condition: Condition, then: Scalar, otherwise: Scalar) -> Scalar:
+    def choose(self, condition: Scalar, then: Scalar, otherwise: Scalar) -> Scalar:
+        condition = self.truth(condition)
         if not isinstance(condition, Term):
             return then if condition else otherwise
         if then is otherwise:
@@ -343,6 +367,7 @@ class Graph:
         pending = list(parts)
         while pending:
             weight, x = pending.pop()
+            _integer_bounds(x)
             if not isinstance(x, Term):
                 offset += weight * x
             elif x.op == "sum":
@@ -363,7 +388,7 @@ class Graph:
 
         if (result := self._tabulated(total, args, (offset, coefficients))) is not NotImplemented:
             return result
-        ends = [sorted(c * end for end in x.bounds or ()) for c, x in zip(coefficients, args)]
+        ends = [sorted(c * end for end in _integer_bounds(x)) for c, x in zip(coefficients, args)]
         low, high = (offset + sum(side) for side in zip(*ends))
         every = range(low, high + 1, math.gcd(*coefficients))
         values = _progression(every) if high - low < TABLE_LIMIT * every.step else None

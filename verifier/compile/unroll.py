@@ -169,13 +169,13 @@ class Unroller:
         """The first operand that decides, or else the last."""
         options: list[Entry] = []
         going: Condition = True
-        for part in node.parts:
-            reached, going = going, False
+        for place, part in enumerate(node.parts, 1):
+            reached, going, last = going, False, place == len(node.parts)
             with self._assuming(reached):
                 value = self._value(part, scope)
-                truth = part is node.parts[-1] or self.algebra.truth(value)
+                truth = last or self.algebra.truth(value)
                 decides = truth if node.op == "or" else self.graph.negate(truth)
-                if isinstance(value, Term) and value.boolean and part is not node.parts[-1]:
+                if isinstance(value, Term) and value.boolean and not last:
                     value = node.op == "or"
                 options.append((decides, value))
                 going = self.graph.all([reached, self.graph.negate(decides)])

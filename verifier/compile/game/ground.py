@@ -9,7 +9,8 @@ from typing import NamedTuple
 from verifier.compile.game.conditions import excludes, simplified
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic, kind_of, never
-from verifier.compile.terms import TABLE_LIMIT, Condition, Scalar, Term, Unsupported, values_of
+from verifier.compile.terms import Condition, Scalar, Term, Unsupported, values_of
+from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.arena import ENDINGS, tells_players_apart
 from verifier.language.domains import Array, Permutations, Subsets
 from verifier.language.instance import Instance, State

@@ -22,7 +22,8 @@ from verifier.compile.symbolic import (
     make_list,
     make_set,
 )
-from verifier.compile.terms import TABLE_LIMIT, Condition, Term, Unsupported, bounds_of
+from verifier.compile.terms import Condition, Term, Unsupported, bounds_of
+from verifier.compile.version1 import CHOICE_LIMIT, REPEAT_LIMIT, TABLE_LIMIT
 from verifier.language.values import INF, Value, order
 
 if TYPE_CHECKING:
@@ -178,13 +179,13 @@ def _zip(on: Lifted, *collections: Symbolic, strict: Symbolic = False) -> Symbol
 
 
 def _product(on: Lifted, *collections: Symbolic, repeat: Symbolic = 1) -> Symbolic:
-    if repeat not in range(20) or any(kind_of(c) not in COLLECTIONS for c in collections):
+    if repeat not in range(REPEAT_LIMIT) or any(kind_of(c) not in COLLECTIONS for c in collections):
         return NotImplemented
     return _tuples(on, itertools.product(*map(on.entries, collections), repeat=repeat))
 
 
 def _combinations(on: Lifted, iterable: Symbolic, r: Symbolic) -> Symbolic:
-    if r not in range(1000) or kind_of(iterable) not in COLLECTIONS:
+    if r not in range(CHOICE_LIMIT) or kind_of(iterable) not in COLLECTIONS:
         return NotImplemented
     return _tuples(on, itertools.combinations(on.entries(iterable), r))
 

@@ -18,14 +18,13 @@ from verifier.compile.symbolic import (
     make_list,
     make_set,
 )
-from verifier.compile.terms import TABLE_LIMIT, Condition, Term, bounds_of
+from verifier.compile.terms import Condition, Term, bounds_of
+from verifier.compile.version1 import LONG_PRODUCT, LONG_SUM, MODULUS_LIMIT, TABLE_LIMIT
 from verifier.language.operations import OPERATIONS
 from verifier.language.values import INF, Value
 
 if TYPE_CHECKING:
     from verifier.compile.lifted import Lifted
-
-_LONG_SUM = 100  # times the modulus
 
 
 def _plus(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
@@ -55,9 +54,9 @@ def _times(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
 
 def _modulo(on: Lifted, a: Symbolic, modulus: Symbolic) -> Symbolic:
     """A long sum or product is reduced part by part, so that no large number is carried."""
-    if not (isinstance(a, Term) and isinstance(modulus, int) and 0 < modulus < 2**64):
+    if not (isinstance(a, Term) and isinstance(modulus, int) and 0 < modulus < MODULUS_LIMIT):
         return NotImplemented
-    if a.op == "sum" and a.bounds and a.bounds[1] - a.bounds[0] > _LONG_SUM * modulus:
+    if a.op == "sum" and a.bounds and a.bounds[1] - a.bounds[0] > LONG_SUM * modulus:
         scaled = [on.graph.sum([(c % modulus, x)]) for c, x in zip(a.data[1], a.args)]
         if are_integers(*scaled):
             parts = [a.data[0] % modulus, *(on.opaque("%", [x, modulus]) for x in scaled)]
@@ -70,7 +69,7 @@ def _modulo(on: Lifted, a: Symbolic, modulus: Symbolic) -> Symbolic:
             pending += reversed(x.args)
         else:
             factors.append(x.data if isinstance(x, Term) and x.op == "const" else x)
-    if pending or len(factors) < 3:
+    if pending or len(factors) < LONG_PRODUCT:
         return NotImplemented
     result = 1
     for factor in factors:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from verifier.compile.symbolic import Symbolic
 from verifier.compile.terms import Bounds, Term, bounds_of
+from verifier.compile.version1 import INTEGER_BITS
 from verifier.language.errors import Failure
 from verifier.language.operations import OPERATIONS
 from verifier.language.values import Value
@@ -52,7 +53,8 @@ def operation_of(term: Term) -> str:
 
 def are_integers(*values: Symbolic) -> bool:
     """Integers small enough that no arithmetic on them can meet the language's limit."""
-    return all((b := bounds_of(x)) and max(-b[0], b[1]).bit_length() < 1000 for x in values)
+    ranges = map(bounds_of, values)
+    return all(ends and max(-ends[0], ends[1]).bit_length() < INTEGER_BITS for ends in ranges)
 
 
 def result_bounds(name: str, arguments: Sequence[Symbolic]) -> Bounds | None:
