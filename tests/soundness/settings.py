@@ -42,7 +42,7 @@ THRESHOLDS = {
         "compile.counting.residuals._TABULATED_RANGE": [0, 2],
         "compile.counting.substitution._WIDE": [1],
         "compile.counting.summands.PRODUCT_LIMIT": [0],
-        "engines.counting.race._HEAD_START": [0],
+        "engines.costs.HEAD_START": [0],
     },
     "process": {"engines.process.equations.DENSE_FILL": [0]},
 }

@@ -16,11 +16,12 @@ from functools import reduce
 
 from verifier.compile.counting.cells import Column
 from verifier.compile.counting.deals import multinomial, multiplicity
-from verifier.compile.counting.outcome import Outcome, Valueless, outcome_of
+from verifier.compile.counting.dealt import DealtQuestion, Valueless
 from verifier.compile.counting.question import lists_events, none_better, none_unlisted
 from verifier.compile.counting.residuals import Residual
+from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.summands import expanded, multiplied_out
-from verifier.compile.counting.sweep import Plan, Sweep, Tally
+from verifier.compile.counting.sweep import Sweep, SweepPlan, Tally
 from verifier.kernel.evidence import (
     COMPILED,
     RULES,
@@ -147,18 +148,18 @@ def _list(question: Question, evidence: Evidence) -> Finding:
     return Finding(answer(question, tally), COMPILED)
 
 
-def _zones(outcome: Outcome, root: Residual, data: Evidence) -> list[list[int]]:
-    zones = [[index(slot, len(outcome.deal_of)) for slot in zone] for zone in data]
+def _zones(dealt: DealtQuestion, root: Residual, data: Evidence) -> list[list[int]]:
+    zones = [[index(slot, len(dealt.deal_of)) for slot in zone] for zone in data]
     require(sum(map(len, zones)) == len(set().union(*zones)), "a slot is named twice")
-    require(all(outcome.is_zone(z, root) for z in zones), "the slots of a zone differ")
+    require(all(dealt.is_zone(z, root) for z in zones), "the slots of a zone differ")
     return zones
 
 
-def _columns(outcome: Outcome, root: Residual, data: Evidence) -> list[Column]:
-    columns = [Column(index(d, len(outcome.deals)), tuple(map(integer, c))) for d, c in data]
+def _columns(dealt: DealtQuestion, root: Residual, data: Evidence) -> list[Column]:
+    columns = [Column(index(d, len(dealt.deals)), tuple(map(integer, c))) for d, c in data]
     for d in {column.deal for column in columns}:
         classes = [column.items for column in columns if column.deal == d]
-        require(outcome.are_classes(d, classes, root), "the items of a class differ")
+        require(dealt.are_classes(d, classes, root), "the items of a class differ")
     return columns
 
 
@@ -168,11 +169,11 @@ def weighed_tables(question: Question, evidence: Evidence) -> Iterator[tuple[Val
     Two states with one table differ by reordering within zones and exchanging items within
     classes, and neither changes the outcome. So any one of them gives the value of them all.
     """
-    outcome = outcome_of(question)
-    zones = _zones(outcome, outcome.root, evidence["zones"])
-    columns = _columns(outcome, outcome.root, evidence["classes"])
-    require(sum(map(len, zones)) == len(outcome.deal_of), "a slot is in no zone")
-    deals = outcome.deals
+    dealt = dealt_of(question)
+    zones = _zones(dealt, dealt.root, evidence["zones"])
+    columns = _columns(dealt, dealt.root, evidence["classes"])
+    require(sum(map(len, zones)) == len(dealt.deal_of), "a slot is in no zone")
+    deals = dealt.deals
     stocks = [
         [item for item in items for _ in range(deals[d].copies[item])] for d, items in columns
     ]
@@ -180,17 +181,17 @@ def weighed_tables(question: Question, evidence: Evidence) -> Iterator[tuple[Val
         held: dict[int, int] = {}
         used, weight = [0] * len(columns), 1
         for zone, row in zip(zones, table, strict=True):
-            own = [c for c, column in enumerate(columns) if column.deal == outcome.deal_of[zone[0]]]
+            own = [c for c, column in enumerate(columns) if column.deal == dealt.deal_of[zone[0]]]
             require(sum(index(n, len(zone) + 1) for n in row) == len(zone), "a zone is not filled")
             weight *= multinomial(row)
-            replace, slots = deals[outcome.deal_of[zone[0]]].replace, iter(zone)
+            replace, slots = deals[dealt.deal_of[zone[0]]].replace, iter(zone)
             for c, count in zip(own, row, strict=True):
                 for _ in range(count):
                     held[next(slots)] = stocks[c][0 if replace else used[c]]
                     used[c] += 1
         for column, stock, count in zip(columns, stocks, used):
             weight *= deals[column.deal].ways(len(stock), count)
-        yield value_at(question, outcome.state(held)), weight // outcome.repeats
+        yield value_at(question, dealt.state(held)), weight // dealt.repeats
 
 
 def _cells(question: Question, evidence: Evidence) -> Finding:
@@ -204,21 +205,21 @@ def _cells(question: Question, evidence: Evidence) -> Finding:
 
 def _swept(question: Question, root: Residual, plan: Evidence) -> Tally:
     """Any well-formed plan counts correctly, as `Sweep` argues; it decides only the cost."""
-    outcome, sieve, relabel = outcome_of(question), plan["sieve"] is True, plan["relabel"] is True
-    every = _zones(outcome, root, [*plan["rows"], *plan["zones"]])
+    dealt, sieve, relabel = dealt_of(question), plan["sieve"] is True, plan["relabel"] is True
+    every = _zones(dealt, root, [*plan["rows"], *plan["zones"]])
     rows, zones = every[: len(plan["rows"])], every[len(plan["rows"]) :]
-    columns = _columns(outcome, root, plan["columns"])
-    with_zones = {outcome.deal_of[zone[0]] for zone in zones}
+    columns = _columns(dealt, root, plan["columns"])
+    with_zones = {dealt.deal_of[zone[0]] for zone in zones}
     require(with_zones == {column.deal for column in columns}, "zones and columns do not match")
     require(not (zones and (sieve or relabel)), "this plan can have only rows")
     require(not sieve or all(len(row) == 1 for row in rows), "a sieve goes slot by slot")
-    tally = Sweep(outcome, root, Plan(rows, zones, columns, sieve, relabel)).count()
+    tally = Sweep(dealt, root, SweepPlan(rows, zones, columns, sieve, relabel)).count()
     require(sum(tally.values()) == space(question), "the sweep does not cover every state")
     return tally
 
 
 def _sweep(question: Question, evidence: Evidence) -> Finding:
-    tally = _swept(question, outcome_of(question).root, evidence)
+    tally = _swept(question, dealt_of(question).root, evidence)
     value = answer(question, tally)
     tally.pop(Valueless.EXCLUDED, None)
     require(tally == dict(read_value(evidence["tally"])), "the sweep has another tally")
@@ -227,10 +228,10 @@ def _sweep(question: Question, evidence: Evidence) -> Finding:
 
 def expectations(question: Question, evidence: Evidence) -> list[list[Value]]:
     """For each summand of the value: its weight, and the mean of each independent factor."""
-    outcome = outcome_of(question)
-    polynomial = multiplied_out(outcome.compiled.value) or {}
+    dealt = dealt_of(question)
+    polynomial = multiplied_out(dealt.compiled.value) or {}
     require(question.name == "E" and polynomial, "this is not the expectation of a sum")
-    parts, summands = expanded(outcome, polynomial)
+    parts, summands = expanded(dealt, polynomial)
     plans = zip(parts, evidence["plans"], strict=True)
     means = [answer(question, _swept(question, part, plan)) for part, plan in plans]
     return [[weight, *(means[i] for i in factors)] for factors, weight in summands.items()]

@@ -8,8 +8,9 @@ import pytest
 from tests.compile import expressions
 from tests.engines.counting.questions import random_question
 from tests.support import question
-from verifier.compile.counting.outcome import Valueless, outcome_of
-from verifier.compile.counting.sweep import Plan, Sweep
+from verifier.compile.counting.dealt import Valueless
+from verifier.compile.counting.shared import dealt_of
+from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.compile.terms import Unsupported
 from verifier.engines.counting import arrangements, enumeration, sweeping, tables
 from verifier.engines.counting.examples import state_with
@@ -60,33 +61,35 @@ def outcome_at(asked, state):
         return Valueless.FAILS
 
 
-def random_plans(outcome, rng):
+def random_plans(dealt, rng):
     def shuffled(things):
         return rng.sample(things, len(things))
 
-    zones = zones_of(outcome, outcome.root)
-    slots = [[slot] for slot in outcome.deal_of]
-    yield Plan(shuffled(slots))
-    yield Plan(shuffled(slots), sieve=True)
-    yield Plan(shuffled(slots), sieve=rng.random() < 0.3, relabel=True)
-    yield Plan(shuffled(zones), relabel=rng.random() < 0.5)
+    zones = zones_of(dealt, dealt.root)
+    slots = [[slot] for slot in dealt.deal_of]
+    yield SweepPlan(shuffled(slots))
+    yield SweepPlan(shuffled(slots), sieve=True)
+    yield SweepPlan(shuffled(slots), sieve=rng.random() < 0.3, relabel=True)
+    yield SweepPlan(shuffled(zones), relabel=rng.random() < 0.5)
     for least in (1, 2):
         wide = [zone for zone in zones if len(zone) >= least]
-        columns = classes_of(outcome, outcome.root, {outcome.deal_of[zone[0]] for zone in wide})
-        yield Plan(shuffled([z for z in zones if z not in wide]), shuffled(wide), shuffled(columns))
+        columns = classes_of(dealt, dealt.root, {dealt.deal_of[zone[0]] for zone in wide})
+        yield SweepPlan(
+            shuffled([z for z in zones if z not in wide]), shuffled(wide), shuffled(columns)
+        )
 
 
 def plans_agree(puzzle, source):
     asked = question(puzzle, source)
     try:
-        outcome = outcome_of(asked)
+        dealt = dealt_of(asked)
     except Unsupported:
         return 0
     states = combined(asked.instance.start_domains)
     expected = counting.tally_of((outcome_at(asked, state), 1) for state in states)
     checked = 0
-    for plan in random_plans(outcome, random.Random(source)):
-        sweep = Sweep(outcome, outcome.root, plan)
+    for plan in random_plans(dealt, random.Random(source)):
+        sweep = Sweep(dealt, dealt.root, plan)
         try:
             assert sweep.count() == expected, (puzzle, source, plan)
         except Unsupported:

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support import question
-from verifier.compile.counting.outcome import outcome_of
+from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.summands import multiplied_out
-from verifier.compile.counting.sweep import Plan, Sweep
+from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.engines.counting import sweeping
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort
@@ -33,15 +33,15 @@ def asked(domain, source):
 )
 def test_relabelling_keeps_the_tally(domain, value):
     found = asked(domain, f"distribution({value})")
-    outcome, expected = outcome_of(found), counting.enumerated(found)
-    slots = [[slot] for slot in outcome.deal_of]
+    dealt, expected = dealt_of(found), counting.enumerated(found)
+    slots = [[slot] for slot in dealt.deal_of]
     for rows in (slots, slots[::-1], slots[1::2] + slots[::2]):
-        assert Sweep(outcome, outcome.root, Plan(rows, relabel=True)).count() == expected
+        assert Sweep(dealt, dealt.root, SweepPlan(rows, relabel=True)).count() == expected
 
 
 def test_relabelling_forgets_which_numbers_are_gone():
-    outcome = outcome_of(asked("permutations(range(9))", "P(all(a < b for a, b in zip(p, p[1:])))"))
-    sweep = Sweep(outcome, outcome.root, Plan([[slot] for slot in range(9)], relabel=True))
+    dealt = dealt_of(asked("permutations(range(9))", "P(all(a < b for a, b in zip(p, p[1:])))"))
+    sweep = Sweep(dealt, dealt.root, SweepPlan([[slot] for slot in range(9)], relabel=True))
     assert sweep.count()[True] == 2
     assert sweep.nodes < 9 * 9
 
@@ -60,10 +60,10 @@ def test_relabelling_forgets_which_numbers_are_gone():
 )
 def test_columns_are_packed_just_where_they_are_interchangeable(domain, value, packed):
     found = asked(domain, f"distribution({value})")
-    outcome = outcome_of(found)
-    zones, root = zones_of(outcome, outcome.root), outcome.root
+    dealt = dealt_of(found)
+    zones, root = zones_of(dealt, dealt.root), dealt.root
     rows, wide = [z for z in zones if len(z) == 1], [z for z in zones if len(z) > 1]
-    sweep = Sweep(outcome, root, Plan(rows, wide, classes_of(outcome, root, [0])))
+    sweep = Sweep(dealt, root, SweepPlan(rows, wide, classes_of(dealt, root, [0])))
     assert sweep.packed == packed
     assert sweep.count() == counting.enumerated(found)
 
@@ -83,7 +83,7 @@ def test_columns_are_packed_just_where_they_are_interchangeable(domain, value, p
 def test_a_mean_multiplied_out_is_the_mean(domain, arguments):
     found = asked(domain, f"E({arguments})")
     solution = sweeping.solve(found, Effort())
-    assert multiplied_out(outcome_of(found).compiled.value)
+    assert multiplied_out(dealt_of(found).compiled.value)
     assert solution.evidence["method"] == "linearity"
     expected = counting.answer(found, counting.enumerated(found))
     assert counting.check(found, solution.evidence).value == expected

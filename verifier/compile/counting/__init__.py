@@ -2,10 +2,10 @@
 
 slot      one finite variable of the state: a position in a list, or a member of a set
 deal      slots that are filled from one stock of items, with or without replacement
-outcome   what a state comes to: it fails, the conditions exclude it, or it has a value
-residual  what is left of the outcome once some slots are filled
-zone      slots of one deal that the outcome cannot tell apart
-class     items of one deal that the outcome cannot tell apart
+root      the value of a state, or why it has none: it fails, or the conditions exclude it
+residual  what is left of the root once some slots are filled
+zone      slots of one deal that the root cannot tell apart
+class     items of one deal that the root cannot tell apart
 pool      the items and the slots that are left
 cell      how many slots of a zone hold items of a class
 """

@@ -15,17 +15,16 @@ from __future__ import annotations
 import math
 import operator
 from collections import Counter
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from verifier.bits import bit_set
-from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.terms import Unsupported
 
-_WORK_LIMIT = 4_000_000
-_DEPTH_LIMIT = 100
+V1_DEPTH_LIMIT = 100  # stored plans rest on it: it may rise, but never fall
 
 
 class Column(NamedTuple):
@@ -47,34 +46,39 @@ class _Rest(NamedTuple):
         return _Rest(tuple(zones), (*self.taken, cell))
 
 
-class Cells:
+def _unwatched(cases: int) -> None:
+    """However many they are, go on."""
+
+
+class CellRewriter:
     """The zones and classes must be those of any residual that is rewritten."""
 
     def __init__(
-        self, outcome: Outcome, zones: Sequence[Sequence[int]], columns: Sequence[Column]
+        self, dealt: DealtQuestion, zones: Sequence[Sequence[int]], columns: Sequence[Column]
     ) -> None:
-        self.outcome, self.build = outcome, outcome.residuals
+        self.dealt, self.build = dealt, dealt.residuals
         self.zones, self.columns = tuple(map(tuple, zones)), columns
         self._slots = bit_set(slot for zone in zones for slot in zone)
         self._cells: list[list[tuple[int, int]]] = []  # for each zone: variable, and one item
         self._counts: dict[int, Residual] = {}
         for z, zone in enumerate(zones):
-            deal = outcome.deal_of[zone[0]]
+            deal = dealt.deal_of[zone[0]]
             own = [(c, column.items) for c, column in enumerate(columns) if column.deal == deal]
             self._cells.append([(self.variable(z, c), items[0]) for c, items in own])
             for c, items in own:
-                stock = outcome.deals[deal].stock(items)
-                most = len(zone) if outcome.deals[deal].replace else min(len(zone), stock)
+                stock = dealt.deals[deal].stock(items)
+                most = len(zone) if dealt.deals[deal].replace else min(len(zone), stock)
                 counts = self.build.profile(None, range(most + 1))
                 self._counts[self.variable(z, c)] = self.build.leaf(self.variable(z, c), counts)
         self._done: dict[tuple[Residual, _Rest], Residual] = {}
-        self._limit = 0
+        self._watch: Callable[[int], None] = _unwatched
 
     def variable(self, zone: int, column: int) -> int:
-        return len(self.outcome.rules.slots) + column * len(self.zones) + zone
+        return len(self.dealt.rules.slots) + column * len(self.zones) + zone
 
-    def rewritten(self, x: Residual) -> Residual:
-        self._limit = self.build.work + _WORK_LIMIT
+    def rewritten(self, x: Residual, watch: Callable[[int], None] = _unwatched) -> Residual:
+        """`watch` hears how many cases are about to be tried, and may raise Unsupported."""
+        self._watch = watch
         return self._lift(x, _Rest(self.zones), 0)
 
     def interchangeable(self, x: Residual) -> bool:
@@ -84,7 +88,7 @@ class Cells:
             moves = zip(cycle, [*cycle[1:], cycle[0]])
             zones = range(len(self.zones))
             names = ((self.variable(z, a), self.variable(z, b)) for a, b in moves for z in zones)
-            if self.outcome.renaming(*names)[x] is not x:
+            if self.dealt.renaming(*names)[x] is not x:
                 return False
         return True
 
@@ -97,8 +101,9 @@ class Cells:
             self._done[x, rest] = self._rewrite(x, rest, depth + 1)
         return self._done[x, rest]
 
-    def _require_room(self, work: int, depth: int) -> None:
-        if self.build.work + work > self._limit or depth > _DEPTH_LIMIT:
+    def _require_room(self, cases: int, depth: int) -> None:
+        self._watch(cases)
+        if depth > V1_DEPTH_LIMIT:
             raise Unsupported("the question is too intricate to be put in terms of counts")
 
     def _rewrite(self, x: Residual, rest: _Rest, depth: int) -> Residual:
@@ -116,7 +121,7 @@ class Cells:
         raise Unsupported("the question cannot be put in terms of counts")
 
     def _orbits(self, x: Residual, rest: _Rest) -> list[list[Residual]]:
-        shuffles = [s for zone in rest.zones for s in self.outcome.shuffles(zone)]
+        shuffles = [s for zone in rest.zones for s in self.dealt.shuffles(zone)]
         parts = dict(zip(x.args, x.data if x.op == "sum" else [1] * len(x.args)))
         if any({s[a]: weight for a, weight in parts.items()} != parts for s in shuffles):
             raise Unsupported("the question cannot be put in terms of counts")
@@ -139,7 +144,7 @@ class Cells:
             odd = [slot for slot in zone if _has(x, slot)]
             if len(odd) == len(zone) > 2:
                 unlike = (
-                    [s for s in zone if s != pivot and not self.outcome.is_zone((pivot, s), x)]
+                    [s for s in zone if s != pivot and not self.dealt.is_zone((pivot, s), x)]
                     for pivot in (zone[0], zone[-1])
                 )
                 odd = min(unlike, key=len)
@@ -150,22 +155,28 @@ class Cells:
         return self._over(op, x, self._singled_out(x, rest), rest, depth)
 
     def _total(self, orbit: Sequence[Residual], rest: _Rest, depth: int) -> Residual:
-        """Choosing the slots in every order meets each part of the orbit equally often."""
-        build, slots = self.build, self._singled_out(orbit[0], rest)
+        """The sum of an orbit's parts.
+
+        No reordering changes that sum, so it equals its own mean over all reorderings. Every part
+        has the mean of the first: its sum over the choices of its slots, divided by their number.
+        The orbit's size need not divide that number, since equal parts can differ in form.
+        """
+        slots = self._singled_out(orbit[0], rest)
         per_zone = Counter(z for z, _ in slots)
-        often = math.prod(math.perm(len(rest.zones[z]), k) for z, k in per_zone.items())
-        often //= len(orbit)
+        choices = math.prod(math.perm(len(rest.zones[z]), k) for z, k in per_zone.items())
+        ratio = Fraction(len(orbit), choices)
         total = self._over("sum", orbit[0], slots, rest, depth)
-        if often == 1:
-            return total
+        return self.build.sum([(ratio.numerator, self._quotient(total, ratio.denominator))])
 
-        def divided(x: Residual) -> Residual:
-            bounds = x.low // often, x.high // often
-            return build.apply(operator.floordiv, bounds, [x, build.const(often)])
-
-        if total.op == "sum" and all(_multiple_of(often, part) for part in total.args):
-            return build.sum(zip(total.data, map(divided, total.args)))
-        return divided(total)
+    def _quotient(self, x: Residual, divisor: int) -> Residual:
+        """x must be a multiple of the divisor in every state. Its parts need not be."""
+        build = self.build
+        if divisor == 1:
+            return x
+        if x.op == "sum" and all(_multiple_of(divisor, part) for part in x.args):
+            return build.sum(zip(x.data, (self._quotient(part, divisor) for part in x.args)))
+        bounds = x.low // divisor, x.high // divisor
+        return build.apply(operator.floordiv, bounds, [x, build.const(divisor)])
 
     def _over(
         self, op: str, x: Residual, slots: Sequence[tuple[int, int]], rest: _Rest, depth: int
@@ -174,24 +185,20 @@ class Cells:
         if not slots:
             return self._lift(x, rest, depth)
         build, (zone, slot), later = self.build, slots[0], slots[1:]
-        build.work += len(self._cells[zone]) * (1 if x.op == "leaf" else 10)
+        if x.op == "leaf":
+            build.events.leaf_cells += len(self._cells[zone])
+        else:
+            build.events.inner_cells += len(self._cells[zone])
         self._require_room(math.prod(len(self._cells[z]) for z, _ in slots), depth)
         last = x.op == "leaf" and x.data[0] == slot and not later
-        # Classes where x is idle are passed over. A sum can then be known before the last column.
-        if op == "sum" and last:  # the commonest value, or among equals that of the latest column
-            values = Counter(x.data[1].values[item] for _, item in reversed(self._cells[zone]))
-            idle = values.most_common(1)[0][0]
-        elif op == "sum":
-            idle = 0
-        else:
-            idle = x.high if op == "min" else x.low
+        idle = self._idle(op, x, zone, last)
         parts = [build.const(idle * len(rest.zones[zone]) if op == "sum" else idle)]
         for cell, item in self._cells[zone]:
             if last and x.data[1].values[item] == idle:
                 continue
             count = build.shift(-rest.taken.count(cell), self._counts[cell])
             if count.high > 0:
-                filled = self.outcome.filling((slot, item))[x]
+                filled = self.dealt.filling((slot, item))[x]
                 inner = self._over(op, filled, later, rest.without(zone, slot, cell), depth + 1)
                 if op == "sum":
                     parts.append(build.times(count, build.shift(-idle, inner)))
@@ -199,13 +206,16 @@ class Cells:
                     parts.append(build.choose(build.step([1], [0, 1], count), inner, parts[0]))
         return build.sum((1, part) for part in parts) if op == "sum" else build.extreme(op, parts)
 
-
-def cells_of(outcome: Outcome, zones: Sequence[Sequence[int]], columns: Sequence[Column]) -> Cells:
-    """Rewriting is costly, and a plan is wanted thrice: to choose it, to run it and to check it."""
-    return _latest(outcome, tuple(map(tuple, zones)), tuple(columns))
-
-
-_latest = lru_cache(maxsize=4)(Cells)
+    def _idle(self, op: str, x: Residual, zone: int, last: bool) -> int:
+        """A value of x whose classes are passed over, so that a sum may be known before the last
+        column. For a sum any value would be right; for an extreme it must never win."""
+        if op != "sum":
+            return x.high if op == "min" else x.low
+        if not last:
+            return 0
+        # The commonest value, or among equals that of the latest column.
+        values = Counter(x.data[1].values[item] for _, item in reversed(self._cells[zone]))
+        return int(values.most_common(1)[0][0])
 
 
 def _has(x: Residual, slot: int) -> bool:

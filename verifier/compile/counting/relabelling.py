@@ -11,7 +11,7 @@ from __future__ import annotations
 import operator
 from typing import NamedTuple
 
-from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Profile, Residual
 from verifier.compile.counting.substitution import Substitution
 from verifier.language.values import Value
@@ -52,10 +52,11 @@ class Relabelling:
     """For one residual and one deal. The k-th class that is left moves to the k-th *place*: all
     the items with the k-th value that is compared or, if nothing is compared, the k-th item."""
 
-    def __init__(self, outcome: Outcome, residual: Residual, deal: int) -> None:
-        self._build, self._residual = outcome.residuals, residual
+    def __init__(self, dealt: DealtQuestion, residual: Residual, deal: int) -> None:
+        self._build, self._residual = dealt.residuals, residual
+        self._events = dealt.residuals.events
         self._uses = comparisons, leaves = uses_of(residual, deal)
-        leaders = outcome.leaders(deal, residual)
+        leaders = dealt.leaders(deal, residual)
         keys = {x.args[0].data[1].values for x in comparisons}
         key = next(iter(keys), range(len(leaders)))
         # Classes must move whole, so where items are compared, nothing else may tell them apart.
@@ -68,7 +69,9 @@ class Relabelling:
         self._profiles = list(dict.fromkeys(x.data[1] for x in leaves))
         self._looks: dict[int, list[tuple[int, int]]] = {}
         self._rewritten: dict[tuple[Profile, ...], Residual] = {}
-        self._build.work += 20 + len(leaders) // 2 + 2 * (len(comparisons) + len(leaves))
+        self._events.surveys += 1
+        self._events.entries += len(leaders)
+        self._events.uses += len(comparisons) + len(leaves)
 
     def of(self, stock: Stock) -> tuple[Residual, Stock]:
         """The stock's classes must be those of the residual."""
@@ -80,7 +83,9 @@ class Relabelling:
             self._build.profile(old.deal, map(old.values.__getitem__, source))
             for old in self._profiles
         )
-        self._build.work += 10 + len(source) * (3 + len(moved)) // 10
+        self._events.relabellings += 1
+        self._events.classes += len(source)
+        self._events.labels += len(source) * (1 + len(moved))
         if moved not in self._rewritten:
             self._rewritten[moved] = self._rewrite(dict(zip(self._profiles, moved)))
         return self._rewritten[moved], tuple(
@@ -95,7 +100,7 @@ class Relabelling:
         if item not in self._looks:
             leaves = (x.data for x in self._uses.leaves if x.whole)
             self._looks[item] = sorted((slot, profile.values[item]) for slot, profile in leaves)
-            self._build.work += len(self._uses.leaves) // 3
+            self._events.classes += len(self._uses.leaves)
         return self._looks[item], copies
 
     def _rewrite(self, moved: dict[Profile, Profile]) -> Residual:

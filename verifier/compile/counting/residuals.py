@@ -24,7 +24,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from verifier.bits import members
-from verifier.compile.terms import Bounds
+from verifier.compile.counting.events import Events
+from verifier.compile.terms import Bounds, Unsupported
 from verifier.language.values import Value
 
 _TABULATED_RANGE = 64  # a function of one integer with no more values than this becomes a step
@@ -79,10 +80,10 @@ def _bounds(values: Sequence[Value]) -> Bounds | None:
 
 
 class Residuals:
-    """Builds residuals. `work` is about the microseconds that this has taken so far."""
+    """Builds residuals. One that is not known to be an integer is refused where one is needed."""
 
     def __init__(self) -> None:
-        self.work = 0
+        self.events = Events()
         self.touched: dict[Hashable, list[Residual]] = {}  # these two are kept for substitutions
         self.rebuilt: dict[Hashable, Residual] = {}
         self._nodes: dict[Hashable, Residual] = {}
@@ -103,7 +104,8 @@ class Residuals:
 
     def build(self, op: str, data: Any, args: Sequence[Residual]) -> Residual:
         """A residual with arguments, by the name of its operation."""
-        self.work += 4 + len(args) // 2
+        self.events.builds += 1
+        self.events.arguments += len(args)
         match op:
             case "step":
                 return self.step(data[0], data[1], args[0])
@@ -153,7 +155,7 @@ class Residuals:
         if (deal, splits) not in self._leaders:
             chosen = (self._split_list[number] for number in members(splits))
             columns = [leaders for owner, leaders in chosen if owner == deal]
-            self.work += size * (4 + len(columns)) // 20
+            self.events.labels += size * (1 + len(columns))
             self._leaders[deal, splits] = _leaders(zip([0] * size, *columns))
         return self._leaders[deal, splits]
 
@@ -167,7 +169,8 @@ class Residuals:
             return self.const(function(*(x.data for x in args)))
         key = name, *(x.data[1] if x.variables else x for x in args)
         if key not in self._tabulated:
-            self.work += 5 + len(leaf.data[1].values) // 2
+            self.events.profiles += 1
+            self.events.entries += len(leaf.data[1].values)
             columns = (x.data[1].values if x.variables else itertools.repeat(x.data) for x in args)
             self._tabulated[key] = self.profile(leaf.data[1].deal, map(function, *columns))
         return self.leaf(leaf.data[0], self._tabulated[key])
@@ -181,6 +184,8 @@ class Residuals:
     # Integers
 
     def shift(self, offset: int, x: Residual) -> Residual:
+        if not x.whole:
+            raise _not_an_integer()
         if x.op == "shift":
             offset, x = offset + x.data, x.args[0]
         if not x.variables:
@@ -192,6 +197,8 @@ class Residuals:
         weights: dict[Residual, int] = {}
         pending = list(parts)
         for weight, x in pending:
+            if not x.whole:
+                raise _not_an_integer()
             if x.op == "const":
                 offset += weight * x.data
             elif x.op == "shift":
@@ -217,6 +224,8 @@ class Residuals:
         return self.shift(offset, total)
 
     def times(self, a: Residual, b: Residual) -> Residual:
+        if not (a.whole and b.whole):
+            raise _not_an_integer()
         if not b.variables:
             return self.sum([(b.data, a)])
         if a.low == b.low == 0 and a.high == b.high == 1:
@@ -230,11 +239,13 @@ class Residuals:
 
     def step(self, breaks: Sequence[int], values: Sequence[Value], x: Residual) -> Residual:
         """`breaks` ascend, and neighbouring values differ; `steps` sees to that."""
+        if not x.whole:
+            raise _not_an_integer()
         first, last = bisect_right(breaks, x.low), bisect_right(breaks, x.high)
         if first == last:
             return self.const(values[first])
         breaks, values = tuple(breaks[first:last]), tuple(values[first : last + 1])
-        self.work += len(breaks) // 4
+        self.events.breaks += len(breaks)
         if x.op == "shift":
             breaks, x = tuple([b - x.data for b in breaks]), x.args[0]
         if x.op == "step":
@@ -269,6 +280,8 @@ class Residuals:
         best = min if op == "min" else max
         parts: dict[Residual, None] = {}
         for x in numbers:
+            if not x.whole:
+                raise _not_an_integer()
             if x.op == op:
                 parts.update(dict.fromkeys(x.args))
             else:
@@ -296,7 +309,8 @@ class Residuals:
     # Any values
 
     def choose(self, test: Residual, then: Residual, otherwise: Residual) -> Residual:
-        """`test` is 0 or 1."""
+        if not (test.whole and test.low >= 0 and test.high <= 1):
+            raise Unsupported("a condition is not known to be true or false")
         if not test.variables or then is otherwise:
             return then if test.high else otherwise
         if not (then.variables or otherwise.variables):
@@ -310,7 +324,10 @@ class Residuals:
     def apply(
         self, function: Callable[..., Value], bounds: Bounds | None, args: Sequence[Residual]
     ) -> Residual:
-        """`function` must take any values, and keep within `bounds` on those that can occur."""
+        """`function` must take any values, and keep within `bounds` on those that can occur.
+
+        Tabulating also tries values that no state gives, and there any result in bounds will do.
+        """
 
         def bounded(*values: Value) -> Value:
             result = function(*values)
@@ -322,13 +339,17 @@ class Residuals:
             return self.pointwise((function, bounds), bounded, args)
         x, *others = {argument for argument in args if argument.variables}
         if not others and x.whole and x.high - x.low < _TABULATED_RANGE:
-            self.work += 2 * (x.high - x.low)
+            self.events.points += x.high - x.low
             every = range(x.low, x.high + 1)
             results = (bounded(*(v if a is x else a.data for a in args)) for v in every)
             return self.steps(zip(every, results), x)
         if function is operator.eq:
             args = sorted(args, key=_index)
         return self._make("apply", (function, bounds), tuple(args), bounds)
+
+
+def _not_an_integer() -> Unsupported:
+    return Unsupported("a number is not known to be an integer")
 
 
 def _consecutive(numbers: Sequence[int]) -> bool:

@@ -52,7 +52,7 @@ class Substitution(dict[Residual, Residual]):
 
     def _rebuilt(self, x: Residual, new: tuple[Residual, ...]) -> Residual:
         known, key = self._residuals.rebuilt, (x, self._touched, new)
-        self._residuals.work += 2
+        self._residuals.events.recalls += 1
         if key not in known:
             known[key] = self._residuals.build(x.op, x.data, list(map(self.get, x.args, x.args)))
         return known[key]

@@ -13,11 +13,11 @@ from functools import cache, reduce
 from typing import NamedTuple, TypeAlias
 
 from verifier.bits import bit_set, members
-from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import renaming
 from verifier.compile.lifted.total import are_integers, operation_of
-from verifier.compile.terms import Scalar, Term
+from verifier.compile.terms import Scalar, Term, Unsupported
 from verifier.language.values import exact
 
 Rational: TypeAlias = int | Fraction
@@ -29,7 +29,7 @@ _DEPTH_LIMIT = 200
 class Expansion(NamedTuple):
     """The mean of the value is the sum of weight * product of the means of the numbered parts.
 
-    Each part is an outcome of its own, under the question's conditions. The first, which is 1,
+    Each part is a root of its own, under the question's conditions. The first, which is 1,
     is the only one that can fail.
     """
 
@@ -37,34 +37,36 @@ class Expansion(NamedTuple):
     summands: dict[tuple[int, ...], Rational]
 
 
-def expanded(outcome: Outcome, polynomial: Polynomial) -> Expansion:
-    build = outcome.residuals
-    parts = {outcome.guarded(build.const(1), outcome.fails): 0}
+def expanded(dealt: DealtQuestion, polynomial: Polynomial) -> Expansion:
+    build = dealt.residuals
+    parts = {dealt.guarded(build.const(1), dealt.fails): 0}
 
     @cache
     def number(factors: tuple[Residual, ...]) -> int:
-        part = outcome.guarded(reduce(build.times, factors), build.const(0))
-        return parts.setdefault(_moved_to_the_front(outcome, part), len(parts))
+        part = dealt.guarded(reduce(build.times, factors), build.const(0))
+        return parts.setdefault(_moved_to_the_front(dealt, part), len(parts))
 
     summands: dict[tuple[int, ...], Rational] = {}
     for terms, weight in polynomial.items():
-        groups = _independent(outcome, [outcome.translation.of(term) for term in terms])
+        groups = _independent(dealt, [dealt.translation.of(term) for term in terms])
         key = tuple(sorted(map(number, groups)))
         summands[key] = summands.get(key, 0) + weight
     return Expansion(list(parts), summands)
 
 
-def _moved_to_the_front(outcome: Outcome, x: Residual) -> Residual:
-    free = [iter(deal.slots) for deal in outcome.deals]
-    names = {slot: next(free[outcome.deal_of[slot]]) for slot in members(x.variables)}
-    return renaming(outcome.residuals, names)[x]
+def _moved_to_the_front(dealt: DealtQuestion, x: Residual) -> Residual:
+    free = [iter(deal.slots) for deal in dealt.deals]
+    names = {slot: next(free[dealt.deal_of[slot]]) for slot in members(x.variables)}
+    return renaming(dealt.residuals, names)[x]
 
 
-def _independent(outcome: Outcome, factors: Sequence[Residual]) -> Iterable[tuple[Residual, ...]]:
+def _independent(
+    dealt: DealtQuestion, factors: Sequence[Residual]
+) -> Iterable[tuple[Residual, ...]]:
     """Groups that share no slot, and no deal without replacement. A condition ties them all."""
-    if len(factors) < 2 or outcome.given.variables:
+    if len(factors) < 2 or dealt.given.variables:
         return [tuple(factors)] if factors else []
-    shuffled = [bit_set(deal.slots) for deal in outcome.deals if not deal.replace]
+    shuffled = [bit_set(deal.slots) for deal in dealt.deals if not deal.replace]
     groups: dict[int, tuple[Residual, ...]] = {}
     for factor in factors:
         reach = factor.variables | sum(deal for deal in shuffled if deal & factor.variables)
@@ -86,16 +88,22 @@ def multiplied_out(x: Scalar) -> Polynomial | None:
         if depth == _DEPTH_LIMIT:
             return whole
         if term.op == "sum":
-            sides = [expand(argument, depth + 1) or {} for argument in term.args]
+            sides = [integer(argument, depth) for argument in term.args]
             return _combined([(term.data[0], {(): 1}), *zip(term.data[1], sides)])
         if term.op == "map" and term.args[0].op in ("sum", "apply") and (fit := _parabola(term)):
-            base = expand(term.args[0], depth + 1) or {}
+            base = integer(term.args[0], depth)
             square = _product(base, base) if fit[2] else {}
             return whole if square is None else _combined(zip(fit, [{(): 1}, base, square]))
         if operation_of(term) == "*" and term.bounds and are_integers(*term.args):
-            left, right = (expand(argument, depth + 1) or {} for argument in term.args)
+            left, right = (integer(argument, depth) for argument in term.args)
             return _product(left, right) or whole
         return whole
+
+    def integer(argument: Term, depth: int) -> Polynomial:
+        polynomial = expand(argument, depth + 1)
+        if polynomial is None:
+            raise Unsupported("a summand is not known to be an integer")
+        return polynomial
 
     return expand(x, 0) if isinstance(x, Term) else None
 

@@ -3,10 +3,10 @@
 Think of the table whose rows are zones and whose columns are classes. A plan fills some rows, each
 a zone (often of one slot), and then all that is left column by column. A node of the sweep is
 
-    a residual    what is left of the outcome, and
+    a residual    what is left of the root, and
     a pool        how many items of each class, and how many slots, are left.
 
-All pasts that reach one node have the same continuations, with the same outcomes, so only their
+All pasts that reach one node have the same continuations, with the same values, so only their
 number is kept. Classes merge as soon as the residual can no longer tell them apart.
 
 Where the columns are interchangeable, as the days of the year are, the sweep is *packed*: it counts
@@ -21,9 +21,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from verifier.compile.counting.cells import Column, cells_of
+from verifier.compile.counting.cells import CellRewriter, Column
 from verifier.compile.counting.deals import multinomial, splits
-from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.relabelling import Relabelling, Stock
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import Substitution
@@ -31,11 +31,10 @@ from verifier.compile.terms import Unsupported
 from verifier.language.values import Value
 
 Tally = dict[Value, int]
-_SLICE = 2_000  # work between reports
-_ROW_LIMIT = 20_000  # ways to fill one zone, which are all listed before any report
+V1_ROW_LIMIT = 20_000  # ways to fill one zone; stored plans rest on it, so it may never fall
 
 
-class Plan(NamedTuple):
+class SweepPlan(NamedTuple):
     """No slot is named twice. A deal with columns has all its items in them, and only such a deal
     has `zones`. A plan of rows alone may `relabel` the items left after each; a plan of single
     slots may be a `sieve`, which counts by inclusion and exclusion."""
@@ -52,7 +51,7 @@ class Plan(NamedTuple):
         return not (self.sieve or self.relabel)
 
 
-class Draw(NamedTuple):
+class Branch(NamedTuple):
     """One way to take a step: the item for each slot of a row, or the count in each cell."""
 
     choice: tuple[tuple[int, int], ...]
@@ -71,34 +70,42 @@ class Pool:
         self.merged: dict[int, Pool] = {}
 
 
-Node = tuple[Residual, Pool]
+SweepNode = tuple[Residual, Pool]
 
 
 class Sweep:
-    """`tally` gathers the number of states with each outcome, as `run` goes."""
+    """`tally` gathers the number of states with each value, as `run` goes."""
 
-    def __init__(self, outcome: Outcome, root: Residual, plan: Plan) -> None:
-        self.outcome, self.deals, self.plan = outcome, outcome.deals, plan
+    def __init__(
+        self,
+        dealt: DealtQuestion,
+        root: Residual,
+        plan: SweepPlan,
+        cells: CellRewriter | None = None,
+    ) -> None:
+        """`cells`, if given, must have been made for the plan's zones and columns."""
+        self.dealt, self.deals, self.plan = dealt, dealt.deals, plan
         self.steps = len(plan.rows) + len(plan.columns)
         self.tally: Tally = {}
         self.nodes = 0
         self._root = root
-        self._cells = cells_of(outcome, plan.zones, plan.columns)
+        self._events = dealt.residuals.events
+        self.cells = cells or CellRewriter(dealt, plan.zones, plan.columns)
         self._by_columns = {column.deal for column in plan.columns}
-        self._planned = Counter(outcome.deal_of[s] for z in (*plan.rows, *plan.zones) for s in z)
+        self._planned = Counter(dealt.deal_of[s] for z in (*plan.rows, *plan.zones) for s in z)
         self._zones_of = {
-            d: [z for z, zone in enumerate(plan.zones) if outcome.deal_of[zone[0]] == d]
+            d: [z for z, zone in enumerate(plan.zones) if dealt.deal_of[zone[0]] == d]
             for d in self._by_columns
         }
         self._shares = cache(self._share_out)
         self._pools: dict[tuple[Stock, ...], dict[object, Pool]] = {}
-        self._draws: dict[tuple[int, Pool], list[Draw]] = {}
+        self._draws: dict[tuple[int, Pool], list[Branch]] = {}
         self._relabellings: dict[tuple[Residual, int], Relabelling] = {}
-        self._relabelled: dict[tuple[Node, int], Node] = {}
+        self._relabelled: dict[tuple[SweepNode, int], SweepNode] = {}
 
     @cached_property
-    def start(self) -> Node:
-        root = self._cells.rewritten(self._root)
+    def start(self) -> SweepNode:
+        root = self.cells.rewritten(self._root)
         stocks = [
             tuple((c.items[0], deal.stock(c.items)) for c in self.plan.columns if c.deal == d)
             or tuple((item, copies) for item, copies in enumerate(deal.copies) if copies)
@@ -116,31 +123,26 @@ class Sweep:
         if pool.empty[columns[0].deal] != sum(pool.zones):  # rows will draw on the columns too
             return False
         equal = len({copies for _, copies in pool.stocks[columns[0].deal]}) == 1
-        return equal and self._cells.interchangeable(root)
+        return equal and self.cells.interchangeable(root)
 
     def run(self) -> Iterator[int]:
-        """Yields, now and then, a guess at the number of nodes still to come."""
-        build, due = self.outcome.residuals, 0
-        layer: dict[Node, int] = {self.start: 1}
+        """Yields after each node: how many would remain, if no later layer were wider."""
+        dealings: Tally = {}
+        layer: dict[SweepNode, int] = {self.start: 1}
         for step in range(self.steps + 1):
-            following: dict[Node, int] = {}
+            following: dict[SweepNode, int] = {}
             for (residual, pool), weight in layer.items():
                 if not residual.variables and not self._half_packed(pool):
-                    self._finish(residual.data, weight, pool)
+                    finished = weight * self._ways_to_finish(pool)
+                    dealings[residual.data] = dealings.get(residual.data, 0) + finished
                 elif weight:
                     for _, ways, node in self.branches(step, residual, pool):
                         following[node] = following.get(node, 0) + weight * ways
                 self.nodes += 1
-                if build.work >= due:
-                    due = build.work + _SLICE
-                    yield max(len(layer), len(following)) * (self.steps - step)
+                yield max(len(layer), len(following)) * (self.steps - step)
             layer = following
-        unplanned = math.prod(
-            deal.ways(sum(deal.copies) - (0 if deal.replace else n), len(deal.slots) - n)
-            for d, deal in enumerate(self.deals)
-            for n in [self._planned[d]]
-        )
-        self.tally = {v: w * unplanned // self.outcome.repeats for v, w in self.tally.items() if w}
+        unplanned = self._ways_outside_the_plan()
+        self.tally = {v: self.dealt.states_among(n * unplanned) for v, n in dealings.items() if n}
 
     def count(self) -> Tally:
         for _ in self.run():
@@ -151,17 +153,30 @@ class Sweep:
         """Whether the pool's weight still lacks its binomial, so that it cannot be finished yet."""
         return self.packed and 0 < sum(pool.zones) < sum(self.start[1].zones)
 
-    def _finish(self, value: Value, weight: int, pool: Pool) -> None:
+    def _ways_to_finish(self, pool: Pool) -> int:
+        """To fill the plan's empty slots, once it no longer matters what they hold."""
+        ways = 1
         for deal, stock, empty in zip(self.deals, pool.stocks, pool.empty):
-            weight *= deal.ways(sum(copies for _, copies in stock), empty)
-        self.tally[value] = self.tally.get(value, 0) + weight
+            ways *= deal.ways(sum(copies for _, copies in stock), empty)
+        return ways
 
-    def branches(self, step: int, residual: Residual, pool: Pool) -> list[tuple[Draw, int, Node]]:
+    def _ways_outside_the_plan(self) -> int:
+        """To fill the slots that the plan does not name, from what the others leave."""
+        ways = 1
+        for d, deal in enumerate(self.deals):
+            left = sum(deal.copies) - (0 if deal.replace else self._planned[d])
+            ways *= deal.ways(left, len(deal.slots) - self._planned[d])
+        return ways
+
+    def branches(
+        self, step: int, residual: Residual, pool: Pool
+    ) -> list[tuple[Branch, int, SweepNode]]:
         """Each way to go on from a node, with its weight and the node that it leads to."""
         draws = self._draws.get((step, pool))
         if draws is None:
             draws = self._draws[step, pool] = list(self._draw(step, pool))
-        self.outcome.residuals.work += 2 + 2 * len(draws)
+        self._events.nodes += 1
+        self._events.branches += len(draws)
         found = []
         for draw in draws:
             after = draw.fill[residual]
@@ -170,23 +185,23 @@ class Sweep:
         if self.plan.sieve:
             found = self._sieved(found, pool)
         if self.plan.relabel:
-            d = self.outcome.deal_of[self.plan.rows[step][0]]
+            d = self.dealt.deal_of[self.plan.rows[step][0]]
             found = [(draw, ways, self._relabel(node, d)) for draw, ways, node in found]
         return found
 
-    def _relabel(self, node: Node, d: int) -> Node:
+    def _relabel(self, node: SweepNode, d: int) -> SweepNode:
         if (node, d) not in self._relabelled:
             residual, pool = node
             if (residual, d) not in self._relabellings:
-                self._relabellings[residual, d] = Relabelling(self.outcome, residual, d)
+                self._relabellings[residual, d] = Relabelling(self.dealt, residual, d)
             residual, stock = self._relabellings[residual, d].of(pool.stocks[d])
             pool = self._pool(_put(pool.stocks, d, stock), pool.empty, pool.zones)
             self._relabelled[node, d] = residual, self._merge(pool, residual)
         return self._relabelled[node, d]
 
     def _sieved(
-        self, branches: Sequence[tuple[Draw, int, Node]], pool: Pool
-    ) -> list[tuple[Draw, int, Node]]:
+        self, branches: Sequence[tuple[Branch, int, SweepNode]], pool: Pool
+    ) -> list[tuple[Branch, int, SweepNode]]:
         """Take the usual residual whatever the slot holds, leaving it empty to be filled at the
         end; then, for each item that leads elsewhere, take that back and count the true one."""
         ways: Counter[Residual] = Counter()
@@ -202,42 +217,46 @@ class Sweep:
                 ]
         return found
 
-    def _draw(self, step: int, pool: Pool) -> Iterator[Draw]:
+    def _draw(self, step: int, pool: Pool) -> Iterator[Branch]:
         rows = self.plan.rows
+        if step >= self.steps:
+            raise Unsupported("the plan leaves out a slot that matters")
         if step < len(rows):
             return self._row(rows[step], pool)
         return self._column(step - len(rows), pool)
 
-    def _row(self, slots: Sequence[int], pool: Pool) -> Iterator[Draw]:
+    def _row(self, slots: Sequence[int], pool: Pool) -> Iterator[Branch]:
         """The slots are alike, so one order of the items stands for all."""
-        d = self.outcome.deal_of[slots[0]]
+        d = self.dealt.deal_of[slots[0]]
         deal, stock = self.deals[d], pool.stocks[d]
         empty = _put(pool.empty, d, pool.empty[d] - len(slots))
         after = self._pool(pool.stocks, empty, pool.zones)
-        if len(slots) > 1 and math.comb(len(slots) + len(stock) - 1, len(slots)) > _ROW_LIMIT:
+        if len(slots) > 1 and math.comb(len(slots) + len(stock) - 1, len(slots)) > V1_ROW_LIMIT:
             raise Unsupported("there are too many ways to fill one zone")
         for shares in splits(len(slots), [len(slots) if deal.replace else n for _, n in stock]):
-            self.outcome.residuals.work += 8 if deal.replace else 10 + len(stock) // 4
+            self._events.splits += 1
             ways = multinomial([n for _, n in shares])
             ways *= math.prod(deal.ways(stock[c][1], n) for c, n in shares)
             choice = tuple(zip(slots, (stock[c][0] for c, n in shares for _ in range(n))))
             if not deal.replace:
+                self._events.classes += len(stock)
                 left = list(stock)
                 for c, n in shares:
                     left[c] = stock[c][0], stock[c][1] - n
                 stocks = _put(pool.stocks, d, tuple([pair for pair in left if pair[1]]))
                 after = self._pool(stocks, empty, pool.zones)
-            yield Draw(choice, self.outcome.filling(*choice), ways, after)
+            yield Branch(choice, self.dealt.filling(*choice), ways, after)
 
-    def _column(self, number: int, pool: Pool) -> Iterator[Draw]:
+    def _column(self, number: int, pool: Pool) -> Iterator[Branch]:
         """Some empty slots of each zone take the class; the others never will."""
         d, items = self.plan.columns[number]
         deal, copies = self.deals[d], dict(pool.stocks[d]).get(items[0], 0)
         rest = tuple([pair for pair in pool.stocks[d] if pair[0] != items[0]])
         spare, stocks = sum(n for _, n in rest), _put(pool.stocks, d, rest)
         pools = self._pools.setdefault(stocks, {})
-        cells = [self._cells.variable(z, number) for z in self._zones_of[d]]
-        self.outcome.residuals.work += 10 + len(rest) // 5
+        cells = [self.cells.variable(z, number) for z in self._zones_of[d]]
+        self._events.columns += 1
+        self._events.classes += len(rest)
         most = pool.empty[d] if deal.replace and copies else min(copies, pool.empty[d])
         least = 0 if deal.replace and spare else max(pool.empty[d] - spare, 0)
         packing = self.packed and pool.empty[d] > 0
@@ -246,11 +265,11 @@ class Sweep:
             orders = math.comb(len(self.plan.columns), number + 1) if last else 1
             empty = _put(pool.empty, d, pool.empty[d] - total)
             for counts, ways, zones in self._shares(d, total, pool.zones):
-                self.outcome.residuals.work += 3
+                self._events.column_fills += 1
                 choice, key = tuple(zip(cells, counts)), (empty, zones)
                 after = pools.get(key) or pools.setdefault(key, Pool(stocks, *key))
                 ways *= orders * deal.ways(copies, total)
-                yield Draw(choice, self.outcome.filling(*choice), ways, after)
+                yield Branch(choice, self.dealt.filling(*choice), ways, after)
 
     def _share_out(
         self, d: int, total: int, room: tuple[int, ...]
@@ -259,7 +278,7 @@ class Sweep:
         and the room that this leaves in every zone."""
         own, found = self._zones_of[d], []
         for shares in splits(total, [room[z] for z in own]):
-            self.outcome.residuals.work += 10
+            self._events.splits += 1
             counts = dict.fromkeys(own, 0) | {own[i]: n for i, n in shares}
             ways = math.prod(math.comb(room[z], n) for z, n in counts.items())
             left = tuple(n - counts.get(z, 0) for z, n in enumerate(room))
@@ -277,10 +296,11 @@ class Sweep:
         if residual.splits not in pool.merged:
             stocks = list(pool.stocks)
             for d in set(range(len(stocks))) - self._by_columns:
-                leaders, merged = self.outcome.leaders(d, residual), dict[int, int]()
+                leaders, merged = self.dealt.leaders(d, residual), dict[int, int]()
                 for item, copies in stocks[d]:
                     merged[leaders[item]] = merged.get(leaders[item], 0) + copies
-                self.outcome.residuals.work += 3 + len(stocks[d]) // 4
+                self._events.merges += 1
+                self._events.classes += len(stocks[d])
                 stocks[d] = tuple(sorted(merged.items()))
             pool.merged[residual.splits] = self._pool(stocks, pool.empty, pool.zones)
         return pool.merged[residual.splits]

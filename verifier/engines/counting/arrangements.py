@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections import Counter
 
-from verifier.compile.counting.outcome import outcome_of
 from verifier.compile.counting.question import Clauses, none_better, none_unlisted
+from verifier.compile.counting.shared import dealt_of
 from verifier.compile.terms import Condition, Term, Unsupported, cone, evaluate
 from verifier.engines import cpsat, sat
 from verifier.engines.counting.enumeration import witness
@@ -38,7 +38,7 @@ class _Search:
         if question.name != "possible" and question.name not in _EXTREMES:
             _require_few_lookalikes(question)
         self.question, self.effort = question, effort
-        self.compiled = compiled = outcome_of(question).compiled
+        self.compiled = compiled = dealt_of(question).compiled
         terms = cone([compiled.fails, compiled.given, compiled.value])
         slots = [x for x in compiled.rules.slots if isinstance(x, Term)]
         inputs = [*slots, *(x for term in terms for x in term.args)]
@@ -161,15 +161,15 @@ def _too_many() -> Unsupported:
 
 def _require_few_lookalikes(question: Question) -> None:
     """Refuses at once if every state is a solution, or any one has too many like it."""
-    outcome, lookalikes = outcome_of(question), 1
-    if outcome.compiled.given is outcome.compiled.listed() is True and space(question) > LIST_LIMIT:
+    dealt, lookalikes = dealt_of(question), 1
+    if dealt.compiled.given is dealt.compiled.listed() is True and space(question) > LIST_LIMIT:
         raise _too_many()
-    for d, deal in enumerate(outcome.deals):
+    for d, deal in enumerate(dealt.deals):
         if deal.replace:
-            unmentioned = sum(not outcome.root.variables >> slot & 1 for slot in deal.slots)
+            unmentioned = sum(not dealt.root.variables >> slot & 1 for slot in deal.slots)
             lookalikes *= len(deal.items) ** unmentioned
         elif len(deal.slots) == sum(deal.copies) and deal.repeats == 1:
-            sizes = Counter(outcome.leaders(d, outcome.root)).values()
+            sizes = Counter(dealt.leaders(d, dealt.root)).values()
             lookalikes *= math.prod(map(math.factorial, sizes))
     if lookalikes > LIST_LIMIT:
         raise _too_many()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from verifier.compile.terms import Unsupported
+from verifier.engines import costs
 from verifier.engines.engine import Effort, Solution
 from verifier.kernel.counting import space
 from verifier.kernel.evidence import Evidence, write_value
@@ -14,11 +15,10 @@ from verifier.language.questions import Question
 from verifier.language.values import order
 
 LIMIT = 20_000_000
-_STATE_COST = 20
 
 
 def cost(question: Question) -> int:
-    return min(space(question), LIMIT) * _STATE_COST
+    return min(space(question), LIMIT) * costs.ENUMERATED_STATE
 
 
 def solve(question: Question, effort: Effort) -> Solution:

@@ -1,19 +1,19 @@
-"""Reads a state with a given outcome off a finished sweep, whose plan must be literal."""
+"""Reads a state with a given value off a finished sweep, whose plan must be literal."""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable
 
-from verifier.compile.counting.sweep import Draw, Node, Sweep
+from verifier.compile.counting.sweep import Branch, Sweep, SweepNode
 from verifier.language.instance import State
 from verifier.language.values import Value
 
 
-def _path_to(sweep: Sweep, value: Value) -> list[tuple[Node, Draw]]:
-    """Depth first, to a node with this outcome; there must be one."""
-    seen: set[tuple[int, Node]] = set()
-    pending: list[tuple[Node, list[tuple[Node, Draw]]]] = [(sweep.start, [])]
+def _path_to(sweep: Sweep, value: Value) -> list[tuple[SweepNode, Branch]]:
+    """Depth first, to a node with this value; there must be one."""
+    seen: set[tuple[int, SweepNode]] = set()
+    pending: list[tuple[SweepNode, list[tuple[SweepNode, Branch]]]] = [(sweep.start, [])]
     while True:
         node, path = pending.pop()
         if node[0].variables:
@@ -27,35 +27,35 @@ def _path_to(sweep: Sweep, value: Value) -> list[tuple[Node, Draw]]:
 
 def state_with(sweep: Sweep, value: Value) -> State:
     """Deals real items along a path of the sweep, and then whatever is left."""
-    outcome, plan = sweep.outcome, sweep.plan
-    left = [list(deal.copies) for deal in outcome.deals]
+    dealt, plan = sweep.dealt, sweep.plan
+    left = [list(deal.copies) for deal in dealt.deals]
     held: dict[int, int] = {}
 
     def give(slot: int, items: Iterable[int]) -> None:
-        d = outcome.deal_of[slot]
+        d = dealt.deal_of[slot]
         held[slot] = next(item for item in items if left[d][item])
-        left[d][held[slot]] -= not outcome.deals[d].replace
+        left[d][held[slot]] -= not dealt.deals[d].replace
 
     path = _path_to(sweep, value)
     for (residual, _), draw in path[: len(plan.rows)]:
         for slot, leader in draw.choice:
-            d = outcome.deal_of[slot]
-            leaders = outcome.leaders(d, residual)
+            d = dealt.deal_of[slot]
+            leaders = dealt.leaders(d, residual)
             alike = (item for item, other in enumerate(leaders) if other == leader)
             named = (c.items for c in plan.columns if c.deal == d and leader in c.items)
             give(slot, next(named, alike))
     empty = [list(zone) for zone in plan.zones]
     for column, (_, draw) in zip(plan.columns, path[len(plan.rows) :]):
         own = [
-            zone for z, zone in enumerate(empty) if outcome.deal_of[plan.zones[z][0]] == column.deal
+            zone for z, zone in enumerate(empty) if dealt.deal_of[plan.zones[z][0]] == column.deal
         ]
         for zone, (_, count) in zip(own, draw.choice):
             for _ in range(count):
                 give(zone.pop(), column.items)
     unswept = plan.columns[max(len(path) - len(plan.rows), 0) :]
     for slot in itertools.chain(*empty):
-        give(slot, (item for d, items in unswept if d == outcome.deal_of[slot] for item in items))
-    for slot, d in outcome.deal_of.items():
+        give(slot, (item for d, items in unswept if d == dealt.deal_of[slot] for item in items))
+    for slot, d in dealt.deal_of.items():
         if slot not in held:
             give(slot, range(len(left[d])))
-    return outcome.state(held)
+    return dealt.state(held)

@@ -5,68 +5,101 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from verifier.bits import bit_set, members
-from verifier.compile.counting.cells import cells_of
-from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.cells import CellRewriter, Column
+from verifier.compile.counting.dealt import DealtQuestion
+from verifier.compile.counting.events import Events
 from verifier.compile.counting.relabelling import uses_of
 from verifier.compile.counting.residuals import Residual, below
-from verifier.compile.counting.sweep import Plan
+from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.compile.terms import Unsupported
+from verifier.engines import costs
 from verifier.engines.counting.symmetry import classes_of, zones_of
 
 _ORDERING_LIMIT = 2_000_000
+_REWRITING_LIMIT = 4_000_000  # effort
 
 
-def plans(outcome: Outcome, root: Residual) -> Iterator[Plan]:
+def plans(dealt: DealtQuestion, root: Residual) -> Iterator[SweepPlan]:
     """The likeliest first."""
-    zones, deals = zones_of(outcome, root), range(len(outcome.deals))
-    classes = Counter(column.deal for column in classes_of(outcome, root, deals))
-    wide = [z for z in zones if len(z) > 1 and classes[outcome.deal_of[z[0]]] > 2]
+    zones, deals = zones_of(dealt, root), range(len(dealt.deals))
+    classes = Counter(column.deal for column in classes_of(dealt, root, deals))
+    wide = [z for z in zones if len(z) > 1 and classes[dealt.deal_of[z[0]]] > 2]
     rows = [row for zone in zones for row in ([[s] for s in zone] if zone in wide else [zone])]
     tied = [rows[i] for i in tightest_order(root, rows)]
     orders = [tied] if tied == rows else [tied, rows]
-    shuffles = [d for d, deal in enumerate(outcome.deals) if not deal.replace and deal.repeats == 1]
+    shuffles = [d for d, deal in enumerate(dealt.deals) if not deal.replace and deal.repeats == 1]
     compares = any(classes[d] > 2 and uses_of(root, d).comparisons for d in shuffles)
     if wide and len(zones) > len(wide):  # the other slots may leave few classes for the wide zones
-        yield Plan(sorted(zones, key=len))
-    yield Plan(tied, relabel=compares)
+        yield SweepPlan(sorted(zones, key=len))
+    yield SweepPlan(tied, relabel=compares)
     if wide:
         with suppress(Unsupported):
-            yield from _by_columns(outcome, root, wide, [row for row in tied if row in zones])
-    yield from (Plan(order, relabel=compares) for order in orders[1:])
+            yield from _by_columns(dealt, root, wide, [row for row in tied if row in zones])
+    yield from (SweepPlan(order, relabel=compares) for order in orders[1:])
     mentions = Counter(x.data[0] for x in below(root) if x.op == "leaf")
     if (busiest := sorted(tied, key=lambda row: -mentions[row[0]])) not in orders:
-        yield Plan(busiest, relabel=compares)  # as in p[p[0]], one slot may say which others matter
+        yield SweepPlan(
+            busiest, relabel=compares
+        )  # as in p[p[0]], one slot may say which others matter
     if shuffles:
-        yield Plan([[slot] for row in tied for slot in row], sieve=True)
+        yield SweepPlan([[slot] for row in tied for slot in row], sieve=True)
     if any(classes[d] > 2 for d in shuffles):
-        yield from (Plan(order, relabel=not compares) for order in orders)
+        yield from (SweepPlan(order, relabel=not compares) for order in orders)
     if len(rows) > 1:
-        yield Plan(rows[::-1], relabel=compares)
+        yield SweepPlan(rows[::-1], relabel=compares)
 
 
 def _by_columns(
-    outcome: Outcome, root: Residual, zones: list[list[int]], rows: list[list[int]]
-) -> Iterator[Plan]:
-    columns = classes_of(outcome, root, sorted({outcome.deal_of[zone[0]] for zone in zones}))
-    cells = cells_of(outcome, zones, columns)
+    dealt: DealtQuestion, root: Residual, zones: list[list[int]], rows: list[list[int]]
+) -> Iterator[SweepPlan]:
+    columns = classes_of(dealt, root, sorted({dealt.deal_of[zone[0]] for zone in zones}))
+    cells = _rewriter(dealt, tuple(map(tuple, zones)), tuple(columns))
     groups = [[cells.variable(z, c) for z in range(len(zones))] for c in range(len(columns))]
-    tied = [columns[c] for c in tightest_order(cells.rewritten(root), groups)]
-    yield Plan(rows, zones, tied)
+    tied = [columns[c] for c in tightest_order(_rewritten(cells, root), groups)]
+    yield SweepPlan(rows, zones, tied)
     if tied != columns:
-        yield Plan(rows, zones, columns)
+        yield SweepPlan(rows, zones, columns)
 
 
-def least_work(outcome: Outcome, root: Residual, plan: Plan) -> int:
+def sweep_by(dealt: DealtQuestion, root: Residual, plan: SweepPlan) -> Sweep:
+    """Raises Unsupported if it would take too long to begin."""
+    cells = _rewriter(dealt, tuple(map(tuple, plan.zones)), tuple(plan.columns))
+    _rewritten(cells, root)
+    return Sweep(dealt, root, plan, cells)
+
+
+@lru_cache(maxsize=4)
+def _rewriter(
+    dealt: DealtQuestion, zones: tuple[tuple[int, ...], ...], columns: tuple[Column, ...]
+) -> CellRewriter:
+    """Rewriting is costly, and is wanted both to choose a plan and to run it."""
+    return CellRewriter(dealt, zones, columns)
+
+
+def _rewritten(cells: CellRewriter, root: Residual) -> Residual:
+    events = cells.build.events
+    limit = costs.of_events(events) + _REWRITING_LIMIT
+
+    def watch(cases: int) -> None:
+        if costs.of_events(events) + cases > limit:
+            raise Unsupported("the question is too intricate to be put in terms of counts")
+
+    return cells.rewritten(root, watch)
+
+
+def least_work(dealt: DealtQuestion, root: Residual, plan: SweepPlan) -> int:
     """About what its rows would cost if every layer had but one node."""
     if not plan.rows:
         return 0
-    slots, deal = bit_set(plan.rows[0]), outcome.deal_of[plan.rows[0][0]]
-    draw = sum(4 + len(x.args) // 2 for x in below(root) if x.variables & slots)
+    slots, deal = bit_set(plan.rows[0]), dealt.deal_of[plan.rows[0][0]]
+    touched = [x for x in below(root) if x.variables & slots]
+    draw = costs.of_events(Events(len(touched), sum(len(x.args) for x in touched)))
     if plan.relabel:
-        draw += 10 * len(uses_of(root, deal).leaves)
-    return len(set(outcome.leaders(deal, root))) * draw * len(plan.rows) // 2
+        draw += costs.RELABELLED_LEAF * len(uses_of(root, deal).leaves)
+    return len(set(dealt.leaders(deal, root))) * draw * len(plan.rows) // 2
 
 
 def tightest_order(root: Residual, groups: Sequence[Sequence[int]]) -> list[int]:

@@ -2,98 +2,91 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Iterator
 
-from verifier.compile.counting.outcome import Outcome, Valueless, outcome_of
+from verifier.compile.counting.dealt import DealtQuestion, Valueless
 from verifier.compile.counting.residuals import Residual
+from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.summands import Polynomial, expanded, multiplied_out
-from verifier.compile.counting.sweep import Plan, Sweep
+from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.compile.terms import Unsupported
+from verifier.engines import costs
 from verifier.engines.counting.enumeration import witness
 from verifier.engines.counting.examples import state_with
-from verifier.engines.counting.plans import least_work, plans
-from verifier.engines.counting.race import Entrants, Runner, race
+from verifier.engines.counting.plans import least_work, plans, sweep_by
 from verifier.engines.engine import Effort, Solution
+from verifier.engines.race import Entrant, Lap, Runner, race
 from verifier.kernel.evidence import Evidence, write_value
 from verifier.language.questions import Question
 from verifier.language.values import order
 
-_SUMMAND_COST = 100
+_LAP = 400  # builds and branches
 _RARE = 1_000  # so few states are solutions to a puzzle, and a reader wants to see one
 
 
 def solve(question: Question, effort: Effort) -> Solution:
-    return _attempt(question).resume(effort)
+    dealt = dealt_of(question)
+    runner, events = race((), _methods(question, dealt)), dealt.residuals.events
+    while True:
+        before = costs.of_events(events)  # the laps leave out the making of plans
+        try:
+            lap = next(runner)
+        except StopIteration as end:
+            solution: Solution | None = end.value
+            if solution is None:
+                raise Unsupported("no sweep applies") from None
+            return solution
+        effort.spend(max(lap.work, costs.of_events(events) - before))
 
 
-class _Attempt:
-    """It outlives a trial, so that the next one goes on where that stopped."""
-
-    def __init__(self, question: Question) -> None:
-        outcome = outcome_of(question)
-        self._build = outcome.residuals
-        self._runner = race(self._build, _methods(question, outcome))
-        self._won: Solution | None = None
-
-    def resume(self, effort: Effort) -> Solution:
-        while not self._won:
-            before = self._build.work
-            try:
-                next(self._runner)
-            except StopIteration as end:
-                if not end.value:
-                    raise Unsupported("no sweep applies") from None
-                self._won = end.value
-            else:
-                effort.spend(self._build.work - before)
-        return self._won
-
-
-_attempt = lru_cache(maxsize=1)(_Attempt)
-
-
-def _methods(question: Question, outcome: Outcome) -> Entrants[Solution]:
-    polynomial = multiplied_out(outcome.compiled.value) if question.name == "E" else None
+def _methods(question: Question, dealt: DealtQuestion) -> Iterator[Entrant[Solution]]:
+    polynomial = multiplied_out(dealt.compiled.value) if question.name == "E" else None
     if polynomial and sum(map(len, polynomial)) > 1:
-        yield _SUMMAND_COST * len(polynomial), _by_linearity(outcome, polynomial)
+        yield Entrant(_by_linearity(dealt, polynomial), to_come=costs.SUMMAND * len(polynomial))
     needs_a_state = question.name in ("possible", "minimum", "maximum")
-    for guess, runner in _sweeps(outcome, outcome.root, needs_a_state):
-        yield guess, _by_sweep(question, runner)
+    for plan in plans(dealt, dealt.root):
+        if plan.literal or not needs_a_state:
+            guess = least_work(dealt, dealt.root, plan)
+            yield Entrant(_by_sweep(question, dealt, plan), to_come=guess)
 
 
-def _sweeps(outcome: Outcome, root: Residual, literal: bool = False) -> Entrants[Sweep]:
-    for plan in plans(outcome, root):
-        if plan.literal or not literal:
-            yield least_work(outcome, root, plan), _run(Sweep(outcome, root, plan))
-
-
-def _run(sweep: Sweep) -> Runner[Sweep]:
-    build, spent = sweep.outcome.residuals, 0
-    _ = sweep.start, sweep.packed  # paid for once, so it must not be spread over the nodes to come
-    before = build.work
+def _run(dealt: DealtQuestion, root: Residual, plan: SweepPlan) -> Runner[Sweep]:
+    events = dealt.residuals.events
+    before = costs.of_events(events)
+    sweep = sweep_by(dealt, root, plan)
+    _ = sweep.start, sweep.packed
+    # Paid for once, so it must not be spread over the nodes to come.
+    preparation = costs.of_events(events) - before
+    spent, due = -preparation, 0
     for nodes in sweep.run():
-        spent += build.work - before
-        yield nodes * spent // sweep.nodes
-        before = build.work
-    if Valueless.FAILS in sweep.tally and not sweep.plan.literal:
-        raise Unsupported("a failing state is wanted")
+        if events.builds + events.branches >= due:
+            work = costs.of_events(events) - before
+            spent += work
+            yield Lap(work, nodes * spent // sweep.nodes)
+            before, due = costs.of_events(events), events.builds + events.branches + _LAP
+    if Valueless.FAILS in sweep.tally and not plan.literal:
+        return None  # a failing state is wanted, and this sweep cannot show one
     return sweep
 
 
-def _by_linearity(outcome: Outcome, polynomial: Polynomial) -> Runner[Solution]:
-    parts, build = expanded(outcome, polynomial).parts, outcome.residuals
+def _by_linearity(dealt: DealtQuestion, polynomial: Polynomial) -> Runner[Solution]:
+    events = dealt.residuals.events
+    before = costs.of_events(events)
+    parts = expanded(dealt, polynomial).parts
     found, nodes = [], 0
     for done, part in enumerate(parts):
-        runner, spent = race(build, _sweeps(outcome, part)), 0
-        build.work += _SUMMAND_COST
+        runner, spent = race((), _sweeps(dealt, part)), 0
         try:
             while True:
-                before = build.work
-                to_come = next(runner)
-                spent += build.work - before
-                yield to_come + (spent + _SUMMAND_COST) * (len(parts) - done - 1)
+                to_come = next(runner).to_come
+                work = costs.of_events(events) - before + (0 if spent else costs.SUMMAND)
+                spent += work
+                yield Lap(work, to_come + spent * (len(parts) - done - 1))
+                before = costs.of_events(events)
         except StopIteration as end:
-            sweep: Sweep = end.value
+            sweep: Sweep | None = end.value
+        if sweep is None:
+            return None
         if Valueless.FAILS in sweep.tally:
             return _failure(sweep)
         found.append(_written(sweep.plan))
@@ -102,8 +95,15 @@ def _by_linearity(outcome: Outcome, polynomial: Polynomial) -> Runner[Solution]:
     return Solution({"method": "linearity", "plans": found}, model)
 
 
-def _by_sweep(question: Question, runner: Runner[Sweep]) -> Runner[Solution]:
-    sweep = yield from runner
+def _sweeps(dealt: DealtQuestion, part: Residual) -> Iterator[Entrant[Sweep]]:
+    for plan in plans(dealt, part):
+        yield Entrant(_run(dealt, part, plan), to_come=least_work(dealt, part, plan))
+
+
+def _by_sweep(question: Question, dealt: DealtQuestion, plan: SweepPlan) -> Runner[Solution]:
+    sweep = yield from _run(dealt, dealt.root, plan)
+    if sweep is None:
+        return None
     if Valueless.FAILS in sweep.tally:
         return _failure(sweep)
     values = sorted(sweep.tally.keys() - {Valueless.EXCLUDED}, key=order)
@@ -119,7 +119,7 @@ def _by_sweep(question: Question, runner: Runner[Sweep]) -> Runner[Solution]:
     return Solution(evidence, _describe(sweep.nodes))
 
 
-def _written(plan: Plan) -> Evidence:
+def _written(plan: SweepPlan) -> Evidence:
     columns = [[d, list(items)] for d, items in plan.columns]
     return plan._asdict() | {"zones": list(plan.zones), "columns": columns}
 

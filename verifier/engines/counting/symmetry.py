@@ -7,23 +7,24 @@ from functools import lru_cache
 
 from verifier.bits import members
 from verifier.compile.counting.cells import Column
-from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual, below
+from verifier.engines import costs
 
 _ZONES_TRIED = 64
 _PATIENCE = 500_000  # effort, after which a proposal that fails is not taken apart
 
 
-def classes_of(outcome: Outcome, root: Residual, deals: Iterable[int]) -> list[Column]:
+def classes_of(dealt: DealtQuestion, root: Residual, deals: Iterable[int]) -> list[Column]:
     found: dict[tuple[int, int], list[int]] = {}
     for d in deals:
-        for item, leader in enumerate(outcome.leaders(d, root)):
+        for item, leader in enumerate(dealt.leaders(d, root)):
             found.setdefault((d, leader), []).append(item)
     return [Column(d, tuple(items)) for (d, _), items in found.items()]
 
 
 @lru_cache(maxsize=1)
-def zones_of(outcome: Outcome, root: Residual) -> list[list[int]]:
+def zones_of(dealt: DealtQuestion, root: Residual) -> list[list[int]]:
     """The slots that the root mentions, in zones. A cheap test proposes; `is_zone` decides."""
     parts = below(root)
     groups = {part.variables for part in parts}
@@ -41,16 +42,16 @@ def zones_of(outcome: Outcome, root: Residual) -> list[list[int]]:
         return all(group >> b & 1 or group ^ both in groups for group in around[a])
 
     def swaps(a: int, b: int) -> bool:
-        return outcome.residuals.work < deadline and outcome.is_zone([a, b], root)
+        return costs.of_events(dealt.residuals.events) < deadline and dealt.is_zone([a, b], root)
 
-    deadline = outcome.residuals.work + _PATIENCE
+    deadline = costs.of_events(dealt.residuals.events) + _PATIENCE
     alike: dict[Hashable, list[list[int]]] = {}
     for slot in around:
         _place(slot, alike.setdefault((frozenset(profiles[slot]), len(around[slot])), []), may_swap)
     zones: list[list[int]] = []
     for proposal in (proposal for proposals in alike.values() for proposal in proposals):
         pieces = [proposal]
-        if not outcome.is_zone(proposal, root):
+        if not dealt.is_zone(proposal, root):
             pieces = []
             for slot in proposal:
                 _place(slot, pieces, swaps)

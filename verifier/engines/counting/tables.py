@@ -6,34 +6,34 @@ from collections.abc import Sequence
 
 from verifier.compile.counting.cells import Column
 from verifier.compile.counting.deals import splits
-from verifier.compile.counting.outcome import Outcome, outcome_of
+from verifier.compile.counting.dealt import DealtQuestion
+from verifier.compile.counting.shared import dealt_of
 from verifier.compile.terms import Unsupported
-from verifier.engines import cpsat
+from verifier.engines import costs, cpsat
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort, Solution
 from verifier.language.questions import Question
 
 LIMIT = 200_000
-_TABLE_COST = 150
 
 
 def solve(question: Question, effort: Effort) -> Solution:
-    outcome = outcome_of(question)
+    dealt = dealt_of(question)
     unmentioned = (
-        [slot for slot in deal.slots if not outcome.root.variables >> slot & 1]
-        for deal in outcome.deals
+        [slot for slot in deal.slots if not dealt.root.variables >> slot & 1]
+        for deal in dealt.deals
     )
-    zones = sorted([*zones_of(outcome, outcome.root), *filter(None, unmentioned)])
-    classes = classes_of(outcome, outcome.root, range(len(outcome.deals)))
-    _require_few_tables(outcome, zones, classes, effort)
+    zones = sorted([*zones_of(dealt, dealt.root), *filter(None, unmentioned)])
+    classes = classes_of(dealt, dealt.root, range(len(dealt.deals)))
+    _require_few_tables(dealt, zones, classes, effort)
     model = cpsat.Model()
     rows: list[dict[int, int]] = []
     for z, zone in enumerate(zones):
-        own = [c for c, column in enumerate(classes) if column.deal == outcome.deal_of[zone[0]]]
+        own = [c for c, column in enumerate(classes) if column.deal == dealt.deal_of[zone[0]]]
         rows.append({c: model.variable([(0, len(zone))], f"zone {z}, class {c}") for c in own})
         model.linear([(1, cell) for cell in rows[z].values()], [(len(zone), len(zone))])
     for c, (d, items) in enumerate(classes):
-        deal = outcome.deals[d]
+        deal = dealt.deals[d]
         if not deal.replace:
             undealt, stock = sum(deal.copies) - len(deal.slots), deal.stock(items)
             model.linear([(1, row[c]) for row in rows if c in row], [(stock - undealt, stock)])
@@ -49,14 +49,15 @@ def solve(question: Question, effort: Effort) -> Solution:
 
 
 def _require_few_tables(
-    outcome: Outcome, zones: Sequence[Sequence[int]], classes: Sequence[Column], effort: Effort
+    dealt: DealtQuestion, zones: Sequence[Sequence[int]], classes: Sequence[Column], effort: Effort
 ) -> None:
     """Counts the tables zone by zone, and stops at too many, since their number only grows."""
-    stocks = tuple(outcome.deals[d].stock(items) for d, items in classes)
+    stocks = tuple(dealt.deals[d].stock(items) for d, items in classes)
+    price = costs.TABLE_OF_COUNTS + costs.TABLE_SLOT * len(dealt.deal_of)
     layer, most = {stocks: 1}, 0
     for zone in zones:
-        d = outcome.deal_of[zone[0]]
-        replace, tables = outcome.deals[d].replace, 0
+        d = dealt.deal_of[zone[0]]
+        replace, tables = dealt.deals[d].replace, 0
         following: dict[tuple[int, ...], int] = {}
         for left, ways in layer.items():
             limits = [(len(zone) if replace else n) * (c.deal == d) for c, n in zip(classes, left)]
@@ -68,6 +69,6 @@ def _require_few_tables(
                 tables += ways
                 if tables > LIMIT:
                     raise Unsupported(f"there are more than {LIMIT:,} tables of counts")
-                effort.spend(max(tables - most, 0) * (_TABLE_COST + len(outcome.deal_of)))
+                effort.spend(max(tables - most, 0) * price)
                 most = max(most, tables)
         layer = following

@@ -10,7 +10,8 @@ from functools import cache
 from typing import NamedTuple
 
 from verifier.compile.counting.deals import multinomial
-from verifier.compile.counting.outcome import Outcome, Valueless, outcome_of
+from verifier.compile.counting.dealt import DealtQuestion, Valueless
+from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.sweep import Tally
 from verifier.kernel import counting
 from verifier.kernel.evidence import Evidence, read_state, read_value
@@ -40,8 +41,8 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         blocks = _cells(question, evidence, value, room)
     elif method == "linearity":
         blocks = _linearity(question, evidence, value, room)
-    elif method == "sweep" and (kinds := kinds_of(outcome_of(question), evidence)):
-        cases = [_Case([name], ways, v) for name, ways, v in patterns(outcome_of(question), kinds)]
+    elif method == "sweep" and (kinds := kinds_of(dealt_of(question), evidence)):
+        cases = [_Case([name], ways, v) for name, ways, v in patterns(dealt_of(question), kinds)]
         blocks = _by_cases(question, [f"pattern, over {kinds.number} kinds"], cases, value, room)
     elif method == "sweep":
         tally = dict(read_value(evidence["tally"]))
@@ -161,7 +162,7 @@ def _cut(caption: str, headers: list[str], rows: list[list[str]], total: int) ->
 
 
 def _sweep(question: Question, evidence: Evidence) -> str:
-    names, rows, columns = Names(outcome_of(question)), evidence["rows"], evidence["columns"]
+    names, rows, columns = Names(dealt_of(question)), evidence["rows"], evidence["columns"]
     stages = [names.zone(row) for row in rows[: 3 if len(rows) == 3 else 2]]
     if len(rows) > 3:
         stages[-1] += ", and so on"
@@ -211,15 +212,13 @@ class _Case(NamedTuple):
 
 
 def _cells(question: Question, evidence: Evidence, value: Value, room: int) -> list[Block]:
-    outcome, zones = outcome_of(question), evidence["zones"]
-    names = Names(outcome)
-    classes = [[c for d, c in evidence["classes"] if d == outcome.deal_of[z[0]]] for z in zones]
-    shown = [z for z, zone in enumerate(zones) if outcome.root.variables >> zone[0] & 1]
+    dealt, zones = dealt_of(question), evidence["zones"]
+    names = Names(dealt)
+    classes = [[c for d, c in evidence["classes"] if d == dealt.deal_of[z[0]]] for z in zones]
+    shown = [z for z, zone in enumerate(zones) if dealt.root.variables >> zone[0] & 1]
     holding = cache(lambda z, row: names.holding(zones[z], classes[z], row))
     cases = [
-        _Case(
-            [holding(z, tuple(table[z])) for z in shown], _ways(outcome, zones, classes, table), v
-        )
+        _Case([holding(z, tuple(table[z])) for z in shown], _ways(dealt, zones, classes, table), v)
         for table, (v, _) in zip(evidence["tables"], counting.weighed_tables(question, evidence))
     ]
     return _by_cases(question, [names.zone(zones[z]) for z in shown], cases, value, room)
@@ -264,14 +263,14 @@ def _width(headers: list[str], rows: list[list[str]]) -> int:
 
 
 def _ways(
-    outcome: Outcome, zones: Sequence[Sequence[int]], classes: Evidence, table: Evidence
+    dealt: DealtQuestion, zones: Sequence[Sequence[int]], classes: Evidence, table: Evidence
 ) -> Factors:
     """A table's weight as binomials and powers, leaving out the order within each zone."""
     factors: Factors = []
     taken: dict[tuple[int, int], int] = {}
     for zone, own, row in zip(zones, classes, table):
-        d = outcome.deal_of[zone[0]]
-        deal = outcome.deals[d]
+        d = dealt.deal_of[zone[0]]
+        deal = dealt.deals[d]
         if deal.replace or deal.repeats > 1:
             shares = [n for n in row if n]
             lower = ", ".join(map(str, shares[1:] if len(shares) == 2 else shares))

@@ -6,16 +6,16 @@ import itertools
 from collections.abc import Sequence
 
 from verifier.compile.counting.deals import Deal
-from verifier.compile.counting.outcome import Outcome
+from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.shapes import Shape
 from verifier.language.domains import Array, Permutations, Subsets
 from verifier.language.values import Value, brief
 
 
 class Names:
-    def __init__(self, outcome: Outcome) -> None:
-        self._outcome = outcome
-        self._slots = [slot for shape in outcome.rules.shapes for slot in _slots(shape)]
+    def __init__(self, dealt: DealtQuestion) -> None:
+        self._dealt = dealt
+        self._slots = [slot for shape in dealt.rules.shapes for slot in _slots(shape)]
 
     def zone(self, slots: Sequence[int]) -> str:
         pieces = []
@@ -34,7 +34,7 @@ class Names:
         self, zone: Sequence[int], classes: Sequence[Sequence[int]], row: Sequence[int]
     ) -> str:
         """What a zone holds, given how many it has of each class."""
-        deal = self._outcome.deals[self._outcome.deal_of[zone[0]]]
+        deal = self._dealt.deals[self._dealt.deal_of[zone[0]]]
         if isinstance(self._slots[zone[0]][0].domain, Subsets):
             return str(row[1]) if len(row) == 2 else "any"
         return ", ".join(

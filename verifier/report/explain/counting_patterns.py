@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from verifier.compile.counting.cells import Column
 from verifier.compile.counting.deals import multinomial
-from verifier.compile.counting.outcome import Outcome
-from verifier.compile.counting.sweep import Plan, Sweep
+from verifier.compile.counting.dealt import DealtQuestion
+from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.kernel.evidence import Evidence
 from verifier.language.values import Value
 
@@ -32,18 +32,18 @@ class Kinds(NamedTuple):
     fill: Callable[[Sequence[int]], list[tuple[int, int]]]
 
 
-def kinds_of(outcome: Outcome, sweep: Evidence) -> Kinds | None:
+def kinds_of(dealt: DealtQuestion, sweep: Evidence) -> Kinds | None:
     """The interchangeable kinds that a sweep went through, if it did nothing else."""
     rows, zones = sweep["rows"], sweep["zones"]
-    if len(outcome.deals) > 1:
+    if len(dealt.deals) > 1:
         return None
-    found = _rows(outcome, rows) if not zones else None if rows else _columns(outcome, sweep)
+    found = _rows(dealt, rows) if not zones else None if rows else _columns(dealt, sweep)
     return found if found and 0 < found.drawn <= _MOST_DRAWN and found.number > 2 else None
 
 
-def _rows(outcome: Outcome, rows: list[list[int]]) -> Kinds | None:
+def _rows(dealt: DealtQuestion, rows: list[list[int]]) -> Kinds | None:
     """A set of a given size, whose possible members fall into equal groups."""
-    (deal,), root = outcome.deals, outcome.root
+    (deal,), root = dealt.deals, dealt.root
     size = len(deal.slots) // max(len(rows), 1)
     if deal.repeats == 1 or size < 2 or [*map(len, rows)] != [size] * len(rows):
         return None
@@ -51,7 +51,7 @@ def _rows(outcome: Outcome, rows: list[list[int]]) -> Kinds | None:
         return None
     for cycle in (rows[:2], rows):
         moves = (pair for a, b in zip(cycle, [*cycle[1:], cycle[0]]) for pair in zip(a, b))
-        if outcome.renaming(*moves)[root] is not root:
+        if dealt.renaming(*moves)[root] is not root:
             return None
 
     def fill(pattern: Sequence[int]) -> list[tuple[int, int]]:
@@ -61,11 +61,11 @@ def _rows(outcome: Outcome, rows: list[list[int]]) -> Kinds | None:
     return Kinds(len(rows), size, deal.copies[1], False, fill)
 
 
-def _columns(outcome: Outcome, sweep: Evidence) -> Kinds | None:
+def _columns(dealt: DealtQuestion, sweep: Evidence) -> Kinds | None:
     """One zone of a list, whose items fall into equal classes."""
-    (deal,), (zone, *others) = outcome.deals, sweep["zones"]
+    (deal,), (zone, *others) = dealt.deals, sweep["zones"]
     columns = [Column(d, tuple(items)) for d, items in sweep["columns"]]
-    if others or not Sweep(outcome, outcome.root, Plan([], [zone], columns)).packed:
+    if others or not Sweep(dealt, dealt.root, SweepPlan([], [zone], columns)).packed:
         return None
 
     def fill(pattern: Sequence[int]) -> list[tuple[int, int]]:
@@ -74,7 +74,7 @@ def _columns(outcome: Outcome, sweep: Evidence) -> Kinds | None:
     return Kinds(len(columns), deal.stock(columns[0].items), len(zone), deal.replace, fill)
 
 
-def patterns(outcome: Outcome, kinds: Kinds) -> Iterator[tuple[str, Factors, Value]]:
+def patterns(dealt: DealtQuestion, kinds: Kinds) -> Iterator[tuple[str, Factors, Value]]:
     """Each pattern, the factors of its number of ways, and its outcome."""
     most = kinds.drawn if kinds.replace else kinds.size
     for pattern in _partitions(kinds.drawn, most, kinds.number):
@@ -94,7 +94,7 @@ def patterns(outcome: Outcome, kinds: Kinds) -> Iterator[tuple[str, Factors, Val
             factors.append(
                 (f"C({kinds.drawn}; {', '.join(map(str, pattern))})", multinomial(pattern))
             )
-        value = outcome.filling(*kinds.fill(pattern))[outcome.root].data
+        value = dealt.filling(*kinds.fill(pattern))[dealt.root].data
         yield "-".join(map(str, pattern)), factors, value
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Mapping, Sequence
 from enum import Enum
-from functools import lru_cache
 
 from verifier.compile.counting.deals import deals_of
 from verifier.compile.counting.question import CompiledQuestion
@@ -22,10 +21,12 @@ class Valueless(Enum):
     EXCLUDED = "excluded"
 
 
-class Outcome:
+class DealtQuestion:
     """`root` is the value of a state, or else why it has none. Variable i is slot i."""
 
     def __init__(self, question: Question) -> None:
+        if not all(question.instance.start_domains):
+            raise Unsupported("a variable has no values")
         self.compiled = compiled = CompiledQuestion(question)
         self.rules, self.residuals = compiled.rules, Residuals()
         self.deals = deals_of(self.rules.shapes)
@@ -75,22 +76,14 @@ class Outcome:
             len({leaders[item] for item in items}) == 1 for items in classes
         )
 
+    def states_among(self, dealings: int) -> int:
+        """The number of states that so many ways of dealing make, each `repeats` times."""
+        states, remainder = divmod(dealings, self.repeats)
+        if remainder or states < 0:
+            raise Unsupported("the ways of dealing do not make a whole number of states")
+        return states
+
     def state(self, held: Mapping[int, int]) -> State:
         """From the number of the item in each slot."""
         slots = range(len(self.rules.slots))
         return self.rules.decode([self.deals[self.deal_of[s]].items[held[s]] for s in slots])
-
-
-def outcome_of(question: Question) -> Outcome:
-    """Compiled once for each question. Its residuals can be added to, but never changed."""
-    if isinstance(found := _latest(question), str):
-        raise Unsupported(found)
-    return found
-
-
-@lru_cache(maxsize=1)
-def _latest(question: Question) -> Outcome | str:
-    try:
-        return Outcome(question)
-    except Unsupported as reason:
-        return str(reason)

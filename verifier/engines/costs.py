@@ -1,0 +1,52 @@
+"""The prices of work, in units of effort. They steer the engines, and no verdict rests on them.
+
+A unit is roughly a microsecond on the machine of docs/benchmarks.md.
+"""
+
+from __future__ import annotations
+
+import operator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from verifier.compile.counting.events import Events
+
+# Racing
+
+HEAD_START = 30_000  # that the entrants have, before a further one is worth making
+
+# Counting
+
+ENUMERATED_STATE = 20
+TABLE_OF_COUNTS = 150  # listed by CP-SAT and weighed by the kernel, besides its slots
+TABLE_SLOT = 1
+SUMMAND = 100  # finding a plan for one part of an expectation
+EVENT_PRICES = {
+    "builds": 4,
+    "arguments": 0.45,
+    "recalls": 2,
+    "profiles": 5,
+    "entries": 0.5,
+    "breaks": 0.2,
+    "points": 2,
+    "labels": 0.07,
+    "leaf_cells": 1,
+    "inner_cells": 10,
+    "surveys": 20,
+    "uses": 2,
+    "relabellings": 10,
+    "nodes": 2,
+    "branches": 2,
+    "splits": 9,
+    "columns": 10,
+    "column_fills": 3,
+    "merges": 3,
+    "classes": 0.25,
+}
+RELABELLED_LEAF = 10  # in guessing what a plan will cost
+_counts_of = operator.attrgetter(*EVENT_PRICES)
+
+
+def of_events(events: Events) -> int:
+    """All the work that has gone into the residuals and the sweeps of one question."""
+    return int(sum(map(operator.mul, EVENT_PRICES.values(), _counts_of(events))))
