@@ -12,7 +12,17 @@ MAY_IMPORT = {
     "model": {"language"},
     "compile": {"language", "model", "numpy"},
     "kernel": {"language", "model", "compile"},
-    "engines": {"language", "model", "compile", "kernel", "numpy", "pysat", "pysolvers", "ortools"},
+    "engines": {
+        "language",
+        "model",
+        "compile",
+        "kernel",
+        "numpy",
+        "pysat",
+        "pysolvers",
+        "ortools",
+        "greenlet",
+    },
     "report": {"language", "model", "compile", "kernel", "results", "tabulate"},
 }
 ADAPTERS = {"pysat": "sat.py", "pysolvers": "sat.py", "ortools": "cpsat.py"}

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from importlib import import_module
 
-from verifier.compile.terms import Unsupported
-from verifier.engines.engine import SECOND, Effort, Engine, OutOfEffort, Unchecked
+from verifier.engines.contender import Contender, Standing
+from verifier.engines.engine import SECOND, Effort, Engine, OutOfEffort, Solution, Unchecked
+from verifier.engines.race import Entrant, Runner, race
 from verifier.kernel import judge
 from verifier.kernel.evidence import COMPILED, RULES, Between, Evidence, Finding, Rejected
+from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
-from verifier.language.values import INF, brief
+from verifier.language.values import brief
 
 _CROSS_CHECK_TRIAL = 3 * SECOND
 
@@ -38,13 +41,15 @@ class Settled:
 
 @dataclass
 class Solver:
-    """`on_bounds` hears of each bound that the kernel accepts on the way."""
+    """`on_bounds` hears of each bound that the kernel accepts on the way. `on_standings` hears how
+    far each engine has got, after about every second of effort."""
 
     engine: str = "auto"
     cross_check: bool = False
     on_bounds: Callable[[Between], None] = lambda bounds: None
     exhibits: list[dict[str, str]] | None = None
     require: str = COMPILED  # the weakest trust level that will do
+    on_standings: Callable[[list[Standing]], None] = lambda standings: None
 
     def settle(self, question: Question) -> Settled:
         offered = offered_for(question)
@@ -56,28 +61,50 @@ class Solver:
             raise Unsettled(f"the {self.engine} engine does not take this question; use {names}")
         settled = self._first(question, chosen)
         # Offered afresh, so that a second opinion owes nothing to the work behind the first.
-        for engine in distinct(offered_for(question)) if self.cross_check else ():
+        for engine in offered_for(question) if self.cross_check else ():
             if engine.name not in settled.engines:
                 settled = self._second_opinion(question, engine, settled)
         return settled
 
     def _first(self, question: Question, engines: list[Engine]) -> Settled:
-        reasons = []
-        unfinished: list[Engine] = []
-        for engine, budget in _schedule(engines, unfinished):
+        contenders = [self._contender(question, engine) for engine in engines]
+
+        def rivalled() -> bool:
+            return sum(c.engine.share > 0 and not c.declined for c in contenders) > 1
+
+        with ExitStack() as unfinished:
+            entrants: list[Entrant[Settled]] = []
+            for contender in contenders:
+                runner = unfinished.enter_context(closing(self._run(contender, rivalled)))
+                entrants.append(Entrant(runner, share=contender.engine.share))
+            running, unreported = race(entrants), 0
             try:
-                return self._run(question, engine, budget)
-            except OutOfEffort:
-                unfinished.append(engine)
-            except Unsupported as reason:
-                reasons.append(f"{engine.name}: {reason}")
-            except Unchecked as word:
-                reasons.append(f"{engine.name} says {brief(word.value)}, but nothing checks that")
-        raise Unsettled("; ".join(dict.fromkeys(reasons)))
+                while True:
+                    unreported += next(running).work
+                    if unreported >= SECOND:
+                        self.on_standings([c.standing() for c in contenders])
+                        unreported = 0
+            except StopIteration as end:
+                settled: Settled | None = end.value
+        if settled is None:
+            raise Unsettled("; ".join(dict.fromkeys(c.declined for c in contenders)))
+        return settled
+
+    def _run(self, contender: Contender, rivalled: Callable[[], bool]) -> Runner[Settled]:
+        name = contender.engine.name
+        try:
+            solution = yield from contender.laps(rivalled)
+            return solution and self._settled(contender, solution)
+        except Unsupported as reason:
+            contender.declined = f"{name}: {reason}"
+        except Unchecked as word:
+            contender.declined = f"{name} says {brief(word.value)}, but nothing checks that"
+        return None
 
     def _second_opinion(self, question: Question, engine: Engine, settled: Settled) -> Settled:
+        contender = self._contender(question, engine)
         try:
-            other = self._run(question, engine, _CROSS_CHECK_TRIAL)
+            other = self._settled(contender, contender.within(_CROSS_CHECK_TRIAL))
         except (OutOfEffort, Unsupported):
             return settled
         except Unchecked as word:
@@ -95,46 +122,37 @@ class Solver:
     def _suffices(self, finding: Finding) -> bool:
         return finding.trust in (RULES, self.require)
 
-    def _run(self, question: Question, engine: Engine, budget: float) -> Settled:
-        def checked(evidence: Evidence) -> Finding:
-            try:
-                finding = judge.check(question, evidence)
-            except Rejected as why:
-                raise EngineFault(f"the kernel rejected {engine.name}'s evidence: {why}") from why
-            if isinstance(finding.value, Between) and self._suffices(finding):
-                self.on_bounds(finding.value)
-            return finding
-
+    def _contender(self, question: Question, engine: Engine) -> Contender:
         def progress(evidence: Evidence) -> None:
-            checked(evidence)
+            self._checked(question, engine, evidence)
 
-        began = time.process_time()
-        exhibits: list[dict[str, str]] | None = None if self.exhibits is None else []
-        solution = engine.solve(question, Effort(budget, progress, exhibits, self.require))
+        def terms(budget: float) -> Effort:
+            return Effort(budget, progress, None if self.exhibits is None else [], self.require)
+
+        return Contender(engine, question, terms)
+
+    def _checked(self, question: Question, engine: Engine, evidence: Evidence) -> Finding:
+        try:
+            finding = judge.check(question, evidence)
+        except Rejected as why:
+            raise EngineFault(f"the kernel rejected {engine.name}'s evidence: {why}") from why
+        if isinstance(finding.value, Between) and self._suffices(finding):
+            self.on_bounds(finding.value)
+        return finding
+
+    def _settled(self, contender: Contender, solution: Solution) -> Settled:
         if self.exhibits is not None:
-            self.exhibits += exhibits or []
-        solved = time.process_time()
-        finding = checked(solution.evidence)
+            self.exhibits += contender.effort.exhibits or []
+        began = time.process_time()
+        finding = self._checked(contender.question, contender.engine, solution.evidence)
         if isinstance(finding.value, Between):
             raise Unsupported("it can prove only bounds")
         if not self._suffices(finding):
             raise Unsupported('it has evidence only at the level "compiled", not "rules"')
-        times = solved - began, time.process_time() - solved
-        return Settled(finding, solution.evidence, [engine.name], solution.model, *times)
+        times = contender.seconds, time.process_time() - began
+        return Settled(finding, solution.evidence, [contender.engine.name], solution.model, *times)
 
 
 def offered_for(question: Question) -> list[Engine]:
-    """The turns that `auto` would give. An engine may have several."""
+    """The engines that `auto` would race, in the order of their trials."""
     return list(import_module(f"verifier.engines.{question.kind}").engines(question))
-
-
-def distinct(turns: list[Engine]) -> list[Engine]:
-    return list({engine.solve: engine for engine in turns}.values())
-
-
-def _schedule(engines: list[Engine], unfinished: list[Engine]) -> Iterator[tuple[Engine, float]]:
-    """Trials, then the last engine in full, then those that the caller has found unfinished."""
-    for engine in engines:
-        yield engine, INF if engine is engines[-1] else engine.trial
-    for engine in distinct(unfinished[::-1]):
-        yield engine, INF

@@ -62,7 +62,7 @@ def pose(tables, question, change=str):
 
 
 def offered(asked):
-    return solving.distinct(solving.offered_for(asked))
+    return solving.offered_for(asked)
 
 
 def solve(engine, asked):

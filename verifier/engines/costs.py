@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 # Racing
 
+TURN = 20_000  # that an engine has at a time, after its trial
 HEAD_START = 30_000  # that the entrants have, before a further one is worth making
 
 # Counting

@@ -7,12 +7,11 @@ a second to import, and its expressions silently round fractions and wrap produc
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import SECOND, Effort
-from verifier.language.values import INF
 
 SOLVER = "CP-SAT"
 LARGEST = 2**53  # beyond this, CP-SAT's objective is inexact
@@ -89,8 +88,11 @@ class Model:
 
 def solve(model: Model, effort: Effort) -> Solution | None:
     """The value of each variable in a solution, optimal if there is an objective; or None."""
-    response = _run(model, effort, "")
-    return tuple(response.solution) if _finished(response, effort) else None
+    attempts = _attempts(model, effort, "")
+    response = next(attempts)
+    while not _finished(response, effort):
+        response = next(attempts)
+    return tuple(response.solution) if response.status.name == "OPTIMAL" else None
 
 
 def solutions(model: Model, shown: Sequence[int], limit: int, effort: Effort) -> list[Solution]:
@@ -109,14 +111,16 @@ def solutions(model: Model, shown: Sequence[int], limit: int, effort: Effort) ->
                 self.StopSearch()
 
     options = "enumerate_all_solutions: true cp_model_presolve: false linearization_level: 0"
-    response = _run(model, effort, options, Collector())
-    if len(found) > limit:
-        raise Unsupported(f"there are more than {limit:,} solutions to list")
-    _finished(response, effort)
+    for response in _attempts(model, effort, options, Collector()):
+        if len(found) > limit:
+            raise Unsupported(f"there are more than {limit:,} solutions to list")
+        if _finished(response, effort):
+            break
     return sorted(found)
 
 
-def _run(model: Model, effort: Effort, options: str, callback: Any = None) -> Any:
+def _attempts(model: Model, effort: Effort, options: str, callback: Any = None) -> Iterator[Any]:
+    """CP-SAT cannot be paused, so it starts again with each allowance. Raises after the last."""
     from ortools.sat.python import cp_model_helper
 
     text = model.text()
@@ -127,25 +131,23 @@ def _run(model: Model, effort: Effort, options: str, callback: Any = None) -> An
     # Several workers lose and repeat solutions, and make runs differ. CP-SAT's own handler would
     # turn Ctrl-C into "unknown", and remove Python's.
     options += " num_workers: 1 catch_sigint_signal: false"
-    if effort.budget < INF:
-        options += f" max_deterministic_time: {(effort.budget - effort.spent) / (2 * SECOND)}"
     if not (proto.parse_text_format(text) and parameters.parse_text_format(options)):
         raise Unsupported("CP-SAT cannot read the model")
     if problem := cp_model_helper.CpSatHelper.validate_model(proto):
         raise Unsupported(f"CP-SAT refuses the model: {problem.partition(':')[0]}")
-    solver: Any = cp_model_helper.SolveWrapper()
-    solver.set_parameters(parameters)
-    if callback:
-        solver.add_solution_callback(callback)
-    return solver.solve(proto)
+    for allowance in effort.allowances():
+        parameters.max_deterministic_time = allowance / (2 * SECOND)
+        solver: Any = cp_model_helper.SolveWrapper()
+        solver.set_parameters(parameters)
+        if callback:
+            solver.add_solution_callback(callback)
+        yield (response := solver.solve(proto))
+    raise Unsupported(f"CP-SAT stopped early, with the status {response.status.name}")
 
 
 def _finished(response: Any, effort: Effort) -> bool:
-    """Whether there is a solution. FEASIBLE means cut short: a partial list, or no optimum."""
-    status = response.status.name
-    if status not in ("OPTIMAL", "INFEASIBLE"):
-        if effort.budget < INF:
-            effort.spend(int(effort.budget) + 1)
-        raise Unsupported(f"CP-SAT stopped early, with the status {status}")
-    effort.spend(int(response.deterministic_time * SECOND))
-    return bool(status == "OPTIMAL")
+    """FEASIBLE means cut short: a partial list, or no optimum."""
+    finished = response.status.name in ("OPTIMAL", "INFEASIBLE")
+    if finished:
+        effort.spend(int(response.deterministic_time * SECOND))
+    return finished

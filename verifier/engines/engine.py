@@ -14,7 +14,7 @@ SECOND = 1_000_000  # units of effort; a unit is roughly a microsecond of work
 
 
 class OutOfEffort(Exception):
-    """The engine has used up its trial. It may be run again, with no limit."""
+    """The engine has used up its budget. It may be run again, with a larger one."""
 
 
 class Unchecked(Exception):
@@ -31,6 +31,7 @@ class Effort:
     `progress` takes evidence that settles only bounds, which are shown if time runs out. Where
     `exhibits` is a list, the solver adapters add each problem's files to it, by their endings.
     Where `require` is "rules", only evidence at that level is of use, however dear its check.
+    An engine may say in `reached` how far it has got, for a reader who is told "unknown".
     """
 
     def __init__(
@@ -42,12 +43,23 @@ class Effort:
     ) -> None:
         self.budget, self.spent = budget, 0
         self.progress, self.exhibits, self.require = progress, exhibits, require
+        self.reached = ""
         self._reported = SECOND // 4
 
     def spend(self, units: int) -> None:
+        """In a race, this is where the engine waits while others have their turns."""
         self.spent += units
         if self.spent > self.budget:
             raise OutOfEffort
+
+    def allowances(self) -> Iterator[float]:
+        """For a solver that cannot be paused: what it may use on each fresh attempt.
+
+        To ask for another is to say that the last was used up, and pays for it.
+        """
+        yield self.budget - self.spent
+        if self.budget < INF:
+            self.spend(int(self.budget - self.spent) + 1)
 
     @contextmanager
     def unexhibited(self) -> Iterator[None]:
@@ -75,10 +87,13 @@ class Solution(NamedTuple):
 class Engine(NamedTuple):
     """`solve` raises Unsupported, with the reason, where the engine does not apply.
 
-    `auto` gives each engine but the last its `trial` of effort. If none succeeds, those that ran
-    out are run again without a limit. Several engines may share a name.
+    `auto` gives each engine in turn its `trial` of effort, and then divides further effort by
+    their `share`s. One with no share is a reserve: it starts again if all the others decline.
+    Several engines may have one name; `method` then tells a reader which is meant.
     """
 
     name: str  # "sat", "cpsat" or "search"
     solve: Callable[[Question, Effort], Solution]
     trial: float = 2 * SECOND
+    share: float = 1
+    method: str = ""

@@ -15,8 +15,8 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from verifier.compile.terms import Unsupported
 from verifier.engines import costs
+from verifier.language.errors import Unsupported
 
 T = TypeVar("T")
 _CREDULITY = 4  # a guess is taken at its word up to this many times the work behind it
@@ -56,6 +56,7 @@ class Entrant(Generic[T]):
 def race(entrants: Iterable[Entrant[T]], latecomers: Iterable[Entrant[T]] = ()) -> Runner[T]:
     """The result of the first runner to win, or None if all drop out. Ties go in order of entry.
 
+    Reserves run once all others have dropped out: one at a time, and the latest first.
     Latecomers are entrants that are dear to make. One more is called for each time that the best
     place has about doubled, and whenever nobody else is left.
     """
@@ -63,7 +64,8 @@ def race(entrants: Iterable[Entrant[T]], latecomers: Iterable[Entrant[T]] = ()) 
     queue: list[tuple[float, int, Entrant[T] | None]] = []  # None is the call for a latecomer
 
     def enter(place: float, entrant: Entrant[T] | None) -> None:
-        heapq.heappush(queue, (place, next(tickets), entrant))
+        ticket = next(tickets)
+        heapq.heappush(queue, (place, -ticket if place == math.inf else ticket, entrant))
 
     for starter in entrants:
         enter(starter.place(), starter)

@@ -41,9 +41,8 @@ def plans(dealt: DealtQuestion, root: Residual) -> Iterator[SweepPlan]:
     yield from (SweepPlan(order, relabel=compares) for order in orders[1:])
     mentions = Counter(x.data[0] for x in below(root) if x.op == "leaf")
     if (busiest := sorted(tied, key=lambda row: -mentions[row[0]])) not in orders:
-        yield SweepPlan(
-            busiest, relabel=compares
-        )  # as in p[p[0]], one slot may say which others matter
+        # As in p[p[0]], one slot may say which others matter.
+        yield SweepPlan(busiest, relabel=compares)
     if shuffles:
         yield SweepPlan([[slot] for row in tied for slot in row], sieve=True)
     if any(classes[d] > 2 for d in shuffles):

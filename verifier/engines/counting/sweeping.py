@@ -36,6 +36,7 @@ def solve(question: Question, effort: Effort) -> Solution:
             if solution is None:
                 raise Unsupported("no sweep applies") from None
             return solution
+        effort.reached = f"{events.nodes:,} nodes"
         effort.spend(max(lap.work, costs.of_events(events) - before))
 
 

@@ -12,9 +12,10 @@ def engines(question: Question) -> list[Engine]:
     # Margins found in a compiled form are checked there, so the evaluator gets longer for them.
     trial = before_compiling(question.instance) + SECOND // 2 * (question.name == "margin")
     searches = [
-        Engine("search", routes.search_literal, trial),
+        Engine("search", routes.search_literal, trial, share=0),
         Engine("search", routes.search_compiled),
     ]
     if question.name in ("margin", "nimber"):
         return searches
-    return [Engine("sat", routes.encode, SECOND // 2 * ("within" in question.arguments)), *searches]
+    bounded = "within" in question.arguments
+    return [Engine("sat", routes.encode, SECOND // 2 * bounded, share=0), *searches]

@@ -35,17 +35,18 @@ def engines(question: Question) -> list[Engine]:
     if question.name not in ("solvable", "fewest_moves"):
         return [by_search()]
     if starts > _MANY_STARTS or task.view == PAIRS:
-        return [by_scenarios(3 * SECOND), by_search(12 * SECOND), by_scenarios()]
+        return [by_scenarios(3 * SECOND), by_search(12 * SECOND, share=0)]
     if question.name == "solvable" and task.within == INF:
         return [by_search()]  # SAT could never say no
     by_classes = partial(Engine, "sat", listed.solve)
-    quick = [by_classes(SECOND // 5)] if task.within < INF and starts <= _FEW_STARTS else []
+    quick = task.within < INF and starts <= _FEW_STARTS
     if starts == 1 and math.prod(d.size for d in question.instance.domains) <= STATE_LIMIT:
-        return [*quick, by_search(INF), by_scenarios(), by_classes()]
-    turns = [*quick, by_search(3 * SECOND), by_scenarios(3 * SECOND)]
-    if task.fixed or task.play.blind:  # otherwise SAT over scenarios can succeed only by luck
-        turns += [by_search(10 * SECOND), by_scenarios(12 * SECOND)]
-    return [*turns, by_search(INF), by_classes(20 * SECOND)]
+        others = [by_search(INF), by_scenarios(share=0)]
+    else:  # unless the plan is fixed or blind, SAT over scenarios can succeed only by luck
+        share = 1 / 3 if task.fixed or task.play.blind else 0
+        others = [by_search(3 * SECOND), by_scenarios(3 * SECOND, share)]
+    reserve = by_classes(SECOND // 5 * quick, share=0)
+    return [reserve, *others] if quick else [*others, reserve]
 
 
 def _replay(question: Question, effort: Effort) -> Solution:

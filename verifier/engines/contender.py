@@ -1,0 +1,107 @@
+"""Makes an engine a runner for `race`: it is paused inside `Effort.spend`, and goes on from there.
+
+So an engine is written as if it ran alone, and loses nothing between its turns: a search keeps its
+stack, and a SAT solver its learnt clauses. Only one runs at a time. Whatever engines share must be
+in good order whenever one of them spends.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from greenlet import getcurrent, greenlet
+
+from verifier.engines import costs
+from verifier.engines.engine import Effort, Engine, OutOfEffort, Solution
+from verifier.engines.race import Lap, Runner
+from verifier.language.questions import Question
+from verifier.language.values import INF
+
+_GROWTH = 4  # of the allowances of a solver that must start again each time
+
+
+class Standing(NamedTuple):
+    """How far an engine has got with a question."""
+
+    engine: str
+    method: str
+    spent: int
+    reached: str  # in the engine's own words, if it has any
+    declined: str  # why it dropped out, if it has
+
+
+class Turns(Effort):
+    """Effort that comes a turn at a time. `rivalled` says whether another engine is waiting."""
+
+    def __init__(self, terms: Effort, first_turn: float, rivalled: Callable[[], bool]) -> None:
+        super().__init__(INF, terms.progress, terms.exhibits, terms.require)
+        self._turn_ends, self._rivalled = first_turn, rivalled
+        self._scheduler = getcurrent()
+
+    def spend(self, units: int) -> None:
+        self.spent += units
+        if self.spent > self._turn_ends:
+            self._scheduler.switch()
+            self._turn_ends = self.spent + costs.TURN
+
+    def allowances(self) -> Iterator[float]:
+        allowance = max(self._turn_ends - self.spent, costs.TURN)
+        while allowance < INF and self._rivalled():
+            yield allowance
+            self.spend(int(allowance) + 1)
+            allowance *= _GROWTH
+        yield INF
+
+
+class Contender:
+    """One engine at work on one question. `terms` makes an Effort with a given budget."""
+
+    def __init__(
+        self, engine: Engine, question: Question, terms: Callable[[float], Effort]
+    ) -> None:
+        self.engine, self.question, self._terms = engine, question, terms
+        self.effort = terms(0)
+        self.seconds = 0.0  # only for reports
+        self.declined = ""
+
+    def standing(self) -> Standing:
+        engine, effort = self.engine, self.effort
+        return Standing(engine.name, engine.method, effort.spent, effort.reached, self.declined)
+
+    def within(self, budget: float) -> Solution:
+        """From the start and without a pause. Raises OutOfEffort if the budget is not enough."""
+        self.effort = self._terms(budget)
+        began = time.process_time()
+        solution = self.engine.solve(self.question, self.effort)
+        self.seconds = time.process_time() - began
+        return solution
+
+    def laps(self, rivalled: Callable[[], bool]) -> Runner[Solution]:
+        """Closing the runner unwinds the engine, so that its solvers and files are freed."""
+        return self._by_turns(rivalled) if self.engine.share else self._as_a_reserve()
+
+    def _as_a_reserve(self) -> Runner[Solution]:
+        """It may never be called again, so it keeps no memory while it waits."""
+        if self.engine.trial:
+            with suppress(OutOfEffort):
+                return self.within(self.engine.trial)
+        yield Lap(int(self.engine.trial) + 1)
+        return self.within(INF)
+
+    def _by_turns(self, rivalled: Callable[[], bool]) -> Runner[Solution]:
+        self.effort = effort = Turns(self._terms(INF), self.engine.trial, rivalled)
+        work = greenlet(lambda: self.engine.solve(self.question, effort))
+        try:
+            while True:
+                before, began = effort.spent, time.process_time()
+                solution: Solution | None = work.switch()
+                self.seconds += time.process_time() - began
+                if work.dead:
+                    return solution
+                yield Lap(effort.spent - before)
+        finally:
+            if not work.dead:
+                work.throw()
