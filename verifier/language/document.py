@@ -41,6 +41,7 @@ _PIECE = re.compile(
         r"(?P<character>[^\x00-\x7f])",
     ])
 )  # fmt: skip
+_RARE_END = "[\x85\u2028\u2029]"
 _LONG_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:[\w\"' \t-]++\.){{{limits.NESTING}}}")
 
 
@@ -68,7 +69,7 @@ class Document:
     def __init__(self, text: str, file: str) -> None:
         _require_size(len(text), file)
         self.file = file
-        lines = _unfenced(re.split(r"\r*\n|[\r\x85\u2028\u2029]", text.strip("\ufeff\x1a")))
+        lines = _unfenced(_lines(text.strip("\ufeff\x1a")))
         text = _PIECE.sub(_straightened, re.sub("[“”„]{3}", '"""', "\n".join(lines)))
         self.tables = self._parse(text)
         self._lines = _locate(text)
@@ -97,6 +98,14 @@ class Document:
             found = re.search(r"[\d_]{4000}|\d[eE][-+]?[\d_]{4}|\bnan\b", text)
             line = text.count("\n", 0, found.start()) + 1 if found else 0
             raise PuzzleError(message, Place(self.file, line)) from None
+
+
+def _lines(text: str) -> list[str]:
+    """Unicode's rarer line ends count too. But few editors break a line at one, so in a file that
+    has ordinary line ends, it does not end a comment."""
+    if re.search(r"[\r\n]", text.strip()):
+        text = re.sub(r"#[^\r\n]*", lambda comment: re.sub(_RARE_END, " ", comment[0]), text)
+    return re.split(rf"\r*\n|\r|{_RARE_END}", text)
 
 
 def _straightened(piece: re.Match[str]) -> str:

@@ -9,13 +9,15 @@ dict that holds the local names, each state variable under STATE + its name, and
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from itertools import islice
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from verifier.language import limits
 from verifier.language.errors import Failure, PuzzleError
+from verifier.language.numerals import COMPARING, refuse_numerals
 from verifier.language.operations import (
     FUNCTIONS,
     ON_INTEGERS,
@@ -30,6 +32,7 @@ from verifier.language.values import (
     Domain,
     Function,
     Move,
+    Table,
     Value,
     describe,
     items,
@@ -94,6 +97,8 @@ class Evaluator(dict[Node, Code]):
     def _apply(self, node: Node) -> Code:
         name, keywords = node.data
         operation, parts = OPERATIONS[name], self._parts(node)
+        if name in COMPARING:
+            return _comparing(node, operation, self.instance, *parts)
         if not keywords and len(parts) in (1, 2):
             return (_unary if len(parts) == 1 else _binary)(node, operation, *parts)
         split = len(parts) - len(keywords)
@@ -230,7 +235,9 @@ class Evaluator(dict[Node, Code]):
 
         def run(scope: Scope) -> Value:
             changes = {name: value(scope) for name, value in zip(node.data, values)}
-            return self.instance.at(changes, node.place).value(node.parts[0], scope | {MEMO: {}})
+            body, instance = node.parts[0], self.instance.at(changes, node.place)
+            result = instance.value(body, _scope_at(scope, body.free, changes))
+            return _each_function(result, lambda function: function.pinning(node.data))
 
         return run
 
@@ -256,6 +263,25 @@ def _binary(node: Node, operation: Operation, *parts: Code) -> Code:
             a, b = left(scope), right(scope)
             if on_integers and type(a) is int and type(b) is int:
                 return on_integers(a, b)
+            return operation(a, b)
+        except Failure as failure:
+            raise _located(failure, node) from None
+
+    return run
+
+
+def _comparing(node: Node, operation: Operation, instance: Instance, *parts: Code) -> Code:
+    left, right = parts
+    name = node.data[0]
+    on_integers = ON_INTEGERS.get(name, operation)
+
+    def run(scope: Scope) -> Value:
+        try:
+            a, b = left(scope), right(scope)
+            if type(a) is int and type(b) is int:
+                return on_integers(a, b)
+            if scope[ORACLE] and instance.may_spell_numbers:  # only a claim has an oracle
+                refuse_numerals(name, a, b)
             return operation(a, b)
         except Failure as failure:
             raise _located(failure, node) from None
@@ -296,9 +322,50 @@ def in_order(names: Sequence[str], args: Sequence[Value], keywords: Scope) -> Se
     return (*args, *(keywords[name] for name in names[len(args) :]))
 
 
-class Closure(Function):
+def _scope_at(scope: Scope, used: Iterable[str], changes: Scope) -> Scope:
+    """The scope under other parameters. Its data stay, but its functions see the change."""
+    moved = {name: _each_function(scope[name], lambda f: f.at(changes)) for name in used}
+    return scope | moved | {MEMO: {}}
+
+
+def _each_function(value: Value, change: Callable[[Parametric], Function]) -> Value:
+    if type(value) is tuple:
+        return tuple(_each_function(item, change) for item in value)
+    if type(value) is Table:
+        return Table((key, _each_function(item, change)) for key, item in value.items())
+    return change(value) if isinstance(value, Parametric) else value
+
+
+class Parametric(Function):
+    """A function that depends on the parameters. It follows an `at` that it is passed into, except
+    in the parameters that were `pinned` by an `at` that it came out of: the inner one wins."""
+
+    instance: Instance
+    pinned: frozenset[str] = frozenset()
+
+    def at(self, changes: Scope) -> Self:
+        moved = copy(self)
+        moved.instance = self.instance.at(self._unpinned(changes))
+        return moved
+
+    def pinning(self, names: Iterable[str]) -> Self:
+        pinned = copy(self)
+        pinned.pinned = self.pinned.union(names)
+        return pinned
+
+    def _unpinned(self, changes: Scope) -> Scope:
+        return {name: value for name, value in changes.items() if name not in self.pinned}
+
+
+class Closure(Parametric):
     def __init__(self, node: Node, body: Code, scope: Scope, instance: Instance) -> None:
         self.node, self.body, self.scope, self.instance = node, body, scope, instance
+
+    def at(self, changes: Scope) -> Self:
+        moved = super().at(changes)
+        moved.body = moved.instance.code(self.node.parts[0])
+        moved.scope = _scope_at(self.scope, self.node.free, self._unpinned(changes))
+        return moved
 
     def __call__(self, /, *args: Value, **keywords: Value) -> Value:
         names, scope = self.node.data, self.scope.copy()
@@ -310,7 +377,8 @@ class Closure(Function):
 
     def __str__(self) -> str:
         captured = "".join(f" with {n} = {show(self.scope[n])}" for n in sorted(self.node.free))
-        return self.node.place.text + captured
+        pinned = "".join(f" at {n} = {show(self.instance.params[n])}" for n in sorted(self.pinned))
+        return self.node.place.text + captured + pinned
 
 
 class Builtin(Function):
@@ -325,7 +393,7 @@ class Builtin(Function):
         return self.name
 
 
-class MoveMaker(Function):
+class MoveMaker(Parametric):
     def __init__(self, instance: Instance, name: str) -> None:
         self.instance, self.name = instance, name
 

@@ -18,6 +18,7 @@ from verifier.language import arithmetic
 from verifier.language.domains import Listed, combined, domain_of
 from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.evaluator import MEMO, ORACLE, STATE, Evaluator, Scope
+from verifier.language.numerals import may_spell
 from verifier.language.puzzle import MoveRule, Puzzle
 from verifier.language.questions import Oracle
 from verifier.language.tree import PLAYER, Node
@@ -57,6 +58,7 @@ class Instance:
         self.params = puzzle.params | dict(params or {})
         self.variables = tuple(puzzle.state)
         self.code = Evaluator(self).__getitem__
+        self._params_may_spell = may_spell(tuple(self.params.values()))
         self._keys = [STATE + name for name in self.variables]
         self._family = {tuple(self.params.values()): self}
         self._possible_moves: set[Move] = set()
@@ -89,6 +91,10 @@ class Instance:
         self._derived.clear()
 
     # Expressions
+
+    @property
+    def may_spell_numbers(self) -> bool:
+        return self.puzzle.names.may_spell_numbers or self._params_may_spell
 
     def scope(self, state: State = (), player: int = 0, oracle: Oracle | None = None) -> Scope:
         scope: Scope = {MEMO: {}, ORACLE: oracle, STATE + PLAYER: player}

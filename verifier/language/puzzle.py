@@ -13,7 +13,7 @@ from verifier.language.document import Document, Path
 from verifier.language.errors import Place, PuzzleError, suggestion
 from verifier.language.resolver import Names, require_param
 from verifier.language.schema import CONDITIONS, KINDS, STUCK
-from verifier.language.syntax import KEYWORDS, too_deep
+from verifier.language.syntax import KEYWORDS, TYPOGRAPHY, too_deep
 from verifier.language.tree import PLAYER, Node
 from verifier.language.values import Value, show
 
@@ -267,6 +267,9 @@ class _Reader:
         name = str(path[-1])
         if not name.isidentifier() or name in KEYWORDS:
             raise self._error(path, f"`{name}` cannot be a name; use letters, digits and `_`")
+        if (read := unicodedata.normalize("NFC", name).translate(TYPOGRAPHY)) != name:
+            message = f"an expression would read this name as `{read}`; type it that way here too"
+            raise self._error(path, message)
         if name in taken:
             raise self._error(path, f"the name `{name}` is already in use; choose another")
 

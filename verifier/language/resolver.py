@@ -6,10 +6,12 @@ import ast
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
+from unicodedata import normalize
 
 from verifier.language import limits
 from verifier.language.conditions import refuse_bar, require_condition
 from verifier.language.errors import Failure, Place, PuzzleError, suggestion
+from verifier.language.numerals import may_spell
 from verifier.language.operations import FUNCTIONS, require_arguments
 from verifier.language.schema import KINDS, OVER_THE_STATE
 from verifier.language.syntax import Syntax, too_deep
@@ -59,6 +61,7 @@ class Names:
         self.declared = {*params, *self.state, *moves, *definitions}
         self._definitions: dict[str, Node] = {}
         self._open: list[str] = []
+        self.may_spell_numbers = False  # whether any string met so far could
 
     def resolve(self, place: Place, local: Collection[str] = ()) -> Node:
         syntax = Syntax(place)
@@ -103,11 +106,12 @@ class _Resolver:
     def _translate(self, tree: ast.expr, local: Locals, place: Place) -> Node:
         match tree:
             case ast.Constant(value=int() | str()):
+                self.names.may_spell_numbers |= may_spell(tree.value)
                 return Node("const", tree.value, (), place)
             case ast.Constant(value=float()):
                 return Node("const", decimal(place.text), (), place)
             case ast.Name():
-                return self._name(self.syntax.name(tree, tree.id), local, place)
+                return self._name(self._meant(tree, local), local, place)
             case ast.UnaryOp(op=ast.UAdd()):
                 return _apply(
                     "-x", place, _apply("-x", place, self.expression(tree.operand, local))
@@ -152,6 +156,13 @@ class _Resolver:
             case ast.Call():
                 return self._call(tree, local, place)
         raise Failure(_REFUSALS.get(type(tree), "this is not part of the puzzle language"))
+
+    def _meant(self, tree: ast.Name, local: Locals) -> str:
+        """The name as it is written. One that nothing declares may be a typographic variant of a
+        plain one, as the full-width `ｘ` is of `x`."""
+        written = self.syntax.name(tree)
+        declared = written in local or written in self.names.declared
+        return written if declared else normalize("NFKC", written)
 
     def _name(self, name: str, local: Locals, place: Place) -> Node:
         names = self.names
@@ -229,7 +240,7 @@ class _Resolver:
 
     def _pattern(self, tree: ast.expr) -> Any:
         if isinstance(tree, ast.Name):
-            return self.syntax.name(tree, tree.id)
+            return self.syntax.name(tree)
         if isinstance(tree, ast.Tuple | ast.List):
             return tuple(map(self._pattern, tree.elts))
         raise PuzzleError(
@@ -251,7 +262,7 @@ class _Resolver:
 
     def _lambda(self, tree: ast.Lambda, local: Locals, place: Place) -> Node:
         a = tree.args
-        names = tuple(self.syntax.name(arg, arg.arg) for arg in a.args)
+        names = tuple(self.syntax.name(arg) for arg in a.args)
         if a.defaults or a.vararg or a.kwarg or a.kwonlyargs or a.posonlyargs:
             raise Failure("a lambda takes plain names, with no defaults and no `*`")
         if len(set(names)) < len(names):
@@ -259,10 +270,10 @@ class _Resolver:
         return Node("lambda", names, (self.expression(tree.body, local | set(names)),), place)
 
     def _call(self, tree: ast.Call, local: Locals, place: Place) -> Node:
-        keywords = tuple(self.syntax.name(k, k.arg) for k in tree.keywords if k.arg)
+        keywords = tuple(self.syntax.name(k) for k in tree.keywords if k.arg)
         if len(set(keywords)) < len(tree.keywords):
             raise Failure("give each keyword argument once, by its name")
-        name = tree.func.id if isinstance(tree.func, ast.Name) else ""
+        name = self._meant(tree.func, local) if isinstance(tree.func, ast.Name) else ""
         if name in local or name in self.names.declared:
             name = ""
         starred = any(isinstance(arg, ast.Starred) for arg in tree.args)

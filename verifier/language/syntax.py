@@ -9,6 +9,7 @@ import warnings
 from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
+from unicodedata import normalize
 
 from verifier.language import limits
 from verifier.language.errors import Place, PuzzleError
@@ -77,10 +78,9 @@ class Syntax:
     def follows_a_bracket(self, node: ast.expr) -> bool:
         return self._code[: self.place_of(node).start].rstrip().endswith("(")
 
-    def name(self, node: ast.expr | ast.keyword | ast.arg, parsed: str) -> str:
-        """The name as it was written, undoing the disguise of a freed keyword."""
-        written = _FREED.match(self.place.source, self.place_of(node).start)
-        return written[0] if written else parsed
+    def name(self, node: ast.Name | ast.keyword | ast.arg) -> str:
+        """As it was written. Python's parser would read `ℓ` as `l`, and is shown no `from`."""
+        return normalize("NFC", re.split(r"[\s=#\\]", self.place_of(node).text, maxsplit=1)[0])
 
     def _offset(self, line: int, byte: int) -> int:
         if line > len(self._lines):
