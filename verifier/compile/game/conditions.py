@@ -8,7 +8,7 @@ from functools import partial
 from operator import ge, le
 from typing import NamedTuple
 
-from verifier.compile.terms import Condition, Graph, Scalar, Term, base_of, cone
+from verifier.compile.terms import Condition, Graph, Scalar, Term, base_of, cone, values_of
 from verifier.language.values import Value
 
 
@@ -128,14 +128,14 @@ def _image(term: Term, inputs: list[Collection[Value]]) -> Collection[Value] | N
 
 
 def substituted(graph: Graph, root: Term, changes: Mapping[Term, Scalar]) -> Scalar:
-    """The term with new terms for some of its variables."""
+    """The term with new terms for some of its variables, wherever those lie in their domains."""
     new: dict[Term, Scalar] = {}
     for term in cone([root]):
         parts = [new[part] for part in term.args]
         if term.op == "const":
             new[term] = term.data
         elif all(part is old for part, old in zip(parts, term.args)):
-            new[term] = changes.get(term, term)
+            new[term] = _confined(graph, term, changes[term]) if term in changes else term
         elif term.op == "and":
             new[term] = graph.all(parts)
         elif term.op == "not":
@@ -149,11 +149,34 @@ def substituted(graph: Graph, root: Term, changes: Mapping[Term, Scalar]) -> Sca
     return new[root]
 
 
+def _confined(graph: Graph, variable: Term, new: Scalar) -> Scalar:
+    """All that stands on a variable was built for its values alone. A `next` value may have
+    others, behind a false guard, and there the variable's first value stands in."""
+    allowed, values = variable.values or (), values_of(new)
+    if values is not None and set(values) <= set(allowed):
+        return new
+    return graph.apply(_Confine(frozenset(allowed), allowed[0]), [new], variable.bounds)
+
+
+@dataclass(frozen=True)
+class _Confine:
+    allowed: frozenset[Value]
+    otherwise: Value
+
+    def __call__(self, value: Value) -> Value:
+        return value if value in self.allowed else self.otherwise
+
+
 @dataclass(frozen=True)
 class _Like:
-    """A term's operation. Off the term's own arguments, where only a failed move leads, it is 0."""
+    """A term's operation. A new argument may list values that it never takes; any result will do
+    for those, so long as the term could have had it."""
 
     term: Term
 
     def __call__(self, *values: Value) -> Value:
-        return self.term.table.get(values[0], 0) if self.term.op == "map" else self.term.on(values)
+        return (
+            self.term.on(values)
+            if self.term.op != "map"
+            else self.term.table.get(values[0], self.term.data[0])
+        )
