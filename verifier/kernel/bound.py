@@ -1,0 +1,169 @@
+"""Checks a bound on the value of a graph of play. Games, processes and strategies all come here.
+
+The evidence promises, at some nodes, a bound, a rank and a choice. For a lower bound:
+
+1. Local. The bound is at most what the edges offer, gains included: the chosen edge at Max, every
+   edge at Min, and the mean under chance.
+2. Progress. Where the bound is above `forever`, the rank falls: on the chosen edge at Max, on every
+   edge at Min, and under chance on at least one.
+3. Trap. Where the bound and `forever` are both inf, the rank never rises, unless chance may also
+   take it lower, and the bound is inf there too.
+
+Let Max play the choices. By rule 1, the gains so far plus the bound do not fall on average, however
+Min plays. The table is finite, so by rule 2 a play that keeps coming back to bounds above `forever`
+ends with probability 1. Any other endless play is worth `forever`, which is no less than the bounds
+that it settles among. A bound of inf needs more, since a loop that chance will surely leave meets
+rule 1. By rule 3 and induction on the rank, play has a chance to stay among such bounds for ever.
+
+A node of Min's that the table leaves out gets the best promise that these rules allow, so the table
+need only cut the loops. One of Max's gets the graph's floor, unless play is over there. Where every
+play must end, the rank falls on every edge of both players, which shows that it does.
+
+An upper bound is the same with the players' parts exchanged, and every number negated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from verifier.kernel.evidence import Rejected, require
+from verifier.kernel.proofs.bounds import Bound, Promise, Valuation
+from verifier.language.values import INF, Number, exact
+from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Node, mean
+
+LOWER, UPPER = 1, -1
+Worth = tuple[Number, float]  # a bound, and its rank: a whole number, or -inf where none is needed
+
+
+class Checked:
+    """What a valuation shows: the root is worth from `low` to `high`."""
+
+    def __init__(self, graph: Graph, valuation: Valuation) -> None:
+        upper = valuation.lower if valuation.upper is None else valuation.upper
+        self._sides = Side(graph, valuation.lower, LOWER), Side(graph, upper, UPPER)
+        self.low, self.high = (side.at(graph.root) for side in self._sides)
+
+    def exactly(self, node: Node) -> Number:
+        low, high = (side.at(node) for side in self._sides)
+        require(low == high, "a value that another rests on is not exact")
+        return low
+
+
+class Side:
+    """A bound from one side. Inside, numbers are multiplied by `sign`, which makes it a lower one.
+
+    Where every play must end, it is the upper side that shows so.
+    """
+
+    def __init__(self, graph: Graph, bound: Bound, sign: int) -> None:
+        self.graph, self.sign = graph, sign
+        self.must_end = graph.forever is None and sign == UPPER
+        self.forever = -INF if graph.forever is None else sign * graph.forever
+        self.floor = graph.floor if sign == LOWER else -graph.ceiling
+        self.promises: Mapping[Node, Promise] = {promise.node: promise for promise in bound}
+        self.known: dict[Node, Worth] = {}
+        self._unchecked: list[Promise] = []  # those that something rests on
+
+    def at(self, start: Node | End | Chance) -> Number:
+        """The bound there, once every promise that it rests on has been checked."""
+        self._learn([(NO_CHOICE, 0, start)])
+        while self._unchecked:
+            self._check(self._unchecked.pop())
+        return exact(self.sign * self._worth(start)[0])
+
+    def _check(self, promise: Promise) -> None:
+        bound, rank = self.known[promise.node]
+        if bound <= self.floor and not self.must_end:
+            return
+        ours = self._is_ours(promise.node)
+        if ours and promise.choice is not None and not self.must_end:
+            chosen = self.graph.edge(promise.node, promise.choice)
+            if chosen is None:
+                raise Rejected("the evidence makes an illegal move")
+            if self.floor > -INF and bound <= self.sign * chosen[1] + self.floor:
+                return  # it holds whatever follows
+            edges: Sequence[Edge] = [chosen]
+        else:
+            edges = self.graph.edges(promise.node)
+        self._learn(edges)
+        offered, highest_rank = self._offer(edges, ours)
+        require(bound <= offered, "a bound is more than the moves there can keep")
+        require(rank >= self._rank_needed(bound, highest_rank), "play may not end as promised")
+
+    def _is_ours(self, node: Node) -> bool:
+        return self.graph.is_max(node) == (self.sign == LOWER)
+
+    def _offer(self, edges: Sequence[Edge], ours: bool) -> Worth:
+        """The best of the edges for whoever chooses, and the highest rank among them."""
+        known, sign = self.known, self.sign
+        bounds, ranks = [], []
+        for _, gain, child in edges:
+            bound, rank = self._worth(child) if type(child) in _INLINE else known[child]
+            bounds.append(bound + sign * gain if gain and type(bound) is not float else bound)
+            ranks.append(rank)
+        return max(bounds) if ours else min(bounds), max(ranks)
+
+    def _rank_needed(self, bound: Number, highest_rank: float) -> float:
+        if self.must_end or bound > self.forever:
+            return highest_rank + 1
+        return highest_rank if bound == INF else -INF
+
+    def _worth(self, child: Node | End | Chance) -> Worth:
+        if isinstance(child, End):
+            return self.sign * child.value, -INF
+        if not isinstance(child, Chance):
+            return self.known[child]
+        bounds, ranks = zip(*map(self._worth, child.children))
+        bound = mean(child.weights, bounds)
+        if bound == INF == self.forever:
+            trapped = [rank for b, rank in zip(bounds, ranks) if b == INF]
+            staying = max(trapped) if len(trapped) == len(ranks) else INF
+            return bound, min(staying, min(trapped) + 1)
+        return bound, min(ranks)
+
+    def _learn(self, edges: Sequence[Edge]) -> None:
+        """Give a worth to each node that the edges lead to. Depth first, without recursion."""
+        known = self.known
+        pending = list(_unknown(edges, known))
+        expanded: dict[Node, Sequence[Edge]] = {}  # the nodes on the way to the last one pending
+        while pending:
+            node = pending[-1]
+            if node in known:
+                pending.pop()
+            elif promise := self.promises.get(node):
+                known[node] = self._promised(promise)
+                self._unchecked.append(promise)
+            elif node in expanded:
+                bound, highest_rank = self._offer(expanded.pop(node), self._is_ours(node))
+                known[node] = bound, self._rank_needed(bound, highest_rank)
+            elif onward := self._edges_without_a_promise(node):
+                expanded[node] = onward
+                children = list(_unknown(onward, known))
+                require(expanded.keys().isdisjoint(children), "play may go round for ever")
+                pending += children
+            else:
+                known[node] = self.floor, -INF
+
+    def _edges_without_a_promise(self, node: Node) -> Sequence[Edge]:
+        if self.must_end or not self._is_ours(node):
+            return self.graph.edges(node)
+        last = self.graph.edge(node, NO_CHOICE)
+        return [last] if last else []
+
+    def _promised(self, promise: Promise) -> Worth:
+        bound, rank = promise.bound, promise.rank
+        is_exact = type(bound) in (int, Fraction) or bound in (INF, -INF)
+        require(is_exact and type(rank) is int, "a bound or a rank is not an exact number")
+        return bound if self.sign == LOWER else -bound, rank
+
+
+_INLINE = (End, Chance)
+
+
+def _unknown(edges: Iterable[Edge], known: Mapping[Node, Worth]) -> Iterator[Node]:
+    for _, _, child in edges:
+        if isinstance(child, Chance):
+            yield from (c for c in child.children if type(c) is not End and c not in known)
+        elif type(child) is not End and child not in known:
+            yield child

@@ -1,0 +1,29 @@
+"""Evidence about the value of a graph of play, which `kernel.bound` checks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from verifier.kernel.proofs import Proof
+from verifier.language.values import Number, Value
+
+
+class Promise(NamedTuple):
+    """A bound on the value of a node, with the label of the edge to take there."""
+
+    node: Value
+    bound: Number
+    rank: int
+    choice: Value | None = None  # without one, the best of them all
+
+
+Bound = tuple[Promise, ...]
+
+
+@dataclass(frozen=True)
+class Valuation(Proof):
+    """A bound from each side. Where the values are exact, one table serves as both."""
+
+    lower: Bound
+    upper: Bound | None = None

@@ -1,0 +1,73 @@
+"""One model of play: a graph on which Max and Min take turns with chance.
+
+A play is worth the gains along its edges plus the value at its end. Max wants much and Min little,
+and the value of a node is the mean worth that Max can secure from there. Every question about play
+is such a graph, expanded on demand.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+from typing import TypeAlias
+
+from verifier.language.values import INF, Number, Value, exact
+
+Node: TypeAlias = (
+    Hashable  # where Max or Min chooses; a value of the language, if evidence names it
+)
+
+
+@dataclass(slots=True, frozen=True)
+class End:
+    value: Number
+
+
+@dataclass(slots=True, frozen=True)
+class Chance:
+    """Each child comes with a chance in proportion to its weight, which is above zero."""
+
+    weights: tuple[int | Fraction, ...]
+    children: tuple[Node | End, ...]
+
+
+Edge: TypeAlias = tuple[Value, Number, Node | End | Chance]  # its label, its gain, where it leads
+NO_CHOICE = None  # the label of the one edge of a node at which play is over
+
+
+class Graph:
+    """`forever` is the worth of an endless play, whatever it gains:
+
+    a number   no edge has a gain
+    -inf       no gain is above zero, as with costs; and for +inf, none is below
+    None       every way of playing must end with probability 1, or the graph has no value
+
+    No node is worth less than `floor`, or more than `ceiling`.
+    """
+
+    root: Node | End | Chance
+    forever: Number | None
+    floor: Number = -INF
+    ceiling: Number = INF
+
+    def is_max(self, node: Node) -> bool:
+        raise NotImplementedError
+
+    def edges(self, node: Node) -> Sequence[Edge]:
+        """At least one, and each with a label of its own."""
+        raise NotImplementedError
+
+    def edge(self, node: Node, label: Value) -> Edge | None:
+        """The one with this label, if there is one. A graph may find it without the others."""
+        return next((edge for edge in self.edges(node) if edge[0] == label), None)
+
+
+def mean(weights: Sequence[int | Fraction], values: Sequence[Value]) -> Number:
+    """No graph can end in both inf and -inf, but a bound may be -inf, which then prevails."""
+    if float in map(type, values):
+        return -INF if -INF in values else INF
+    scale = lcm(*[value.denominator for value in values])
+    total = sum([w * v.numerator * (scale // v.denominator) for w, v in zip(weights, values)])
+    return exact(Fraction(total, scale * sum(weights)))
