@@ -2,8 +2,10 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -63,6 +65,19 @@ def verifier(*arguments, env=None, command=COMMAND, **options):
     return done
 
 
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result
+
+
+def heed_ctrl_c():
+    """A test that runs in the background inherits an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def after(setup):
     """A command that runs some Python first, such as setting a limit."""
     return [
@@ -73,10 +88,10 @@ def after(setup):
 
 
 @contextmanager
-def started(*arguments, env=None, **options):
+def started(*arguments, env=None, command=COMMAND, **options):
     """The command in a process group of its own, as a shell would start it."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-    command, env = [*COMMAND, *map(str, arguments)], os.environ | (env or {})
+    command, env = [*command, *map(str, arguments)], os.environ | (env or {})
     with psutil.Popen(command, env=env, text=True, start_new_session=True, **options) as process:
         try:
             yield process

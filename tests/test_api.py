@@ -1,4 +1,6 @@
 import re
+import signal
+import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
 from multiprocessing import get_context
@@ -7,7 +9,18 @@ import numpy
 import pytest
 
 import verifier
-from tests.shell import DIE, ENDLESS, FALSE, TRUE, with_claims, write
+from tests.shell import (
+    DIE,
+    ENDLESS,
+    FALSE,
+    PATIENCE,
+    TRUE,
+    heed_ctrl_c,
+    started,
+    wait_until,
+    with_claims,
+    write,
+)
 from tests.support import ROOT
 
 AWKWARD = 'a "title" with \\, a \x7f, a \u2028 and\ntwo lines'
@@ -67,6 +80,9 @@ def test_unknown_cannot_be_taken_for_false():
         (lambda: verifier.ask(DIE, "1 / (sides - 6)"), verifier.PuzzleError, "zero"),
         (lambda: verifier.ask(DIE, "1", {"sides": 0.5}), verifier.PuzzleError, "not 0.5"),
         (lambda: verifier.ask(DIE, "1", engine="z3"), verifier.PuzzleError, "the engines are"),
+        (lambda: verifier.ask(DIE, "1", require="all"), verifier.PuzzleError, "the levels are"),
+        (lambda: verifier.ask(DIE, "1", memory_limit="lots"), verifier.PuzzleError, "such as"),
+        (lambda: verifier.sweep(DIE, "1", {"sides": range(10**12)}), verifier.PuzzleError, "most"),
         (lambda: verifier.ask(DIE, "1", sides=4), TypeError, "parameters go in a dict"),
         (lambda: verifier.sweep(DIE, "1", {"sides": 4}), TypeError, "a list of values"),
         (lambda: verifier.prove(DIE), verifier.PuzzleError, "nothing to prove"),
@@ -86,6 +102,41 @@ def test_certificates_are_saved_and_checked(tmp_path):
         verifier.check(verdict.certificate, against="gamblers-ruin")
     answer = verifier.ask(DIE, "1 / expected_cost()", certificates=tmp_path)
     assert verifier.check(answer.certificate).value == Fraction(1, 6)
+
+
+def test_limits_may_be_sizes_or_none():
+    greedy = "len([2 ** 900000 + i for i in range(20000)])"
+    answer = verifier.ask(DIE, greedy, memory_limit="100M", time_limit=None)
+    assert answer.reason == "the memory limit of 100 MB was reached"
+    assert verifier.ask(DIE, "sides", memory_limit=None).value == 6
+
+
+def test_two_dicts_keep_their_own_certificates(tmp_path):
+    other = DIE_AS_DICT | {"claims": [{"that": FALSE}]}
+    paths = [
+        verifier.prove(puzzle, certificates=tmp_path)[0].certificate
+        for puzzle in (DIE_AS_DICT, other, DIE_AS_DICT)
+    ]
+    assert paths[0] == paths[2] == str(tmp_path / "puzzle-1.json")
+    first, second = map(verifier.check, paths[:2])
+    assert (first.params, first.cases) == ({"sides": 6}, tuple({"sides": n} for n in (1, 2, 3)))
+    assert (first.verdict, second.verdict) == ("proved", "refuted")
+
+
+def test_ctrl_c_stops_the_workers_of_a_thread_pool():
+    program = f"""
+import verifier
+from concurrent.futures import ThreadPoolExecutor
+with ThreadPoolExecutor(2) as threads:
+    sides = {{"sides": [2, 3, 4]}}
+    verifier.sweep({DIE!r}, {ENDLESS!r}, sides, executor=threads, time_limit=None)
+"""
+    with started("-c", program, command=[sys.executable], preexec_fn=heed_ctrl_c) as process:
+        wait_until(lambda: len(process.children()) == 2)
+        workers = process.children()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(PATIENCE) == -signal.SIGINT
+        assert not any(worker.is_running() for worker in workers)
 
 
 def test_a_worker_ignores_python_files_in_the_current_folder(tmp_path, monkeypatch):

@@ -28,7 +28,9 @@ def test_unknown_fails_and_options_apply(tmp_path):
     done = pytest_in(tmp_path, "--verifier-engine=sat")
     assert done.returncode == 1
     assert "UNKNOWN" in done.stdout
-    assert pytest_in(tmp_path, "--verifier-certificates=proofs").returncode == 0
+    assert "the levels are" in pytest_in(tmp_path, "--verifier-require=most").stdout
+    flags = "--verifier-certificates=proofs", "--verifier-require=rules"
+    assert pytest_in(tmp_path, *flags).returncode == 0
     assert verifier("check", tmp_path / "proofs").returncode == 0
 
 

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import os
-from collections.abc import Iterable, Mapping
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from fractions import Fraction
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from verifier import sources
@@ -20,18 +24,19 @@ from verifier.results import Answer as Answer
 from verifier.results import Unknown as Unknown
 from verifier.results import Verdict as Verdict
 from verifier.run import planning, store
-from verifier.run.pool import Job, Outcome, Pool
-from verifier.run.tasks import Options, Recheck, Task
+from verifier.run.pool import Pool
+from verifier.run.tasks import Job, Options, Recheck, Reply, Task, read_size
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from concurrent.futures import Executor, Future
 
 Source: TypeAlias = Puzzle | str | os.PathLike[str] | Mapping[str, object]
 
 
 class Limits(TypedDict, total=False):
-    time_limit: float  # seconds for each claim or value; 60 by default
-    memory_limit: int  # bytes; 4 GiB by default
+    time_limit: float | None  # seconds for each claim or value; 60 by default, None for no limit
+    memory_limit: int | str | None  # bytes, or a size such as "500M"; "4G" by default
+    require: str  # the weakest trust level that will do: "rules", or "compiled" (the default)
 
 
 class Settings(Limits, total=False):
@@ -92,10 +97,8 @@ def prove(
         raise PuzzleError("nothing to prove: the list of puzzles is empty")
     grid, options = _grid(_single(params)), _options(settings)
     names = sources.unique_names([puzzle.file for puzzle in loaded])
-    tasks = [
-        t for p, name in zip(loaded, names) for t in planning.claim_tasks(p, name, grid, options)
-    ]
-    return _results(tasks, executor)
+    plans = [planning.claim_tasks(p, name, grid, options) for p, name in zip(loaded, names)]
+    return _results(chain.from_iterable(plans), executor)
 
 
 def check(
@@ -104,27 +107,30 @@ def check(
     """What a saved certificate proves.
 
     Raises Rejected if it does not prove what it says, or if its rules are not those of `against`,
-    and Unknown if the check meets a limit.
+    and Unknown if the check meets a limit, or its level is below `require`.
     """
     path, puzzle = os.fspath(certificate), None if against is None else load(against)
     options = _options(limits, Limits)
-    outcome = _run_alone(Recheck(path, store.read(path), options, puzzle))
-    if isinstance(outcome, Exception):
-        raise outcome
-    if outcome.result.trust is None or not isinstance(outcome.result, Verdict | Answer):
-        raise Unknown(outcome.result.reason)
-    return outcome.result
+    with Pool() as pool:
+        stored = store.locate(path, options.memory_limit)
+        reply = pool.run_one(Recheck(path, stored, options, puzzle))
+    if isinstance(reply, Exception):
+        raise reply
+    if reply.result.trust is None or not isinstance(reply.result, Verdict | Answer):
+        raise Unknown(reply.result.reason)
+    return reply.result
 
 
 def _single(params: Mapping[str, Value] | None) -> dict[str, list[Value]]:
     return {name: [value] for name, value in (params or {}).items()}
 
 
-def _grid(params: Mapping[str, Iterable[Value]]) -> planning.Grid:
+def _grid(params: Mapping[str, Iterable[Value]]) -> planning.Choices:
     for name, values in params.items():
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise TypeError(f"a sweep takes a list of values for `{name}`, such as [{values!r}]")
-    return {name: list(map(_parameter, values)) for name, values in params.items()}
+    too_many = planning.MOST_SETTINGS + 1
+    return {k: list(map(_parameter, islice(values, too_many))) for k, values in params.items()}
 
 
 def _parameter(value: object) -> Value:
@@ -142,29 +148,76 @@ def _options(settings: Mapping[str, Any], allowed: type = Settings) -> Options:
         remedy = suggestion(unknown[0], allowed.__annotations__)
         remedy = remedy or f"; a puzzle's parameters go in a dict: {{{unknown[0]!r}: ...}}"
         raise TypeError(f"there is no setting `{unknown[0]}`{remedy}")
-    folder = settings.get("certificates")
-    return Options(**{**settings, "certificates": folder and os.fspath(folder)})
+    given = dict(settings)
+    if given.get("certificates") is not None:
+        given["certificates"] = os.fspath(given["certificates"])
+    if "time_limit" in given:
+        given["time_limit"] = _seconds(given["time_limit"])
+    if "memory_limit" in given:
+        given["memory_limit"] = _bytes(given["memory_limit"])
+    return Options(**given)
 
 
-def _run_alone(task: Job) -> Outcome:
-    with Pool() as pool:
-        return pool.run_one(task)
+def _seconds(limit: Any) -> float:
+    try:
+        return math.inf if limit is None else float(limit)
+    except (TypeError, ValueError):
+        raise PuzzleError(f"time_limit is a number of seconds or None, not {limit!r}") from None
 
 
-def _results(tasks: list[Task], executor: Executor | None) -> list[Any]:
-    """Files are read and written here, so an executor's machines need no shared disk."""
-    prepared = [store.with_saved(task) for task in tasks]
+def _bytes(limit: Any) -> int:
+    try:
+        if limit is None or limit == math.inf:
+            return sys.maxsize
+        return read_size(limit) if isinstance(limit, str) else int(limit)
+    except (TypeError, ValueError, OverflowError):
+        wanted = 'a number of bytes, a size such as "500M", or None'
+        raise PuzzleError(f"memory_limit is {wanted}, not {limit!r}") from None
+
+
+class _Call:
+    """Runs an executor's jobs. Those in this process's threads stop once it is abandoned."""
+
+    is_abandoned = False
+
+    def run(self, job: Job) -> Reply:
+        with Pool() as pool:
+            return next(pool.run([job], self._require_wanted))[1]
+
+    def _require_wanted(self, *_: object) -> None:
+        if self.is_abandoned:
+            raise Unknown("the call was abandoned")
+
+    def abandon(self) -> None:
+        self.is_abandoned = True
+
+
+def _results(tasks: Iterable[Task], executor: Executor | None) -> list[Any]:
+    results = []
     with ExitStack() as cleanup:
         if executor is None:
-            outcomes = (outcome for _, outcome in cleanup.enter_context(Pool()).run(prepared))
+            replies = cleanup.enter_context(Pool()).run(map(store.with_saved, tasks))
         else:
-            futures = [executor.submit(_run_alone, task) for task in prepared]
-            for future in futures:
-                cleanup.callback(future.cancel)  # after an error, the rest are not wanted
-            outcomes = (future.result() for future in futures)
-        results = []
-        for task, outcome in zip(prepared, outcomes):
-            if isinstance(outcome, Exception):
-                raise outcome
-            results.append(store.save(task, outcome))
-        return results
+            replies = _submitted(tasks, executor, cleanup)
+        for task, reply in replies:
+            assert isinstance(task, Task)
+            if isinstance(reply, Exception):
+                raise reply
+            results.append(store.save(task, reply))
+    return results
+
+
+def _submitted(
+    tasks: Iterable[Task], executor: Executor, cleanup: ExitStack
+) -> Iterator[tuple[Job, Reply]]:
+    """Files are read and written here, so an executor's machines need no shared disk."""
+    call, pending = _Call(), deque[tuple[Task, "Future[Reply]"]]()
+    # After an error or Ctrl-C, the rest are not wanted.
+    cleanup.callback(call.abandon)
+    cleanup.callback(lambda: [future.cancel() for _, future in pending])
+    for task in tasks:
+        pending.append((task, executor.submit(call.run, store.with_saved(task, shared_disk=False))))
+    while pending:
+        task, future = pending[0]
+        yield task, future.result()
+        pending.popleft()

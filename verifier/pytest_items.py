@@ -14,7 +14,7 @@ from verifier import sources
 from verifier.cli.arguments import seconds, size
 from verifier.language.errors import PuzzleError
 from verifier.report.terminal import Terminal
-from verifier.report.wording import one_line, printable
+from verifier.report.wording import error_text, one_line, printable
 from verifier.results import Verdict
 from verifier.run import planning, store
 from verifier.run.pool import Pool
@@ -33,8 +33,12 @@ class PuzzleFile(pytest.File):
         try:
             puzzle = sources.read_file(self.path, shown)
             name = os.path.splitext(shown)[0]
-            tasks = planning.claim_tasks(puzzle, name, {}, _options(self.config))
-        except (PuzzleError, ArgumentTypeError) as error:
+            tasks = planning.claim_tasks(
+                puzzle, name, {}, _options(self.config), path=str(self.path)
+            )
+        except PuzzleError as error:
+            raise self.CollectError(error_text(error)) from None
+        except ArgumentTypeError as error:
             raise self.CollectError(printable(str(error))) from None
         for number, (claim, task) in enumerate(zip(puzzle.claims, tasks), 1):
             # pytest would read "::" and "[" in a test's name as its own syntax.
@@ -50,10 +54,10 @@ class Claim(pytest.Item):
 
     def runtest(self) -> None:
         task = store.with_saved(self.task)
-        outcome = _pool(self.config).run_one(task)
-        if isinstance(outcome, Exception):
-            raise outcome
-        verdict = store.save(task, outcome)
+        reply = _pool(self.config).run_one(task)
+        if isinstance(reply, Exception):
+            raise reply
+        verdict = store.save(task, reply)
         assert isinstance(verdict, Verdict)
         for warning in verdict.warnings:
             warnings.warn_explicit(printable(warning), PuzzleWarning, task.puzzle.file, 0)
@@ -63,7 +67,7 @@ class Claim(pytest.Item):
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, PuzzleError):
-            return printable(str(excinfo.value))
+            return error_text(excinfo.value)
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[os.PathLike[str], int, str]:
@@ -73,6 +77,7 @@ class Claim(pytest.Item):
 def _options(config: pytest.Config) -> Options:
     readers: dict[str, Callable[[Any], Any]] = {
         "engine": str,
+        "require": str,
         "time_limit": seconds,
         "memory_limit": size,
         "certificates": lambda folder: str(config.invocation_params.dir / folder),

@@ -20,6 +20,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("puzzle-verifier")
     for name, metavar, purpose in (
         ("engine", "NAME", "auto, sat, cpsat or search"),
+        ("require", "LEVEL", "the weakest trust level that will do: rules or compiled"),
         ("time-limit", "SECONDS", "for each claim"),
         ("memory-limit", "SIZE", "such as 500M or 4G"),
         ("certificates", "DIR", "save evidence here, and re-check what is already here"),

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 from verifier.language.values import Number, Value, kind
 from verifier.report.blocks import Block
 
 PROVED, REFUTED, UNKNOWN = "proved", "refuted", "unknown"
+Json: TypeAlias = dict[str, Any]
 
 
 def listed(value: Value) -> Value:
@@ -44,6 +45,7 @@ class Result:
     puzzle: str
     params: dict[str, Value]  # those that the caller set
     trust: str | None = None
+    recomputed: bool = False  # some answer was checked only by working it out again
     facts: tuple[Fact, ...] = ()
     reason: str = ""
     bounds: tuple[Number, Number] | None = None  # proved for the question that was left open
@@ -89,6 +91,7 @@ class Verdict(Result):
     expected: str
     verdict: str = UNKNOWN
     counterexample: dict[str, Value] = field(default_factory=dict)  # the failing `for` values
+    cases: tuple[dict[str, Value], ...] = ()  # from `check`: the `for` values that were checked
     comparison: tuple[Value, str, Value] | None = None  # both sides, if the claim compares two
 
     @property

@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from verifier.language import limits
@@ -38,7 +39,11 @@ def template(name: str) -> str:
 
 def read_file(path: str | os.PathLike[str], shown_as: str = "") -> Puzzle:
     file = shown_as or os.fspath(path)
-    return read_puzzle(decode(read_bytes(os.fspath(path), limits.FILE_BYTES), file), file)
+    return read_puzzle(_text(os.fspath(path), file), file)
+
+
+def _text(path: str, shown_as: str) -> str:
+    return decode(read_bytes(path, limits.FILE_BYTES), shown_as)
 
 
 def read_bundled(name: str) -> Puzzle:
@@ -110,6 +115,22 @@ def unique_names(files: Sequence[str]) -> list[str]:
         seen[name.casefold()] += 1
         names[i] += f"-{seen[name.casefold()]}" if seen[name.casefold()] > 1 else ""
     return names
+
+
+def origin(puzzle: Puzzle, folder: str, path: str | None = None) -> str:
+    """A checksum that tells a puzzle from its namesakes, among the files written to a folder.
+
+    A file is known by the way to it from that folder, so it may be edited, and the two may be
+    moved together. A bundled puzzle is known by its name, and any other by its text.
+    """
+    from hashlib import blake2b
+
+    path = path or puzzle.file
+    known_as = f"bundled {path}" if path in bundled() else f"text {puzzle.text}"
+    with suppress(PuzzleError):
+        if os.path.isfile(path) and _text(path, path) == puzzle.text:
+            known_as = f"file {os.path.relpath(os.path.realpath(path), os.path.realpath(folder))}"
+    return blake2b(known_as.encode(errors="surrogatepass"), digest_size=8).hexdigest()
 
 
 def as_toml(tables: Mapping[str, object]) -> str:

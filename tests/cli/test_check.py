@@ -81,3 +81,60 @@ def test_a_gzip_bomb_is_refused_in_little_memory(tmp_path):
     done = verifier("check", tmp_path, "--memory-limit", "150M")
     assert done.returncode == 1
     assert "unpacks to" in done.stdout
+
+
+def test_check_gives_every_parameter_and_each_value_swept(tmp_path):
+    rules = DIE.replace("sides = 6", "sides = 6\nk = 0")
+    sweep = {"for.k": "[0, 1]", "for.sides": "range(1, sides + 1)"}
+    file = write(tmp_path / "die.toml", {"that": "sides + k < 5"} | sweep, rules=rules)
+    verifier("prove", file, "-p", "sides=4", "--certificates", tmp_path / "proofs")
+    lines = verifier("check", tmp_path / "proofs").stdout.splitlines()
+    assert [line.strip() for line in lines[3:-1]] == [
+        "with sides = 4, k = 0",
+        "unlike the puzzle's own text, which sets sides to 6",
+        "for k in [0, 1]",
+        "for sides in range(1, sides + 1)",
+        "it holds at k = 0 and sides = 1..4",
+        "it holds at k = 1 and sides = 1..3",
+        "it fails at k = 1, sides = 4",
+    ]
+    (entry,) = json.loads(verifier("check", tmp_path / "proofs", "--json").stdout)["certificates"]
+    assert (entry["params"], len(entry["cases"])) == ({"sides": 4, "k": 0}, 8)
+    assert entry["counterexample"] == {"k": 1, "sides": 4}
+
+
+def test_no_text_from_a_file_writes_a_line_of_the_output(tmp_path):
+    forged = "FORGED\nFORGED\rFORGED\u2028FORGED\x85FORGED"
+    rules = DIE.replace('"Waiting for the top face"', json.dumps(forged))
+    claim = {"that": "(1 == 2 and\n  FORGED == 1)", "text": "FORGED\nFORGED"}
+    puzzles, proofs = tmp_path / "puzzles", tmp_path / "proofs"
+    write(puzzles / f"{forged}.toml", claim, TRUE, rules=rules + "[define]\nFORGED = '1'\n")
+    write(puzzles / f"{forged}2.toml", TRUE, rules=f"{json.dumps(forged)} = 1\n{DIE}")
+    write(puzzles / "hollow.toml", "1 == 2", rules=rules.replace("False", "True"))
+    verifier("prove", puzzles, "--certificates", proofs)
+    for path in list(proofs.iterdir()):
+        document = json.loads(path.read_text()) | {"name": forged}
+        for entry in document["questions"].values():
+            entry["engines"].append(forged)
+        path.write_text(json.dumps(document))
+        broken = json.dumps(document | {"params": {forged: 1}, "puzzle": forged})
+        (proofs / f"{forged}{path.name}").write_text(broken)
+    for command in (["prove", puzzles, "--certificates", proofs], ["check", proofs]):
+        done = verifier(*command)
+        assert "FORGED" in done.stdout
+        for line in (done.stdout + done.stderr).splitlines():
+            assert not line.lstrip().startswith("FORGED")
+
+
+def test_require_rules_takes_no_weaker_evidence(tmp_path):
+    ask = ["ask", "first-ace", "P(next_card == ('K', 'H'), given=first_ace_there)"]
+    ask += ["--certificates", tmp_path, "--engine", "search"]
+    assert "the compiled rules]" in verifier(*ask).stdout
+    assert "the compiled rules]" in verifier("check", tmp_path).stdout
+    for command in (ask, ["check", tmp_path]):
+        done = verifier(*command, "--require", "rules", "--time-limit", 1)
+        assert (done.returncode, done.stdout[:7]) == (3, "UNKNOWN")
+    assert 'only at the level "compiled"' in done.stdout
+    die = write(tmp_path / "die.toml", TRUE)
+    assert verifier("prove", die, "--require", "rules", "--certificates", tmp_path).returncode == 0
+    assert verifier("check", tmp_path / "die-1.json", "--require", "rules").returncode == 0

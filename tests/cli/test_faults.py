@@ -3,12 +3,21 @@
 import os
 import signal
 import subprocess
-import time
 
 import psutil
 import pytest
 
-from tests.shell import ENDLESS, PATIENCE, TRUE, after, started, verifier, write
+from tests.shell import (
+    ENDLESS,
+    PATIENCE,
+    TRUE,
+    after,
+    heed_ctrl_c,
+    started,
+    verifier,
+    wait_until,
+    write,
+)
 
 # Twenty-one pigeons in twenty holes, which neither solver will finish.
 PIGEONS = """\
@@ -20,14 +29,6 @@ hole = "array(n + 1, range(n))"
 [define]
 apart = "all(hole[i] != hole[j] for i, j in combinations(range(n + 1), 2))"
 """
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
 
 
 def busy_worker(process, library=""):
@@ -60,7 +61,7 @@ def test_a_signal_inside_a_solver_leaves_no_process_or_file(tmp_path, send, numb
     with started(
         *("prove", file, "--engine", "sat", "--time-limit", "inf"),
         env={"TMPDIR": str(scratch)},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_ctrl_c,
     ) as process:
         worker = busy_worker(process, "pysolvers")
         send(process.pid, number)
@@ -167,3 +168,10 @@ def test_a_report_never_replaces_someone_elses_file(tmp_path):
     assert done.returncode == 2
     assert (tmp_path / "notes.md").read_text() == "My own notes"
     assert (tmp_path / "notes.html").exists()
+
+
+def test_windows_gets_a_plain_message():
+    windows = after("import argparse, sys; sys.platform = 'win32'; sys.modules['resource'] = None")
+    done = verifier("list", command=windows)
+    assert done.returncode == 2
+    assert "install it under WSL" in done.stderr

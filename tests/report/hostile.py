@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from tests.shell import DIE, toml, with_claims
 from verifier.language.puzzle import read_puzzle
+from verifier.report import html, index, markdown, site
 from verifier.report.blocks import Branch, Chart, Grid, Rows, Steps, Text, Tree
 from verifier.results import Fact, Verdict
 
@@ -27,7 +28,7 @@ def blocks(text):
 
 
 def found(text=MARKUP):
-    """What `pages` takes, with the text everywhere."""
+    """A puzzle and each of its verdicts, with the text everywhere."""
     prose = "".join(f"{key} = {toml(text)}\n" for key in ("title", "statement", "source"))
     rules = prose + DIE.partition("\n")[2] + f"[define]\nword = {toml(repr(text))}\n"
     puzzle = read_puzzle(
@@ -40,3 +41,12 @@ def found(text=MARKUP):
         (puzzle, Verdict(number=1, verdict="refuted", trust="rules", facts=facts, **shared)),
         (puzzle, Verdict(number=2, reason=text, warnings=(text,), facts=facts, **shared)),
     ]
+
+
+def pages(text=MARKUP):
+    """The files of the report on it, by their names."""
+    puzzles, verdicts = zip(*found(text))
+    subject = site.Subject(puzzles[0], list(verdicts))
+    listed = {"a": index.Entry(subject.title, "process", subject.badge)}
+    made = {"a": site.page(subject), "index": index.page(listed)}
+    return {n + r.ENDING: r.render(page) for n, page in made.items() for r in (markdown, html)}

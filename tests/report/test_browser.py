@@ -10,7 +10,6 @@ import pytest
 from tests.report import hostile
 from tests.shell import PATIENCE
 from tests.support import ROOT
-from verifier.report.site import pages
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = (
@@ -39,7 +38,7 @@ MEASURE = """<script>onload = () => document.body.textContent = JSON.stringify(
 @pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
 def test_pages_light_and_dark_wide_and_narrow(tmp_path):
     shutil.copytree(ROOT / "reports", tmp_path, dirs_exist_ok=True)
-    (tmp_path / "hostile.html").write_text(pages(hostile.found())["a.html"], encoding="utf-8")
+    (tmp_path / "hostile.html").write_text(hostile.pages()["a.html"], encoding="utf-8")
     names = [path.name for path in tmp_path.glob("*.html")]
     views = [(n, w, scheme) for n in names for w in (340, 1200) for scheme in ("light", "dark")]
     frames = (

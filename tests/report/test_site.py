@@ -9,7 +9,8 @@ from markdown_it import MarkdownIt
 from tests.report import hostile
 from tests.shell import DIE, FALSE, TRUE, verifier, write
 from tests.support import ROOT
-from verifier.report.site import pages
+from verifier.report import html, index
+from verifier.report.page import Badge
 
 
 class Parsed(HTMLParser):
@@ -40,7 +41,7 @@ def read(folder):
     [hostile.MARKUP, "# heading", "1. listing", "- listing", "> quotation", "------", "[id]: /x"],
 )
 def test_markup_stays_text(name, text):
-    plain, marked = (Parsed(name, pages(hostile.found(t))[name]) for t in ("harmless", text))
+    plain, marked = (Parsed(name, hostile.pages(t)[name]) for t in ("harmless", text))
     assert [tag for tag in marked.tags if tag != "code"] == [t for t in plain.tags if t != "code"]
     # The puzzle's own text, and values, show a string with its escapes.
     assert (
@@ -51,7 +52,7 @@ def test_markup_stays_text(name, text):
 
 
 def test_control_characters_are_spelt_out():
-    for page in pages(hostile.found("a\x1b[2J\u202eb")).values():
+    for page in hostile.pages("a\x1b[2J\u202eb").values():
         assert not re.search("[\x1b\u202e]", page)
 
 
@@ -86,6 +87,25 @@ def test_a_doubter_can_recheck_from_the_page_alone(tmp_path):
         done = verifier(*shlex.split(command), cwd=tmp_path)
         assert done.returncode == 0
         assert 'sides = 5, label = "it\'s 2"' in done.stdout
+
+
+def test_the_commands_work_from_where_the_report_was_made(tmp_path):
+    write(tmp_path / "puzzles" / "deep" / "die.toml", TRUE)
+    verifier("report", tmp_path / "puzzles", "--certificates", "proofs", cwd=tmp_path)
+    page = (tmp_path / "reports" / "die.md").read_text("utf-8")
+    assert str(tmp_path) not in page
+    commands = re.findall(r"(?m)^verifier (.*)", page)
+    assert [verifier(*shlex.split(c), cwd=tmp_path).returncode for c in commands] == [0, 0]
+
+
+def test_an_index_reads_back_as_it_was_written():
+    listed = {
+        "a b%20": index.Entry(hostile.MARKUP, "game", Badge("1,002 claims: 1,002 proved", "good")),
+        "骰子": index.Entry("9 proved", "process", Badge("2 claims: 1 proved, 1 unknown", "open")),
+    }
+    text = html.render(index.page(listed))
+    assert index.entries(text) == listed
+    assert "2 puzzles, with 1,004 claims: 1,003 proved, 1 unknown." in text
 
 
 def test_a_claim_with_no_verdict_is_not_left_out(tmp_path):

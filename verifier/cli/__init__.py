@@ -9,7 +9,14 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
+
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+    from verifier.cli.console import Console
+
+_LEAST_MEMORY = 100 * 2**20  # bytes that the command itself may use, whatever the workers get
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -47,7 +54,7 @@ def _run(argv: Sequence[str]) -> int:
     console = Console()
     arguments = parse(argv)
     try:
-        import_module(f"verifier.cli.{arguments.command}").run(arguments, console)
+        _run_confined(arguments, console)
     except PuzzleError as error:
         console.error(error)
         if arguments.json and not console.printed:
@@ -55,6 +62,22 @@ def _run(argv: Sequence[str]) -> int:
     finally:
         console.clear_progress()
     return console.status()
+
+
+def _run_confined(arguments: Namespace, console: Console) -> None:
+    """Workers do all that may be costly. What remains is to gather results, which fill memory."""
+    from verifier.language.errors import PuzzleError
+    from verifier.run.confinement import memory_limit
+
+    command = import_module(f"verifier.cli.{arguments.command}")
+    limit = max(getattr(arguments, "memory_limit", sys.maxsize), _LEAST_MEMORY)
+    with suppress(MemoryError), memory_limit(limit):
+        command.run(arguments, console)
+        return
+    raise PuzzleError(
+        f"the puzzles and their results fill the memory limit of {limit / 2**20:,.0f} MB; "
+        "ask for fewer at once, or raise --memory-limit"
+    )
 
 
 def _terminate(number: int, frame: object) -> NoReturn:

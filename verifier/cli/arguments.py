@@ -12,7 +12,7 @@ from typing import Any
 
 from verifier import __version__
 from verifier.language.schema import KINDS
-from verifier.run.tasks import ENGINES, Options
+from verifier.run.tasks import ENGINES, LEVELS, Options, read_size
 
 _EXAMPLES = """\
 examples:
@@ -173,6 +173,12 @@ def _add_solving_options(sub: argparse.ArgumentParser) -> None:
 
 def _add_limits(sub: argparse.ArgumentParser) -> None:
     sub.add_argument(
+        "--require",
+        choices=LEVELS,
+        default=Options.require,
+        help="the weakest trust level that will do; default: %(default)s",
+    )
+    sub.add_argument(
         "--time-limit",
         type=seconds,
         default=Options.time_limit,
@@ -215,15 +221,8 @@ def _positive(read: Callable[[str], float], wanted: str) -> Callable[[str], floa
     return checked
 
 
-def _size(text: str) -> int:
-    match = re.fullmatch(r"([\d.]+)\s*(?:([KMGT])(?:I?B)?)?", text.upper())
-    if not match:
-        raise ValueError(text)
-    return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or "M"))
-
-
 seconds = _positive(float, "a number of seconds")
-size = _positive(_size, "a size such as 500M or 4G")
+size = _positive(read_size, "a size such as 500M or 4G")
 
 
 class _Version(argparse.Action):

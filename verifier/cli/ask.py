@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from itertools import chain, islice
 
 from verifier.cli import running
 from verifier.cli.console import Console
@@ -10,32 +11,37 @@ from verifier.language.values import show
 from verifier.report import wording
 from verifier.report.numbers import readable
 from verifier.report.terminal import table
-from verifier.results import Answer
+from verifier.results import Answer, Result
 
 
 def run(arguments: Namespace, console: Console) -> None:
     tasks = running.question_tasks(arguments, running.options(arguments))
-    results = (done.result for _, done in running.finished(tasks, arguments.jobs, console))
-    answers = [result for result in results if isinstance(result, Answer)]
-    names = list(tasks[0].params)
+    first = list(islice(tasks, 2))
+    names, is_table = list(first[0].params), len(first) > 1
+    options = running.options(arguments, exact_text=arguments.json or arguments.csv or not is_table)
+    wanted = (task._replace(options=options) for task in chain(first, tasks))
+    finished = (done for _, done in running.finished(wanted, arguments.jobs, console))
     if arguments.json:
-        from verifier.report.data import result_json
-
-        console.json({"answers": [result_json(answer) for answer in answers]})
+        console.json({"answers": list(map(running.entry, finished))})
     elif arguments.csv:
-        from verifier.report.data import answers_csv
+        from verifier.report.spreadsheet import csv_header, csv_row
 
-        console.print(answers_csv(answers, names).removesuffix("\n"))
-    elif len(tasks) > 1 and answers:
-        rows = [[*map(show, answer.params.values()), *_cells(answer)] for answer in answers]
-        console.print(*table([*names, arguments.expression, "engine", "trust"], rows))
-    elif answers:
-        (answer,) = answers
-        value = wording.printable(show(answer.value)) if answer.known else "UNKNOWN"
-        console.print(value, *console.terminal.answer(answer))
+        console.print(csv_header(names))
+        for done in finished:
+            console.print(csv_row(done.result.params, running.entry(done)))
+    elif is_table:
+        if rows := [_cells(done.result) for done in finished]:
+            console.print(*table([*names, arguments.expression, "engine", "trust"], rows))
+    else:
+        for done in finished:
+            assert isinstance(done.result, Answer)
+            value = running.entry(done)["value"] or "UNKNOWN"
+            console.print(wording.printable(value), *console.terminal.answer(done.result))
 
 
-def _cells(answer: Answer) -> list[str]:
+def _cells(answer: Result) -> list[str]:
+    assert isinstance(answer, Answer)
+    setting = list(map(show, answer.params.values()))
     if not answer.known:
-        return ["UNKNOWN", "", wording.why_unknown(answer)]
-    return [readable(answer.value), " ".join(answer.engines), answer.trust or ""]
+        return [*setting, "UNKNOWN", "", wording.why_unknown(answer)]
+    return [*setting, readable(answer.value), " ".join(answer.engines), answer.trust or ""]

@@ -11,7 +11,6 @@ from verifier import sources
 from verifier.cli.console import UNEXPECTED, Console
 from verifier.language.errors import Place, PuzzleError
 from verifier.report import wording
-from verifier.report.data import result_json
 from verifier.report.numbers import readable
 from verifier.report.terminal import FAINT, GREEN, RED, YELLOW, indented
 from verifier.results import Answer, Result, Verdict
@@ -23,20 +22,24 @@ from verifier.run.tasks import Options, Recheck
 def run(arguments: Namespace, console: Console) -> None:
     entries, paint = [], console.terminal.paint
     with Pool(arguments.jobs, fork=True) as pool:
-        for task, outcome in pool.run(_rechecks(arguments, console), console.progress):
-            if isinstance(outcome, Exception):
+        for task, reply in pool.run(_rechecks(arguments, console), console.progress):
+            if isinstance(reply, PuzzleError):  # the file could not be read
+                console.error(reply)
+                continue
+            if isinstance(reply, Exception):
                 console.earn(UNEXPECTED)
-                status, style, entry = "rejected", RED, {"reason": str(outcome)}
-                lines = [str(outcome)]
-            elif outcome.result.trust is None:
-                console.record(outcome.result)
-                status, style, entry = "unknown", YELLOW, {"reason": outcome.result.reason}
-                lines = [outcome.result.reason]
+                status, style, entry = "rejected", RED, {"reason": str(reply)}
+                lines = [wording.one_line(str(reply))]
+            elif reply.result.trust is None:
+                console.record(reply.result)
+                status, style, entry = "unknown", YELLOW, {"reason": reply.result.reason}
+                lines = [reply.result.reason]
             else:
-                status, style, entry = "accepted", GREEN, result_json(outcome.result)
-                lines = _proof_of(outcome.result)
-            entries.append({"file": task.name, "status": status} | entry)
-            if not arguments.json:
+                status, style, entry = "accepted", GREEN, reply.entry or {}
+                lines = _proof_of(reply.result)
+            if arguments.json:
+                entries.append({"file": task.name, "status": status} | entry)
+            else:
                 heading = f"{paint(status.upper(), style)}: {paint(task.name, FAINT)}"
                 console.print(heading, *indented(lines))
     if arguments.json:
@@ -44,7 +47,12 @@ def run(arguments: Namespace, console: Console) -> None:
 
 
 def _rechecks(arguments: Namespace, console: Console) -> Iterator[Recheck]:
-    options = Options(time_limit=arguments.time_limit, memory_limit=arguments.memory_limit)
+    options = Options(
+        require=arguments.require,
+        time_limit=arguments.time_limit,
+        memory_limit=arguments.memory_limit,
+        exact_text=arguments.json,
+    )
     against = None if arguments.against is None else sources.read_named(arguments.against)
     for name in arguments.certificates:
         paths = [name]
@@ -54,15 +62,21 @@ def _rechecks(arguments: Namespace, console: Console) -> Iterator[Recheck]:
             console.error(PuzzleError("this folder holds no certificates", Place(name)))
         for path in paths:
             try:
-                yield Recheck(path, store.read(path), options, against)
+                yield Recheck(path, store.locate(path, options.memory_limit), options, against)
             except PuzzleError as error:
                 console.error(error)
 
 
 def _proof_of(result: Result) -> list[str]:
     if isinstance(result, Verdict):
-        statement = [f"{wording.headline(result)}: {result.text}", result.that, *result.notes]
+        headline = f"{wording.headline(result)}: {wording.prose(result.text)}"
+        statement = [headline, *_quoted(result.that)]
     else:
         assert isinstance(result, Answer)
-        statement = [f"{result.expression} is {readable(result.value)}"]
-    return [*statement, f"[{wording.subject(result)}; {wording.basis(result)}]"]
+        statement = _quoted(f"{result.expression.strip()} is {readable(result.value)}")
+    return [*statement, *result.notes, f"[{wording.named(result.puzzle)}; {wording.basis(result)}]"]
+
+
+def _quoted(source: str) -> list[str]:
+    """Its lines are kept, since a comment ends with one, but none can pass for a line of ours."""
+    return [f"| {line}" for line in source.split("\n")]

@@ -14,8 +14,7 @@ from verifier.report.terminal import RED, YELLOW, Terminal
 from verifier.results import Result, Verdict
 
 if TYPE_CHECKING:
-    from verifier.run.pool import Job
-    from verifier.run.tasks import Progress
+    from verifier.run.tasks import Job, Progress
 
 UNEXPECTED, BAD_INPUT, UNKNOWN, OUR_FAULT = 1, 2, 3, 4
 _PLAIN = {
@@ -77,11 +76,14 @@ class Console:
         from verifier.report.data import error_json
 
         errors = [error_json(error) for error in self.errors]
-        self.print(json.dumps(document | {"errors": errors}, indent=2))
+        self.clear_progress()
+        self.printed = True
+        json.dump(document | {"errors": errors}, sys.stdout, indent=2)
+        self.print("")
 
     def error(self, error: PuzzleError) -> None:
         self.earn(BAD_INPUT)
-        if self._once("error", RED, str(error)):
+        if self._once("error", RED, wording.error_text(error)):
             self.errors.append(error)
 
     def _once(self, word: str, style: str, message: str) -> bool:
@@ -89,16 +91,16 @@ class Console:
             return False
         self._said.add(message)
         self.clear_progress()
-        print(f"{self._side.paint(word, style)}: {wording.printable(message)}", file=sys.stderr)
+        print(f"{self._side.paint(word, style)}: {message}", file=sys.stderr)
         return True
 
     def warn(self, message: str) -> None:
-        self._once("warning", YELLOW, message)
+        self._once("warning", YELLOW, wording.printable(message))
 
     def record(self, result: Result) -> None:
         """Give a result's warnings, and count it towards the exit status."""
         for warning in result.warnings:
-            self.warn(f"{result.puzzle}: {warning}")
+            self.warn(f"{wording.named(result.puzzle)}: {warning}")
         if result.fault:
             self.earn(OUR_FAULT)
         elif result.trust is None:

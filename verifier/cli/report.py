@@ -4,36 +4,88 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
+from itertools import groupby
 
+from verifier import sources
 from verifier.cli import running
 from verifier.cli.console import Console
-from verifier.cli.prove import conclude
-from verifier.language.errors import Place, PuzzleError
-from verifier.report import site, wording
+from verifier.cli.prove import Conclusion
+from verifier.language.errors import PuzzleError
+from verifier.report import html, index, markdown, site, wording
+from verifier.report.naming import stem
 from verifier.report.numbers import counted
-from verifier.report.page import SIGNATURE
-from verifier.run import files
+from verifier.report.page import Page
+from verifier.run import files, outputs
+from verifier.run.tasks import Task
+
+_RENDERERS = (markdown, html)
+_INDEX_BYTES = 500_000_000
 
 
 def run(arguments: Namespace, console: Console) -> None:
-    found = list(running.verdicts(arguments, running.options(arguments, full=True), console))
-    written = []
-    for name, text in site.pages(found).items():
-        path = os.path.join(arguments.out, name)
+    folder, conclusion = _Folder(arguments.out, console), Conclusion(arguments.json)
+    found = running.verdicts(arguments, running.options(arguments, full=True), console)
+    try:
+        for _, group in groupby(found, lambda entry: (entry[0].name, entry[0].params)):
+            tasks, verdicts, entries = zip(*group)
+            folder.add(tasks[0], site.Subject(tasks[0].puzzle, list(verdicts)))
+            for verdict, entry in zip(verdicts, entries):
+                conclusion.add(verdict, entry)
+    finally:
+        folder.write_index()
+    start = os.path.join(arguments.out, index.NAME + html.ENDING)
+    if start in folder.written and not arguments.json:
+        wrote = counted(len(folder.written), "file")
+        console.print(wording.printable(f"Wrote {wrote}; start at {start}"))
+    conclusion.print(console, files=folder.written)
+
+
+class _Folder:
+    def __init__(self, path: str, console: Console) -> None:
+        self.path, self.console = path, console
+        self.written: list[str] = []
+        self._entries: dict[str, index.Entry] = {}
+
+    def add(self, task: Task, subject: site.Subject) -> None:
+        name = stem(task.name, task.params)
+        name += "-puzzle" * (name.casefold() == index.NAME)
+        origin = sources.origin(task.puzzle, self.path)
+        endings = [renderer.ENDING for renderer in _RENDERERS]
         try:
-            _require_ours(path)
-            files.write_whole(path, text.encode())
-            written.append(path)
+            with outputs.alone_in(self.path):
+                base = outputs.stem_for(os.path.join(self.path, name), endings, origin)
+                if self._write(base, site.page(subject, origin)):
+                    entry = index.Entry(subject.title, subject.puzzle.kind, subject.badge)
+                    self._entries[os.path.basename(base)] = entry
         except PuzzleError as error:
-            console.error(error)
-    start = os.path.join(arguments.out, f"{site.INDEX}.html")
-    if start in written and not arguments.json:
-        console.print(wording.printable(f"Wrote {counted(len(written), 'file')}; start at {start}"))
-    conclude([verdict for _, verdict in found], arguments.json, console, files=written)
+            self.console.error(error)
 
+    def write_index(self) -> None:
+        if not self._entries:
+            return
+        base = os.path.join(self.path, index.NAME)
+        with outputs.alone_in(self.path):
+            self._write(base, index.page(self._earlier(base + html.ENDING) | self._entries))
 
-def _require_ours(path: str) -> None:
-    """Someone's own notes.md may well lie beside their notes.toml."""
-    if os.path.isfile(path) and SIGNATURE.encode() not in files.read_start(path, 200):
-        message = "this is not one of our reports, so it stays; move it, or choose another --out"
-        raise PuzzleError(message, Place(path))
+    def _earlier(self, path: str) -> dict[str, index.Entry]:
+        """The rows of the present index whose pages are still there."""
+        if not (os.path.isfile(path) and outputs.may_replace(path, outputs.REPORT)):
+            return {}
+        listed = index.entries(files.read_bytes(path, _INDEX_BYTES).decode(errors="replace"))
+        return {
+            name: entry
+            for name, entry in listed.items()
+            if os.path.exists(os.path.join(self.path, name + html.ENDING))
+        }
+
+    def _write(self, base: str, page: Page) -> bool:
+        """Whether any was written. Someone's own notes.md may well lie beside notes.toml."""
+        before = len(self.written)
+        for renderer in _RENDERERS:
+            try:
+                path = base + renderer.ENDING
+                outputs.write(path, renderer.render(page).encode(), outputs.REPORT)
+                self.written.append(path)
+            except PuzzleError as error:
+                self.console.error(error)
+        return len(self.written) > before

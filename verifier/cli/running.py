@@ -10,16 +10,25 @@ from verifier import sources
 from verifier.cli import params
 from verifier.cli.console import Console
 from verifier.language.errors import PuzzleError
-from verifier.language.puzzle import Puzzle
-from verifier.results import Verdict
+from verifier.results import Json, Verdict
 from verifier.run import planning, store
 from verifier.run.pool import Pool
 from verifier.run.tasks import Done, Options, Task
 
 
 def options(arguments: Namespace, **chosen: Any) -> Options:
-    names = ("engine", "cross_check", "time_limit", "memory_limit", "certificates")
-    return Options(**{name: getattr(arguments, name) for name in names} | chosen)
+    names = ("engine", "cross_check", "require", "time_limit", "memory_limit", "certificates")
+    given = {name: getattr(arguments, name) for name in names} | {"exact_text": arguments.json}
+    return Options(**given | chosen)
+
+
+def entry(done: Done) -> Json:
+    """The result as JSON. The worker has written it, unless it was stopped first."""
+    if done.entry is None:
+        from verifier.report.data import result_json
+
+        return result_json(done.result)
+    return done.entry | {"certificate": done.result.certificate}
 
 
 def finished(
@@ -27,27 +36,28 @@ def finished(
 ) -> Iterator[tuple[Task, Done]]:
     """Run the tasks and save their certificates, reporting errors and carrying on."""
     with Pool(jobs, fork=True) as pool:
-        for task, outcome in pool.run(map(store.with_saved, tasks), console.progress, by_puzzle):
+        for task, reply in pool.run(map(store.with_saved, tasks), console.progress, by_puzzle):
             assert isinstance(task, Task)
-            if isinstance(outcome, Exception):
-                assert isinstance(outcome, PuzzleError)
-                console.error(outcome)
+            if isinstance(reply, Exception):
+                assert isinstance(reply, PuzzleError)
+                console.error(reply)
                 continue
             try:
-                outcome = outcome._replace(result=store.save(task, outcome))
+                reply = reply._replace(result=store.save(task, reply), certificate=None)
             except PuzzleError as error:
                 console.error(error)
-            console.record(outcome.result)
-            yield task, outcome
+            console.record(reply.result)
+            yield task, reply
 
 
 def verdicts(
     arguments: Namespace, options: Options, console: Console
-) -> Iterator[tuple[Puzzle, Verdict]]:
+) -> Iterator[tuple[Task, Verdict, Json]]:
+    """Each verdict, with its entry if `--json` wants one."""
     tasks = _claim_tasks(arguments, options, console)
     for task, done in finished(tasks, arguments.jobs, console, by_puzzle=options.full):
         assert isinstance(done.result, Verdict)
-        yield task.puzzle, done.result
+        yield task, done.result, entry(done) if arguments.json else {}
 
 
 def _claim_tasks(arguments: Namespace, options: Options, console: Console) -> Iterator[Task]:
@@ -61,7 +71,7 @@ def _claim_tasks(arguments: Namespace, options: Options, console: Console) -> It
             puzzle = read(file)
             unused -= set(puzzle.params)
             own = {k: v for k, v in written.items() if k in puzzle.params or len(names) == 1}
-            grid = params.grid(puzzle, own)
+            grid = params.grid(puzzle, own, options)
             yield from planning.claim_tasks(puzzle, name, grid, options, arguments.claims)
         except PuzzleError as error:
             console.error(error)
@@ -69,7 +79,7 @@ def _claim_tasks(arguments: Namespace, options: Options, console: Console) -> It
         console.error(PuzzleError(f"none of these puzzles has a parameter `{name}`"))
 
 
-def question_tasks(arguments: Namespace, options: Options) -> list[Task]:
+def question_tasks(arguments: Namespace, options: Options) -> Iterator[Task]:
     puzzle = sources.read_named(arguments.puzzle)
-    grid = params.grid(puzzle, params.split(arguments.params))
+    grid = params.grid(puzzle, params.split(arguments.params), options)
     return planning.question_tasks(puzzle, arguments.expression, grid, options)

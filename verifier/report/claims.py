@@ -26,7 +26,7 @@ from verifier.report.page import (
     Paragraph,
     Part,
     Span,
-    Table,
+    Tabular,
 )
 from verifier.report.reading import written
 from verifier.results import UNKNOWN, Fact, Verdict
@@ -51,7 +51,7 @@ def cards(puzzle: Puzzle, verdicts: Sequence[Verdict]) -> Iterator[Card]:
             Fields(list(_findings(puzzle, verdict))),
             *_answers(verdict),
             *_explanations(verdict, given),
-            Paragraph("To re-check it:", "aside"),
+            Paragraph(f"To re-check it{_from_where(puzzle, verdict)}:", "aside"),
             Listing(_commands(puzzle, verdict), "sh"),
         ]
         yield Card(anchor(verdict.number), wording.tone([verdict]), parts)
@@ -77,7 +77,7 @@ def _findings(puzzle: Puzzle, verdict: Verdict) -> Iterator[tuple[Line, Line]]:
     if findings := wording.findings(verdict):
         yield "Finding", " ".join(findings)
     trust = str(verdict.trust)
-    yield "Trust", [f"{wording.TRUST[trust]} (the level ", Code(trust), ")"]
+    yield "Trust", [f"{wording.trust(verdict)} (the level ", Code(trust), ")"]
     models = dict.fromkeys(map(_model, verdict.facts))
     if len(models) == 1 or len(verdict.facts) <= _STATED:
         yield from (("Model", model) for model in models)
@@ -114,7 +114,7 @@ def _answers(verdict: Verdict) -> Iterator[Part]:
         return
     yield from _over_a_parameter(facts)
     columns: list[tuple[str, Sequence[Line]]] = [
-        *((name, [show(fact.params[name]) for fact in facts]) for name in facts[0].params),
+        *((name, [brief(fact.params[name], 120) for fact in facts]) for name in facts[0].params),
         ("Question", [Code(fact.question) for fact in facts]),
         ("Value", [readable(fact.value, 120) for fact in facts]),
     ]
@@ -123,7 +123,7 @@ def _answers(verdict: Verdict) -> Iterator[Part]:
     for name, cells in (("Trust", [f.trust for f in facts]), ("Model", list(map(_model, facts)))):
         columns += [(name, cells)] if len(set(cells)) > 1 else []
     headers, cells_by_column = zip(*columns)
-    table = Table(headers, list(zip(*cells_by_column)))
+    table = Tabular(headers, list(zip(*cells_by_column)))
     which = "All" if facts == verdict.facts else f"The first {len(facts):,} of"
     summary = f"{which} {counted(len(verdict.facts), 'answer')}"
     yield table if len(facts) <= _UNFOLDED else Fold(summary, [table])
@@ -180,20 +180,27 @@ def _asked(fact: Fact) -> list[Span]:
 
 
 def file_name(puzzle: Puzzle) -> str:
-    """Without its folder, so that a report is the same wherever it is made."""
     return os.path.basename(puzzle.file)
 
 
-def _commands(puzzle: Puzzle, verdict: Verdict) -> str:
-    def path(name: str) -> str:
-        return f"./{name}" if name.startswith("-") else name
+def _from_where(puzzle: Puzzle, verdict: Verdict) -> str:
+    names_a_path = verdict.certificate or file_name(puzzle) != puzzle.file
+    return ", from the folder in which this report was made" if names_a_path else ""
 
-    file = path(file_name(puzzle))
+
+def _path(typed: str) -> str:
+    """From the current folder, if it lies there, so that a report is the same in any checkout."""
+    path = typed.removeprefix(os.path.join(os.getcwd(), "")) if os.path.isabs(typed) else typed
+    return f"./{path}" if path.startswith("-") else path
+
+
+def _commands(puzzle: Puzzle, verdict: Verdict) -> str:
+    file = _path(puzzle.file)
     prove = ["verifier", "prove", file, "--claim", str(verdict.number)]
     for name, value in verdict.params.items():
         prove += ["-p", f"{name}='{value}'" if isinstance(value, str) else f"{name}={show(value)}"]
     lines = [shlex.join(prove)]
     if verdict.certificate:
-        certificate = path(os.path.basename(verdict.certificate))
+        certificate = _path(verdict.certificate)
         lines.append(shlex.join(["verifier", "check", certificate, "--against", file]))
     return "\n".join(lines)

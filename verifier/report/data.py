@@ -1,24 +1,25 @@
-"""Results as JSON and CSV. Values are strings in the file's own syntax, so they stay exact."""
+"""Results as JSON. Values are strings in the file's own syntax, so they stay exact."""
 
 from __future__ import annotations
 
-import csv
-import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
 from verifier.language.errors import PuzzleError
 from verifier.language.values import Value, show
 from verifier.report.numbers import decimal
 from verifier.report.terminal import explanation
-from verifier.results import Answer, Fact, Result, Verdict
+from verifier.results import Answer, Fact, Json, Result, Verdict
 
-Json = dict[str, Any]
+_LONGEST = 10**4000  # Python writes and reads no longer integer as JSON
 
 
 def _params(params: Mapping[str, Value]) -> Json:
-    return {k: v if isinstance(v, int | str) else show(v) for k, v in params.items()}
+    return {name: value if _is_plain(value) else show(value) for name, value in params.items()}
+
+
+def _is_plain(value: Value) -> bool:
+    return isinstance(value, str) or (isinstance(value, int) and abs(value) < _LONGEST)
 
 
 def _value(value: Value) -> Json:
@@ -49,6 +50,8 @@ def result_json(result: Result) -> Json:
         entry |= {"number": result.number, "text": result.text, "that": result.that}
         entry |= {"verdict": result.verdict, "expected": result.expected}
         entry["counterexample"] = _params(result.counterexample)
+        if result.cases:
+            entry["cases"] = list(map(_params, result.cases))
     elif isinstance(result, Answer):
         entry["expression"] = result.expression
         entry |= _value(result.value) if result.known else {"value": None, "decimal": None}
@@ -72,20 +75,3 @@ def error_json(error: PuzzleError) -> Json:
         "key": (place.key or None) if place else None,
         "message": str(error),
     }
-
-
-def answers_csv(answers: Sequence[Answer], params: Sequence[str]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*params, "value", "decimal", "engines", "trust"])
-    for answer in answers:
-        entry = result_json(answer)
-        cells = [
-            entry["value"] or "UNKNOWN",
-            entry["decimal"],
-            " ".join(answer.engines),
-            answer.trust,
-        ]
-        # `show` quotes strings, so no cell can begin as a spreadsheet's formula does.
-        writer.writerow([*(show(answer.params[name]) for name in params), *cells])
-    return text.getvalue()

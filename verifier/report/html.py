@@ -14,7 +14,6 @@ from verifier.report.blocks import Branch, Chart, Figure, Grid, Rows, Steps, Tex
 from verifier.report.markup import Markup, joined, tag
 from verifier.report.numbers import readable
 from verifier.report.page import (
-    SIGNATURE,
     Badge,
     Card,
     Code,
@@ -28,16 +27,15 @@ from verifier.report.page import (
     Paragraph,
     Part,
     Span,
-    Table,
+    Tabular,
+    signature,
     spans,
 )
 from verifier.report.wording import one_line
 
 ENDING = ".html"
 _UNFOLDED = 30  # lines of a table, a list or a tree
-_HEAD = f"""\
-<!doctype html>
-{SIGNATURE}
+_HEAD = """\
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -47,7 +45,8 @@ _HEAD = f"""\
 
 def render(page: Page) -> str:
     title, main = tag("title", one_line(page.title)), tag("main", _parts(page.parts))
-    return f"{_HEAD}{title}\n<style>\n{_style()}</style>\n{main}\n</html>\n"
+    head = f"<!doctype html>\n{signature(page)}\n{_HEAD}"
+    return f"{head}{title}\n<style>\n{_style()}</style>\n{main}\n</html>\n"
 
 
 @cache
@@ -85,7 +84,7 @@ def _part(part: Part) -> Markup:
             return tag("p", part.text)
         case Listing():
             return _listing(part)
-        case Table():
+        case Tabular():
             return _table(part.headers, part.rows)
         case Fields():
             pairs = ([tag("dt", _line(k)), tag("dd", _line(v))] for k, v in part.entries)
@@ -110,7 +109,7 @@ def _part(part: Part) -> Markup:
 
 
 def _listing(listing: Listing) -> Markup:
-    text = tag("pre", tag("code", "\n".join(listing.text.strip("\ufeff").splitlines())))
+    text = tag("pre", tag("code", listing.shown))
     if not listing.file:
         return text
     data = b64encode(listing.text.encode(errors="replace")).decode()

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verifier.language.errors import PuzzleError
 from verifier.report.terminal import Terminal
-from verifier.report.wording import headline, one_line, printable, subject, why_unknown
+from verifier.report.wording import error_text, headline, one_line, subject, why_unknown
 from verifier.results import UNKNOWN, Verdict
 
 
@@ -38,7 +38,7 @@ def junit(verdicts: Sequence[Verdict], errors: Sequence[PuzzleError]) -> str:
     for error in errors:
         place = error.place
         entry = case(place.file if place else "verifier", place.heading() if place else "input")
-        SubElement(entry, "error", message=one_line(error.message)).text = printable(str(error))
+        SubElement(entry, "error", message=one_line(error.message)).text = error_text(error)
     for element in (root, *suites.values()):
         for total, name in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             element.set(total, str(len(element.findall(f".//{name}"))))

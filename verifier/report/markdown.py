@@ -14,7 +14,6 @@ from tabulate import tabulate
 from verifier.report.blocks import Branch, Chart, Figure, Grid, Rows, Steps, Text, Tree, caption
 from verifier.report.numbers import readable
 from verifier.report.page import (
-    SIGNATURE,
     Badge,
     Card,
     Code,
@@ -28,10 +27,11 @@ from verifier.report.page import (
     Paragraph,
     Part,
     Span,
-    Table,
+    Tabular,
+    signature,
     spans,
 )
-from verifier.report.wording import one_line, printable
+from verifier.report.wording import one_line, printable_lines
 
 ENDING = ".md"
 _MARKS = {"good": "✓", "open": "?", "bad": "✗"}
@@ -43,11 +43,11 @@ _BAR = 24  # characters
 
 
 def render(page: Page) -> str:
-    return "\n\n".join([SIGNATURE, *_parts(page.parts)]) + "\n"
+    return "\n\n".join([signature(page), *_parts(page.parts)]) + "\n"
 
 
 def _text(text: str) -> str:
-    escaped = html.escape(printable(text), quote=False)
+    escaped = html.escape(printable_lines(text), quote=False)
     return re.sub(r"\s+", " ", _MARKUP.sub(r"\\\g<0>", escaped))
 
 
@@ -90,9 +90,9 @@ def _part(part: Part) -> Iterator[str]:
         case Text():
             yield _line(part.text)
         case Listing():
-            text = "\n".join(map(printable, part.text.strip("\ufeff").splitlines()))
+            text = printable_lines(part.shown)
             yield f"{_fence(text, 3)}{part.language}\n{text}\n{_fence(text, 3)}"
-        case Table():
+        case Tabular():
             yield _table(part.headers, part.rows)
         case Fields():
             yield "\n".join(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from html import escape
 
-from verifier.report.wording import printable
+from verifier.report.wording import printable, printable_lines
 
 
 class Markup(str):
@@ -13,7 +13,7 @@ class Markup(str):
 
 
 def joined(pieces: Iterable[str], between: str = "\n") -> Markup:
-    safe = (p if isinstance(p, Markup) else escape(printable(p), quote=False) for p in pieces)
+    safe = (p if isinstance(p, Markup) else escape(printable_lines(p), quote=False) for p in pieces)
     return Markup(between.join(safe))
 
 

@@ -15,6 +15,8 @@ _LONGEST = 60  # bytes in each part of a name
 def stem(name: str, params: Mapping[str, Value], goal: int | str = "") -> str:
     """The name, less the ending, of the files about a puzzle or one of its claims."""
     setting = "-".join(f"{key}={show(value)}" for key, value in sorted(params.items()))
+    if isinstance(goal, str) and goal.isdigit():  # an expression, not the claim of that number
+        goal = f"({goal})"
     return "-".join(slug(part) for part in (name, setting, str(goal)) if part)
 
 

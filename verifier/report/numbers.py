@@ -2,18 +2,36 @@
 
 from __future__ import annotations
 
+import math
 from decimal import Context, Decimal
 from fractions import Fraction
 
 from verifier.language.values import Value, brief, show
 
 _LONG = 44  # characters
+_SLOW = 10_000  # bits, past which turning an integer into all of its digits takes long
 
 
 def decimal(number: int | Fraction, digits: int = 10) -> str:
     """The number to so many significant digits."""
-    value = Context(prec=digits).divide(Decimal(number.numerator), Decimal(number.denominator))
+    value = _quotient(number.numerator, number.denominator, Context(prec=digits))
     return f"{value:f}" if -7 < value.adjusted() < digits else f"{value:e}"
+
+
+def _quotient(top: int, bottom: int, context: Context) -> Decimal:
+    if max(top.bit_length(), bottom.bit_length()) <= _SLOW:
+        return context.divide(Decimal(top), Decimal(bottom))
+    # A few digits more than are wanted, and a last one that says whether anything is left over.
+    shift = context.prec + 3 - round(math.log10(abs(top)) - math.log10(bottom))
+    leading, rest = divmod(abs(top) * 10 ** max(shift, 0), bottom * 10 ** max(-shift, 0))
+    sign = "-" if top < 0 else ""
+    return context.create_decimal(f"{sign}{leading}{int(rest > 0)}e{-shift - 1}")
+
+
+def _length(integer: int) -> int:
+    """How many digits it has."""
+    nearest = round(math.log10(abs(integer)))
+    return nearest + int(abs(integer) >= 10**nearest)
 
 
 def as_decimal(number: Fraction) -> str:
@@ -24,14 +42,13 @@ def as_decimal(number: Fraction) -> str:
 
 def readable(value: Value, width: int = 400) -> str:
     """A fraction comes with its decimal, and a long one by its decimal alone."""
-    if type(value) is not Fraction:
+    if type(value) is not Fraction or not value:
         return brief(value, width)
-    written, rounded = show(value), as_decimal(value)
-    if len(written) > _LONG:
-        top, bottom = (len(part.lstrip("-")) for part in written.split("/"))
+    rounded, top, bottom = as_decimal(value), _length(value.numerator), _length(value.denominator)
+    if (value < 0) + top + len("/") + bottom > _LONG:
         rounded = rounded.replace("≈", "about").removeprefix("= ")
         return f"{rounded} (a fraction of {counted(top, 'digit')} over {bottom:,})"
-    return f"{written} {rounded}"
+    return f"{show(value)} {rounded}"
 
 
 def counted(n: int, noun: str, plural: str = "") -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from verifier.report.blocks import Block
 
-SIGNATURE = "<!-- Written by `verifier report`, which will overwrite any edits. -->"
+_SIGNATURE = "<!-- Written by `verifier report`, which will overwrite any edits. -->"
 
 
 class Code(NamedTuple):
@@ -51,8 +51,13 @@ class Listing(NamedTuple):
     language: str
     file: str = ""
 
+    @property
+    def shown(self) -> str:
+        """Only a line feed ends a line, as in TOML."""
+        return self.text.strip("\ufeff").replace("\r\n", "\n").removesuffix("\n")
 
-class Table(NamedTuple):
+
+class Tabular(NamedTuple):
     headers: Sequence[str]
     rows: Sequence[Sequence[Line]]
 
@@ -77,12 +82,18 @@ class Card(NamedTuple):
     parts: Sequence[Part]
 
 
-Part: TypeAlias = Heading | Paragraph | Listing | Table | Fields | Fold | Card | Block
+Part: TypeAlias = Heading | Paragraph | Listing | Tabular | Fields | Fold | Card | Block
 
 
 class Page(NamedTuple):
     title: str
     parts: Sequence[Part]
+    origin: str = ""  # tells its puzzle from others of that name
+
+
+def signature(page: Page) -> str:
+    """The comments by which a later run knows whether it may replace the page."""
+    return f"{_SIGNATURE}\n<!-- origin {page.origin} -->" if page.origin else _SIGNATURE
 
 
 def spans(line: Line) -> list[Span]:

@@ -40,7 +40,7 @@ def _told(asked: str, facts: list[Fact]) -> list[str]:
         if len({fact.params[param] for fact in facts}) == len(facts):
             return [
                 f"{asked} is {readable(alike[0].value)} at {param} = "
-                + _runs([fact.params[param] for fact in alike])
+                + _some_runs([fact.params[param] for fact in alike])
                 for alike in by_value
             ]
     return [
@@ -56,12 +56,17 @@ def _grouped(facts: Iterable[Fact], key: Callable[[Fact], Hashable]) -> list[lis
     return list(groups.values())
 
 
-def _runs(values: Sequence[Value]) -> str:
-    """Such as "3, 4, 23..28", as `-p` reads it."""
+def runs(values: Sequence[Value], write: Callable[[Value], str]) -> list[str]:
+    """Such as "3", "4" and "23..28", as `-p` reads them."""
     parts: list[str] = []
     for _, entries in groupby(enumerate(values), _offset):
-        run = [brief(value) for _, value in entries]
-        parts += run if len(run) < 3 else [f"{run[0]}..{run[-1]}"]
+        run = [value for _, value in entries]
+        parts += map(write, run) if len(run) < 3 else [f"{write(run[0])}..{write(run[-1])}"]
+    return parts
+
+
+def _some_runs(values: Sequence[Value]) -> str:
+    parts = runs(values, brief)
     return ", ".join(parts if len(parts) <= _RUNS else [*parts[:_RUNS], "..."])
 
 

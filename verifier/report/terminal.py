@@ -31,12 +31,12 @@ class Terminal:
     def heading(self, title: str, result: Result) -> str:
         self._given.clear()
         subject = wording.subject(result)
-        if not title:
-            return self.paint(subject, BOLD)
-        return self.paint(wording.one_line(title), BOLD) + self.paint(f" ({subject})", FAINT)
+        if not title:  # the mark keeps a title or a name from passing for a verdict
+            return self.paint(f"# {subject}", BOLD)
+        return self.paint(f"# {wording.prose(title)}", BOLD) + self.paint(f" ({subject})", FAINT)
 
     def verdict(self, verdict: Verdict) -> list[str]:
-        style, text = _STYLES[wording.tone([verdict])], wording.one_line(verdict.text)
+        style, text = _STYLES[wording.tone([verdict])], wording.prose(verdict.text)
         lines = [f"{self.paint(wording.headline(verdict), style)}: {text}"]
         if verdict.verdict == UNKNOWN:
             return lines + indented([wording.why_unknown(verdict)])
@@ -94,7 +94,7 @@ def explanation(fact: Fact) -> list[str]:
 
 
 def indented(lines: Sequence[str]) -> list[str]:
-    return ["  " + part for line in lines for part in wording.printable(line).split("\n")]
+    return ["  " + wording.printable(line) for line in lines]
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:

@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from verifier.language.values import INF, Value, brief, show_bindings
+from verifier.language.errors import PuzzleError
+from verifier.language.values import INF, Value, brief
 from verifier.report.numbers import counted, readable
 from verifier.results import PROVED, REFUTED, UNKNOWN, Fact, Result, Verdict
 
-TRUST = {"rules": "checked against the rules", "compiled": "checked against the compiled rules"}
+_TRUST = {"rules": "checked against the rules", "compiled": "checked against the compiled rules"}
+_RECOMPUTED = "recomputed from the compiled rules"
 _OUTCOMES = {
     PROVED: "proved",
     REFUTED: "refuted as expected",
@@ -27,26 +29,51 @@ _FAILED = {
     ">=": "not at least",
 }
 _UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+    "[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
+    "\ud800-\udfff\ufffe\uffff]"
 )
+_LONG = 400  # characters of a parameter's value
 
 
 def printable(text: str) -> str:
-    """Users' text stays text: it cannot move a cursor, or turn a line around."""
+    """Users' text stays text: it cannot begin a line, move a cursor, or turn a line around."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def printable_lines(text: str) -> str:
+    """For a place that marks off all of its lines, as a listing does."""
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def one_line(text: str) -> str:
-    return " ".join(line.strip() for line in printable(text).strip().splitlines())
+    return " ".join(printable(line).strip() for line in text.strip().split("\n"))
+
+
+def prose(text: str) -> str:
+    """With no long run of spaces either, which would wrap like a new line."""
+    return " ".join(one_line(text).split())
+
+
+def named(name: str) -> str:
+    """A puzzle's name, in quotes if it could pass for more than a name."""
+    is_plain = not re.search(r"[,:;=\[\]'\"]|\s\s", name) and printable(name) == name
+    return name if is_plain else repr(name)
+
+
+def error_text(error: PuzzleError) -> str:
+    """Laid out as `str` does it, with no line but those of the layout."""
+    place = error.place
+    lines = [f"{place.heading()}: {error.message}", *place.excerpt()] if place else [error.message]
+    return "\n    ".join(map(printable, filter(None, [*lines, error.context])))
 
 
 def bindings(params: Mapping[str, Value]) -> str:
-    return show_bindings(params, params.values())
+    return ", ".join(f"{name} = {brief(value, _LONG)}" for name, value in params.items())
 
 
 def subject(result: Result) -> str:
     """The puzzle's name, with the parameters that were set."""
-    return ", ".join(filter(None, [result.puzzle, bindings(result.params)]))
+    return ", ".join(filter(None, [named(result.puzzle), bindings(result.params)]))
 
 
 def tone(verdicts: Sequence[Verdict]) -> str:
@@ -57,9 +84,18 @@ def tone(verdicts: Sequence[Verdict]) -> str:
 
 
 def tally(verdicts: Sequence[Verdict]) -> str:
-    counts = Counter(v.verdict if v.ok or v.verdict == UNKNOWN else "wrong" for v in verdicts)
+    keys = (v.verdict if v.ok or v.verdict == UNKNOWN else "wrong" for v in verdicts)
+    return write_tally(Counter(keys))
+
+
+def write_tally(counts: Counter[str]) -> str:
     parts = [f"{counts[key]:,} {name}" for key, name in _OUTCOMES.items() if counts[key]]
-    return f"{counted(len(verdicts), 'claim')}: {', '.join(parts)}"
+    return f"{counted(counts.total(), 'claim')}: {', '.join(parts)}"
+
+
+def read_tally(text: str) -> Counter[str]:
+    found = {key: re.search(rf"(\d[\d,]{{0,20}}) {name}", text) for key, name in _OUTCOMES.items()}
+    return Counter({key: int(n[1].replace(",", "")) for key, n in found.items() if n})
 
 
 def headline(verdict: Verdict) -> str:
@@ -76,7 +112,11 @@ def basis(result: Result) -> str:
     parts = [" and ".join(result.engines)] if result.engines else []
     if result.facts and all(fact.reused for fact in result.facts):
         parts.append("saved evidence")
-    return ", ".join([*parts, TRUST[result.trust or "rules"]])
+    return ", ".join([*parts, trust(result)])
+
+
+def trust(result: Result) -> str:
+    return _RECOMPUTED if result.recomputed else _TRUST[result.trust or "rules"]
 
 
 def where(fact: Fact) -> str:

@@ -9,14 +9,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from verifier.kernel import certificate, formats, judge
-from verifier.kernel.evidence import Between, Rejected, write_value
+from verifier.kernel.evidence import RULES, Between, Rejected, write_value
 from verifier.language.errors import PuzzleError
 from verifier.language.puzzle import read_puzzle
 from verifier.language.questions import Question
 from verifier.language.values import show
 from verifier.results import Answer, Result, Verdict
+from verifier.run import store
 from verifier.run.recheck import same_rules
-from verifier.run.tasks import Task
+from verifier.run.tasks import ENGINES, Task
 from verifier.solving import Settled
 
 _PLAIN_SIZE = 1_000_000
@@ -35,11 +36,12 @@ class Archive:
             entry = self._entries[certificate.label(question)]
             proof = formats.read(entry["version"], question, entry["evidence"])
             finding = judge.check(question, proof)
-            engines = [str(name) for name in entry["engines"]]
+            engines = [name for name in entry["engines"] if name in ENGINES]
             model = {k: v for k, v in entry["model"].items() if isinstance(v, int | str)}
         except (Rejected, PuzzleError, *judge.MALFORMED):
             return None
-        if isinstance(finding.value, Between):
+        is_too_weak = finding.trust not in (RULES, self.task.options.require)
+        if isinstance(finding.value, Between) or is_too_weak:
             return None
         spent = time.process_time() - began
         return Settled(finding, proof, engines, model, check_seconds=spent, reused=True)
@@ -48,7 +50,7 @@ class Archive:
         """The certificate, gzipped if it is large."""
         task = self.task
         document: dict[str, Any] = {"format": certificate.FORMAT, "version": certificate.VERSION}
-        document["name"] = task.name
+        document |= {"origin": task.origin, "name": task.name}
         if isinstance(result, Verdict):
             that = task.puzzle.claims[result.number - 1].that.place.source
             document["claim"] = {"number": result.number, "text": result.text, "that": that}
@@ -81,10 +83,10 @@ def _encoded(document: dict[str, Any]) -> bytes:
 
 def _reusable(task: Task) -> dict[str, Any]:
     """The saved entries, if the rules are still the same and their engines are wanted."""
-    if task.saved is None or task.options.cross_check:
+    if task.saved is None:
         return {}
     try:
-        document = certificate.read(task.saved)
+        document = certificate.read(store.contents(task.saved))
         text = document["puzzle"]
         if text != task.puzzle.text and not same_rules(read_puzzle(text), task.puzzle):
             return {}

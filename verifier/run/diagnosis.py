@@ -1,4 +1,4 @@
-"""Help in reading an outcome: what a claim compared, and the slip that is likely behind it."""
+"""Help in reading a verdict: what a claim compared, and the slip that is likely behind it."""
 
 from __future__ import annotations
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from contextlib import suppress
 
 from verifier.language.errors import Place, PuzzleError
@@ -34,15 +35,39 @@ def read_start(path: str, size: int) -> bytes:
     return b"".join(chunks)
 
 
+def holds(path: str, data: bytes) -> bool:
+    is_as_long = os.path.isfile(path) and os.path.getsize(path) == len(data)
+    return is_as_long and read_start(path, len(data)) == data
+
+
 def write_whole(path: str, data: bytes) -> None:
-    """Whatever happens, the path holds either what it held before or all of the data."""
+    """Whatever happens, a file holds either what it held before or all of the data."""
     try:
-        if os.path.exists(path) and not os.path.isfile(path):  # such as /dev/stdout
-            _write(path, data)
-        else:
+        if is_replaced(path):
             _replace(os.path.realpath(path), data)
+        else:
+            descriptor = _descriptor(path)
+            _write(path if descriptor is None else os.dup(descriptor), data)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise file_error(path, "write", error) from None
+
+
+def is_replaced(path: str) -> bool:
+    """A pipe, a device or a stream that we were given is written to instead."""
+    return not os.path.exists(path) or (os.path.isfile(path) and _descriptor(path) is None)
+
+
+def _descriptor(path: str) -> int | None:
+    """The stream that the path names, as /dev/stdout does even when that leads to a file."""
+    if numbered := re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", os.path.abspath(path)):
+        return int(numbered[1])
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(os.stat(path), os.fstat(descriptor)):
+                return descriptor
+    return None
 
 
 def _replace(path: str, data: bytes) -> None:
@@ -56,7 +81,7 @@ def _replace(path: str, data: bytes) -> None:
         remove(partial)
 
 
-def _write(path: str, data: bytes) -> None:
+def _write(path: str | int, data: bytes) -> None:
     with open(path, "wb") as file:
         file.write(data)
 

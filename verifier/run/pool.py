@@ -12,20 +12,21 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby
-from typing import TypeAlias
 
 from verifier.run import worker
-from verifier.run.tasks import Done, Progress, Recheck, Task
+from verifier.run.tasks import Done, Job, Progress, Reply, Task
+from verifier.run.tracebacks import wants_traceback
 
-Job: TypeAlias = Task | Recheck
-Outcome: TypeAlias = Done | Exception  # a PuzzleError, or a Rejected certificate
 _TICK = 0.25
+_AHEAD = 1000  # replies that may wait behind a slow one
+_JOBS_PER_CORE = 4  # more would only spend each other's time
 
 
 class Pool:
     """Use it in a `with` block. `fork` starts workers faster, but is safe only without threads."""
 
     def __init__(self, jobs: int = 1, fork: bool = False) -> None:
+        jobs = min(jobs, _JOBS_PER_CORE * (os.cpu_count() or 1))
         self._workers = [_Worker(fork and sys.platform == "linux") for _ in range(jobs)]
 
     def __enter__(self) -> Pool:
@@ -38,7 +39,7 @@ class Pool:
         for member in self._workers:
             member.stop()
 
-    def run_one(self, task: Job) -> Outcome:
+    def run_one(self, task: Job) -> Reply:
         return next(self.run([task]))[1]
 
     def run(
@@ -46,8 +47,8 @@ class Pool:
         tasks: Iterable[Job],
         watch: Callable[[Job, float, Progress], None] = lambda *_: None,
         by_puzzle: bool = False,
-    ) -> Iterator[tuple[Job, Outcome]]:
-        """Each task with its outcome, in order. `watch` hears how the oldest one is going.
+    ) -> Iterator[tuple[Job, Reply]]:
+        """Each task with its reply, in order. `watch` hears how the oldest one is going.
 
         Evidence may depend on what its worker did before. With `by_puzzle`, one worker takes all
         the tasks of a puzzle, so that the evidence is the same for any number of jobs.
@@ -55,18 +56,20 @@ class Pool:
         batches = _batches(tasks, by_puzzle)
         queues = {member: deque[tuple[int, Job]]() for member in self._workers}
         busy: dict[_Worker, tuple[int, Job]] = {}
-        finished: dict[int, tuple[Job, Outcome]] = {}
+        finished: dict[int, tuple[Job, Reply]] = {}
         due = 0
         while True:
             for member, queue in queues.items():
                 if member not in busy:
-                    queue.extend(() if queue else next(batches, ()))
+                    if not queue and len(finished) < _AHEAD:
+                        queue.extend(next(batches, ()))
                     if queue:
                         busy[member] = _, task = queue.popleft()
                         member.begin(task)
-            while due in finished:
+            if due in finished:
                 yield finished.pop(due)
                 due += 1
+                continue
             if not busy:
                 return
             readable = select.poll()
@@ -74,12 +77,21 @@ class Pool:
                 readable.register(member.results, select.POLLIN)
             ready = dict(readable.poll(1000 * _TICK))
             for member, (number, task) in list(busy.items()):
-                outcome = member.poll(task, member.results in ready)
-                if outcome is not None:
-                    finished[number] = task, outcome
+                reply = member.receive(task) if member.results in ready else None
+                if reply is None:
+                    if number == due:
+                        watch(task, time.monotonic() - member.began, member.progress)
+                elif isinstance(task, Task) and task.saved is not None and _is_unknown(reply):
+                    # What was saved may be junk that took all the time or memory.
+                    queues[member].appendleft((number, task._replace(saved=None)))
                     del busy[member]
-                elif number == due:
-                    watch(task, time.monotonic() - member.began, member.progress)
+                else:
+                    finished[number] = task, reply
+                    del busy[member]
+
+
+def _is_unknown(reply: Reply) -> bool:
+    return isinstance(reply, Done) and reply.result.trust is None
 
 
 def _batches(tasks: Iterable[Job], by_puzzle: bool) -> Iterator[Iterable[tuple[int, Job]]]:
@@ -94,7 +106,7 @@ class _Worker:
         self._pid = 0
         self.results, self.began = -1, 0.0
         self.progress = Progress()
-        self._owes_outcome = False
+        self._owes_reply = False
 
     def _start(self) -> None:
         tasks_in, tasks_out = os.pipe()
@@ -121,49 +133,47 @@ class _Worker:
             return 0
 
     def begin(self, task: Job) -> None:
-        if self._owes_outcome:  # to a run that was abandoned; it must not pass for this task's
+        if self._owes_reply:  # to a run that was abandoned; it must not pass for this task's
             self.stop()
         if not self._pid:
             self._start()
-        self.began, self.progress, self._owes_outcome = time.monotonic(), Progress(), True
-        with suppress(BrokenPipeError):  # `poll` will find that it has died
-            worker.send(self._tasks, task)
+        self.began, self.progress, self._owes_reply = time.monotonic(), Progress(), True
+        with suppress(BrokenPipeError):  # `receive` will find that it has died
+            worker.send(self._tasks, pickle.dumps(task))
 
-    def poll(self, task: Job, readable: bool) -> Outcome | None:
+    def receive(self, task: Job) -> Reply | None:
+        """Take in what the worker has sent, and return its reply once that is complete."""
         options = task.options
         megabytes = f"the memory limit of {options.memory_limit / 2**20:,.0f} MB"
-        if readable:
-            data = os.read(self.results, 1 << 20)
-            if not data:
-                status = os.waitstatus_to_exitcode(self.stop())
-                how = f"signal {-status}" if status < 0 else f"status {status}"
-                return self._unknown(task, f"the solver died ({how}), perhaps at {megabytes}")
-            self._received += data
-            for message in self._messages():
-                if isinstance(message, MemoryError):
-                    return self._unknown(task, f"{megabytes} was reached")
-                if not isinstance(message, Progress):
-                    self._owes_outcome = False
-                    return message
-                self.progress = message
-        # A worker with more to say may have finished while the caller was busy.
-        if time.monotonic() - self.began > options.time_limit and not self._has_more():
-            return self._unknown(task, f"the time limit of {options.time_limit:g} s was reached")
+        data = os.read(self.results, 1 << 20)
+        if not data:
+            status = os.waitstatus_to_exitcode(self.stop())
+            is_late = time.monotonic() - self.began >= options.time_limit
+            if is_late and status in (-signal.SIGALRM, 0):  # 0, where the status was lost
+                return self._unknown(
+                    task, f"the time limit of {options.time_limit:g} s was reached"
+                )
+            how = f"signal {-status}" if status < 0 else f"status {status}"
+            return self._unknown(task, f"the solver died ({how}), perhaps at {megabytes}")
+        self._received += data
+        for message in self._messages():
+            if isinstance(message, MemoryError):
+                return self._unknown(task, f"{megabytes} was reached")
+            if not isinstance(message, Progress):
+                self._owes_reply = False
+                return message
+            self.progress = message
         return None
 
-    def _has_more(self) -> bool:
-        waiting = select.poll()
-        waiting.register(self.results, select.POLLIN)
-        return bool(waiting.poll(20 if self._received else 0))
-
-    def _messages(self) -> Iterator[Progress | Outcome]:
+    def _messages(self) -> Iterator[Progress | Reply]:
         while len(self._received) >= worker.HEADER:
             end = worker.HEADER + int.from_bytes(self._received[: worker.HEADER])
             if len(self._received) < end:
                 return
-            data = self._received[worker.HEADER : end]
+            with memoryview(self._received) as received:
+                message = pickle.loads(received[worker.HEADER : end])
             del self._received[:end]
-            yield pickle.loads(data)
+            yield message
 
     def _unknown(self, task: Job, reason: str) -> Done:
         self.stop()
@@ -192,7 +202,7 @@ def _silence() -> None:
 
 
 def _quiet_descriptors() -> tuple[int, ...]:
-    return (0, 1) if worker.wants_traceback() else (0, 1, 2)
+    return (0, 1) if wants_traceback() else (0, 1, 2)
 
 
 def _spawned(tasks: int, results: int) -> int:

@@ -21,7 +21,7 @@ from verifier.results import PROVED, REFUTED, Fact, listed
 from verifier.run.diagnosis import Comparison, diagnose, quoted_number
 from verifier.run.hollow import hollow
 from verifier.run.tasks import Done, Progress, Task
-from verifier.run.worker import log_traceback
+from verifier.run.tracebacks import log_traceback
 from verifier.solving import EngineFault, Settled, Solver, Unsettled
 
 _EXPLAINED = 2  # a claim that asks more questions than this is shown by their values alone
@@ -85,16 +85,18 @@ class _Attempt:
     def run(self) -> Done:
         task = self.task
         try:
-            outcome = self._ask(task.goal) if isinstance(task.goal, str) else self._prove(task.goal)
+            fields = self._ask(task.goal) if isinstance(task.goal, str) else self._prove(task.goal)
         except (Unsettled, EngineFault) as why:
-            outcome = {"reason": str(why), "bounds": self.bounds and tuple(self.bounds)}
-            outcome |= {"fault": isinstance(why, EngineFault), "facts": self._facts([])}
+            fields = {"reason": str(why), "bounds": self.bounds and tuple(self.bounds)}
+            fields |= {"fault": isinstance(why, EngineFault), "facts": self._facts([])}
         except PuzzleError as error:
             setting = f"with {bindings(task.params)}" * bool(task.params)
             hint = quoted_number(error.message, self.memory.instance.params)
             error.context = "; ".join(filter(None, [error.context, setting, hint]))
             raise
-        result = task.result(warnings=tuple(self.warnings), **outcome)
+        result = task.result(
+            recomputed=self.court.recomputed, warnings=tuple(self.warnings), **fields
+        )
         packed = None
         if self.archive and result.trust:
             packed = self.archive.pack(result, self.asked.values())
@@ -164,7 +166,7 @@ class _Attempt:
             self.tell(Progress(name, (self.bounds.low, self.bounds.high)))
 
         exhibits = self.exhibits if options.export else None
-        solver = Solver(options.engine, options.cross_check, narrow, exhibits)
+        solver = Solver(options.engine, options.cross_check, narrow, exhibits, options.require)
         try:
             settled = (self.archive and self.archive.reuse(question)) or solver.settle(question)
         except (Unsettled, EngineFault) as why:

@@ -1,4 +1,4 @@
-"""The folder of certificates. Only the calling process touches it, never a worker."""
+"""The folder of certificates. Only the calling process writes to it, never a worker."""
 
 from __future__ import annotations
 
@@ -9,23 +9,39 @@ from dataclasses import replace
 from verifier.language.errors import PuzzleError
 from verifier.report.naming import stem
 from verifier.results import Result
-from verifier.run import files
-from verifier.run.tasks import Done, Task
+from verifier.run import files, outputs
+from verifier.run.tasks import Done, Stored, Task
 
 ENDINGS = (".json", ".json.gz")
+_COPIES = 8  # of its bytes, that sending and reading a certificate may make
 
 
-def read(path: str) -> bytes:
+def locate(path: str, memory_limit: int) -> Stored:
+    """A file is left for the worker to read, under its limits. A pipe must be read here."""
+    if os.path.isfile(path) and os.path.isfile(real := os.path.realpath(path)):
+        return real if path.startswith(("/dev/", "/proc/")) else path
+    return _read(path, memory_limit // _COPIES)
+
+
+def contents(stored: Stored) -> bytes:
+    return _read(stored) if isinstance(stored, str) else stored
+
+
+def _read(path: str, *limits: int) -> bytes:
     from verifier.kernel.certificate import SIZE_LIMIT  # most runs keep no certificate
 
-    return files.read_bytes(path, SIZE_LIMIT)
+    return files.read_bytes(path, min([SIZE_LIMIT, *limits]))
 
 
-def with_saved(task: Task) -> Task:
-    """The task, with the certificate that an earlier run left for it."""
-    for path in _paths(task):
-        with suppress(PuzzleError):  # what cannot be read is solved again
-            return task._replace(saved=read(path))
+def with_saved(task: Task, shared_disk: bool = True) -> Task:
+    """The task, with the certificate that an earlier run left for it, or for its namesake."""
+    if task.options.certificates is None or task.options.cross_check:
+        return task
+    with suppress(PuzzleError):  # what cannot be read is solved again
+        paths = (base + ending for base in (_own_stem(task), _stem(task)) for ending in ENDINGS)
+        for path in filter(os.path.isfile, paths):
+            most = task.options.memory_limit // _COPIES
+            return task._replace(saved=os.path.abspath(path) if shared_disk else _read(path, most))
     return task
 
 
@@ -33,17 +49,24 @@ def save(task: Task, done: Done) -> Result:
     """Write the certificate, if there is one, and say in the result where it is."""
     if done.certificate is None:
         return done.result
-    path, stale = _paths(task)
-    if not done.certificate.startswith(b"{"):
-        path, stale = stale, path
-    if done.certificate != task.saved or not os.path.exists(path):
-        files.write_whole(path, done.certificate)
-        files.remove(stale)
+    with outputs.alone_in(task.options.certificates or ""):
+        path, stale = (_own_stem(task) + ending for ending in ENDINGS)
+        if not done.certificate.startswith(b"{"):
+            path, stale = stale, path
+        if not files.holds(path, done.certificate):
+            outputs.write(path, done.certificate, outputs.CERTIFICATE)
+        if os.path.isfile(stale) and outputs.may_replace(stale, outputs.CERTIFICATE):
+            files.remove(stale)
     return replace(done.result, certificate=path)
 
 
-def _paths(task: Task) -> list[str]:
-    if (folder := task.options.certificates) is None:
-        return []
-    base = os.path.join(folder, stem(task.name, task.params, task.goal))
-    return [base + ending for ending in ENDINGS]
+def _stem(task: Task) -> str:
+    return os.path.join(task.options.certificates or "", stem(task.name, task.params, task.goal))
+
+
+def _own_stem(task: Task) -> str:
+    """Junk under the usual name is left alone, and must not fail the run."""
+    usual = _stem(task)
+    if all(outputs.may_replace(usual + ending, outputs.CERTIFICATE) for ending in ENDINGS):
+        return outputs.stem_for(usual, ENDINGS, task.origin)
+    return outputs.stem_apart(usual, task.origin)

@@ -2,30 +2,45 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from verifier.language.errors import PuzzleError
 from verifier.language.puzzle import Puzzle
 from verifier.language.values import Value
-from verifier.results import Answer, Result, Verdict
+from verifier.results import Answer, Json, Result, Verdict
 
 ENGINES = ("auto", "sat", "cpsat", "search")
+LEVELS = ("rules", "compiled")
+Stored: TypeAlias = str | bytes  # a certificate: its path or, for want of one, its contents
+
+
+def read_size(text: str) -> int:
+    """The bytes in "500M" or "4G". A bare number is in MB."""
+    match = re.fullmatch(r"([\d.]+)\s*(?:([KMGT])(?:I?B)?)?", text.strip().upper())
+    if not match:
+        raise ValueError(text)
+    return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or "M"))
 
 
 @dataclass(frozen=True)
 class Options:
     engine: str = "auto"
     cross_check: bool = False
+    require: str = "compiled"  # the weakest trust level that will do
     time_limit: float = 60  # seconds for each task
     memory_limit: int = 4 * 2**30  # bytes for each worker
     certificates: str | None = None  # a folder
     full: bool = False  # explain as for a report
     export: bool = False  # keep the files that the solvers were given
+    exact_text: bool = False  # write the result out too, which for long values is real work
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
             raise PuzzleError(f"the engines are {', '.join(ENGINES)}, not {self.engine!r}")
+        if self.require not in LEVELS:
+            raise PuzzleError(f"the levels are {' and '.join(LEVELS)}, not {self.require!r}")
         if not (self.time_limit > 0 and self.memory_limit > 0):
             raise PuzzleError("the time limit and the memory limit must be above zero")
 
@@ -38,7 +53,8 @@ class Task(NamedTuple):
     params: dict[str, Value]
     goal: int | str
     options: Options
-    saved: bytes | None = None  # an earlier certificate
+    origin: str = ""  # tells its certificate from those of other puzzles with this name
+    saved: Stored | None = None  # an earlier certificate
 
     def result(self, **fields: Any) -> Result:
         """An unknown result, unless the fields say otherwise."""
@@ -56,7 +72,7 @@ class Recheck(NamedTuple):
     """Check a certificate and, if a puzzle is given, that it is about that puzzle's rules."""
 
     name: str
-    data: bytes
+    stored: Stored
     options: Options
     against: Puzzle | None = None
 
@@ -64,10 +80,29 @@ class Recheck(NamedTuple):
         return Answer(puzzle=self.name, params={}, expression="", **fields)
 
 
+class Evaluation(NamedTuple):
+    """Work out the expressions that were given for a parameter."""
+
+    name: str
+    puzzle: Puzzle
+    texts: list[str]
+    options: Options
+
+    def result(self, **fields: Any) -> Result:
+        return Answer(puzzle=self.name, params={}, expression="", **fields)
+
+
+Job: TypeAlias = Task | Recheck | Evaluation
+
+
 class Done(NamedTuple):
     result: Result
     certificate: bytes | None = None
     exhibits: tuple[dict[str, str], ...] = ()
+    entry: Json | None = None  # the result as JSON, under `exact_text`
+
+
+Reply: TypeAlias = Done | Exception  # a PuzzleError, or a Rejected certificate
 
 
 class Progress(NamedTuple):

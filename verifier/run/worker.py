@@ -11,26 +11,26 @@ import resource
 import select
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from verifier.kernel.evidence import Rejected
 from verifier.language.errors import PuzzleError
 from verifier.language.puzzle import read_puzzle
-from verifier.run.tasks import Done, Recheck, Task
+from verifier.run import confinement
+from verifier.run.tasks import Done, Job, Progress, Recheck, Reply, Task
+from verifier.run.tracebacks import log_traceback
 
 if TYPE_CHECKING:
     from verifier.run.session import Session
 
 HEADER = 8  # bytes that give a message's length
-_CODE = 32 * 2**20
 
 
-def send(pipe: BinaryIO, message: object) -> None:
-    data = pickle.dumps(message)
-    pipe.write(len(data).to_bytes(HEADER) + data)
+def send(pipe: BinaryIO, data: bytes) -> None:
+    pipe.write(len(data).to_bytes(HEADER))
+    pipe.write(data)
     pipe.flush()
 
 
@@ -38,15 +38,23 @@ def serve(tasks_descriptor: int, results_descriptor: int) -> None:
     _prepare(results_descriptor)
     with open(tasks_descriptor, "rb") as tasks, open(results_descriptor, "wb") as results:
 
+        def tell(progress: Progress) -> None:
+            # The parent may be slow to listen, as when a pager holds up its output.
+            with confinement.time_limit(0):
+                send(results, pickle.dumps(progress))
+
         @cache
         def session() -> Session:
             from verifier.run.session import Session
 
-            return Session(lambda progress: send(results, progress))
+            return Session(tell)
 
         while header := tasks.read(HEADER):
-            task = _TaskReader(io.BytesIO(tasks.read(int.from_bytes(header)))).load()
-            send(results, _attempt(session, task))
+            job = _TaskReader(io.BytesIO(tasks.read(int.from_bytes(header)))).load()
+            with confinement.time_limit(job.options.time_limit):
+                reply = _attempt(session, job)
+            send(results, reply)
+            del job, reply  # they must not count against the next job's memory
 
 
 class _TaskReader(pickle.Unpickler):
@@ -59,39 +67,47 @@ class _TaskReader(pickle.Unpickler):
         return self._read_once if found is read_puzzle else found
 
 
-def _attempt(session: Callable[[], Session], task: Task | Recheck) -> Done | Exception:
+def _attempt(session: Callable[[], Session], job: Job) -> bytes:
+    """The pickled reply, which is made under the limits too."""
     try:
-        with _memory_limit(task.options.memory_limit):
-            if isinstance(task, Task):
-                return session().do(task)
-            from verifier.run.recheck import recheck
-
-            return recheck(task)
-    except (PuzzleError, Rejected) as error:
-        return error
-    except ModuleNotFoundError as error:
-        reason = f"this needs `{error.name}`, which is not installed; try another engine"
-        return Done(task.result(reason=reason))
+        with confinement.memory_limit(job.options.memory_limit):
+            return pickle.dumps(_written_out(job, _do(session, job)))
     except Exception as error:
-        log_traceback(error)
-        if _out_of_memory(error):
-            return MemoryError()
-        if isinstance(error, OSError):  # such as no room for a solver's proof
-            return Done(task.result(reason=str(error)))
-        return Done(task.result(reason=f"internal error: {error!r}", fault=True))
+        return pickle.dumps(_failure(job, error))
 
 
-@contextmanager
-def _memory_limit(limit: int) -> Iterator[None]:
-    """The system counts data alone, so some room is kept for the libraries' code."""
-    before = _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
-    wanted = min(limit - min(_CODE, limit // 4), sys.maxsize if ceiling < 0 else ceiling)
-    with suppress(ValueError):  # some systems, such as macOS, refuse any useful limit
-        resource.setrlimit(resource.RLIMIT_DATA, (int(wanted), ceiling))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_DATA, before)
+def _do(session: Callable[[], Session], job: Job) -> Done:
+    if isinstance(job, Task):
+        return session().do(job)
+    if isinstance(job, Recheck):
+        from verifier.run.recheck import recheck
+
+        return recheck(job)
+    from verifier.run.parameters import evaluate
+
+    return evaluate(job)
+
+
+def _written_out(job: Job, done: Done) -> Done:
+    if not job.options.exact_text:
+        return done
+    from verifier.report.data import result_json
+
+    return done._replace(entry=result_json(done.result))
+
+
+def _failure(job: Job, error: Exception) -> Reply:
+    if isinstance(error, PuzzleError | Rejected):
+        return error
+    if isinstance(error, ModuleNotFoundError):
+        reason = f"this needs `{error.name}`, which is not installed; try another engine"
+        return Done(job.result(reason=reason))
+    log_traceback(error)
+    if _out_of_memory(error):
+        return MemoryError()
+    if isinstance(error, OSError):  # such as no room for a solver's proof
+        return Done(job.result(reason=str(error)))
+    return Done(job.result(reason=f"internal error: {error!r}", fault=True))
 
 
 def _out_of_memory(error: BaseException | None) -> bool:
@@ -104,19 +120,12 @@ def _out_of_memory(error: BaseException | None) -> bool:
     )
 
 
-def wants_traceback() -> bool:
-    return bool(os.environ.get("VERIFIER_TRACEBACK"))
-
-
-def log_traceback(error: Exception) -> None:
-    if wants_traceback():
-        sys.excepthook(type(error), error, error.__traceback__)
-
-
 def _prepare(results: int) -> None:
     # Ctrl-C is the parent's to handle. Blocking also disarms the solvers' own handlers.
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)  # the time limit; the host may have disarmed it
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
     _thread.stack_size(1 << 18)  # a stack counts against the memory limit
     _thread.start_new_thread(_exit_when_unheard, (results,))
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its threads would take memory and do nothing

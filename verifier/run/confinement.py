@@ -1,0 +1,38 @@
+"""Limits that a process sets on itself. The system enforces them, inside a solver too."""
+
+from __future__ import annotations
+
+import resource
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+_CODE = 32 * 2**20
+_LONGEST_ALARM = 10**8  # seconds; some systems refuse more
+
+
+@contextmanager
+def memory_limit(limit: int) -> Iterator[None]:
+    """The system counts data alone, so some room is kept for the libraries' code."""
+    before = _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+    wanted = min(limit - min(_CODE, limit // 4), sys.maxsize if ceiling < 0 else ceiling)
+    with suppress(ValueError):  # some systems, such as macOS, refuse any useful limit
+        resource.setrlimit(resource.RLIMIT_DATA, (int(wanted), ceiling))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """SIGALRM ends the process when its time is up. Zero seconds stops the clock instead.
+
+    A clock that was running before goes on afterwards, from where it stood.
+    """
+    left, _ = signal.setitimer(signal.ITIMER_REAL, min(seconds, _LONGEST_ALARM))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, left)

@@ -1,0 +1,92 @@
+"""What our files look like, so that one replaces only its own sort, about the same puzzle."""
+
+from __future__ import annotations
+
+import os
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from verifier.language.errors import Place, PuzzleError
+from verifier.run import files
+
+_HEAD = 16_384  # bytes
+_ORIGIN = re.compile(rb'(?m)^(?:"origin": "|<!-- origin |[c#] origin )([0-9a-f]{16})\b')
+
+
+class Sort(NamedTuple):
+    noun: str
+    sign: bytes  # a pattern that the start of such a file matches
+
+
+CERTIFICATE = Sort("a certificate", rb'(?s)\s*\{.*"format":\s*"puzzle-verifier certificate"')
+REPORT = Sort("one of our reports", rb"(<!doctype html>\s*)?<!-- Written by `verifier report`")
+JUNIT = Sort("JUnit XML", rb"\s*(<\?xml[^>]*>\s*)?<testsuites?\b")
+
+
+def head(path: str) -> bytes:
+    """The start of a file, unpacked. A file that is not there, a pipe or a device has none."""
+    if not files.is_replaced(path) or not os.path.exists(path):
+        return b""
+    start = files.read_start(path, _HEAD)
+    with suppress(zlib.error):
+        return zlib.decompressobj(wbits=31).decompress(start, _HEAD) or start
+    return start
+
+
+def may_replace(path: str, sort: Sort) -> bool:
+    start = head(path)
+    return not start or bool(re.match(sort.sign, start))
+
+
+def refusal(path: str, noun: str) -> PuzzleError:
+    message = f"this is not {noun}, so it stays; move it, or write somewhere else"
+    return PuzzleError(message, Place(path))
+
+
+def require_replaceable(path: str, sort: Sort) -> None:
+    if not may_replace(path, sort):
+        raise refusal(path, sort.noun)
+
+
+def write(path: str, data: bytes, sort: Sort) -> None:
+    require_replaceable(path, sort)
+    files.write_whole(path, data)
+
+
+def is_about_another(path: str, origin: str) -> bool:
+    """Whether the file records some other puzzle as its origin."""
+    recorded = _ORIGIN.search(head(path))
+    return recorded is not None and recorded[1].decode() != origin
+
+
+def stem_apart(stem: str, origin: str) -> str:
+    return f"{stem}-{origin[:8]}"
+
+
+def stem_for(stem: str, endings: Sequence[str], origin: str) -> str:
+    """The usual path, less its ending, unless another puzzle of that name has taken it."""
+    own = stem_apart(stem, origin)
+    is_kept = any(os.path.exists(own + ending) for ending in endings)
+    is_taken = any(is_about_another(stem + ending, origin) for ending in endings)
+    return own if is_kept or is_taken else stem
+
+
+@contextmanager
+def alone_in(folder: str) -> Iterator[None]:
+    """Keeps other runs from choosing a name here, or rewriting the index, at the same time."""
+    import fcntl
+
+    try:
+        os.makedirs(folder or ".", exist_ok=True)
+        descriptor = os.open(folder or ".", os.O_RDONLY)
+    except OSError as error:
+        raise files.file_error(folder, "write", error) from None
+    try:
+        with suppress(OSError):  # a network's folders may have no locks
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
