@@ -1,16 +1,17 @@
 """Each method of evidence accepts what is true, and rejects what a faulty engine might send."""
 
-import json
+from dataclasses import replace
 from fractions import Fraction
 from math import comb
 
 import pytest
 
-from tests.support import question
+from tests.support import question, read, written
 from verifier.engines.counting import arrangements, sweeping, tables
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
 from verifier.kernel.evidence import COMPILED, RULES, Between, Rejected
+from verifier.kernel.proofs.counting import Enumeration, ProposedPlan, Witness
 from verifier.language.errors import PuzzleError
 
 # Slots 0 to 3 are the cards, and slot 4 is the die.
@@ -28,7 +29,8 @@ MEAN = "E(sum(cards) * die)"
 
 
 def honest(solve, source):
-    return json.loads(json.dumps(solve(question(PUZZLE, source), Effort()).evidence))
+    asked = question(PUZZLE, source)
+    return read(asked, written(solve(asked, Effort()).evidence))
 
 
 def check(source, evidence):
@@ -41,23 +43,31 @@ def rejected(source, evidence, why):
     return True
 
 
-def plan(rows, zones=(), columns=(), sieve=False, relabel=False):
-    return {"rows": rows, "zones": zones, "columns": columns, "sieve": sieve, "relabel": relabel}
+def frozen(value):
+    return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+
+def but(evidence, **changes):
+    return replace(evidence, **{field: frozen(value) for field, value in changes.items()})
+
+
+def by(evidence, rows, **more):
+    return replace(evidence, plan=but(ProposedPlan(), rows=rows, **more))
 
 
 def test_enumeration_trusts_only_the_rules():
-    assert check(LOW, {"method": "enumeration"}) == (LOW_CHANCE, RULES)
-    assert rejected(LEAST, {"method": "enumeration", "example": [[5, 0, 1, 3], 1]}, "not one")
-    assert rejected(RISING, {"method": "enumeration", "example": [[1, 0, 2, 3], 1]}, "not one")
-    assert rejected(LOW, {"method": "guess"}, "malformed")
+    assert check(LOW, Enumeration()) == (LOW_CHANCE, RULES, False)
+    assert rejected(LEAST, Enumeration(((5, 0, 1, 3), 1)), "not one")
+    assert rejected(RISING, Enumeration(((1, 0, 2, 3), 1)), "not one")
+    assert rejected(LOW, ProposedPlan(), "not evidence")
 
 
 def test_a_witness_must_be_a_state_that_does_what_is_asked():
     def state(*cards):
-        return {"method": "witness", "state": [list(cards), 1]}
+        return Witness((cards, 1))
 
     source = "possible(sum(cards) == 7)"
-    assert check(source, state(0, 1, 2, 4)) == (True, RULES)
+    assert check(source, state(0, 1, 2, 4)) == (True, RULES, False)
     assert rejected(source, state(0, 1, 2, 3), "does not hold")
     assert rejected(source, state(0, 1, 3, 3), "outside")
     assert rejected(LEAST, state(0, 1, 2, 3), "conditions")
@@ -67,65 +77,65 @@ def test_a_witness_must_be_a_state_that_does_what_is_asked():
 
 def test_an_extreme_needs_the_refutation_of_anything_better():
     evidence = honest(arrangements.by_sat, LEAST)
-    assert check(LEAST, evidence) == (9, COMPILED)
-    assert rejected(LEAST, evidence | {"state": [[5, 0, 1, 3], 1]}, None)
-    assert rejected(LEAST, evidence | {"lrat": ""}, None)
+    assert check(LEAST, evidence) == (9, COMPILED, False)
+    assert rejected(LEAST, but(evidence, state=[[5, 0, 1, 3], 1]), None)
+    assert rejected(LEAST, but(evidence, lrat=""), None)
     assert rejected(LEAST.replace("minimum", "maximum"), evidence, None)
 
 
 def test_a_list_must_be_whole_and_without_repeats():
     evidence = honest(arrangements.by_sat, RISING)
-    states = evidence["states"]
-    assert check(RISING, evidence) == (comb(6, 4), COMPILED)
-    assert rejected(RISING, evidence | {"states": states[1:]}, None)
-    assert rejected(RISING, evidence | {"states": []}, None)
-    assert rejected(RISING, evidence | {"states": [*states, states[0]]}, "twice")
+    states = evidence.states
+    assert check(RISING, evidence) == (comb(6, 4), COMPILED, False)
+    assert rejected(RISING, but(evidence, states=states[1:]), None)
+    assert rejected(RISING, but(evidence, states=[]), None)
+    assert rejected(RISING, but(evidence, states=[*states, states[0]]), "twice")
     assert rejected(RISING.replace("die == 1", "die <= 2"), evidence, None)
 
 
 def test_tables_must_cover_every_state_once():
     evidence = honest(tables.solve, LOW)
-    first, *others = evidence["tables"]
-    assert check(LOW, evidence) == (LOW_CHANCE, COMPILED)
-    assert rejected(LOW, evidence | {"tables": others}, "do not cover")
-    assert rejected(LOW, evidence | {"tables": [first, first, *others]}, "twice")
-    assert rejected(LOW, evidence | {"tables": [[[1, 1], *first[1:]], *others]}, "not filled")
-    assert rejected(LOW, evidence | {"tables": [[[-1, 4], *first[1:]], *others]}, "out of range")
+    first, *others = evidence.tables
+    assert check(LOW, evidence) == (LOW_CHANCE, COMPILED, False)
+    assert rejected(LOW, but(evidence, tables=others), "do not cover")
+    assert rejected(LOW, but(evidence, tables=[first, first, *others]), "twice")
+    for row, why in (([1, 1], "not filled"), ([-1, 4], "negative"), ([3, 0], "more of a class")):
+        assert rejected(LOW, but(evidence, tables=[[row, *first[1:]], *others]), why)
 
 
 def test_tables_may_merge_only_what_the_question_cannot_tell_apart():
     evidence, die = honest(tables.solve, LOW), [1, [0, 1, 2]]
-    assert rejected(LOW, evidence | {"zones": [[0, 1, 2, 3], [4]]}, "slots of a zone differ")
-    assert rejected(LOW, evidence | {"zones": [[0, 1, 2], [3, 4]]}, "slots of a zone differ")
-    assert rejected(LOW, evidence | {"zones": [[0, 1, 2], [4]]}, "in no zone")
-    assert rejected(LOW, evidence | {"zones": [[0, 1, 2], [2], [4]]}, "named twice")
+    assert rejected(LOW, but(evidence, zones=[[0, 1, 2, 3], [4]]), "slots of a zone differ")
+    assert rejected(LOW, but(evidence, zones=[[0, 1, 2], [3, 4]]), "slots of a zone differ")
+    assert rejected(LOW, but(evidence, zones=[[0, 1, 2], [4]]), "in no zone")
+    assert rejected(LOW, but(evidence, zones=[[0, 1, 2], [2], [4]]), "named twice")
     for classes in ([[0, 1, 2], [3, 4, 5]], [[0, 1], [2, 3, 4]], [[0, 1], [2, 3, 4, 5, 5]]):
-        forged = {"classes": [*([0, items] for items in classes), die]}
-        assert rejected(LOW, evidence | forged, "items of a class differ")
+        forged = but(evidence, classes=[*([0, items] for items in classes), die])
+        assert rejected(LOW, forged, "items of a class differ")
 
 
 def test_a_sweep_is_counted_again():
-    evidence, singly = honest(sweeping.solve, LOW), [[0], [1], [2]]
-    halves = [[0, [0, 1]], [0, [2, 3, 4, 5]]]
-    for good in (plan(singly), plan(singly, sieve=True), plan([], [[0, 1, 2]], halves)):
-        assert check(LOW, evidence | good) == (LOW_CHANCE, COMPILED)
-    (no, without), (yes, within) = evidence["tally"]
-    assert rejected(LOW, evidence | {"tally": [[no, without - 1], [yes, within + 1]]}, "tally")
-    assert rejected(LOW, evidence | plan(singly[:2]), None)
-    assert rejected(LOW, evidence | plan([*singly, [0]]), "named twice")
-    assert rejected(LOW, evidence | plan([[0, 1], [2, 3]]), "slots of a zone differ")
-    assert rejected(LOW, evidence | plan([[0, 1, 2]], sieve=True), "slot by slot")
-    assert rejected(LOW, evidence | plan([], [[0, 1, 2]]), "do not match")
-    assert rejected(LOW, evidence | plan([], [[0, 1, 2]], halves, relabel=True), "only rows")
-    assert rejected(LOW, evidence | plan([], [[0, 1, 2]], [[0, list(range(6))]]), "class differ")
+    evidence, singly, hand = honest(sweeping.solve, LOW), [[0], [1], [2]], [[0, 1, 2]]
+    by_columns = {"zones": hand, "columns": [[0, [0, 1]], [0, [2, 3, 4, 5]]]}
+    for rows, more in ((singly, {}), (singly, {"sieve": True}), ([], by_columns)):
+        assert check(LOW, by(evidence, rows, **more)) == (LOW_CHANCE, COMPILED, True)
+    (no, without), (yes, within) = evidence.tally
+    assert rejected(LOW, but(evidence, tally=[[no, without - 1], [yes, within + 1]]), "tally")
+    assert rejected(LOW, by(evidence, singly[:2]), "leaves out a slot")
+    assert rejected(LOW, by(evidence, [*singly, [0]]), "named twice")
+    assert rejected(LOW, by(evidence, [[0, 1], [2, 3]]), "slots of a zone differ")
+    assert rejected(LOW, by(evidence, hand, sieve=True), "slot by slot")
+    assert rejected(LOW, by(evidence, [], zones=hand), "do not match")
+    assert rejected(LOW, by(evidence, [], relabel=True, **by_columns), "only rows")
+    assert rejected(LOW, by(evidence, [], zones=hand, columns=[[0, [*range(6)]]]), "class differ")
 
 
 def test_linearity_needs_an_expectation_and_a_plan_for_every_part():
     evidence = honest(sweeping.solve, MEAN)
-    plans = evidence["plans"]
-    assert check(MEAN, evidence) == (4 * Fraction(5, 2) * 2, COMPILED)
-    assert rejected(MEAN, evidence | {"plans": plans[:-1]}, "malformed")
-    assert rejected(MEAN, evidence | {"plans": [plans[0]] * len(plans)}, None)
+    plans = evidence.plans
+    assert check(MEAN, evidence) == (4 * Fraction(5, 2) * 2, COMPILED, True)
+    assert rejected(MEAN, but(evidence, plans=plans[:-1]), "one plan")
+    assert rejected(MEAN, but(evidence, plans=[plans[0]] * len(plans)), None)
     assert rejected(MEAN.replace("E", "maximum"), evidence, "not the expectation")
 
 

@@ -1,14 +1,12 @@
 """Every method, and every plan for a sweep, against plain enumeration."""
 
-import json
 import random
 
 import pytest
 
 from tests.compile import expressions
 from tests.engines.counting.questions import random_question
-from tests.support import question
-from verifier.compile.counting.dealt import Valueless
+from tests.support import question, read, written
 from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.compile.terms import Unsupported
@@ -16,9 +14,11 @@ from verifier.engines.counting import arrangements, enumeration, sweeping, table
 from verifier.engines.counting.examples import state_with
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort
-from verifier.kernel import counting, judge
+from verifier.kernel import judge
 from verifier.language.domains import combined
 from verifier.language.errors import PuzzleError
+from verifier.model import tallies
+from verifier.model.tallies import Valueless
 from verifier.report.explain.counting import explain
 
 METHODS = {
@@ -34,7 +34,8 @@ def method_agrees(method, seed):
     puzzle, source, expected = random_question(seed)
     try:
         solution = METHODS[method](question(puzzle, source), Effort())
-        asked, evidence = question(puzzle, source), json.loads(json.dumps(solution.evidence))
+        asked = question(puzzle, source)
+        evidence = read(asked, written(solution.evidence))
         value = judge.check(asked, evidence).value
     except PuzzleError:
         value = None
@@ -54,9 +55,9 @@ def test_random_questions_agree_with_plain_python(method):
     assert sum(method_agrees(method, seed) for seed in range(seeds)) >= 0.9 * seeds
 
 
-def outcome_at(asked, state):
+def value_or_failure(asked, state):
     try:
-        return counting.value_at(asked, state)
+        return tallies.value_at(asked, state)
     except PuzzleError:
         return Valueless.FAILS
 
@@ -86,7 +87,7 @@ def plans_agree(puzzle, source):
     except Unsupported:
         return 0
     states = combined(asked.instance.start_domains)
-    expected = counting.tally_of((outcome_at(asked, state), 1) for state in states)
+    expected = tallies.tally_of((value_or_failure(asked, state), 1) for state in states)
     checked = 0
     for plan in random_plans(dealt, random.Random(source)):
         sweep = Sweep(dealt, dealt.root, plan)
@@ -97,7 +98,7 @@ def plans_agree(puzzle, source):
         for value in list(expected)[:3] if plan.literal else []:
             state = state_with(sweep, value)
             assert all(x in domain for x, domain in zip(state, asked.instance.start_domains))
-            assert outcome_at(asked, state) == value, (puzzle, source, plan)
+            assert value_or_failure(asked, state) == value, (puzzle, source, plan)
         checked += 1
     return checked
 

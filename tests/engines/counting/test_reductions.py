@@ -10,6 +10,8 @@ from verifier.engines.counting import sweeping
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort
 from verifier.kernel import counting
+from verifier.kernel.proofs.counting import Linearity
+from verifier.model import tallies
 
 DECKS = ["permutations(range(6))", "permutations([0, 0, 1, 2, 2, 2, 5], size=4)"]
 ROLLS = ["array(4, range(5))", "array(4, [0, 1, 1, 3])"]
@@ -33,7 +35,7 @@ def asked(domain, source):
 )
 def test_relabelling_keeps_the_tally(domain, value):
     found = asked(domain, f"distribution({value})")
-    dealt, expected = dealt_of(found), counting.enumerated(found)
+    dealt, expected = dealt_of(found), tallies.enumerated(found)
     slots = [[slot] for slot in dealt.deal_of]
     for rows in (slots, slots[::-1], slots[1::2] + slots[::2]):
         assert Sweep(dealt, dealt.root, SweepPlan(rows, relabel=True)).count() == expected
@@ -65,7 +67,7 @@ def test_columns_are_packed_just_where_they_are_interchangeable(domain, value, p
     rows, wide = [z for z in zones if len(z) == 1], [z for z in zones if len(z) > 1]
     sweep = Sweep(dealt, root, SweepPlan(rows, wide, classes_of(dealt, root, [0])))
     assert sweep.packed == packed
-    assert sweep.count() == counting.enumerated(found)
+    assert sweep.count() == tallies.enumerated(found)
 
 
 @pytest.mark.parametrize("domain", DECKS[1:] + ROLLS)
@@ -84,6 +86,6 @@ def test_a_mean_multiplied_out_is_the_mean(domain, arguments):
     found = asked(domain, f"E({arguments})")
     solution = sweeping.solve(found, Effort())
     assert multiplied_out(dealt_of(found).compiled.value)
-    assert solution.evidence["method"] == "linearity"
-    expected = counting.answer(found, counting.enumerated(found))
-    assert counting.check(found, solution.evidence).value == expected
+    assert isinstance(solution.evidence, Linearity)
+    expected = tallies.answer(found, tallies.enumerated(found))
+    assert counting.check(found, solution.evidence) == expected

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from enum import Enum
 
 from verifier.compile.counting.deals import deals_of
 from verifier.compile.counting.question import CompiledQuestion
@@ -14,11 +13,7 @@ from verifier.compile.counting.translation import Translation
 from verifier.compile.terms import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
-
-
-class Valueless(Enum):
-    FAILS = "fails"
-    EXCLUDED = "excluded"
+from verifier.model.tallies import Valueless
 
 
 class DealtQuestion:
@@ -32,6 +27,7 @@ class DealtQuestion:
         self.deals = deals_of(self.rules.shapes)
         self.deal_of = {slot: d for d, deal in enumerate(self.deals) for slot in deal.slots}
         self.repeats = math.prod(deal.repeats for deal in self.deals)
+        self._numbers = [{item: n for n, item in enumerate(deal.items)} for deal in self.deals]
         self._renamings: dict[Hashable, Substitution] = {}
         self._fillings: dict[Hashable, Substitution] = {}
         self.translation = Translation(self.residuals, self.rules.slots, self.deals)
@@ -83,7 +79,12 @@ class DealtQuestion:
             raise Unsupported("the ways of dealing do not make a whole number of states")
         return states
 
+    def held(self, state: State) -> dict[int, int]:
+        """The number of the item in each slot."""
+        contents = enumerate(self.rules.encode(state))
+        return {slot: self._numbers[self.deal_of[slot]][item] for slot, item in contents}
+
     def state(self, held: Mapping[int, int]) -> State:
-        """From the number of the item in each slot."""
+        """The inverse of `held`."""
         slots = range(len(self.rules.slots))
         return self.rules.decode([self.deals[self.deal_of[s]].items[held[s]] for s in slots])

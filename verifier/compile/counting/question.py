@@ -68,6 +68,7 @@ class Clauses:
     """A CNF with one model for each distinct state where a condition holds."""
 
     def __init__(self, compiled: CompiledQuestion, condition: Condition) -> None:
+        self.compiled, self.condition = compiled, condition
         self.rules, self.cnf = compiled.rules, Cnf()
         self.circuit = Circuit(self.cnf)
         self._slots = [self.circuit.cases(slot) for slot in self.rules.slots]

@@ -65,9 +65,9 @@ class Residual:
         self.splits: int = splits
 
 
-def below(root: Residual) -> list[Residual]:
-    """The root and all its parts, arguments first."""
-    seen, pending = {root}, [root]
+def below(*roots: Residual) -> list[Residual]:
+    """The roots and all their parts, arguments first."""
+    seen, pending = set(roots), list(roots)
     while pending:
         fresh = set(pending.pop().args) - seen
         seen |= fresh

@@ -29,8 +29,8 @@ from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import Substitution
 from verifier.compile.terms import Unsupported
 from verifier.language.values import Value
+from verifier.model.tallies import Tally
 
-Tally = dict[Value, int]
 V1_ROW_LIMIT = 20_000  # ways to fill one zone; stored plans rest on it, so it may never fall
 
 

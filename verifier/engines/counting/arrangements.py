@@ -9,14 +9,13 @@ from verifier.compile.counting.question import Clauses, none_better, none_unlist
 from verifier.compile.counting.shared import dealt_of
 from verifier.compile.terms import Condition, Term, Unsupported, cone, evaluate
 from verifier.engines import cpsat, sat
-from verifier.engines.counting.enumeration import witness
 from verifier.engines.counting.linear import Linear
 from verifier.engines.engine import Effort, Solution, Unchecked
-from verifier.kernel.counting import space
-from verifier.kernel.evidence import Evidence, write_value
+from verifier.kernel.proofs.counting import AllSolutions, BestState, Evidence, Witness
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
+from verifier.model.tallies import space
 
 LIST_LIMIT = 20_000
 _STATE_COST = 300
@@ -60,19 +59,19 @@ class _Search:
     def _evidence(self) -> Evidence:
         compiled, name = self.compiled, self.question.name
         if compiled.fails is not False and (state := self.one(compiled.fails)) is not None:
-            return witness(state)
+            return Witness(state)
         if name in _EXTREMES:
             if (state := self.best()) is None:
                 return self._complete([])
-            self.effort.progress(witness(state))
+            self.effort.progress(Witness(state))
             value = self.value(state)
             try:
-                return witness(state) | {"lrat": self._refute(none_better(self.question, value))}
+                return BestState(state, self._refute(none_better(self.question, value)))
             except Unsupported:
                 raise Unchecked(value) from None
         wanted = compiled.graph.all([compiled.given, compiled.listed()])
         if name == "possible" and (state := self.one(wanted)) is not None:
-            return witness(state)
+            return Witness(state)
         states = [] if name == "possible" else self.every(wanted)
         if not states and (state := self.one(compiled.given)) is not None:
             states = [state]  # it counts for nothing, but shows that the givens can be met
@@ -83,7 +82,7 @@ class _Search:
 
     def _complete(self, states: list[State]) -> Evidence:
         proof = self._refute(none_unlisted(self.question, states))
-        return {"method": "list", "states": write_value(tuple(states)), "lrat": proof}
+        return AllSolutions(tuple(states), proof)
 
     def _refute(self, clauses: Clauses) -> str:
         proof = sat.decide(clauses.cnf, self.effort)
@@ -113,7 +112,7 @@ class _Sat(_Search):
             while (model := solver.solve()) is not None:
                 state = clauses.state(model)
                 clauses.require(self.compiled.beats(self.value(state)))
-                self.effort.progress(witness(state))
+                self.effort.progress(Witness(state))
                 self.effort.spend(_STATE_COST)
         return state
 

@@ -7,12 +7,11 @@ from contextlib import suppress
 from verifier.compile.terms import Unsupported
 from verifier.engines import costs
 from verifier.engines.engine import Effort, Solution
-from verifier.kernel.counting import space
-from verifier.kernel.evidence import Evidence, write_value
+from verifier.kernel.proofs.counting import Enumeration, Witness
 from verifier.language.domains import combined
-from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import order
+from verifier.model.tallies import space
 
 LIMIT = 20_000_000
 
@@ -34,19 +33,13 @@ def solve(question: Question, effort: Effort) -> Solution:
         if instance.holds("given", state, default=True)
         and ("given" not in arguments or arguments["given"].holds(state))
     )
-    evidence: Evidence = {"method": "enumeration"}
+    example = None
     if question.name == "possible":
         for state in states:
             if "event" not in arguments or arguments["event"].holds(state):
-                return Solution(witness(state), model)
+                return Solution(Witness(state), model)
     elif question.name in ("minimum", "maximum"):
         best = min if question.name == "minimum" else max
         with suppress(ValueError):  # there is no state, as the kernel will find
             example = best(states, key=lambda state: order(arguments["value"].value(state)))
-            evidence["example"] = write_value(example)
-    return Solution(evidence, model)
-
-
-def witness(state: State) -> Evidence:
-    """Evidence of one state. If an expression fails there, the kernel reports the error."""
-    return {"method": "witness", "state": write_value(state)}
+    return Solution(Enumeration(example), model)

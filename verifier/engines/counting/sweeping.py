@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verifier.compile.counting.dealt import DealtQuestion, Valueless
+from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.summands import Polynomial, expanded, multiplied_out
 from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.compile.terms import Unsupported
 from verifier.engines import costs
-from verifier.engines.counting.enumeration import witness
 from verifier.engines.counting.examples import state_with
 from verifier.engines.counting.plans import least_work, plans, sweep_by
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.race import Entrant, Lap, Runner, race
-from verifier.kernel.evidence import Evidence, write_value
+from verifier.kernel.proofs.counting import Linearity, ProposedPlan, SweptTally, Witness
 from verifier.language.questions import Question
 from verifier.language.values import order
+from verifier.model.tallies import Valueless
 
 _LAP = 400  # builds and branches
 _RARE = 1_000  # so few states are solutions to a puzzle, and a reader wants to see one
@@ -90,10 +90,10 @@ def _by_linearity(dealt: DealtQuestion, polynomial: Polynomial) -> Runner[Soluti
             return None
         if Valueless.FAILS in sweep.tally:
             return _failure(sweep)
-        found.append(_written(sweep.plan))
+        found.append(_proposed(sweep.plan))
         nodes += sweep.nodes
     model = _describe(nodes) | {"parts": len(parts) - 1}
-    return Solution({"method": "linearity", "plans": found}, model)
+    return Solution(Linearity(tuple(found)), model)
 
 
 def _sweeps(dealt: DealtQuestion, part: Residual) -> Iterator[Entrant[Sweep]]:
@@ -109,24 +109,23 @@ def _by_sweep(question: Question, dealt: DealtQuestion, plan: SweepPlan) -> Runn
         return _failure(sweep)
     values = sorted(sweep.tally.keys() - {Valueless.EXCLUDED}, key=order)
     if question.name == "possible" and True in values:
-        return Solution(witness(state_with(sweep, True)), _describe(sweep.nodes))
-    tally = write_value(tuple((value, sweep.tally[value]) for value in values))
-    evidence: Evidence = {"method": "sweep", **_written(sweep.plan), "tally": tally}
+        return Solution(Witness(state_with(sweep, True)), _describe(sweep.nodes))
+    example = None
     if question.name in ("minimum", "maximum") and values:
-        best = values[0 if question.name == "minimum" else -1]
-        evidence["example"] = write_value(state_with(sweep, best))
-    if question.name == "count" and sweep.plan.literal and 0 < sweep.tally.get(True, 0) <= _RARE:
-        evidence["example"] = write_value(state_with(sweep, True))
-    return Solution(evidence, _describe(sweep.nodes))
+        example = state_with(sweep, values[0 if question.name == "minimum" else -1])
+    if question.name == "count" and plan.literal and 0 < sweep.tally.get(True, 0) <= _RARE:
+        example = state_with(sweep, True)
+    tally = tuple((value, sweep.tally[value]) for value in values)
+    return Solution(SweptTally(_proposed(plan), tally, example), _describe(sweep.nodes))
 
 
-def _written(plan: SweepPlan) -> Evidence:
-    columns = [[d, list(items)] for d, items in plan.columns]
-    return plan._asdict() | {"zones": list(plan.zones), "columns": columns}
+def _proposed(plan: SweepPlan) -> ProposedPlan:
+    rows, zones = tuple(map(tuple, plan.rows)), tuple(map(tuple, plan.zones))
+    return ProposedPlan(rows, zones, tuple(plan.columns), plan.sieve, plan.relabel)
 
 
 def _failure(sweep: Sweep) -> Solution:
-    return Solution(witness(state_with(sweep, Valueless.FAILS)), _describe(sweep.nodes))
+    return Solution(Witness(state_with(sweep, Valueless.FAILS)), _describe(sweep.nodes))
 
 
 def _describe(nodes: int) -> dict[str, int | str]:

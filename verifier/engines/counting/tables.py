@@ -12,6 +12,7 @@ from verifier.compile.terms import Unsupported
 from verifier.engines import costs, cpsat
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort, Solution
+from verifier.kernel.proofs.counting import CountTables
 from verifier.language.questions import Question
 
 LIMIT = 200_000
@@ -38,13 +39,10 @@ def solve(question: Question, effort: Effort) -> Solution:
             undealt, stock = sum(deal.copies) - len(deal.slots), deal.stock(items)
             model.linear([(1, row[c]) for row in rows if c in row], [(stock - undealt, stock)])
     found = cpsat.solutions(model, range(len(model.variables)), LIMIT, effort)
-    tables = [[[counts[cell] for cell in row.values()] for row in rows] for counts in found]
-    evidence = {
-        "method": "cells",
-        "zones": zones,
-        "classes": [[d, list(items)] for d, items in classes],
-        "tables": tables,
-    }
+    tables = tuple(
+        tuple(tuple(counts[cell] for cell in row.values()) for row in rows) for counts in found
+    )
+    evidence = CountTables(tuple(map(tuple, zones)), tuple(classes), tables)
     return Solution(evidence, model.describe() | {"tables": len(tables)})
 
 

@@ -10,15 +10,29 @@ from functools import cache
 from typing import NamedTuple
 
 from verifier.compile.counting.deals import multinomial
-from verifier.compile.counting.dealt import DealtQuestion, Valueless
+from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.shared import dealt_of
-from verifier.compile.counting.sweep import Tally
-from verifier.kernel import counting
-from verifier.kernel.evidence import Evidence, read_state, read_value
+from verifier.kernel.counting.sweeps import expectations
+from verifier.kernel.counting.tables import weighed_states
+from verifier.kernel.proofs.counting import (
+    AllSolutions,
+    BestState,
+    CountTable,
+    CountTables,
+    Enumeration,
+    Evidence,
+    Linearity,
+    ProposedPlan,
+    SweptTally,
+    Witness,
+    Zones,
+)
 from verifier.language.domains import combined
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value, brief, items, order, show
+from verifier.model import tallies
+from verifier.model.tallies import Tally, Valueless
 from verifier.report.blocks import Block, Chart, Rows, Steps, Text
 from verifier.report.explain.counting_names import Names
 from verifier.report.explain.counting_patterns import Factors, kinds_of, patterns
@@ -32,25 +46,21 @@ _WIDTH = 98  # of a table in a terminal, which is indented
 
 def explain(question: Question, evidence: Evidence, value: Value, full: bool) -> list[Block]:
     room = _MANY if full else _FEW
-    method = evidence["method"]
-    if method == "witness":
-        blocks = _witness(question, evidence, value)
-    elif method == "list":
-        blocks = _list(question, evidence, room)
-    elif method == "cells":
-        blocks = _cells(question, evidence, value, room)
-    elif method == "linearity":
-        blocks = _linearity(question, evidence, value, room)
-    elif method == "sweep" and (kinds := kinds_of(dealt_of(question), evidence)):
-        cases = [_Case([name], ways, v) for name, ways, v in patterns(dealt_of(question), kinds)]
-        blocks = _by_cases(question, [f"pattern, over {kinds.number} kinds"], cases, value, room)
-    elif method == "sweep":
-        tally = dict(read_value(evidence["tally"]))
-        blocks = [Text(_sweep(question, evidence)), Text(_conclusion(question, tally, value))]
-    else:
-        blocks = _enumeration(question, value)
-    if "example" in evidence:
-        blocks.append(_example(question, read_state(question.instance, evidence["example"]), value))
+    match evidence:
+        case Enumeration():
+            blocks = _enumeration(question, value)
+        case Witness() | BestState():
+            blocks = _witness(question, evidence.state, value)
+        case AllSolutions():
+            blocks = _list(question, evidence.states, room)
+        case CountTables():
+            blocks = _cells(question, evidence, value, room)
+        case SweptTally():
+            blocks = _sweep(question, evidence, value, room)
+        case Linearity():
+            blocks = _linearity(question, evidence, value, room)
+    if isinstance(evidence, Enumeration | SweptTally) and evidence.example is not None:
+        blocks.append(_example(question, evidence.example, value))
     if question.name == "distribution":
         blocks.append(_likeliest(value, room))
     if full and question.name == "distribution" and len(value) <= _BARS:
@@ -61,14 +71,14 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
 
 
 def _enumeration(question: Question, value: Value) -> list[Block]:
-    size = counting.space(question)
+    size = tallies.space(question)
     if size > _RECOUNT:
         return [Text(f"Went through all {counted(size, 'state')}.")]
-    conclusion = _conclusion(question, counting.enumerated(question), value)
+    conclusion = _conclusion(question, tallies.enumerated(question), value)
     blocks: list[Block] = [Text(f"Went through every state. {conclusion}")]
     if question.name == "count" and value:
         states = combined(question.instance.start_domains)
-        found = next(state for state in states if counting.value_at(question, state) is True)
+        found = next(state for state in states if tallies.value_at(question, state) is True)
         blocks.append(_example(question, found, value))
     return blocks
 
@@ -130,8 +140,8 @@ def _conclusion(question: Question, tally: Tally, value: Value, unit: str = "sta
     )
 
 
-def _witness(question: Question, evidence: Evidence, value: Value) -> list[Block]:
-    state = _state(question, read_state(question.instance, evidence["state"]))
+def _witness(question: Question, witness: State, value: Value) -> list[Block]:
+    state = _state(question, witness)
     if question.name == "possible":
         return [Text(f"For example, {state}.")]
     better = "less" if question.name == "minimum" else "more"
@@ -141,10 +151,9 @@ def _witness(question: Question, evidence: Evidence, value: Value) -> list[Block
     ]
 
 
-def _list(question: Question, evidence: Evidence, room: int) -> list[Block]:
-    states = [read_state(question.instance, data) for data in evidence["states"]]
+def _list(question: Question, states: Sequence[State], room: int) -> list[Block]:
     if question.name in ("count", "possible", "P"):
-        states = [state for state in states if counting.value_at(question, state)]
+        states = [state for state in states if tallies.value_at(question, state)]
     if not states:
         return [Text("A refutation shows that the event holds in no state.")]
     if len(states) == 1:
@@ -161,8 +170,17 @@ def _cut(caption: str, headers: list[str], rows: list[list[str]], total: int) ->
     return Rows(caption, headers, rows)
 
 
-def _sweep(question: Question, evidence: Evidence) -> str:
-    names, rows, columns = Names(dealt_of(question)), evidence["rows"], evidence["columns"]
+def _sweep(question: Question, evidence: SweptTally, value: Value, room: int) -> list[Block]:
+    dealt = dealt_of(question)
+    if kinds := kinds_of(dealt, evidence.plan):
+        cases = [_Case([name], ways, v) for name, ways, v in patterns(dealt, kinds)]
+        return _by_cases(question, [f"pattern, over {kinds.number} kinds"], cases, value, room)
+    conclusion = _conclusion(question, dict(evidence.tally), value)
+    return [Text(_steps(Names(dealt), evidence.plan)), Text(conclusion)]
+
+
+def _steps(names: Names, plan: ProposedPlan) -> str:
+    rows, columns = plan.rows, plan.columns
     stages = [names.zone(row) for row in rows[: 3 if len(rows) == 3 else 2]]
     if len(rows) > 3:
         stages[-1] += ", and so on"
@@ -170,15 +188,15 @@ def _sweep(question: Question, evidence: Evidence) -> str:
         stages.append(f"how often each of {counted(len(columns), 'kind')} of item comes")
     if not stages:
         return "The answer is the same in every state."
-    how = " by inclusion and exclusion" * evidence["sieve"]
-    steps, plan = counted(len(rows) + len(columns), "step"), ", then ".join(stages)
-    alike = "the same future" + ", up to renaming" * evidence["relabel"]
-    return f"Counted{how} in {steps}: {plan}. Cases with {alike} were merged."
+    how = " by inclusion and exclusion" * plan.sieve
+    steps, route = counted(len(rows) + len(columns), "step"), ", then ".join(stages)
+    alike = "the same future" + ", up to renaming" * plan.relabel
+    return f"Counted{how} in {steps}: {route}. Cases with {alike} were merged."
 
 
-def _linearity(question: Question, evidence: Evidence, value: Value, room: int) -> list[Block]:
+def _linearity(question: Question, evidence: Linearity, value: Value, room: int) -> list[Block]:
     times: dict[tuple[Value, ...], Value] = {}
-    for weight, *means in counting.expectations(question, evidence):
+    for weight, *means in expectations(dealt_of(question), evidence):
         times[tuple(means)] = times.get(tuple(means), 0) + weight
     parts = [_summand(weight, means) for means, weight in times.items() if weight and all(means)]
     written = " + ".join(parts[:room] + ["..."] * (len(parts) > room)).replace("+ -", "- ")
@@ -211,16 +229,16 @@ class _Case(NamedTuple):
         return " × ".join(text for text, n in self.factors if n > 1) or "1"
 
 
-def _cells(question: Question, evidence: Evidence, value: Value, room: int) -> list[Block]:
-    dealt, zones = dealt_of(question), evidence["zones"]
+def _cells(question: Question, evidence: CountTables, value: Value, room: int) -> list[Block]:
+    dealt, zones = dealt_of(question), evidence.zones
     names = Names(dealt)
-    classes = [[c for d, c in evidence["classes"] if d == dealt.deal_of[z[0]]] for z in zones]
+    classes = [[c for d, c in evidence.classes if d == dealt.deal_of[z[0]]] for z in zones]
     shown = [z for z, zone in enumerate(zones) if dealt.root.variables >> zone[0] & 1]
     holding = cache(lambda z, row: names.holding(zones[z], classes[z], row))
-    cases = [
-        _Case([holding(z, tuple(table[z])) for z in shown], _ways(dealt, zones, classes, table), v)
-        for table, (v, _) in zip(evidence["tables"], counting.weighed_tables(question, evidence))
-    ]
+    cases = []
+    for table, (state, _) in zip(evidence.tables, weighed_states(dealt, evidence)):
+        cells, ways = [holding(z, table[z]) for z in shown], _ways(dealt, zones, classes, table)
+        cases.append(_Case(cells, ways, tallies.value_at(question, state)))
     return _by_cases(question, [names.zone(zones[z]) for z in shown], cases, value, room)
 
 
@@ -228,9 +246,9 @@ def _by_cases(
     question: Question, headers: list[str], cases: list[_Case], value: Value, room: int
 ) -> list[Block]:
     """The cases cover the space, but for one factor: the orders that none of them tells apart."""
-    orders = counting.space(question) // sum(case.ways for case in cases)
+    orders = tallies.space(question) // sum(case.ways for case in cases)
     cases = [case for case in cases if case.value is not Valueless.EXCLUDED]
-    tally = counting.tally_of((case.value, case.ways) for case in cases)
+    tally = tallies.tally_of((case.value, case.ways) for case in cases)
     conclusion = _conclusion(question, tally, value, "way")
     if question.name == "count" and orders > 1:
         conclusion += f" Each can be put in {_number(orders)} orders, which makes {_number(value)}."
@@ -263,7 +281,10 @@ def _width(headers: list[str], rows: list[list[str]]) -> int:
 
 
 def _ways(
-    dealt: DealtQuestion, zones: Sequence[Sequence[int]], classes: Evidence, table: Evidence
+    dealt: DealtQuestion,
+    zones: Zones,
+    classes: Sequence[Sequence[Sequence[int]]],
+    table: CountTable,
 ) -> Factors:
     """A table's weight as binomials and powers, leaving out the order within each zone."""
     factors: Factors = []

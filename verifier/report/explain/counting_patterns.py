@@ -14,7 +14,7 @@ from verifier.compile.counting.cells import Column
 from verifier.compile.counting.deals import multinomial
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.sweep import Sweep, SweepPlan
-from verifier.kernel.evidence import Evidence
+from verifier.kernel.proofs.counting import ProposedPlan, Zones
 from verifier.language.values import Value
 
 _MOST_DRAWN = 15  # which has 176 patterns
@@ -32,16 +32,16 @@ class Kinds(NamedTuple):
     fill: Callable[[Sequence[int]], list[tuple[int, int]]]
 
 
-def kinds_of(dealt: DealtQuestion, sweep: Evidence) -> Kinds | None:
+def kinds_of(dealt: DealtQuestion, plan: ProposedPlan) -> Kinds | None:
     """The interchangeable kinds that a sweep went through, if it did nothing else."""
-    rows, zones = sweep["rows"], sweep["zones"]
+    rows, zones = plan.rows, plan.zones
     if len(dealt.deals) > 1:
         return None
-    found = _rows(dealt, rows) if not zones else None if rows else _columns(dealt, sweep)
+    found = _rows(dealt, rows) if not zones else None if rows else _columns(dealt, plan)
     return found if found and 0 < found.drawn <= _MOST_DRAWN and found.number > 2 else None
 
 
-def _rows(dealt: DealtQuestion, rows: list[list[int]]) -> Kinds | None:
+def _rows(dealt: DealtQuestion, rows: Zones) -> Kinds | None:
     """A set of a given size, whose possible members fall into equal groups."""
     (deal,), root = dealt.deals, dealt.root
     size = len(deal.slots) // max(len(rows), 1)
@@ -61,10 +61,10 @@ def _rows(dealt: DealtQuestion, rows: list[list[int]]) -> Kinds | None:
     return Kinds(len(rows), size, deal.copies[1], False, fill)
 
 
-def _columns(dealt: DealtQuestion, sweep: Evidence) -> Kinds | None:
+def _columns(dealt: DealtQuestion, plan: ProposedPlan) -> Kinds | None:
     """One zone of a list, whose items fall into equal classes."""
-    (deal,), (zone, *others) = dealt.deals, sweep["zones"]
-    columns = [Column(d, tuple(items)) for d, items in sweep["columns"]]
+    (deal,), (zone, *others) = dealt.deals, plan.zones
+    columns = [Column(d, items) for d, items in plan.columns]
     if others or not Sweep(dealt, dealt.root, SweepPlan([], [zone], columns)).packed:
         return None
 
@@ -75,7 +75,7 @@ def _columns(dealt: DealtQuestion, sweep: Evidence) -> Kinds | None:
 
 
 def patterns(dealt: DealtQuestion, kinds: Kinds) -> Iterator[tuple[str, Factors, Value]]:
-    """Each pattern, the factors of its number of ways, and its outcome."""
+    """Each pattern, the factors of its number of ways, and its value."""
     most = kinds.drawn if kinds.replace else kinds.size
     for pattern in _partitions(kinds.drawn, most, kinds.number):
         factors, left = [], kinds.number

@@ -1,0 +1,142 @@
+"""Holds each compiled form of a question against the reference evaluator, on a sample of states.
+
+This proves nothing about the other states. But a fault in the compiler is seldom confined to a
+few, and where it shows, the check gives no verdict. The sample is seeded by the question, so a
+check always ends the same way. The larger the compiled form, the fewer the states.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Container, Sequence
+from itertools import islice
+from random import Random
+
+from verifier.compile.counting.dealt import DealtQuestion
+from verifier.compile.counting.question import Clauses, CompiledQuestion
+from verifier.compile.counting.residuals import Residual, below
+from verifier.compile.counting.summands import Polynomial
+from verifier.compile.counting.sweep import Sweep, SweepPlan
+from verifier.compile.terms import cone, evaluate
+from verifier.kernel.counting.meanings import forced, values_of
+from verifier.kernel.counting.samples import any_state, state_near
+from verifier.kernel.evidence import Rejected
+from verifier.language.errors import PuzzleError
+from verifier.language.instance import State
+from verifier.language.questions import Question
+from verifier.language.values import Value
+from verifier.model.tallies import Valueless, value_at
+
+_FEWEST, _MOST = 4, 24  # states of each sort: named, near to those, and anywhere
+_PARTS = 2_000  # states times the parts of a form, beyond which fewer states are taken
+_CLAUSES = 50_000  # states times clauses; a larger formula is not tried at all
+
+
+class Guard:
+    """Making one holds the terms. `named` are states of the space that the evidence names."""
+
+    def __init__(self, compiled: CompiledQuestion, named: Sequence[State] = ()) -> None:
+        self._compiled, question = compiled, compiled.question
+        roots = [compiled.fails, compiled.given, compiled.value]
+        sample = _sample(question, named, _affordable(len(cone(roots))))
+        self.values = {state: _reference(question, state) for state in sample}
+        for state, expected in self.values.items():
+            fails, given, value = evaluate(roots, compiled.rules.assignment(state))
+            if fails:
+                value = Valueless.FAILS
+            elif not given:
+                value = Valueless.EXCLUDED
+            self._require(value == expected, "terms", state)
+
+    def hold_residual(self, dealt: DealtQuestion) -> None:
+        parts = below(dealt.root)
+        for state, expected in self.values.items():
+            found = values_of(parts, dealt.held(state))[dealt.root]
+            self._require(found == expected, "residuals", state)
+
+    def hold_fillings(self, dealt: DealtQuestion, plan: SweepPlan) -> None:
+        """Filling slots a few at a time, as a sweep does, simplifies the residual at each step."""
+        zones = [*plan.rows, *plan.zones, list(dealt.deal_of)]
+        for state in self._states(len(below(dealt.root)) * len(zones)):
+            held, residual = dealt.held(state), dealt.root
+            for zone in zones:
+                residual = dealt.filling(*((slot, held[slot]) for slot in zone))[residual]
+            self._require(residual.data == self.values[state], "simplifications", state)
+
+    def hold_cells(self, dealt: DealtQuestion, root: Residual, sweep: Sweep) -> None:
+        """The sweep's rewriting of a root into cells has the value of that root."""
+        if not sweep.plan.zones:
+            return
+        plan, rewritten = sweep.plan, sweep.start[0]
+        parts = below(root, rewritten)
+        for state in self._states(len(parts)):
+            held = dealt.held(state)
+            for z, zone in enumerate(plan.zones):
+                counts = Counter(held[slot] for slot in zone)
+                for c, column in enumerate(plan.columns):
+                    if column.deal == dealt.deal_of[zone[0]]:
+                        held[sweep.cells.variable(z, c)] = sum(counts[x] for x in column.items)
+            found = values_of(parts, held)
+            self._require(found[rewritten] == found[root], "cells", state)
+
+    def hold_polynomial(self, dealt: DealtQuestion, polynomial: Polynomial) -> None:
+        factors = {term: dealt.translation.of(term) for terms in polynomial for term in terms}
+        parts = below(*factors.values())
+        for state in self._states(len(parts) + len(polynomial)):
+            if not isinstance(expected := self.values[state], Valueless):
+                found = values_of(parts, dealt.held(state))
+                total = sum(
+                    weight * math.prod(found[factors[term]] for term in terms)
+                    for terms, weight in polynomial.items()
+                )
+                self._require(total == expected, "summands", state)
+
+    def hold_tally(self, tally: Container[Value]) -> None:
+        for state, expected in self.values.items():
+            self._require(expected in tally, "counts", state)
+
+    def hold_clauses(
+        self, clauses: Clauses, is_sought: Callable[[Value], bool], excluded: int
+    ) -> None:
+        """Take away the clause that demands a sought state, and the last few that exclude states.
+        The rest are gates. They must allow every state, and not deny that a sought one is so."""
+        circuit, rules, every = clauses.circuit, clauses.rules, clauses.cnf.clauses
+        demand = circuit.literal(clauses.condition)
+        gates = [clause for clause in every[: len(every) - excluded] if clause != [demand]]
+        for state, value in islice(self.values.items(), _CLAUSES // len(every)):
+            slots = zip(rules.slots, rules.encode(state))
+            true = forced(gates, [circuit.cases(slot)[held] for slot, held in slots])
+            wrong = -demand if is_sought(value) else demand
+            self._require(true is not None and wrong not in true, "clauses", state)
+
+    def _states(self, parts: int) -> list[State]:
+        return list(self.values)[: _affordable(parts)]
+
+    def _require(self, agrees: bool, form: str, state: State) -> None:
+        if not agrees:
+            where = self._compiled.question.instance.situation(state)
+            raise Rejected(f"the compiled {form} differ from the rules {where}")
+
+
+def _affordable(parts: int) -> int:
+    return max(_FEWEST, min(_MOST, _PARTS // (parts + 1)))
+
+
+def _sample(question: Question, named: Sequence[State], each: int) -> list[State]:
+    """The sorts alternate, so that the first few states are a fair sample too."""
+    rng, domains = Random(str(question)), question.instance.start_domains
+    chosen, sample = rng.sample(named, min(each, len(named))), []
+    for turn in range(each):
+        if chosen:
+            state = chosen[turn % len(chosen)]
+            sample += [state, state_near(state, domains, rng)]
+        sample.append(any_state(domains, rng))
+    return list(dict.fromkeys(sample))
+
+
+def _reference(question: Question, state: State) -> Value:
+    try:
+        return value_at(question, state)
+    except PuzzleError:
+        return Valueless.FAILS

@@ -1,0 +1,87 @@
+"""Evidence about arrangements and their chances.
+
+Slots, deals and items go by their numbers; `verifier.compile.counting` defines those words.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from verifier.kernel.proofs import Compiled, Proof, Recomputed
+from verifier.language.instance import State
+from verifier.language.values import Value
+
+Zones: TypeAlias = tuple[tuple[int, ...], ...]  # each is some slots
+Classes: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]  # each is a deal and some of its items
+CountTable: TypeAlias = tuple[tuple[int, ...], ...]  # by zone, and then by class of the zone's deal
+
+
+@dataclass(frozen=True)
+class Enumeration(Proof):
+    """Go through every state. An example is a state that counts, or that has the extreme value."""
+
+    example: State | None = None
+
+
+@dataclass(frozen=True)
+class Witness(Proof):
+    """A state where the event holds, or whose value bounds an extreme, or where a rule fails."""
+
+    state: State
+
+
+@dataclass(frozen=True)
+class BestState(Compiled):
+    """A state, and a refutation of the clauses that ask for a better or a failing one."""
+
+    state: State
+    lrat: str
+
+
+@dataclass(frozen=True)
+class AllSolutions(Compiled):
+    """States, and a refutation of the clauses that ask for one more, or for a failing one."""
+
+    states: tuple[State, ...]
+    lrat: str
+
+
+@dataclass(frozen=True)
+class CountTables(Compiled):
+    """Every table of how many slots of each zone hold items of each class."""
+
+    zones: Zones
+    classes: Classes
+    tables: tuple[CountTable, ...]
+
+
+@dataclass(frozen=True)
+class ProposedPlan(Proof):
+    """What becomes a `SweepPlan`, once the kernel has found it well formed."""
+
+    rows: Zones = ()
+    zones: Zones = ()
+    columns: Classes = ()
+    sieve: bool = False
+    relabel: bool = False
+
+
+@dataclass(frozen=True)
+class SweptTally(Recomputed):
+    """A plan for a sweep, and the tally that it gives of the states that meet the conditions."""
+
+    plan: ProposedPlan
+    tally: tuple[tuple[Value, int], ...]
+    example: State | None = None
+
+
+@dataclass(frozen=True)
+class Linearity(Recomputed):
+    """A plan for each distinct part of a mean that has been multiplied out."""
+
+    plans: tuple[ProposedPlan, ...]
+
+
+CompiledEvidence: TypeAlias = BestState | AllSolutions | CountTables | SweptTally | Linearity
+Evidence: TypeAlias = Enumeration | Witness | CompiledEvidence

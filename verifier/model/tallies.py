@@ -1,0 +1,94 @@
+"""What a counting question means, by the reference evaluator.
+
+The *space* is every combination of the variables' start values; a value that is listed twice
+counts twice. Every answer follows from a *tally*: how many states of the space have each value.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from fractions import Fraction
+from functools import reduce
+from typing import TypeAlias
+
+from verifier.language.arithmetic import add, divide, multiply
+from verifier.language.domains import combined
+from verifier.language.errors import Failure, PuzzleError
+from verifier.language.instance import State
+from verifier.language.operations import FUNCTIONS
+from verifier.language.questions import Question
+from verifier.language.values import Distribution, Value, exact
+
+Tally: TypeAlias = dict[Value, int]
+
+
+class Valueless(Enum):
+    """Why a state has no value."""
+
+    FAILS = "fails"  # an expression fails there, so the question has no answer
+    EXCLUDED = "excluded"  # it does not meet `rules.given` or `given=`
+
+
+def space(question: Question) -> int:
+    return math.prod(domain.size for domain in question.instance.start_domains)
+
+
+def in_space(question: Question, state: State) -> bool:
+    domains = question.instance.start_domains
+    if len(state) != len(domains):
+        return False
+    return all(value in domain for value, domain in zip(state, domains))
+
+
+def value_at(question: Question, state: State) -> Value:
+    """The value, or whether the event holds. Raises PuzzleError where an expression fails."""
+    arguments = question.arguments
+    if not question.instance.holds("given", state, default=True):
+        return Valueless.EXCLUDED
+    if "given" in arguments and not arguments["given"].holds(state):
+        return Valueless.EXCLUDED
+    if "value" in arguments:
+        return arguments["value"].value(state)
+    return "event" not in arguments or arguments["event"].holds(state)
+
+
+def enumerated(question: Question) -> Tally:
+    """The definition itself."""
+    return Counter(value_at(question, state) for state in combined(question.instance.start_domains))
+
+
+def tally_of(weighted: Iterable[tuple[Value, int]]) -> Tally:
+    tally: Tally = {}
+    for value, weight in weighted:
+        tally[value] = tally.get(value, 0) + weight
+    return tally
+
+
+def answer(question: Question, whole: Mapping[Value, int]) -> Value:
+    """From a tally in which no state fails, and each value occurs at least once."""
+    tally = {value: n for value, n in whole.items() if value is not Valueless.EXCLUDED}
+    total = sum(tally.values())
+    if not total and "given" in question.arguments:
+        message = "no state meets this condition: it has probability zero"
+        raise PuzzleError(message, question.arguments["given"].node.place)
+    if not total:
+        raise question.instance.no_start()
+    try:
+        match question.name:
+            case "count":
+                return tally.get(True, 0)
+            case "possible":
+                return True in tally
+            case "P":
+                return divide(tally.get(True, 0), total)
+            case "E":
+                return divide(reduce(add, itertools.starmap(multiply, tally.items())), total)
+            case "distribution":
+                return Distribution({v: exact(Fraction(n, total)) for v, n in tally.items()})
+        return FUNCTIONS["min" if question.name == "minimum" else "max"](tuple(tally))
+    except Failure as failure:
+        raise question.error(str(failure)) from None
