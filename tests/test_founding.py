@@ -13,14 +13,14 @@ KING_NEXT = "P(next_card == ('K', 'H'), given=first_ace_there)"
 
 def test_sat_finds_seven_presses_and_refutes_six():
     enough, too_few = (settle("switches", f"sees_light({k})", engine="sat") for k in (8, 7))
-    assert (enough.finding, too_few.finding) == ((True, RULES), (False, RULES))
-    assert len(enough.evidence["upper"]["plan"]) == 7
-    assert too_few.evidence["lower"]["lrat"]
+    assert (enough.finding[:2], too_few.finding[:2]) == ((True, RULES), (False, RULES))
+    assert len(enough.evidence.upper.moves) == 7
+    assert too_few.evidence.lower.lrat
 
 
 def test_sat_wins_the_coprime_game_in_nine_moves_and_not_in_eight():
     findings = [settle("coprime", f"wins(1, within={k})", engine="sat").finding for k in (9, 8)]
-    assert findings == [(True, RULES), (False, RULES)]
+    assert [finding[:2] for finding in findings] == [(True, RULES), (False, RULES)]
 
 
 def test_sat_finds_the_six_openings():

@@ -5,10 +5,10 @@ ALWAYS = {"engines.strategy.unlisted._LONGEST": 6}
 _COMPILER = {
     "compile.terms.TABLE_LIMIT": [4, 30],
     "compile.circuit._PAIR_LIMIT": [0],
-    "compile.circuit._LADDER_LIMIT": [0],
-    "compile.circuit._FEW_VALUES": [0],
+    "compile.circuit.LADDER_LIMIT": [0],
+    "compile.circuit.FEW_VALUES": [0],
     "compile.terms._LONG": [1],
-    "compile.lifted.operators._LONG_SUM": [0],
+    "compile.lifted.operators.LONG_SUM": [0],
 }
 THRESHOLDS = {
     "strategy": _COMPILER
@@ -17,16 +17,15 @@ THRESHOLDS = {
         "engines.strategy.contest.SYMMETRY_AFTER": [0],
         "engines.strategy.search._FIRST_LISTING": [2],
         "engines.strategy.symmetry._ORDER_LIMIT": [3],
-        "engines.strategy.blind._TURN": [1],
-        "engines.strategy.deepening._TURN": [1],
+        "engines.strategy.prices.LAP": [1],
         "engines.strategy.deepening._MANY_STEPS": [0],
         "engines.strategy.unlisted.REPLAY_LIMIT": [0],
         "engines.strategy.unlisted._ALL_AT_ONCE": [0],
         "engines.strategy.survey._AFFORDABLE": [0, 30],
         "engines.strategy.survey._ROUNDS": [0],
         "engines.strategy.ranks._WHOLE_ROUNDS": [0],
-        "compile.tables._BLOCK": [16],
-        "compile.plays._DRAWS_TO_TRY": [1],
+        "compile.strategy.tabulator._BATCH": [16],
+        "compile.strategy.plays._DRAWS_TO_TRY": [1],
     },
     "game": _COMPILER
     | {

@@ -11,8 +11,9 @@ from verifier.engines.engine import Effort
 from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.engines.strategy.survey import Survey
 from verifier.engines.strategy.symmetry import Symmetries
-from verifier.kernel.strategy.arena import ADAPTIVE
-from verifier.kernel.strategy.table import Table
+from verifier.kernel.proofs.strategy import ADAPTIVE
+from verifier.kernel.strategy.tabulated import CompiledTransitions
+from verifier.kernel.strategy.transitions import Transitions
 from verifier.solving import Solver
 
 SMALL = [
@@ -37,7 +38,7 @@ def survey(name, **params):
 def outcomes(table):
     """For each move, what may come of each state. Observations are named by where they occur."""
     found = {}
-    for row in table.rows():
+    for row in table.effects():
         seen = {}
         for after, observed in zip(row.after, row.observed):
             for source, (target, sight) in enumerate(zip(after, observed)):
@@ -50,7 +51,7 @@ def outcomes(table):
 def test_compiled_tables_agree_with_the_evaluator(name, params):
     found = survey(name, **params)
     states = found.listing(None, Effort()).states
-    fast, slow = (Table(found.instance, states, None, level) for level in ("compiled", "rules"))
+    fast, slow = (kind(found.instance, states, None) for kind in (CompiledTransitions, Transitions))
     assert outcomes(fast) == outcomes(slow)
 
 
@@ -87,8 +88,8 @@ def test_commuting_moves_agree_with_trying_every_set_of_them():
 
 def test_classes_are_the_orbits_that_a_person_would_name():
     """Of four switches, one differs, or two side by side, or two across the diagonal."""
-    arena, _ = survey("switches").arena(ADAPTIVE, False, Effort())
-    assert (arena.size, len(arena.steps)) == (3, 4)
+    space, _ = survey("switches").space(ADAPTIVE, False, Effort())
+    assert (space.size, len(space.steps)) == (3, 4)
 
 
 @pytest.mark.parametrize(
@@ -101,11 +102,11 @@ def test_classes_are_the_orbits_that_a_person_would_name():
     ],
 )
 def test_symmetries_are_found_and_give_one_name_to_each_orbit(name, params, order):
-    arena, _ = survey(name, **params).arena(ADAPTIVE, False, Effort())
-    symmetries, rng = Symmetries(arena), random.Random(0)
+    space, _ = survey(name, **params).space(ADAPTIVE, False, Effort())
+    symmetries, rng = Symmetries(space), random.Random(0)
     assert symmetries.order == order
     for _ in range(30):
-        mask, letters = rng.randrange(1, arena.full), range(len(symmetries.generators))
+        mask, letters = rng.randrange(1, space.full), range(len(symmetries.generators))
         canonical, word = symmetries.canonical(mask)
         assert symmetries.apply(word, canonical) == mask
         moved = symmetries.apply(rng.choices(letters, k=5) if letters else (), mask)

@@ -7,43 +7,43 @@ from functools import partial
 
 from verifier.engines.engine import SECOND, Effort, Engine, Solution
 from verifier.engines.strategy import listed, unlisted
+from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.search import Search
 from verifier.engines.strategy.survey import STATE_LIMIT, require_listable_starts, start_count
-from verifier.engines.strategy.task import Task
-from verifier.kernel.evidence import write_value
-from verifier.kernel.strategy.arena import PAIRS
-from verifier.kernel.strategy.play import Play
-from verifier.kernel.strategy.unlisted import cells_of
+from verifier.kernel.proofs.strategy import PAIRS, Defeat, Replay
 from verifier.language.questions import Question
 from verifier.language.values import INF
+from verifier.model.knowledge import Play
 
 _FEW_STARTS, _MANY_STARTS = 300, 50_000
 
 
 def engines(question: Question) -> list[Engine]:
-    task, starts = Task(question), start_count(question.instance)
+    objective, starts = Objective(question), start_count(question.instance)
     if question.name == "finish_chances":
         return [Engine("search", _replay)]
     if question.name == "works":
         both = [Engine("search", _replay, INF), Engine("sat", unlisted.works, 20 * SECOND)]
         return (
-            both if unlisted.replayable(task.play, len(question.arguments["plan"])) else both[::-1]
+            both
+            if unlisted.replayable(objective.play, len(question.arguments["plan"]))
+            else both[::-1]
         )
-    search = Search(task)
+    search = Search(objective)
     by_search = partial(Engine, "search", search.solve)
     by_scenarios = partial(Engine, "sat", partial(unlisted.solve, search))
     if question.name not in ("solvable", "fewest_moves"):
         return [by_search()]
-    if starts > _MANY_STARTS or task.view == PAIRS:
+    if starts > _MANY_STARTS or objective.view == PAIRS:
         return [by_scenarios(3 * SECOND), by_search(12 * SECOND, share=0)]
-    if question.name == "solvable" and task.within == INF:
+    if question.name == "solvable" and objective.within == INF:
         return [by_search()]  # SAT could never say no
     by_classes = partial(Engine, "sat", listed.solve)
-    quick = task.within < INF and starts <= _FEW_STARTS
+    quick = objective.within < INF and starts <= _FEW_STARTS
     if starts == 1 and math.prod(d.size for d in question.instance.domains) <= STATE_LIMIT:
         others = [by_search(INF), by_scenarios(share=0)]
     else:  # unless the plan is fixed or blind, SAT over scenarios can succeed only by luck
-        share = 1 / 3 if task.fixed or task.play.blind else 0
+        share = 1 / 3 if objective.fixed or objective.play.blind else 0
         others = [by_search(3 * SECOND), by_scenarios(3 * SECOND, share)]
     reserve = by_classes(SECOND // 5 * quick, share=0)
     return [reserve, *others] if quick else [*others, reserve]
@@ -55,7 +55,7 @@ def _replay(question: Question, effort: Effort) -> Solution:
     play, plan = question.instance.derived(Play), question.arguments["plan"]
     model: dict[str, int | str] = {"method": "replay"}
     if question.name == "finish_chances" or play.works(plan, play.start()):
-        return Solution({}, model)
+        return Solution(Replay(), model)
     starts = list(dict.fromkeys(question.instance.starts()))
-    guilty = next(([s] for s in starts if not play.works(plan, cells_of(play, [s]))), starts)
-    return Solution({"starts": write_value(tuple(guilty))}, model)
+    guilty = next(([s] for s in starts if not play.works(plan, play.start_among([s]))), starts)
+    return Solution(Defeat(tuple(guilty)), model)

@@ -10,21 +10,20 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from verifier.engines.strategy import prices
 from verifier.engines.strategy.subsets import SubsetIndex
-from verifier.kernel.evidence import Evidence, write_value
-from verifier.kernel.strategy.arena import Arena
-from verifier.kernel.strategy.lower import preimage
-from verifier.kernel.strategy.steps import Step, image
+from verifier.kernel.proofs.strategy import EasySets, Grouping, HardSets, Lower, PricedSet
+from verifier.kernel.strategy.sets import SetSpace
+from verifier.kernel.strategy.steps import Step, image, preimage
 from verifier.language.values import INF, Number, exact
 
-Report = Callable[[Number, Callable[[], Evidence]], None]  # a lower bound, and its writer
-_TURN = 5_000
+Report = Callable[[Number, Callable[[], Lower]], None]  # a lower bound, and its writer
 
 
 class _Search:
-    def __init__(self, arena: Arena, successor: Callable[[int, Step], int | None]) -> None:
-        self.arena, self.successor = arena, successor
-        self.kept = SubsetIndex(arena.size)
+    def __init__(self, space: SetSpace, successor: Callable[[int, Step], int | None]) -> None:
+        self.space, self.successor = space, successor
+        self.kept = SubsetIndex(space.size)
         self.distance: dict[int, Number] = {}
         self.came_from: dict[int, tuple[int, Step]] = {}
         self.cover: dict[int, int] = {}  # for each finished set, a kept one inside it
@@ -32,10 +31,11 @@ class _Search:
         self.found: int | None = None
 
     def run(self, sources: Iterable[int], is_target: Callable[[int], bool]) -> Iterator[int]:
-        distance, steps = self.distance, self.arena.steps
+        distance, steps = self.distance, self.space.steps
         distance |= dict.fromkeys(sources, 0)
         queue: list[tuple[Number, int, int]] = sorted((0, m.bit_count(), m) for m in distance)
-        expansion = sum(2 + sum(map(len, step.branches)) for step in steps) // 3
+        shifts = sum(prices.STEP_TRIED + sum(map(len, step.branches)) for step in steps)
+        expansion = shifts // prices.BLIND_SHIFTS_PER_UNIT
         work = 0
         while queue:
             self.reached, _, mask = heapq.heappop(queue)
@@ -46,7 +46,7 @@ class _Search:
                 return
             inner = self.kept.inside(mask)
             self.cover[mask] = len(self.kept.sets) if inner is None else inner
-            work += 3 + self.kept.cost
+            work += prices.SET_DEQUEUED + self.kept.cost
             if inner is None:
                 self.kept.add(mask)
                 work += expansion + self.kept.cost
@@ -55,7 +55,7 @@ class _Search:
                     if later is not None and total < distance.get(later, INF):
                         distance[later], self.came_from[later] = total, (mask, step)
                         heapq.heappush(queue, (total, later.bit_count(), later))
-            if work > _TURN:
+            if work > prices.LAP:
                 yield work
                 work = 0
         self.reached = INF
@@ -68,46 +68,42 @@ class _Search:
             steps.append(step)
         return steps
 
-    def nodes(self, limit: Number) -> Iterator[tuple[int, Number, list[int]]]:
+    def nodes(self, limit: Number) -> Iterator[tuple[int, Number, tuple[int, ...]]]:
         """Each kept set nearer than the limit, its distance, and what covers its successors."""
         for mask in self.kept.sets:
             here = self.distance[mask]
             if here < limit:
-                near = (self.successor(mask, s) for s in self.arena.steps if here + s.cost < limit)
-                yield mask, here, sorted({self.cover[m] for m in near if m is not None})
+                near = (self.successor(mask, s) for s in self.space.steps if here + s.cost < limit)
+                yield mask, here, tuple(sorted({self.cover[m] for m in near if m is not None}))
 
 
 def forwards(
-    arena: Arena, start: int, at_least: Report, follow: Callable[..., None]
+    space: SetSpace, grouping: Grouping, start: int, at_least: Report, follow: Callable[..., None]
 ) -> Iterator[int]:
     def successor(mask: int, step: Step) -> int | None:
         return None if mask & step.losing else image(mask, step.branches[0]) if step.branches else 0
 
-    def evidence(limit: Number) -> Evidence:
-        hard = [
-            [f"{m:x}", write_value(exact(limit - d)), uses] for m, d, uses in search.nodes(limit)
-        ]
-        return {"hard": hard, "images": [], "symmetries": []}
+    def evidence(limit: Number) -> Lower:
+        hard = (PricedSet(mask, exact(limit - d), hints) for mask, d, hints in search.nodes(limit))
+        return HardSets(grouping, tuple(hard))
 
-    search = _Search(arena, successor)
-    yield from _reporting(search, search.run([start], arena.may_end), at_least, evidence)
+    search = _Search(space, successor)
+    yield from _reporting(search, search.run([start], space.may_end), at_least, evidence)
     if search.found is not None:
         follow(search.path()[::-1])
 
 
 def backwards(
-    arena: Arena, start: int, at_least: Report, follow: Callable[..., None]
+    space: SetSpace, grouping: Grouping, start: int, at_least: Report, follow: Callable[..., None]
 ) -> Iterator[int]:
-    def evidence(limit: Number) -> Evidence:
-        easy = [
-            [f"{full ^ m:x}", write_value(exact(d)), uses] for m, d, uses in search.nodes(limit)
-        ]
-        return {"easy": easy, "limit": write_value(exact(limit))}
+    def evidence(limit: Number) -> Lower:
+        easy = (PricedSet(full ^ mask, exact(d), hints) for mask, d, hints in search.nodes(limit))
+        return EasySets(grouping, tuple(easy), exact(limit))
 
-    full = arena.full
-    search = _Search(arena, lambda outside, step: full ^ preimage(arena, full ^ outside, step))
+    full = space.full
+    search = _Search(space, lambda outside, step: full ^ preimage(full ^ outside, step, full))
     turns = search.run(
-        [full ^ end for end in arena.ends or [0]], lambda outside: not outside & start
+        [full ^ end for end in space.ends or [0]], lambda outside: not outside & start
     )
     yield from _reporting(search, turns, at_least, evidence)
     if search.found is not None:
@@ -115,7 +111,7 @@ def backwards(
 
 
 def _reporting(
-    search: _Search, turns: Iterator[int], at_least: Report, evidence: Callable[[Number], Evidence]
+    search: _Search, turns: Iterator[int], at_least: Report, evidence: Callable[[Number], Lower]
 ) -> Iterator[int]:
     for work in turns:
         at_least(search.reached, partial(evidence, search.reached))

@@ -1,58 +1,64 @@
-"""The searches over sets of states that suit an arena, run against each other."""
+"""The searches over sets of states that suit a space, run against each other."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from verifier.engines.engine import SECOND, Effort
-from verifier.engines.strategy import blind
+from verifier.engines.graphs import children_first
+from verifier.engines.race import Entrant, Lap, race
+from verifier.engines.strategy import blind, prices
 from verifier.engines.strategy.deepening import Deepening
-from verifier.engines.strategy.race import Bounds, race
+from verifier.engines.strategy.objective import Chooser, Objective, Writer
+from verifier.engines.strategy.standing import Standing
 from verifier.engines.strategy.survey import Survey
 from verifier.engines.strategy.symmetry import Symmetries, find_symmetries
-from verifier.engines.strategy.task import Policy, Task, Writer
-from verifier.kernel.evidence import RULES, Evidence
-from verifier.kernel.strategy.arena import ADAPTIVE, Arena
-from verifier.kernel.strategy.play import Cell
+from verifier.kernel.proofs import RULES, trust_of
+from verifier.kernel.proofs.strategy import ADAPTIVE, Bracket, HardSets, Lower
+from verifier.kernel.strategy.sets import SetSpace
 from verifier.kernel.strategy.steps import Step, image
 from verifier.language.values import INF, Number
+from verifier.model.knowledge import InfoSet
 
 SYMMETRY_AFTER = SECOND // 4  # an easier search is not worth looking for symmetries
+_ANYTHING_AFTER = SECOND // 2  # nor for just any strategy
 
 
-def by_steps(arena: Arena, step_for: Callable[[int], Step]) -> Policy:
-    return lambda cells: arena.move(step_for(arena.positions(cells)[0]))
+def by_steps(space: SetSpace, step_for: Callable[[int], Step]) -> Chooser:
+    return lambda sets: space.move(step_for(space.masks(sets)[0]))
 
 
 class Contest:
-    def __init__(self, task: Task, view: str, effort: Effort) -> None:
-        self.task, self.survey, self.bounds = task, task.instance.derived(Survey), Bounds()
-        self.relaxed = view != task.view  # so only its lower bounds hold for the task
+    def __init__(self, objective: Objective, view: str, effort: Effort) -> None:
+        self.objective, self.standing = objective, Standing()
+        self.survey = objective.instance.derived(Survey)
+        self.relaxed = view != objective.view  # so only its lower bounds hold for the objective
         self.symmetries: Symmetries | None = None
-        self.arena, self.described = self.survey.arena(view, task.priced, effort)
-        self.starts = self.arena.positions(task.start.values())
-        searches = [(0, self._deepen()), (SECOND // 2, self._anything())]
-        if len(self.starts) == 1 and all(len(step.branches) <= 1 for step in self.arena.steps):
-            searches += [
-                (-1, direction(self.arena, self.starts[0], self._at_least, self._follow))
-                for direction in (blind.forwards, blind.backwards)
-            ]
-        self._turns = race(searches)
+        self.space, self.grouping = self.survey.space(view, objective.priced, effort)
+        self.starts = self.space.masks(objective.start.values())
+        searches = [(self._deepen(), 0), (self._anything(), _ANYTHING_AFTER)]
+        if len(self.starts) == 1 and all(len(step.branches) <= 1 for step in self.space.steps):
+            terms = self.space, self.grouping, self.starts[0], self._at_least, self._follow
+            searches[:0] = [(blind.forwards(*terms), 0), (blind.backwards(*terms), 0)]
+        self._laps = race(
+            Entrant[None](map(Lap, search), handicap) for search, handicap in searches
+        )
 
     def run(self, effort: Effort) -> None:
-        task, bounds = self.task, self.bounds
-        while not task.settled(bounds.low, bounds.high):
-            if (work := next(self._turns, None)) is None:
+        objective, standing = self.objective, self.standing
+        while not objective.settled(standing.low, standing.high):
+            if (lap := next(self._laps, None)) is None:
                 return
-            effort.spend(work)
-            if task.has_bounds and effort.progress_is_due():
-                shown = None if self.relaxed else bounds.policy
-                upper = {"upper": Writer(task, shown).upper()} if shown else {}
-                effort.progress(upper | {"lower": bounds.lower()})
+            effort.spend(lap.work)
+            if objective.has_bounds and effort.progress_is_due():
+                shown = None if self.relaxed else standing.chooser
+                upper = Writer(objective, shown).upper() if shown else None
+                effort.progress(Bracket(upper, standing.lower()))
 
-    def _at_least(self, low: Number, sets: Callable[[], Evidence]) -> None:
-        self.bounds.at_least(low, lambda: self._by_counting(low) or self.described | sets())
+    def _at_least(self, low: Number, lower: Callable[[], Lower]) -> None:
+        self.standing.at_least(low, lambda: self._by_counting(low) or lower())
 
     def _follow(self, steps: Sequence[Step]) -> None:
         """Take a plan. Where a set comes up twice, its later step is the one to keep."""
@@ -60,7 +66,9 @@ class Contest:
         for step in steps:
             step_for[mask] = step
             mask = image(mask, step.branches[0]) if step.branches else 0
-        self.bounds.at_most(sum(s.cost for s in steps), by_steps(self.arena, step_for.__getitem__))
+        self.standing.at_most(
+            sum(s.cost for s in steps), by_steps(self.space, step_for.__getitem__)
+        )
 
     def _hardest(self, search: Deepening, budget: Number) -> Generator[int, None, Number]:
         worst: Number = 0
@@ -72,87 +80,94 @@ class Contest:
 
     def _deepen(self) -> Iterator[int]:
         spent = 0
-        for work in self._deepen_with(Deepening(self.arena)):
+        for work in self._deepen_with(Deepening(self.space)):
             yield work
-            if spent <= SYMMETRY_AFTER < spent + work and (found := find_symmetries(self.arena)):
+            if spent <= SYMMETRY_AFTER < spent + work and (found := find_symmetries(self.space)):
                 self.symmetries = found
                 yield found.work
-                yield from self._deepen_with(Deepening(self.arena, found))
+                yield from self._deepen_with(Deepening(self.space, found))
                 return
             spent += work
 
     def _deepen_with(self, search: Deepening) -> Iterator[int]:
-        bounds, within = self.bounds, self.task.within
-        while bounds.low < bounds.high:
-            budget = within if within < INF and not self.relaxed else bounds.low
+        standing, within = self.standing, self.objective.within
+        while standing.low < standing.high:
+            budget = within if within < INF and not self.relaxed else standing.low
             result = yield from self._hardest(search, budget)
             if result <= budget:
-                bounds.at_most(result, by_steps(self.arena, search.step))
+                standing.at_most(result, by_steps(self.space, search.step))
                 return
-            if result > bounds.low:  # written now: the next round leaves unproved assumptions about
-                self._at_least(result, partial(dict, search.evidence(self.starts)))
-            yield 100
+            if (
+                result > standing.low
+            ):  # written now: the next round leaves unproved assumptions about
+                self._keep(result, search.evidence(self.grouping, self.starts))
+            yield prices.BUDGET_RAISED
+
+    def _keep(self, low: Number, lower: Lower) -> None:
+        self._at_least(low, lambda: lower)
 
     def _anything(self) -> Iterator[int]:
         """Any strategy gives an upper bound, and only this search can show that there is none."""
-        search = Deepening(self.arena, self.symmetries, free=True)
+        search = Deepening(self.space, self.symmetries, free=True)
         if (yield from self._hardest(search, 0)) > 0:
-            self._at_least(INF, partial(search.evidence, self.starts))
+            self._at_least(INF, partial(search.evidence, self.grouping, self.starts))
         else:
-            self.bounds.at_most(self._worst_case(search), by_steps(self.arena, search.step))
+            self.standing.at_most(self._worst_case(search), by_steps(self.space, search.step))
 
     def _worst_case(self, search: Deepening) -> Number:
         cost: dict[int, Number] = {}
-        stack: list[tuple[int, Step | None]] = [(mask, None) for mask in self.starts]
-        while stack:
-            mask, step = stack.pop()
-            if step:
+        steps: dict[int, Step] = {}
+
+        def children(mask: int) -> list[int]:
+            if self.space.may_end(mask):
+                return []
+            steps[mask] = search.step(mask)
+            return [image(mask, branch) for branch in steps[mask].branches]
+
+        for mask in children_first(self.starts, children):
+            cost[mask] = 0
+            if step := steps.get(mask):
                 later = (cost[image(mask, branch)] for branch in step.branches)
                 cost[mask] = step.cost + max(later, default=0)
-            elif self.arena.may_end(mask):
-                cost[mask] = 0
-            elif mask not in cost:
-                step = search.step(mask)
-                stack += [(mask, step), *((image(mask, branch), None) for branch in step.branches)]
         return max(cost[mask] for mask in self.starts)
 
-    def _by_counting(self, low: Number) -> Evidence | None:
+    def _by_counting(self, low: Number) -> HardSets | None:
         """Against one fixed adversary, counting may give the bound at the level "rules"."""
         survey, effort = self.survey, Effort()
-        if self.described["level"] == RULES or 1 not in survey.draw_limits():
+        if trust_of(self.grouping) == RULES or 1 not in survey.draw_limits():
             return None
-        if survey.level(survey.listing(1, effort)) != RULES:
+        if trust_of(survey.listed(survey.listing(1, effort), effort)) != RULES:
             return None
-        arena, described = survey.arena(ADAPTIVE, self.task.priced, effort, draws=1)
-        if max(map(arena.floor, arena.positions(self.task.start.values()))) < low:
+        space, grouping = survey.space(ADAPTIVE, self.objective.priced, effort, draws=1)
+        if max(map(space.floor, space.masks(self.objective.start.values()))) < low:
             return None
-        return described | {"hard": [], "images": [], "symmetries": []}
+        return HardSets(grouping)
 
-    def evidence(self, effort: Effort) -> Evidence:
-        task, bounds = self.task, self.bounds
-        if bounds.policy is None or bounds.high > task.within:
-            return {"lower": bounds.lower()}
-        if task.name not in ("best_first_moves", "shortest_plans"):
-            upper = {"upper": Writer(task, bounds.policy).upper()}
-            return upper | ({"lower": bounds.lower()} if task.optimum else {})
-        search, refuted = Deepening(self.arena, self.symmetries), []
+    def evidence(self, effort: Effort) -> Bracket:
+        objective, standing = self.objective, self.standing
+        if standing.chooser is None or standing.high > objective.within:
+            return Bracket(lower=standing.lower())
+        if objective.name not in ("best_first_moves", "shortest_plans"):
+            upper = Writer(objective, standing.chooser).upper()
+            return Bracket(upper, standing.lower() if objective.optimum else None)
+        search, refuted = Deepening(self.space, self.symmetries), []
 
-        def viable(cells: Collection[Cell], moves: Number) -> bool:
-            for mask in self.arena.positions(cells):
+        def viable(sets: Collection[InfoSet], moves: Number) -> bool:
+            for mask in self.space.masks(sets):
                 if _finish(search.solve(mask, moves), effort) > moves:
                     refuted.append(mask)
                     return False
             return True
 
-        viable(task.start.values(), bounds.high - 1)
-        viable(task.start.values(), bounds.high)
-        evidence = task.optimal(by_steps(self.arena, search.step), viable, bounds.high)
-        return evidence | {"lower": self.described | search.evidence(refuted)}
+        viable(objective.start.values(), standing.high - 1)
+        viable(objective.start.values(), standing.high)
+        evidence = objective.optimal(by_steps(self.space, search.step), viable, standing.high)
+        return replace(evidence, lower=search.evidence(self.grouping, refuted))
 
     def model(self) -> dict[str, int | str]:
         model: dict[str, int | str] = {"method": "search over sets of states"}
-        model |= {"states": len(self.described["states"]), "classes": self.arena.size}
-        model["distinct moves"] = len(self.arena.steps)
+        model |= {"states": len(self.grouping.listed.states), "classes": self.space.size}
+        model["distinct moves"] = len(self.space.steps)
         return model | ({"symmetries": self.symmetries.order} if self.symmetries else {})
 
 

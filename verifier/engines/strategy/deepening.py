@@ -14,17 +14,18 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from verifier.engines.strategy import prices
 from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.engines.strategy.symmetry import Symmetries
-from verifier.kernel.evidence import Evidence, write_value
-from verifier.kernel.strategy.arena import Arena
+from verifier.kernel.proofs.strategy import Grouping, HardSets, PricedSet, SetImage
+from verifier.kernel.strategy.sets import SetSpace
 from verifier.kernel.strategy.steps import Step, image
 from verifier.language.values import INF, Number, exact
 
 Request = tuple[int, Number, Sequence[Step]]  # a set, a budget, and the steps worth trying on it
 Frame = Generator[Request, Number, Number]  # a result above the budget is a lower bound
 _MANY_STEPS = 3_000
-_TURN = 5_000
+_SAMPLED = 99  # steps
 _GOLDEN = 0x9E3779B9  # its multiples spread evenly
 T = TypeVar("T")
 
@@ -42,11 +43,11 @@ class Deepening:
     """With `free`, moves cost nothing, so a budget of 0 asks whether anything works at all."""
 
     def __init__(
-        self, arena: Arena, symmetries: Symmetries | None = None, free: bool = False
+        self, space: SetSpace, symmetries: Symmetries | None = None, free: bool = False
     ) -> None:
-        self.arena, self.symmetries, self.free = arena, symmetries, free
+        self.space, self.symmetries, self.free = space, symmetries, free
         self._tick = exact(
-            Fraction(1, math.lcm(*{Fraction(s.cost).denominator for s in arena.steps}))
+            Fraction(1, math.lcm(*{Fraction(s.cost).denominator for s in space.steps}))
         )
         self._won: dict[int, Number] = {}
         self._how: dict[int, tuple[Step, list[int]]] = {}
@@ -54,16 +55,17 @@ class Deepening:
         self._trail: list[tuple[int, _Lesson | None]] = []
         # For each set and budget being tried, where on the trail it was first assumed to fail.
         self._open: dict[tuple[int, Number], float] = {}
-        self._hard = SubsetIndex(arena.size)
+        self._hard = SubsetIndex(space.size)
         self._by_bound: dict[Number, int] = {}
         self._work = 0
-        self._width = 1 + sum(len(b) for s in arena.steps[:99] for b in s.branches) // 99
+        shifts = sum(len(branch) for step in space.steps[:_SAMPLED] for branch in step.branches)
+        self._width = 1 + shifts // _SAMPLED  # the shifts of a step, roughly
 
     def solve(self, mask: int, budget: Number) -> Generator[int, None, Number]:
         """The cost of a strategy within the budget, or else a lower bound. Yields its work."""
         if (result := self._known(mask, budget)) is not None:
             return result
-        stack = [self._frame(mask, budget, self.arena.steps)]
+        stack = [self._frame(mask, budget, self.space.steps)]
         while True:
             try:
                 request = next(stack[-1]) if result is None else stack[-1].send(result)
@@ -76,12 +78,12 @@ class Deepening:
             else:
                 if (result := self._known(*request[:2])) is None:
                     stack.append(self._frame(*request))
-            if self._work > _TURN:
+            if self._work > prices.LAP:
                 work, self._work = self._work, 0
                 yield work
 
     def _floor(self, mask: int) -> Number:
-        floor = self.arena.floor(mask)
+        floor = self.space.floor(mask)
         return floor if not self.free or floor == INF else 0
 
     def _known(self, mask: int, budget: Number) -> Number | None:
@@ -90,7 +92,7 @@ class Deepening:
                 return lesson.bound
         elif (floor := self._floor(mask)) > budget:
             return floor
-        elif self.arena.may_end(mask):
+        elif self.space.may_end(mask):
             return 0
         if self._won.get(mask, INF) <= budget:
             return self._won[mask]
@@ -111,7 +113,7 @@ class Deepening:
             self._work += self.symmetries.cost(mask)
             canonical, word = self.symmetries.canonical(mask)
             if canonical != mask:
-                result = yield canonical, budget, self.arena.steps
+                result = yield canonical, budget, self.space.steps
                 if result > budget:
                     if self._floor(canonical) > budget:  # counting may see more in that image
                         self._learn(canonical, _Lesson(result))
@@ -141,10 +143,11 @@ class Deepening:
 
     def _expand(self, mask: int, budget: Number, steps: Sequence[Step]) -> Frame:
         if len(steps) > _MANY_STEPS:
-            self._work += 3 * len(steps)
+            self._work += prices.STEP_COMPARED * len(steps)
             steps = _distinct_on(mask, steps)
-        openings = min(steps, self.arena.openings(mask), key=len)
-        self._work += 20 + len(openings) * (2 + self._width) // 2
+        openings = min(steps, self.space.openings(mask), key=len)
+        shifts = len(openings) * (prices.STEP_TRIED + self._width)
+        self._work += prices.SET_EXPANDED + shifts // prices.SHIFTS_PER_UNIT
         least: Number = INF
         replies: set[int] = set()
         options: dict[tuple[Number, ...], Step] = {}
@@ -155,57 +158,57 @@ class Deepening:
             if cost > budget:
                 least = min(least, cost)
                 continue
-            cells = [cell for branch in step.branches if (cell := image(mask, branch))]
-            cells.sort(key=int.bit_count, reverse=True)
-            if cells and cost + (floor := self._floor(cells[0])) > budget:
+            parts = [part for branch in step.branches if (part := image(mask, branch))]
+            parts.sort(key=int.bit_count, reverse=True)
+            if parts and cost + (floor := self._floor(parts[0])) > budget:
                 least = min(least, cost + floor)
-            elif all(map(self.arena.may_end, cells)):
-                return self._win(mask, cost, step, cells)
-            elif not any(cell & mask == mask for cell in cells):
-                options.setdefault((cost, *cells), step)
+            elif all(map(self.space.may_end, parts)):
+                return self._win(mask, cost, step, parts)
+            elif not any(part & mask == mask for part in parts):
+                options.setdefault((cost, *parts), step)
         for cost, *rest in _scattered(sorted(options, key=_promise)):
-            cells, left = [int(cell) for cell in rest], budget - cost
+            parts, left = [int(part) for part in rest], budget - cost
             worst: Number = 0
-            for cell in sorted(cells, key=partial(self._is_known_to_fail, left), reverse=True):
-                inherited = steps if cell & mask == cell else self.arena.steps
-                worst = max(worst, (yield cell, left, inherited))
+            for part in sorted(parts, key=partial(self._is_known_to_fail, left), reverse=True):
+                inherited = steps if part & mask == part else self.space.steps
+                worst = max(worst, (yield part, left, inherited))
                 if worst > left:
                     least = min(least, cost + worst)
-                    replies.add(cell)
+                    replies.add(part)
                     break
             else:
-                return self._win(mask, cost + worst, options[cost, *rest], cells)
-        self._work += 4 * len(options)
+                return self._win(mask, cost + worst, options[cost, *rest], parts)
+        self._work += prices.OPTION_REFUTED * len(options)
         return self._learn(mask, _Lesson(least, replies=tuple(replies)))
 
     def _is_known_to_fail(self, budget: Number, mask: int) -> bool:
         known = self._known(mask, budget)
         return self._hard_subset(mask, budget) is not None if known is None else known > budget
 
-    def _win(self, mask: int, cost: Number, step: Step, cells: list[int]) -> Number:
+    def _win(self, mask: int, cost: Number, step: Step, parts: list[int]) -> Number:
         if cost < self._won.get(mask, INF):
-            self._won[mask], self._how[mask] = cost, (step, cells)
+            self._won[mask], self._how[mask] = cost, (step, parts)
         return self._won[mask]
 
     def step(self, mask: int) -> Step:
         """The step to take on a set that has been won."""
         canonical, word = self.symmetries.canonical(mask) if self.symmetries else (mask, ())
-        step, cells = self._how[canonical]
+        step, parts = self._how[canonical]
         if canonical == mask or not self.symmetries:
             return step
-        wanted = {self.symmetries.apply(word, cell) for cell in cells}
+        wanted = {self.symmetries.apply(word, part) for part in parts}
         return next(
             other
-            for other in self.arena.steps
+            for other in self.space.steps
             if other.cost == step.cost
             and not mask & other.losing
             and {image(mask, branch) for branch in other.branches} - {0} == wanted
         )
 
-    def evidence(self, roots: Iterable[int]) -> Evidence:
+    def evidence(self, grouping: Grouping, roots: Iterable[int]) -> HardSets:
         """The hard sets that the lessons about these sets rest on."""
         hard: dict[int, int] = {}
-        images: dict[int, tuple[int, tuple[int, ...]]] = {}
+        images: dict[int, SetImage] = {}
         queue: list[int] = []
 
         def witness(mask: int) -> int:
@@ -218,9 +221,9 @@ class Deepening:
                 queue.append(mask)
             moved = self.symmetries.apply(word, mask) if self.symmetries else mask
             rival = images.get(moved)
-            better = not rival or self._lessons[queue[rival[0]]].bound < lesson.bound
+            better = not rival or self._lessons[queue[rival.original]].bound < lesson.bound
             if moved != mask and better:
-                images[moved] = hard[mask], word
+                images[moved] = SetImage(hard[mask], word)
             return moved
 
         for root in roots:
@@ -232,19 +235,19 @@ class Deepening:
             hints.append({inner for reply in replies if (inner := witness(reply)) != reply})
         number = hard | {mask: len(hard) + i for i, mask in enumerate(images)}
         bounds = (INF if self.free else exact(self._lessons[mask].bound) for mask in queue)
-        return {
-            "hard": [
-                [f"{mask:x}", write_value(bound), sorted(number[inner] for inner in uses)]
-                for mask, bound, uses in zip(queue, bounds, hints)
-            ],
-            "images": [[original, list(word)] for original, word in images.values()],
-            "symmetries": self.symmetries.generators if images and self.symmetries else [],
-        }
+        sets = (
+            PricedSet(mask, bound, tuple(sorted(number[inner] for inner in uses)))
+            for mask, bound, uses in zip(queue, bounds, hints)
+        )
+        generators = self.symmetries.generators if images and self.symmetries else []
+        return HardSets(
+            grouping, tuple(sets), tuple(images.values()), tuple(map(tuple, generators))
+        )
 
 
 def _promise(option: tuple[Number, ...]) -> list[Number]:
     """Moves that leave the smallest sets come first."""
-    return [*(int(cell).bit_count() for cell in option[1:]), 0, option[0]]
+    return [*(int(part).bit_count() for part in option[1:]), 0, option[0]]
 
 
 def _scattered(options: list[T]) -> list[T]:

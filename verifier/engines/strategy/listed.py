@@ -5,62 +5,73 @@ from __future__ import annotations
 import itertools
 from collections.abc import Container
 
+from verifier.compile.cnf import Cnf
 from verifier.compile.terms import Unsupported
 from verifier.engines import sat
 from verifier.engines.engine import Effort, Solution
+from verifier.engines.strategy import prices
 from verifier.engines.strategy.contest import by_steps
+from verifier.engines.strategy.objective import Objective, Writer
 from verifier.engines.strategy.survey import Survey, require_listable_starts
-from verifier.engines.strategy.task import Task, Writer
-from verifier.kernel.strategy.arena import ADAPTIVE, PAIRS, Arena
-from verifier.kernel.strategy.formula import Formula
+from verifier.kernel.clauses import Clauses
+from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket, NoTree
+from verifier.kernel.strategy.sets import SetSpace
 from verifier.kernel.strategy.steps import Step, image
+from verifier.kernel.strategy.trees import TreeClauses
 from verifier.language.questions import Question
 from verifier.language.values import INF
 
 _CLAUSE_LIMIT = 1_000_000
+_CLAUSES_OF_A_LEVEL = 100  # at least, so that a tiny puzzle is not tried to any depth
 
 
 def solve(question: Question, effort: Effort) -> Solution:
-    task = Task(question)
-    require_listable_starts(task.instance, effort)
-    if evidence := task.at_once():
+    objective = Objective(question)
+    require_listable_starts(objective.instance, effort)
+    if evidence := objective.at_once():
         return Solution(evidence, {"method": "a look at the starts"})
-    survey, view = task.instance.derived(Survey), task.view
+    survey, view = objective.instance.derived(Survey), objective.view
     if view == PAIRS:
-        single, _ = survey.arena(ADAPTIVE, False, effort)
+        single, _ = survey.space(ADAPTIVE, False, effort)
         _require_size(single.size**2 * len(single.steps))
-    arena, described = survey.arena(view, False, effort)
-    starts = arena.positions(task.start.values())
-    ways = max([1, *(len(step.branches) for step in arena.steps)])
+    space, grouping = survey.space(view, False, effort)
+    starts = space.masks(objective.start.values())
+    ways = max([1, *(len(step.branches) for step in space.steps)])
     edges = sum(
-        mask.bit_count() for s in arena.steps for branch in s.branches for _, mask in branch
+        mask.bit_count() for s in space.steps for branch in s.branches for _, mask in branch
     )
-    per_node = edges + arena.size * (1 + len(arena.steps) + (len(arena.ends) > 1) * arena.size)
+    per_node = edges + space.size * (1 + len(space.steps) + (len(space.ends) > 1) * space.size)
     steps: dict[int, tuple[int, Step]] = {}
-    evidence = {}
-    for moves in [int(task.within)] if task.within < INF else itertools.count():
-        _require_size(100 * moves)
+    lower = None
+    for moves in [int(objective.within)] if objective.within < INF else itertools.count():
+        _require_size(_CLAUSES_OF_A_LEVEL * moves)
         size = per_node * sum(ways**depth for depth in range(moves + 1))
         _require_size(size)
         for root in starts:
-            effort.spend(2 * size)
-            formula = Formula(arena, root, moves)
-            model = sat.describe(formula.cnf) | {"classes": arena.size}
-            outcome = sat.decide(formula.cnf, effort)
+            effort.spend(prices.TREE_CLAUSE * size)
+            tree = TreeClauses(space, root, moves)
+            cnf = _for_the_solver(tree.clauses)
+            model = sat.describe(cnf) | {"classes": space.size}
+            outcome = sat.decide(cnf, effort)
             if isinstance(outcome, str):
-                evidence["lower"] = described | {
-                    "set": f"{root:x}",
-                    "moves": moves,
-                    "lrat": outcome,
-                }
+                lower = NoTree(grouping, root, moves, outcome)
                 break
-            _read_steps(arena, formula, outcome, root, moves, steps)
+            _read_steps(space, tree, outcome, root, moves, steps)
         else:
-            policy = by_steps(arena, lambda mask: steps[mask][1])
-            return Solution(evidence | {"upper": Writer(task, policy).upper()}, model)
-        if task.has_bounds and effort.progress_is_due():
-            effort.progress(evidence)
-    return Solution(evidence, model)
+            chooser = by_steps(space, lambda mask: steps[mask][1])
+            return Solution(Bracket(Writer(objective, chooser).upper(), lower), model)
+        if objective.has_bounds and effort.progress_is_due():
+            effort.progress(Bracket(lower=lower))
+    return Solution(Bracket(lower=lower), model)
+
+
+def _for_the_solver(clauses: Clauses) -> Cnf:
+    """Both begin with a variable that is true, and the clause that says so."""
+    cnf = Cnf()
+    for meaning in clauses.meanings[1:]:
+        cnf.fresh(meaning)
+    cnf.clauses += clauses.listed[1:]
+    return cnf
 
 
 def _require_size(clauses: int) -> None:
@@ -69,8 +80,8 @@ def _require_size(clauses: int) -> None:
 
 
 def _read_steps(
-    arena: Arena,
-    formula: Formula,
+    space: SetSpace,
+    tree: TreeClauses,
     model: Container[int],
     root: int,
     moves: int,
@@ -79,10 +90,8 @@ def _read_steps(
     """For each set that play reaches, keep the step of the node with the fewest moves left."""
     queue = [(0, root, moves)]
     for node, mask, left in queue:
-        if not arena.may_end(mask):
-            step = next(
-                s for s, played in zip(arena.steps, formula.played[node]) if played in model
-            )
+        if not space.may_end(mask):
+            step = next(s for s, played in zip(space.steps, tree.played[node]) if played in model)
             steps[mask] = min(steps.get(mask, (left, step)), (left, step))
-            children = enumerate(step.branches, node * formula.ways + 1)
+            children = enumerate(step.branches, tree.first_child(node))
             queue += [(child, image(mask, branch), left - 1) for child, branch in children]

@@ -16,11 +16,12 @@ import numpy as np
 from verifier.compile.terms import Unsupported
 from verifier.compile.vectors import Array, distinct, holding
 from verifier.engines.engine import Effort
+from verifier.engines.strategy import prices
+from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.survey import Listing
-from verifier.engines.strategy.task import Task
-from verifier.kernel.evidence import Evidence, write_value
-from verifier.kernel.strategy.play import Cell
+from verifier.kernel.proofs.strategy import ListedStates, Ranked
 from verifier.language.values import INF, Move, Number, exact
+from verifier.model.knowledge import InfoSet
 
 _WHOLE_ROUNDS = 20  # after these, it pays to look only at states that lead to a lowered one
 _EDGE_LIMIT = 50_000_000
@@ -31,16 +32,16 @@ class Uncertain(Exception):
 
 
 class Ranks:
-    def __init__(self, task: Task, listing: Listing, effort: Effort) -> None:
+    def __init__(self, objective: Objective, listing: Listing, effort: Effort) -> None:
         self.listing = listing
-        self.table = table = listing.table
-        play, live = task.play, len(table.live)
+        self.transitions = transitions = listing.transitions
+        play, live = objective.play, len(transitions.live)
         costs = [
             [
-                play.cost(table.move(block.first + i)) if task.priced and legal else 1
-                for i, legal in enumerate(block.playable())
+                play.cost(transitions.move(batch.first + i)) if objective.priced and legal else 1
+                for i, legal in enumerate(batch.playable())
             ]
-            for block in listing.blocks
+            for batch in listing.batches
         ]
         self._scale = math.lcm(*{Fraction(cost).denominator for some in costs for cost in some})
         dearest = int(max((max(some) for some in costs), default=1) * self._scale)
@@ -48,20 +49,21 @@ class Ranks:
         if never > 2**61:
             raise Unsupported("the costs are too large, or too fine, to tabulate")
         kind = holding(2 * never)
-        prices = [np.array([int(c * self._scale) for c in some], kind)[:, None] for some in costs]
+        scaled = [np.array([int(c * self._scale) for c in some], kind)[:, None] for some in costs]
         rank = np.array(
-            [never if play.ending(n) is None else 0 for n in table.live] + [0, never], kind
+            [never if play.ending(n) is None else 0 for n in transitions.live] + [0, never], kind
         )
         # A move is recorded only when it lowers a rank, so following the records never loops.
         self._choice = np.zeros(live, np.int64)
         doubtful, rounds = np.flatnonzero(rank[:live]), 0
         while len(doubtful):
-            effort.spend(100 + listing.entries * len(doubtful) // (60 * live))
+            entries = listing.entries * len(doubtful) // live
+            effort.spend(prices.RANKING_ROUND + entries // prices.RANKED_ENTRIES_PER_UNIT)
             lowered = []
-            for block, price in zip(listing.blocks, prices):
-                total = rank[block.after.take(doubtful, axis=2)].max(axis=1) + price
+            for batch, cost in zip(listing.batches, scaled):
+                total = rank[batch.after.take(doubtful, axis=2)].max(axis=1) + cost
                 better = total.min(axis=0) < rank[doubtful]
-                self._choice[doubtful[better]] = block.first + total[:, better].argmin(axis=0)
+                self._choice[doubtful[better]] = batch.first + total[:, better].argmin(axis=0)
                 rank[doubtful[better]] = total[:, better].min(axis=0)
                 lowered.append(doubtful[better])
             changed, rounds = np.concatenate([doubtful[:0], *lowered]), rounds + 1
@@ -80,10 +82,10 @@ class Ranks:
     @cached_property
     def _predecessors(self) -> tuple[Array, Array]:
         """The source of each edge, in the order of their targets, and where each target begins."""
-        live = self.table.gone
+        live = self.transitions.gone
         edges = [
-            (block.after.astype(np.int64) * live + np.arange(live))[block.after < live]
-            for block in self.listing.blocks
+            (batch.after.astype(np.int64) * live + np.arange(live))[batch.after < live]
+            for batch in self.listing.batches
         ]
         targets, sources = np.divmod(np.sort(np.concatenate(edges)), live)
         return sources, np.searchsorted(targets, np.arange(live + 1))
@@ -93,20 +95,20 @@ class Ranks:
             return INF
         return rank if self._scale == 1 else exact(Fraction(rank, self._scale))
 
-    def bound(self, cells: Collection[Cell]) -> Number:
-        place, gone = self.table.place, self.table.gone
+    def bound(self, sets: Collection[InfoSet]) -> Number:
+        place, gone = self.transitions.place, self.transitions.gone
         return self._value(
-            max((self._rank[place.get(s, gone)] for c in cells for s in c), default=0)
+            max((self._rank[place.get(s, gone)] for c in sets for s in c), default=0)
         )
 
-    def policy(self, cells: Collection[Cell]) -> Move:
-        states = [state for cell in cells for state in cell]
-        if len(states) > 1 or states[0] not in self.table.place:
+    def chooser(self, sets: Collection[InfoSet]) -> Move:
+        states = [state for possible in sets for state in possible]
+        if len(states) > 1 or states[0] not in self.transitions.place:
             raise Uncertain
-        return self.table.move(int(self._choice[self.table.place[states[0]]]))
+        return self.transitions.move(int(self._choice[self.transitions.place[states[0]]]))
 
-    def viable(self, cells: Collection[Cell], moves: Number) -> bool:
-        return self.bound(cells) <= moves
+    def viable(self, sets: Collection[InfoSet], moves: Number) -> bool:
+        return self.bound(sets) <= moves
 
-    def evidence(self) -> Evidence:
-        return {"ranks": [write_value(self._value(rank)) for rank in self._rank[:-2]]}
+    def evidence(self, listed: ListedStates) -> Ranked:
+        return Ranked(listed, tuple(map(self._value, self._rank[:-2])))

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.strategy.contest import Contest
-from verifier.engines.strategy.race import Bounds
+from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.ranks import Ranks, Uncertain
+from verifier.engines.strategy.standing import Standing
 from verifier.engines.strategy.survey import SET_LIMIT, STATE_LIMIT, Survey, require_listable_starts
-from verifier.engines.strategy.task import Task
-from verifier.kernel.evidence import Evidence
-from verifier.kernel.strategy.arena import ADAPTIVE, PAIRS
+from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket, Ranked
 from verifier.language.questions import Question
 from verifier.language.values import INF
 
@@ -21,68 +21,72 @@ _PAIR_LIMIT = 3_000_000  # pairs of states, times moves
 
 
 class Search:
-    """Takes up where it left off when it is given more effort. SAT shares its `bounds`."""
+    """Takes up where it left off when it is given more effort. SAT shares its `standing`."""
 
-    def __init__(self, task: Task) -> None:
-        self.task, self.bounds = task, Bounds()
+    def __init__(self, objective: Objective) -> None:
+        self.objective, self.standing = objective, Standing()
         self._contests: dict[str, Contest] = {}
 
     def solve(self, question: Question, effort: Effort) -> Solution:
-        task = self.task
-        require_listable_starts(task.instance, effort)
-        if evidence := task.at_once():
+        objective = self.objective
+        require_listable_starts(objective.instance, effort)
+        if evidence := objective.at_once():
             return Solution(evidence, {"method": "a look at the starts"})
         if not self._contests and (solution := self._by_ranks(effort)):
             return solution
-        if task.view == PAIRS:
+        if objective.view == PAIRS:
             # What no adaptive strategy can do, no fixed plan can; and single states are fewer.
             easier = self._contest(ADAPTIVE, effort)
-            if task.settled(self.bounds.low, INF):
-                return Solution({"lower": self.bounds.lower()}, easier.model())
-            if easier.arena.size**2 * len(easier.arena.steps) > _PAIR_LIMIT:
+            if objective.settled(self.standing.low, INF):
+                return Solution(Bracket(lower=self.standing.lower()), easier.model())
+            if easier.space.size**2 * len(easier.space.steps) > _PAIR_LIMIT:
                 raise Unsupported("there are too many pairs of states to search over sets of them")
-        contest = self._contest(task.view, effort)
+        contest = self._contest(objective.view, effort)
         return Solution(contest.evidence(effort), contest.model())
 
     def _contest(self, view: str, effort: Effort) -> Contest:
         if view not in self._contests:
-            self._contests[view] = contest = Contest(self.task, view, effort)
-            contest.bounds.at_least(self.bounds.low, self.bounds.lower)
-            self.bounds = contest.bounds
+            self._contests[view] = contest = Contest(self.objective, view, effort)
+            contest.standing.at_least(self.standing.low, self.standing.lower)
+            self.standing = contest.standing
         self._contests[view].run(effort)
         return self._contests[view]
 
     def _by_ranks(self, effort: Effort) -> Solution | None:
         """A player who knows the state may need only the part of a large space near the start."""
-        task, survey = self.task, self.task.instance.derived(Survey)
-        start = task.start.values()
-        certain = all(len(cell) == 1 for cell in start) and (len(start) == 1 or not task.fixed)
+        objective, survey = self.objective, self.objective.instance.derived(Survey)
+        start = objective.start.values()
+        certain = all(len(possible) == 1 for possible in start) and (
+            len(start) == 1 or not objective.fixed
+        )
         limit = _FIRST_LISTING if certain else SET_LIMIT
         while True:
             complete = survey.explore(limit, effort, certain and not survey.has_an_end)
             for draws in survey.draw_limits():
                 listing = survey.listing(draws, effort)
-                ranks = Ranks(task, listing, effort)
+                ranks = Ranks(objective, listing, effort)
                 low = ranks.bound(start)
 
-                def lower(ranks: Ranks = ranks) -> Evidence:
-                    return survey.evidence(ranks.listing) | ranks.evidence()
+                def lower(ranks: Ranks = ranks) -> Ranked:
+                    return ranks.evidence(survey.listed(ranks.listing, effort))
 
                 model: dict[str, int | str] = {"method": "ranks", "states": len(listing.states)}
-                if task.settled(low, INF):
-                    return Solution({"lower": lower()}, model)
+                if objective.settled(low, INF):
+                    return Solution(Bracket(lower=lower()), model)
             if not certain:
                 return None
             with suppress(Uncertain):
-                evidence = task.optimal(ranks.policy, ranks.viable, low)
-                return Solution(evidence | ({"lower": lower()} if task.optimum else {}), model)
+                evidence = objective.optimal(ranks.chooser, ranks.viable, low)
+                return Solution(
+                    replace(evidence, lower=lower() if objective.optimum else None), model
+                )
             if complete:
                 return None
             if survey.size <= SET_LIMIT:  # a larger table takes too long to check
-                self.bounds.at_least(low, lower)
-                if task.has_bounds:
-                    effort.progress({"lower": lower()})
+                self.standing.at_least(low, lower)
+                if objective.has_bounds:
+                    effort.progress(Bracket(lower=lower()))
             if survey.size >= STATE_LIMIT:
                 raise Unsupported(f"play can reach more than {STATE_LIMIT:,} states")
-            hopeful = survey.has_an_end or task.within < INF
+            hopeful = survey.has_an_end or objective.within < INF
             limit = min(survey.size * _GROWTH, STATE_LIMIT) if hopeful else STATE_LIMIT

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from verifier.bits import members
+from verifier.engines.strategy import prices
 
 
 class SubsetIndex:
@@ -34,4 +35,4 @@ class SubsetIndex:
     @property
     def cost(self) -> int:
         """The effort of one query, roughly."""
-        return 1 + min(len(self._holding), 60) * (40 + len(self.sets) // 60) // 400
+        return prices.of_subset_query(len(self._holding), len(self.sets))

@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.tables import Block, Tables
+from verifier.compile.strategy.tabulator import Batch, Tabulator
 from verifier.compile.terms import Unsupported
 from verifier.compile.vectors import Array, distinct, holding
 from verifier.engines.engine import Effort
-from verifier.kernel.evidence import COMPILED, RULES, Evidence, write_value
-from verifier.kernel.strategy.arena import Arena
-from verifier.kernel.strategy.lower import arena
-from verifier.kernel.strategy.play import PLAYING, STOPPED, Play
-from verifier.kernel.strategy.table import Table
+from verifier.engines.strategy import prices
+from verifier.kernel.evidence import RULES, Rejected
+from verifier.kernel.proofs.strategy import CompiledStates, EvaluatedStates, Grouping, ListedStates
+from verifier.kernel.strategy.sets import SetSpace
+from verifier.kernel.strategy.tabulated import CompiledTransitions
+from verifier.kernel.strategy.transitions import Transitions
 from verifier.language.instance import Instance, State
 from verifier.language.values import Value, brief, order
+from verifier.model.knowledge import PLAYING, STOPPED, Play
 
 STATE_LIMIT, SET_LIMIT = 1_500_000, 50_000  # states, to search over them or over sets of them
-_TABLE_LIMIT, _ARENA_LIMIT, _EVALUATED_LIMIT = 300_000_000, 40_000_000, 10_000_000  # entries
+_TABLE_LIMIT, _SPACE_LIMIT, _EVALUATED_LIMIT = 300_000_000, 40_000_000, 10_000_000  # entries
 _AFFORDABLE = 100_000  # evaluations, for a check at the level "rules"
+_USUAL_SIZE = 4  # of a domain that depends on the state
 _ROUNDS = 60  # of refinement, after which classes are given up
 
 
@@ -33,7 +36,7 @@ def start_count(instance: Instance) -> int:
 def require_listable_starts(instance: Instance, effort: Effort) -> None:
     if (count := start_count(instance)) > STATE_LIMIT:
         raise Unsupported(f"{brief(count)} starts are too many to list")
-    effort.spend(8 * count)
+    effort.spend(prices.START * count)
 
 
 def scramble(x: Array) -> Array:
@@ -44,7 +47,7 @@ def scramble(x: Array) -> Array:
     return np.asarray(x ^ (x >> np.uint64(31)))
 
 
-def numbered(values: list[Value]) -> Array:
+def numbered(values: Iterable[Value]) -> Array:
     """Equal values get equal numbers, in the order of their first appearance."""
     number: dict[Value, int] = {}
     return np.array([number.setdefault(value, len(number)) for value in values], np.int64)
@@ -54,12 +57,12 @@ class Listing(NamedTuple):
     """Some states, and the moves tabulated on them as the kernel would."""
 
     states: tuple[State, ...]
-    table: Table
-    blocks: list[Block]
+    transitions: Transitions
+    batches: list[Batch]
 
     @property
     def entries(self) -> int:
-        return sum(block.after.size for block in self.blocks)
+        return sum(batch.after.size for batch in self.batches)
 
 
 class Survey:
@@ -67,13 +70,13 @@ class Survey:
 
     def __init__(self, instance: Instance) -> None:
         self.instance, self.play = instance, instance.derived(Play)
-        self.tables: Tables | None
+        self.tabulator: Tabulator | None
         try:
-            self.tables = instance.derived(Tables)
+            self.tabulator = instance.derived(Tabulator)
         except Unsupported:
-            self.tables = None
+            self.tabulator = None
         starts = dict.fromkeys(map(self.play.number, instance.starts()))
-        self.frontier = [number for number in starts if self.play.status[number] is PLAYING]
+        self.frontier = [number for number in starts if self.play.status(number) is PLAYING]
         self._found = dict.fromkeys(self.frontier)
         self.has_an_end = False  # whether a move has led to a state where play stops or may end
         self._keys: set[int] = set()
@@ -90,38 +93,40 @@ class Survey:
         """Whether every state has been found, by the time that `limit` have."""
         play = self.play
         while self.frontier and self.size < limit and not (until_an_end and self.has_an_end):
-            states = [play.states[number] for number in self.frontier]
+            states = [play.state(number) for number in self.frontier]
             reached = dict.fromkeys(map(play.number, self._successors(states, effort)))
             new = [number for number in reached if number not in self._found]
             self._found |= reached
-            self.frontier = [number for number in new if play.status[number] is PLAYING]
-            self.has_an_end |= any(play.status[number] is STOPPED for number in new)
+            self.frontier = [number for number in new if play.status(number) is PLAYING]
+            self.has_an_end |= any(play.status(number) is STOPPED for number in new)
             self.has_an_end |= any(play.ending(number) is not None for number in self.frontier)
         return not self.frontier
 
     def _successors(self, states: list[State], effort: Effort) -> list[State]:
         self._require_size(self.size, None)
-        if self.tables is None:
+        if self.tabulator is None:
             found = []
             for state in states:
                 moves = self.instance.moves(state)
-                effort.spend(self._picks() * 3 + len(moves) * 10)
+                effort.spend(
+                    self._picks() * prices.PICK_EVALUATED + len(moves) * prices.MOVE_EVALUATED
+                )
                 found += [o.state for move in moves for o in self.instance.outcomes(state, move)]
             return found
         keys: set[int] = set()
-        for block in self.tables.blocks(self.tables.keys(states)):
-            effort.spend(200 + block.after.size // 20)
-            if block.legal.any():
-                reached, _ = distinct(block.after[np.broadcast_to(block.legal, block.after.shape)])
+        for batch in self.tabulator.batches(self.tabulator.keys(states)):
+            effort.spend(prices.BATCH + batch.after.size // prices.ENTRIES_PER_UNIT)
+            if batch.legal.any():
+                reached, _ = distinct(batch.after[np.broadcast_to(batch.legal, batch.after.shape)])
                 keys.update(reached.tolist())
         new = sorted(keys - self._keys)
-        effort.spend(30 * len(new))
+        effort.spend(prices.NEW_STATE * len(new))
         self._keys.update(new)
-        return self.tables.states(np.array(new, np.int64))
+        return self.tabulator.states(np.array(new, np.int64))
 
     def _require_size(self, states: int, draws: int | None, limit: int = _TABLE_LIMIT) -> None:
-        if self.tables:
-            moves, draws = self.tables.move_count, draws or self.tables.draw_count
+        if self.tabulator:
+            moves, draws = self.tabulator.move_count, draws or self.tabulator.draw_count
         else:
             moves, draws, limit = self._picks(), 1, _EVALUATED_LIMIT
         if states * moves * draws > limit:
@@ -132,7 +137,8 @@ class Survey:
         rules = self.instance.puzzle.moves.values()
         return sum(
             math.prod(
-                self.instance.domain(n).size if n.constant else 4 for n in rule.picks.values()
+                self.instance.domain(n).size if n.constant else _USUAL_SIZE
+                for n in rule.picks.values()
             )
             for rule in rules
         )
@@ -140,81 +146,96 @@ class Survey:
     def draw_limits(self) -> list[int | None]:
         """Weakened adversaries worth trying. Both levels must agree on which draws come first."""
         rules = self.instance.puzzle.moves.values()
-        if self.tables is None or not all(
+        if self.tabulator is None or not all(
             n.constant for rule in rules for n in rule.draws.values()
         ):
             return [None]
-        return [*(most for most in (1, 2) if most < self.tables.draw_count), None]
+        return [*(most for most in (1, 2) if most < self.tabulator.draw_count), None]
 
     def listing(self, draws: int | None, effort: Effort) -> Listing:
         if (self.size, draws) not in self._listings:
             play = self.play
-            states = [play.states[n] for n in self._found if play.status[n] is not STOPPED]
+            states = [play.state(n) for n in self._found if play.status(n) is not STOPPED]
             self._require_size(len(states), draws)
-            if self.tables:  # in this order, most moves shift many states by the same distance
-                states = [states[i] for i in np.argsort(self.tables.keys(states)).tolist()]
+            if self.tabulator:  # in this order, most moves shift many states by the same distance
+                states = [states[i] for i in np.argsort(self.tabulator.keys(states)).tolist()]
             else:
                 states.sort(key=order)
-            table = Table(self.instance, states, draws, COMPILED if self.tables else RULES)
-            blocks = []
-            for block in table.blocks() if self.tables else _blocks_of(table):
-                effort.spend(block.after.size // 20)
-                blocks.append(block)
-            self._listings[self.size, draws] = Listing(tuple(states), table, blocks)
+            kind = CompiledTransitions if self.tabulator else Transitions
+            transitions = kind(self.instance, states, draws)
+            batches = []
+            for batch in _batches_of(transitions):
+                effort.spend(batch.after.size // prices.ENTRIES_PER_UNIT)
+                batches.append(batch)
+            self._listings[self.size, draws] = Listing(tuple(states), transitions, batches)
         return self._listings[self.size, draws]
 
-    def level(self, listing: Listing, affordable: int = _AFFORDABLE) -> str:
-        legal = sum(int(block.legal.sum()) * block.after.shape[1] for block in listing.blocks)
-        work = legal + len(listing.table.live) * self._picks() // 4
-        return COMPILED if self.tables and work > affordable else RULES
+    def listed(self, listing: Listing, effort: Effort) -> ListedStates:
+        """For the evaluator to tabulate, if that is affordable or is required."""
+        by_evaluator = effort.require == RULES or self._evaluations(listing) <= _AFFORDABLE
+        return self._described(listing, by_evaluator)
 
-    def evidence(self, listing: Listing) -> Evidence:
-        states = [write_value(state) for state in listing.states]
-        return {"level": self.level(listing), "draws": listing.table.draws, "states": states}
+    def _evaluations(self, listing: Listing) -> int:
+        legal = sum(int(batch.legal.sum()) * batch.after.shape[1] for batch in listing.batches)
+        return legal + len(listing.transitions.live) * self._picks() // prices.PICKS_PER_EVALUATION
 
-    def arena(
+    def _described(self, listing: Listing, by_evaluator: bool) -> ListedStates:
+        kind = EvaluatedStates if by_evaluator or not self.tabulator else CompiledStates
+        return kind(listing.states, listing.transitions.draws)
+
+    def space(
         self, view: str, priced: bool, effort: Effort, draws: int | None = None
-    ) -> tuple[Arena, Evidence]:
-        """The kernel's own arena, and the part of the evidence that describes it."""
+    ) -> tuple[SetSpace, Grouping]:
+        """The kernel's own space, and the part of the evidence that describes it."""
         if not self.explore(SET_LIMIT, effort):
             raise Unsupported("there are too many states to search over sets of them")
-        self._require_size(self.size, draws, _ARENA_LIMIT)
+        self._require_size(self.size, draws, _SPACE_LIMIT)
         listing = self.listing(draws, effort)
         if draws is None and self._classes is None:
             self._classes = _classes(listing, effort)
-        classes = tuple(range(len(listing.table.live))) if draws else self._classes or ()
-        effort.spend(listing.entries // 2)
-        level = self.level(listing, _AFFORDABLE // 10)  # a search may need no lower bound at all
-        built = self.instance.derived(arena, listing.states, draws, level, classes, view, priced)
-        return built, self.evidence(listing) | {"classes": list(classes), "view": view}
+        classes = tuple(range(len(listing.transitions.live))) if draws else self._classes or ()
+        effort.spend(listing.entries // prices.STEP_ENTRIES_PER_UNIT)
+        # Both levels give the same space, and a search may need no lower bound at all.
+        quickest = self._described(listing, self._evaluations(listing) <= _AFFORDABLE // 10)
+        try:
+            space = self.instance.derived(SetSpace, Grouping(quickest, classes, view), priced)
+        except Rejected as fault:  # of the compiled rules
+            raise Unsupported(str(fault)) from fault
+        return space, Grouping(self.listed(listing, effort), classes, view)
 
 
-def _blocks_of(table: Table) -> Iterator[Block]:
-    for row in table.rows():
-        after = np.array([row.after], holding(table.lost))
-        observed = numbered([seen for column in row.observed for seen in column])
-        yield Block(row.move, after[:, :1] != table.lost, after, observed.reshape(after.shape))
+def _batches_of(transitions: Transitions) -> Iterator[Batch]:
+    if isinstance(transitions, CompiledTransitions):
+        yield from transitions.batches()
+        return
+    for effect in transitions.effects():
+        after = np.array([effect.after], holding(transitions.lost))
+        observed = numbered([seen for column in effect.observed for seen in column])
+        legal = after[:, :1] != transitions.lost
+        yield Batch(effect.move, legal, after, observed.reshape(after.shape))
 
 
 def _classes(listing: Listing, effort: Effort) -> tuple[int, ...]:
     """The coarsest partition in which states end alike and each move takes them to the same
     classes, with the same observations: a bisimulation, found by hashing."""
-    table = listing.table
-    classes = numbered([table.play.ending(number) for number in table.live])
-    sights = scramble(scramble(numbered(table.sights)))
+    transitions = listing.transitions
+    classes = numbered([transitions.play.ending(number) for number in transitions.live])
+    sights = scramble(scramble(numbered(transitions.sights)))
     for _ in range(_ROUNDS):
         count = int(classes.max()) + 1
         if count == len(classes):
             break
-        effort.spend(listing.entries // 15)
+        effort.spend(listing.entries // prices.HASHED_ENTRIES_PER_UNIT)
         names = np.concatenate([scramble(classes) + sights, np.zeros(2, np.uint64)])
         signature = scramble(classes)
-        for block in listing.blocks:
-            outcomes = scramble(names[block.after] + block.observed.astype(np.uint64))
-            outcomes = np.sort(np.where(block.after < table.gone, outcomes, 0), axis=1)
+        for batch in listing.batches:
+            outcomes = scramble(names[batch.after] + batch.observed.astype(np.uint64))
+            outcomes = np.sort(np.where(batch.after < transitions.gone, outcomes, 0), axis=1)
             outcomes[:, 1:][outcomes[:, 1:] == outcomes[:, :-1]] = 0
-            effect = np.where((block.after == table.lost).any(axis=1), 1, outcomes.sum(axis=1))
-            moves = scramble(block.first + np.arange(len(effect)))[:, None]
+            effect = np.where(
+                (batch.after == transitions.lost).any(axis=1), 1, outcomes.sum(axis=1)
+            )
+            moves = scramble(batch.first + np.arange(len(effect)))[:, None]
             signature += scramble(effect + moves).sum(axis=0)
         classes = numbered(signature.tolist())
         if classes.max() + 1 == count:

@@ -1,4 +1,4 @@
-"""Renamings of an arena's states that keep its rules, found from the arena alone.
+"""Renamings of a space's states that keep its rules, found from the space alone.
 
 States are coloured by their place in the rules. Singling one out and colouring again, until all
 differ, orders the states; doing so from another state of the same colour gives another order, and
@@ -12,8 +12,9 @@ import numpy as np
 
 from verifier.bits import bit_set, members
 from verifier.compile.vectors import Array, holding
+from verifier.engines.strategy import prices
 from verifier.engines.strategy.survey import numbered, scramble
-from verifier.kernel.strategy.arena import Arena
+from verifier.kernel.strategy.sets import SetSpace
 
 _EDGE_LIMIT = 200_000
 _ORDER_LIMIT, _GROUP_LIMIT = 50_000, 30_000_000  # elements; and elements times states
@@ -22,10 +23,10 @@ Word = tuple[int, ...]  # generators, applied from the left
 
 
 class _Colouring:
-    def __init__(self, arena: Arena) -> None:
-        size, rows = arena.size, []
+    def __init__(self, space: SetSpace) -> None:
+        size, rows = space.size, []
         owners: list[int] = []
-        for number, step in enumerate(arena.steps):
+        for number, step in enumerate(space.steps):
             # A last, unnamed state stands for losing.
             for pairs in [
                 [(s, size) for s in members(step.losing)],
@@ -38,9 +39,9 @@ class _Colouring:
                 owners.append(number)
         self.branch, self.source, self.target = np.array(rows, np.intp).reshape(-1, 3).T
         self.owner = np.array(owners, np.intp)
-        self.costs = scramble(numbered([step.cost for step in arena.steps]))
+        self.costs = scramble(numbered([step.cost for step in space.steps]))
         self.end = np.zeros(size + 1, np.intp)
-        for number, end in enumerate(arena.ends, 1):
+        for number, end in enumerate(space.ends, 1):
             self.end[list(members(end))] = number
         self.initial = np.append(self.end[:-1] > 0, 2).astype(np.uint64)
         self.calls = 0
@@ -77,12 +78,12 @@ def _alike(colour: Array) -> list[int]:
 
 
 class Symmetries:
-    def __init__(self, arena: Arena) -> None:
+    def __init__(self, space: SetSpace) -> None:
         self.generators: list[list[int]] = []
         self._levels: list[list[Word]] = []
-        self._identity = np.arange(arena.size, dtype=holding(arena.size))
+        self._identity = np.arange(space.size, dtype=holding(space.size))
         group = self._identity[None, :]
-        colouring = _Colouring(arena)
+        colouring = _Colouring(space)
         chain = [colouring.refine(colouring.initial)]
         while (alike := _alike(chain[-1])) and colouring.calls < _COLOURINGS:
             chain.append(colouring.single_out(chain[-1], alike[0]))
@@ -95,7 +96,7 @@ class Symmetries:
                     self._try(colouring, colouring.single_out(colour, state), chain[-1])
                     orbit = self._orbit(base)
             words = list(orbit.values())
-            most = min(_ORDER_LIMIT, _GROUP_LIMIT // arena.size)
+            most = min(_ORDER_LIMIT, _GROUP_LIMIT // space.size)
             if len(group) * len(words) > most or colouring.calls >= _COLOURINGS:
                 break  # a subgroup will do
             group = np.concatenate([renaming[group] for renaming in self._renamings(words)])
@@ -132,7 +133,9 @@ class Symmetries:
 
     def cost(self, mask: int) -> int:
         """The effort of `canonical`, roughly."""
-        return 25 + self.order * mask.bit_count() // 3000
+        return (
+            prices.CANONICAL_SET + self.order * mask.bit_count() // prices.WEIGHED_STATES_PER_UNIT
+        )
 
     def canonical(self, mask: int) -> tuple[int, Word]:
         """The one set that stands for all images of this one, and the word from it to this one."""
@@ -156,9 +159,9 @@ class Symmetries:
         return bit_set(states)
 
 
-def find_symmetries(arena: Arena) -> Symmetries | None:
-    edges = (mask for step in arena.steps for branch in step.branches for _, mask in branch)
-    if sum(map(int.bit_count, edges)) + len(arena.steps) * arena.size // 4 > _EDGE_LIMIT:
+def find_symmetries(space: SetSpace) -> Symmetries | None:
+    edges = (mask for step in space.steps for branch in step.branches for _, mask in branch)
+    if sum(map(int.bit_count, edges)) + len(space.steps) * space.size // 4 > _EDGE_LIMIT:
         return None
-    symmetries = Symmetries(arena)
+    symmetries = Symmetries(space)
     return symmetries if symmetries.order > 1 else None

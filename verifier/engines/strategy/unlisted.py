@@ -4,66 +4,82 @@ it is added to the formula, and so on until no play defeats the plan or no plan 
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
-from verifier.compile.plays import Model, Planner, Refuter, Scenario
+from verifier.compile.strategy.plays import Planner, Refuter, Scenario
 from verifier.compile.terms import Unsupported
 from verifier.engines import sat
 from verifier.engines.engine import Effort, Solution
-from verifier.engines.strategy.race import Bounds
+from verifier.engines.strategy import prices
 from verifier.engines.strategy.search import Search
-from verifier.engines.strategy.survey import start_count
-from verifier.engines.strategy.task import Task
-from verifier.kernel.evidence import Evidence, write_value
-from verifier.kernel.strategy.play import Play
-from verifier.kernel.strategy.unlisted import cells_of, information
+from verifier.engines.strategy.survey import STATE_LIMIT, start_count
+from verifier.kernel.proofs import RULES
+from verifier.kernel.proofs.strategy import (
+    Bracket,
+    Defeat,
+    Lower,
+    NoPlan,
+    Plan,
+    Replay,
+    Script,
+    TooFewSights,
+    Unbeaten,
+)
+from verifier.kernel.strategy.unlisted import information
 from verifier.language.domains import combined
 from verifier.language.instance import State
 from verifier.language.questions import Question
-from verifier.language.values import INF, Move
+from verifier.language.values import INF, Move, Number
+from verifier.model.knowledge import Play
 
 REPLAY_LIMIT = 200_000  # starts times moves, up to which a plan is checked by replay
 _ALL_AT_ONCE = 100  # starts
 _LONGEST = 300
+_REMEMBERED_AFTER = 100  # moves
+_ONLY_COMPILED = 'its evidence would be at the level "compiled"'
 
 
 def replayable(play: Play, moves: int) -> bool:
     """A very long plan repeats its moves, whose outcomes are remembered."""
-    return start_count(play.instance) * min(max(moves, 1), 100) <= REPLAY_LIMIT
+    return start_count(play.instance) * min(max(moves, 1), _REMEMBERED_AFTER) <= REPLAY_LIMIT
 
 
 def works(question: Question, effort: Effort) -> Solution:
     play, plan = question.instance.derived(Play), question.arguments["plan"]
-    evidence, defeats, model = _test(play, plan, effort)
-    if defeats:
-        evidence = {"starts": [write_value(scenario.start) for scenario in defeats]}
-    return Solution(evidence, model)
+    tested, model = _test(play, plan, effort)
+    if isinstance(tested, list):
+        return Solution(Defeat(tuple(scenario.start for scenario in tested)), model)
+    return Solution(tested, model)
 
 
 def _test(
     play: Play, plan: Sequence[Move], effort: Effort
-) -> tuple[Evidence, list[Scenario], dict[str, int | str]]:
+) -> tuple[Replay | Unbeaten | list[Scenario], dict[str, int | str]]:
     """The evidence that the plan works, or the plays that defeat it."""
-    refuter = Refuter(play.instance.derived(Model), plan)
-    effort.spend(10 * len(refuter.cnf.clauses))
+    refuter = Refuter(play.instance, plan)
+    effort.spend(prices.PLAY_CLAUSE * len(refuter.cnf.clauses))
     outcome = sat.decide(refuter.cnf, effort)
     model = sat.describe(refuter.cnf)
     if isinstance(outcome, str):
-        proof = {"starts": [write_value(_some_starts(play, 1, effort)[0])], "lrat": outcome}
-        return {} if replayable(play, len(plan)) else proof, [], model
+        (start,) = _some_starts(play, 1, effort)
+        if effort.require == RULES and start_count(play.instance) > STATE_LIMIT:
+            raise Unsupported(f"the starts are too many to replay, so {_ONLY_COMPILED}")
+        by_replay = effort.require == RULES or replayable(play, len(plan))
+        return Replay() if by_replay else Unbeaten(start, outcome), model
     defeats = refuter.scenarios(outcome)
     starts = [scenario.start for scenario in defeats]
     # If the play breaks a rule, the evaluator now says how.
-    if not all(map(play.is_start, starts)) or play.works(plan, cells_of(play, starts)):
+    if not all(map(play.is_start, starts)) or play.works(plan, play.start_among(starts)):
         raise Unsupported("the compiled rules and the evaluator differ on a play")
-    return None, defeats, model
+    return defeats, model
 
 
 def _some_starts(play: Play, most: int, effort: Effort) -> list[State]:
     instance, found = play.instance, dict[State, None]()
     for state in combined(instance.start_domains):
-        effort.spend(10)
+        effort.spend(prices.START_TRIED)
         if play.is_start(state):
             found[state] = None
             if len(found) == most:
@@ -75,57 +91,77 @@ def _some_starts(play: Play, most: int, effort: Effort) -> list[State]:
 
 def solve(search: Search, question: Question, effort: Effort) -> Solution:
     """Looks only for plans as long as counting, or the search so far, shows that they must be."""
-    task = search.task
-    counted = start_count(task.instance) <= REPLAY_LIMIT
-    starts = _some_starts(task.play, REPLAY_LIMIT, effort) if counted else []
-    low = information(task.play, starts)
-    search.bounds.at_least(low, lambda: {"starts": write_value(tuple(starts))})
-    return _plan(task, search.bounds, effort)
+    objective = search.objective
+    if effort.require != RULES and start_count(objective.instance) <= REPLAY_LIMIT:
+        starts = tuple(_some_starts(objective.play, REPLAY_LIMIT, effort))
+        search.standing.at_least(information(objective.play, starts), partial(TooFewSights, starts))
+    return _plan(search, effort)
 
 
-def _plan(task: Task, bounds: Bounds, effort: Effort) -> Solution:
-    play, low = task.play, bounds.low
-    evidence: Evidence = {"lower": bounds.lower() or None}
-    if task.settled(low, INF):
-        return Solution(evidence, {"method": "counting observations"})
-    few = start_count(task.instance) <= _ALL_AT_ONCE
-    scenarios = [Scenario(s, []) for s in _some_starts(play, _ALL_AT_ONCE if few else 1, effort)]
-    lengths = itertools.count(int(low)) if task.within > _LONGEST else [int(task.within)]
-    for length in itertools.takewhile(_LONGEST.__ge__, lengths):
-        if task.has_bounds and evidence["lower"] and (length == low or effort.progress_is_due()):
-            effort.progress(evidence)
-        planner = Planner(task.instance.derived(Model), length)
-        with sat.Sat(planner.cnf, effort) as solver:
-            for scenario in scenarios:
+def _plan(search: Search, effort: Effort) -> Solution:
+    """Where the search overtakes it, it goes on from the search's bound."""
+    objective, play = search.objective, search.objective.play
+    scenarios: list[Scenario] = []
+    lower: Lower | None = None
+    low: Number = 0  # what `lower` shows
+    length = -1
+    model: dict[str, int | str] = {"method": "counting observations"}
+    while True:
+        if search.standing.low > low:
+            low, lower = search.standing.low, search.standing.lower()
+        if objective.settled(low, INF):
+            return Solution(Bracket(lower=lower), model)
+        if objective.has_bounds and lower and (length < 0 or effort.progress_is_due()):
+            effort.progress(Bracket(lower=lower))
+        length = int(objective.within if objective.within <= _LONGEST else max(low, length + 1))
+        if length > _LONGEST:
+            raise Unsupported(f"no plan has at most {_LONGEST} moves")
+        scenarios = scenarios or _first_scenarios(play, effort)
+        planner = Planner(objective.instance, length)
+        found = _plan_or_proof(search, planner, scenarios, effort)
+        model = sat.describe(planner.cnf) | {"scenarios": len(scenarios)}
+        if isinstance(found, Plan):
+            return Solution(Bracket(found, lower if objective.optimum else None), model)
+        if search.standing.low > length:
+            continue
+        if not (objective.fixed or play.blind):
+            raise Unsupported(f"no fixed plan has {length} moves, but an adaptive one may")
+        if found:
+            low, lower = length + 1, NoPlan(tuple(map(_script, scenarios)), length, found)
+            search.standing.at_least(low, partial(replace, lower))
+        elif objective.optimum or objective.settled(length + 1, INF):
+            raise Unsupported(f"no plan has {length} moves, but {_ONLY_COMPILED}")
+
+
+def _first_scenarios(play: Play, effort: Effort) -> list[Scenario]:
+    most = _ALL_AT_ONCE if start_count(play.instance) <= _ALL_AT_ONCE else 1
+    return [Scenario(start, []) for start in _some_starts(play, most, effort)]
+
+
+def _plan_or_proof(
+    search: Search, planner: Planner, scenarios: list[Scenario], effort: Effort
+) -> Plan | str | None:
+    """A plan that works, or a proof that none survives the scenarios, to which it adds. None if
+    there is no plan, and no use for the proof."""
+    objective = search.objective
+    with sat.Sat(planner.cnf, effort) as solver:
+        for scenario in scenarios:
+            planner.survive(scenario)
+        while (solution := solver.solve()) is not None:
+            if search.standing.low > planner.length:
+                return None
+            plan = planner.plan(solution)
+            with effort.unexhibited():
+                tested, _ = _test(objective.play, plan, effort)
+            if not isinstance(tested, list):
+                solver.exhibit()
+                return Plan(tuple(plan), tested)
+            scenarios += tested
+            for scenario in tested:
                 planner.survive(scenario)
-            while (solution := solver.solve()) is not None:
-                plan = planner.plan(solution)
-                with effort.unexhibited():
-                    proof, defeats, _ = _test(play, plan, effort)
-                if not defeats:
-                    solver.exhibit()
-                    upper = {"upper": proof | {"plan": write_value(tuple(plan))}}
-                    model = sat.describe(planner.cnf) | {"scenarios": len(scenarios)}
-                    return Solution(upper | (evidence if task.optimum else {}), model)
-                scenarios += defeats
-                for scenario in defeats:
-                    planner.survive(scenario)
-            if not (task.fixed or play.blind):
-                raise Unsupported(f"no fixed plan has {length} moves, but an adaptive one may")
-            evidence = {"lower": _refutation(scenarios, length, solver.refutation())}
-        bounds.at_least(length + 1, evidence["lower"].copy)
-        if task.settled(length + 1, INF):
-            return Solution(evidence, sat.describe(planner.cnf) | {"scenarios": len(scenarios)})
-    raise Unsupported(f"no plan has at most {_LONGEST} moves")
+        is_of_use = (objective.fixed or objective.play.blind) and effort.require != RULES
+        return solver.refutation() if is_of_use else None
 
 
-def _refutation(scenarios: Sequence[Scenario], moves: int, proof: str) -> Evidence:
-    return {
-        "starts": [write_value(scenario.start) for scenario in scenarios],
-        "scenarios": [
-            [{name: write_value(values) for name, values in step.items()} for step in s.draws]
-            for s in scenarios
-        ],
-        "moves": moves,
-        "lrat": proof,
-    }
+def _script(scenario: Scenario) -> Script:
+    return Script(scenario.start, tuple(tuple(step.items()) for step in scenario.draws))

@@ -2,21 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from verifier.language.values import Number
 
-Branch = tuple[tuple[int, int], ...]  # pairs (shift, sources): each source s may go to s + shift
+Shifts = tuple[tuple[int, int], ...]  # pairs (shift, sources): each source s may go to s + shift
 
 
 class Step(NamedTuple):
     cost: Number
     losing: int  # where the move is illegal, or may lead to `fail`
-    branches: tuple[Branch, ...]  # one for each thing that the player may see
+    branches: tuple[Shifts, ...]  # one for each thing that the player may see
 
 
-def image(mask: int, branch: Branch) -> int:
+def make_step(cost: Number, losing: int, branches: Iterable[Mapping[int, int]]) -> Step:
+    """The same step whatever order its outcomes came in. A branch maps shifts to their sources."""
+    distinct = set()
+    for branch in branches:
+        shifts = tuple(sorted((shift, sources) for shift, sources in branch.items() if sources))
+        if shifts:
+            distinct.add(shifts)
+    return Step(cost, losing, tuple(sorted(distinct)))
+
+
+def image(mask: int, branch: Shifts) -> int:
     result = 0
     for shift, sources in branch:
         result |= (mask & sources) << shift if shift >= 0 else (mask & sources) >> -shift
     return result
+
+
+def preimage(mask: int, step: Step, full: int) -> int:
+    """The states, of the `full` set, from which the step is safe and leads into `mask` or stops."""
+    outside, escaping = full & ~mask, step.losing
+    for branch in step.branches:
+        for shift, sources in branch:
+            escaping |= sources & (outside >> shift if shift >= 0 else outside << -shift)
+    return full & ~escaping

@@ -4,61 +4,61 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verifier.compile.plays import Model, Planner, Refuter, Scenario
-from verifier.compile.terms import Term, values_of
-from verifier.kernel.evidence import Evidence, integer, read_state, read_value, require
+from verifier.compile.strategy.plays import Planner, Refuter, Scenario, possible_sights
+from verifier.kernel.evidence import require
 from verifier.kernel.lrat import check_refutation
-from verifier.kernel.strategy.play import Cells, Play
+from verifier.kernel.proofs.strategy import NoPlan, TooFewSights, Unbeaten
+from verifier.kernel.strategy.members import require_starts
+from verifier.kernel.strategy.rehearsal import Rehearsal
+from verifier.kernel.strategy.trees import MOST_MOVES
 from verifier.language.instance import State
 from verifier.language.values import Move
+from verifier.model.knowledge import Play
 
 
-def read_starts(play: Play, data: Evidence) -> list[State]:
-    starts = [read_state(play.instance, state) for state in data]
-    require(all(map(play.is_start, starts)), "this is not a start")
-    return starts
-
-
-def cells_of(play: Play, starts: Sequence[State]) -> Cells | None:
-    return play.split([(0, play.number(state)) for state in starts])
-
-
-def check_plan(play: Play, plan: Sequence[Move], data: Evidence) -> None:
+def require_unbeaten(play: Play, plan: Sequence[Move], proof: Unbeaten) -> None:
     """There is a start, and no play defeats the plan."""
-    require(read_starts(play, data["starts"]), "there may be no start")
-    check_refutation(Refuter(play.instance.derived(Model), plan).cnf.clauses, data["lrat"])
+    require_starts(play, [proof.start])
+    check_refutation(Refuter(play.instance, plan).cnf.clauses, proof.lrat)
+    Rehearsal(play).follow(plan, proof.start)
 
 
-def fewest_moves(play: Play, data: Evidence, fixed: bool) -> int:
+def fewest_moves(play: Play, proof: NoPlan | TooFewSights, fixed: bool) -> int:
     """A lower bound."""
-    starts = read_starts(play, data["starts"])
-    if "lrat" not in data:
-        return information(play, starts)
+    if isinstance(proof, TooFewSights):
+        require_starts(play, proof.starts)
+        moves = information(play, proof.starts)
+        if moves:
+            Rehearsal(play).count_sights(proof.starts, moves)
+        return moves
+    starts = [script.start for script in proof.scripts]
+    require_starts(play, starts)
     require(fixed or play.blind, "the player is not held to a fixed plan")
-    moves = integer(data["moves"])
-    require(0 <= moves <= 10_000, "the number of moves is out of range")
-    planner = Planner(play.instance.derived(Model), moves)
-    for start, steps in zip(starts, data["scenarios"], strict=True):
-        draws = [{name: read_value(values) for name, values in step.items()} for step in steps]
-        planner.survive(Scenario(start, draws))
-    check_refutation(planner.cnf.clauses, data["lrat"])
-    return moves + 1
+    require(0 <= proof.moves <= MOST_MOVES, "the number of moves is out of range")
+    planner = Planner(play.instance, proof.moves)
+    for start, draws in proof.scripts:
+        planner.survive(Scenario(start, [dict(step) for step in draws]))
+    check_refutation(planner.cnf.clauses, proof.lrat)
+    Rehearsal(play).explore(starts, proof.moves)
+    return proof.moves + 1
 
 
 def information(play: Play, starts: Sequence[State]) -> int:
     """If play never stops and no move changes `know`, then m moves with w possible observations
     each tell at most w ** m of its values apart. Gives 0 where that does not apply."""
-    model, know = play.instance.derived(Model), play.rules.get("know")
-    moves = model.moves.values()
-    if not know or "stop" in play.rules or any(know.reads & set(m.rule.updates) for m in moves):
+    instance, know = play.instance, play.rules.get("know")
+    updated = {name for rule in instance.puzzle.moves.values() for name in rule.updates}
+    if not know or "stop" in play.rules or know.reads & updated:
         return 0
-    faults = [fault for m in moves for fault in (m.legality_fails, m.fails)]
-    sights = [values_of(x) for x in (model.see.value, *model.observed.values())]
-    if any(isinstance(fault, Term) or fault for fault in faults) or None in sights:
+    sights = possible_sights(instance)
+    if sights is None:
         return 0
-    ways = len(sights[0] or ()) * max(len(values or ()) for values in sights[1:])
-    cells = (cells_of(play, starts) or {}).values()
-    count = max(
-        (len({play.instance.rule("know", play.states[s]) for s in c}) for c in cells), default=0
-    )
-    return next(m for m in range(count + 1) if ways**m >= count or m == count)
+    ways = len(sights.see) * max(map(len, sights.observe.values()))
+    cases = 0
+    for possible in (play.start_among(starts) or {}).values():
+        values = {instance.rule("know", play.state(number)) for number in possible}
+        cases = max(cases, len(values))
+    moves = 0
+    while ways**moves < cases and moves < cases:  # with one way, no number of moves is enough
+        moves += 1
+    return moves

@@ -5,10 +5,26 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from verifier.kernel.evidence import Evidence, read_state, read_value
-from verifier.kernel.strategy.play import Cell, Play
+from verifier.kernel.proofs.strategy import (
+    Bracket,
+    DecisionGraph,
+    Defeat,
+    EasySets,
+    Evidence,
+    HardSets,
+    Lower,
+    NoPlan,
+    NoTree,
+    Plan,
+    Ranked,
+    StartsAlone,
+    TooFewSights,
+    Upper,
+)
 from verifier.language.questions import Question
 from verifier.language.values import Move, Value, brief, items, show
+from verifier.model.decisions import Continuations, Decision
+from verifier.model.knowledge import InfoSet, Play
 from verifier.report.blocks import Block, Branch, Chart, Grid, Steps, Text, Tree
 from verifier.report.explain.strategy_defeats import defeat, holding_out, show_states
 from verifier.report.numbers import counted
@@ -23,13 +39,12 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
     if name == "finish_chances":
         bars = [(str(moves), chance) for moves, chance in enumerate(value)]
         return [Chart("When play first stops", "moves made", "chance", bars)] if full else []
-    if name == "works" and not value:
-        starts = [read_state(play.instance, state) for state in evidence["starts"]]
-        return defeat(play, question.arguments["plan"], starts)
-    if name == "works":
+    if isinstance(evidence, Defeat):
+        return defeat(play, question.arguments["plan"], evidence.starts)
+    if not isinstance(evidence, Bracket):
         return _grid(play, question.arguments["plan"]) if full else []
     blocks: list[Block] = []
-    upper, lower = evidence.get("upper"), evidence.get("lower")
+    upper, lower = evidence.upper, evidence.lower
     if name == "shortest_plans" and value:
         lines = [", ".join(map(str, plan)) or "no move at all" for plan in items(value)]
         blocks.append(_steps(f"The {counted(len(value), 'shortest plan')}", lines, full))
@@ -47,11 +62,16 @@ def _steps(caption: str, steps: list[str], full: bool) -> Steps:
     return Steps(caption, steps if len(steps) <= most else [*steps[: most - 1], rest])
 
 
-def _strategy(play: Play, upper: Evidence, priced: bool, full: bool) -> list[Block]:
-    plan = read_value(upper["plan"]) if "plan" in upper else _only_line(upper)
-    if plan is None:
-        tree = _TreeWriter(play, upper["nodes"], _FULL_BRANCHES if full else _BRANCHES)
-        return [Tree("A strategy that always succeeds", tree.write(upper["roots"]))]
+def _strategy(play: Play, upper: Upper, priced: bool, full: bool) -> list[Block]:
+    if isinstance(upper, Plan):
+        return _plan(play, upper.moves, priced, full)
+    if (line := _only_line(upper)) is not None:
+        return _plan(play, line, priced, full)
+    tree = _TreeWriter(play, upper.nodes, _FULL_BRANCHES if full else _BRANCHES)
+    return [Tree("A strategy that always succeeds", tree.write(upper.roots))]
+
+
+def _plan(play: Play, plan: Sequence[Move], priced: bool, full: bool) -> list[Block]:
     if not plan:
         return [Text("No move is needed.")]
     steps = [
@@ -63,38 +83,38 @@ def _strategy(play: Play, upper: Evidence, priced: bool, full: bool) -> list[Blo
     ]
 
 
-def _only_line(upper: Evidence) -> tuple[Move, ...] | None:
+def _only_line(graph: DecisionGraph) -> tuple[Move, ...] | None:
     """A strategy that never branches reads better as a plan."""
-    moves, branches = [], upper["roots"]
-    while len(branches) == 1 and upper["nodes"][branches[0][1]]:
-        move, branches = upper["nodes"][branches[0][1]]
-        moves.append(read_value(move))
+    moves, branches = [], graph.roots
+    while len(branches) == 1 and (decision := graph.nodes[branches[0][1]]):
+        moves.append(decision.move)
+        branches = decision.then
     return None if len(branches) > 1 else tuple(moves)
 
 
 class _TreeWriter:
     """Level by level, so that where the tree is cut short its top is whole."""
 
-    def __init__(self, play: Play, nodes: Evidence, room: int) -> None:
+    def __init__(self, play: Play, nodes: Sequence[Decision | None], room: int) -> None:
         self.play, self.nodes, self.room = play, nodes, room
 
-    def write(self, roots: Evidence) -> list[Branch]:
+    def write(self, roots: Continuations) -> list[Branch]:
         top: list[Branch] = []
         queue = [(top, roots, self.play.start() or {}, "")]
-        for siblings, branches, cells, name in queue:
+        for siblings, branches, sets, name in queue:
             if len(branches) > self.room and siblings is not top:
                 siblings.append(Branch("...", []))
                 continue
             for seen, number in branches[: max(self.room, 1)]:
-                cell = cells[read_value(seen)]
-                condition = self._condition(read_value(seen), name) if len(branches) > 1 else ""
-                if self.nodes[number] is None:
-                    siblings.append(Branch(condition + self._conclusion(cell), []))
+                possible = sets[seen]
+                condition = self._condition(seen, name) if len(branches) > 1 else ""
+                if (decision := self.nodes[number]) is None:
+                    siblings.append(Branch(condition + self._conclusion(possible), []))
                     continue
-                move = read_value(self.nodes[number][0])
+                move = decision.move
                 siblings.append(Branch(f"{condition}{move}", []))
-                later = self.play.advance(cell, move) or {}
-                queue.append((siblings[-1].children, self.nodes[number][1], later, move.name))
+                later = self.play.advance(possible, move) or {}
+                queue.append((siblings[-1].children, decision.then, later, move.name))
             if len(siblings) < len(branches):
                 siblings.append(Branch(f"... and {len(branches) - len(siblings):,} more", []))
             self.room -= len(branches)
@@ -112,9 +132,9 @@ class _TreeWriter:
         ]
         return f"if {' and '.join(parts)}: "
 
-    def _conclusion(self, cell: Cell) -> str:
+    def _conclusion(self, possible: InfoSet) -> str:
         if know := self.play.rules.get("know"):
-            return f"{know.place.text} is {brief(self.play.ending(min(cell)))}"
+            return f"{know.place.text} is {brief(self.play.ending(min(possible)))}"
         return "the goal holds"
 
 
@@ -142,7 +162,7 @@ def _grid(play: Play, plan: Sequence[Move]) -> list[Block]:
     ]
 
 
-def _possible(play: Play, plan: Sequence[Move]) -> Iterator[Cell]:
+def _possible(play: Play, plan: Sequence[Move]) -> Iterator[InfoSet]:
     possible = frozenset[int]().union(*(play.start() or {}).values())
     yield possible
     for move in plan:
@@ -150,25 +170,29 @@ def _possible(play: Play, plan: Sequence[Move]) -> Iterator[Cell]:
         yield possible
 
 
-def _no_better(play: Play, lower: Evidence, optimum: bool) -> list[Block]:
+def _no_better(play: Play, lower: Lower, optimum: bool) -> list[Block]:
     opening = "Nothing better exists" if optimum else "There is no such strategy"
-    if not lower:
-        return holding_out(play, lower) if play.start() is None else []
-    if "lrat" in lower:
-        moves, steps = counted(lower["moves"], "move"), counted(lower["lrat"].count("\n"), "step")
-        how = f"the formula for {moves} is refuted by an LRAT proof of {steps}"
-    elif "starts" in lower:
-        how = "fewer moves have too few outcomes to tell all the cases apart"
-    elif "ranks" in lower:
-        how = f"each of {counted(len(lower['ranks']), 'state')} has a distance that no move beats"
-    elif "easy" in lower:
-        sets = counted(len(lower["easy"]), "set")
-        how = (
-            f"whatever can be finished sooner lies within {sets} of states, and the start does not"
-        )
-    elif lower["hard"]:
-        sets = counted(len(lower["hard"]), "set")
-        how = f"the evidence lists {sets} of states on which the adversary can answer every move"
-    else:
-        how = "each move can remove or separate only so many states, and there are too many"
+    match lower:
+        case StartsAlone():
+            return holding_out(play, lower) if play.start() is None else []
+        case NoTree() | NoPlan():
+            moves, steps = counted(lower.moves, "move"), counted(lower.lrat.count("\n"), "step")
+            how = f"the formula for {moves} is refuted by an LRAT proof of {steps}"
+        case TooFewSights():
+            how = "fewer moves have too few outcomes to tell all the cases apart"
+        case Ranked():
+            how = f"each of {counted(len(lower.ranks), 'state')} has a distance that no move beats"
+        case EasySets():
+            sets = counted(len(lower.sets), "set")
+            how = (
+                f"whatever can be finished sooner lies within {sets} of states, "
+                "and the start does not"
+            )
+        case HardSets() if lower.sets:
+            sets = counted(len(lower.sets), "set")
+            how = (
+                f"the evidence lists {sets} of states on which the adversary can answer every move"
+            )
+        case HardSets():
+            how = "each move can remove or separate only so many states, and there are too many"
     return [Text(f"{opening}: {how}.")]

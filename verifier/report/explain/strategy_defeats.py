@@ -7,11 +7,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from verifier.bits import members
-from verifier.kernel.evidence import Evidence, read_state, read_value
-from verifier.kernel.strategy.arena import PAIRS
-from verifier.kernel.strategy.play import LOST, PLAYING, Play
+from verifier.kernel.proofs.strategy import PAIRS, EasySets, HardSets, ListedStates, Lower, Ranked
 from verifier.language.instance import State
 from verifier.language.values import INF, Move, Value, brief, order, show_bindings
+from verifier.model.knowledge import LOST, PLAYING, Play
 from verifier.report.blocks import Block, Steps, Text
 from verifier.report.numbers import counted
 
@@ -20,12 +19,12 @@ _STARTS_TO_TRY = 20_000
 
 
 def show_state(play: Play, number: int) -> str:
-    pairs = zip(play.instance.variables, play.states[number])
+    pairs = zip(play.instance.variables, play.state(number))
     return ", ".join(f"{name} = {brief(value)}" for name, value in pairs)
 
 
 def show_states(play: Play, numbers: Iterable[int], most: int = 4) -> str:
-    ranked = sorted(numbers, key=lambda number: order(play.states[number]))
+    ranked = sorted(numbers, key=lambda number: order(play.state(number)))
     text = "; ".join(show_state(play, number) for number in ranked[:most])
     return text + (f" and {len(ranked) - most:,} more" if len(ranked) > most else "")
 
@@ -46,22 +45,22 @@ def defeat(play: Play, plan: Sequence[Move], guilty: Sequence[State]) -> list[Bl
     histories: dict[Value, int] = {}
 
     def history(earlier: int, observed: Value, number: int) -> int:
-        key = (earlier, observed, play.sight[number]) if "know" in play.rules else ()
+        key = (earlier, observed, play.sight(number)) if "know" in play.rules else ()
         return histories.setdefault(key, len(histories))
 
     starts = map(play.number, play.instance.starts() if few else guilty)
     lines = [_Line(number, history(-1, 0, number)) for number in starts]
     for move in [*plan, None]:
-        if lost := next((line for line in lines if play.status[line.number] is LOST), None):
+        if lost := next((line for line in lines if play.status(line.number) is LOST), None):
             return [_told(play, lost), Text("There `rules.fail` holds.")]
-        lines = [line for line in lines if play.status[line.number] is PLAYING]
+        lines = [line for line in lines if play.status(line.number) is PLAYING]
         if move is None:
             break
         later: dict[tuple[int, int], _Line] = {}
         for line in lines:
-            if play.edges(line.number, move) is None:
+            if play.arrivals(line.number, move) is None:
                 return [_told(play, line), Text(f"There the next move, {move}, is illegal.")]
-            for outcome in play.instance.outcomes(play.states[line.number], move):
+            for outcome in play.instance.outcomes(play.state(line.number), move):
                 number = play.number(outcome.state)
                 seen = history(line.seen, outcome.observed, number)
                 later.setdefault((number, seen), _Line(number, seen, move, outcome.draws, line))
@@ -96,41 +95,44 @@ def _told(play: Play, line: _Line) -> Block:
     return Steps(opening, steps[::-1]) if steps else Text(f"{opening}.")
 
 
-def holding_out(play: Play, lower: Evidence) -> list[Block]:
+def holding_out(play: Play, lower: Lower) -> list[Block]:
     """For a puzzle that cannot be solved at all."""
     if play.start() is None:
         starts = map(play.number, play.instance.starts())
-        lost = next(number for number in starts if play.status[number] is LOST)
+        lost = next(number for number in starts if play.status(number) is LOST)
         return [Text(f"Play is lost at the start {show_state(play, lost)}.")]
-    numbers = [play.number(read_state(play.instance, state)) for state in lower.get("states", ())]
-    live = [number for number in numbers if play.status[number] is PLAYING]
-    if "ranks" in lower:
-        ranks = map(read_value, lower["ranks"])
-        return _trap(play, {number for number, rank in zip(live, ranks) if rank == INF})
-    if "easy" in lower:
-        sets = counted(len(lower["easy"]), "set")
+    if isinstance(lower, Ranked):
+        ranked = zip(_live(play, lower.listed), lower.ranks)
+        return _trap(play, {number for number, rank in ranked if rank == INF})
+    if isinstance(lower, EasySets):
+        sets = counted(len(lower.sets), "set")
         return [
             Text(f"Whatever can be finished lies in one of {sets} of states. The start does not.")
         ]
-    endless = [
-        int(mask, 16) for mask, bound, _ in lower.get("hard", ()) if read_value(bound) == INF
-    ]
-    if not endless:
+    endless = [s.mask for s in lower.sets if s.cost == INF] if isinstance(lower, HardSets) else []
+    if not isinstance(lower, HardSets) or not endless:
         return [Text("No move removes or separates any states, and there are too many to end on.")]
     text = (
         f"The adversary can always keep the whole of one of {counted(len(endless), 'set')} of "
         "states possible, and play cannot end on any of them."
     )
-    if lower["view"] != PAIRS:
+    grouping = lower.grouping
+    if grouping.view != PAIRS:
+        live = _live(play, grouping.listed)
         smallest = set(members(min(endless, key=int.bit_count)))
-        examples = {k: number for number, k in zip(live, lower["classes"]) if k in smallest}
+        examples = {k: number for number, k in zip(live, grouping.classes) if k in smallest}
         text += f" The smallest: {show_states(play, examples.values())}."
     return [Text(text)]
 
 
+def _live(play: Play, listed: ListedStates) -> list[int]:
+    numbers = dict.fromkeys(map(play.number, listed.states))
+    return [number for number in numbers if play.status(number) is PLAYING]
+
+
 def _trap(play: Play, trap: set[int]) -> list[Block]:
-    cells = (play.start() or {}).values()
-    here = min(trap & set().union(*cells), key=lambda number: order(play.states[number]))
+    sets = (play.start() or {}).values()
+    here = min(trap & set().union(*sets), key=lambda number: order(play.state(number)))
     blocks: list[Block] = [
         Text(
             f"Even if the player could see the state, the adversary could keep it among "
@@ -138,9 +140,9 @@ def _trap(play: Play, trap: set[int]) -> list[Block]:
             f"{show_state(play, here)}."
         )
     ]
-    moves, answers = play.instance.moves(play.states[here]), []
+    moves, answers = play.instance.moves(play.state(here)), []
     for move in moves[:: max(1, len(moves) // _EXAMPLE_MOVES)][:_EXAMPLE_MOVES]:
-        for outcome in play.instance.outcomes(play.states[here], move):
+        for outcome in play.instance.outcomes(play.state(here), move):
             if outcome.draws and (number := play.number(outcome.state)) in trap:
                 draws = show_bindings(play.instance.puzzle.moves[move.name].draws, outcome.draws)
                 answers.append(f"to {move}: {draws}, which gives {show_state(play, number)}")

@@ -1,4 +1,4 @@
-"""State tables: what every move does to every one of a list of states, a block at a time.
+"""What every move does to every one of a list of states, a batch at a time.
 
 A state is packed into an integer, its *key*. Arrays have the axes (move, draw, state).
 """
@@ -20,13 +20,14 @@ from verifier.compile.terms import Condition, Term, Unsupported, cone
 from verifier.compile.vectors import Array, Vector, coded, evaluate, holding, vector, weighted
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Value
+from verifier.model.frozen import Frozen
 
 CHOICE_LIMIT = 5_000_000
-_BLOCK = 1 << 19
+_BATCH = 1 << 19
 _MOVE, _DRAW, _STATE = (-1, 1, 1), (1, -1, 1), (1, 1, -1)
 
 
-class Block(NamedTuple):
+class Batch(NamedTuple):
     """Each draw is allowed where the move is legal; a draw is repeated to fill the axis."""
 
     first: int  # the number of its first move
@@ -48,8 +49,9 @@ class _Choices:
     def __init__(self, shapes: Sequence[Shape], wanted: Condition | None = None) -> None:
         self.shapes, self.count = shapes, 1
         self.columns: dict[Term, Array] = {}
-        tests = [wanted] if isinstance(wanted, Term) else []
-        tests = list(tests[0].args) if tests and tests[0].op == "and" else tests
+        tests: Sequence[Term] = ()
+        if isinstance(wanted, Term):
+            tests = wanted.args if wanted.op == "and" else [wanted]
         self._tests = [(test, {t for t in cone([test]) if t.op == "var"}) for test in tests]
         for shape in shapes:
             if wanted is None or shape.valid() is not True:
@@ -90,6 +92,17 @@ class _Choices:
         held = ((s.values or ())[self.columns[s][row]] if isinstance(s, Term) else s for s in slots)
         return tuple(shape.decode(held) for shape in self.shapes)
 
+    def row(self, values: Sequence[Value]) -> int | None:
+        """The inverse of `values`, if there is such a row."""
+        rows = np.arange(self.count)
+        for shape, value in zip(self.shapes, values):
+            if value not in shape.domain:
+                return None
+            for slot, held in zip(shape.slots, shape.encode(value)):
+                if isinstance(slot, Term):
+                    rows = rows[self.columns[slot][rows] == _index(slot)[held]]
+        return int(rows[0]) if len(rows) else None
+
 
 @lru_cache(maxsize=64)
 def _index(variable: Term) -> dict[Value, int]:
@@ -105,38 +118,46 @@ def _indexes(slots: Sequence[Value], rows: Sequence[Sequence[Value]]) -> dict[Te
     return columns
 
 
-class Tables:
+class Tabulator(Frozen):
+    """Moves are numbered rule by rule. Every array that it gives is the caller's own."""
+
     def __init__(self, instance: Instance) -> None:
-        self.instance, self.rules = instance, CompiledRules(instance, instance.domains)
-        self.variables = [slot for slot in self.rules.slots if isinstance(slot, Term)]
-        sizes = [len(variable.values or ()) for variable in self.variables]
-        *self.strides, self.key_count = accumulate(sizes, int.__mul__, initial=1)
+        self._instance, self._rules = instance, CompiledRules(instance, instance.domains)
+        self._variables = [slot for slot in self._rules.slots if isinstance(slot, Term)]
+        sizes = [len(variable.values or ()) for variable in self._variables]
+        *self._strides, self.key_count = accumulate(sizes, int.__mul__, initial=1)
         if self.key_count >= 2**62:
             raise Unsupported("a state does not fit in 62 bits")
-        self.compiled = [self.rules.move(rule) for rule in instance.puzzle.moves.values()]
+        self._compiled = [self._rules.move(rule) for rule in instance.puzzle.moves.values()]
         # A move whose guard may fail must be tried, so that the failure is met.
-        self.picks = [
-            _Choices(m.picks, not never(m.legality_fails) or m.legal) for m in self.compiled
+        self._picks = [
+            _Choices(m.picks, not never(m.legality_fails) or m.legal) for m in self._compiled
         ]
-        self.draws = [_Choices(move.draws) for move in self.compiled]
-        *self._firsts, self.move_count = accumulate((p.count for p in self.picks), initial=0)
-        self.draw_count = max(draws.count for draws in self.draws)
+        self._draws = [_Choices(move.draws) for move in self._compiled]
+        *self._firsts, self.move_count = accumulate((p.count for p in self._picks), initial=0)
+        self.draw_count = max(draws.count for draws in self._draws)
         self._keys: dict[State, int] = {}
 
     def move(self, number: int) -> Move:
         rule = bisect_right(self._firsts, number) - 1
-        picks = self.picks[rule].values(number - self._firsts[rule])
-        return Move(self.compiled[rule].rule.name, picks)
+        picks = self._picks[rule].values(number - self._firsts[rule])
+        return Move(self._compiled[rule].rule.name, picks)
+
+    def number(self, move: Move) -> int | None:
+        """None for a move that was found to be legal in no state."""
+        rule = [compiled.rule.name for compiled in self._compiled].index(move.name)
+        row = self._picks[rule].row(move.picks)
+        return None if row is None else self._firsts[rule] + row
 
     def keys(self, states: Sequence[State]) -> Array:
         if new := [state for state in states if state not in self._keys]:
-            columns = _indexes(self.rules.slots, list(map(self.rules.encode, new)))
-            total = weighted(0, list(zip(self.strides, columns.values())), self.key_count)
+            columns = _indexes(self._rules.slots, list(map(self._rules.encode, new)))
+            total = weighted(0, list(zip(self._strides, columns.values())), self.key_count)
             self._keys.update(zip(new, np.broadcast_to(total, len(new)).tolist()))
         return np.array([self._keys[state] for state in states], holding(self.key_count))
 
     def _columns(self, keys: Array) -> dict[Term, Array]:
-        return {v: keys // s % len(v.values or ()) for v, s in zip(self.variables, self.strides)}
+        return {v: keys // s % len(v.values or ()) for v, s in zip(self._variables, self._strides)}
 
     def states(self, keys: Array) -> list[State]:
         codes = self._columns(keys)
@@ -144,26 +165,28 @@ class Tables:
             map((slot.values or ()).__getitem__, codes[slot].tolist())
             if isinstance(slot, Term)
             else [slot] * len(keys)
-            for slot in self.rules.slots
+            for slot in self._rules.slots
         ]
-        return [self.rules.decode(row[1:]) for row in zip(keys.tolist(), *columns)]
+        return [self._rules.decode(row[1:]) for row in zip(keys.tolist(), *columns)]
 
-    def blocks(self, keys: Array, most_draws: int | None = None) -> Iterator[Block]:
+    def batches(self, keys: Array, most_draws: int | None = None) -> Iterator[Batch]:
         """Raises the evaluator's own error if a move fails in one of the states."""
         state = {
             v: vector(v.values or (), c.reshape(_STATE)) for v, c in self._columns(keys).items()
         }
-        for first, move, picks, draws in zip(self._firsts, self.compiled, self.picks, self.draws):
+        for first, move, picks, draws in zip(
+            self._firsts, self._compiled, self._picks, self._draws
+        ):
             wanted = slice(most_draws if move.allowed is True else None)
             drawn, depth = draws.inputs(_DRAW, wanted), len(range(draws.count)[wanted])
-            step = max(1, _BLOCK // (depth * len(keys)))
+            step = max(1, _BATCH // (depth * len(keys)))
             for row in range(0, picks.count, step):
                 inputs = state | drawn | picks.inputs(_MOVE, slice(row, row + step))
                 shape = min(step, picks.count - row), depth, len(keys)
-                legal, after, observed = self._block(move, inputs, shape, first + row, keys)
-                yield Block(first + row, legal, after[:, :most_draws], observed[:, :most_draws])
+                legal, after, observed = self._batch(move, inputs, shape, first + row, keys)
+                yield Batch(first + row, legal, after[:, :most_draws], observed[:, :most_draws])
 
-    def _block(
+    def _batch(
         self,
         move: CompiledMove,
         inputs: dict[Term, Vector],
@@ -171,16 +194,16 @@ class Tables:
         first: int,
         keys: Array,
     ) -> tuple[Array, Array, Array]:
-        fails = self.rules.graph.any([move.legality_fails, move.fails])
-        new = [x for slot, x in zip(self.rules.slots, move.after) if isinstance(slot, Term)]
-        roots = [fails, move.legal, move.allowed, self.rules.algebra.pack(move.observed), *new]
+        fails = self._rules.graph.any([move.legality_fails, move.fails])
+        new = [x for slot, x in zip(self._rules.slots, move.after) if isinstance(slot, Term)]
+        roots = [fails, move.legal, move.allowed, self._rules.algebra.pack(move.observed), *new]
         failing, legal, allowed, observed, *held = evaluate(roots, inputs, 3)
         no_choice = (legal.array != 0) & ~allowed.array.any(axis=1, keepdims=True)
         for fault in (failing.array, no_choice):
             if fault.any():
                 number, _, state = np.argwhere(fault)[0].tolist()
                 self._explain(self.states(keys[state : state + 1])[0], self.move(first + number))
-        parts = [(s, _position(v, x)) for s, v, x in zip(self.strides, self.variables, held)]
+        parts = [(s, _position(v, x)) for s, v, x in zip(self._strides, self._variables, held)]
         arrays = [weighted(0, parts, self.key_count), observed.array]
         after, sights = (np.broadcast_to(array, shape) for array in arrays)
         if not allowed.array.all():
@@ -191,14 +214,14 @@ class Tables:
         return np.broadcast_to(legal.array != 0, (shape[0], 1, shape[2])), after, sights
 
     def _explain(self, state: State, move: Move) -> None:
-        if self.instance.is_legal(state, move):
-            self.instance.outcomes(state, move)
+        if self._instance.is_legal(state, move):
+            self._instance.outcomes(state, move)
         raise Unsupported(f"the compiled rules fail on {move}, where the evaluator does not")
 
     def located(
         self, listed: Sequence[State], places: Sequence[int], live: int, most_draws: int | None
-    ) -> Iterator[Block]:
-        """Blocks for the first `live` states, in which `after` holds the place of a listed state,
+    ) -> Iterator[Batch]:
+        """Batches for the first `live` states, in which `after` holds the place of a listed state,
         `live` for any other, and `live + 1` where the move is illegal."""
         keys, kind = self.keys(listed), holding(live + 2)
         dense = self.key_count <= max(1 << 16, 64 * len(listed))
@@ -208,13 +231,13 @@ class Tables:
         else:
             ranking = np.argsort(keys)
             ordered, table = keys[ranking], np.array(places, kind)[ranking]
-        for block in self.blocks(keys[:live], most_draws) if live else ():
+        for batch in self.batches(keys[:live], most_draws) if live else ():
             if dense:
-                after = table[block.after]
+                after = table[batch.after]
             else:
-                near = np.minimum(np.searchsorted(ordered, block.after), len(listed) - 1)
-                after = np.where(ordered[near] == block.after, table[near], kind(live))
-            yield block._replace(after=np.where(block.legal, after, kind(live + 1)))
+                near = np.minimum(np.searchsorted(ordered, batch.after), len(listed) - 1)
+                after = np.where(ordered[near] == batch.after, table[near], kind(live))
+            yield batch._replace(after=np.where(batch.legal, after, kind(live + 1)))
 
 
 def _position(variable: Term, held: Vector) -> Array:

@@ -1,4 +1,4 @@
-"""An arena's steps, for any grouping of the states, against their definition."""
+"""The steps on sets, for any grouping of the states, against their definition."""
 
 import random
 
@@ -6,8 +6,8 @@ import pytest
 
 from tests.support import instance
 from verifier.bits import members
-from verifier.kernel.strategy.arena import ADAPTIVE
-from verifier.kernel.strategy.lower import arena
+from verifier.kernel.proofs.strategy import ADAPTIVE, CompiledStates, EvaluatedStates, Grouping
+from verifier.kernel.strategy.sets import SetSpace
 
 STATES, MOVES, DRAWS = 4, 12, 2
 STOP, FAIL = STATES, STATES + 1
@@ -60,7 +60,7 @@ def spelt_out(step):
     return step.cost, frozenset(members(step.losing)), frozenset(branches)
 
 
-@pytest.mark.parametrize("level", ["rules", "compiled"])
+@pytest.mark.parametrize("level", [EvaluatedStates, CompiledStates])
 def test_a_class_has_the_outcomes_that_its_states_share(level):
     for seed in range(40):
         rng = random.Random(seed)
@@ -70,6 +70,6 @@ def test_a_class_has_the_outcomes_that_its_states_share(level):
         sizes = {"stop": STOP, "fail": FAIL, "moves": MOVES, "draws": DRAWS}
         text = PUZZLE.format(outcomes=outcomes, sights=sights, costs=costs, **sizes)
         states = tuple((x,) for x in range(FAIL + 1))
-        built = arena(instance(text), states, None, level, classes, ADAPTIVE, True)
+        built = SetSpace(instance(text), Grouping(level(states), classes, ADAPTIVE), priced=True)
         expected = {(c, *by_definition(move, classes, sights)) for c, move in zip(costs, outcomes)}
         assert set(map(spelt_out, built.steps)) == expected, seed

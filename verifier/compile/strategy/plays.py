@@ -4,26 +4,28 @@ Two formulas are built from the same runs. `Refuter` fixes a plan and is satisfi
 that defeats it. `Planner` fixes some plays of the adversary and is satisfied by a plan that
 survives them. A failing rule counts against the plan in the first and for it in the second, so
 neither formula is unsatisfiable because of one.
+
+Stored proofs rest on the order in which variables and gates are made.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from verifier.compile.circuit import Cases, Circuit
 from verifier.compile.cnf import FALSE, TRUE, Cnf
 from verifier.compile.rules import CompiledMove, CompiledRules
 from verifier.compile.shapes import Shape
-from verifier.compile.terms import Term, Unsupported
+from verifier.compile.terms import Term, Unsupported, values_of
 from verifier.compile.unroll import Unrolled
 from verifier.language.domains import combined
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Value
 
 Inputs = dict[Term, Cases]
-_DRAWS_TO_TRY = 256
+_DRAWS_TO_TRY = 256  # stored proofs need at least this many
 
 
 class Scenario(NamedTuple):
@@ -33,8 +35,8 @@ class Scenario(NamedTuple):
     draws: Sequence[dict[str, State]]
 
 
-class Model:
-    """The compiled rules of a strategy puzzle."""
+class _Rules:
+    """The compiled rules of a strategy puzzle. They are kept, and never leave this file."""
 
     def __init__(self, instance: Instance) -> None:
         self.instance, self.rules = instance, CompiledRules(instance, instance.domains)
@@ -80,7 +82,7 @@ def _same(cnf: Cnf, a: Cases, b: Cases) -> int:
 class _Run:
     """One play. It is `playing` until it stops, is lost, breaks a rule or takes a barred draw."""
 
-    def __init__(self, model: Model, cnf: Cnf, start: Inputs) -> None:
+    def __init__(self, model: _Rules, cnf: Cnf, start: Inputs) -> None:
         self.model, self.cnf, self.state = model, cnf, start
         self.playing, self.lost, self.broken = TRUE, FALSE, FALSE
         self.sights: list[Cases] = []
@@ -163,15 +165,17 @@ class _Run:
 
 
 class Refuter:
-    def __init__(self, model: Model, plan: Sequence[Move]) -> None:
-        self.model, self.cnf, self.plan = model, Cnf(), plan
+    def __init__(self, instance: Instance, plan: Sequence[Move]) -> None:
+        self._model = model = instance.derived(_Rules)
+        self.cnf, self.plan = Cnf(), plan
         self._choices: list[tuple[Inputs, list[Inputs]]] = []
-        runs = [self._run(f"play {i}: ") for i in (1, 2)[: 1 + isinstance(model.know.value, Term)]]
-        confused = self.cnf.all(runs[0].confusion(runs[1])) if runs[1:] else FALSE
-        self.cnf.add(runs[0].lost, runs[0].broken, confused)
+        run, confused = self._run("play 1: "), FALSE
+        if isinstance(model.know.value, Term):
+            confused = self.cnf.all(run.confusion(self._run("play 2: ")))
+        self.cnf.add(run.lost, run.broken, confused)
 
     def _run(self, label: str) -> _Run:
-        model, cnf, instance = self.model, self.cnf, self.model.instance
+        model, cnf, instance = self._model, self.cnf, self._model.instance
         start: Inputs = {}
         for shape, domain in zip(model.rules.shapes, instance.start_domains):
             fixed = shape.name in instance.puzzle.start
@@ -194,10 +198,10 @@ class Refuter:
 
     def scenarios(self, solution: Container[int]) -> list[Scenario]:
         """The one or two plays that defeat the plan."""
-        moves = self.model.moves
+        moves = self._model.moves
         return [
             Scenario(
-                _read(self.model.rules.shapes, start, solution),
+                _read(self._model.rules.shapes, start, solution),
                 [
                     {m.name: _read(moves[m.name].draws, d, solution)}
                     for m, d in zip(self.plan, draws)
@@ -210,8 +214,9 @@ class Refuter:
 class Planner:
     """A plan of at most `length` moves. A step with no move is allowed only after the last."""
 
-    def __init__(self, model: Model, length: int) -> None:
-        self.model, self.cnf = model, Cnf()
+    def __init__(self, instance: Instance, length: int) -> None:
+        self._model = model = instance.derived(_Rules)
+        self.cnf, self.length = Cnf(), length
         self._runs: list[_Run] = []
         self._steps: list[list[tuple[int, CompiledMove, Inputs]]] = []
         cnf, over = self.cnf, FALSE
@@ -227,7 +232,7 @@ class Planner:
                     cnf.add(-literal, Circuit(cnf, picks).literal(shape.valid()))
 
     def survive(self, scenario: Scenario) -> None:
-        run = _Run(self.model, self.cnf, _fixed(self.model.rules.shapes, scenario.start))
+        run = _Run(self._model, self.cnf, _fixed(self._model.rules.shapes, scenario.start))
         for options, draws in zip(
             self._steps, itertools.chain(scenario.draws, itertools.repeat({}))
         ):
@@ -252,3 +257,75 @@ def _drawn(move: CompiledMove, draws: dict[str, State]) -> Inputs:
     if len(values) != len(move.draws) or any(v not in s.domain for v, s in zip(values, move.draws)):
         values = tuple(next(iter(shape.domain)) for shape in move.draws)
     return _fixed(move.draws, values)
+
+
+class Sights(NamedTuple):
+    """All the values, and perhaps more, of `see` and of each move's `observe`."""
+
+    see: tuple[Value, ...]
+    observe: Mapping[str, tuple[Value, ...]]
+
+
+def possible_sights(instance: Instance) -> Sights | None:
+    """None if they are too many to list, or if a move may fail."""
+    model = instance.derived(_Rules)
+    faults = [fault for m in model.moves.values() for fault in (m.legality_fails, m.fails)]
+    if any(isinstance(fault, Term) or fault for fault in faults):
+        return None
+    see = values_of(model.see.value)
+    observe = {name: values_of(term) or () for name, term in model.observed.items()}
+    return Sights(see, observe) if see and all(observe.values()) else None
+
+
+class Forecast(NamedTuple):
+    """What comes of a move. Only `lost` is given unless play goes on."""
+
+    lost: bool
+    state: State | None = None
+    seen: Value = None  # the move's `observe`, and then `see`
+    ending: Value = None  # the value of `know`, or 0, if play may end there
+
+
+class _KnownRun(_Run):
+    """A run in which every input is fixed, so that each gate folds to TRUE or FALSE."""
+
+    def _has_choice(self, move: CompiledMove, inputs: Inputs) -> int:
+        return TRUE  # the draw that is given is one
+
+
+def forecast(instance: Instance, state: State, move: Move, draws: State | None) -> Forecast | None:
+    """What both formulas say of a move, with any draws if none are given. None if a rule fails."""
+    model = instance.derived(_Rules)
+    compiled, shapes = model.moves[move.name], model.rules.shapes
+    if any(pick not in shape.domain for pick, shape in zip(move.picks, compiled.picks)):
+        return Forecast(lost=True)
+    inputs = _fixed(compiled.picks, move.picks)
+    if not _are_valid(compiled.picks, inputs):
+        return Forecast(lost=True)
+    if draws and any(value not in shape.domain for value, shape in zip(draws, compiled.draws)):
+        return None
+    run = _KnownRun(model, Cnf(), _fixed(shapes, state))
+    run.step([(TRUE, compiled, inputs | _drawn(compiled, {move.name: draws or ()}))])
+    if run.playing != TRUE:
+        return Forecast(lost=run.lost == TRUE) if run.broken == FALSE else None
+    after, seen = _read(shapes, run.state, {TRUE}), tuple(map(_certain, run.sights[1:]))
+    run.finish()
+    ending = _certain(run.known) if run.playing == TRUE else None
+    return Forecast(False, after, seen, ending) if run.broken == FALSE else None
+
+
+def may_start(instance: Instance, state: State) -> bool:
+    """Whether the Refuter's formula allows this start."""
+    model = instance.derived(_Rules)
+    inputs = _fixed(model.rules.shapes, state)
+    given = Circuit(Cnf(), inputs).literal(model.given.value)
+    return given == TRUE and _are_valid(model.rules.shapes, inputs)
+
+
+def _are_valid(shapes: Sequence[Shape], inputs: Inputs) -> bool:
+    circuit = Circuit(Cnf(), inputs)
+    return all(circuit.literal(shape.valid()) == TRUE for shape in shapes)
+
+
+def _certain(cases: Cases) -> Value:
+    return next((value for value, literal in cases.items() if literal == TRUE), None)

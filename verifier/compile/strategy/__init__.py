@@ -1,0 +1,1 @@
+"""Strategy puzzles compiled: moves tabulated on listed states, and plays as clauses."""

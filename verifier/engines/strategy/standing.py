@@ -1,0 +1,27 @@
+"""The best bounds that any search for one question has shown so far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from verifier.engines.strategy.objective import Chooser
+from verifier.kernel.proofs.strategy import Lower, StartsAlone
+from verifier.language.values import INF, Number
+
+
+class Standing:
+    """Evidence is written only when it is wanted."""
+
+    def __init__(self) -> None:
+        self.low: Number = 0
+        self.high: Number = INF
+        self.lower: Callable[[], Lower] = StartsAlone
+        self.chooser: Chooser | None = None
+
+    def at_least(self, low: Number, lower: Callable[[], Lower]) -> None:
+        if low > self.low:
+            self.low, self.lower = low, lower
+
+    def at_most(self, high: Number, chooser: Chooser) -> None:
+        if high < self.high:
+            self.high, self.chooser = high, chooser

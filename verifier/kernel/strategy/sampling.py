@@ -1,0 +1,73 @@
+"""Seeded samples of states and moves, on which compiled rules are held against the evaluator."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from random import Random
+from typing import TypeVar
+
+from verifier.kernel.evidence import Rejected
+from verifier.language.domains import Array, Permutations, Subsets
+from verifier.language.evaluator import Scope
+from verifier.language.instance import Instance, State
+from verifier.language.tree import Node
+from verifier.language.values import Domain, Move, Value
+
+T = TypeVar("T")
+_FURTHEST = 10_000  # item of a plain domain, since it may be too long to list
+
+
+def disagreement(instance: Instance, state: State, move: Move | None = None) -> Rejected:
+    situation = instance.situation(state, move)
+    return Rejected(f"the compiled rules and the evaluator differ {situation}")
+
+
+class Sampler:
+    def __init__(self, instance: Instance) -> None:
+        self._instance, self._random = instance, Random(0)
+
+    def some(self, items: Sequence[T], most: int) -> list[T]:
+        return self._random.sample(items, min(most, len(items)))
+
+    def member(self, domain: Domain) -> Value:
+        """Of a domain that is not empty. Small sets are as likely as middling ones."""
+        random = self._random
+        if isinstance(domain, Array):
+            return tuple(self.member(domain.element) for _ in range(domain.length))
+        if isinstance(domain, Permutations):
+            return tuple(random.sample(domain.pool, domain.length))
+        if isinstance(domain, Subsets):
+            size = random.randint(0, len(domain.pool)) if domain.length is None else domain.length
+            return frozenset(random.sample(domain.pool, size))
+        return next(islice(domain, random.randrange(min(domain.size, _FURTHEST)), None))
+
+    def moves(self, state: State, most: int) -> list[Move]:
+        """Moves whose picks lie in their domains, whether or not `when` holds: for each rule all
+        of them, or if they are too many, `most` at random."""
+        moves = []
+        for rule in self._instance.puzzle.moves.values():
+            picks, scope = list(rule.picks.items()), self._instance.scope(state)
+            ways = list(islice(self._ways(picks, scope, iter), most + 1))
+            if len(ways) > most:
+                ways = [way for _ in range(most) for way in self._ways(picks, scope, self._one)]
+            moves += [Move(rule.name, way) for way in dict.fromkeys(ways)]
+        return moves
+
+    def _one(self, domain: Domain) -> list[Value]:
+        return [self.member(domain)] if domain else []
+
+    def _ways(
+        self,
+        picks: Sequence[tuple[str, Node]],
+        scope: Scope,
+        take: Callable[[Domain], Iterable[Value]],
+    ) -> Iterator[tuple[Value, ...]]:
+        if not picks:
+            yield ()
+            return
+        name, node = picks[0]
+        for value in take(self._instance.domain(node, scope)):
+            scope[name] = value
+            for later in self._ways(picks[1:], scope, take):
+                yield value, *later
