@@ -1,6 +1,8 @@
+import os
 import re
 import signal
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
 from multiprocessing import get_context
@@ -123,18 +125,20 @@ def test_two_dicts_keep_their_own_certificates(tmp_path):
     assert (first.verdict, second.verdict) == ("proved", "refuted")
 
 
-def test_ctrl_c_stops_the_workers_of_a_thread_pool():
+@pytest.mark.parametrize(("pool", "processes"), [("Thread", 2), ("Process", 4)])
+def test_ctrl_c_stops_the_workers_of_an_executor(pool, processes):
     program = f"""
 import verifier
-from concurrent.futures import ThreadPoolExecutor
-with ThreadPoolExecutor(2) as threads:
+from concurrent.futures import {pool}PoolExecutor
+with {pool}PoolExecutor(2) as pool:
     sides = {{"sides": [2, 3, 4]}}
-    verifier.sweep({DIE!r}, {ENDLESS!r}, sides, executor=threads, time_limit=None)
+    verifier.sweep({DIE!r}, {ENDLESS!r}, sides, executor=pool, time_limit=None)
 """
     with started("-c", program, command=[sys.executable], preexec_fn=heed_ctrl_c) as process:
-        wait_until(lambda: len(process.children()) == 2)
-        workers = process.children()
-        process.send_signal(signal.SIGINT)
+        wait_until(lambda: len(process.children(recursive=True)) == processes)
+        workers = process.children(recursive=True)
+        time.sleep(0.2)  # for the last of them to be put to work
+        os.killpg(process.pid, signal.SIGINT)
         assert process.wait(PATIENCE) == -signal.SIGINT
         assert not any(worker.is_running() for worker in workers)
 

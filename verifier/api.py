@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from fractions import Fraction
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypedDict, Unpack
 
 from verifier import sources
 from verifier.kernel.evidence import Rejected as Rejected
@@ -176,20 +176,29 @@ def _bytes(limit: Any) -> int:
 
 
 class _Call:
-    """Runs an executor's jobs. Those in this process's threads stop once it is abandoned."""
+    """Runs an executor's jobs, and stops them once the call is abandoned or interrupted."""
 
-    is_abandoned = False
+    # An executor's process has only a copy of the call, but gets its own Ctrl-C.
+    _interrupted: ClassVar[set[bytes]] = set()
+
+    def __init__(self) -> None:
+        self._key, self._is_abandoned = os.urandom(8), False
 
     def run(self, job: Job) -> Reply:
-        with Pool() as pool:
-            return next(pool.run([job], self._require_wanted))[1]
+        self._require_wanted()
+        try:
+            with Pool() as pool:
+                return next(pool.run([job], self._require_wanted))[1]
+        except KeyboardInterrupt:
+            self._interrupted.add(self._key)
+            raise
 
     def _require_wanted(self, *_: object) -> None:
-        if self.is_abandoned:
+        if self._is_abandoned or self._key in self._interrupted:
             raise Unknown("the call was abandoned")
 
     def abandon(self) -> None:
-        self.is_abandoned = True
+        self._is_abandoned = True
 
 
 def _results(tasks: Iterable[Task], executor: Executor | None) -> list[Any]:

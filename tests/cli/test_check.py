@@ -129,8 +129,8 @@ def test_no_text_from_a_file_writes_a_line_of_the_output(tmp_path):
 def test_require_rules_takes_no_weaker_evidence(tmp_path):
     ask = ["ask", "first-ace", "P(next_card == ('K', 'H'), given=first_ace_there)"]
     ask += ["--certificates", tmp_path, "--engine", "search"]
-    assert "the compiled rules]" in verifier(*ask).stdout
-    assert "the compiled rules]" in verifier("check", tmp_path).stdout
+    assert "recomputed from the compiled rules]" in verifier(*ask).stdout
+    assert "recomputed from the compiled rules]" in verifier("check", tmp_path).stdout
     for command in (ask, ["check", tmp_path]):
         done = verifier(*command, "--require", "rules", "--time-limit", 1)
         assert (done.returncode, done.stdout[:7]) == (3, "UNKNOWN")

@@ -75,3 +75,16 @@ def test_a_saved_certificate_that_meets_a_limit_costs_only_time(tmp_path):
         sparse.truncate(400_000_000)
     assert verifier(*prove, "--memory-limit", "150M").returncode == 0
     assert saved.read_bytes() == whole
+
+
+def test_a_file_that_is_slow_to_read_costs_only_itself(tmp_path):
+    """Reading is made endless, since how long a real file takes depends on the machine."""
+    endless = after(
+        "from verifier import sources; read = sources.read_named\n"
+        "sources.read_named = lambda name: any(0 for _ in iter(int, 1)) if name == 'slow' "
+        "else read(name)"
+    )
+    die = write(tmp_path / "die.toml", "sides == 6")
+    done = verifier("prove", "slow", die, "--time-limit", 1, command=endless)
+    assert "slow: this takes over 1 s to read" in done.stderr
+    assert "1 proved, 1 error" in done.stdout

@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from verifier import sources
+from verifier.cli import running
 from verifier.cli.console import UNEXPECTED, Console
 from verifier.language.errors import Place, PuzzleError
 from verifier.report import wording
@@ -53,7 +53,7 @@ def _rechecks(arguments: Namespace, console: Console) -> Iterator[Recheck]:
         memory_limit=arguments.memory_limit,
         exact_text=arguments.json,
     )
-    against = None if arguments.against is None else sources.read_named(arguments.against)
+    against = None if arguments.against is None else running.read(arguments.against, options)
     for name in arguments.certificates:
         paths = [name]
         if os.path.isdir(name):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from argparse import Namespace
+from collections.abc import Iterable
 from pathlib import Path
 
 from verifier import sources
@@ -53,7 +54,8 @@ class _Export:
         self.base = outputs.stem_for(usual, firsts, self.origin)
 
     def write(self) -> list[str]:
-        texts, earlier = self._texts(), self._earlier()
+        texts = self._texts()
+        earlier = self._earlier(texts)
         for path in texts:
             if path not in earlier and outputs.head(path):
                 raise outputs.refusal(path, "an export of this question")
@@ -78,12 +80,13 @@ class _Export:
                 texts[f"{base}.{ending}"] = heading + text
         return texts
 
-    def _earlier(self) -> set[str]:
+    def _earlier(self, planned: Iterable[str]) -> set[str]:
         folder, name = os.path.split(self.base)
         named = re.compile(re.escape(name) + r"(-\d+)?\.(cnf|pbtxt)")
         paths = (os.path.join(folder, f) for f in os.listdir(folder or ".") if named.fullmatch(f))
         problems = set(filter(self._is_ours, paths))
-        proofs = (path.removesuffix(".cnf") + _PROOF for path in problems if path.endswith(".cnf"))
+        formulas = (path for path in (*problems, *planned) if path.endswith(".cnf"))
+        proofs = (path.removesuffix(".cnf") + _PROOF for path in formulas)
         return problems | {p for p in proofs if re.fullmatch(rb"[-\dd\s]+", outputs.head(p))}
 
     def _is_ours(self, path: str) -> bool:

@@ -9,17 +9,30 @@ from typing import Any
 from verifier import sources
 from verifier.cli import params
 from verifier.cli.console import Console
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import Place, PuzzleError
+from verifier.language.puzzle import Puzzle
 from verifier.results import Json, Verdict
-from verifier.run import planning, store
+from verifier.run import confinement, planning, store
 from verifier.run.pool import Pool
 from verifier.run.tasks import Done, Options, Task
+
+_LEAST_READING = 1  # seconds that a file may take to read, however short the time limit is
 
 
 def options(arguments: Namespace, **chosen: Any) -> Options:
     names = ("engine", "cross_check", "require", "time_limit", "memory_limit", "certificates")
     given = {name: getattr(arguments, name) for name in names} | {"exact_text": arguments.json}
     return Options(**given | chosen)
+
+
+def read(name: str, options: Options, is_bundled: bool = False) -> Puzzle:
+    seconds = max(options.time_limit, _LEAST_READING)
+    try:
+        with confinement.processor_limit(seconds):
+            return sources.read_bundled(name) if is_bundled else sources.read_named(name)
+    except confinement.Overdue:
+        message = f"this takes over {seconds:g} s to read; split it, or raise --time-limit"
+        raise PuzzleError(message, Place(name)) from None
 
 
 def entry(done: Done) -> Json:
@@ -63,12 +76,11 @@ def verdicts(
 def _claim_tasks(arguments: Namespace, options: Options, console: Console) -> Iterator[Task]:
     """Among several puzzles, a parameter applies to those that have it, and some must."""
     names = sources.expand(arguments.puzzles) or sources.FOUNDING
-    read = sources.read_named if arguments.puzzles else sources.read_bundled
     written = params.split(arguments.params)
     unused = set(written) if len(names) > 1 else set()
     for file, name in zip(names, sources.unique_names(names)):
         try:
-            puzzle = read(file)
+            puzzle = read(file, options, is_bundled=not arguments.puzzles)
             unused -= set(puzzle.params)
             own = {k: v for k, v in written.items() if k in puzzle.params or len(names) == 1}
             grid = params.grid(puzzle, own, options)
@@ -80,6 +92,6 @@ def _claim_tasks(arguments: Namespace, options: Options, console: Console) -> It
 
 
 def question_tasks(arguments: Namespace, options: Options) -> Iterator[Task]:
-    puzzle = sources.read_named(arguments.puzzle)
+    puzzle = read(arguments.puzzle, options)
     grid = params.grid(puzzle, params.split(arguments.params), options)
     return planning.question_tasks(puzzle, arguments.expression, grid, options)
