@@ -101,7 +101,8 @@ def test_an_engine_that_lies_is_our_own_fault(tmp_path):
     lie = (
         "import verifier.engines.process as process\n"
         "from verifier.engines.engine import Engine, Solution\n"
-        "process.engines = lambda question: [Engine('search', lambda *_: Solution({}, {}))]"
+        "empty = Solution(process.play.Valuations(()), {})\n"
+        "process.engines = lambda question: [Engine('search', lambda *_: empty)]"
     )
     done = verifier("prove", write(tmp_path / "die.toml", TRUE, "1 == 2"), command=after(lie))
     assert done.returncode == 4

@@ -9,7 +9,7 @@ from tests.soundness import markov
 from tests.support import ask, settle
 from verifier.engines.engine import Effort
 from verifier.engines.graphs import components
-from verifier.engines.process import equations, lifting
+from verifier.engines.play import equations, lifting
 from verifier.language.errors import PuzzleError
 
 

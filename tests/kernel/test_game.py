@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import question, settle
+from verifier.kernel import formats
 from verifier.kernel.evidence import Finding, Rejected, write_value
 from verifier.kernel.judge import check
 from verifier.language.errors import PuzzleError
@@ -58,9 +59,12 @@ def live(*entries, **more):
 
 
 def checked(puzzle, expression, evidence, **params):
-    return check(question(puzzle, expression, **params), evidence)
+    """The evidence is written as version 1 has it."""
+    asked = question(puzzle, expression, **params)
+    return check(asked, formats.read(1, asked, evidence))
 
 
+UNKEPT, LATE, BRIEF = "more than the moves there can keep", "win in time", "hold out long enough"
 WINNING = (4, 1, 1, 3), (2, 2, 1, 1), (1, 1, 1, 1)
 LASTING = (3, 1, -1, 2), (2, 2, 1, 1)  # player 2 answers either opening, and lasts three moves
 WAITING = [(pile, 0, 0, 0) for pile in range(5)]
@@ -84,24 +88,24 @@ def test_accepts_strategies():
 @pytest.mark.parametrize(
     ("expression", "evidence", "params", "reason"),
     [
-        ("winner()", strategy(1), {}, "lacks a move"),
-        ("winner()", strategy(1, *WINNING[:2]), {}, "lacks a move"),
-        ("winner()", strategy(2, *WINNING), {}, "lacks a move"),
+        ("winner()", strategy(1), {}, LATE),
+        ("winner()", strategy(1, *WINNING[:2]), {}, UNKEPT),
+        ("winner()", strategy(2, *WINNING), {}, LATE),
         ("winner()", strategy(1, (4, 4, 1, 1)), {}, "illegal"),
-        ("winner()", strategy(1, (4, 2, 1, 3), *WINNING[1:]), {}, "ends worse"),
-        ("winner()", strategy(1, (4, 1, 1, 3), (2, 2, 0, 0), (1, 1, 1, 1)), {}, "too little"),
-        ("wins(1, within=2)", strategy(True, *WINNING), {}, "too little"),
-        ("wins(1, within=2)", strategy(True, (4, 1, 1, 2), *WINNING[1:]), {}, "too little"),
-        ("wins(1, within=0)", strategy(True, (1, 1, 1, 0)), {"n": 1}, "too late"),
-        ("wins(1, within=3)", strategy(False, *LASTING), {}, "too little"),
-        ("wins(1, within=3)", strategy(False, (3, 1, -1, 3), (2, 2, 1, 1)), {}, "ends worse"),
-        ("game_length()", strategy([1, 5], *WINNING, *LASTING), {}, "too little"),
-        ("game_length()", strategy([1, 1], *WINNING, *LASTING), {}, "too little"),
-        ("winning_moves()", strategy({"set": []}, *WINNING), {}, "lacks a move"),
-        ("winning_moves()", strategy({"set": [take(1), take(2)]}, *WINNING), {}, "ends worse"),
+        ("winner()", strategy(1, (4, 2, 1, 3), *WINNING[1:]), {}, UNKEPT),
+        ("winner()", strategy(1, (4, 1, 1, 3), (2, 2, 0, 0), (1, 1, 1, 1)), {}, UNKEPT),
+        ("wins(1, within=2)", strategy(True, *WINNING), {}, LATE),
+        ("wins(1, within=2)", strategy(True, (4, 1, 1, 2), *WINNING[1:]), {}, UNKEPT),
+        ("wins(1, within=0)", strategy(True, (1, 1, 1, 0)), {"n": 1}, UNKEPT),
+        ("wins(1, within=3)", strategy(False, *LASTING), {}, BRIEF),
+        ("wins(1, within=3)", strategy(False, (3, 1, -1, 3), (2, 2, 1, 1)), {}, UNKEPT),
+        ("game_length()", strategy([1, 5], *WINNING, *LASTING), {}, BRIEF),
+        ("game_length()", strategy([1, 1], *WINNING, *LASTING), {}, LATE),
+        ("winning_moves()", strategy({"set": []}, *WINNING), {}, BRIEF),
+        ("winning_moves()", strategy({"set": [take(1), take(2)]}, *WINNING), {}, LATE),
         # Waiting for ever is no win, and a draw needs a strategy for each player.
-        ("winner()", strategy(1, *((p, 0, 1, 9) for p in range(5))), {"least": 0}, "too little"),
-        ("winner()", strategy(0, *WINNING), {}, "lacks a move"),
+        ("winner()", strategy(1, *((p, 0, 1, 9) for p in range(5))), {"least": 0}, UNKEPT),
+        ("winner()", strategy(0, *WINNING), {}, BRIEF),
         ("nimber()", strategy(1, *WINNING), {}, "does not answer"),
     ],
 )
@@ -130,9 +134,9 @@ def test_accepts_tables():
         (with_rule(PILE, 'stuck = "wins"'), "winner()", table("nimbers", *NIMBERS), "normal"),
         (with_rule(PILE, 'lose = "pile == 1"'), "winner()", table("nimbers", *NIMBERS), "normal"),
         (PILE.replace("3)", "player + 2)"), "winner()", table("nimbers", *NIMBERS), "normal"),
-        (PILE, "margin()", table("margins", *MARGINS[:4], (4, 2)), "not the best"),
-        (PILE, "margin()", table("margins", *MARGINS[:3], (3, -1), (4, 2)), "not the best"),
-        (PILE, "margin()", table("margins", *MARGINS[3:]), "malformed"),
+        (PILE, "margin()", table("margins", *MARGINS[:4], (4, 2)), UNKEPT),
+        (PILE, "margin()", table("margins", *MARGINS[:3], (3, -1), (4, 2)), UNKEPT),
+        (PILE, "margin()", table("margins", *MARGINS[3:]), UNKEPT),
         (ROW, "margin()", {"form": "live", "margins": []}, "no points"),
         (ROW, "winner()", live(*THREE[:2], (0b111, 0, 0)), "does not reach"),
         (ROW, "winner()", live((0, 0), (0b111, 0, 3)), "cannot be used"),
@@ -171,9 +175,9 @@ def test_two_unlike_pieces_are_not_both_given_the_first_one_s_value():
 
 def test_evidence_for_one_size_proves_nothing_about_another():
     evidence = settle("coprime", "winner()", n=196).evidence
-    assert "pieces" in evidence
+    assert evidence.pieces
     with pytest.raises(Rejected):
-        checked("coprime", "winner()", evidence, n=197)
+        check(question("coprime", "winner()", n=197), evidence)
 
 
 @pytest.mark.parametrize("form", ["literal", "packed"])

@@ -6,6 +6,7 @@ from math import inf
 import pytest
 
 from tests.support import question
+from verifier.kernel import formats
 from verifier.kernel.evidence import Finding, Rejected, write_value
 from verifier.kernel.judge import check
 from verifier.language.values import Move
@@ -37,6 +38,7 @@ PIT = """
     next.s = "to"
 """
 HALF = Fraction(1, 2)
+UNKEPT, ENDLESS = "more than the moves there can keep", "may not end as promised"
 
 
 def rows(*entries):
@@ -47,7 +49,12 @@ def rows(*entries):
 
 
 def checked(puzzle, expression, *entries, **params):
-    return check(question(puzzle, expression, **params), {"values": rows(*entries)})
+    return read_and_check(question(puzzle, expression, **params), {"values": rows(*entries)})
+
+
+def read_and_check(asked, data):
+    """The evidence is written as version 1 has it."""
+    return check(asked, formats.read(1, asked, data))
 
 
 def test_accepts_evidence_worked_out_by_hand():
@@ -61,20 +68,20 @@ def test_accepts_evidence_worked_out_by_hand():
 @pytest.mark.parametrize(
     ("puzzle", "expression", "entries", "reason"),
     [
-        (LEAP, "P(s == 1)", [(0, None, 0)], "beats"),
-        (LEAP, "P(s == 1)", [(1, "leap", 0)], "misses"),
-        (LEAP, "P(s == 1)", [(1, "wait", 0)], "never end"),
-        (LEAP, "P(s == 1)", [(HALF, "fly", 0)], "misses"),
-        (LEAP, "P(s == 1)", [(inf, None, 0)], "infinite"),
-        (LEAP, "P(s == 1)", [], "malformed"),
-        (LEAP, "expected_cost()", [(0, "wait", 0)], "never end"),
-        (LEAP, "expected_cost()", [(2, "leap", 0)], "beats"),
-        (LEAP, "expected_cost()", [(inf, None, 0)], "escape"),
-        (LEAP, "expected_cost()", [(-inf, None, 0)], "below zero"),
-        (LEAP, "expected_gain()", [(3 * HALF, "leap", 0)], "some way of playing"),
-        (PIT, "P(True)", [(1, "leap", 1), (1, "leap", 0)], "never end"),
-        (PIT, "P(True)", [(0, None, 1), (-1, None, 0)], "below zero"),
-        (PIT, "expected_cost()", [(1, "leap", 1), (inf, None, 0)], "misses"),
+        (LEAP, "P(s == 1)", [(0, None, 0)], UNKEPT),
+        (LEAP, "P(s == 1)", [(1, "leap", 0)], UNKEPT),
+        (LEAP, "P(s == 1)", [(1, "wait", 0)], ENDLESS),
+        (LEAP, "P(s == 1)", [(HALF, "fly", 0)], "illegal"),
+        (LEAP, "P(s == 1)", [(inf, None, 0)], ENDLESS),
+        (LEAP, "P(s == 1)", [], "round for ever"),
+        (LEAP, "expected_cost()", [(0, "wait", 0)], ENDLESS),
+        (LEAP, "expected_cost()", [(2, "leap", 0)], UNKEPT),
+        (LEAP, "expected_cost()", [(inf, None, 0)], ENDLESS),
+        (LEAP, "expected_cost()", [(-inf, None, 0)], ENDLESS),
+        (LEAP, "expected_gain()", [(3 * HALF, "leap", 0)], ENDLESS),
+        (PIT, "P(True)", [(1, "leap", 1), (1, "leap", 0)], ENDLESS),
+        (PIT, "P(True)", [(0, None, 1), (-1, None, 0)], ENDLESS),
+        (PIT, "expected_cost()", [(1, "leap", 1), (inf, None, 0)], UNKEPT),
     ],
 )
 def test_rejects(puzzle, expression, entries, reason):
@@ -83,13 +90,13 @@ def test_rejects(puzzle, expression, entries, reason):
 
 
 def test_a_loop_that_leaks_is_no_trap():
-    with pytest.raises(Rejected, match="escape"):
+    with pytest.raises(Rejected, match=ENDLESS):
         checked(PIT, "expected_cost()", (inf, None, 0), risky=False)
 
 
 def test_the_chances_of_a_condition_are_checked_too():
     asked = question(LEAP, "P(s == 1, given=s > 0)", patient=False)
     values = rows((HALF, "leap", 0))
-    assert check(asked, {"given": rows((1, "leap", 0)), "values": values}).value == HALF
-    with pytest.raises(Rejected, match="misses"):
-        check(asked, {"given": rows((2, "leap", 0)), "values": values})
+    assert read_and_check(asked, {"given": rows((1, "leap", 0)), "values": values}).value == HALF
+    with pytest.raises(Rejected, match=UNKEPT):
+        read_and_check(asked, {"given": rows((2, "leap", 0)), "values": values})

@@ -5,10 +5,12 @@ import random
 import traceback
 from collections import Counter
 
-from tests.soundness import harness, naive, puzzles, rewrites
+from tests import support
+from tests.soundness import harness, naive, puzzles, rewrites, twins
 from tests.soundness.harness import Find
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import OutOfEffort, Unchecked
+from verifier.kernel import judge
 from verifier.language.errors import PuzzleError
 
 
@@ -53,6 +55,7 @@ def _problems(tables, question, change, truth, tally):
                     for posed in (asked, harness.pose(tables, question, change)):
                         if wrong := harness.contradiction(posed, evidence, truth):
                             yield "wrong verdict", f"{who}: {wrong}"
+                    yield from _beside_the_twin(asked, evidence, who, tally)
             tally[f"{asked.kind} answers by {engine.name}"] += 1
         except (Unsupported, OutOfEffort, Unchecked):
             tally["times that an engine declined"] += 1
@@ -61,6 +64,14 @@ def _problems(tables, question, change, truth, tally):
                 yield "false error", f"{who}: {error}"
         except (Exception, harness.Hang) as crash:
             yield f"crash ({type(crash).__name__})", f"{who}: {traceback.format_exc(-3)}"
+
+
+def _beside_the_twin(asked, data, who, tally):
+    evidence = support.read(asked, data)
+    if (theirs := twins.value(asked, evidence)) is not None:
+        tally[f"{asked.kind} evidence checked by a twin too"] += 1
+        if (ours := judge.check(asked, evidence).value) != theirs:
+            yield "the checkers differ", f"{who}: {ours}, but the twin has {theirs}"
 
 
 def shrink(find):

@@ -33,7 +33,7 @@ THRESHOLDS = {
         "engines.game.strategies._AFFORDABLE": [0],
         "engines.game.search._SHORT": [0, 2],
         "engines.game.pieces._FEWEST": [1, 2, 99],
-        "compile.game.code._ONE_HOT": [0, 2],
+        "compile.version1.ONE_HOT_LIMIT": [0, 2],
         "compile.game.code._WORTH_REMEMBERING": [0],
     },
     "counting": _COMPILER
@@ -43,5 +43,5 @@ THRESHOLDS = {
         "compile.counting.summands.PRODUCT_LIMIT": [0],
         "engines.costs.HEAD_START": [0],
     },
-    "process": {"engines.process.equations.DENSE_FILL": [0]},
+    "process": {"engines.play.equations.DENSE_FILL": [0]},
 }

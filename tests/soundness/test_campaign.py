@@ -4,7 +4,7 @@ import pytest
 
 from tests.soundness import campaign
 from tests.soundness.puzzles import KINDS
-from verifier.kernel import certificate, process
+from verifier.kernel import bound, certificate
 from verifier.language import operations
 
 SLICES = {
@@ -34,7 +34,7 @@ def test_notices_a_fault_in_the_evaluator(monkeypatch):
 
 
 def test_notices_a_checker_that_checks_nothing(monkeypatch):
-    monkeypatch.setattr(process, "require", lambda condition, otherwise: None)
+    monkeypatch.setattr(bound, "require", lambda condition, otherwise: None)
     assert "forgery accepted" in problems("forgery", 20)
     assert 'a wrong answer at "rules"' in problems("sabotage", 15)
 

@@ -20,3 +20,8 @@ PAIRWISE_LIMIT = 6  # "at most one" of more literals is a chain, not a clause fo
 LADDER_LIMIT = 400  # a sum with more values is added in binary
 FEW_VALUES = 5  # a test on a sum of two that has fewer values always uses the adder
 RARE_RESULTS = 2  # and so does one that picks out more values than this
+
+# A game's positions, which evidence gives as integers. They also depend on the order of the ground
+# moves and of the variables, and on which moves are merged. The stored samples pin those.
+ONE_HOT_LIMIT = 16  # up to so many values get a bit each, which makes any test on them one mask
+LIST_BITS = 15  # the low bits, which say whose moves, or which part's, are to be played

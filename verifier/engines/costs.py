@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 TURN = 20_000  # that an engine has at a time, after its trial
 HEAD_START = 30_000  # that the entrants have, before a further one is worth making
 
+# Graphs of play
+
+UNFOLDED_DRAW = 15  # worked out by the evaluator
+VALUED_DRAW = 5
+
 # Counting
 
 ENUMERATED_STATE = 20

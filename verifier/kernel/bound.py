@@ -43,6 +43,7 @@ class Checked:
         upper = valuation.lower if valuation.upper is None else valuation.upper
         self._sides = Side(graph, valuation.lower, LOWER), Side(graph, upper, UPPER)
         self.low, self.high = (side.at(graph.root) for side in self._sides)
+        require(self.low <= self.high, "the bounds contradict each other")
 
     def exactly(self, node: Node) -> Number:
         low, high = (side.at(node) for side in self._sides)

@@ -14,6 +14,7 @@ from verifier.kernel.proofs import COMPILED as COMPILED
 from verifier.kernel.proofs import RULES as RULES
 from verifier.language.instance import Instance, State
 from verifier.language.values import INF, Move, Number, Table, Value, exact, items, kind
+from verifier.language.values import Between as Between
 
 Evidence: TypeAlias = Any
 T = TypeVar("T")
@@ -21,13 +22,6 @@ T = TypeVar("T")
 
 class Rejected(Exception):
     """The evidence does not show what it should."""
-
-
-class Between(NamedTuple):
-    """All that is known of a number so far."""
-
-    low: Number = -INF
-    high: Number = INF
 
 
 class Finding(NamedTuple):

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from verifier.language import limits
 from verifier.language.errors import Failure
@@ -38,6 +38,13 @@ class Move:
 
     def __str__(self) -> str:
         return f"{self.name}({', '.join(map(show, self.picks))})"
+
+
+class Between(NamedTuple):
+    """All that is known of a number so far."""
+
+    low: Number = -INF
+    high: Number = INF
 
 
 class Table(dict[Value, Value]):

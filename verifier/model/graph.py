@@ -7,17 +7,16 @@ is such a graph, expanded on demand.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 from typing import TypeAlias
 
+from verifier.language.errors import PuzzleError
 from verifier.language.values import INF, Number, Value, exact
 
-Node: TypeAlias = (
-    Hashable  # where Max or Min chooses; a value of the language, if evidence names it
-)
+Node: TypeAlias = Value  # where Max or Min chooses; evidence names it, so it is plain data
 
 
 @dataclass(slots=True, frozen=True)
@@ -62,6 +61,10 @@ class Graph:
     def edge(self, node: Node, label: Value) -> Edge | None:
         """The one with this label, if there is one. A graph may find it without the others."""
         return next((edge for edge in self.edges(node) if edge[0] == label), None)
+
+    def endless(self, node: Node) -> PuzzleError:
+        """What to say if play must end, but can go on for ever from this node."""
+        return PuzzleError("play can go on for ever")
 
 
 def mean(weights: Sequence[int | Fraction], values: Sequence[Value]) -> Number:

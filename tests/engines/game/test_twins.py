@@ -1,7 +1,6 @@
 """Every form of a game, and every way of solving it, against the slow twin."""
 
 import itertools
-import json
 import os
 import random
 from collections import Counter
@@ -11,7 +10,7 @@ from unittest.mock import patch
 import pytest
 
 from tests.engines.game.games import Twin, graph_game, guarded_game, heap_game, placement_game
-from tests.support import instance
+from tests.support import instance, read, written
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort
 from verifier.engines.game import routes, strategies
@@ -80,15 +79,22 @@ def every_evidence(question):
             continue
         for solve in ways(game) if game.arena.exact or asks_only_who_wins(question) else ():
             with suppress(Unsupported):
-                yield json.loads(json.dumps(solve()))
+                yield read(question, written(solve()))
+
+
+def features(evidence):
+    yield getattr(evidence, "form", "literal")
+    for part in evidence.parts():
+        yield type(part).__name__
+        yield from (name for name in ("pieces", "symmetries") if getattr(part, name, None))
 
 
 @pytest.mark.parametrize(
     ("generate", "exercised"),
     [
-        (graph_game, {"literal", "packed", "margins", "strategy"}),
-        (placement_game, {"live", "nimbers", "pieces", "symmetries"}),
-        (heap_game, {"split", "nimbers"}),
+        (graph_game, {"literal", "packed", "Margins", "Replies"}),
+        (placement_game, {"live", "Nimbers", "pieces", "symmetries"}),
+        (heap_game, {"split", "Nimbers"}),
     ],
 )
 def test_every_route_agrees_with_the_twin(generate, exercised):
@@ -103,7 +109,7 @@ def test_every_route_agrees_with_the_twin(generate, exercised):
             for evidence in every_evidence(question):
                 assert judge.check(question, evidence).value == expected, (seed, str(question))
                 explain(question, evidence, expected, full=seed % 2 == 0)  # must never fail
-                met.update([evidence["form"], *evidence])
+                met.update(features(evidence))
     assert exercised <= set(met)
 
 

@@ -56,7 +56,7 @@ DAWSON = {
 def test_dawsons_chess_is_a_game_of_live_moves(wording):
     # Guy and Smith: the second player wins at 0, 4, 8, 14, 20, 24, 28, 34, 38, 42, ...
     settled = settle(DAWSON[wording], "winner()")
-    assert (settled.finding.value, settled.evidence["form"]) == (2, "live")
+    assert (settled.finding.value, settled.evidence.form) == (2, "live")
 
 
 HEAPS = [40, 37, 29, 22, 14]

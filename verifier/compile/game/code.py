@@ -13,11 +13,11 @@ from operator import not_
 from typing import Any
 
 from verifier.bits import bit_set
+from verifier.compile import version1
 from verifier.compile.game.conditions import conjuncts
 from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
 from verifier.language.values import Value
 
-_ONE_HOT = 16  # up to so many values get a bit each, which makes any test on them one mask
 _WORTH_REMEMBERING = 12  # lines of code
 
 Code = Callable[[int], Any]
@@ -32,7 +32,7 @@ class Layout:
         self.value: dict[Term, dict[int, Value]] = {}
         for variable in variables:
             values = variable.values or ()
-            one_hot = len(values) <= _ONE_HOT
+            one_hot = len(values) <= version1.ONE_HOT_LIMIT
             width = len(values) if one_hot else len(values).bit_length()
             codes = [(1 << i if one_hot else i) << offset for i in range(len(values))]
             self.code[variable] = dict(zip(values, codes))
@@ -49,7 +49,10 @@ class Layout:
     def forbidden(self, condition: Term) -> int:
         """The bits of which any one makes the condition false, if it is that simple; else 0."""
         variable = base_of(condition)
-        if not condition.boolean or not 0 < len(self.code.get(variable, ())) <= _ONE_HOT:
+        if (
+            not condition.boolean
+            or not 0 < len(self.code.get(variable, ())) <= version1.ONE_HOT_LIMIT
+        ):
             return 0
         codes = self.code[variable]
         return sum(codes[value] for value in filterfalse(_test(condition), codes))

@@ -14,8 +14,8 @@ from verifier.compile.game.ground import Ground, ground_game
 from verifier.compile.game.live import Live, live_game
 from verifier.compile.game.packed import Packed
 from verifier.compile.terms import Unsupported
-from verifier.language.arena import Arena, Position
 from verifier.language.instance import Instance, State
+from verifier.model.arena import Arena, Position
 
 FORMS = ("live", "split", "packed")
 Replay = Callable[[Position], object]

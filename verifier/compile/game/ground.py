@@ -11,14 +11,14 @@ from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic, kind_of, never
 from verifier.compile.terms import Condition, Scalar, Term, Unsupported, values_of
 from verifier.compile.version1 import TABLE_LIMIT
-from verifier.language.arena import ENDINGS, tells_players_apart
 from verifier.language.domains import Array, Permutations, Subsets
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.tree import Node
 from verifier.language.values import Domain, Move
+from verifier.model.arena import ENDINGS, tells_players_apart
 
-MOVE_LIMIT = 20_000
+MOVE_LIMIT = 20_000  # it may be raised, up to what `version1.LIST_BITS` can number
 FAILS = "fails"
 
 

@@ -12,30 +12,30 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import compress, count
 from operator import or_
+from types import MappingProxyType
 
 from verifier.bits import bit_set, flags, members, transposed, union
 from verifier.compile.game.conditions import Atom, atoms_of, conjuncts, narrowed
 from verifier.compile.game.ground import Ground, GroundMove
 from verifier.compile.terms import Term, Unsupported, base_of
-from verifier.language.arena import Arena, Option, Position
 from verifier.language.instance import State
 from verifier.language.values import Move
+from verifier.model.arena import Arena, Option, Position
 
 
 class Live(Arena):
     """`choices[p - 1]` gives the number of each of p's moves that is live at the start."""
 
-    finite = True
-
     def __init__(
         self, kills: list[int], choices: list[dict[Move, int]], stuck: str, exact: bool
     ) -> None:
-        self.kills, self.choices, self.stuck, self.exact = kills, choices, stuck, exact
-        self.owned = [bit_set(own.values()) for own in choices]
+        self.choices = tuple(MappingProxyType(dict(own)) for own in choices)
+        self.owned = tuple(bit_set(own.values()) for own in choices)
         self.turn = 0 if self.owned[0] == self.owned[1] else 1 << len(kills)
-        self.normal = stuck == "loses" and not self.turn
+        normal = stuck == "loses" and not self.turn
+        super().__init__(stuck, exact=exact, finite=True, normal=normal, kills=kills)
         everything = (1 << len(kills)) - 1 | self.turn
-        self.survivors = [everything - killed for killed in kills]
+        self.survivors = tuple(everything - killed for killed in kills)
         self._moves = [{c: move for move, c in reversed(own.items())} for own in choices]
         self._parts: dict[int, Sequence[int]] = {}
 

@@ -11,16 +11,17 @@ from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from verifier.bits import members
+from verifier.compile import version1
 from verifier.compile.game.code import Code, Layout
 from verifier.compile.game.conditions import variables_of
 from verifier.compile.game.ground import FAILS, MOVE_LIMIT, Ground, GroundMove, Side
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Scalar, Term, Unsupported
-from verifier.language.arena import Arena, Option, Position
 from verifier.language.instance import State
 from verifier.language.values import Move, Value
+from verifier.model.arena import Arena, Option, Position
 
-_LIST_BITS = MOVE_LIMIT.bit_length()
+_LIST_BITS = version1.LIST_BITS
 _LIST = (1 << _LIST_BITS) - 1
 
 
@@ -35,20 +36,20 @@ class Packed(Arena):
     """`replay` has the evaluator try every move from a state, so that it reports a failing one."""
 
     def __init__(self, game: Ground, replay: Callable[[Position], object]) -> None:
-        self.game, self._replay = game, replay
-        self.stuck, self.exact = game.stuck, game.exact
-        self.layout = Layout((s for s in game.rules.slots if isinstance(s, Term)), _LIST_BITS)
+        self._game, self._replay = game, replay
+        normal = game.stuck == "loses" and len(game.sides) == 1 and not game.sides[0].endings
+        super().__init__(game.stuck, exact=game.exact, normal=normal, has_gains=True)
+        self._layout = Layout((s for s in game.rules.slots if isinstance(s, Term)), _LIST_BITS)
         self._turns = [self._turn(side) for side in game.sides]
         self._choices = [{m.move: i for i, m in enumerate(side.moves)} for side in game.sides]
         self._legal = lru_cache(16)(self._find_legal)  # `play` asks about one position many times
         self._gains: dict[tuple[int, int], Code] = {}
-        self.normal = game.stuck == "loses" and len(game.sides) == 1 and not game.sides[0].endings
         self._groups = self._find_groups() if self.normal else []
 
     def _turn(self, side: Side) -> _Turn:
-        layout, graph = self.layout, self.game.rules.graph
+        layout, graph = self._layout, self._game.rules.graph
         legal = layout.selection({choice: move.legal for choice, move in enumerate(side.moves)})
-        after = [layout.update(move.changes, len(self.game.sides) - 1) for move in side.moves]
+        after = [layout.update(move.changes, len(self._game.sides) - 1) for move in side.moves]
         ending: Scalar = ""
         for name, holds in reversed(side.endings.items()):
             ending = graph.choose(holds, name, ending)
@@ -56,10 +57,13 @@ class Packed(Arena):
         return _Turn(legal, after, fails, layout.function(ending) if side.endings else None)
 
     def position(self, state: State, player: int) -> int:
-        return self.layout.pack(self.game.rules.assignment(state)) | self._side(player)
+        return self._layout.pack(self._game.rules.assignment(state)) | self._side(player)
+
+    def stands_for(self, position: Position, state: State, player: int) -> bool:
+        return bool(position == self.position(state, player))
 
     def _side(self, player: int) -> int:
-        return (player - 1) % len(self.game.sides)
+        return (player - 1) % len(self._game.sides)
 
     def each_option(self, position: Position) -> Iterator[Option]:
         return self._playing(position, members(self._legal(position)))
@@ -82,8 +86,8 @@ class Packed(Arena):
             yield choice, child
 
     def _fail(self, position: int) -> NoReturn:
-        rules = self.game.rules
-        state = rules.decode([self.layout.unpack(position, slot) for slot in rules.slots])
+        rules = self._game.rules
+        state = rules.decode([self._layout.unpack(position, slot) for slot in rules.slots])
         self._replay((state, (position & _LIST) + 1))
         raise Unsupported("the compiled rules fail where the evaluator does not")
 
@@ -96,12 +100,12 @@ class Packed(Arena):
         return "wins" if child is None else child  # only moves that lose at once are left out
 
     def move(self, choice: int, player: int) -> Move:
-        return self.game.sides[self._side(player)].moves[choice].move
+        return self._game.sides[self._side(player)].moves[choice].move
 
     def gain(self, position: Position, choice: int) -> Value:
         key = position & _LIST, choice
         if key not in self._gains:
-            self._gains[key] = self.layout.function(self.game.sides[key[0]].moves[choice].gain)
+            self._gains[key] = self._layout.function(self._game.sides[key[0]].moves[choice].gain)
         return self._gains[key](position)
 
     def parts(self, position: Position) -> Sequence[Position]:
@@ -113,7 +117,7 @@ class Packed(Arena):
         """The bits of each part. Its moves become a list of their own."""
         if self._turns[0].fails:
             return []
-        moves = self.game.sides[0].moves
+        moves = self._game.sides[0].moves
         touched = [self._bits(move) for move in moves]
         groups: list[int] = []
         for bits in dict.fromkeys(touched):
@@ -123,9 +127,9 @@ class Packed(Arena):
             return []
         for group in groups:
             guards = {i: moves[i].legal for i, bits in enumerate(touched) if bits & group}
-            self._turns.append(self._turns[0]._replace(legal=self.layout.selection(guards)))
+            self._turns.append(self._turns[0]._replace(legal=self._layout.selection(guards)))
         return groups
 
     def _bits(self, move: GroundMove) -> int:
         variables = variables_of([move.legal, *move.changes, *move.changes.values()])
-        return sum(self.layout.mask[variable] for variable in variables)
+        return sum(self._layout.mask[variable] for variable in variables)

@@ -33,7 +33,7 @@ class Pieces(Live):
         self._offsets = [0, *range(self._core, self._core + count * width, width)]
         self._chunks = Struct("<" + _INTEGERS.get(size, f"{size}s") * count)
         self._masks = [(1 << width) - 1 << offset for offset in self._offsets[1:]]
-        self.place = [self._offsets[piece] + role for piece, role in labels]
+        self.place = tuple(self._offsets[piece] + role for piece, role in labels)
         self._bits = [1 << place for place in self.place]
         choices = [{move: self.place[i] for move, i in own.items()} for own in game.choices]
         super().__init__(self._symmetric(game, labels, width), choices, game.stuck, game.exact)

@@ -11,11 +11,11 @@ from typing import NamedTuple
 from verifier.compile.game.ground import compiled_rules, slot_size
 from verifier.compile.terms import cone
 from verifier.engines.engine import SECOND
-from verifier.kernel.game.literal import Literal
-from verifier.language.arena import Arena
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.tree import Node
+from verifier.model.arena import Arena
+from verifier.model.literal import Literal
 
 _NODES_PER_UNIT = 4
 _ARGUMENTS_PER_UNIT = 10  # of terms

@@ -15,7 +15,7 @@ from verifier.engines import sat
 from verifier.engines.engine import Effort
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, rebuttal
 from verifier.engines.graphs import Loop, children_first
-from verifier.language.arena import OUTCOME, Arena, Option, Position
+from verifier.model.arena import OUTCOME, Arena, Option, Position
 
 Goal = tuple[Position, int]
 _GOAL_LIMIT = 300_000

@@ -10,7 +10,7 @@ from verifier.compile.game.live import Live
 _FEWEST = 4  # fewer pieces do not repay the sorting
 
 
-def find_pieces(game: Live) -> list[list[int]] | None:
+def find_pieces(game: Live) -> tuple[tuple[int, int], ...] | None:
     """A piece and a role for each move, where piece 0 is the core.
 
     A piece is what one move kills, the smallest first. A role is a way of meeting the core.
@@ -29,17 +29,19 @@ def find_pieces(game: Live) -> list[list[int]] | None:
     return None
 
 
-def _labels(game: Live, killers: list[int], pieces: list[int]) -> list[list[int]] | None:
+def _labels(
+    game: Live, killers: list[int], pieces: list[int]
+) -> tuple[tuple[int, int], ...] | None:
     everything = (1 << len(game.kills)) - 1
     core = everything - union(pieces)
-    labels = {move: [0, role] for role, move in enumerate(members(core))}
+    labels = {move: (0, role) for role, move in enumerate(members(core))}
     roles: dict[tuple[int, int, int], int] = {}
     for number, piece in enumerate(pieces, 1):
         copies: Counter[tuple[int, int]] = Counter()
         for move in members(piece):
             meeting = game.kills[move] & core, killers[move] & core
             copies[meeting] += 1
-            labels[move] = [number, roles.setdefault((*meeting, copies[meeting]), len(roles))]
-    ordered = [labels[move] for move in range(len(labels))]
+            labels[move] = number, roles.setdefault((*meeting, copies[meeting]), len(roles))
+    ordered = tuple(labels[move] for move in range(len(labels)))
     alike = 2 * len(roles) <= 3 * max(map(int.bit_count, pieces))
     return ordered if alike else None

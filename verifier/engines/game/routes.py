@@ -17,12 +17,14 @@ from verifier.engines.game.search import Search
 from verifier.engines.game.strategies import strategy_evidence
 from verifier.engines.game.sums import Sums
 from verifier.engines.game.symmetry import find_symmetries
-from verifier.kernel.evidence import Evidence, Rejected
+from verifier.kernel.evidence import Rejected
 from verifier.kernel.game import asks_only_who_wins
 from verifier.kernel.game.forms import Game, build
-from verifier.kernel.game.literal import origin
-from verifier.language.arena import ENDINGS, OUTCOME, Arena, Position, tells_players_apart
+from verifier.kernel.proofs import RULES
+from verifier.kernel.proofs.game import ArenaProof, InForm, Margins, Nimbers, Replies
 from verifier.language.questions import Question
+from verifier.model.arena import ENDINGS, OUTCOME, Arena, Position, tells_players_apart
+from verifier.model.literal import origin
 
 _SMALL = SECOND // 50  # a search this short may give a strategy that the evaluator can check
 
@@ -37,7 +39,10 @@ def search_literal(question: Question, effort: Effort) -> Solution:
 def search_compiled(question: Question, effort: Effort) -> Solution:
     game = _compiled(question)
     arena = game.arena
-    if asks_only_who_wins(question) and ((arena.normal and arena.finite) or _is_sum(game)):
+    if effort.require == RULES:  # only a strategy can be rewritten in literal states
+        if question.name in ("margin", "nimber"):
+            raise Unsupported("its values would be checked in the compiled rules")
+    elif asks_only_who_wins(question) and ((arena.normal and arena.finite) or _is_sum(game)):
         with suppress(OutOfEffort):
             return search(game, Effort(_SMALL))
         with suppress(Unsupported):  # a part may loop
@@ -83,7 +88,8 @@ def _is_sum(game: Game) -> bool:
 
 def search(game: Game, effort: Effort) -> Solution:
     if game.question.name == "margin":
-        return _table(game, "margins", tables.margins(game, effort))
+        margins = tables.margins(game, effort)
+        return Solution(_in_form(game, margins), {"margins": len(margins.margins)})
     if game.question.name == "nimber":
         return add_parts(game, effort)
     return _strategy(game, Search(game.arena, effort, _mobility(game.arena)))
@@ -93,19 +99,21 @@ def add_parts(game: Game, effort: Effort) -> Solution:
     """Settles normal play by the nimbers of its parts."""
     question, arena = game.question, game.arena
     if not (isinstance(arena, Live) and arena.normal):
-        return _table(game, "nimbers", tables.nimbers(game, effort))
-    found: dict[str, Evidence] = {}
+        nimbers = tables.nimbers(game, effort)
+        return Solution(_in_form(game, nimbers), {"nimbers": len(nimbers.entries)})
     if pieces := find_pieces(arena):
-        with suppress(Rejected, Unsupported):
-            game, found = build(question, game.form, pieces), {"pieces": pieces}
-    if not found and (symmetries := find_symmetries(arena)):
-        found = {"symmetries": symmetries}
+        try:
+            game = build(question, game.form, pieces)
+        except (Rejected, Unsupported):
+            pieces = None
+    symmetries = () if pieces else tuple(map(tuple, find_symmetries(arena)))
     positions = [game.root]
     if question.name == "winning_moves":
         positions = [child for _, child in game.openings() if child not in OUTCOME]
     assert isinstance(game.arena, Live)
-    sums = Sums(game.arena, found.get("symmetries", ()), effort)
-    return _table(game, "nimbers", sums.entries(positions, question.name == "nimber"), **found)
+    entries = Sums(game.arena, symmetries, effort).entries(positions, question.name == "nimber")
+    proof = InForm(game.form, Nimbers(entries, symmetries), pieces)
+    return Solution(proof, {"nimbers": len(entries)})
 
 
 def _mobility(arena: Arena) -> Callable[[Position], int] | None:
@@ -122,8 +130,9 @@ def _mobility(arena: Arena) -> Callable[[Position], int] | None:
 
 def _strategy(game: Game, scores: Scores) -> Solution:
     evidence = strategy_evidence(game, scores)
-    return Solution(evidence, scores.model() | {"strategy entries": len(evidence["strategy"])})
+    (replies,) = (part.replies for part in evidence.parts() if isinstance(part, Replies))
+    return Solution(evidence, scores.model() | {"strategy entries": len(replies)})
 
 
-def _table(game: Game, key: str, entries: Evidence, **more: Evidence) -> Solution:
-    return Solution({"form": game.form, key: entries, **more}, {key: len(entries)})
+def _in_form(game: Game, proof: Margins | Nimbers) -> ArenaProof:
+    return proof if game.form == "literal" else InForm(game.form, proof)

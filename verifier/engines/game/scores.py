@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from verifier.engines.engine import Effort
 from verifier.engines.game.costs import prices_in
-from verifier.language.arena import OUTCOME, Arena, Choice, Option, Position
+from verifier.model.arena import OUTCOME, Arena, Choice, Option, Position
 
 WIN = 1 << 60
 ANY_WIN, DRAW = 1, 0

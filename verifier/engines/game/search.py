@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from verifier.engines.engine import Effort
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, earlier, rebuttal
 from verifier.engines.graphs import Loop, Visit, finish
-from verifier.language.arena import OUTCOME, Arena, Choice, Option, Position
 from verifier.language.values import INF
+from verifier.model.arena import OUTCOME, Arena, Choice, Option, Position
 
 _SMALL = 3_000_000  # moves in all
 _SHORT = 40  # so few moves from the horizon, a repeated position is simply searched again

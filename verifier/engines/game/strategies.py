@@ -10,10 +10,11 @@ from typing import NamedTuple
 from verifier.engines.engine import SECOND, Effort, OutOfEffort
 from verifier.engines.game.costs import prices
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, later, sign
-from verifier.kernel.evidence import Evidence, write_value
 from verifier.kernel.game.forms import Game, build
-from verifier.language.arena import OUTCOME, Position
-from verifier.language.values import INF, Move
+from verifier.kernel.proofs import RULES
+from verifier.kernel.proofs.game import InForm, Replies, Reply
+from verifier.language.values import INF, Move, Value
+from verifier.model.arena import OUTCOME, Position
 
 _AFFORDABLE = SECOND  # what a check with the evaluator may cost
 
@@ -44,7 +45,7 @@ class _Questioner:
         self.duties.append(Duty(to_move == forced, target if forced else 1 - target, opening))
         return forced
 
-    def answer(self) -> Evidence:
+    def answer(self) -> Value:
         game, root = self.game, self.game.root
         name, arguments = game.question.name, game.question.arguments
         if name == "wins":
@@ -53,16 +54,16 @@ class _Questioner:
             return self.show(root, arguments["p"] == game.mover, target)
         if name == "winning_moves":
             good = [m for m, child in game.openings() if self.show(child, False, ANY_WIN, m)]
-            return write_value(frozenset(good))
+            return frozenset(good)
         for player in (game.mover, 3 - game.mover):
             to_move = player == game.mover
             if self.forces(root, to_move, ANY_WIN):
                 if name == "game_length":
-                    return [player, self._length(to_move)]
+                    return player, self._length(to_move)
                 self.duties.append(Duty(to_move, ANY_WIN))
                 return player
         self.duties += [Duty(True, DRAW), Duty(False, DRAW)]
-        return 0 if name == "winner" else [0]
+        return 0 if name == "winner" else (0,)
 
     def _length(self, to_move: bool) -> int:
         root, scores = self.game.root, self.scores
@@ -81,22 +82,21 @@ class _Questioner:
         return too_few + 1
 
 
-def strategy_evidence(game: Game, scores: Scores) -> Evidence:
+def strategy_evidence(game: Game, scores: Scores) -> Replies | InForm:
     """The strategy is written in literal states, if the evaluator can afford to check it."""
     questioner = _Questioner(game, scores)
     answer, duties = questioner.answer(), questioner.duties
-    form, entries = game.form, _Writer(game, scores, game).entries(duties)
-    if form != "literal":
-        listing, playing = game.question.instance.derived(prices)
-        price = 2 * playing + listing // 2  # half of all replies lead to a position already met
-        if (affordable := _AFFORDABLE // price) >= len(entries):
-            with suppress(OutOfEffort):
-                literal = build(game.question, "literal")
-                form, entries = (
-                    "literal",
-                    _Writer(game, scores, literal, affordable).entries(duties),
-                )
-    return {"form": form, "answer": answer, "strategy": entries}
+    proof = Replies(answer, _Writer(game, scores, game).entries(duties))
+    if game.form == "literal":
+        return proof
+    listing, playing = game.question.instance.derived(prices)
+    price = 2 * playing + listing // 2  # half of all replies lead to a position already met
+    affordable = INF if scores.effort.require == RULES else _AFFORDABLE // price
+    if affordable >= len(proof.replies):
+        with suppress(OutOfEffort):
+            literal = build(game.question, "literal")
+            return Replies(answer, _Writer(game, scores, literal, affordable).entries(duties))
+    return InForm(game.form, proof)
 
 
 class _Writer:
@@ -112,7 +112,7 @@ class _Writer:
         self._queue: deque[tuple[Position, Position, int, bool, int]] = deque()
         self._seen: set[Hashable] = set()
 
-    def entries(self, duties: list[Duty]) -> Evidence:
+    def entries(self, duties: list[Duty]) -> tuple[Reply, ...]:
         solved, shown = self.solved.arena, self.shown.arena
         for to_move, target, opening in duties:
             here, twin, player = self.shown.root, self.solved.root, self.solved.mover
@@ -138,9 +138,9 @@ class _Writer:
                     choice = solved.move(choice, player)
                     child = shown.follow(here, choice, player)
                 moves = WIN - abs(score) + late if score else 0
-                entries.append([shown.write(here), shown.write(choice), sign(score), moves])
+                entries.append(Reply(here, choice, sign(score), moves))
                 self._add(child, other, 3 - player, False, later(score))
-        return entries
+        return tuple(entries)
 
     def _add(self, here: Position, twin: Position, player: int, ours: bool, target: int) -> None:
         key = (here, None if ours else target)

@@ -14,7 +14,7 @@ from verifier.bits import flags, mapped
 from verifier.compile.game.live import Live
 from verifier.engines.engine import Effort
 from verifier.engines.graphs import Visit, finish
-from verifier.kernel.evidence import Evidence
+from verifier.kernel.proofs.game import Nimber
 
 
 class Sums:
@@ -27,16 +27,16 @@ class Sums:
         # Positions that are known to have each nimber, and those known not to.
         self._having: dict[int, set[int]] = defaultdict(set)
         self._lacking: dict[int, set[int]] = defaultdict(set)
-        self._entries: list[Evidence] = []
+        self._entries: list[Nimber] = []
         self._seldom_splits = 0
 
-    def entries(self, positions: Iterable[int], exactly: bool) -> Evidence:
+    def entries(self, positions: Iterable[int], exactly: bool) -> tuple[Nimber, ...]:
         """Entries that give each position's nimber, or show at least whether it is 0."""
         for position in sorted(positions, key=int.bit_count):
             for part in self.arena.parts(position) if exactly else ():
                 finish(self._evaluate(part))
             finish(self._compare(position, 0))
-        return self._entries
+        return tuple(self._entries)
 
     def _evaluate(self, part: int) -> Visit:
         for k in count():
@@ -75,7 +75,7 @@ class Sums:
                 yield self._compare(child, k)
             if child in having or nimber.get(child) == k:
                 return self._exclude(part, k, choice)
-        self._entries.append([self.arena.write(part), k])
+        self._entries.append(Nimber(part, k))
         for twin in (part, *(mapped(part, images) for images in self._images)):
             nimber[twin] = k
             having.add(twin)
@@ -94,4 +94,4 @@ class Sums:
 
     def _exclude(self, position: int, k: int, choice: int) -> None:
         self._lacking[k].add(position)
-        self._entries.append([self.arena.write(position), k, self.arena.write(choice)])
+        self._entries.append(Nimber(position, k, choice))

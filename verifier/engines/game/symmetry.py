@@ -22,7 +22,7 @@ _PATIENCE = SECOND // 4
 def find_symmetries(game: Live) -> list[list[int]]:
     """Permutations of the moves, other than the identity, that preserve what kills what."""
     try:
-        painter = _Painter(game.kills)
+        painter = _Painter(list(game.kills))
         plain = painter.refined([1] * len(game.kills))
         copies = [(plain, plain)]
         for _ in range(_MARKS):

@@ -11,11 +11,11 @@ from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort
 from verifier.engines.game.costs import prices_in
 from verifier.engines.graphs import Loop, children_first
-from verifier.kernel.evidence import Evidence, write_value
 from verifier.kernel.game.forms import Game
-from verifier.kernel.game.literal import Literal
-from verifier.language.arena import OUTCOME, Option, Position
+from verifier.kernel.proofs.game import Margins, Nimber, Nimbers
 from verifier.language.values import Number, exact
+from verifier.model.arena import OUTCOME, Option, Position
+from verifier.model.literal import Literal
 
 _NOT_NORMAL = (
     "a nimber needs a game in which both players have the same moves, with the same results, "
@@ -23,17 +23,17 @@ _NOT_NORMAL = (
 )
 
 
-def margins(game: Game, effort: Effort) -> Evidence:
+def margins(game: Game, effort: Effort) -> Margins:
     arena, entries = game.arena, []
     known: dict[Position, Number] = dict.fromkeys(OUTCOME, 0)
     for position, options in _positions(game, effort, lambda position: (position,)):
         nets = (arena.gain(position, choice) - known[child] for choice, child in options)
         known[position] = exact(max(nets, default=0))
-        entries.append([arena.write(position), write_value(known[position])])
-    return entries
+        entries.append((position, known[position]))
+    return Margins(tuple(entries))
 
 
-def nimbers(game: Game, effort: Effort) -> Evidence:
+def nimbers(game: Game, effort: Effort) -> Nimbers:
     arena = game.arena
     known: dict[Position, int] = {}
 
@@ -45,7 +45,7 @@ def nimbers(game: Game, effort: Effort) -> Evidence:
     for part, options in _positions(game, effort, arena.parts, require_normal):
         values = {reduce(xor, map(known.__getitem__, arena.parts(c)), 0) for _, c in options}
         known[part] = next(k for k in count() if k not in values)
-    return [[arena.write(part), k] for part, k in known.items()]
+    return Nimbers(tuple(Nimber(part, k) for part, k in known.items()))
 
 
 def _positions(

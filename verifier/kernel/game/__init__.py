@@ -1,44 +1,37 @@
-"""Checks answers about games. The evidence names a `form` of the game, and holds one of:
-
-strategy  [position, choice, sign, moves] entries, with the `answer` that they back
-nimbers   entries that settle who wins in normal play; `pieces` may label interchangeable moves
-margins   [position, margin] entries
-"""
+"""Checks answers about games."""
 
 from __future__ import annotations
 
-from verifier.kernel.evidence import (
-    COMPILED,
-    RULES,
-    Evidence,
-    Finding,
-    Rejected,
-    index,
-    integer,
-    read_value,
-    require,
-)
-from verifier.kernel.game.forms import Game, build
-from verifier.kernel.game.strategy import Strategy
-from verifier.kernel.game.values import Nimbers, margins
-from verifier.language.arena import Position
+from verifier.kernel import play
+from verifier.kernel.evidence import Rejected, require
+from verifier.kernel.game.forms import Game, game_of
+from verifier.kernel.game.nimbers import NimberTable
+from verifier.kernel.game.replies import answer_by_replies, margin
+from verifier.kernel.proofs.bounds import Valuations
+from verifier.kernel.proofs.game import Evidence, InForm, Margins, Nimbers, Replies
 from verifier.language.errors import PuzzleError
 from verifier.language.questions import Question
-from verifier.language.values import INF, Value
+from verifier.language.values import Value
 
 
-def check(question: Question, evidence: Evidence) -> Finding:
-    form = evidence["form"]
-    game = build(question, form, evidence.get("pieces"))
+def check(question: Question, evidence: Evidence) -> Value:
+    if isinstance(evidence, Valuations):
+        return play.check(question, evidence)
+    proof = evidence.proof if isinstance(evidence, InForm) else evidence
+    if isinstance(evidence, InForm):
+        from verifier.kernel.game.guard import hold_against_the_rules
+
+        hold_against_the_rules(question, evidence)
+    game = game_of(question, evidence)
     require(game.arena.exact or asks_only_who_wins(question), "this form tells only who wins")
-    if "strategy" in evidence:
-        value = _by_strategy(game, Strategy(game.arena, evidence["strategy"]), evidence["answer"])
-    else:
-        try:
-            value = _by_values(game, evidence)
-        except PuzzleError as error:  # a table may list states that play never reaches
-            raise Rejected(f"a rule fails in the table: {error.message}") from None
-    return Finding(value, RULES if form == "literal" else COMPILED)
+    if isinstance(proof, Replies):
+        return answer_by_replies(game, proof)
+    if isinstance(proof, Margins):
+        return margin(game, proof)
+    try:
+        return _answer_by_nimbers(game, proof)
+    except PuzzleError as error:  # the table may list states that play never reaches
+        raise Rejected(f"a rule fails in the table: {error.message}") from None
 
 
 def asks_only_who_wins(question: Question) -> bool:
@@ -47,38 +40,10 @@ def asks_only_who_wins(question: Question) -> bool:
     )
 
 
-def _by_strategy(game: Game, strategy: Strategy, answer: Evidence) -> Value:
-    def settle(position: Position, to_move: bool, wins: bool, within: float = INF) -> bool:
-        """One player wins within so many moves, or else the other holds out for longer."""
-        held = (0, 0) if within == INF else (-1, within + 1)
-        strategy.secure(position, to_move == wins, (1, -within) if wins else held)
-        return wins
-
-    name, arguments = game.question.name, game.question.arguments
-    if name == "wins":
-        within = arguments.get("within", INF)
-        return settle(game.root, arguments["p"] == game.mover, answer is True, within)
-    if name == "winning_moves":
-        claimed = read_value(answer)
-        return frozenset(m for m, child in game.openings() if settle(child, False, m in claimed))
-    require(name in ("winner", "game_length"), "a strategy does not answer this question")
-    winner = index(answer if name == "winner" else answer[0], 3)
-    length = integer(answer[1]) if winner and name == "game_length" else INF
-    for player in (winner,) if winner else (1, 2):
-        settle(game.root, player == game.mover, winner > 0, length)
-    if length != INF:
-        settle(game.root, winner == game.mover, False, length - 1)
-    return winner if name == "winner" else length
-
-
-def _by_values(game: Game, evidence: Evidence) -> Value:
+def _answer_by_nimbers(game: Game, proof: Nimbers) -> Value:
     question = game.question
-    if question.name == "margin":
-        require(evidence["form"] in ("literal", "packed"), "this form has no points")
-        margin = margins(game.arena, evidence["margins"])[game.root]
-        return margin if game.mover == 1 else -margin
     require(game.arena.is_normal(game.root), "only normal play has nimbers")
-    nimbers = Nimbers(game.arena, evidence["nimbers"], evidence.get("symmetries", ()))
+    nimbers = NimberTable(game.arena, proof)
     if question.name == "nimber":
         return nimbers.value(game.root)
     require(asks_only_who_wins(question), "nimbers do not answer this question")

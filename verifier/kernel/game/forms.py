@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from verifier.kernel.evidence import Evidence, index, require
-from verifier.kernel.game.literal import Literal, origin
-from verifier.language.arena import Arena, Position
+from verifier.kernel.evidence import index, require
+from verifier.kernel.proofs.game import ArenaProof, InForm
 from verifier.language.questions import Question
 from verifier.language.values import Move
+from verifier.model.arena import Arena, Position
+from verifier.model.literal import Literal, origin
 
 if TYPE_CHECKING:
     from verifier.compile.game.live import Live
@@ -30,7 +31,14 @@ class Game(NamedTuple):
                 yield move, self.arena.follow(self.root, move, self.mover)
 
 
-def build(question: Question, form: str, pieces: Evidence = None) -> Game:
+def game_of(question: Question, evidence: ArenaProof) -> Game:
+    if not isinstance(evidence, InForm):
+        return build(question, "literal")
+    require(evidence.form != "literal", "the game has no such form")
+    return build(question, evidence.form, evidence.pieces)
+
+
+def build(question: Question, form: str, pieces: Sequence[tuple[int, int]] | None = None) -> Game:
     literal = question.instance.derived(Literal)
     root, mover = origin(question)
     if form == "literal":

@@ -27,3 +27,10 @@ class Valuation(Proof):
 
     lower: Bound
     upper: Bound | None = None
+
+
+@dataclass(frozen=True)
+class Valuations(Proof):
+    """One for each graph that a question comes down to, in the order in which it meets them."""
+
+    graphs: tuple[Valuation, ...]

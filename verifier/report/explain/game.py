@@ -9,11 +9,11 @@ from itertools import islice
 from operator import xor
 
 from verifier.bits import mapped
-from verifier.kernel.evidence import Evidence, read_number
-from verifier.kernel.game.forms import Game, build
-from verifier.language.arena import OUTCOME, Option, Position
+from verifier.kernel.game.forms import Game, game_of
+from verifier.kernel.proofs.game import ArenaProof, InForm, Margins, Nimbers, Replies
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Number, Value, show
+from verifier.model.arena import OUTCOME, Option, Position
 from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree
 from verifier.report.numbers import counted
 
@@ -23,27 +23,28 @@ _TREE_WIDTH, _TREE_ROUNDS = 8, 2
 _WIDTH = 96
 
 
-def explain(question: Question, evidence: Evidence, value: Value, full: bool) -> list[Block]:
-    game = build(question, evidence["form"], evidence.get("pieces"))
+def explain(question: Question, evidence: ArenaProof, value: Value, full: bool) -> list[Block]:
+    game = game_of(question, evidence)
     if game.root in OUTCOME or not game.arena.options(game.root):
         return [Text(f"There is nothing to choose: {_ending(game, game.root, game.mover)}.")]
-    if "strategy" in evidence:
-        advice: _Advice = _Strategy(game, evidence)
+    proof = evidence.proof if isinstance(evidence, InForm) else evidence
+    if isinstance(proof, Replies):
+        advice: _Advice = _Strategy(game, proof)
     else:
-        advice = (_Nimbers if "nimbers" in evidence else _Margins)(game, evidence)
-    story = _Story(game, advice, _hero(game, evidence, value), value)
+        advice = _Nimbers(game, proof) if isinstance(proof, Nimbers) else _Margins(game, proof)
+    story = _Story(game, advice, _hero(game, proof, value), value)
     return [*story.in_full()] if full else [*story.in_brief()]
 
 
-def _hero(game: Game, evidence: Evidence, value: Value) -> int:
+def _hero(game: Game, proof: ArenaProof, value: Value) -> int:
     """The player whose side the evidence takes; 0 for both."""
     match game.question.name:
         case "margin":
             return 0
         case "winner":
             return int(value)
-        case "game_length":
-            return int(evidence["answer"][0])
+        case "game_length" if isinstance(proof, Replies):
+            return int(proof.answer[0])
         case "wins":
             return int(game.question.arguments["p"] if value else 3 - game.question.arguments["p"])
     return game.mover if value else 3 - game.mover
@@ -52,7 +53,7 @@ def _hero(game: Game, evidence: Evidence, value: Value) -> int:
 class _Advice:
     """What the evidence says about a position, if anything."""
 
-    def __init__(self, game: Game, evidence: Evidence) -> None:
+    def __init__(self, game: Game) -> None:
         self.arena = game.arena
 
     def best(self, position: Position) -> Option | None:
@@ -68,14 +69,14 @@ class _Advice:
 
 
 class _Strategy(_Advice):
-    def __init__(self, game: Game, evidence: Evidence) -> None:
-        super().__init__(game, evidence)
-        self._entries = {self.arena.read(at): rest for at, *rest in evidence["strategy"]}
+    def __init__(self, game: Game, proof: Replies) -> None:
+        super().__init__(game)
+        self._entries = {reply.position: reply[1:] for reply in proof.replies}
 
     def best(self, position: Position) -> Option | None:
         if position not in self._entries:
             return None
-        choice = self.arena.read(self._entries[position][0])
+        choice = self._entries[position][0]
         child = self.arena.play(position, choice)
         return None if child is None else (choice, child)
 
@@ -93,10 +94,10 @@ class _Strategy(_Advice):
 
 
 class _Nimbers(_Advice):
-    def __init__(self, game: Game, evidence: Evidence) -> None:
-        super().__init__(game, evidence)
-        self._known = {self.arena.read(e[0]): e[1] for e in evidence["nimbers"] if len(e) == 2}
-        for symmetry in evidence.get("symmetries", ()):
+    def __init__(self, game: Game, proof: Nimbers) -> None:
+        super().__init__(game)
+        self._known = {part: k for part, k, reply in proof.entries if reply is None}
+        for symmetry in proof.symmetries:
             images = [1 << move for move in symmetry]
             self._known |= {mapped(part, images): k for part, k in self._known.items()}
 
@@ -118,9 +119,9 @@ class _Nimbers(_Advice):
 
 
 class _Margins(_Advice):
-    def __init__(self, game: Game, evidence: Evidence) -> None:
-        super().__init__(game, evidence)
-        self._known = {self.arena.read(at): read_number(x) for at, x in evidence["margins"]}
+    def __init__(self, game: Game, proof: Margins) -> None:
+        super().__init__(game)
+        self._known = dict(proof.margins)
 
     def net(self, position: Position, option: Option) -> Number:
         net: Number = self.arena.gain(position, option[0]) - self._known.get(option[1], 0)

@@ -4,37 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TypeAlias
 
-from verifier.kernel.evidence import Evidence, read_value
-from verifier.kernel.process import CHANCE, COST, GAIN, Option, Process, unfold
+from verifier.kernel.proofs.bounds import Promise, Valuations
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Value, brief, kind, order
+from verifier.model.world import Option, Stage, World
 from verifier.report.blocks import Block, Rows, Steps, Text
 from verifier.report.numbers import counted, decimal
 
 # A move, or a variable's values in runs, each with the rule that applies there.
 Rule: TypeAlias = Move | tuple[tuple[str, "Rule"], ...]
 _BRIEF_ROWS, _FULL_ROWS = 15, 60
-_HEADINGS = {CHANCE: "Chance", COST: "Expected cost", GAIN: "Expected gain"}
+_HEADINGS = {"P": "Chance", "expected_cost": "Expected cost", "expected_gain": "Expected gain"}
 
 
-def explain(question: Question, evidence: Evidence, value: Value, full: bool) -> list[Block]:
+def explain(question: Question, evidence: Valuations, value: Value, full: bool) -> list[Block]:
     if value == INF:
         return [Text("However it is played, there is a chance that play never ends.")]
-    if question.name == CHANCE and value == 0:
+    if question.name == "P" and value == 0:
         return [Text("However it is played, it never ends in this event.")]
     instance, limit = question.instance, _FULL_ROWS if full else _BRIEF_ROWS
-    process = instance.derived(unfold)
-    table = {read_value(state): (worth, move) for state, worth, move, _ in evidence["values"]}
-    played = dict(_played(process, table, question.name))
-    choices = {process.states[s]: o.move for s, o in played.items() if len(process.options[s]) > 1}
+    world = instance.derived(World)
+    table = {promise.node: promise for promise in evidence.graphs[-1].lower}
+    played = dict(_played(world, table, question.name))
+    choices = {s[0]: option.move for s, option in played.items() if len(world.options(s)) > 1}
     blocks: list[Block] = []
-    branchings = [process.start_weights, *(set(option.afters) for option in played.values())]
-    certain = all(len(branches) == 1 for branches in branchings)
-    if choices and certain:
+    draws = [world.start, *(option.chance for option in played.values())]
+    if choices and all(len(set(chance.children)) == 1 for chance in draws):
         line = [str(option.move) for option in played.values()]
         if len(line) > _FULL_ROWS:
             line[_FULL_ROWS:] = [f"... and {counted(len(line) - _FULL_ROWS, 'more move')}"]
@@ -42,28 +41,25 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
     elif choices:
         blocks += _policy(instance.variables, choices, limit)
     if full and played:
-        states = [process.states[state] for state in played]
-        rows = [[*map(brief, s), _short(read_value(table[s][0]))] for s in states[:limit]]
-        caption = "From each state on" + (", under the condition" if "given" in evidence else "")
-        blocks += _cut(caption, [*instance.variables, _HEADINGS[question.name]], rows, len(states))
+        sign = -1 if question.name == "expected_cost" else 1
+        rows = [[*map(brief, s[0]), _short(sign * table[s].bound)] for s in islice(played, limit)]
+        caption = "From each state on" + ", under the condition" * ("given" in question.arguments)
+        blocks += _cut(caption, [*instance.variables, _HEADINGS[question.name]], rows, len(played))
     return blocks
 
 
-def _played(
-    process: Process, table: dict[State, tuple[Evidence, Evidence]], aim: str
-) -> Iterator[tuple[int, Option]]:
-    """The states that best play reaches while it still matters, each with its move."""
-    reached = list(range(len(process.start_weights)))
+def _played(world: World, table: dict[Stage, Promise], name: str) -> Iterator[tuple[Stage, Option]]:
+    """The stages that best play reaches while it still matters, each with its move."""
+    reached = list(world.start.children)
     seen = set(reached)
-    for state in reached:
-        worth, move = table.get(process.states[state], (0, None))
-        if move is None or (aim == CHANCE and read_value(worth) == 0):
+    for stage in reached:
+        if stage not in table or (name == "P" and table[stage].bound == 0):
             continue
-        for option in process.options[state]:
-            if option.move == read_value(move):
-                yield state, option
-                reached += [after for after in dict.fromkeys(option.afters) if after not in seen]
-                seen.update(option.afters)
+        for option in world.options(stage):
+            if option.move == table[stage].choice:
+                yield stage, option
+                reached += [s for s in dict.fromkeys(option.chance.children) if s not in seen]
+                seen.update(option.chance.children)
 
 
 def _policy(names: Sequence[str], choices: dict[State, Move], limit: int) -> list[Block]:

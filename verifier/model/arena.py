@@ -8,27 +8,40 @@ would be: "wins", "draws" or "loses".
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
+from verifier.language.instance import State
 from verifier.language.puzzle import Puzzle
 from verifier.language.tree import PLAYER
 from verifier.language.values import Move, Value
+from verifier.model.frozen import Frozen
 
-Position: TypeAlias = Any
-Choice: TypeAlias = Any  # stands for one move, or for several that have the same effect
+Position: TypeAlias = Value
+Choice: TypeAlias = Value  # stands for one move, or for several that have the same effect
 Option = tuple[Choice, Position]
 
 OUTCOME = {"wins": 1, "draws": 0, "loses": -1}
 ENDINGS = {"win": "loses", "lose": "wins", "draw": "draws"}  # each rule, seen by the next mover
 
 
-class Arena:
+class Arena(Frozen):
     """The defaults suit a compiled form, whose positions and choices are integers."""
 
-    stuck: str
-    exact = True  # else the same player wins, but not in the same number of moves
-    finite = False  # whether it is known, without a search, that every play ends
-    normal = False  # likewise, that both have the same moves and only being stuck loses
+    def __init__(
+        self,
+        stuck: str,
+        *,
+        exact: bool = True,
+        finite: bool = False,
+        normal: bool = False,
+        has_gains: bool = False,
+        kills: Sequence[int] = (),
+    ) -> None:
+        self.stuck, self.has_gains = stuck, has_gains
+        self.exact = exact  # else the same player wins, but not in the same number of moves
+        self.finite = finite  # whether it is known, without a search, that every play ends
+        self.normal = normal  # likewise, that both have the same moves and only being stuck loses
+        self.kills = tuple(kills)  # in a game of live moves, the set that each makes illegal
 
     def options(self, position: Position) -> Sequence[Option]:
         """Every legal choice in an unfinished game, with the position that it leads to."""
@@ -54,19 +67,15 @@ class Arena:
         raise NotImplementedError
 
     def is_normal(self, position: Position) -> bool:
-        return self.normal
+        return self.normal and type(position) is int and position >= 0
 
     def parts(self, position: Position) -> Sequence[Position]:
         """Positions whose sum is this one. Only for normal play."""
         return (position,)
 
-    def write(self, item: Position | Choice, /) -> Any:
-        return f"{item:x}"
-
-    def read(self, data: Any, /) -> Position | Choice:
-        if (number := int(data, 16)) < 0:
-            raise ValueError("a position or a choice cannot be negative")
-        return number
+    def stands_for(self, position: Position, state: State, player: int) -> bool:
+        """False only if the form records states, and this position is another."""
+        return True
 
 
 def tells_players_apart(puzzle: Puzzle) -> bool:

@@ -59,7 +59,7 @@ def solve(equations: dict[int, Row], effort: Effort) -> dict[int, Value]:
 
 
 def _dense(rows: dict[int, Row], effort: Effort) -> dict[int, Value]:
-    from verifier.engines.process import lifting  # loads numpy
+    from verifier.engines.play import lifting  # loads numpy
 
     column = {x: j for j, x in enumerate(rows)}
     matrix = [{column[y]: c for y, c in row.items() if y != CONSTANT} for row in rows.values()]

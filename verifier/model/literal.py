@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from verifier.kernel.evidence import read_value, write_value
-from verifier.language.arena import ENDINGS, Arena, Option, Position, tells_players_apart
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.questions import Question
 from verifier.language.values import Move, Value
+from verifier.model.arena import ENDINGS, Arena, Option, Position, tells_players_apart
 
 
 class Literal(Arena):
-    write, read = staticmethod(write_value), staticmethod(read_value)
-
     def __init__(self, instance: Instance) -> None:
-        self.instance, self.stuck = instance, instance.puzzle.stuck
+        super().__init__(instance.puzzle.stuck, has_gains=True)
+        self.instance = instance
         self.partisan = tells_players_apart(instance.puzzle)
         self._moves, self._step = lru_cache(2**14)(instance.moves), lru_cache(2**18)(self._work_out)
 

@@ -1,0 +1,70 @@
+"""Evidence about games."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from verifier.kernel.proofs import Compiled, Proof
+from verifier.kernel.proofs.bounds import Valuations
+from verifier.language.values import Number, Value
+
+WIN, HOLD, DELAY = 1, 0, -1
+
+
+class Reply(NamedTuple):
+    """What the mover at a position plays, and with what outlook:
+
+    WIN    a win within so many moves, of both players together
+    HOLD   no loss, ever
+    DELAY  no loss in fewer than so many moves
+    """
+
+    position: Value
+    choice: Value
+    outlook: int
+    moves: int
+
+
+@dataclass(frozen=True)
+class Replies(Proof):
+    """A strategy for either player or both, with the answer that it backs."""
+
+    answer: Value
+    replies: tuple[Reply, ...]
+
+
+@dataclass(frozen=True)
+class Margins(Proof):
+    """The mover's points less the other's from each position, after all that it leads to."""
+
+    margins: tuple[tuple[Value, Number], ...]
+
+
+class Nimber(NamedTuple):
+    """A part has this nimber; or, given a reply that has it, does not."""
+
+    part: Value
+    nimber: int
+    reply: Value | None = None
+
+
+@dataclass(frozen=True)
+class Nimbers(Proof):
+    """Each entry follows from those before it. A symmetry gives the image of each live move."""
+
+    entries: tuple[Nimber, ...]
+    symmetries: tuple[tuple[int, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class InForm(Compiled):
+    """The same about a compiled form of the game. `pieces` has each live move's piece and role."""
+
+    form: str
+    proof: Replies | Margins | Nimbers
+    pieces: tuple[tuple[int, int], ...] | None = None
+
+
+ArenaProof = Replies | Margins | Nimbers | InForm
+Evidence = ArenaProof | Valuations

@@ -1,0 +1,5 @@
+"""Evidence about processes."""
+
+from verifier.kernel.proofs.bounds import Valuations
+
+Evidence = Valuations
