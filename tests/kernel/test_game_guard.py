@@ -4,6 +4,7 @@ the kernel's look at the rules themselves must notice."""
 import pytest
 
 from tests.support import ask, question, settle
+from verifier.compile import terms
 from verifier.compile.game import conditions, live
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.game.forms import build
@@ -38,6 +39,7 @@ def test_a_value_that_is_in_range_only_behind_its_guard():
 
 def test_the_guard_alone_stops_a_verdict_on_an_unconfined_value(monkeypatch):
     monkeypatch.setattr(conditions, "_confined", lambda graph, variable, new: new)
+    monkeypatch.setattr(terms.Graph, "truth", lambda graph, x: x)  # takes it for 0 or 1
     with pytest.raises(EngineFault, match=r"compiled rules differ .* spend\(\)"):
         settle(NIM_WITH_A_PASS, "winner()")
     with pytest.raises(Rejected, match="compiled rules differ"):
