@@ -29,8 +29,6 @@ OPTION_REFUTED = 4
 SET_DEQUEUED = 3
 
 # Symmetries
-COLOURING = 300  # besides its edges
-COLOURED_EDGES_PER_UNIT = 5
 GROUP_ENTRIES_PER_UNIT = 20
 CANONICAL_SET = 25  # besides weighing each state of each of its images
 WEIGHED_STATES_PER_UNIT = 3_000
