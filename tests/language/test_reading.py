@@ -190,7 +190,7 @@ def test_mistakes_in_a_file(old, new, heading, remedy):
 
 PAST_LIMITS = {
     "tower": "9 ** 9 ** 9",
-    "range": "range(10 ** 12)",
+    "range": "list(range(10 ** 12))",
     "shift": "1 << 10 ** 12",
     "factorial": "factorial(10 ** 9)",
     "comb": "comb(10 ** 9, 10 ** 8)",

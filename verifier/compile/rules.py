@@ -10,13 +10,13 @@ from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import Symbolic, is_plain, kind_of, never
 from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, bounds_of
 from verifier.compile.unroll import Unrolled, Unroller
-from verifier.language.domains import Listed, Subsets, domain_of
+from verifier.language.domains import Listed, Range, Subsets, domain_of
 from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Formula
 from verifier.language.tree import Node
-from verifier.language.values import INF, Domain, Value, items
+from verifier.language.values import INF, Domain, Value
 
 
 class CompiledMove(NamedTuple):
@@ -38,10 +38,15 @@ class CompiledMove(NamedTuple):
 
 
 class CompiledRules:
-    """`domains` are the instance's `domains` for play, or its `start_domains` for counting."""
+    """`domains` are the instance's `domains` for play, or its `start_domains` for counting.
 
-    def __init__(self, instance: Instance, domains: Sequence[Domain]) -> None:
-        self.instance, self.graph = instance, Graph()
+    The terms are those of version 1, unless the graph is a new `WideGraph`.
+    """
+
+    def __init__(
+        self, instance: Instance, domains: Sequence[Domain], graph: Graph | None = None
+    ) -> None:
+        self.instance, self.graph = instance, graph or Graph()
         self.unroller = Unroller(instance, self.graph)
         self.algebra = self.unroller.algebra
         self.shapes = [Shape(self.graph, n, d) for n, d in zip(instance.variables, domains)]
@@ -156,7 +161,8 @@ class _Steps:
             shape = self._bind(name, domain, fixed)
             self._narrow(shape.valid() if fixed is None and domain else fixed in domain)
         else:
-            shape = self._bind(name, Listed(items(frozenset(self.algebra.members(source)))), fixed)
+            every = self.algebra.candidates(source)
+            shape = self._bind(name, (Range if type(every) is range else Listed)(every), fixed)
             inside = partial(self.algebra.apply, "in", shape.value, source)
             self._narrow(self._noted(self.unroller.attempt(inside)))
         return shape

@@ -7,8 +7,15 @@ from collections.abc import Iterator
 from verifier.compile.lifted import Lifted
 from verifier.compile.symbolic import Symbolic, dense_list, kind_of, make_set
 from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, base_of, evaluate
-from verifier.language.domains import Array, Listed, Permutations, Subsets
-from verifier.language.values import Domain, Value, items, show
+from verifier.compile.version2 import NARROW
+from verifier.compile.wide import WideGraph
+from verifier.language import limits
+from verifier.language.domains import Array, Listed, Permutations, Subsets, span_of
+from verifier.language.values import Domain, Value, brief, items, show
+
+
+def _wide_span(domain: Domain) -> range | None:
+    return span_of(domain) if domain.size > NARROW else None
 
 
 class Shape:
@@ -19,6 +26,7 @@ class Shape:
         self.graph, self.name, self.domain = graph, name, domain
         self.parts: list[Shape] = []
         self.slots: list[Scalar]
+        self._line: tuple[int, int] | None = None  # a wide value is offset + step * its slot
         if isinstance(domain, Subsets):
             self.slots = [
                 graph.variable(f"{show(x)} in {name}", (False, True)) for x in domain.pool
@@ -29,7 +37,14 @@ class Shape:
             self.parts = [Shape(graph, f"{name}[{i}]", element) for i in range(domain.length)]
             self.slots = [slot for part in self.parts for slot in part.slots]
             self.value = dense_list(part.value for part in self.parts)
+        elif isinstance(graph, WideGraph) and (span := _wide_span(domain)):
+            # A variable has no gaps, so where the range has some it counts the steps.
+            self._line = (0, 1) if span.step == 1 else (span.start, span.step)
+            self.slots = [graph.integer(name, *self.encode(span[0]), *self.encode(span[-1]))]
+            self.value = graph.sum([(1, self._line[0]), (self._line[1], self.slots[0])])
         else:
+            if domain.size > limits.ITEMS:
+                raise Unsupported(f"`{name}` has {brief(domain.size)} values, too many to list")
             self.value = graph.variable(name, domain)
             self.slots = [self.value]
             # Terms do not tell True from 1, but a state is shown as the file wrote it.
@@ -47,12 +62,17 @@ class Shape:
             return graph.equal(graph.sum((1, slot) for slot in slots), domain.length)
         if isinstance(domain, Permutations):
             spare = len(domain.pool) - domain.length  # implied, but it helps a solver to be told
+            copies = ((self._held(item), n) for item, n in domain.copies.items())
             return graph.all(
                 graph.between(graph.sum((1, graph.equal(slot, x)) for slot in slots), n - spare, n)
-                for x, n in domain.copies.items()
+                for x, n in copies
             )
         rest = iter(slots)
         return graph.all(part.valid([next(rest) for _ in part.slots]) for part in self.parts)
+
+    def _held(self, item: Value) -> Value:
+        """What a slot of an ordering holds for one of the items."""
+        return self.parts[0].encode(item)[0] if self.parts else item
 
     def fixed(self, total: Scalar) -> Scalar:
         """A sum that treats every slot alike has one value over the sets of a size, or over the
@@ -80,7 +100,7 @@ class Shape:
             return [x in value for x in self.domain.pool]
         if isinstance(self.domain, Array | Permutations):
             return [s for part, x in zip(self.parts, items(value)) for s in part.encode(x)]
-        return [value]
+        return [(value - self._line[0]) // self._line[1] if self._line else value]
 
     def decode(self, held: Iterator[Value]) -> Value:
         """The inverse of `encode`, taking as many values as there are slots."""
@@ -88,6 +108,8 @@ class Shape:
             return frozenset([x for x in self.domain.pool if next(held)])
         if isinstance(self.domain, Array | Permutations):
             return tuple([part.decode(held) for part in self.parts])
+        if self._line:
+            return self._line[0] + self._line[1] * next(held)
         return self._as_written[next(held)]
 
     def store(self, algebra: Lifted, value: Symbolic) -> list[Scalar]:
@@ -97,7 +119,9 @@ class Shape:
             return self.slots
         if not isinstance(domain, Subsets | Array | Permutations):
             algebra.require(algebra.apply("in", value, domain))
-            return [algebra.pack(value)]
+            if self._line in (None, (0, 1)):
+                return [algebra.pack(value)]
+            return [algebra.apply("//", algebra.apply("-", value, self._line[0]), self._line[1])]
         if kind_of(value) != ("set" if isinstance(domain, Subsets) else "list"):
             raise Unsupported(f"a new value of `{self.name}` may be of the wrong kind")
         if isinstance(domain, Subsets):

@@ -14,6 +14,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, values_of
+from verifier.language.domains import Range
 from verifier.language.values import Domain, Function, Value, items, kind, order
 
 Symbolic: TypeAlias = Any
@@ -169,6 +170,10 @@ class Algebra:
             return {m: graph.lookup(base, (m in value for value in sets)) for m in every}
         return {member: graph.any(ways) for member, ways in self.holders(self.bag(x)).items()}
 
+    def candidates(self, collection: Symbolic) -> Value:
+        """All that a collection may hold, ascending, as a list or a Python range."""
+        return items(frozenset(self.members(collection)))
+
     def holders(self, entries: Iterable[Entry]) -> dict[Value, list[Condition]]:
         """For each value, a condition for each entry that may hold it."""
         found: dict[Value, list[Condition]] = {}
@@ -261,8 +266,9 @@ class Algebra:
                 graph.equal(left.get(m, False), right.get(m, False)) for m in left | right
             )
         for x, other in ((a, b), (b, a)):
-            if isinstance(x, SortedList) and type(other) is tuple:
-                return list(other) == sorted(other, key=order) and self._holds_just(x.bag, other)
+            if isinstance(x, SortedList) and type(other) in (tuple, Range):
+                row = items(other)
+                return list(row) == sorted(row, key=order) and self.holds_just(x.bag, row)
         if shape == "list":
             first, second = self.aligned(a), self.aligned(b)
             alike = [
@@ -273,7 +279,7 @@ class Algebra:
             return graph.all([graph.equal(*lengths), *alike])
         return graph.equal(self.pack(a), self.pack(b))
 
-    def _holds_just(self, entries: Sequence[Entry], values: Sequence[Value]) -> Condition:
+    def holds_just(self, entries: Sequence[Entry], values: Sequence[Value]) -> Condition:
         """Whether the entries hold these values, each as often, in any order."""
         graph = self.graph
         counts = (
@@ -287,7 +293,7 @@ class Algebra:
     @staticmethod
     def _shared_shape(a: Symbolic, b: Symbolic) -> str:
         """ "list" or "set", if both are one and they are better handled part by part."""
-        if not any(isinstance(x, Compound | Domain) for x in (a, b)):
+        if not any(isinstance(x, Compound | Domain) and type(x) is not Range for x in (a, b)):
             return ""
         return kind_of(a) if kind_of(a) == kind_of(b) else ""
 

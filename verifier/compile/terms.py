@@ -68,7 +68,7 @@ def _bounds(values: Sequence[Value]) -> Bounds | None:
     return (int(min(values)), int(max(values))) if whole else None
 
 
-_progression = lru_cache(maxsize=256)(_column)
+progression = lru_cache(maxsize=256)(_column)
 
 
 class Term:
@@ -161,10 +161,17 @@ def bounds_of(x: Any) -> Bounds | None:
     return (int(x), int(x)) if isinstance(x, int) else None
 
 
-def _integer_bounds(x: Scalar) -> Bounds:
+def integer_bounds(x: Scalar) -> Bounds:
     if not (bounds := bounds_of(x)):
         raise Unsupported("a value that may not be an integer is used as one")
     return bounds
+
+
+def conjuncts(condition: Condition) -> Sequence[Condition]:
+    """Conditions that all hold just if this one does. Only a plainly false one is no term."""
+    if not isinstance(condition, Term):
+        return () if condition else (False,)
+    return condition.args if condition.op == "and" else (condition,)
 
 
 def base_of(term: Term) -> Term:
@@ -189,6 +196,7 @@ class Graph:
         self._terms: dict[Hashable, Term] = {}
         self._negations: dict[Term, Condition] = {}
         self._tables: dict[Hashable, tuple[Value, ...]] = {}
+        self.sum_limit = TABLE_LIMIT  # a sum with more values does not list them
 
     def _make(
         self,
@@ -255,6 +263,9 @@ class Graph:
             self._tables[key] = _column(map(function, *tables))
         return self.lookup(base, self._tables[key])
 
+    def cases(self, arguments: Sequence[Scalar]) -> Iterable[tuple[Value, ...]] | None:
+        return combinations_of(arguments)
+
     def apply(
         self,
         function: Callable[..., Value],
@@ -270,7 +281,7 @@ class Graph:
             return function(*arguments)
         if (result := self._tabulated(function, arguments)) is not NotImplemented:
             return result
-        if (cases := combinations_of(arguments)) is None:
+        if (cases := self.cases(arguments)) is None:
             return self._make("apply", function, arguments, None, bounds)
         values = tuple(dict.fromkeys(itertools.starmap(function, cases)))
         return self._make("apply", function, arguments, values)
@@ -322,7 +333,7 @@ class Graph:
 
     def between(self, x: Scalar, low: float, high: float) -> Condition:
         """Whether an integer lies in low..high, where either end may be infinite."""
-        least, most = _integer_bounds(x)
+        least, most = integer_bounds(x)
         low, high = max(low, least), min(high, most)
         if low > high or (low, high) == (least, most):
             return low <= high
@@ -367,15 +378,14 @@ class Graph:
         pending = list(parts)
         while pending:
             weight, x = pending.pop()
-            _integer_bounds(x)
+            integer_bounds(x)
             if not isinstance(x, Term):
                 offset += weight * x
             elif x.op == "sum":
                 offset += weight * x.data[0]
                 pending += [(weight * c, a) for c, a in zip(x.data[1], x.args)]
-            elif x.op in ("map", "not") and x.args[0].boolean:
-                off, on = x.on([False]), x.on([True])
-                pending += [(weight, off), (weight * (on - off), x.args[0])]
+            elif line := self._line(x):
+                pending += [(weight, line[0]), (weight * line[1], x.args[0])]
             else:
                 weights[x] = weights.get(x, 0) + weight
         args = sorted((x for x in weights if weights[x]), key=lambda term: term.index)
@@ -388,11 +398,17 @@ class Graph:
 
         if (result := self._tabulated(total, args, (offset, coefficients))) is not NotImplemented:
             return result
-        ends = [sorted(c * end for end in _integer_bounds(x)) for c, x in zip(coefficients, args)]
+        ends = [sorted(c * end for end in integer_bounds(x)) for c, x in zip(coefficients, args)]
         low, high = (offset + sum(side) for side in zip(*ends))
         every = range(low, high + 1, math.gcd(*coefficients))
-        values = _progression(every) if high - low < TABLE_LIMIT * every.step else None
+        values = progression(every) if high - low < self.sum_limit * every.step else None
         return self._make("sum", (offset, coefficients), args, values, (low, high))
+
+    def _line(self, x: Term) -> tuple[int, int] | None:
+        """The offset and the slope, if the integer x is seen to be a line in its one argument."""
+        if x.op in ("map", "not") and x.args[0].boolean:
+            return x.on([False]), x.on([True]) - x.on([False])
+        return None
 
     def extreme(self, op: str, numbers: Iterable[Scalar]) -> Scalar:
         """The `min` or the `max` of one or more numbers."""

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from verifier.compile.lifted import Lifted
 from verifier.compile.lifted.functions import by_key
 from verifier.compile.lifted.total import Undefined
+from verifier.compile.lifted.wide import WideLifted
 from verifier.compile.symbolic import (
     Compound,
     Entry,
@@ -27,6 +28,7 @@ from verifier.compile.symbolic import (
     never,
 )
 from verifier.compile.terms import Condition, Graph, Term, Unsupported
+from verifier.compile.wide import WideGraph
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.evaluator import MEMO, STATE, Builtin, Closure, Scope, in_order
 from verifier.language.instance import Instance
@@ -50,7 +52,7 @@ class _Lambda(Compound):
 class Unroller:
     def __init__(self, instance: Instance, graph: Graph) -> None:
         self.instance, self.graph = instance, graph
-        self.algebra = Lifted(graph, self._fail)
+        self.algebra = (WideLifted if isinstance(graph, WideGraph) else Lifted)(graph, self._fail)
         self._path: list[Condition] = []  # what must hold for evaluation to have come this way
         self._failures: list[Condition] = []
         self._walked = 0

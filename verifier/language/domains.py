@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from verifier.language import values
+from verifier.language import limits, values
 from verifier.language.arithmetic import comb, count_argument, factorial, power
 from verifier.language.errors import Failure
 from verifier.language.values import Domain, Value, describe, kind, require_data, require_listable
 
 _BLOCK = 100_000  # combinations that are worth listing at once
+_SHORT = 1024  # a range of no more items is a plain list
 
 
 def domain_of(value: Value) -> Domain:
@@ -40,6 +41,46 @@ class Listed(Domain):
 
     def __contains__(self, value: Value) -> bool:
         return value in self.copies
+
+
+class Range(Domain):
+    """A `range` that is too long to be worth listing."""
+
+    def __init__(self, span: range) -> None:
+        self.span = span
+
+    @property
+    def size(self) -> int:
+        return max(0, -((self.span.start - self.span.stop) // self.span.step))
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self.span)
+
+    def __contains__(self, value: Value) -> bool:
+        return isinstance(value, int) and value in self.span
+
+    def __eq__(self, other: object) -> bool:
+        return self.span == other.span if isinstance(other, Range) else super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return hash(self.span if self.size > limits.ITEMS else self.listed)
+
+
+def range_of(span: range) -> Value:
+    """A Python range as a value of the language."""
+    return Range(span) if span[_SHORT:] else tuple(span)
+
+
+def span_of(value: Value) -> range | None:
+    """The Python range with the same items, if this is a list of integers in equal steps."""
+    if isinstance(value, Range):
+        return value.span
+    row = value.values if isinstance(value, Listed) else value
+    if type(row) is not tuple or len(row) < 2 or set(map(type, row)) != {int} or row[0] == row[1]:
+        return None
+    step = row[1] - row[0]
+    span = range(row[0], row[0] + step * len(row), step)
+    return span if tuple(span) == row else None
 
 
 class Array(Domain):

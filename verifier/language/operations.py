@@ -13,7 +13,7 @@ from functools import cache, reduce
 
 from verifier.language import arithmetic, limits
 from verifier.language.arithmetic import count_argument, finite, integer, number
-from verifier.language.domains import Array, Permutations, Subsets
+from verifier.language.domains import Array, Permutations, Range, Subsets, range_of
 from verifier.language.errors import Failure
 from verifier.language.values import (
     Domain,
@@ -138,16 +138,18 @@ def _index(collection: Value, index: Value, from_end: bool = False) -> Value:
             return collection[require_data(index)]
         except KeyError:
             raise Failure(f"the table has no key {brief(index)}") from None
-    sequence = _sequence(collection)
-    position = index if from_end else _position(index)
-    if not -len(sequence) <= position < len(sequence):
-        raise Failure(f"there is no index {brief(index)} among {len(sequence)} items")
+    sequence = collection.span if isinstance(collection, Range) else _sequence(collection)
+    position, length = index if from_end else _position(index), _length(collection)
+    if not -length <= position < length:
+        raise Failure(f"there is no index {brief(index)} among {brief(length)} items")
     return sequence[position]
 
 
 def _slice(collection: Value, start: Value = None, stop: Value = None, step: Value = 1) -> Value:
     if integer(step, "the step of a slice") == 0:
         raise Failure("the step of a slice cannot be zero")
+    if isinstance(collection, Range):
+        return range_of(collection.span[start:stop:step])
     return _sequence(collection)[start:stop:step]
 
 
@@ -207,14 +209,13 @@ def _length(collection: Value, /) -> int:
     return collection.size if isinstance(collection, Domain) else len(items(collection))
 
 
-def _range(first: Value, second: Value = None, step: Value = 1, /) -> List:
+def _range(first: Value, second: Value = None, step: Value = 1, /) -> Value:
     start, stop = (0, first) if second is None else (first, second)
     if not type(start) is type(stop) is type(step) is int:
         start, stop, step = (integer(x, "an argument of `range`") for x in (start, stop, step))
     if step == 0:
         raise Failure("the step of a range cannot be zero")
-    require_listable(-((start - stop) // step))
-    return tuple(range(start, stop, step))
+    return range_of(range(start, stop, step))
 
 
 def _sort_keys(values: List, key: Value) -> list[Value]:
@@ -231,6 +232,8 @@ def _sort_keys(values: List, key: Value) -> list[Value]:
 
 def _extreme(choose: Operation) -> Operation:
     def operation(first: Value, /, *more: Value, key: Value = None, default: Value = None) -> Value:
+        if isinstance(first, Range) and not more and key is None:
+            return choose(first.span[0], first.span[-1])
         values = (first, *more) if more else items(first)
         if values:
             keys = _sort_keys(values, key)
@@ -250,6 +253,8 @@ def _sorted(collection: Value, /, *, key: Value = None, reverse: Value = False) 
 
 
 def _sum(collection: Value, /, start: Value = 0) -> Value:
+    if isinstance(collection, Range):
+        return _plus(start, (collection.span[0] + collection.span[-1]) * collection.size // 2)
     terms = items(collection)
     if type(start) is int and _WHOLE.issuperset(map(type, terms)):
         return sum(terms, start)
@@ -285,6 +290,10 @@ def _put(collection: Value, index: Value, value: Value, /) -> List:
     changed = list(items(collection))
     changed[index] = value
     return tuple(changed)
+
+
+def _reversed(collection: Value, /) -> Value:
+    return _slice(collection if isinstance(collection, Range) else items(collection), step=-1)
 
 
 def _zip(*collections: Value, strict: Value = False) -> List:
@@ -334,7 +343,7 @@ FUNCTIONS: dict[str, Operation] = {
     "product": _product,
     "put": _put,
     "range": _range,
-    "reversed": lambda collection, /: items(collection)[::-1],
+    "reversed": _reversed,
     "round": arithmetic.rounded,
     "set": lambda collection=(), /: frozenset(require_data(items(collection))),
     "sorted": _sorted,

@@ -9,7 +9,7 @@ from verifier.compile.circuit import Circuit
 from verifier.compile.cnf import Cnf
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import kind_of, never
-from verifier.compile.terms import Condition, Scalar, Term, Unsupported
+from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
@@ -22,10 +22,10 @@ class CompiledQuestion:
     The same question always gives the same terms, so long as nothing else is built first.
     """
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, graph: Graph | None = None) -> None:
         instance, arguments = question.instance, question.arguments
         self.question = question
-        self.rules = rules = CompiledRules(instance, instance.start_domains)
+        self.rules = rules = CompiledRules(instance, instance.start_domains, graph)
         self.graph = graph = rules.graph
         rules.algebra.fixed = lambda count: reduce(lambda x, s: s.fixed(x), rules.shapes, count)
         given, fails = rules.condition("given", default=True)

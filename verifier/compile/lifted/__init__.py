@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from verifier.compile.lifted import functions, operators
 from verifier.compile.lifted.total import FAILED, Fails, Total, Undefined, result_bounds
 from verifier.compile.symbolic import Algebra, Entry, Symbolic, is_plain
-from verifier.compile.terms import Condition, Graph, Term, combinations_of
+from verifier.compile.terms import Condition, Graph, Term
 
 _RULES = operators.RULES | functions.RULES
 
@@ -45,7 +45,7 @@ class Lifted(Algebra):
             return result
         packed = [self.pack(argument) for argument in arguments]
         found = graph.columns(packed)
-        cases = zip(*found[1]) if found else combinations_of(packed)
+        cases = zip(*found[1]) if found else graph.cases(packed)
         if cases is None:
             bounds = result_bounds(name, packed)
             if not bounds:

@@ -1,0 +1,129 @@
+"""A condition on a few small variables, written as the least cases that decide it.
+
+Those depend only on what the condition means. So `a == b == c`, `len({a, b, c}) == 1` and
+`min(a, b, c) == max(a, b, c)` all become the same short clauses, one for each colour.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+
+from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
+from verifier.compile.version2 import LOCAL_ROWS, LOCAL_VARIABLES
+from verifier.compile.wide import WideGraph
+from verifier.language.values import INF, Value
+
+Case = tuple[tuple[int, int], ...]  # the places of some variables, each with that of a value
+
+
+class Tables:
+    """The values of each term that reads only a few small variables."""
+
+    def __init__(self, roots: Sequence[Scalar]) -> None:
+        self.variables: dict[Term, tuple[Term, ...]] = {}  # of each such term
+        self._columns: dict[Hashable, tuple[Value, ...]] = {}
+        for term in cone(roots):
+            if all(argument in self.variables for argument in term.args):
+                read = {x for argument in term.args for x in self.variables[argument]}
+                read = {term} if term.op == "var" else read
+                rows = math.prod(len(x.values) if x.values else INF for x in read)
+                if len(read) <= LOCAL_VARIABLES and rows <= LOCAL_ROWS:
+                    self.variables[term] = tuple(sorted(read, key=lambda x: x.index))
+
+    def column(self, root: Term) -> tuple[Value, ...]:
+        """Its value for each combination of its variables' values, the last changing fastest."""
+        variables = self.variables[root]
+        terms = [*variables, *(term for term in cone([root]) if term.op != "var")]
+        place = {term: i for i, term in enumerate(terms)}
+        form = tuple(
+            x.values if x.op == "var" else (x.op, x.data, *map(place.get, x.args)) for x in terms
+        )
+        if form not in self._columns:
+            rows = list(itertools.product(*(x.values or () for x in variables)))
+            known: dict[Term, Sequence[Value]] = dict(zip(variables, zip(*rows)))
+            for term in terms[len(variables) :]:
+                cases = zip(*map(known.__getitem__, term.args)) if term.args else rows
+                known[term] = list(map(term.on, cases))
+            self._columns[form] = tuple(known[root])
+        return self._columns[form]
+
+
+def as_cases(graph: WideGraph, constraints: Sequence[Term]) -> dict[Term, Condition]:
+    """An equal condition for each greatest part of the constraints that has few such cases."""
+    tables, spelt_out = Tables(constraints), _spelt_out(constraints)
+    whole = set(constraints)
+    found: dict[Term, Condition] = {}
+    pending, seen = list(reversed(constraints)), set(constraints)
+    while pending:
+        term = pending.pop()
+        on_two = len(tables.variables.get(term, ())) <= 2
+        if term in spelt_out or (term in whole and is_inequation(term) and on_two):
+            continue  # such inequations are left for `distinct`
+        if term.boolean and term in tables.variables and not _is_threshold(term):
+            cases = _written(graph, tables.variables[term], tables.column(term), term in whole)
+            if cases is not None:
+                found[term] = cases
+                continue
+        pending += [argument for argument in term.args if argument not in seen]
+        seen.update(term.args)
+    return found
+
+
+def is_inequation(term: Term) -> bool:
+    return term.op == "not" and term.args[0].op == "eq"
+
+
+def _spelt_out(constraints: Sequence[Term]) -> set[Term]:
+    """The terms that are already tests of single variables, joined by `and` and `not`."""
+    found: set[Term] = set()
+    for term in cone(constraints):
+        joins = term.op in ("and", "not") and found.issuperset(term.args)
+        if joins or term.op == "var" or (term.op == "map" and term.args[0].op == "var"):
+            found.add(term)
+    return found
+
+
+def _is_threshold(term: Term) -> bool:
+    """An inequality between variables propagates better as it is."""
+    if term.op != "map" or term.args[0].op != "sum":
+        return False
+    separate = all(base_of(part).op == "var" for part in term.args[0].args)
+    return separate and sum(a != b for a, b in itertools.pairwise(term.data)) == 1
+
+
+def _written(
+    graph: WideGraph, variables: Sequence[Term], column: tuple[Value, ...], whole: bool
+) -> Condition | None:
+    """A whole constraint is best as the cases that it forbids, since each of those is a clause."""
+    sizes = tuple(len(x.values or ()) for x in variables)
+    options = [(_cases(sizes, column, holds), holds) for holds in (False, True)[: 2 - whole]]
+    short = [(cases, holds) for cases, holds in options if cases is not None]
+    if not short:
+        return None
+    cases, holds = min(short, key=lambda option: len(option[0]))
+    values = [x.values or () for x in variables]
+    some = graph.any(
+        graph.all(graph.equal(variables[i], values[i][j]) for i, j in case) for case in cases
+    )
+    return some if holds else graph.negate(some)
+
+
+@lru_cache(maxsize=1024)
+def _cases(sizes: tuple[int, ...], column: tuple[Value, ...], holds: bool) -> list[Case] | None:
+    """Every least choice of values that forces this result; None if they outnumber the values."""
+    every = itertools.product(*map(range, sizes))
+    rows = [row for row, result in zip(every, column) if result == holds]
+    found: list[Case] = []
+    for length in range(len(sizes) + 1):
+        for places in itertools.combinations(range(len(sizes)), length):
+            ways = len(column) // math.prod(sizes[i] for i in places)
+            for case, n in Counter(tuple([(i, row[i]) for i in places]) for row in rows).items():
+                if n == ways and not any(map(set(case).issuperset, found)):
+                    found.append(case)
+                if len(found) > sum(sizes):
+                    return None
+    return found

@@ -1,0 +1,63 @@
+"""Terms with some of their parts replaced."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from verifier.compile.terms import Scalar, Term, cone
+from verifier.compile.wide import ARITHMETIC, WideGraph
+from verifier.language.values import Value
+
+
+def substituted(
+    graph: WideGraph,
+    roots: Sequence[Scalar],
+    changes: Mapping[Term, Scalar],
+    simplify: Callable[[Term], Scalar] = lambda term: term,
+) -> list[Scalar]:
+    """The roots, with new terms for some below them. The two are equal wherever each new term
+    equals the one that it replaces. `simplify` may give an equal term for each that is met."""
+    new: dict[Term, Scalar] = dict(changes)
+    for term in cone([root for root in roots if root not in changes], known=changes):
+        parts = [new[argument] for argument in term.args]
+        if all(part is old or old.op == "const" for part, old in zip(parts, term.args)):
+            result = term.data if term.op == "const" else term
+        else:
+            result = _rebuilt(graph, term, parts)
+        new[term] = simplify(result) if isinstance(result, Term) else result
+    return [new[root] if isinstance(root, Term) else root for root in roots]
+
+
+def _rebuilt(graph: WideGraph, term: Term, parts: list[Scalar]) -> Scalar:
+    """No range is carried over: the builders work each out afresh."""
+    match term.op:
+        case "not":
+            return graph.negate(parts[0])
+        case "and":
+            return graph.all(parts)
+        case "sum":
+            return graph.sum([(1, term.data[0]), *zip(term.data[1], parts)])
+        case "min" | "max":
+            return graph.extreme(term.op, parts)
+        case "ite":
+            return graph.choose(*parts)
+        case "between":
+            return graph.between(parts[0], *term.data)
+        case "eq":
+            return graph.equal(*parts)
+        case "map":
+            return graph.apply(_LookUp(term), parts, term.bounds)
+        case op if op in ARITHMETIC:
+            return graph.arithmetic(op, *parts)
+    return graph.apply(term.data, parts, (0, 1) if term.boolean else None)
+
+
+@dataclass(frozen=True)
+class _LookUp:
+    """A map as a total function, which never gives a result that the map lacks."""
+
+    term: Term
+
+    def __call__(self, value: Value) -> Value:
+        return self.term.table.get(value, self.term.data[0])

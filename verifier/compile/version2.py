@@ -1,0 +1,26 @@
+"""Numbers that belong to encoding 2, which is that of `wide.py` and `constraints/`.
+
+Evidence records the encoding that its proof refutes. Like those of `version1.py`, these numbers and
+the order in which clauses are written may never change, and `tests/stored` pins them.
+"""
+
+ENCODING = 2
+
+# Terms
+NARROW = 1024  # an integer with more values than this is known only by its bounds
+SMALL_PRODUCT = 4096  # `*`, `//` and `%` are tables up to this many cases, and circuits beyond
+HIGHEST_POWER = 64  # a greater exponent is not multiplied out
+
+# Constraints
+REVISIONS = 40  # narrowing looks at each term this many times, on average, before it gives up
+CHAIN_LIMIT = 60  # differences are added up along chains of at most this many variables
+LOCAL_VARIABLES = 4  # a condition on at most this many variables
+LOCAL_ROWS = 1024  # with at most this many cases is written as the cases that decide it
+LEAST_CLIQUE = 4  # fewer terms that all differ stay as pairs, unless they have no value to spare
+
+# Clauses
+DIRECT_LIMIT = 16  # a variable with more values has the order encoding
+PAIRWISE_LIMIT = 40  # "at most one" of more literals is a count, not a clause for each pair
+UNARY_LIMIT = 12_000  # a sum that would take more pairs of values to count is added in binary
+CASE_LIMIT = 200_000  # the most cases of an operation that has no circuit
+BREAKING_LENGTH = 400  # a state is compared with its image in at most this many places
