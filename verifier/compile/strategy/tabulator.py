@@ -22,7 +22,7 @@ from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Value
 from verifier.model.frozen import Frozen
 
-CHOICE_LIMIT = 5_000_000
+ROW_LIMIT = 5_000_000
 _BATCH = 1 << 19
 _MOVE, _DRAW, _STATE = (-1, 1, 1), (1, -1, 1), (1, 1, -1)
 
@@ -64,8 +64,8 @@ class _Choices:
                 self._extend({variable: np.arange(size, dtype=holding(size))}, size)
 
     def _require_room(self, count: int) -> None:
-        if self.count * count > CHOICE_LIMIT:
-            raise Unsupported(f"a move has more than {CHOICE_LIMIT:,} choices")
+        if self.count * count > ROW_LIMIT:
+            raise Unsupported(f"a move has more than {ROW_LIMIT:,} choices")
 
     def _extend(self, columns: dict[Term, Array], count: int) -> None:
         self._require_room(count)

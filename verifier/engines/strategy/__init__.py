@@ -24,11 +24,8 @@ def engines(question: Question) -> list[Engine]:
         return [Engine("search", _replay)]
     if question.name == "works":
         both = [Engine("search", _replay, INF), Engine("sat", unlisted.works, 20 * SECOND)]
-        return (
-            both
-            if unlisted.replayable(objective.play, len(question.arguments["plan"]))
-            else both[::-1]
-        )
+        is_quick = unlisted.replayable(objective.play, len(question.arguments["plan"]))
+        return both if is_quick else both[::-1]
     search = Search(objective)
     by_search = partial(Engine, "search", search.solve)
     by_scenarios = partial(Engine, "sat", partial(unlisted.solve, search))

@@ -45,10 +45,15 @@ class Sampler:
     def moves(self, state: State, most: int) -> list[Move]:
         """Moves whose picks lie in their domains, whether or not `when` holds: for each rule all
         of them, or if they are too many, `most` at random."""
+
+        def every(domain: Domain) -> Iterable[Value]:
+            """A large domain is slow even to begin, and need only show that it is large."""
+            return domain if domain.size <= most else [self.member(domain)] * (most + 1)
+
         moves = []
         for rule in self._instance.puzzle.moves.values():
             picks, scope = list(rule.picks.items()), self._instance.scope(state)
-            ways = list(islice(self._ways(picks, scope, iter), most + 1))
+            ways = list(islice(self._ways(picks, scope, every), most + 1))
             if len(ways) > most:
                 ways = [way for _ in range(most) for way in self._ways(picks, scope, self._one)]
             moves += [Move(rule.name, way) for way in dict.fromkeys(ways)]
