@@ -48,11 +48,13 @@ class Turns(Effort):
             self._turn_ends = self.spent + costs.TURN
 
     def allowances(self) -> Iterator[float]:
-        allowance = max(self._turn_ends - self.spent, costs.TURN)
+        """Half of each later allowance is paid in advance, so that no side waits for long."""
+        allowance, prepaid = max(self._turn_ends - self.spent, costs.TURN), 0
         while allowance < INF and self._rivalled():
             yield allowance
-            self.spend(int(allowance) + 1)
-            allowance *= _GROWTH
+            owed, allowance = int(allowance) - prepaid, allowance * _GROWTH
+            prepaid = int(allowance) // 2
+            self.spend(owed + prepaid)
         yield INF
 
 

@@ -20,6 +20,7 @@ from verifier.language.questions import Question
 from verifier.language.values import order
 from verifier.model.tallies import Valueless
 
+_CREDIT = 2  # with the end in sight, a sweep runs on unpaused for so many times what it has spent
 _LAP = 400  # builds and branches
 _RARE = 1_000  # so few states are solutions to a puzzle, and a reader wants to see one
 
@@ -27,6 +28,7 @@ _RARE = 1_000  # so few states are solutions to a puzzle, and a reader wants to 
 def solve(question: Question, effort: Effort) -> Solution:
     dealt = dealt_of(question)
     runner, events = race((), _methods(question, dealt)), dealt.residuals.events
+    owed = 0
     while True:
         before = costs.of_events(events)  # the laps leave out the making of plans
         try:
@@ -37,7 +39,10 @@ def solve(question: Question, effort: Effort) -> Solution:
                 raise Unsupported("no sweep applies") from None
             return solution
         effort.reached = f"{events.nodes:,} nodes"
-        effort.spend(max(lap.work, costs.of_events(events) - before))
+        owed += max(lap.work, costs.of_events(events) - before)
+        if not lap.to_come or owed + lap.to_come > _CREDIT * effort.spent:
+            effort.spend(owed)
+            owed = 0
 
 
 def _methods(question: Question, dealt: DealtQuestion) -> Iterator[Entrant[Solution]]:

@@ -18,8 +18,8 @@ from verifier.compile.counting.question import Clauses, CompiledQuestion
 from verifier.compile.counting.residuals import Residual, below
 from verifier.compile.counting.summands import Polynomial
 from verifier.compile.counting.sweep import Sweep, SweepPlan
-from verifier.compile.terms import cone, evaluate
-from verifier.kernel.counting.meanings import forced, values_of
+from verifier.compile.terms import Term, cone
+from verifier.kernel.counting.meanings import forced, residual_values, term_values
 from verifier.kernel.counting.samples import any_state, state_near
 from verifier.kernel.evidence import Rejected
 from verifier.language.errors import PuzzleError
@@ -39,10 +39,12 @@ class Guard:
     def __init__(self, compiled: CompiledQuestion, named: Sequence[State] = ()) -> None:
         self._compiled, question = compiled, compiled.question
         roots = [compiled.fails, compiled.given, compiled.value]
-        sample = _sample(question, named, _affordable(len(cone(roots))))
+        terms = cone(roots)
+        sample = _sample(question, named, _affordable(len(terms)))
         self.values = {state: _reference(question, state) for state in sample}
         for state, expected in self.values.items():
-            fails, given, value = evaluate(roots, compiled.rules.assignment(state))
+            found = term_values(terms, compiled.rules.assignment(state))
+            fails, given, value = (found[x] if isinstance(x, Term) else x for x in roots)
             if fails:
                 value = Valueless.FAILS
             elif not given:
@@ -52,7 +54,7 @@ class Guard:
     def hold_residual(self, dealt: DealtQuestion) -> None:
         parts = below(dealt.root)
         for state, expected in self.values.items():
-            found = values_of(parts, dealt.held(state))[dealt.root]
+            found = residual_values(parts, dealt.held(state))[dealt.root]
             self._require(found == expected, "residuals", state)
 
     def hold_fillings(self, dealt: DealtQuestion, plan: SweepPlan) -> None:
@@ -77,7 +79,7 @@ class Guard:
                 for c, column in enumerate(plan.columns):
                     if column.deal == dealt.deal_of[zone[0]]:
                         held[sweep.cells.variable(z, c)] = sum(counts[x] for x in column.items)
-            found = values_of(parts, held)
+            found = residual_values(parts, held)
             self._require(found[rewritten] == found[root], "cells", state)
 
     def hold_polynomial(self, dealt: DealtQuestion, polynomial: Polynomial) -> None:
@@ -85,7 +87,7 @@ class Guard:
         parts = below(*factors.values())
         for state in self._states(len(parts) + len(polynomial)):
             if not isinstance(expected := self.values[state], Valueless):
-                found = values_of(parts, dealt.held(state))
+                found = residual_values(parts, dealt.held(state))
                 total = sum(
                     weight * math.prod(found[factors[term]] for term in terms)
                     for terms, weight in polynomial.items()
