@@ -29,6 +29,10 @@ class Deal(NamedTuple):
         """The ways to fill so many given slots from so many copies."""
         return int(copies**slots) if self.replace else math.perm(copies, slots)
 
+    def capacity(self, copies: int, slots: int) -> int:
+        """How many of so many slots can be filled from so many copies."""
+        return slots if self.replace and copies else min(copies, slots)
+
     def stock(self, items: Sequence[int]) -> int:
         return sum(self.copies[item] for item in items)
 

@@ -190,7 +190,10 @@ class Residuals:
             offset, x = offset + x.data, x.args[0]
         if not x.variables:
             return self.const(offset + x.data)
-        return self._make("shift", offset, (x,), (x.low + offset, x.high + offset)) if offset else x
+        if not offset:
+            return x
+        known = self._nodes.get(("shift", offset, (x,)))
+        return known or self._make("shift", offset, (x,), (x.low + offset, x.high + offset))
 
     def sum(self, parts: Iterable[tuple[int, Residual]]) -> Residual:
         offset = 0
@@ -248,6 +251,8 @@ class Residuals:
         self.events.breaks += len(breaks)
         if x.op == "shift":
             breaks, x = tuple([b - x.data for b in breaks]), x.args[0]
+        if known := self._nodes.get(("step", (breaks, values), (x,))):
+            return known  # it was made below, so none of the rules between applies to it
         if x.op == "step":
             inner = (values[bisect_right(breaks, value)] for value in x.data[1])
             return self.steps(zip((x.args[0].low, *x.data[0]), inner), x.args[0])
@@ -262,8 +267,6 @@ class Residuals:
             return self.step(levels[1:], values, coarse)
         if x.op == "leaf":
             return self.pointwise((breaks, values), lambda v: values[bisect_right(breaks, v)], [x])
-        if known := self._nodes.get(("step", (breaks, values), (x,))):
-            return known
         bounds = _bounds(values)
         if bounds and len(breaks) == x.high - x.low and _consecutive(values):
             return self.shift(values[0] - x.low, x)
@@ -290,16 +293,18 @@ class Residuals:
             for leaf in group:
                 del parts[leaf]
             parts[self.pointwise(op, best, group)] = None
+        # The extreme is at least as good as `assured`, so a part that cannot beat that is dropped.
+        bounds = best([x.low for x in parts]), best([x.high for x in parts])
         if op == "min":
-            bounds = min([x.low for x in parts]), min([x.high for x in parts])
-            args = [x for x in parts if x.low < bounds[1]]
-            assured = bounds[1] in [x.high for x in args]
+            assured = bounds[1]
+            args = [x for x in parts if x.low < assured]
+            is_kept = assured in [x.high for x in args]
         else:
-            bounds = max([x.low for x in parts]), max([x.high for x in parts])
-            args = [x for x in parts if x.high > bounds[0]]
-            assured = bounds[0] in [x.low for x in args]
-        if not assured:
-            args.append(self.const(bounds[op == "min"]))
+            assured = bounds[0]
+            args = [x for x in parts if x.high > assured]
+            is_kept = assured in [x.low for x in args]
+        if not is_kept:
+            args.append(self.const(assured))
         if len(args) == 1:
             return args[0]
         if _one_variable(args):

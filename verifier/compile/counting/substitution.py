@@ -25,6 +25,10 @@ class Substitution(dict[Residual, Residual]):
         touched = self._touched
         if not root.variables & touched:
             return root
+        # Most nodes of a sweep are a shift or a step of something that has been done already.
+        if len(root.args) == 1 and (argument := self.get(root.args[0])):
+            new = self[root] = self._residuals.build(root.op, root.data, [argument])
+            return new
         pending = [root]
         while pending:
             x = pending.pop()

@@ -17,7 +17,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -99,7 +99,7 @@ class Sweep:
         }
         self._shares = cache(self._share_out)
         self._pools: dict[tuple[Stock, ...], dict[object, Pool]] = {}
-        self._draws: dict[tuple[int, Pool], list[Branch]] = {}
+        self._branches: dict[tuple[int, Pool], list[Branch]] = {}
         self._relabellings: dict[tuple[Residual, int], Relabelling] = {}
         self._relabelled: dict[tuple[SweepNode, int], SweepNode] = {}
 
@@ -172,21 +172,22 @@ class Sweep:
         self, step: int, residual: Residual, pool: Pool
     ) -> list[tuple[Branch, int, SweepNode]]:
         """Each way to go on from a node, with its weight and the node that it leads to."""
-        draws = self._draws.get((step, pool))
-        if draws is None:
-            draws = self._draws[step, pool] = list(self._draw(step, pool))
+        known = self._branches.get((step, pool))
+        if known is None:
+            known = self._branches[step, pool] = list(self._branches_from(step, pool))
         self._events.nodes += 1
-        self._events.branches += len(draws)
+        self._events.branches += len(known)
         found = []
-        for draw in draws:
-            after = draw.fill[residual]
-            merged = draw.pool.merged.get(after.splits) or self._merge(draw.pool, after)
-            found.append((draw, draw.ways, (after, merged)))
+        for branch in known:
+            _, fill, ways, left = branch
+            after = fill[residual]
+            merged = left.merged.get(after.splits) or self._merge(left, after)
+            found.append((branch, ways, (after, merged)))
         if self.plan.sieve:
             found = self._sieved(found, pool)
         if self.plan.relabel:
             d = self.dealt.deal_of[self.plan.rows[step][0]]
-            found = [(draw, ways, self._relabel(node, d)) for draw, ways, node in found]
+            found = [(branch, ways, self._relabel(node, d)) for branch, ways, node in found]
         return found
 
     def _relabel(self, node: SweepNode, d: int) -> SweepNode:
@@ -209,15 +210,15 @@ class Sweep:
             ways[after] += weight
         usual = max(ways, key=ways.__getitem__)
         found = [(branches[0][0], 1, (usual, self._merge(pool, usual)))]
-        for draw, weight, node in branches:
+        for branch, weight, node in branches:
             if node[0] is not usual:
                 found += [
-                    (draw, weight, node),
-                    (draw, -weight, (usual, self._merge(draw.pool, usual))),
+                    (branch, weight, node),
+                    (branch, -weight, (usual, self._merge(branch.pool, usual))),
                 ]
         return found
 
-    def _draw(self, step: int, pool: Pool) -> Iterator[Branch]:
+    def _branches_from(self, step: int, pool: Pool) -> Iterator[Branch]:
         rows = self.plan.rows
         if step >= self.steps:
             raise Unsupported("the plan leaves out a slot that matters")
@@ -226,50 +227,56 @@ class Sweep:
         return self._column(step - len(rows), pool)
 
     def _row(self, slots: Sequence[int], pool: Pool) -> Iterator[Branch]:
-        """The slots are alike, so one order of the items stands for all."""
+        """Share the slots out among the classes. They are alike, so one order stands for all."""
         d = self.dealt.deal_of[slots[0]]
         deal, stock = self.deals[d], pool.stocks[d]
-        empty = _put(pool.empty, d, pool.empty[d] - len(slots))
-        after = self._pool(pool.stocks, empty, pool.zones)
         if len(slots) > 1 and math.comb(len(slots) + len(stock) - 1, len(slots)) > V1_ROW_LIMIT:
             raise Unsupported("there are too many ways to fill one zone")
-        for shares in splits(len(slots), [len(slots) if deal.replace else n for _, n in stock]):
+        empty = _put(pool.empty, d, pool.empty[d] - len(slots))
+        after = self._pool(pool.stocks, empty, pool.zones)
+        limits = [len(slots) if deal.replace else copies for _, copies in stock]
+        for shares in splits(len(slots), limits):
             self._events.splits += 1
-            ways = multinomial([n for _, n in shares])
-            ways *= math.prod(deal.ways(stock[c][1], n) for c, n in shares)
-            choice = tuple(zip(slots, (stock[c][0] for c, n in shares for _ in range(n))))
+            ways, items = multinomial([taken for _, taken in shares]), []
+            for place, taken in shares:
+                item, copies = stock[place]
+                ways *= deal.ways(copies, taken)
+                items += [item] * taken
             if not deal.replace:
                 self._events.classes += len(stock)
-                left = list(stock)
-                for c, n in shares:
-                    left[c] = stock[c][0], stock[c][1] - n
-                stocks = _put(pool.stocks, d, tuple([pair for pair in left if pair[1]]))
-                after = self._pool(stocks, empty, pool.zones)
+                after = self._pool(_put(pool.stocks, d, _less(stock, shares)), empty, pool.zones)
+            choice = tuple(zip(slots, items))
             yield Branch(choice, self.dealt.filling(*choice), ways, after)
 
     def _column(self, number: int, pool: Pool) -> Iterator[Branch]:
         """Some empty slots of each zone take the class; the others never will."""
         d, items = self.plan.columns[number]
-        deal, copies = self.deals[d], dict(pool.stocks[d]).get(items[0], 0)
-        rest = tuple([pair for pair in pool.stocks[d] if pair[0] != items[0]])
-        spare, stocks = sum(n for _, n in rest), _put(pool.stocks, d, rest)
+        deal, empty = self.deals[d], pool.empty[d]
+        copies = dict(pool.stocks[d]).get(items[0], 0)
+        later = tuple([entry for entry in pool.stocks[d] if entry[0] != items[0]])
+        stocks = _put(pool.stocks, d, later)
         pools = self._pools.setdefault(stocks, {})
         cells = [self.cells.variable(z, number) for z in self._zones_of[d]]
         self._events.columns += 1
-        self._events.classes += len(rest)
-        most = pool.empty[d] if deal.replace and copies else min(copies, pool.empty[d])
-        least = 0 if deal.replace and spare else max(pool.empty[d] - spare, 0)
-        packing = self.packed and pool.empty[d] > 0
-        for total in range(max(least, packing), most + 1):
-            last = packing and total == pool.empty[d]
-            orders = math.comb(len(self.plan.columns), number + 1) if last else 1
-            empty = _put(pool.empty, d, pool.empty[d] - total)
-            for counts, ways, zones in self._shares(d, total, pool.zones):
+        self._events.classes += len(later)
+        # The class takes no more slots than it can fill, and leaves no more than later ones can.
+        most = deal.capacity(copies, empty)
+        least = empty - deal.capacity(sum(n for _, n in later), empty)
+        packing = self.packed and empty > 0
+        if packing:  # the occupied columns come first
+            least = max(least, 1)
+        for total in range(least, most + 1):
+            ways_to_fill = deal.ways(copies, total)
+            if packing and total == empty:  # the last occupied column: any as many would do
+                ways_to_fill *= math.comb(len(self.plan.columns), number + 1)
+            still_empty = _put(pool.empty, d, empty - total)
+            for counts, ways_to_place, zones in self._shares(d, total, pool.zones):
                 self._events.column_fills += 1
-                choice, key = tuple(zip(cells, counts)), (empty, zones)
+                choice, key = tuple(zip(cells, counts)), (still_empty, zones)
                 after = pools.get(key) or pools.setdefault(key, Pool(stocks, *key))
-                ways *= orders * deal.ways(copies, total)
-                yield Branch(choice, self.dealt.filling(*choice), ways, after)
+                yield Branch(
+                    choice, self.dealt.filling(*choice), ways_to_place * ways_to_fill, after
+                )
 
     def _share_out(
         self, d: int, total: int, room: tuple[int, ...]
@@ -292,7 +299,7 @@ class Sweep:
     def _merge(self, pool: Pool, residual: Residual) -> Pool:
         """The pool as the residual sees it. No later residual can see more."""
         if len(self._by_columns) == len(self.deals):
-            return pool
+            return pool.merged.setdefault(residual.splits, pool)
         if residual.splits not in pool.merged:
             stocks = list(pool.stocks)
             for d in set(range(len(stocks))) - self._by_columns:
@@ -304,6 +311,15 @@ class Sweep:
                 stocks[d] = tuple(sorted(merged.items()))
             pool.merged[residual.splits] = self._pool(stocks, pool.empty, pool.zones)
         return pool.merged[residual.splits]
+
+
+def _less(stock: Stock, shares: Iterable[tuple[int, int]]) -> Stock:
+    """What is left when so many copies are taken from each of these places."""
+    left = list(stock)
+    for place, taken in shares:
+        item, copies = stock[place]
+        left[place] = item, copies - taken
+    return tuple([entry for entry in left if entry[1]])
 
 
 def _put(values: tuple[Value, ...], index: int, value: Value) -> tuple[Value, ...]:

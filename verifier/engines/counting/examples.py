@@ -17,10 +17,10 @@ def _path_to(sweep: Sweep, value: Value) -> list[tuple[SweepNode, Branch]]:
     while True:
         node, path = pending.pop()
         if node[0].variables:
-            for draw, _, after in reversed(sweep.branches(len(path), *node)):
+            for branch, _, after in reversed(sweep.branches(len(path), *node)):
                 if (len(path), after) not in seen:
                     seen.add((len(path), after))
-                    pending.append((after, [*path, (node, draw)]))
+                    pending.append((after, [*path, (node, branch)]))
         elif node[0].data == value:
             return path
 
@@ -37,19 +37,19 @@ def state_with(sweep: Sweep, value: Value) -> State:
         left[d][held[slot]] -= not dealt.deals[d].replace
 
     path = _path_to(sweep, value)
-    for (residual, _), draw in path[: len(plan.rows)]:
-        for slot, leader in draw.choice:
+    for (residual, _), branch in path[: len(plan.rows)]:
+        for slot, leader in branch.choice:
             d = dealt.deal_of[slot]
             leaders = dealt.leaders(d, residual)
             alike = (item for item, other in enumerate(leaders) if other == leader)
             named = (c.items for c in plan.columns if c.deal == d and leader in c.items)
             give(slot, next(named, alike))
     empty = [list(zone) for zone in plan.zones]
-    for column, (_, draw) in zip(plan.columns, path[len(plan.rows) :]):
+    for column, (_, branch) in zip(plan.columns, path[len(plan.rows) :]):
         own = [
             zone for z, zone in enumerate(empty) if dealt.deal_of[plan.zones[z][0]] == column.deal
         ]
-        for zone, (_, count) in zip(own, draw.choice):
+        for zone, (_, count) in zip(own, branch.choice):
             for _ in range(count):
                 give(zone.pop(), column.items)
     unswept = plan.columns[max(len(path) - len(plan.rows), 0) :]

@@ -23,7 +23,17 @@ _REWRITING_LIMIT = 4_000_000  # effort
 
 
 def plans(dealt: DealtQuestion, root: Residual) -> Iterator[SweepPlan]:
-    """The likeliest first."""
+    """The likeliest first. Plans that differ only within zones would cost the same: one is kept."""
+    zone_of = {slot: z for z, zone in enumerate(zones_of(dealt, root)) for slot in zone}
+    seen = set()
+    for plan in _candidates(dealt, root):
+        rows = tuple((zone_of[row[0]], len(row)) for row in plan.rows)
+        if (key := (rows, tuple(plan.columns), plan.sieve, plan.relabel)) not in seen:
+            seen.add(key)
+            yield plan
+
+
+def _candidates(dealt: DealtQuestion, root: Residual) -> Iterator[SweepPlan]:
     zones, deals = zones_of(dealt, root), range(len(dealt.deals))
     classes = Counter(column.deal for column in classes_of(dealt, root, deals))
     wide = [z for z in zones if len(z) > 1 and classes[dealt.deal_of[z[0]]] > 2]
