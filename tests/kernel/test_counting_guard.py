@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from dataclasses import replace
 from unittest import mock
 
 import pytest
@@ -72,8 +71,8 @@ def products_lose_a_summand():
     return altered(summands, "_product", lambda f, a, b: dict(list(f(a, b).items())[1:]))
 
 
-def disjunctions_drop_a_case():
-    return altered(cnf.Cnf, "any", lambda f, c, xs: f(c, (x := list(xs))[len(x) > 2 :]))
+def long_disjunctions_keep_one_case():
+    return altered(cnf.Cnf, "any", lambda f, c, xs: f(c, x[:1] if len(x := list(xs)) == 4 else x))
 
 
 FAULTS = [
@@ -87,7 +86,7 @@ FAULTS = [
     (rebuilt_steps_slip, sweeping.solve, "P(d[0] + 2 * d[1] + 3 * d[2] > 14)", "simplifications"),
     (orbits_are_not_divided, by_columns, PAIRS, "cells"),
     (products_lose_a_summand, sweeping.solve, "E(sum(d) ** 2)", "summands"),
-    (disjunctions_drop_a_case, arrangements.by_sat, "count(d[0] == d[1] and d[2] < 3)", "clauses"),
+    (long_disjunctions_keep_one_case, arrangements.by_sat, "count(d[0] == d[1])", "clauses"),
 ]
 
 
@@ -121,11 +120,11 @@ def test_the_kernel_uses_nothing_that_an_engine_has_touched(source):
     asked = question(DICE, source)
     evidence = sweeping.solve(asked, Effort()).evidence
     dealt = shared.dealt_of(asked)
-    events = replace(dealt.residuals.events)
+    events = dict(vars(dealt.residuals.events))
     dealt.root = dealt.given = dealt.residuals.const(0)
     dealt.compiled.value = 0
     assert judge.check(asked, evidence).value == tallies.answer(asked, tallies.enumerated(asked))
-    assert dealt.residuals.events == events
+    assert vars(dealt.residuals.events) == events
 
 
 def loaded_by_checking(pattern):

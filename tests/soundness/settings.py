@@ -38,9 +38,9 @@ THRESHOLDS = {
     },
     "counting": _COMPILER
     | {
-        "compile.counting.residuals._TABULATED_RANGE": [0, 2],
+        "compile.counting.residuals.V1_TABULATED_RANGE": [0, 2],
         "compile.counting.substitution._WIDE": [1],
-        "compile.counting.summands.PRODUCT_LIMIT": [0],
+        "compile.counting.summands.V1_PRODUCT_LIMIT": [0],
         "engines.costs.HEAD_START": [0],
     },
     "process": {"engines.play.equations.DENSE_FILL": [0]},

@@ -3,6 +3,8 @@
 import pytest
 
 from tests.support import question
+from verifier.compile.counting.cells import CellRewriter, _Rest
+from verifier.compile.counting.residuals import below
 from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.summands import multiplied_out
 from verifier.compile.counting.sweep import Sweep, SweepPlan
@@ -10,7 +12,9 @@ from verifier.engines.counting import sweeping
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort
 from verifier.kernel import counting
+from verifier.kernel.counting.meanings import residual_values
 from verifier.kernel.proofs.counting import Linearity
+from verifier.language.errors import Unsupported
 from verifier.model import tallies
 
 DECKS = ["permutations(range(6))", "permutations([0, 0, 1, 2, 2, 2, 5], size=4)"]
@@ -89,3 +93,32 @@ def test_a_mean_multiplied_out_is_the_mean(domain, arguments):
     assert isinstance(solution.evidence, Linearity)
     expected = tallies.answer(found, tallies.enumerated(found))
     assert counting.check(found, solution.evidence) == expected
+
+
+@pytest.mark.parametrize("parts", [3, 4, 5, 8])
+def test_an_orbit_whose_size_does_not_divide_its_choices_is_summed_exactly(parts):
+    """Equal parts may differ in form, so an orbit over four slots may have any size."""
+    dealt = dealt_of(asked(ROLLS[0], "distribution(p[0])"))
+    cells = CellRewriter(dealt, [range(4)], classes_of(dealt, dealt.root, [0]))
+    part = dealt.residuals.sum([(4, dealt.root)])
+    total = cells._total([part] * parts, _Rest(cells.zones), 0)
+    hand = [1, 4, 4, 2]
+    held = {cells.variable(0, item): hand.count(item) for item in range(5)}
+    assert residual_values(below(total), held)[total] == parts * sum(hand)
+
+
+def test_what_is_not_known_to_be_whole_is_refused():
+    dealt = dealt_of(asked("subsets(range(5), size=2)", "distribution(k / 2)"))
+    build, half, two = dealt.residuals, dealt.root, dealt.residuals.const(2)
+    assert dealt.states_among(24) == 2
+    for assumes in (
+        lambda: dealt.states_among(13),
+        lambda: build.shift(1, half),
+        lambda: build.sum([(2, half)]),
+        lambda: build.times(half, half),
+        lambda: build.step([1], [0, 1], half),
+        lambda: build.extreme("max", [half, two]),
+        lambda: build.choose(two, half, two),
+    ):
+        with pytest.raises(Unsupported):
+            assumes()

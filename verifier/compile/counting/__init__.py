@@ -8,4 +8,6 @@ zone      slots of one deal that the root cannot tell apart
 class     items of one deal that the root cannot tell apart
 pool      the items and the slots that are left
 cell      how many slots of a zone hold items of a class
+
+Stored certificates rest on the constants whose names begin with `V1_`: they are not for tuning.
 """

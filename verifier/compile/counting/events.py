@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 
-
-@dataclass
 class Events:
+    """Each count starts from the class's zero."""
+
     # Building residuals
     builds: int = 0
     arguments: int = 0  # of those builds

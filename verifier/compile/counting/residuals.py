@@ -28,7 +28,7 @@ from verifier.compile.counting.events import Events
 from verifier.compile.terms import Bounds, Unsupported
 from verifier.language.values import Value
 
-_TABULATED_RANGE = 64  # a function of one integer with no more values than this becomes a step
+V1_TABULATED_RANGE = 64  # a function of one integer with no more values than this becomes a step
 _index = operator.attrgetter("index")
 
 
@@ -343,7 +343,7 @@ class Residuals:
         if _one_variable(args):
             return self.pointwise((function, bounds), bounded, args)
         x, *others = {argument for argument in args if argument.variables}
-        if not others and x.whole and x.high - x.low < _TABULATED_RANGE:
+        if not others and x.whole and x.high - x.low < V1_TABULATED_RANGE:
             self.events.points += x.high - x.low
             every = range(x.low, x.high + 1)
             results = (bounded(*(v if a is x else a.data for a in args)) for v in every)

@@ -13,7 +13,7 @@ from verifier.compile.terms import Scalar, Term, cone
 from verifier.language.values import Value
 
 _DUAL = {"min": "max", "max": "min"}
-_STEP_VALUES = 64  # a step with more values than this would merge too little to pay for itself
+V1_STEP_VALUES = 64  # a step with more values than this would merge too little to pay for itself
 
 
 class Translation:
@@ -71,7 +71,7 @@ class Translation:
             x = pending.pop()
             if x.op == "leaf":
                 done[x] = build.pointwise(table, table, [x])
-            elif x.op != "ite" and x.whole and len(term.values or ()) <= _STEP_VALUES:
+            elif x.op != "ite" and x.whole and len(term.values or ()) <= V1_STEP_VALUES:
                 done[x] = build.steps(table.changes, x)
             elif x.op != "ite":
                 done[x] = build.apply(table, term.bounds, [x])

@@ -10,7 +10,6 @@ from functools import lru_cache
 from verifier.bits import bit_set, members
 from verifier.compile.counting.cells import CellRewriter, Column
 from verifier.compile.counting.dealt import DealtQuestion
-from verifier.compile.counting.events import Events
 from verifier.compile.counting.relabelling import uses_of
 from verifier.compile.counting.residuals import Residual, below
 from verifier.compile.counting.sweep import Sweep, SweepPlan
@@ -105,7 +104,8 @@ def least_work(dealt: DealtQuestion, root: Residual, plan: SweepPlan) -> int:
         return 0
     slots, deal = bit_set(plan.rows[0]), dealt.deal_of[plan.rows[0][0]]
     touched = [x for x in below(root) if x.variables & slots]
-    draw = costs.of_events(Events(len(touched), sum(len(x.args) for x in touched)))
+    build, argument = costs.EVENT_PRICES["builds"], costs.EVENT_PRICES["arguments"]
+    draw = int(sum(build + argument * len(x.args) for x in touched))
     if plan.relabel:
         draw += costs.RELABELLED_LEAF * len(uses_of(root, deal).leaves)
     return len(set(dealt.leaders(deal, root))) * draw * len(plan.rows) // 2

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
 
 from verifier.compile.counting.dealt import DealtQuestion
@@ -28,8 +28,8 @@ from verifier.language.questions import Question
 from verifier.language.values import Value
 from verifier.model.tallies import Valueless, value_at
 
-_FEWEST, _MOST = 4, 24  # states of each sort: named, near to those, and anywhere
-_PARTS = 2_000  # states times the parts of a form, beyond which fewer states are taken
+_FEWEST, _MOST = 6, 36  # states
+_PARTS = 1_200  # states times the parts of a form, beyond which fewer states are taken
 _CLAUSES = 50_000  # states times clauses; a larger formula is not tried at all
 
 
@@ -40,7 +40,7 @@ class Guard:
         self._compiled, question = compiled, compiled.question
         roots = [compiled.fails, compiled.given, compiled.value]
         terms = cone(roots)
-        sample = _sample(question, named, _affordable(len(terms)))
+        sample = _sample(question, named, _affordable(len(terms) + len(compiled.rules.slots)))
         self.values = {state: _reference(question, state) for state in sample}
         for state, expected in self.values.items():
             found = term_values(terms, compiled.rules.assignment(state))
@@ -125,13 +125,13 @@ def _affordable(parts: int) -> int:
     return max(_FEWEST, min(_MOST, _PARTS // (parts + 1)))
 
 
-def _sample(question: Question, named: Sequence[State], each: int) -> list[State]:
-    """The sorts alternate, so that the first few states are a fair sample too."""
+def _sample(question: Question, named: Sequence[State], size: int) -> list[State]:
+    """Named states, their neighbours and random ones, by turns, so that any first few are fair."""
     rng, domains = Random(str(question)), question.instance.start_domains
-    chosen, sample = rng.sample(named, min(each, len(named))), []
-    for turn in range(each):
-        if chosen:
-            state = chosen[turn % len(chosen)]
+    chosen, sample = cycle(rng.sample(named, min(size, len(named)))), list[State]()
+    while len(sample) < size:
+        if named:
+            state = next(chosen)
             sample += [state, state_near(state, domains, rng)]
         sample.append(any_state(domains, rng))
     return list(dict.fromkeys(sample))
