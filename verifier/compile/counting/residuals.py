@@ -252,25 +252,37 @@ class Residuals:
         if x.op == "shift":
             breaks, x = tuple([b - x.data for b in breaks]), x.args[0]
         if known := self._nodes.get(("step", (breaks, values), (x,))):
-            return known  # it was made below, so none of the rules between applies to it
-        if x.op == "step":
-            inner = (values[bisect_right(breaks, value)] for value in x.data[1])
-            return self.steps(zip((x.args[0].low, *x.data[0]), inner), x.args[0])
+            return known
+        if simpler := self._step_inside(breaks, values, x):
+            return simpler
+        bounds = _bounds(values)
+        if bounds and len(breaks) == x.high - x.low and _consecutive(values):  # x, counted anew
+            return self.shift(values[0] - x.low, x)
+        return self._make("step", (breaks, values), (x,), bounds)
+
+    def _step_inside(
+        self, breaks: tuple[int, ...], values: tuple[Value, ...], x: Residual
+    ) -> Residual | None:
+        """The same step, moved into x, if x is of a sort that allows it."""
+        if x.op == "step":  # take each of its values through this one
+            (argument,), (inner_breaks, inner_values) = x.args, x.data
+            results = (values[bisect_right(breaks, value)] for value in inner_values)
+            return self.steps(zip((argument.low, *inner_breaks), results), argument)
         if x.op == "sum" and len(x.args) == 1 and x.data[0] > 0:
+            # c * y >= b just if y >= ceil(b / c). Of breaks that then coincide, the last holds.
             rounded_up = (-(-b // x.data[0]) for b in (x.low, *breaks))
             return self.steps(dict(zip(rounded_up, values)).items(), x.args[0])
-        if x.op == "sum" and len(x.args) <= 2 and x.data[0] < 0:  # so that a == b is b == a
+        if x.op == "sum" and len(x.args) <= 2 and x.data[0] < 0:
+            # x < b just if -x >= 1 - b. Turning it round makes `a == b` and `b == a` one residual.
             return self.step([1 - b for b in reversed(breaks)], values[::-1], self.sum([(-1, x)]))
-        if x.op in ("min", "max") and x.high - x.low > len(breaks):  # each part may forget as much
+        if x.op in ("min", "max") and x.high - x.low > len(breaks):
+            # An extreme has reached the least, or the most, of the breaks that its parts have.
             levels = range(len(breaks) + 1)
             coarse = self.extreme(x.op, [self.step(breaks, levels, a) for a in x.args])
             return self.step(levels[1:], values, coarse)
         if x.op == "leaf":
             return self.pointwise((breaks, values), lambda v: values[bisect_right(breaks, v)], [x])
-        bounds = _bounds(values)
-        if bounds and len(breaks) == x.high - x.low and _consecutive(values):
-            return self.shift(values[0] - x.low, x)
-        return self._make("step", (breaks, values), (x,), bounds)
+        return None
 
     def steps(self, points: Iterable[tuple[int, Value]], x: Residual) -> Residual:
         """From ascending pairs of a number and the value from there on."""

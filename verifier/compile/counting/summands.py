@@ -69,7 +69,10 @@ def _independent(
     shuffled = [bit_set(deal.slots) for deal in dealt.deals if not deal.replace]
     groups: dict[int, tuple[Residual, ...]] = {}
     for factor in factors:
-        reach = factor.variables | sum(deal for deal in shuffled if deal & factor.variables)
+        reach = factor.variables  # the slots that it is not independent of
+        for slots in shuffled:
+            if slots & factor.variables:
+                reach |= slots
         group: tuple[Residual, ...] = (factor,)
         for other in [other for other in groups if other & reach or other == reach]:
             reach, group = reach | other, groups.pop(other) + group

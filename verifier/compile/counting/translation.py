@@ -87,7 +87,9 @@ class Translation:
         build = self._build
         if difference.op != "sum" or difference.data not in ((0, (1, -1)), (0, (-1, 1))):
             return None
-        a, b = (self._done[x] for x in difference.args[:: difference.data[1][0]])
+        a, b = (self._done[x] for x in difference.args)
+        if difference.data[1] == (-1, 1):
+            a, b = b, a
         leaves = [x for side in (a, b) for x in (side.args if side.op in _DUAL else [side])]
         if any(x.op != "leaf" or x.data[1] is not leaves[0].data[1] for x in leaves):
             return None

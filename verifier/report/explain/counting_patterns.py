@@ -65,7 +65,9 @@ def _columns(dealt: DealtQuestion, plan: ProposedPlan) -> Kinds | None:
     """One zone of a list, whose items fall into equal classes."""
     (deal,), (zone, *others) = dealt.deals, plan.zones
     columns = [Column(d, items) for d, items in plan.columns]
-    if others or not Sweep(dealt, dealt.root, SweepPlan([], [zone], columns)).packed:
+    if others or len(zone) > _MOST_DRAWN:
+        return None
+    if not Sweep(dealt, dealt.root, SweepPlan([], [zone], columns)).packed:
         return None
 
     def fill(pattern: Sequence[int]) -> list[tuple[int, int]]:
