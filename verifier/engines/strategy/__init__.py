@@ -28,14 +28,14 @@ def engines(question: Question) -> list[Engine]:
         return both if is_quick else both[::-1]
     search = Search(objective)
     by_search = partial(Engine, "search", search.solve)
-    by_scenarios = partial(Engine, "sat", partial(unlisted.solve, search))
+    by_scenarios = partial(Engine, "sat", partial(unlisted.solve, search), method="plans")
     if question.name not in ("solvable", "fewest_moves"):
         return [by_search()]
     if starts > _MANY_STARTS or objective.view == PAIRS:
         return [by_scenarios(3 * SECOND), by_search(12 * SECOND, share=0)]
     if question.name == "solvable" and objective.within == INF:
         return [by_search()]  # SAT could never say no
-    by_classes = partial(Engine, "sat", listed.solve)
+    by_classes = partial(Engine, "sat", listed.solve, method="decision trees")
     quick = objective.within < INF and starts <= _FEW_STARTS
     if starts == 1 and math.prod(d.size for d in question.instance.domains) <= STATE_LIMIT:
         others = [by_search(INF), by_scenarios(share=0)]

@@ -10,9 +10,9 @@ from verifier.engines.engine import SECOND, Effort
 from verifier.engines.graphs import children_first
 from verifier.engines.race import Entrant, Lap, race
 from verifier.engines.strategy import blind, prices
+from verifier.engines.strategy.best import BestBounds
 from verifier.engines.strategy.deepening import Deepening
 from verifier.engines.strategy.objective import Chooser, Objective, Writer
-from verifier.engines.strategy.standing import Standing
 from verifier.engines.strategy.survey import Survey
 from verifier.engines.strategy.symmetry import Symmetries, find_symmetries
 from verifier.kernel.proofs import RULES, trust_of
@@ -32,7 +32,7 @@ def by_steps(space: SetSpace, step_for: Callable[[int], Step]) -> Chooser:
 
 class Contest:
     def __init__(self, objective: Objective, view: str, effort: Effort) -> None:
-        self.objective, self.standing = objective, Standing()
+        self.objective, self.best = objective, BestBounds()
         self.survey = objective.instance.derived(Survey)
         self.relaxed = view != objective.view  # so only its lower bounds hold for the objective
         self.symmetries: Symmetries | None = None
@@ -47,18 +47,18 @@ class Contest:
         )
 
     def run(self, effort: Effort) -> None:
-        objective, standing = self.objective, self.standing
-        while not objective.settled(standing.low, standing.high):
+        objective, best = self.objective, self.best
+        while not objective.settled(best.low, best.high):
             if (lap := next(self._laps, None)) is None:
                 return
             effort.spend(lap.work)
             if objective.has_bounds and effort.progress_is_due():
-                shown = None if self.relaxed else standing.chooser
+                shown = None if self.relaxed else best.chooser
                 upper = Writer(objective, shown).upper() if shown else None
-                effort.progress(Bracket(upper, standing.lower()))
+                effort.progress(Bracket(upper, best.lower()))
 
     def _at_least(self, low: Number, lower: Callable[[], Lower]) -> None:
-        self.standing.at_least(low, lambda: self._by_counting(low) or lower())
+        self.best.at_least(low, lambda: self._by_counting(low) or lower())
 
     def _follow(self, steps: Sequence[Step]) -> None:
         """Take a plan. Where a set comes up twice, its later step is the one to keep."""
@@ -66,9 +66,7 @@ class Contest:
         for step in steps:
             step_for[mask] = step
             mask = image(mask, step.branches[0]) if step.branches else 0
-        self.standing.at_most(
-            sum(s.cost for s in steps), by_steps(self.space, step_for.__getitem__)
-        )
+        self.best.at_most(sum(s.cost for s in steps), by_steps(self.space, step_for.__getitem__))
 
     def _hardest(self, search: Deepening, budget: Number) -> Generator[int, None, Number]:
         worst: Number = 0
@@ -90,16 +88,14 @@ class Contest:
             spent += work
 
     def _deepen_with(self, search: Deepening) -> Iterator[int]:
-        standing, within = self.standing, self.objective.within
-        while standing.low < standing.high:
-            budget = within if within < INF and not self.relaxed else standing.low
+        best, within = self.best, self.objective.within
+        while best.low < best.high:
+            budget = within if within < INF and not self.relaxed else best.low
             result = yield from self._hardest(search, budget)
             if result <= budget:
-                standing.at_most(result, by_steps(self.space, search.step))
+                best.at_most(result, by_steps(self.space, search.step))
                 return
-            if (
-                result > standing.low
-            ):  # written now: the next round leaves unproved assumptions about
+            if result > best.low:  # written now: the next round leaves unproved assumptions about
                 self._keep(result, search.evidence(self.grouping, self.starts))
             yield prices.BUDGET_RAISED
 
@@ -112,7 +108,7 @@ class Contest:
         if (yield from self._hardest(search, 0)) > 0:
             self._at_least(INF, partial(search.evidence, self.grouping, self.starts))
         else:
-            self.standing.at_most(self._worst_case(search), by_steps(self.space, search.step))
+            self.best.at_most(self._worst_case(search), by_steps(self.space, search.step))
 
     def _worst_case(self, search: Deepening) -> Number:
         cost: dict[int, Number] = {}
@@ -144,12 +140,12 @@ class Contest:
         return HardSets(grouping)
 
     def evidence(self, effort: Effort) -> Bracket:
-        objective, standing = self.objective, self.standing
-        if standing.chooser is None or standing.high > objective.within:
-            return Bracket(lower=standing.lower())
+        objective, best = self.objective, self.best
+        if best.chooser is None or best.high > objective.within:
+            return Bracket(lower=best.lower())
         if objective.name not in ("best_first_moves", "shortest_plans"):
-            upper = Writer(objective, standing.chooser).upper()
-            return Bracket(upper, standing.lower() if objective.optimum else None)
+            upper = Writer(objective, best.chooser).upper()
+            return Bracket(upper, best.lower() if objective.optimum else None)
         search, refuted = Deepening(self.space, self.symmetries), []
 
         def viable(sets: Collection[InfoSet], moves: Number) -> bool:
@@ -159,9 +155,9 @@ class Contest:
                     return False
             return True
 
-        viable(objective.start.values(), standing.high - 1)
-        viable(objective.start.values(), standing.high)
-        evidence = objective.optimal(by_steps(self.space, search.step), viable, standing.high)
+        viable(objective.start.values(), best.high - 1)
+        viable(objective.start.values(), best.high)
+        evidence = objective.optimal(by_steps(self.space, search.step), viable, best.high)
         return replace(evidence, lower=search.evidence(self.grouping, refuted))
 
     def model(self) -> dict[str, int | str]:

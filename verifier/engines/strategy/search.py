@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort, Solution
+from verifier.engines.strategy.best import BestBounds
 from verifier.engines.strategy.contest import Contest
 from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.ranks import Ranks, Uncertain
-from verifier.engines.strategy.standing import Standing
 from verifier.engines.strategy.survey import SET_LIMIT, STATE_LIMIT, Survey, require_listable_starts
 from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket, Ranked
 from verifier.language.questions import Question
@@ -21,10 +21,10 @@ _PAIR_LIMIT = 3_000_000  # pairs of states, times moves
 
 
 class Search:
-    """Takes up where it left off when it is given more effort. SAT shares its `standing`."""
+    """Takes up where it left off when it is given more effort. SAT shares its `best`."""
 
     def __init__(self, objective: Objective) -> None:
-        self.objective, self.standing = objective, Standing()
+        self.objective, self.best = objective, BestBounds()
         self._contests: dict[str, Contest] = {}
 
     def solve(self, question: Question, effort: Effort) -> Solution:
@@ -37,8 +37,8 @@ class Search:
         if objective.view == PAIRS:
             # What no adaptive strategy can do, no fixed plan can; and single states are fewer.
             easier = self._contest(ADAPTIVE, effort)
-            if objective.settled(self.standing.low, INF):
-                return Solution(Bracket(lower=self.standing.lower()), easier.model())
+            if objective.settled(self.best.low, INF):
+                return Solution(Bracket(lower=self.best.lower()), easier.model())
             if easier.space.size**2 * len(easier.space.steps) > _PAIR_LIMIT:
                 raise Unsupported("there are too many pairs of states to search over sets of them")
         contest = self._contest(objective.view, effort)
@@ -47,8 +47,8 @@ class Search:
     def _contest(self, view: str, effort: Effort) -> Contest:
         if view not in self._contests:
             self._contests[view] = contest = Contest(self.objective, view, effort)
-            contest.standing.at_least(self.standing.low, self.standing.lower)
-            self.standing = contest.standing
+            contest.best.at_least(self.best.low, self.best.lower)
+            self.best = contest.best
         self._contests[view].run(effort)
         return self._contests[view]
 
@@ -56,9 +56,8 @@ class Search:
         """A player who knows the state may need only the part of a large space near the start."""
         objective, survey = self.objective, self.objective.instance.derived(Survey)
         start = objective.start.values()
-        certain = all(len(possible) == 1 for possible in start) and (
-            len(start) == 1 or not objective.fixed
-        )
+        state_is_seen = all(len(possible) == 1 for possible in start)
+        certain = state_is_seen and (len(start) == 1 or not objective.fixed)
         limit = _FIRST_LISTING if certain else SET_LIMIT
         while True:
             complete = survey.explore(limit, effort, certain and not survey.has_an_end)
@@ -83,7 +82,7 @@ class Search:
             if complete:
                 return None
             if survey.size <= SET_LIMIT:  # a larger table takes too long to check
-                self.standing.at_least(low, lower)
+                self.best.at_least(low, lower)
                 if objective.has_bounds:
                     effort.progress(Bracket(lower=lower()))
             if survey.size >= STATE_LIMIT:

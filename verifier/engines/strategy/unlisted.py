@@ -94,7 +94,7 @@ def solve(search: Search, question: Question, effort: Effort) -> Solution:
     objective = search.objective
     if effort.require != RULES and start_count(objective.instance) <= REPLAY_LIMIT:
         starts = tuple(_some_starts(objective.play, REPLAY_LIMIT, effort))
-        search.standing.at_least(information(objective.play, starts), partial(TooFewSights, starts))
+        search.best.at_least(information(objective.play, starts), partial(TooFewSights, starts))
     return _plan(search, effort)
 
 
@@ -107,8 +107,8 @@ def _plan(search: Search, effort: Effort) -> Solution:
     length = -1
     model: dict[str, int | str] = {"method": "counting observations"}
     while True:
-        if search.standing.low > low:
-            low, lower = search.standing.low, search.standing.lower()
+        if search.best.low > low:
+            low, lower = search.best.low, search.best.lower()
         if objective.settled(low, INF):
             return Solution(Bracket(lower=lower), model)
         if objective.has_bounds and lower and (length < 0 or effort.progress_is_due()):
@@ -122,13 +122,13 @@ def _plan(search: Search, effort: Effort) -> Solution:
         model = sat.describe(planner.cnf) | {"scenarios": len(scenarios)}
         if isinstance(found, Plan):
             return Solution(Bracket(found, lower if objective.optimum else None), model)
-        if search.standing.low > length:
+        if search.best.low > length:
             continue
         if not (objective.fixed or play.blind):
             raise Unsupported(f"no fixed plan has {length} moves, but an adaptive one may")
         if found:
             low, lower = length + 1, NoPlan(tuple(map(_script, scenarios)), length, found)
-            search.standing.at_least(low, partial(replace, lower))
+            search.best.at_least(low, partial(replace, lower))
         elif objective.optimum or objective.settled(length + 1, INF):
             raise Unsupported(f"no plan has {length} moves, but {_ONLY_COMPILED}")
 
@@ -148,7 +148,7 @@ def _plan_or_proof(
         for scenario in scenarios:
             planner.survive(scenario)
         while (solution := solver.solve()) is not None:
-            if search.standing.low > planner.length:
+            if search.best.low > planner.length:
                 return None
             plan = planner.plan(solution)
             with effort.unexhibited():

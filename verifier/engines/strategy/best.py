@@ -9,7 +9,7 @@ from verifier.kernel.proofs.strategy import Lower, StartsAlone
 from verifier.language.values import INF, Number
 
 
-class Standing:
+class BestBounds:
     """Evidence is written only when it is wanted."""
 
     def __init__(self) -> None:
