@@ -7,7 +7,7 @@ from dataclasses import replace
 from tests.soundness import harness, puzzles
 from verifier.engines.engine import SECOND, Effort, OutOfEffort
 from verifier.engines.strategy.objective import Objective
-from verifier.engines.strategy.search import Search
+from verifier.engines.strategy.search import StrategySearch
 from verifier.kernel.evidence import Rejected, index, require
 from verifier.kernel.proofs.strategy import DecisionGraph
 from verifier.kernel.strategy import upper
@@ -62,7 +62,9 @@ def side_by_side(seeds):
         rng, graph = random.Random(seed), None
         with suppress(PuzzleError, Unsupported, OutOfEffort):
             asked = harness.pose(puzzles.puzzle("strategy", seed)[0], ("fewest_moves", {}))
-            graph = Search(Objective(asked)).solve(asked, Effort(SECOND // 20)).evidence.upper
+            graph = (
+                StrategySearch(Objective(asked)).solve(asked, Effort(SECOND // 20)).evidence.upper
+            )
         if isinstance(graph, DecisionGraph):
             play = asked.instance.derived(Play)
             roots = {play.start()[seen]: node for seen, node in graph.roots}

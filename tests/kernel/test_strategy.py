@@ -18,9 +18,9 @@ from verifier.kernel.proofs.strategy import (
     Grouping,
     HardSets,
     Plan,
+    PlayedOut,
     PricedSet,
     Ranked,
-    Replay,
     TooFewSights,
 )
 from verifier.language.values import INF, Move
@@ -52,7 +52,7 @@ moves.left.next.x = "max(x - 1, 0)"
 
 
 def plan(name, *picks):
-    return Bracket(Plan(tuple(Move(name, (pick,)) for pick in picks), Replay()))
+    return Bracket(Plan(tuple(Move(name, (pick,)) for pick in picks), PlayedOut()))
 
 
 def states(*values):
@@ -200,7 +200,7 @@ def test_a_plan_is_refuted_only_by_a_start_that_defeats_it():
     asked = "works([ask(1), ask(2)])"
     assert shown(GUESS, Defeat(states(2, 3)), asked) is False
     rejects("works from these", GUESS, Defeat(states(0, 3)), asked)
-    rejects("does not work", GUESS, Replay(), asked)
+    rejects("does not work", GUESS, PlayedOut(), asked)
     rejects("another sort", GUESS, plan("ask", 1, 2, 3), asked)
 
 
@@ -242,5 +242,5 @@ next.won = "a == 1"
 @pytest.mark.parametrize("puzzle", [MONTY_HALL, BARRED], ids=["dependent", "provided"])
 def test_finish_chances_makes_the_draws_in_order(puzzle):
     """With `provided`, a = 1 keeps its 1/2, and a = 2 half of its own."""
-    chances = shown(puzzle, Replay(), "finish_chances([switch(), switch()])")
+    chances = shown(puzzle, PlayedOut(), "finish_chances([switch(), switch()])")
     assert chances == (0, Fraction(2, 3), Fraction(2, 9))

@@ -19,7 +19,7 @@ from verifier.compile.strategy.tabulator import Tabulator
 from verifier.engines.engine import Effort
 from verifier.engines.strategy import survey, unlisted
 from verifier.engines.strategy.objective import Objective
-from verifier.engines.strategy.search import Search
+from verifier.engines.strategy.search import StrategySearch
 from verifier.kernel import certificate, judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import COMPILED, RULES
@@ -174,7 +174,7 @@ def test_a_dear_table_is_evaluated_when_that_is_required(puzzle, moves, monkeypa
     monkeypatch.setattr(survey, "_AFFORDABLE", -1)
     for level in (COMPILED, RULES):
         asked = question(puzzle, "fewest_moves()")
-        solution = Search(Objective(asked)).solve(asked, Effort(require=level))
+        solution = StrategySearch(Objective(asked)).solve(asked, Effort(require=level))
         assert judge.check(asked, solution.evidence)[:2] == (moves, level)
 
 
@@ -192,7 +192,7 @@ def test_a_plan_is_replayed_when_that_is_required(monkeypatch):
 def test_what_cannot_be_listed_has_no_lower_bound_at_the_level_rules(puzzle):
     asked = question(puzzle, "solvable(within=1)")
     with pytest.raises(Unsupported, match='level "compiled"'):
-        unlisted.solve(Search(Objective(asked)), asked, Effort(require=RULES))
+        unlisted.solve(StrategySearch(Objective(asked)), asked, Effort(require=RULES))
 
 
 # What is shared

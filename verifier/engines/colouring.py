@@ -18,7 +18,7 @@ from typing import NamedTuple
 from verifier.engines.engine import Effort, OutOfEffort
 
 Permutation = list[int]
-Word = tuple[int, ...]  # generators, applied from the left
+GeneratorWord = tuple[int, ...]  # generators, applied from the left
 
 # Prices, in units of effort
 _SPLITTER, _SPLIT = 4, 2
@@ -43,19 +43,19 @@ class Group(NamedTuple):
     """
 
     generators: list[Permutation]
-    levels: list[list[Word]]
+    levels: list[list[GeneratorWord]]
 
     @property
     def order(self) -> int:
         return math.prod(map(len, self.levels))
 
-    def apply(self, word: Word, points: Sequence[int]) -> list[int]:
+    def apply(self, word: GeneratorWord, points: Sequence[int]) -> list[int]:
         moved = list(points)
         for letter in word:
             moved = list(map(self.generators[letter].__getitem__, moved))
         return moved
 
-    def words(self, depth: int | None = None) -> Iterator[Word]:
+    def words(self, depth: int | None = None) -> Iterator[GeneratorWord]:
         """One for each element of the group, or of its first levels. The identity comes first."""
         depth = len(self.levels) if depth is None else depth
         if not depth:
@@ -87,8 +87,8 @@ def find_group(
     return group
 
 
-def _orbit(point: int, generators: Sequence[Permutation]) -> dict[int, Word]:
-    words: dict[int, Word] = {point: ()}
+def _orbit(point: int, generators: Sequence[Permutation]) -> dict[int, GeneratorWord]:
+    words: dict[int, GeneratorWord] = {point: ()}
     queue = [point]
     for here in queue:
         for letter, generator in enumerate(generators):

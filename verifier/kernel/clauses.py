@@ -7,7 +7,7 @@ from verifier.language.errors import Unsupported
 _LIMIT = 3_000_000
 
 
-class Clauses:
+class BareClauses:
     """Stored proofs number variables and clauses, and so fix this much: variable 1 is true, which
     is the first clause, and a literal that is repeated in a clause is kept once."""
 

@@ -8,9 +8,9 @@ from functools import partial
 from verifier.engines.engine import SECOND, Effort, Engine, Solution
 from verifier.engines.strategy import listed, unlisted
 from verifier.engines.strategy.objective import Objective
-from verifier.engines.strategy.search import Search
+from verifier.engines.strategy.search import StrategySearch
 from verifier.engines.strategy.survey import STATE_LIMIT, require_listable_starts, start_count
-from verifier.kernel.proofs.strategy import PAIRS, Defeat, Replay
+from verifier.kernel.proofs.strategy import PAIRS, Defeat, PlayedOut
 from verifier.language.questions import Question
 from verifier.language.values import INF
 from verifier.model.knowledge import Play
@@ -26,7 +26,7 @@ def engines(question: Question) -> list[Engine]:
         both = [Engine("search", _replay, INF), Engine("sat", unlisted.works, 20 * SECOND)]
         is_quick = unlisted.replayable(objective.play, len(question.arguments["plan"]))
         return both if is_quick else both[::-1]
-    search = Search(objective)
+    search = StrategySearch(objective)
     by_search = partial(Engine, "search", search.solve)
     by_scenarios = partial(Engine, "sat", partial(unlisted.solve, search), method="plans")
     if question.name not in ("solvable", "fewest_moves"):
@@ -52,7 +52,7 @@ def _replay(question: Question, effort: Effort) -> Solution:
     play, plan = question.instance.derived(Play), question.arguments["plan"]
     model: dict[str, int | str] = {"method": "replay"}
     if question.name == "finish_chances" or play.works(plan, play.start()):
-        return Solution(Replay(), model)
+        return Solution(PlayedOut(), model)
     starts = list(dict.fromkeys(question.instance.starts()))
     guilty = next(([s] for s in starts if not play.works(plan, play.start_among([s]))), starts)
     return Solution(Defeat(tuple(guilty)), model)

@@ -14,18 +14,18 @@ from verifier.engines.strategy import prices
 from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.kernel.proofs.strategy import EasySets, Grouping, HardSets, Lower, PricedSet
 from verifier.kernel.strategy.sets import SetSpace
-from verifier.kernel.strategy.steps import Step, image, preimage
+from verifier.kernel.strategy.steps import SetStep, image, preimage
 from verifier.language.values import INF, Number, exact
 
 Report = Callable[[Number, Callable[[], Lower]], None]  # a lower bound, and its writer
 
 
 class _Search:
-    def __init__(self, space: SetSpace, successor: Callable[[int, Step], int | None]) -> None:
+    def __init__(self, space: SetSpace, successor: Callable[[int, SetStep], int | None]) -> None:
         self.space, self.successor = space, successor
         self.kept = SubsetIndex(space.size)
         self.distance: dict[int, Number] = {}
-        self.came_from: dict[int, tuple[int, Step]] = {}
+        self.came_from: dict[int, tuple[int, SetStep]] = {}
         self.cover: dict[int, int] = {}  # for each finished set, a kept one inside it
         self.reached: Number = 0  # every nearer set is finished
         self.found: int | None = None
@@ -60,7 +60,7 @@ class _Search:
                 work = 0
         self.reached = INF
 
-    def path(self) -> list[Step]:
+    def path(self) -> list[SetStep]:
         """From the set that was found back to a source."""
         mask, steps = self.found, []
         while mask in self.came_from:
@@ -80,7 +80,7 @@ class _Search:
 def forwards(
     space: SetSpace, grouping: Grouping, start: int, at_least: Report, follow: Callable[..., None]
 ) -> Iterator[int]:
-    def successor(mask: int, step: Step) -> int | None:
+    def successor(mask: int, step: SetStep) -> int | None:
         return None if mask & step.losing else image(mask, step.branches[0]) if step.branches else 0
 
     def evidence(limit: Number) -> Lower:

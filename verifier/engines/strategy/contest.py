@@ -18,7 +18,7 @@ from verifier.engines.strategy.symmetry import Symmetries, find_symmetries
 from verifier.kernel.proofs import RULES, trust_of
 from verifier.kernel.proofs.strategy import ADAPTIVE, Bracket, HardSets, Lower
 from verifier.kernel.strategy.sets import SetSpace
-from verifier.kernel.strategy.steps import Step, image
+from verifier.kernel.strategy.steps import SetStep, image
 from verifier.language.values import INF, Number
 from verifier.model.knowledge import InfoSet
 
@@ -26,7 +26,7 @@ SYMMETRY_AFTER = SECOND // 4  # an easier search is not worth looking for symmet
 _ANYTHING_AFTER = SECOND // 2  # nor for just any strategy
 
 
-def by_steps(space: SetSpace, step_for: Callable[[int], Step]) -> Chooser:
+def by_steps(space: SetSpace, step_for: Callable[[int], SetStep]) -> Chooser:
     return lambda sets: space.move(step_for(space.masks(sets)[0]))
 
 
@@ -60,7 +60,7 @@ class Contest:
     def _at_least(self, low: Number, lower: Callable[[], Lower]) -> None:
         self.best.at_least(low, lambda: self._by_counting(low) or lower())
 
-    def _follow(self, steps: Sequence[Step]) -> None:
+    def _follow(self, steps: Sequence[SetStep]) -> None:
         """Take a plan. Where a set comes up twice, its later step is the one to keep."""
         mask, step_for = self.starts[0], {}
         for step in steps:
@@ -112,7 +112,7 @@ class Contest:
 
     def _worst_case(self, search: Deepening) -> Number:
         cost: dict[int, Number] = {}
-        steps: dict[int, Step] = {}
+        steps: dict[int, SetStep] = {}
 
         def children(mask: int) -> list[int]:
             if self.space.may_end(mask):

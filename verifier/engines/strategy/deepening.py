@@ -19,10 +19,10 @@ from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.engines.strategy.symmetry import Symmetries
 from verifier.kernel.proofs.strategy import Grouping, HardSets, PricedSet, SetImage
 from verifier.kernel.strategy.sets import SetSpace
-from verifier.kernel.strategy.steps import Step, image
+from verifier.kernel.strategy.steps import SetStep, image
 from verifier.language.values import INF, Number, exact
 
-Request = tuple[int, Number, Sequence[Step]]  # a set, a budget, and the steps worth trying on it
+Request = tuple[int, Number, Sequence[SetStep]]  # a set, a budget, and the steps worth trying on it
 Frame = Generator[Request, Number, Number]  # a result above the budget is a lower bound
 _MANY_STEPS = 3_000
 _SAMPLED = 99  # steps
@@ -50,7 +50,7 @@ class Deepening:
             Fraction(1, math.lcm(*{Fraction(s.cost).denominator for s in space.steps}))
         )
         self._won: dict[int, Number] = {}
-        self._how: dict[int, tuple[Step, list[int]]] = {}
+        self._how: dict[int, tuple[SetStep, list[int]]] = {}
         self._lessons: dict[int, _Lesson] = {}
         self._trail: list[tuple[int, _Lesson | None]] = []
         # For each set and budget being tried, where on the trail it was first assumed to fail.
@@ -108,7 +108,7 @@ class Deepening:
             self._lessons[mask] = lesson
         return lesson.bound
 
-    def _frame(self, mask: int, budget: Number, steps: Sequence[Step]) -> Frame:
+    def _frame(self, mask: int, budget: Number, steps: Sequence[SetStep]) -> Frame:
         if self.symmetries:
             self._work += self.symmetries.cost(mask)
             canonical, word = self.symmetries.canonical(mask)
@@ -141,7 +141,7 @@ class Deepening:
         lesson = self._lessons.get(self._hard.sets[number])  # it may have been forgotten
         return self._hard.sets[number] if lesson and lesson.bound > budget else None
 
-    def _expand(self, mask: int, budget: Number, steps: Sequence[Step]) -> Frame:
+    def _expand(self, mask: int, budget: Number, steps: Sequence[SetStep]) -> Frame:
         if len(steps) > _MANY_STEPS:
             self._work += prices.STEP_COMPARED * len(steps)
             steps = _distinct_on(mask, steps)
@@ -150,7 +150,7 @@ class Deepening:
         self._work += prices.SET_EXPANDED + shifts // prices.SHIFTS_PER_UNIT
         least: Number = INF
         replies: set[int] = set()
-        options: dict[tuple[Number, ...], Step] = {}
+        options: dict[tuple[Number, ...], SetStep] = {}
         for step in openings:
             cost = 0 if self.free else step.cost
             if mask & step.losing:
@@ -185,12 +185,12 @@ class Deepening:
         known = self._known(mask, budget)
         return self._hard_subset(mask, budget) is not None if known is None else known > budget
 
-    def _win(self, mask: int, cost: Number, step: Step, parts: list[int]) -> Number:
+    def _win(self, mask: int, cost: Number, step: SetStep, parts: list[int]) -> Number:
         if cost < self._won.get(mask, INF):
             self._won[mask], self._how[mask] = cost, (step, parts)
         return self._won[mask]
 
-    def step(self, mask: int) -> Step:
+    def step(self, mask: int) -> SetStep:
         """The step to take on a set that has been won."""
         canonical, word = self.symmetries.canonical(mask) if self.symmetries else (mask, ())
         step, parts = self._how[canonical]
@@ -258,9 +258,9 @@ def _scattered(options: list[T]) -> list[T]:
     return [options[n] for n in dict.fromkeys(itertools.chain(*zip(numbers, jumps)))]
 
 
-def _distinct_on(mask: int, steps: Sequence[Step]) -> list[Step]:
+def _distinct_on(mask: int, steps: Sequence[SetStep]) -> list[SetStep]:
     """One step of each effect on this set. The rest add nothing on its subsets either."""
-    found: dict[object, Step] = {}
+    found: dict[object, SetStep] = {}
     for step in steps:
         branches = [[(d, s & mask) for d, s in branch if s & mask] for branch in step.branches]
         found.setdefault((step.cost, step.losing & mask, frozenset(map(tuple, branches))), step)

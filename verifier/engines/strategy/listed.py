@@ -13,10 +13,10 @@ from verifier.engines.strategy import prices
 from verifier.engines.strategy.contest import by_steps
 from verifier.engines.strategy.objective import Objective, Writer
 from verifier.engines.strategy.survey import Survey, require_listable_starts
-from verifier.kernel.clauses import Clauses
+from verifier.kernel.clauses import BareClauses
 from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket, NoTree
 from verifier.kernel.strategy.sets import SetSpace
-from verifier.kernel.strategy.steps import Step, image
+from verifier.kernel.strategy.steps import SetStep, image
 from verifier.kernel.strategy.trees import TreeClauses
 from verifier.language.questions import Question
 from verifier.language.values import INF
@@ -41,7 +41,7 @@ def solve(question: Question, effort: Effort) -> Solution:
         mask.bit_count() for s in space.steps for branch in s.branches for _, mask in branch
     )
     per_node = edges + space.size * (1 + len(space.steps) + (len(space.ends) > 1) * space.size)
-    steps: dict[int, tuple[int, Step]] = {}
+    steps: dict[int, tuple[int, SetStep]] = {}
     lower = None
     for moves in [int(objective.within)] if objective.within < INF else itertools.count():
         _require_size(_CLAUSES_OF_A_LEVEL * moves)
@@ -65,7 +65,7 @@ def solve(question: Question, effort: Effort) -> Solution:
     return Solution(Bracket(lower=lower), model)
 
 
-def _for_the_solver(clauses: Clauses) -> Cnf:
+def _for_the_solver(clauses: BareClauses) -> Cnf:
     """Both begin with a variable that is true, and the clause that says so."""
     cnf = Cnf()
     for meaning in clauses.meanings[1:]:
@@ -85,7 +85,7 @@ def _read_steps(
     model: Container[int],
     root: int,
     moves: int,
-    steps: dict[int, tuple[int, Step]],
+    steps: dict[int, tuple[int, SetStep]],
 ) -> None:
     """For each set that play reaches, keep the step of the node with the fewest moves left."""
     queue = [(0, root, moves)]

@@ -13,7 +13,7 @@ from verifier.kernel.proofs.strategy import (
     DecisionGraph,
     FirstNode,
     Plan,
-    Replay,
+    PlayedOut,
     StartsAlone,
     Upper,
 )
@@ -55,7 +55,7 @@ class Objective:
         """The evidence, if play is lost or won before it starts."""
         if self.play.start() is None or self.within < 0:
             return Bracket(lower=StartsAlone())
-        return Bracket(Plan((), Replay())) if self.play.works([], self.start) else None
+        return Bracket(Plan((), PlayedOut())) if self.play.works([], self.start) else None
 
     def optimal(self, chooser: Chooser, viable: Viable, moves: Number) -> Bracket:
         """The strategy, and where the question is about all the best ones, each of those too."""
@@ -80,7 +80,7 @@ class Writer:
 
     def upper(self) -> Upper:
         if self.as_plan:
-            return Plan(self._plan(self.objective.start.values()), Replay())
+            return Plan(self._plan(self.objective.start.values()), PlayedOut())
         roots = self._continuations(self.objective.start)
         return DecisionGraph(roots, tuple(self._nodes))
 
@@ -88,7 +88,7 @@ class Writer:
         """A node is in the graph of any later call of `upper`."""
         if self.as_plan:
             later = self.play.follow(self.play.knowledge(sets), move)
-            return Plan((move, *self._plan(later or ())), Replay())
+            return Plan((move, *self._plan(later or ())), PlayedOut())
         then = self._continuations(self.play.advance(sets[0], move) or {})
         self._nodes.append(Decision(move, then))
         return FirstNode(len(self._nodes) - 1)

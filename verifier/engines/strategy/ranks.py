@@ -18,7 +18,7 @@ from verifier.compile.vectors import Array, distinct, holding
 from verifier.engines.engine import Effort
 from verifier.engines.strategy import prices
 from verifier.engines.strategy.objective import Objective
-from verifier.engines.strategy.survey import Listing
+from verifier.engines.strategy.survey import Tabulation
 from verifier.kernel.proofs.strategy import ListedStates, Ranked
 from verifier.language.values import INF, Move, Number, exact
 from verifier.model.knowledge import InfoSet
@@ -32,7 +32,7 @@ class Uncertain(Exception):
 
 
 class Ranks:
-    def __init__(self, objective: Objective, listing: Listing, effort: Effort) -> None:
+    def __init__(self, objective: Objective, listing: Tabulation, effort: Effort) -> None:
         self.listing = listing
         self.transitions = transitions = listing.transitions
         play, live = objective.play, len(transitions.live)

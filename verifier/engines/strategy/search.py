@@ -20,7 +20,7 @@ _FIRST_LISTING, _GROWTH = 20_000, 4
 _PAIR_LIMIT = 3_000_000  # pairs of states, times moves
 
 
-class Search:
+class StrategySearch:
     """Takes up where it left off when it is given more effort. SAT shares its `best`."""
 
     def __init__(self, objective: Objective) -> None:

@@ -53,7 +53,7 @@ def numbered(values: Iterable[Value]) -> Array:
     return np.array([number.setdefault(value, len(number)) for value in values], np.int64)
 
 
-class Listing(NamedTuple):
+class Tabulation(NamedTuple):
     """Some states, and the moves tabulated on them as the kernel would."""
 
     states: tuple[State, ...]
@@ -80,7 +80,7 @@ class Survey:
         self._found = dict.fromkeys(self.frontier)
         self.has_an_end = False  # whether a move has led to a state where play stops or may end
         self._keys: set[int] = set()
-        self._listings: dict[tuple[int, int | None], Listing] = {}
+        self._listings: dict[tuple[int, int | None], Tabulation] = {}
         self._classes: tuple[int, ...] | None = None
         if not instance.puzzle.start and "given" not in instance.puzzle.rules:
             self.frontier = []  # every state is a start
@@ -152,7 +152,7 @@ class Survey:
             return [None]
         return [*(most for most in (1, 2) if most < self.tabulator.draw_count), None]
 
-    def listing(self, draws: int | None, effort: Effort) -> Listing:
+    def listing(self, draws: int | None, effort: Effort) -> Tabulation:
         if (self.size, draws) not in self._listings:
             play = self.play
             states = [play.state(n) for n in self._found if play.status(n) is not STOPPED]
@@ -167,19 +167,19 @@ class Survey:
             for batch in _batches_of(transitions):
                 effort.spend(batch.after.size // prices.ENTRIES_PER_UNIT)
                 batches.append(batch)
-            self._listings[self.size, draws] = Listing(tuple(states), transitions, batches)
+            self._listings[self.size, draws] = Tabulation(tuple(states), transitions, batches)
         return self._listings[self.size, draws]
 
-    def listed(self, listing: Listing, effort: Effort) -> ListedStates:
+    def listed(self, listing: Tabulation, effort: Effort) -> ListedStates:
         """For the evaluator to tabulate, if that is affordable or is required."""
         by_evaluator = effort.require == RULES or self._evaluations(listing) <= _AFFORDABLE
         return self._described(listing, by_evaluator)
 
-    def _evaluations(self, listing: Listing) -> int:
+    def _evaluations(self, listing: Tabulation) -> int:
         legal = sum(int(batch.legal.sum()) * batch.after.shape[1] for batch in listing.batches)
         return legal + len(listing.transitions.live) * self._picks() // prices.PICKS_PER_EVALUATION
 
-    def _described(self, listing: Listing, by_evaluator: bool) -> ListedStates:
+    def _described(self, listing: Tabulation, by_evaluator: bool) -> ListedStates:
         kind = EvaluatedStates if by_evaluator or not self.tabulator else CompiledStates
         return kind(listing.states, listing.transitions.draws)
 
@@ -215,7 +215,7 @@ def _batches_of(transitions: Transitions) -> Iterator[Batch]:
         yield Batch(effect.move, legal, after, observed.reshape(after.shape))
 
 
-def _classes(listing: Listing, effort: Effort) -> tuple[int, ...]:
+def _classes(listing: Tabulation, effort: Effort) -> tuple[int, ...]:
     """The coarsest partition in which states end alike and each move takes them to the same
     classes, with the same observations: a bisimulation, found by hashing."""
     transitions = listing.transitions

@@ -13,7 +13,7 @@ import numpy as np
 
 from verifier.bits import bit_set, members
 from verifier.compile.vectors import Array, holding
-from verifier.engines.colouring import ColouredGraph, Word, find_group
+from verifier.engines.colouring import ColouredGraph, GeneratorWord, find_group
 from verifier.engines.engine import SECOND, Effort
 from verifier.engines.strategy import prices
 from verifier.engines.strategy.survey import scramble
@@ -69,10 +69,10 @@ class Symmetries:
         self._weights = scramble(self._identity).astype(np.uint32)[self._inverses.T.copy()]
         self.work = effort.spent + elements.size // prices.GROUP_ENTRIES_PER_UNIT
 
-    def _renamings(self, words: list[Word]) -> list[Array]:
+    def _renamings(self, words: list[GeneratorWord]) -> list[Array]:
         """Each word of an orbit extends an earlier one by a letter."""
         letters = [np.array(generator, self._identity.dtype) for generator in self.generators]
-        renamings: dict[Word, Array] = {(): self._identity}
+        renamings: dict[GeneratorWord, Array] = {(): self._identity}
         for word in words[1:]:
             renamings[word] = letters[word[-1]][renamings[word[:-1]]]
         return list(renamings.values())
@@ -83,7 +83,7 @@ class Symmetries:
             prices.CANONICAL_SET + self.order * mask.bit_count() // prices.WEIGHED_STATES_PER_UNIT
         )
 
-    def canonical(self, mask: int) -> tuple[int, Word]:
+    def canonical(self, mask: int) -> tuple[int, GeneratorWord]:
         """The one set that stands for all images of this one, and the word from it to this one."""
         size = len(self._identity)
         octets = np.frombuffer(mask.to_bytes((size + 7) // 8, "little"), np.uint8)
@@ -92,13 +92,13 @@ class Symmetries:
         held = np.zeros(size, bool)
         held[self._inverses[element, states]] = True
         canonical = int.from_bytes(np.packbits(held, bitorder="little").tobytes(), "little")
-        word: Word = ()
+        word: GeneratorWord = ()
         for words in self._group.levels:
             element, choice = divmod(element, len(words))
             word += words[choice]
         return canonical, word
 
-    def apply(self, word: Word, mask: int) -> int:
+    def apply(self, word: GeneratorWord, mask: int) -> int:
         return bit_set(self._group.apply(word, list(members(mask))))
 
 

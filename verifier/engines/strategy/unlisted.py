@@ -13,7 +13,7 @@ from verifier.compile.terms import Unsupported
 from verifier.engines import sat
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.strategy import prices
-from verifier.engines.strategy.search import Search
+from verifier.engines.strategy.search import StrategySearch
 from verifier.engines.strategy.survey import STATE_LIMIT, start_count
 from verifier.kernel.proofs import RULES
 from verifier.kernel.proofs.strategy import (
@@ -22,7 +22,7 @@ from verifier.kernel.proofs.strategy import (
     Lower,
     NoPlan,
     Plan,
-    Replay,
+    PlayedOut,
     Script,
     TooFewSights,
     Unbeaten,
@@ -56,7 +56,7 @@ def works(question: Question, effort: Effort) -> Solution:
 
 def _test(
     play: Play, plan: Sequence[Move], effort: Effort
-) -> tuple[Replay | Unbeaten | list[Scenario], dict[str, int | str]]:
+) -> tuple[PlayedOut | Unbeaten | list[Scenario], dict[str, int | str]]:
     """The evidence that the plan works, or the plays that defeat it."""
     refuter = Refuter(play.instance, plan)
     effort.spend(prices.PLAY_CLAUSE * len(refuter.cnf.clauses))
@@ -67,7 +67,7 @@ def _test(
         if effort.require == RULES and start_count(play.instance) > STATE_LIMIT:
             raise Unsupported(f"the starts are too many to replay, so {_ONLY_COMPILED}")
         by_replay = effort.require == RULES or replayable(play, len(plan))
-        return Replay() if by_replay else Unbeaten(start, outcome), model
+        return PlayedOut() if by_replay else Unbeaten(start, outcome), model
     defeats = refuter.scenarios(outcome)
     starts = [scenario.start for scenario in defeats]
     # If the play breaks a rule, the evaluator now says how.
@@ -89,7 +89,7 @@ def _some_starts(play: Play, most: int, effort: Effort) -> list[State]:
     return list(found)
 
 
-def solve(search: Search, question: Question, effort: Effort) -> Solution:
+def solve(search: StrategySearch, question: Question, effort: Effort) -> Solution:
     """Looks only for plans as long as counting, or the search so far, shows that they must be."""
     objective = search.objective
     if effort.require != RULES and start_count(objective.instance) <= REPLAY_LIMIT:
@@ -98,7 +98,7 @@ def solve(search: Search, question: Question, effort: Effort) -> Solution:
     return _plan(search, effort)
 
 
-def _plan(search: Search, effort: Effort) -> Solution:
+def _plan(search: StrategySearch, effort: Effort) -> Solution:
     """Where the search overtakes it, it goes on from the search's bound."""
     objective, play = search.objective, search.objective.play
     scenarios: list[Scenario] = []
@@ -139,7 +139,7 @@ def _first_scenarios(play: Play, effort: Effort) -> list[Scenario]:
 
 
 def _plan_or_proof(
-    search: Search, planner: Planner, scenarios: list[Scenario], effort: Effort
+    search: StrategySearch, planner: Planner, scenarios: list[Scenario], effort: Effort
 ) -> Plan | str | None:
     """A plan that works, or a proof that none survives the scenarios, to which it adds. None if
     there is no plan, and no use for the proof."""

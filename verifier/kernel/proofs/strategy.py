@@ -16,7 +16,7 @@ ADAPTIVE, BLIND, PAIRS = "adaptive", "blind", "pairs"  # the views of a Grouping
 
 
 @dataclass(frozen=True)
-class Replay(Proof):
+class PlayedOut(Proof):
     """The kernel is to play the plan from every start."""
 
 
@@ -41,7 +41,7 @@ class Unbeaten(Compiled):
 @dataclass(frozen=True)
 class Plan(Proof):
     moves: tuple[Move, ...]
-    works: Replay | Unbeaten
+    works: PlayedOut | Unbeaten
 
 
 @dataclass(frozen=True)
@@ -184,4 +184,4 @@ class Bracket(Proof):
     openings: tuple[Plan | FirstNode, ...] = ()
 
 
-Evidence = Replay | Defeat | Unbeaten | Bracket
+Evidence = PlayedOut | Defeat | Unbeaten | Bracket

@@ -11,15 +11,17 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from verifier.kernel.evidence import index, require
-from verifier.kernel.strategy.steps import Step, make_step
+from verifier.kernel.strategy.steps import SetStep, make_step
 from verifier.kernel.strategy.transitions import Transitions
 from verifier.language.values import Number, Value
 
-Column = tuple[Sequence[int], Sequence[Value]]  # for one draw: each state's next place, and sight
+DrawColumn = tuple[
+    Sequence[int], Sequence[Value]
+]  # for one draw: each state's next place, and sight
 _REMEMBERED = 64  # moves, so that one with the same effect as a recent one is not read again
 
 
-class Classes:
+class Quotient:
     """A player who is not `observing` takes everything that may be seen for one thing."""
 
     def __init__(self, transitions: Transitions, class_of: Sequence[int], observing: bool) -> None:
@@ -50,11 +52,11 @@ class Classes:
         require(with_repeats == self.count, "a class must end alike")
         return sorted(classes for ending, classes in by_ending.items() if ending is not None)
 
-    def steps(self, priced: bool) -> dict[Step, int]:
+    def steps(self, priced: bool) -> dict[SetStep, int]:
         """Each distinct step, with the number of the first move that makes it."""
         stand_in = self._stand_ins().__getitem__
         step_of = lru_cache(_REMEMBERED)(self._step)
-        steps: dict[Step, int] = {}
+        steps: dict[SetStep, int] = {}
         for move, after, observed in self._transitions.effects():
             columns = frozenset(
                 (tuple(map(stand_in, places)), tuple(sights))
@@ -72,7 +74,7 @@ class Classes:
         alike = [first.setdefault(look, place) for place, look in enumerate(looks)]
         return [*alike, transitions.gone, transitions.lost]
 
-    def _step(self, columns: Iterable[Column], cost: Number) -> Step:
+    def _step(self, columns: Iterable[DrawColumn], cost: Number) -> SetStep:
         class_of, transitions = self._class_of, self._transitions
         sights, gone, lost = transitions.sights, transitions.gone, transitions.lost
         losing = 0

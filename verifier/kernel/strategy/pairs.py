@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from itertools import product
 
 from verifier.bits import members, union
-from verifier.kernel.strategy.steps import Step, make_step
+from verifier.kernel.strategy.steps import SetStep, make_step
 
 
 def _pairs_of(left: int, right: int, width: int) -> int:
@@ -23,7 +23,7 @@ def pairs_within(masks: Iterable[int], width: int) -> int:
     return union(_pairs_of(mask, mask, width) for mask in masks)
 
 
-def paired(step: Step, width: int) -> Step:
+def paired(step: SetStep, width: int) -> SetStep:
     """A pair goes on where its states show the same thing, and loses if either of them does."""
     shifts: dict[int, int] = defaultdict(int)
     for branch in step.branches:

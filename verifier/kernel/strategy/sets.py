@@ -11,9 +11,9 @@ from collections.abc import Iterable, Sequence
 
 from verifier.bits import bit_set, members, union
 from verifier.kernel.proofs.strategy import ADAPTIVE, BLIND, PAIRS, Grouping
-from verifier.kernel.strategy.classes import Classes
+from verifier.kernel.strategy.classes import Quotient
 from verifier.kernel.strategy.pairs import paired, pairs_within
-from verifier.kernel.strategy.steps import Step, image
+from verifier.kernel.strategy.steps import SetStep, image
 from verifier.kernel.strategy.stoppers import Stoppers, only_stop
 from verifier.kernel.strategy.transitions import tabulate
 from verifier.language.instance import Instance
@@ -28,7 +28,7 @@ class SetSpace(Frozen):
 
     def __init__(self, instance: Instance, grouping: Grouping, priced: bool) -> None:
         self._grouping, self._transitions = grouping, tabulate(instance, grouping.listed)
-        classes = Classes(self._transitions, grouping.classes, observing=grouping.view != BLIND)
+        classes = Quotient(self._transitions, grouping.classes, observing=grouping.view != BLIND)
         self._width = width = classes.count
         size, ends, moves = width, classes.ends(), classes.steps(priced)
         if grouping.view == PAIRS:
@@ -43,7 +43,7 @@ class SetSpace(Frozen):
         unfinished = self.full & ~union(ends)
         self._stoppers = Stoppers(self.steps, unfinished) if only_stop(self.steps) else None
 
-    def move(self, step: Step) -> Move:
+    def move(self, step: SetStep) -> Move:
         return self._transitions.move(self._moves[step])
 
     def masks(self, sets: Iterable[InfoSet]) -> list[int]:
@@ -60,7 +60,7 @@ class SetSpace(Frozen):
         end = self._end_with.get(mask.bit_length() - 1, 0)
         return mask & end == mask
 
-    def openings(self, mask: int) -> Sequence[Step]:
+    def openings(self, mask: int) -> Sequence[SetStep]:
         """Steps of which one begins a best way to finish the set, if there is any way."""
         if self._stoppers:
             for state in self._stoppers.apart(mask):
@@ -79,7 +79,7 @@ class SetSpace(Frozen):
         return 0 if self.may_end(mask) else self.cheapest
 
 
-def _capacities(steps: Sequence[Step], size: int, ends: Sequence[int]) -> list[int]:
+def _capacities(steps: Sequence[SetStep], size: int, ends: Sequence[int]) -> list[int]:
     """Item d is a size that no set exceeds if d moves can finish it. The list stops once it covers
     every set, or cannot grow.
 
@@ -94,7 +94,7 @@ def _capacities(steps: Sequence[Step], size: int, ends: Sequence[int]) -> list[i
     return sizes
 
 
-def _most_removed(step: Step, size: int) -> int:
+def _most_removed(step: SetStep, size: int) -> int:
     """How many fewer the safe states become, if each takes the first outcome that it has."""
     undecided, kept = (1 << size) - 1, 0
     for branch in step.branches:

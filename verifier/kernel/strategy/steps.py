@@ -10,20 +10,20 @@ from verifier.language.values import Number
 Shifts = tuple[tuple[int, int], ...]  # pairs (shift, sources): each source s may go to s + shift
 
 
-class Step(NamedTuple):
+class SetStep(NamedTuple):
     cost: Number
     losing: int  # where the move is illegal, or may lead to `fail`
     branches: tuple[Shifts, ...]  # one for each thing that the player may see
 
 
-def make_step(cost: Number, losing: int, branches: Iterable[Mapping[int, int]]) -> Step:
+def make_step(cost: Number, losing: int, branches: Iterable[Mapping[int, int]]) -> SetStep:
     """The same step whatever order its outcomes came in. A branch maps shifts to their sources."""
     distinct = set()
     for branch in branches:
         shifts = tuple(sorted((shift, sources) for shift, sources in branch.items() if sources))
         if shifts:
             distinct.add(shifts)
-    return Step(cost, losing, tuple(sorted(distinct)))
+    return SetStep(cost, losing, tuple(sorted(distinct)))
 
 
 def image(mask: int, branch: Shifts) -> int:
@@ -33,7 +33,7 @@ def image(mask: int, branch: Shifts) -> int:
     return result
 
 
-def preimage(mask: int, step: Step, full: int) -> int:
+def preimage(mask: int, step: SetStep, full: int) -> int:
     """The states, of the `full` set, from which the step is safe and leads into `mask` or stops."""
     outside, escaping = full & ~mask, step.losing
     for branch in step.branches:

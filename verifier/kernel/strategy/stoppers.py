@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from verifier.bits import members, union
-from verifier.kernel.strategy.steps import Step
+from verifier.kernel.strategy.steps import SetStep
 
 
-def only_stop(steps: Sequence[Step]) -> bool:
+def only_stop(steps: Sequence[SetStep]) -> bool:
     """Whether no step can lose, show anything, or change a state."""
     for step in steps:
         shifts = [shift for branch in step.branches for shift, _ in branch]
@@ -26,7 +26,7 @@ def only_stop(steps: Sequence[Step]) -> bool:
 class Stoppers:
     """`unfinished` holds the states in which play cannot end."""
 
-    def __init__(self, steps: Sequence[Step], unfinished: int) -> None:
+    def __init__(self, steps: Sequence[SetStep], unfinished: int) -> None:
         self._steps = steps
         self._stopped_by = [unfinished & ~_survivors(step) for step in steps]
         self._stopping: dict[int, list[int]] = {state: [] for state in members(unfinished)}
@@ -39,7 +39,7 @@ class Stoppers:
             by_count[len(numbers)] |= 1 << state
         self._rarest_first = [by_count[count] for count in sorted(by_count)]
 
-    def of(self, state: int) -> list[Step]:
+    def of(self, state: int) -> list[SetStep]:
         """The steps that stop an unfinished state."""
         return [self._steps[number] for number in self._stopping[state]]
 
@@ -56,5 +56,5 @@ class Stoppers:
                 mask &= ~self._companions(state)
 
 
-def _survivors(step: Step) -> int:
+def _survivors(step: SetStep) -> int:
     return union(sources for branch in step.branches for _, sources in branch)

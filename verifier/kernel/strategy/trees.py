@@ -12,10 +12,10 @@ from __future__ import annotations
 from itertools import combinations
 
 from verifier.bits import members
-from verifier.kernel.clauses import Clauses
+from verifier.kernel.clauses import BareClauses
 from verifier.kernel.evidence import require
 from verifier.kernel.strategy.sets import SetSpace
-from verifier.kernel.strategy.steps import Step
+from verifier.kernel.strategy.steps import SetStep
 
 MOST_MOVES = 10_000
 _MOST_VARIABLES = 10**7
@@ -32,7 +32,7 @@ class TreeClauses:
         small = count * (space.size + len(space.steps)) < _MOST_VARIABLES
         require(small, "the formula is too large")
 
-        self.clauses = Clauses()
+        self.clauses = BareClauses()
         variable, add, nodes = self.clauses.variable, self.clauses.add, range(count)
         self._possible = [
             [variable(f"node {n}: class {s} is possible") for s in range(space.size)] for n in nodes
@@ -56,7 +56,7 @@ class TreeClauses:
     def first_child(self, node: int) -> int:
         return node * self.ways + 1
 
-    def _add_step(self, node: int, played: int, step: Step) -> None:
+    def _add_step(self, node: int, played: int, step: SetStep) -> None:
         """If it is played, no possible state loses, and each outcome is possible at its child."""
         add, here = self.clauses.add, self._possible[node]
         for state in members(step.losing):

@@ -6,7 +6,14 @@ from collections.abc import Mapping, Sequence
 
 from verifier.kernel.bound import LOWER, Side
 from verifier.kernel.evidence import Rejected, pick, require
-from verifier.kernel.proofs.strategy import DecisionGraph, FirstNode, Plan, Replay, Unbeaten, Upper
+from verifier.kernel.proofs.strategy import (
+    DecisionGraph,
+    FirstNode,
+    Plan,
+    PlayedOut,
+    Unbeaten,
+    Upper,
+)
 from verifier.kernel.strategy.members import require_move
 from verifier.language.values import INF, Move, Number, exact
 from verifier.model.decisions import Following
@@ -25,7 +32,7 @@ def check(play: Play, proof: Upper, priced: bool, fixed: bool) -> Number:
     return worst_case(play, proof, {start[seen]: roots[seen] for seen in start}, priced)
 
 
-def require_works(play: Play, plan: Sequence[Move], proof: Replay | Unbeaten) -> None:
+def require_works(play: Play, plan: Sequence[Move], proof: PlayedOut | Unbeaten) -> None:
     for move in plan:
         require_move(play.instance, move)
     if isinstance(proof, Unbeaten):

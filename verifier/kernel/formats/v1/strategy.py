@@ -15,7 +15,7 @@ from verifier.model.decisions import Continuations, Decision
 
 def read(question: Question, data: Any) -> records.Evidence:
     if question.name == "finish_chances":
-        return records.Replay()
+        return records.PlayedOut()
     if question.name == "works":
         defeated = "starts" in data and "lrat" not in data
         return records.Defeat(_states(data["starts"])) if defeated else _works(data)
@@ -41,10 +41,10 @@ def _move(data: Any) -> Move:
     return move
 
 
-def _works(data: Any) -> records.Replay | records.Unbeaten:
+def _works(data: Any) -> records.PlayedOut | records.Unbeaten:
     if "lrat" in data:
         return records.Unbeaten(_states(data["starts"])[0], data["lrat"])
-    return records.Replay()
+    return records.PlayedOut()
 
 
 def _plan(data: Any) -> records.Plan:
