@@ -6,7 +6,7 @@ from math import comb
 import pytest
 
 from tests.support import ask, settle
-from verifier.kernel.evidence import RULES
+from verifier.kernel.proofs import RULES
 
 KING_NEXT = "P(next_card == ('K', 'H'), given=first_ace_there)"
 

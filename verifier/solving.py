@@ -12,10 +12,12 @@ from verifier.engines.contender import Contender, Standing
 from verifier.engines.engine import SECOND, Effort, Engine, OutOfEffort, Solution, Unchecked
 from verifier.engines.race import Entrant, Runner, race
 from verifier.kernel import judge
-from verifier.kernel.evidence import COMPILED, RULES, Between, Evidence, Finding, Rejected
+from verifier.kernel.evidence import Finding, Rejected
+from verifier.kernel.families import families
+from verifier.kernel.proofs import COMPILED, RULES, Proof
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
-from verifier.language.values import brief
+from verifier.language.values import Between, Value, brief
 
 _CROSS_CHECK_TRIAL = 3 * SECOND
 
@@ -31,7 +33,7 @@ class EngineFault(Exception):
 @dataclass
 class Settled:
     finding: Finding
-    evidence: Evidence
+    evidence: Proof
     engines: list[str]
     model: dict[str, int | str] = field(default_factory=dict)
     solve_seconds: float = 0.0
@@ -50,6 +52,7 @@ class Solver:
     exhibits: list[dict[str, str]] | None = None
     require: str = COMPILED  # the weakest trust level that will do
     on_standings: Callable[[list[Standing]], None] = lambda standings: None
+    to_beat: Between | None = None  # any narrower bounds will do, in place of the exact value
 
     def settle(self, question: Question) -> Settled:
         offered = offered_for(question)
@@ -108,13 +111,14 @@ class Solver:
         except (OutOfEffort, Unsupported):
             return settled
         except Unchecked as word:
-            other = Settled(Finding(word.value, ""), None, [])
-        if other.finding.value != settled.finding.value:
+            other = Settled(Finding(word.value, ""), Proof(), [])
+        if _disagree(settled.finding.value, other.finding.value):
             raise EngineFault(
                 f"the engines disagree: {settled.engines[0]} finds {brief(settled.finding.value)}, "
                 f"but {engine.name} finds {brief(other.finding.value)}"
             )
-        if other.finding.trust == RULES != settled.finding.trust:
+        as_tight = not isinstance(other.finding.value, Between)
+        if as_tight and other.finding.trust == RULES != settled.finding.trust:
             settled, other = other, settled
         settled.engines += other.engines
         return settled
@@ -123,15 +127,16 @@ class Solver:
         return finding.trust in (RULES, self.require)
 
     def _contender(self, question: Question, engine: Engine) -> Contender:
-        def progress(evidence: Evidence) -> None:
+        def progress(evidence: Proof) -> None:
             self._checked(question, engine, evidence)
 
         def terms(budget: float) -> Effort:
-            return Effort(budget, progress, None if self.exhibits is None else [], self.require)
+            exhibits: list[dict[str, str]] | None = None if self.exhibits is None else []
+            return Effort(budget, progress, exhibits, self.require, self.to_beat)
 
         return Contender(engine, question, terms)
 
-    def _checked(self, question: Question, engine: Engine, evidence: Evidence) -> Finding:
+    def _checked(self, question: Question, engine: Engine, evidence: Proof) -> Finding:
         try:
             finding = judge.check(question, evidence)
         except Rejected as why:
@@ -145,7 +150,7 @@ class Solver:
             self.exhibits += contender.effort.exhibits or []
         began = time.process_time()
         finding = self._checked(contender.question, contender.engine, solution.evidence)
-        if isinstance(finding.value, Between):
+        if isinstance(finding.value, Between) and not finding.value.narrows(self.to_beat):
             raise Unsupported("it can prove only bounds")
         if not self._suffices(finding):
             raise Unsupported('it has evidence only at the level "compiled", not "rules"')
@@ -155,4 +160,12 @@ class Solver:
 
 def offered_for(question: Question) -> list[Engine]:
     """The engines that `auto` would race, in the order of their trials."""
-    return list(import_module(f"verifier.engines.{question.kind}").engines(question))
+    modules = (import_module(f"verifier.engines.{family}") for family in families(question))
+    return [engine for module in modules for engine in module.engines(question)]
+
+
+def _disagree(one: Value, other: Value) -> bool:
+    if not (isinstance(one, Between) or isinstance(other, Between)):
+        return bool(one != other)
+    lows, highs = zip(*(x if isinstance(x, Between) else (x, x) for x in (one, other)))
+    return bool(max(lows) > min(highs))

@@ -99,10 +99,10 @@ def test_the_memory_limit_costs_one_claim(tmp_path):
 
 def test_an_engine_that_lies_is_our_own_fault(tmp_path):
     lie = (
-        "import verifier.engines.process as process\n"
+        "import verifier.engines.play as play\n"
         "from verifier.engines.engine import Engine, Solution\n"
-        "empty = Solution(process.play.Valuations(()), {})\n"
-        "process.engines = lambda question: [Engine('search', lambda *_: empty)]"
+        "empty = Solution(play.Valuations(()), {})\n"
+        "play.engines = lambda question: [Engine('search', lambda *_: empty)]"
     )
     done = verifier("prove", write(tmp_path / "die.toml", TRUE, "1 == 2"), command=after(lie))
     assert done.returncode == 4
@@ -111,7 +111,7 @@ def test_an_engine_that_lies_is_our_own_fault(tmp_path):
 
 
 def test_a_failed_explanation_does_not_cost_the_verdict(tmp_path):
-    broken = "import verifier.report.explain.process as process; process.explain = None"
+    broken = "import verifier.report.explain.play as play; play.explain = None"
     done = verifier("prove", write(tmp_path / "die.toml", TRUE), command=after(broken))
     assert done.returncode == 0
     assert "could not be explained" in done.stderr

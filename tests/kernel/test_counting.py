@@ -10,9 +10,11 @@ from tests.support import question, read, written
 from verifier.engines.counting import arrangements, sweeping, tables
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
-from verifier.kernel.evidence import COMPILED, RULES, Between, Rejected
+from verifier.kernel.evidence import Rejected
+from verifier.kernel.proofs import COMPILED, RULES
 from verifier.kernel.proofs.counting import Enumeration, ProposedPlan, Witness
 from verifier.language.errors import PuzzleError
+from verifier.language.values import Between
 
 # Slots 0 to 3 are the cards, and slot 4 is the die.
 PUZZLE = """

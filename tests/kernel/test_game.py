@@ -4,7 +4,8 @@ import pytest
 
 from tests.support import question, settle
 from verifier.kernel import formats
-from verifier.kernel.evidence import Finding, Rejected, write_value
+from verifier.kernel.evidence import Finding, Rejected
+from verifier.kernel.formats.values import write_value
 from verifier.kernel.judge import check
 from verifier.language.errors import PuzzleError
 from verifier.language.values import Move

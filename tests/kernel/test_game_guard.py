@@ -10,7 +10,7 @@ from verifier.kernel.evidence import Rejected
 from verifier.kernel.game.forms import build
 from verifier.kernel.judge import check
 from verifier.kernel.proofs.game import InForm, Replies
-from verifier.model.world import World
+from verifier.model.worlds import true_world
 from verifier.solving import EngineFault
 
 # The heaps balance, so whoever can pass wins. `a - b` is 0 or 1 only behind its guard.
@@ -68,7 +68,7 @@ def test_an_engine_cannot_change_the_form_that_the_kernel_sees(form):
 
 
 def test_nor_the_moves_of_a_process():
-    world = question("gamblers-ruin", "expected_cost()").instance.derived(World)
+    world = true_world(question("gamblers-ruin", "expected_cost()"))
     assert hash(world.options(world.start.children[0]))  # so nothing in them is mutable
     with pytest.raises(AttributeError):
         world.start = None

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import question, settle
 from verifier.kernel import judge
-from verifier.kernel.evidence import Between, Rejected
+from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs.strategy import (
     ADAPTIVE,
     Bracket,
@@ -23,7 +23,7 @@ from verifier.kernel.proofs.strategy import (
     Ranked,
     TooFewSights,
 )
-from verifier.language.values import INF, Move
+from verifier.language.values import INF, Between, Move
 from verifier.model.decisions import Decision
 
 WALK = """

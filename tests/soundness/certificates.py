@@ -11,6 +11,7 @@ from tests.soundness.forgery import forged
 from tests.soundness.harness import Find
 from verifier.kernel import certificate, judge
 from verifier.kernel.evidence import Rejected
+from verifier.kernel.formats import envelope
 from verifier.language.values import show
 
 
@@ -21,14 +22,14 @@ def _honest(rng, tables, question):
     value = judge.check(asked, support.read(asked, evidence)).value
     claims = [f"{harness.written(question)} {sign} {show(value)}" for sign in ("==", "!=")]
     document = {
-        "format": certificate.FORMAT,
+        "format": envelope.FORMAT,
         "version": certificate.VERSION,
         "name": "random",
         "params": dict(tables["params"]),
         "puzzle": _text(tables, claims),
         "claim": {"number": 1, "text": "claim 1", "that": claims[0]},
         "verdict": "proved",
-        "questions": {certificate.label(asked): {"evidence": evidence}},
+        "questions": {envelope.label(asked): {"evidence": evidence}},
     }
     return document, claims, harness.plain(value)
 

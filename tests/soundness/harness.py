@@ -11,8 +11,7 @@ from tests.soundness.settings import ALWAYS, THRESHOLDS
 from verifier import solving
 from verifier.engines.engine import SECOND, Effort
 from verifier.kernel import judge
-from verifier.kernel.evidence import Between
-from verifier.language.values import Move, show
+from verifier.language.values import Between, Move, show
 from verifier.sources import as_toml
 
 

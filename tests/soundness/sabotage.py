@@ -21,7 +21,8 @@ from types import CodeType, FunctionType
 from tests.soundness import harness, naive, puzzles
 from tests.soundness.harness import Find
 from tests.support import ROOT
-from verifier.kernel.evidence import RULES, Rejected
+from verifier.kernel.evidence import Rejected
+from verifier.kernel.proofs import RULES
 from verifier.language.errors import PuzzleError
 
 _UNTRUSTED = tuple(str(ROOT / "verifier" / part) for part in ("engines", "compile"))

@@ -20,6 +20,9 @@ HEAD_START = 30_000  # that the entrants have, before a further one is worth mak
 
 UNFOLDED_DRAW = 15  # worked out by the evaluator
 VALUED_DRAW = 5
+RECALLED_STAGE = 100  # with both players' pasts
+SIMPLEX_STEP = 30
+FRACTION_STEP = 3
 
 # Counting
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from verifier.kernel.evidence import COMPILED, Evidence
+from verifier.kernel.proofs import COMPILED, Proof
 from verifier.language.questions import Question
-from verifier.language.values import INF, Value
+from verifier.language.values import INF, Between, Value
 
 SECOND = 1_000_000  # units of effort; a unit is roughly a microsecond of work
 
@@ -32,18 +32,20 @@ class Effort:
     `exhibits` is a list, the solver adapters add each problem's files to it, by their endings.
     Where `require` is "rules", only evidence at that level is of use, however dear its check.
     An engine may say in `reached` how far it has got, for a reader who is told "unknown".
+    Given bounds `to_beat`, it may answer with any narrower ones where the exact value is dear.
     """
 
     def __init__(
         self,
         budget: float = INF,
-        progress: Callable[[Evidence], None] = lambda evidence: None,
+        progress: Callable[[Proof], None] = lambda evidence: None,
         exhibits: list[dict[str, str]] | None = None,
         require: str = COMPILED,
+        to_beat: Between | None = None,
     ) -> None:
         self.budget, self.spent = budget, 0
         self.progress, self.exhibits, self.require = progress, exhibits, require
-        self.reached = ""
+        self.reached, self.to_beat = "", to_beat
         self._reported = SECOND // 4
 
     def spend(self, units: int) -> None:
@@ -51,6 +53,10 @@ class Effort:
         self.spent += units
         if self.spent > self.budget:
             raise OutOfEffort
+
+    def is_content_with(self, bounds: Between) -> bool:
+        """Whether these may end the work, in place of the exact value."""
+        return bounds.narrows(self.to_beat)
 
     def allowances(self) -> Iterator[float]:
         """For a solver that cannot be paused: what it may use on each fresh attempt.
@@ -80,7 +86,7 @@ class Effort:
 class Solution(NamedTuple):
     """`model` describes the problem that was solved: {"solver": ..., "clauses": 84, ...}."""
 
-    evidence: Evidence
+    evidence: Proof
     model: dict[str, int | str]
 
 

@@ -134,7 +134,7 @@ class Side:
                 pending.pop()
             elif promise := self.promises.get(node):
                 known[node] = self._promised(promise)
-                self._unchecked.append(promise)
+                self._unchecked.append(promise._replace(node=node))
             elif node in expanded:
                 bound, highest_rank = self._offer(expanded.pop(node), self._is_ours(node))
                 known[node] = bound, self._rank_needed(bound, highest_rank)

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from importlib import import_module
 from typing import NamedTuple
 
-from verifier.kernel.evidence import COMPILED, RULES, Between, Evidence, Finding, Rejected, require
-from verifier.kernel.proofs import Proof, is_recomputed, trust_of
+from verifier.kernel.evidence import Finding, Rejected
+from verifier.kernel.families import family_of
+from verifier.kernel.proofs import COMPILED, RULES, Proof, is_recomputed, trust_of
 from verifier.language.errors import Failure, PuzzleError, Unsupported
 from verifier.language.instance import Instance
+from verifier.language.intervals import Interval, Undecided
 from verifier.language.puzzle import Claim
 from verifier.language.questions import Oracle, Question
 from verifier.language.tree import Node
-from verifier.language.values import Value, describe
+from verifier.language.values import Between, Value, describe, require_exact
 
 MALFORMED = (
     LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration,
@@ -21,18 +23,18 @@ MALFORMED = (
 )  # fmt: skip
 
 
-def check(question: Question, evidence: Evidence) -> Finding:
+def check(question: Question, proof: Proof) -> Finding:
     """What the evidence shows. Raises Rejected, or PuzzleError if it leads to a failing rule."""
-    checker = import_module(f"verifier.kernel.{question.kind}")
+    checker = import_module(f"verifier.kernel.{family_of(question, proof)}")
     try:
-        value = checker.check(question, evidence)
+        value = checker.check(question, proof)
+    except Undecided:  # no fault of the evidence
+        raise
     except MALFORMED as problem:
         raise Rejected(
             f"the evidence is malformed ({type(problem).__name__}: {problem})"
         ) from problem
-    if not isinstance(evidence, Proof):  # this kind has no records yet, and names its own trust
-        return Finding(*value)
-    return Finding(value, trust_of(evidence), is_recomputed(evidence))
+    return Finding(value, trust_of(proof), is_recomputed(proof))
 
 
 class Ruling(NamedTuple):
@@ -48,16 +50,21 @@ class Judge:
     def __init__(self, find: Callable[[Question], Finding]) -> None:
         self._find = find
         self.trust, self.recomputed = RULES, False
+        self._intervals: dict[Hashable, Interval] = {}  # one for each number, which equals itself
 
     def answer(self, question: Question) -> Value:
         finding = self._find(question)
-        require(not isinstance(finding.value, Between), "the evidence gives only bounds")
         self.trust = self.trust if finding.trust == RULES else COMPILED
         self.recomputed |= finding.recomputed
-        return finding.value
+        if not isinstance(finding.value, Between):
+            return finding.value
+        return self._intervals.setdefault(
+            (question.identity, finding.value), Interval(*finding.value)
+        )
 
     def value(self, instance: Instance, node: Node) -> Value:
-        return instance.value(node, instance.scope(oracle=self.answer))
+        """Raises Undecided if it needs more than the bounds that some Finding gives."""
+        return require_exact(instance.value(node, instance.scope(oracle=self.answer)))
 
     def rule_on(self, instance: Instance, claim: Claim) -> Ruling:
         tried = []

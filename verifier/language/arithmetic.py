@@ -7,9 +7,11 @@ from fractions import Fraction
 
 from verifier.language import limits
 from verifier.language.errors import Failure
+from verifier.language.intervals import Interval, enclosing
 from verifier.language.values import INF, Number, Value, brief, describe, exact
 
-_NUMBERS = (int, bool, Fraction, float)
+_NUMBERS = (int, bool, Fraction, float, Interval)
+_ROOT_BITS = 512  # of a square root that is no fraction
 
 
 def number(value: Value) -> Number:
@@ -19,6 +21,8 @@ def number(value: Value) -> Number:
 
 
 def finite(value: Value) -> int | Fraction:
+    if isinstance(value, Interval):
+        value.undecided()
     checked = number(value)
     if isinstance(checked, float):
         raise Failure(f"expected a finite number, not {brief(value)}")
@@ -27,6 +31,8 @@ def finite(value: Value) -> int | Fraction:
 
 def integer(value: Value, role: str = "this") -> int:
     if not isinstance(value, int):
+        if isinstance(value, Interval):
+            value.undecided()
         raise Failure(f"{role} must be an integer, not {describe(value)}")
     return int(value)
 
@@ -37,8 +43,10 @@ def count_argument(value: Value, role: str) -> int:
     return int(value)
 
 
-def _bits(x: int | Fraction) -> int:
-    return max(x.numerator.bit_length(), x.denominator.bit_length())
+def _bits(x: Value) -> int:
+    if isinstance(x, Interval):
+        return max((_bits(end) for end in (x.low, x.high) if type(end) is not float), default=0)
+    return int(max(x.numerator.bit_length(), x.denominator.bit_length()))
 
 
 def require_bits(bits: float) -> None:
@@ -80,8 +88,10 @@ def _divisor(value: Value) -> int | Fraction:
 def divide(a: Value, b: Value) -> Number:
     if type(a) is int and type(b) is int and b:
         return exact(Fraction(a, b))
+    if isinstance(b, Interval):
+        return multiply(a, b.reciprocal())
     if isinstance(b, float) and not isinstance(number(a), float):
-        return 0
+        return multiply(a, 0)
     return multiply(a, 1 / Fraction(_divisor(b)))
 
 
@@ -104,6 +114,10 @@ def power(base: Value, exponent: Value) -> Number:
     if isinstance(number(base), float):
         return 1 if times == 0 else 0 if times < 0 else INF * _sign(base) ** (times % 2)
     require_bits((_bits(base) - 1) * abs(times))
+    if isinstance(base, Interval):
+        rising = base if times % 2 else abs(base)
+        raised = rising.mapped(lambda end: end ** abs(times))
+        return number(raised) if times >= 0 else divide(1, raised)
     return _bounded(base**times if times >= 0 else Fraction(_divisor(base)) ** times)
 
 
@@ -119,8 +133,27 @@ def shift_right(a: Value, b: Value) -> int:
 def rounded(number: Value, ndigits: Value = 0) -> Number:
     if isinstance(number, float):
         return number
+    if isinstance(number, Interval):
+        return exact(number.mapped(lambda end: rounded(end, ndigits)))
     require_bits(4 * abs(integer(ndigits, "the number of digits")))
     return exact(round(Fraction(finite(number)), int(ndigits)))
+
+
+def square_root(x: Value, /) -> Number:
+    """Exact for the square of a fraction, and otherwise known by bounds."""
+    if number(x) < 0:
+        raise Failure(f"{brief(x)} is below zero, so has no square root")
+    if isinstance(x, Interval):
+        return number(enclosing(_root_bounds(x.low)[0], _root_bounds(x.high)[1]))
+    return number(enclosing(*_root_bounds(x)))
+
+
+def _root_bounds(x: Number) -> tuple[Number, Number]:
+    if isinstance(x, float):
+        return x, x
+    square, scale = x.numerator * x.denominator << 2 * _ROOT_BITS, x.denominator << _ROOT_BITS
+    root = math.isqrt(square)
+    return Fraction(root, scale), Fraction(root + (root * root < square), scale)
 
 
 def factorial(n: Value, /) -> int:

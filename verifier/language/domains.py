@@ -88,6 +88,7 @@ class Array(Domain):
         self.length = count_argument(n, "the length of an array")
         require_listable(self.length)
         self.element = domain_of(domain)
+        self.is_weighted = self.element.is_weighted
 
     @property
     def size(self) -> int:
@@ -157,6 +158,19 @@ class Permutations(Domain):
             and len(values.items(value)) == self.length
             and Counter(value) <= self.copies
         )
+
+
+def place_in(domain: Domain, value: Value) -> Value:
+    """A key that sorts the members of a domain as the domain lists them."""
+    if isinstance(domain, Array):
+        return [place_in(domain.element, item) for item in value]
+    if isinstance(domain, Subsets):
+        return len(value), sorted(map(domain.pool.index, value))
+    if isinstance(domain, Permutations):
+        return list(map(domain.pool.index, value))
+    if isinstance(domain, Range):
+        return domain.span.index(value)
+    return (domain.values if isinstance(domain, Listed) else domain.listed).index(value)
 
 
 def combined(domains: Sequence[Domain]) -> Iterator[tuple[Value, ...]]:

@@ -144,7 +144,8 @@ class Evaluator(dict[Node, Code]):
         def run(outer: Scope) -> Iterator[Value]:
             collection, scope = source(outer), outer.copy()
             try:
-                for item in collection if isinstance(collection, Domain) else items(collection):
+                lazy = isinstance(collection, Domain) and not collection.is_weighted
+                for item in collection if lazy else items(collection):
                     if simple:
                         scope[pattern] = item
                     else:
@@ -400,7 +401,8 @@ class MoveMaker(Parametric):
     def __call__(self, /, *args: Value, **keywords: Value) -> Move:
         picks = list(self.instance.puzzle.moves[self.name].picks)
         move = Move(self.name, require_data(tuple(in_order(picks, args, keywords))))
-        self.instance.require_move(move)
+        if self.instance.checks_moves:
+            self.instance.require_move(move)
         return move
 
     def __str__(self) -> str:

@@ -7,11 +7,12 @@ tuple of the state variables' values, in the file's order.
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import takewhile
+from itertools import repeat, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.language import arithmetic
@@ -34,6 +35,7 @@ from verifier.language.values import (
     show,
     show_bindings,
 )
+from verifier.language.weights import weighed, weighed_rows
 
 State = tuple[Value, ...]
 Draw = tuple[State, Value]  # what has been drawn so far, and its relative chance
@@ -50,9 +52,12 @@ class Outcome(NamedTuple):
     weight: Value  # its chance, up to a factor that all outcomes of the move share
     cost: Value
     gain: Value
+    again: bool  # the mover moves again
 
 
 class Instance:
+    checks_moves = True  # whether it is an error to write a move that no state could allow
+
     def __init__(self, puzzle: Puzzle, params: Mapping[str, Value] | None = None) -> None:
         self.puzzle = puzzle
         self.params = puzzle.params | dict(params or {})
@@ -75,7 +80,7 @@ class Instance:
         params = self.params | dict(changes)
         key = tuple(params.values())
         if key not in self._family:
-            self._family[key] = Instance(self.puzzle, params)
+            self._family[key] = type(self)(self.puzzle, params)
             self._family[key]._family = self._family
         return self._family[key]
 
@@ -175,6 +180,18 @@ class Instance:
         if not found:
             raise self.no_start()
 
+    def start_weights(self) -> Counter[State]:
+        """Each start once, with its relative chance."""
+        if not any(domain.is_weighted for domain in self.start_domains):
+            return Counter(self.starts())
+        weights: Counter[State] = Counter()
+        for state, weight in weighed_rows(self.start_domains):
+            if self.holds("given", state, player=1, default=True):
+                weights[state] += weight
+        if not weights:
+            raise self.no_start()
+        return weights
+
     def no_start(self) -> PuzzleError:
         return PuzzleError("no start meets this condition", self.puzzle.rules["given"].place)
 
@@ -253,10 +270,8 @@ class Instance:
         rule, scope = self.puzzle.moves[move.name], self.scope(state, player)
         scope.update(zip(rule.picks, move.picks))
         ways: Iterable[Draw] = (((), 1),)
-        for name, node in rule.draws.items():
-            # A domain that no earlier draw affects has the same size in every outcome.
-            dependent = by_chance and not node.free.isdisjoint(rule.draws)
-            ways = self._drawn(ways, name, node, scope, dependent)
+        for name in rule.draws:
+            ways = self._drawn(ways, rule, name, scope, by_chance)
         found = []
         draws: State = ()
         try:
@@ -275,9 +290,12 @@ class Instance:
         return found
 
     def _drawn(
-        self, ways: Iterable[Draw], name: str, node: Node, scope: Scope, dependent: bool
+        self, ways: Iterable[Draw], rule: MoveRule, name: str, scope: Scope, by_chance: bool
     ) -> Iterator[Draw]:
         """Each way so far, with one more draw. Its values share the chance of that way."""
+        node = rule.draws[name]
+        # A domain that no earlier draw affects has the same size in every outcome.
+        dependent = by_chance and not node.free.isdisjoint(rule.draws)
         for earlier, share in ways:
             domain = self.domain(node, scope)
             if dependent and not domain:
@@ -287,9 +305,9 @@ class Instance:
                     node.place,
                 )
             each = Fraction(share, domain.size) if dependent else share
-            for value in domain:
+            for value, weight in weighed(domain) if by_chance else zip(domain, repeat(1)):
                 scope[name] = value
-                yield (*earlier, value), each
+                yield (*earlier, value), each * weight
 
     def _outcome(
         self, rule: MoveRule, state: State, draws: State, share: Value, scope: Scope
@@ -306,7 +324,8 @@ class Instance:
         observed = self.datum(keys["observe"], scope) if "observe" in keys else 0
         cost = self.amount(rule, "cost", scope) if "cost" in keys else 1
         gain = self.amount(rule, "gain", scope) if "gain" in keys else 0
-        return Outcome(draws, tuple(after), observed, weight, cost, gain)
+        again = "again" in keys and bool(self.datum(keys["again"], scope))
+        return Outcome(draws, tuple(after), observed, weight, cost, gain, again)
 
     @cached_property
     def _updates(self) -> dict[str, list[tuple[int, Domain, str, Node]]]:

@@ -15,9 +15,11 @@ from verifier.language import arithmetic, limits
 from verifier.language.arithmetic import count_argument, finite, integer, number
 from verifier.language.domains import Array, Permutations, Range, Subsets, range_of
 from verifier.language.errors import Failure
+from verifier.language.intervals import Interval
 from verifier.language.values import (
     Domain,
     Function,
+    Move,
     Table,
     Value,
     brief,
@@ -28,6 +30,7 @@ from verifier.language.values import (
     require_data,
     require_listable,
 )
+from verifier.language.weights import Weighted
 
 Operation = Callable[..., Value]
 List = tuple[Value, ...]
@@ -50,6 +53,8 @@ def _sequence(value: Value) -> List | str:
         return value
     if isinstance(value, Domain):
         return value.listed
+    if isinstance(value, Move):
+        return value.picks
     hint = "; `sorted(...)` makes a list of it" if kind(value) == "set" else ""
     raise Failure(f"expected a list, not {describe(value)}{hint}")
 
@@ -156,7 +161,7 @@ def _slice(collection: Value, start: Value = None, stop: Value = None, step: Val
 def _unpack(collection: Value, length: int) -> List:
     if type(collection) is tuple and len(collection) == length:
         return collection
-    if kind(collection) not in ("list", "set", "string") or _length(collection) != length:
+    if kind(collection) not in ("list", "set", "string", "move") or _length(collection) != length:
         raise Failure(f"cannot unpack {describe(collection)} into {length} names")
     return items(collection)
 
@@ -206,7 +211,10 @@ OPERATORS: dict[str, Operation] = {
 def _length(collection: Value, /) -> int:
     if isinstance(collection, (tuple, frozenset, str, Table)):
         return len(collection)
-    return collection.size if isinstance(collection, Domain) else len(items(collection))
+    if isinstance(collection, Domain):
+        collection.require_unweighted()
+        return collection.size
+    return len(items(collection))
 
 
 def _range(first: Value, second: Value = None, step: Value = 1, /) -> Value:
@@ -304,7 +312,7 @@ def _zip(*collections: Value, strict: Value = False) -> List:
 
 def _int(value: Value = 0, /, base: Value = None) -> int:
     if not isinstance(value, str) and base is None:
-        return int(finite(value))
+        return int(finite(value.mapped(int) if isinstance(value, Interval) else value))
     try:
         return int(value, 10 if base is None else base)
     except (TypeError, ValueError, OverflowError):
@@ -347,9 +355,11 @@ FUNCTIONS: dict[str, Operation] = {
     "round": arithmetic.rounded,
     "set": lambda collection=(), /: frozenset(require_data(items(collection))),
     "sorted": _sorted,
+    "sqrt": arithmetic.square_root,
     "subsets": Subsets,
     "sum": _sum,
     "tuple": lambda collection=(), /: items(collection),
+    "weighted": Weighted,
     "xor": lambda *integers: reduce(operator.xor, map(integer, integers), 0),
     "zip": _zip,
 }

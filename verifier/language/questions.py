@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.schema import KINDS
+from verifier.language.solutions import Argument, Mention, Rule
 from verifier.language.tree import Node
 from verifier.language.values import INF, Move, Value, describe, items, kind, show, show_bindings
 
@@ -37,13 +38,25 @@ class Formula(NamedTuple):
 
 
 class Question:
-    """`arguments` holds only those given: a Formula, a tuple of moves or an integer."""
+    """`arguments` holds only those given: a Formula, a tuple of moves, an integer, an Argument, or
+    for `following` a tuple of Rules in the order of their players.
+
+    `works(RULE)` is the question that it stands for, `solvable` or `wins`, under its own spelling.
+    """
 
     def __init__(
         self, instance: Instance, name: str, arguments: dict[str, Value], place: Place
     ) -> None:
-        self.instance, self.name, self.place = instance, name, place
-        self.kind = instance.puzzle.kind
+        self.instance, self.place, self.kind = instance, place, instance.puzzle.kind
+        self._spelling = ""
+        if name == "works" and isinstance(mention := next(iter(arguments.values())), Mention):
+            (rule,) = _followed(instance, mention)
+            name = "wins" if self.kind == "game" else "solvable"
+            arguments, self._spelling = (
+                {"p": rule.player, "following": mention},
+                f"works({mention})",
+            )
+        self.name = name
         roles = [role.rstrip("?") for role in KINDS[self.kind].questions[name]]
         self.arguments = {
             role: _checked(instance, role, arguments[role])
@@ -56,6 +69,13 @@ class Question:
             if isinstance(argument, Formula)
             for name, value in sorted(argument.bound.items())
         }
+        if name == "count" and any(domain.is_weighted for domain in instance.start_domains):
+            raise Failure("the states of a weighted domain have chances, and no count; ask for `P`")
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """Those that play follows."""
+        return tuple(self.arguments.get("following", ()))
 
     @property
     def identity(self) -> Hashable:
@@ -67,24 +87,62 @@ class Question:
             for role, value in self.arguments.items()
         )
         scopes = tuple(v.node.free for v in self.arguments.values() if isinstance(v, Formula))
-        return self.instance, self.name, arguments, scopes, tuple(self._bound.items())
+        bound = tuple(self._bound.items())
+        return self.instance, self._spelling or self.name, arguments, scopes, bound
 
     def __str__(self) -> str:
         optional = KINDS[self.kind].questions[self.name]
         arguments = (
-            (f"{role}=" if role + "?" in optional and role != "event" else "")
-            + (value.node.place.text if isinstance(value, Formula) else show(value))
+            (f"{role}=" if role + "?" in optional and role not in ("event", "condition") else "")
+            + _written(role, value)
             for role, value in self.arguments.items()
         )
         bound = show_bindings(self._bound, self._bound.values())
-        return f"{self.name}({', '.join(arguments)})" + (f" with {bound}" if bound else "")
+        return self._spelling or f"{self.name}({', '.join(arguments)})" + f" with {bound}" * bool(
+            bound
+        )
 
     def error(self, message: str, context: str = "") -> PuzzleError:
         """The question has no answer, as `nimber()` has none in a game with draws."""
         return PuzzleError(message, self.place, context)
 
 
+def _written(role: str, value: Value) -> str:
+    if role == "following":
+        names = ", ".join(rule.name for rule in value)
+        return names if len(value) == 1 else f"[{names}]"
+    if isinstance(value, Argument):
+        return value.name
+    return value.node.place.text if isinstance(value, Formula) else show(value)
+
+
+def _followed(instance: Instance, value: Value) -> tuple[Rule, ...]:
+    rules = instance.puzzle.strategies
+    mentions = items(value) if kind(value) == "list" else (value,)
+    for mention in mentions or (value,):
+        if not (isinstance(mention, Mention) and mention.name in rules):
+            raise Failure(_not_a("a strategy", mention, "strategies"))
+    followed = sorted((rules[mention.name] for mention in mentions), key=lambda rule: rule.player)
+    if len({rule.player for rule in followed}) < len(followed):
+        raise Failure("`following` takes one strategy for each player, and these are for the same")
+    return tuple(followed)
+
+
+def _not_a(wanted: str, value: Value, table: str) -> str:
+    given = f"`{value}` is {value.noun_phrase}" if isinstance(value, Mention) else ""
+    given = given or f"this is {describe(value)}"
+    return f"{given}; give the name of {wanted} from [{table}], without quotes"
+
+
 def _checked(instance: Instance, role: str, value: Value) -> Value:
+    if role == "strategy":  # a name would have made this another question
+        raise Failure(_not_a("a strategy", value, "strategies"))
+    if role == "following":
+        return _followed(instance, value)
+    if role == "argument":
+        if not (isinstance(value, Mention) and value.name in instance.puzzle.arguments):
+            raise Failure(_not_a("an argument", value, "arguments"))
+        return instance.puzzle.arguments[value.name]
     if role in ("plan", "after"):
         if kind(value) != "list":
             raise Failure(f"`{role}` must be a list of moves, not {describe(value)}")

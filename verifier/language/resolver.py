@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 from unicodedata import normalize
@@ -14,6 +14,7 @@ from verifier.language.errors import Failure, Place, PuzzleError, suggestion
 from verifier.language.numerals import may_spell
 from verifier.language.operations import FUNCTIONS, require_arguments
 from verifier.language.schema import KINDS, OVER_THE_STATE
+from verifier.language.solutions import KNOWLEDGE, KNOWN, Mention, knowledge_read
 from verifier.language.syntax import Syntax, too_deep
 from verifier.language.tree import PLAYER, Node, pattern_names
 from verifier.language.values import INF, Number, exact
@@ -55,10 +56,12 @@ class Names:
         state: Collection[str],
         moves: Mapping[str, Sequence[str]],
         definitions: Mapping[str, Place],
+        mentions: Iterable[Mention],
     ) -> None:
         self.kind, self.params, self.moves, self.written = kind, params, moves, definitions
         self.state = [*state, PLAYER] if kind == "game" else list(state)
-        self.declared = {*params, *self.state, *moves, *definitions}
+        self.mentions = {mention.name: mention for mention in mentions}
+        self.declared = {*params, *self.state, *moves, *definitions, *self.mentions}
         self._definitions: dict[str, Node] = {}
         self._open: list[str] = []
         self.may_spell_numbers = False  # whether any string met so far could
@@ -172,6 +175,10 @@ class _Resolver:
                 return Node(op, name, (), place)
         if name in names.written:
             return Node("define", name, (names.definition(name, place),), place)
+        if name in names.mentions:
+            return Node("const", names.mentions[name], (), place)
+        if name in KNOWLEDGE and names.moves:
+            return Node("state", KNOWN + name, (), place)
         if name in _CONSTANTS:
             return Node("const", _CONSTANTS[name], (), place)
         if name in FUNCTIONS:
@@ -316,7 +323,10 @@ class _Resolver:
         if "given" in given and "given" not in keywords:
             raise Failure("name the condition, `given=...`, or join the two with `and`")
         for role, part in zip(given, parts):
-            if role in ("event", "given"):
+            refuse_knowledge(part)
+            if role in OVER_THE_STATE and PLAYER in part.reads and self.names.kind == "game":
+                raise Failure("this speaks of the variables' values alone, so cannot read `player`")
+            if role in ("event", "given", "condition"):
                 require_condition(part)
             if name == "P" and role == "event":
                 refuse_bar(part)
@@ -324,6 +334,12 @@ class _Resolver:
         eager = [part.reads for role, part in zip(given, parts) if role not in OVER_THE_STATE]
         node.reads = frozenset().union(*eager)
         return node
+
+
+def refuse_knowledge(node: Node) -> None:
+    if names := knowledge_read(node):
+        message = f"only the rule of a strategy can read `{names[0]}`; to mean another, declare it"
+        raise PuzzleError(message, node.place)
 
 
 def require_param(name: str, params: Collection[str], place: Place) -> None:

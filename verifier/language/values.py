@@ -1,6 +1,6 @@
 """The values of the language, their order, and how they are written.
 
-number    int, bool, a Fraction that is not whole, or ±INF (the only floats)
+number    int, bool, a Fraction that is not whole, ±INF (the only floats), or an Interval
 string    str
 list      tuple, or a Domain that is listed only when it must be
 set       frozenset
@@ -16,13 +16,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from verifier.language import limits
 from verifier.language.errors import Failure
+from verifier.language.intervals import Interval, Undecided
 
 Value: TypeAlias = Any
 Number: TypeAlias = int | Fraction | float
@@ -45,6 +46,10 @@ class Between(NamedTuple):
 
     low: Number = -INF
     high: Number = INF
+
+    def narrows(self, known: Between | None) -> bool:
+        """Whether these bounds lie strictly inside those. None stands for needing the number."""
+        return bool(known and self != known and known.low <= self.low and self.high <= known.high)
 
 
 class Table(dict[Value, Value]):
@@ -77,6 +82,8 @@ class Function:
 class Domain:
     """A list that knows its size and its members without being listed."""
 
+    is_weighted = False  # if so, only chance and the players choose from it
+
     @property
     def size(self) -> int:
         raise NotImplementedError
@@ -89,8 +96,16 @@ class Domain:
 
     @cached_property
     def listed(self) -> tuple[Value, ...]:
+        self.require_unweighted()
         require_listable(self.size)
         return tuple(self)
+
+    def require_unweighted(self) -> None:
+        if self.is_weighted:
+            raise Failure(
+                "a weighted domain is only drawn from, and its weights would be lost here; "
+                "name the table of weights in [define], and use that"
+            )
 
     def __bool__(self) -> bool:
         return self.size > 0
@@ -111,6 +126,7 @@ _KINDS: dict[type, str] = {
     int: "number",
     Fraction: "number",
     float: "number",
+    Interval: "number",
     str: "string",
     tuple: "list",
     Domain: "list",
@@ -129,6 +145,8 @@ def kind(value: Value) -> str:
 
 def describe(value: Value) -> str:
     """For messages: `the set {1, 2}`."""
+    if isinstance(value, Domain) and value.is_weighted:
+        return "a weighted domain"
     if isinstance(value, Domain):
         return f"a list of {brief(value.size)} items"
     return f"the {kind(value)} {brief(value)}"
@@ -152,6 +170,16 @@ def require_data(value: Value) -> Value:
     return value
 
 
+def require_exact(value: Value) -> Value:
+    if isinstance(value, Interval):
+        raise Undecided(f"it is known only to lie {show(value)}; ask for it rounded, with `round`")
+    for part in (
+        value.values() if isinstance(value, Table) else value if type(value) is tuple else ()
+    ):
+        require_exact(part)
+    return value
+
+
 def require_listable(size: int) -> None:
     if size > limits.ITEMS:
         amount = f"{size:,}" if size < 10**18 else f"over 10 ** {int(math.log10(size - 1))}"
@@ -170,6 +198,8 @@ def items(value: Value) -> tuple[Value, ...]:
         return _ascending(frozenset(value))
     if isinstance(value, str):
         return tuple(value)
+    if isinstance(value, Move):
+        return value.picks
     raise Failure(f"expected a list or a set, not {describe(value)}")
 
 
@@ -220,6 +250,11 @@ def _pieces(value: Value, in_full: bool) -> Iterator[str]:
         yield f"(a number of {value.bit_length():,} bits)" if long else str(Decimal(value))
     elif type(value) is Fraction:
         yield from (*_pieces(value.numerator, in_full), "/", *_pieces(value.denominator, in_full))
+    elif isinstance(value, Between | Interval):
+        yield f"between {_rounded(value.low, ROUND_FLOOR)}"
+        yield f" and {_rounded(value.high, ROUND_CEILING)}"
+    elif isinstance(value, Domain) and value.is_weighted:
+        yield "weighted(...)"
     elif sort == "set" and not value:
         yield "set()"
     elif sort in ("list", "set", "table"):
@@ -233,6 +268,12 @@ def _pieces(value: Value, in_full: bool) -> Iterator[str]:
         yield "]" if sort == "list" else "}"
     else:
         yield repr(value) if sort == "string" else str(value)
+
+
+def _rounded(bound: Number, outwards: str) -> str:
+    if isinstance(bound, float):
+        return str(bound)
+    return f"{Context(prec=12, rounding=outwards).divide(bound.numerator, bound.denominator):f}"
 
 
 def show_bindings(names: Iterable[str], values: Iterable[Value]) -> str:

@@ -6,59 +6,103 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from verifier.language.errors import PuzzleError
+from verifier.language.instance import Instance
 from verifier.language.questions import Question
 from verifier.language.values import INF, Number
+from verifier.model.dynamics import SOLO, Dynamics
+from verifier.model.following import RuleFollower
 from verifier.model.graph import NO_CHOICE, Edge, End, Graph, mean
-from verifier.model.world import Option, Stage, World
+from verifier.model.world import FORFEIT, MIX, Option, Stage, World
+
+_TAKE_MIXES = (
+    "P", "E", "Var", "distribution", "expected_cost", "expected_gain", "cost_variance",
+    "win_chance", "margin",
+)  # fmt: skip
+_TAKE_FORFEITS = ("winner", "wins", "game_length", "win_chance")
 
 
 class Aim(NamedTuple):
-    """What a play is worth to Max. `Graph` says what the last three mean."""
+    """What a play is worth to `player`. `Graph` says what `forever` and the limits mean."""
 
     end: Callable[[Stage], Number]
     gains: Callable[[Option], Sequence[Number]] | None  # for each draw
     forever: Number | None
     floor: Number = -INF
     ceiling: Number = INF
+    player: int = SOLO
 
 
-class InSight(Graph):
-    """Whoever chooses sees the stage. With `no_choice`, it is an error that anyone has one."""
+def winner_at(instance: Instance, stage: Stage) -> int:
+    """Where a game has ended; 0 for a draw."""
+    _, turn, memory = stage
+    return int(3 - memory[0]) if turn == FORFEIT else instance.derived(Dynamics).winner(turn)
+
+
+class Staged(Graph):
+    """The aim's player is Max. What a rule leaves open is chosen against its player.
+
+    `no_choice` names what needs there to be nothing to choose, if anything does.
+    """
 
     def __init__(self, question: Question, world: World, aim: Aim, no_choice: str = "") -> None:
         self.question, self.world, self.aim, self.no_choice = question, world, aim, no_choice
-        self.root, self.forever = world.start, aim.forever
-        if not no_choice:  # otherwise every stage must be looked at
+        self.root, self.forever, self.may_be_infinite = (
+            world.start,
+            aim.forever,
+            world.may_be_infinite,
+        )
+        self._ruled = [f.player for f in world.followers if isinstance(f, RuleFollower)]
+        self._fixed = [follower.player for follower in world.followers]
+        if no_choice:  # every stage must be looked at
+            self.may_be_infinite = False
+        else:
             self.floor, self.ceiling = aim.floor, aim.ceiling
 
     def is_max(self, node: Stage) -> bool:
-        return True
+        return (node[1] == self.aim.player) != (node[1] in self._fixed)
 
     def edges(self, node: Stage) -> Sequence[Edge]:
+        if node[1] == FORFEIT and self.question.name not in _TAKE_FORFEITS:
+            player, move = node[2]
+            raise self._rule_of(player).illegal(move or None, node[0])
         options = self.world.options(node)
         if not options:
             return [(NO_CHOICE, 0, End(self.aim.end(node)))]
         if self.no_choice and len(options) > 1:
-            message = (
-                f"{self.no_choice} needs a process without choices, but here the player has one"
-            )
-            raise self.error(message, node)
-        return [(option.move, self._gain(option), option.chance) for option in options]
+            raise self._choice(node)
+        if options[0].label is MIX and self.question.name not in _TAKE_MIXES:
+            raise self._rule_of(node[1]).mixed(self.question.name)
+        return [(option.label, self._gain(option), option.chance) for option in options]
 
     def _gain(self, option: Option) -> Number:
         if self.aim.gains is None:
             return 0
         gains = self.aim.gains(option)
-        return (
-            gains[0] if gains.count(gains[0]) == len(gains) else mean(option.chance.weights, gains)
-        )
+        alike = gains.count(gains[0]) == len(gains)
+        return gains[0] if alike else mean(option.chance.weights, gains)
+
+    def _rule_of(self, player: int | str) -> RuleFollower:
+        follower = self.world.follower(player)
+        assert isinstance(follower, RuleFollower)
+        return follower
+
+    def _choice(self, node: Stage) -> PuzzleError:
+        if node[1] in self._ruled:
+            rule = self._rule_of(node[1]).rule
+            fault = f"a rule that names one move, but `{rule.name}` names several"
+        else:
+            fault = "a process without choices, or `following=`, but here the player has one"
+        return self._error(f"{self.no_choice} needs {fault}", node)
 
     def endless(self, node: Stage) -> PuzzleError:
-        return self.error(
+        limit = "`when`" if self.question.kind == "game" else "`rules.stop` or `when`"
+        return self._error(
             f"`{self.question.name}` needs every way of playing to end, but play can go on for "
-            "ever from here; limit it with `rules.stop` or `when`",
+            f"ever from here; limit it with {limit}",
             node,
         )
 
-    def error(self, message: str, node: Stage) -> PuzzleError:
-        return self.question.error(message, self.question.instance.situation(node[0]))
+    def _error(self, message: str, node: Stage) -> PuzzleError:
+        return self.question.error(
+            message, self.question.instance.situation(self.world.state(node))
+        )

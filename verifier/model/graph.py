@@ -7,7 +7,7 @@ is such a graph, expanded on demand.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
@@ -28,8 +28,8 @@ class End:
 class Chance:
     """Each child comes with a chance in proportion to its weight, which is above zero."""
 
-    weights: tuple[int | Fraction, ...]
-    children: tuple[Node | End, ...]
+    weights: tuple[Number, ...]
+    children: tuple[Node, ...]  # or ends
 
 
 Edge: TypeAlias = tuple[Value, Number, Node | End | Chance]  # its label, its gain, where it leads
@@ -50,6 +50,7 @@ class Graph:
     forever: Number | None
     floor: Number = -INF
     ceiling: Number = INF
+    may_be_infinite = False  # or so large that bounds from a part of it are worth trying
 
     def is_max(self, node: Node) -> bool:
         raise NotImplementedError
@@ -67,7 +68,13 @@ class Graph:
         return PuzzleError("play can go on for ever")
 
 
-def mean(weights: Sequence[int | Fraction], values: Sequence[Value]) -> Number:
+def children(onward: Node | End | Chance) -> Iterator[Node]:
+    """The nodes among all that an edge may lead to."""
+    every = onward.children if isinstance(onward, Chance) else (onward,)
+    return (child for child in every if type(child) is not End)
+
+
+def mean(weights: Sequence[Value], values: Sequence[Value]) -> Number:
     """No graph can end in both inf and -inf, but a bound may be -inf, which then prevails."""
     if float in map(type, values):
         return -INF if -INF in values else INF

@@ -147,7 +147,7 @@ class Play(Frozen):
 
     def finish_chances(self, plan: Sequence[Move]) -> tuple[Number, ...]:
         """The chance that play first stops after 0, 1, ... moves, if the adversary is chance."""
-        counts = Counter(map(self.number, self.instance.starts()))
+        counts = Counter({self.number(s): w for s, w in self.instance.start_weights().items()})
         starts = counts.total()
         chances = {number: Fraction(count, starts) for number, count in counts.items()}
         finishes = [self._chance_of_stop(chances)]

@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.questions import Question
 from verifier.language.values import Move, Value
 from verifier.model.arena import ENDINGS, Arena, Option, Position, tells_players_apart
+from verifier.model.varieties import only_alternates
 
 
 class Literal(Arena):
     def __init__(self, instance: Instance) -> None:
         super().__init__(instance.puzzle.stuck, has_gains=True)
         self.instance = instance
+        if not only_alternates(instance.puzzle):
+            raise Unsupported("an arena knows nothing of `random`, `weight`, `again` or `see`")
         self.partisan = tells_players_apart(instance.puzzle)
         self._moves, self._step = lru_cache(2**14)(instance.moves), lru_cache(2**18)(self._work_out)
 
@@ -54,13 +57,7 @@ class Literal(Arena):
 
 
 def _start(instance: Instance) -> State:
-    starts = instance.starts()
-    start = next(starts)
-    if other := next((state for state in starts if state != start), None):
-        name = next(name for name, a, b in zip(instance.variables, start, other) if a != b)
-        message = f"a game has one start, but `{name}` may begin in several ways; fix it in [start]"
-        raise PuzzleError(message, instance.puzzle.state[name].place)
-    return start
+    return next(instance.starts())
 
 
 def origin(question: Question) -> tuple[Position, int]:

@@ -9,11 +9,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from verifier.kernel import certificate, formats, judge
-from verifier.kernel.evidence import RULES, Between, Rejected, write_value
+from verifier.kernel.evidence import Rejected
+from verifier.kernel.formats import envelope
+from verifier.kernel.formats.values import write_value
+from verifier.kernel.proofs import RULES
 from verifier.language.errors import PuzzleError
 from verifier.language.puzzle import read_puzzle
 from verifier.language.questions import Question
-from verifier.language.values import show
+from verifier.language.values import Between, show
 from verifier.results import Answer, Result, Verdict
 from verifier.run import store
 from verifier.run.recheck import same_rules
@@ -29,11 +32,11 @@ class Archive:
     def __init__(self, task: Task) -> None:
         self.task, self._entries = task, _reusable(task)
 
-    def reuse(self, question: Question) -> Settled | None:
+    def reuse(self, question: Question, to_beat: Between | None) -> Settled | None:
         """Saved evidence gets the same check as new evidence, so a bad file costs only time."""
         began = time.process_time()
         try:
-            entry = self._entries[certificate.label(question)]
+            entry = self._entries[envelope.label(question)]
             proof = formats.read(entry["version"], question, entry["evidence"])
             finding = judge.check(question, proof)
             engines = [name for name in entry["engines"] if name in ENGINES]
@@ -41,7 +44,8 @@ class Archive:
         except (Rejected, PuzzleError, *judge.MALFORMED):
             return None
         is_too_weak = finding.trust not in (RULES, self.task.options.require)
-        if isinstance(finding.value, Between) or is_too_weak:
+        is_too_wide = isinstance(finding.value, Between) and not finding.value.narrows(to_beat)
+        if is_too_weak or is_too_wide:
             return None
         spent = time.process_time() - began
         return Settled(finding, proof, engines, model, check_seconds=spent, reused=True)
@@ -49,7 +53,7 @@ class Archive:
     def pack(self, result: Result, asked: Iterable[tuple[Question, Settled]]) -> bytes:
         """The certificate, gzipped if it is large."""
         task = self.task
-        document: dict[str, Any] = {"format": certificate.FORMAT, "version": certificate.VERSION}
+        document: dict[str, Any] = {"format": envelope.FORMAT, "version": certificate.VERSION}
         document |= {"origin": task.origin, "name": task.name}
         if isinstance(result, Verdict):
             that = task.puzzle.claims[result.number - 1].that.place.source
@@ -60,7 +64,7 @@ class Archive:
         document["params"] = {name: write_value(value) for name, value in task.params.items()}
         document["puzzle"] = task.puzzle.text
         document["questions"] = {
-            certificate.label(question): {
+            envelope.label(question): {
                 "engines": s.engines,
                 "model": s.model,
                 "evidence": formats.write(s.evidence),
@@ -78,7 +82,7 @@ def _encoded(document: dict[str, Any]) -> bytes:
     if len(plain) <= _PLAIN_SIZE:
         return plain
     packed = zlib.compress(plain, level=3, wbits=31)
-    return packed if len(plain) < certificate.unpacked_limit(len(packed)) else plain
+    return packed if len(plain) < envelope.unpacked_limit(len(packed)) else plain
 
 
 def _reusable(task: Task) -> dict[str, Any]:

@@ -152,7 +152,7 @@ def _unused(instance: Instance, names: set[str]) -> set[str]:
         if not unused:
             break
         for outcome in (o for move in moves for o in instance.outcomes(state, move, player)):
-            position = outcome.state, (3 - player if is_game else 0)
+            position = outcome.state, (3 - player if is_game and not outcome.again else player)
             if position not in seen:
                 seen.add(position)
                 queue.append(position)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from verifier.kernel import certificate
-from verifier.kernel.evidence import RULES, require
+from verifier.kernel.evidence import require
+from verifier.kernel.proofs import RULES
 from verifier.language.puzzle import Puzzle
 from verifier.language.values import show, show_bindings
 from verifier.report.recital import runs
@@ -85,5 +86,10 @@ def _rules(puzzle: Puzzle) -> list[object]:
     tables = [puzzle.definitions, puzzle.state, puzzle.start, puzzle.rules]
     for move in puzzle.moves.values():
         tables += [move.picks, move.draws, move.updates, move.keys]
+    tables += [{f"{rule.name} {rule.player}": rule.play} for rule in puzzle.strategies.values()]
+    for argument in puzzle.arguments.values():
+        heading = f"{argument.name} {argument.following and argument.following.name}"
+        measure = {"decreasing": argument.decreasing} if argument.decreasing else {}
+        tables.append({heading: argument.invariant} | measure)
     written = [[(key, node.place.source) for key, node in table.items()] for table in tables]
     return [puzzle.kind, puzzle.stuck, set(puzzle.params), list(puzzle.moves), written]

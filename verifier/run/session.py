@@ -5,16 +5,19 @@ from __future__ import annotations
 import gc
 import time
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from typing import Any
 
 from verifier.kernel import judge
-from verifier.kernel.evidence import Between, Finding
+from verifier.kernel.evidence import Finding
+from verifier.kernel.families import family_of
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.instance import Instance
+from verifier.language.intervals import Undecided
 from verifier.language.questions import Question
-from verifier.language.values import INF, order
+from verifier.language.values import INF, Between, order
 from verifier.report.blocks import Block
 from verifier.report.wording import bindings
 from verifier.results import PROVED, REFUTED, Fact, listed
@@ -78,6 +81,7 @@ class _Attempt:
         self.exhibits: list[dict[str, str]] = []
         self.asked: dict[Hashable, tuple[Question, Settled]] = {}
         self.inner: list[list[Question]] = []
+        self.narrowest: dict[Hashable, str] = {}  # why no engine can narrow a question's bounds
         self.bounds: Between | None = None
         self.warnings = list(memory.warnings)
         self.court = judge.Judge(self._find)
@@ -85,7 +89,7 @@ class _Attempt:
     def run(self) -> Done:
         task = self.task
         try:
-            fields = self._ask(task.goal) if isinstance(task.goal, str) else self._prove(task.goal)
+            fields = self._decided()
         except (Unsettled, EngineFault) as why:
             fields = {"reason": str(why), "bounds": self.bounds and tuple(self.bounds)}
             fields |= {"fault": isinstance(why, EngineFault), "facts": self._facts([])}
@@ -101,6 +105,35 @@ class _Attempt:
         if self.archive and result.trust:
             packed = self.archive.pack(result, self.asked.values())
         return Done(result, packed, tuple(self.exhibits))
+
+    def _decided(self) -> dict[str, Any]:
+        """Answers that are known by bounds are narrowed while they leave the goal open."""
+        goal = self.task.goal
+        while True:
+            try:
+                return self._ask(goal) if isinstance(goal, str) else self._prove(goal)
+            except Undecided as why:
+                loose = {k: settled.finding.value for k, (_, settled) in self.asked.items()}
+                loose = {k: value for k, value in loose.items() if isinstance(value, Between)}
+                if not loose:
+                    raise Unsettled(str(why)) from None
+            reasons = [self._narrow(key, bounds) for key, bounds in loose.items()]
+            if all(reasons):
+                self.bounds = next(iter(loose.values()))
+                raise Unsettled(reasons[0])
+
+    def _narrow(self, key: Hashable, bounds: Between) -> str:
+        """Finds a better answer than these bounds, or says why there is none."""
+        question, _ = self.asked[key]
+        if key not in self.narrowest:
+            try:
+                settled = self._settle(question, bounds)
+            except Unsettled as why:
+                self.narrowest[key] = str(why)
+            else:
+                self.asked[key] = question, settled
+                self.memory.answers[key] = settled, self.memory.answers[key][1]
+        return self.narrowest.get(key, "")
 
     def _ask(self, expression: str) -> dict[str, Any]:
         node = self.task.puzzle.expression(expression)
@@ -122,7 +155,9 @@ class _Attempt:
         comparison: Comparison | None = None
         notes: tuple[str, ...] = ()
         if not (ruling.holds and claim.sweep):
-            comparison, notes = diagnose(claim.that, ruling.holds, partial(self.court.value, case))
+            with suppress(Undecided):  # a side of the comparison is known only by bounds
+                value_of = partial(self.court.value, case)
+                comparison, notes = diagnose(claim.that, ruling.holds, value_of)
         elif len(self.asked) <= _EXPLAINED or not self.task.options.full:
             focus = list(self.asked)
         else:  # one case stands for all: the file's own, or the last
@@ -144,8 +179,10 @@ class _Attempt:
             self.inner[-1].append(question)
         if key not in self.asked:
             if key not in answers:
+                # A question inside another is needed in every state, and so exactly.
+                to_beat = None if self.inner else Between()
                 self.inner.append([])
-                settled = self._settle(question)
+                settled = self._settle(question, to_beat)
                 answers[key] = settled, list({q.identity: q for q in self.inner.pop()}.values())
             settled, inner = answers[key]
             for nested in inner:
@@ -153,12 +190,12 @@ class _Attempt:
             self.asked[key] = question, settled
         return self.asked[key][1].finding
 
-    def _settle(self, question: Question) -> Settled:
+    def _settle(self, question: Question, to_beat: Between | None) -> Settled:
         options = self.task.options
         name = self._named(question)
         self.memory.turn_to(question.instance)
-        self.bounds = None
-        self.tell(Progress(name))
+        self.bounds = None if to_beat == Between() else to_beat
+        self.tell(Progress(name, self.bounds and (self.bounds.low, self.bounds.high)))
 
         def narrow(bounds: Between) -> None:
             old = self.bounds or Between(-INF, INF)
@@ -167,8 +204,11 @@ class _Attempt:
 
         exhibits = self.exhibits if options.export else None
         solver = Solver(options.engine, options.cross_check, narrow, exhibits, options.require)
+        solver.to_beat = to_beat
         try:
-            settled = (self.archive and self.archive.reuse(question)) or solver.settle(question)
+            settled = (self.archive and self.archive.reuse(question, to_beat)) or solver.settle(
+                question
+            )
         except (Unsettled, EngineFault) as why:
             raise type(why)(f"{name}: {why}") from None
         # A limit that is met from here on is not this question's doing.
@@ -213,7 +253,8 @@ class _Attempt:
     def _explain(self, question: Question, settled: Settled) -> tuple[Block, ...]:
         """The verdict is the kernel's, so it stands whatever becomes of its explanation."""
         try:
-            explain = import_module(f"verifier.report.explain.{question.kind}").explain
+            family = family_of(question, settled.evidence)
+            explain = import_module(f"verifier.report.explain.{family}").explain
             value, full = settled.finding.value, self.task.options.full
             return tuple(explain(question, settled.evidence, value, full))
         except Exception as error:

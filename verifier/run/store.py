@@ -28,7 +28,7 @@ def contents(stored: Stored) -> bytes:
 
 
 def _read(path: str, *limits: int) -> bytes:
-    from verifier.kernel.certificate import SIZE_LIMIT  # most runs keep no certificate
+    from verifier.kernel.formats.envelope import SIZE_LIMIT  # most runs keep no certificate
 
     return files.read_bytes(path, min([SIZE_LIMIT, *limits]))
 

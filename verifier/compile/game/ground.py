@@ -17,6 +17,7 @@ from verifier.language.puzzle import MoveRule
 from verifier.language.tree import Node
 from verifier.language.values import Domain, Move
 from verifier.model.arena import ENDINGS, tells_players_apart
+from verifier.model.varieties import only_alternates
 
 MOVE_LIMIT = 20_000  # it may be raised, up to what `version1.LIST_BITS` can number
 FAILS = "fails"
@@ -53,6 +54,8 @@ def compiled_rules(instance: Instance) -> CompiledRules:
 
 
 def ground_game(instance: Instance) -> Ground:
+    if not only_alternates(instance.puzzle):
+        raise Unsupported("these forms know nothing of `random`, `weight`, `again` or `see`")
     rules = compiled_rules(instance)
     players = (1, 2) if tells_players_apart(instance.puzzle) else (1,)
     return Ground(rules, [_side(rules, player) for player in players], instance.puzzle.stuck)

@@ -21,7 +21,7 @@ from verifier.kernel.evidence import Rejected
 from verifier.kernel.game import asks_only_who_wins
 from verifier.kernel.game.forms import Game, build
 from verifier.kernel.proofs import RULES
-from verifier.kernel.proofs.game import ArenaProof, InForm, Margins, Nimbers, Replies
+from verifier.kernel.proofs.game import Evidence, InForm, Margins, Nimbers, Replies
 from verifier.language.questions import Question
 from verifier.model.arena import ENDINGS, OUTCOME, Arena, Position, tells_players_apart
 from verifier.model.literal import origin
@@ -134,5 +134,5 @@ def _strategy(game: Game, scores: Scores) -> Solution:
     return Solution(evidence, scores.model() | {"strategy entries": len(replies)})
 
 
-def _in_form(game: Game, proof: Margins | Nimbers) -> ArenaProof:
+def _in_form(game: Game, proof: Margins | Nimbers) -> Evidence:
     return proof if game.form == "literal" else InForm(game.form, proof)

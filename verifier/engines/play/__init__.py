@@ -1,41 +1,63 @@
-"""The engine for any graph of play: list its nodes, and find the best policies exactly."""
+"""Engines for the questions that the one model of play answers."""
 
 from __future__ import annotations
 
-from verifier.engines.engine import Effort, Solution
-from verifier.engines.play.policy import Policies
-from verifier.engines.play.unfolding import Unfolding
-from verifier.kernel.proofs.bounds import Valuation, Valuations
+from contextlib import suppress
+
+from verifier.engines.engine import Effort, Engine, Solution
+from verifier.engines.play.solved import Solved
+from verifier.kernel.proofs.bounds import Valuations
+from verifier.kernel.proofs.play import Exploration
 from verifier.language.questions import Question
-from verifier.language.values import Number, exact
-from verifier.model.answers import answer
-from verifier.model.graph import Graph, Node
+from verifier.language.values import INF, Between
+from verifier.model import reach
+from verifier.model.answers import StillOpen, answer
+from verifier.model.graph import Graph
+from verifier.model.varieties import needs_mixes
+
+_FIRST_PART, _GROWTH = 3_000, 8  # nodes
+
+
+def engines(question: Question) -> list[Engine]:
+    if question.name in reach.QUESTIONS:
+        return [Engine("search", _explore)]
+    return [Engine("search", _by_mixes if needs_mixes(question) else solve)]
+
+
+def _explore(question: Question, effort: Effort) -> Solution:
+    return Solution(Exploration(), {"method": "a walk through every state that play can reach"})
+
+
+def _by_mixes(question: Question, effort: Effort) -> Solution:
+    from verifier.engines.play import sequences
+
+    return sequences.solve(question, effort)
 
 
 def solve(question: Question, effort: Effort) -> Solution:
-    solved: list[_Solved] = []
+    """Where a graph may never run out, ever larger parts of it give bounds."""
+    limit = _FIRST_PART
+    while True:
+        attempt = _Attempt(effort, limit)
+        with suppress(StillOpen):
+            value = answer(question, attempt.evaluate)
+            if not isinstance(value, Between) or effort.is_content_with(value):
+                return attempt.solution()
+            effort.progress(attempt.solution().evidence)
+        effort.reached = f"{limit:,} states"
+        limit *= _GROWTH
 
-    def evaluate(graph: Graph) -> _Solved:
-        solved.append(_Solved(graph, effort))
-        return solved[-1]
 
-    answer(question, evaluate)
-    return Solution(Valuations(tuple(each.valuation for each in solved)), solved[-1].model)
+class _Attempt:
+    def __init__(self, effort: Effort, limit: int) -> None:
+        self.effort, self.limit = effort, limit
+        self._solved: list[Solved] = []
 
+    def evaluate(self, graph: Graph) -> Solved:
+        partial = graph.may_be_infinite and graph.forever is not None
+        self._solved.append(Solved(graph, self.effort, self.limit if partial else INF))
+        return self._solved[-1]
 
-class _Solved:
-    def __init__(self, graph: Graph, effort: Effort) -> None:
-        unfolding = Unfolding(graph, effort)
-        policies = Policies(unfolding, effort)
-        self._numbers, self._values = unfolding.numbers, policies.values
-        self.low = self.high = policies.worth(unfolding.root)
-        self.valuation = Valuation(policies.promises())
-        self.model: dict[str, int | str] = {
-            "solver": "exact policy iteration",
-            "states": len(unfolding.numbers),
-            "moves": sum(map(len, unfolding.options)),
-            "largest loop": policies.largest_loop,
-        }
-
-    def exactly(self, node: Node) -> Number:
-        return exact(self._values[self._numbers[node]])
+    def solution(self) -> Solution:
+        evidence = Valuations(tuple(each.valuation for each in self._solved))
+        return Solution(evidence, self._solved[-1].model if self._solved else {})

@@ -21,13 +21,17 @@ Policy = dict[int, Step]
 class Policies:
     """Parts are settled from the end of play backwards, so what leaves a part has a known value.
 
-    Only Max minds endless play: it is worth no more than any end, or else is an error.
+    Only Max minds endless play: it is worth no more than any end, or else is an error. A node
+    that was not expanded is taken to be worth `beyond`.
     """
 
-    def __init__(self, unfolding: Unfolding, effort: Effort) -> None:
+    def __init__(self, unfolding: Unfolding, effort: Effort, beyond: Number = 0) -> None:
         self.graph, self.nodes, self.options = unfolding.graph, unfolding.nodes, unfolding.options
         self.effort = effort
         self.values: list[Value] = [node.value if type(node) is End else 0 for node in self.nodes]
+        self._frontier = unfolding.frontier
+        for node in self._frontier:
+            self.values[node] = beyond
         self.choices: Policy = {}
         self.ranks: dict[int, int] = {}
         self.largest_loop = 0
@@ -42,11 +46,13 @@ class Policies:
 
     def promises(self) -> Bound:
         """The kernel sees for itself where play is over."""
-        return tuple(
+        unexpanded = (Promise(self.nodes[node], self.values[node], -1) for node in self._frontier)
+        expanded = (
             Promise(self.nodes[node], self.values[node], rank, self.choices[node].label)
             for node, rank in self.ranks.items()
             if not self._is_over(node)
         )
+        return (*unexpanded, *expanded)
 
     def _is_over(self, node: int) -> bool:
         step = self.choices[node]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from verifier.engines import costs
 from verifier.engines.engine import Effort
-from verifier.language.values import Number, Value
+from verifier.language.errors import PuzzleError
+from verifier.language.values import INF, Number, Value
 from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Node
+from verifier.model.trail import Trail, with_the_play
 
 
 class Step(NamedTuple):
@@ -17,23 +18,44 @@ class Step(NamedTuple):
 
     label: Value
     gain: Number
-    weights: Sequence[int | Fraction]
+    weights: Sequence[Number]
     afters: Sequence[int]
 
 
 class Unfolding:
-    """An end is numbered like a node, and has no steps."""
+    """An end is numbered like a node, and has no steps. Nor has a node past the first `limit`."""
 
-    def __init__(self, graph: Graph, effort: Effort) -> None:
+    def __init__(self, graph: Graph, effort: Effort, limit: float = INF) -> None:
         self.graph = graph
         self.nodes: list[Node | End] = []
         self.numbers: dict[Node | End, int] = {}
         self.options: list[Sequence[Step]] = []
+        self.frontier: list[int] = []  # the nodes that were not expanded
         self.root = self._step((NO_CHOICE, 0, graph.root))
-        for node in self.nodes:
-            steps = () if type(node) is End else tuple(map(self._step, graph.edges(node)))
+        for number, node in enumerate(self.nodes):
+            steps: Sequence[Step] = ()
+            if type(node) is not End and number >= limit:
+                self.frontier.append(number)
+            elif type(node) is not End:
+                steps = tuple(map(self._step, self._edges(number)))
             self.options.append(steps)
             effort.spend(costs.UNFOLDED_DRAW * sum([len(step.afters) for step in steps]))
+
+    def _edges(self, number: int) -> Sequence[Edge]:
+        try:
+            return self.graph.edges(self.nodes[number])
+        except PuzzleError as error:
+            raise with_the_play(error, self._labels_to(number)) from None
+
+    def _labels_to(self, number: int) -> list[Value]:
+        trail = Trail()
+        for start in self.root.afters:
+            trail.meets(start, None, NO_CHOICE)
+        for parent, steps in enumerate(self.options):
+            for step in steps:
+                for after in step.afters:
+                    trail.meets(after, parent, step.label)
+        return [label for label, _ in trail.to(number)]
 
     def _step(self, edge: Edge) -> Step:
         label, gain, child = edge

@@ -13,7 +13,8 @@ from verifier.compile.terms import Unsupported
 from verifier.compile.vectors import Array, distinct, holding
 from verifier.engines.engine import Effort
 from verifier.engines.strategy import prices
-from verifier.kernel.evidence import RULES, Rejected
+from verifier.kernel.evidence import Rejected
+from verifier.kernel.proofs import RULES
 from verifier.kernel.proofs.strategy import CompiledStates, EvaluatedStates, Grouping, ListedStates
 from verifier.kernel.strategy.sets import SetSpace
 from verifier.kernel.strategy.tabulated import CompiledTransitions

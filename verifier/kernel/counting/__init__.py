@@ -7,7 +7,7 @@ load the compiler, and each of them has `guard` hold what it compiles against th
 
 from __future__ import annotations
 
-from verifier.kernel.evidence import Between, Rejected, require
+from verifier.kernel.evidence import Rejected, require
 from verifier.kernel.proofs.counting import (
     AllSolutions,
     BestState,
@@ -20,7 +20,7 @@ from verifier.kernel.proofs.counting import (
 )
 from verifier.language.instance import State
 from verifier.language.questions import Question
-from verifier.language.values import Value, kind
+from verifier.language.values import Between, Value, kind
 from verifier.model.tallies import Valueless, answer, enumerated, in_space, value_at
 
 

@@ -7,8 +7,6 @@ it gives is checked like any other.
 from __future__ import annotations
 
 from importlib import import_module
-from importlib.util import find_spec
-from typing import Any
 
 from verifier.kernel.formats import v2
 from verifier.kernel.proofs import Proof
@@ -17,14 +15,13 @@ from verifier.language.questions import Question
 VERSIONS = (1, 2)
 
 
-def read(version: int, question: Question, data: Any) -> Any:
+def read(version: int, question: Question, data: object) -> Proof:
     """Data of the wrong shape raises Rejected, or any look-up error."""
-    if not find_spec(f"{__name__}.v1.{question.kind}"):  # this kind has no records yet
-        return data
-    if version == 1:
-        return import_module(f"{__name__}.v1.{question.kind}").read(question, data)
-    return v2.read(question, data)
+    if version > 1:
+        return v2.read(question, data)
+    proof: Proof = import_module(f"{__name__}.v1.{question.kind}").read(question, data)
+    return proof
 
 
-def write(proof: Any) -> Any:
-    return v2.write(proof) if isinstance(proof, Proof) else proof
+def write(proof: Proof) -> object:
+    return v2.write(proof)

@@ -12,11 +12,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from functools import cache
-from importlib import import_module
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, Union, get_args, get_origin, get_type_hints
 
-from verifier.kernel.evidence import Rejected, read_number, read_value, require, write_value
+from verifier.kernel.evidence import Rejected, require
+from verifier.kernel.families import families, records_of
+from verifier.kernel.formats.values import read_number, read_value, write_value
 from verifier.kernel.proofs import Proof
 from verifier.language.questions import Question
 from verifier.language.values import Move, Number
@@ -40,9 +41,8 @@ def write(proof: Proof) -> dict[str, Any]:
 
 
 def read(question: Question, data: Any) -> Proof:
-    """Each kind's module of records has the alias `Evidence`, for those that answer a question."""
-    records = import_module(f"verifier.kernel.proofs.{question.kind}")
-    proof: Proof = _codec(records.Evidence).read(data)
+    allowed = [record for family in families(question) for record in records_of(family)]
+    proof: Proof = _records(allowed).read(data)
     return proof
 
 

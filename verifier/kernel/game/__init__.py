@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from verifier.kernel import play
 from verifier.kernel.evidence import Rejected, require
 from verifier.kernel.game.forms import Game, game_of
 from verifier.kernel.game.nimbers import NimberTable
 from verifier.kernel.game.replies import answer_by_replies, margin
-from verifier.kernel.proofs.bounds import Valuations
 from verifier.kernel.proofs.game import Evidence, InForm, Margins, Nimbers, Replies
 from verifier.language.errors import PuzzleError
 from verifier.language.questions import Question
@@ -15,8 +13,6 @@ from verifier.language.values import Value
 
 
 def check(question: Question, evidence: Evidence) -> Value:
-    if isinstance(evidence, Valuations):
-        return play.check(question, evidence)
     proof = evidence.proof if isinstance(evidence, InForm) else evidence
     if isinstance(evidence, InForm):
         from verifier.kernel.game.guard import hold_against_the_rules

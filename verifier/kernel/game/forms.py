@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from verifier.kernel.evidence import index, require
-from verifier.kernel.proofs.game import ArenaProof, InForm
+from verifier.kernel.proofs.game import Evidence, InForm
 from verifier.language.questions import Question
 from verifier.language.values import Move
 from verifier.model.arena import Arena, Position
@@ -31,7 +31,7 @@ class Game(NamedTuple):
                 yield move, self.arena.follow(self.root, move, self.mover)
 
 
-def game_of(question: Question, evidence: ArenaProof) -> Game:
+def game_of(question: Question, evidence: Evidence) -> Game:
     if not isinstance(evidence, InForm):
         return build(question, "literal")
     require(evidence.form != "literal", "the game has no such form")

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from verifier.kernel.proofs import Compiled, Proof
-from verifier.kernel.proofs.bounds import Valuations
 from verifier.language.values import Number, Value
 
 WIN, HOLD, DELAY = 1, 0, -1
@@ -66,5 +65,4 @@ class InForm(Compiled):
     pieces: tuple[tuple[int, int], ...] | None = None
 
 
-ArenaProof = Replies | Margins | Nimbers | InForm
-Evidence = ArenaProof | Valuations
+Evidence = Replies | Margins | Nimbers | InForm

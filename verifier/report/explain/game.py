@@ -10,7 +10,7 @@ from operator import xor
 
 from verifier.bits import mapped
 from verifier.kernel.game.forms import Game, game_of
-from verifier.kernel.proofs.game import ArenaProof, InForm, Margins, Nimbers, Replies
+from verifier.kernel.proofs.game import Evidence, InForm, Margins, Nimbers, Replies
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Number, Value, show
 from verifier.model.arena import OUTCOME, Option, Position
@@ -23,7 +23,7 @@ _TREE_WIDTH, _TREE_ROUNDS = 8, 2
 _WIDTH = 96
 
 
-def explain(question: Question, evidence: ArenaProof, value: Value, full: bool) -> list[Block]:
+def explain(question: Question, evidence: Evidence, value: Value, full: bool) -> list[Block]:
     game = game_of(question, evidence)
     if game.root in OUTCOME or not game.arena.options(game.root):
         return [Text(f"There is nothing to choose: {_ending(game, game.root, game.mover)}.")]
@@ -36,7 +36,7 @@ def explain(question: Question, evidence: ArenaProof, value: Value, full: bool) 
     return [*story.in_full()] if full else [*story.in_brief()]
 
 
-def _hero(game: Game, proof: ArenaProof, value: Value) -> int:
+def _hero(game: Game, proof: Evidence, value: Value) -> int:
     """The player whose side the evidence takes; 0 for both."""
     match game.question.name:
         case "margin":

@@ -12,6 +12,7 @@ from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Value, brief, kind, order
 from verifier.model.world import Option, Stage, World
+from verifier.model.worlds import world_of_choice
 from verifier.report.blocks import Block, Rows, Steps, Text
 from verifier.report.numbers import counted, decimal
 
@@ -27,14 +28,16 @@ def explain(question: Question, evidence: Valuations, value: Value, full: bool) 
     if question.name == "P" and value == 0:
         return [Text("However it is played, it never ends in this event.")]
     instance, limit = question.instance, _FULL_ROWS if full else _BRIEF_ROWS
-    world = instance.derived(World)
+    world = world_of_choice(question)
     table = {promise.node: promise for promise in evidence.graphs[-1].lower}
     played = dict(_played(world, table, question.name))
-    choices = {s[0]: option.move for s, option in played.items() if len(world.options(s)) > 1}
+    choices: dict[State, Value] = {
+        s[0]: option.label for s, option in played.items() if len(world.options(s)) > 1
+    }
     blocks: list[Block] = []
     draws = [world.start, *(option.chance for option in played.values())]
     if choices and all(len(set(chance.children)) == 1 for chance in draws):
-        line = [str(option.move) for option in played.values()]
+        line = [str(option.label) for option in played.values()]
         if len(line) > _FULL_ROWS:
             line[_FULL_ROWS:] = [f"... and {counted(len(line) - _FULL_ROWS, 'more move')}"]
         blocks.append(Steps("A best line of play", line))
@@ -56,7 +59,7 @@ def _played(world: World, table: dict[Stage, Promise], name: str) -> Iterator[tu
         if stage not in table or (name == "P" and table[stage].bound == 0):
             continue
         for option in world.options(stage):
-            if option.move == table[stage].choice:
+            if option.label == table[stage].choice:
                 yield stage, option
                 reached += [s for s in dict.fromkeys(option.chance.children) if s not in seen]
                 seen.update(option.chance.children)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from verifier.kernel.evidence import Rejected, integer, read_value
+from verifier.kernel.evidence import Rejected, integer
+from verifier.kernel.formats.values import read_value
 from verifier.kernel.proofs.counting import (
     AllSolutions,
     BestState,

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from verifier.kernel.evidence import integer, read_number, read_value
-from verifier.kernel.proofs.game import ArenaProof, InForm, Margins, Nimber, Nimbers, Replies, Reply
+from verifier.kernel.evidence import integer
+from verifier.kernel.formats.values import read_number, read_value
+from verifier.kernel.proofs.game import Evidence, InForm, Margins, Nimber, Nimbers, Replies, Reply
 from verifier.language.questions import Question
 from verifier.language.values import Value
 
 
-def read(question: Question, data: Any) -> ArenaProof:
+def read(question: Question, data: Any) -> Evidence:
     if data["form"] == "literal":
         return _proof(data, read_value)
     pieces = data.get("pieces")

@@ -5,10 +5,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from verifier.kernel.evidence import integer, read_number, read_value
+from verifier.kernel.evidence import integer
+from verifier.kernel.formats.values import read_number, read_value
 from verifier.kernel.proofs.bounds import Promise, Valuation, Valuations
 from verifier.language.questions import Question
-from verifier.model.world import NO_PLAYER
+from verifier.model.dynamics import SOLO
 
 
 def read(question: Question, data: Any) -> Valuations:
@@ -21,7 +22,7 @@ def _valuation(rows: Any, sign: int) -> Valuation:
     return Valuation(
         tuple(
             Promise(
-                (read_value(state), NO_PLAYER, ()),
+                (read_value(state), SOLO, ()),
                 sign * read_number(value),
                 integer(rank),
                 move and read_value(move),

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from verifier.kernel.evidence import integer, read_number, read_value, require
+from verifier.kernel.evidence import integer, require
+from verifier.kernel.formats.values import read_number, read_value
 from verifier.kernel.proofs import COMPILED, RULES
 from verifier.kernel.proofs import strategy as records
 from verifier.language.instance import State

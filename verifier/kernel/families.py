@@ -1,0 +1,27 @@
+"""Which checkers may answer a question. Each is a module of the kernel with `check(question,
+proof)`, and its records are the alias `Evidence` in the module of that name among the proofs."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import get_args
+
+from verifier.kernel.evidence import Rejected
+from verifier.kernel.proofs import Proof
+from verifier.language.questions import Question
+from verifier.model.varieties import has_its_own_engines
+
+
+def families(question: Question) -> list[str]:
+    return [question.kind] if has_its_own_engines(question) else ["play"]
+
+
+def family_of(question: Question, proof: Proof) -> str:
+    for family in families(question):
+        if type(proof) in records_of(family):
+            return family
+    raise Rejected("this evidence is for another sort of question")
+
+
+def records_of(family: str) -> tuple[type, ...]:
+    return get_args(import_module(f"verifier.kernel.proofs.{family}").Evidence)

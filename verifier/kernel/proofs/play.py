@@ -1,0 +1,27 @@
+"""Evidence that the one model of play gives for any kind of puzzle with moves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from verifier.kernel.proofs import Proof
+from verifier.kernel.proofs.bounds import Valuations
+from verifier.language.values import Value
+
+Mixes = tuple[tuple[Value, Value], ...]  # each past of a player, with a table from moves to weights
+
+
+@dataclass(frozen=True)
+class Equilibrium(Proof):
+    """A mixed strategy for each player of a game with hidden state."""
+
+    first: Mixes
+    second: Mixes
+
+
+@dataclass(frozen=True)
+class Exploration(Proof):
+    """The kernel goes through all that play can reach."""
+
+
+Evidence = Valuations | Equilibrium | Exploration

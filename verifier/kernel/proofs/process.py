@@ -1,5 +1,0 @@
-"""Evidence about processes."""
-
-from verifier.kernel.proofs.bounds import Valuations
-
-Evidence = Valuations

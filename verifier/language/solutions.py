@@ -1,0 +1,62 @@
+"""The author's own solution: strategies given as rules, and arguments about play."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NoReturn
+
+from verifier.language.errors import Failure
+from verifier.language.tree import Node
+from verifier.language.values import Function, Value
+
+# What a rule may read of its player's knowledge. A node reads each as KNOWN + its name, which no
+# state variable can be called.
+KNOWN = "@"
+KNOWLEDGE = ("history", "last", "seen", "observed", "candidates")
+
+
+def knowledge_read(node: Node) -> list[str]:
+    return [name for name in KNOWLEDGE if KNOWN + name in node.reads]
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """`[strategies.NAME]`. Its `player` is 0 outside a game."""
+
+    name: str
+    player: int
+    play: Node
+
+
+@dataclass(frozen=True, eq=False)
+class Argument:
+    """`[arguments.NAME]`."""
+
+    name: str
+    invariant: Node
+    decreasing: Node | None
+    following: Rule | None
+
+
+class Mention(Function):
+    """The name of a strategy or an argument, as a value. Like a function, it is only passed on."""
+
+    def __init__(self, name: str, noun: str) -> None:
+        self.name, self.noun = name, noun
+
+    def __call__(self, /, *args: Value, **keywords: Value) -> NoReturn:
+        self.uncalled()
+
+    def uncalled(self, *_: object) -> NoReturn:
+        use = f"following={self}" if self.noun == "strategy" else f"valid({self})"
+        raise Failure(f"`{self}` is the name of {self.noun_phrase}; give it to a question: `{use}`")
+
+    __bool__ = __eq__ = __ne__ = uncalled
+    __hash__ = object.__hash__
+
+    @property
+    def noun_phrase(self) -> str:
+        return "a strategy" if self.noun == "strategy" else "an argument"
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,57 @@
+"""Domains whose values are not equally likely."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, product, repeat, starmap
+
+from verifier.language.arithmetic import finite
+from verifier.language.domains import Array, Listed
+from verifier.language.errors import Failure
+from verifier.language.values import Domain, Table, Value, brief, describe, items
+
+
+class Weighted(Listed):
+    """It means the list that has each value as often as its weight, in the least whole numbers. So
+    whatever counts the items of a list counts these rightly."""
+
+    is_weighted = True
+
+    def __init__(self, weights: Value, /) -> None:
+        if not isinstance(weights, Table):
+            raise Failure(f"`weighted` takes a table of weights, not {describe(weights)}")
+        for value, weight in weights.items():
+            if finite(weight) < 0:
+                raise Failure(f"the weight of {brief(value)} is {brief(weight)}, which is below 0")
+        kept = {value: weights[value] for value in items(weights) if weights[value]}
+        if not kept:
+            raise Failure("`weighted` needs a weight above 0")
+        scale = math.lcm(*(weight.denominator for weight in kept.values()))
+        whole = [int(weight * scale) for weight in kept.values()]
+        unit = math.gcd(*whole)
+        self.values = tuple(kept)
+        self.copies = Counter({value: weight // unit for value, weight in zip(kept, whole)})
+
+    @property
+    def size(self) -> int:
+        return self.copies.total()
+
+    def __iter__(self) -> Iterator[Value]:
+        return chain.from_iterable(starmap(repeat, self.copies.items()))
+
+
+def weighed(domain: Domain) -> Iterator[tuple[Value, int]]:
+    """Each value with a weight, so that a heavy one need not be gone through many times."""
+    if isinstance(domain, Weighted):
+        return iter(domain.copies.items())
+    if isinstance(domain, Array) and domain.is_weighted:
+        return weighed_rows([domain.element] * domain.length)
+    return zip(domain, repeat(1))
+
+
+def weighed_rows(domains: list[Domain]) -> Iterator[tuple[tuple[Value, ...], int]]:
+    """Each way to take a value from every domain, with the product of their weights."""
+    for row in product(*map(weighed, domains)):
+        yield tuple(value for value, _ in row), math.prod(weight for _, weight in row)

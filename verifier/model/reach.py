@@ -1,0 +1,62 @@
+"""The states that play can reach, for `always` and `reachable`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from verifier.language.errors import PuzzleError
+from verifier.language.instance import State
+from verifier.language.questions import Question
+from verifier.language.values import Value
+from verifier.model.aims import Aim, Staged
+from verifier.model.graph import NO_CHOICE, Node, children
+from verifier.model.ruled_strategy import Wanderings
+from verifier.model.trail import Trail
+from verifier.model.worlds import true_world
+
+QUESTIONS = ("always", "reachable")
+
+
+class Walk:
+    """Goes through every node, the nearest first, and remembers the way to each."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self.graph: Wanderings | Staged
+        if question.kind == "strategy":
+            self.graph = Wanderings(question)
+        else:
+            self.graph = Staged(question, true_world(question), Aim(lambda stage: 0, None, 0))
+        self.trail = Trail()
+
+    def states(self) -> Iterator[tuple[State, Node]]:
+        """Each state once, with the first node that holds it."""
+        graph, trail = self.graph, self.trail
+        queue = [node for node in children(graph.root) if trail.meets(node, None, NO_CHOICE)]
+        seen: set[State] = set()
+        for node in queue:
+            for state in self._states_of(node):
+                if state not in seen:
+                    seen.add(state)
+                    yield state, node
+            try:
+                edges = graph.edges(node)
+            except PuzzleError as error:
+                raise trail.explained(error, node) from None
+            for label, _, onward in edges:
+                queue += [child for child in children(onward) if trail.meets(child, node, label)]
+
+    def _states_of(self, node: Node) -> Iterable[State]:
+        return self.graph.states(node) if isinstance(self.graph, Wanderings) else [node[0]]
+
+    def breach(self) -> tuple[State, Node] | None:
+        """A nearest state in which the condition is false."""
+        holds = self.question.arguments["condition"].holds
+        return next(((state, node) for state, node in self.states() if not holds(state)), None)
+
+
+def answer(question: Question) -> Value:
+    if question.name == "always":
+        return Walk(question).breach() is None
+    condition = question.arguments.get("condition")
+    return sum(not condition or condition.holds(state) for state, _ in Walk(question).states())

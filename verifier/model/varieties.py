@@ -1,0 +1,63 @@
+"""Which questions suit which games, and which checker takes them."""
+
+from __future__ import annotations
+
+from verifier.language.instance import Instance
+from verifier.language.puzzle import Puzzle
+from verifier.language.questions import Question
+
+_CERTAIN = ("winner", "wins", "game_length", "winning_moves", "nimber")
+_ABOUT_ALL_PLAY = ("always", "reachable", "valid")
+
+
+def only_alternates(puzzle: Puzzle) -> bool:
+    """Whether each move has one outcome, which both players see, and hands over the turn."""
+    moves = puzzle.moves.values()
+    special = any(move.draws or move.keys.keys() & {"weight", "again"} for move in moves)
+    return not special and "see" not in puzzle.rules
+
+
+def has_chance(instance: Instance) -> bool:
+    if any(move.draws or "weight" in move.keys for move in instance.puzzle.moves.values()):
+        return True
+    starts = instance.starts()
+    first = next(starts)
+    return any(start != first for start in starts)
+
+
+def has_its_own_engines(question: Question) -> bool:
+    """Whether it is one that its kind's engines and checkers were made for. They know nothing of
+    rules, nor of a game that does more than alternate from one start."""
+    if question.kind == "process" or question.rules or question.name in _ABOUT_ALL_PLAY:
+        return False
+    if question.kind != "game":
+        return True
+    instance = question.instance
+    plain = only_alternates(instance.puzzle) and not instance.derived(has_chance)
+    return plain and question.name != "win_chance"
+
+
+def needs_mixes(question: Question) -> bool:
+    """Whether both players choose without seeing the state."""
+    hidden = question.kind == "game" and "see" in question.instance.puzzle.rules
+    return hidden and not question.rules and question.name not in _ABOUT_ALL_PLAY
+
+
+def require_askable(question: Question) -> None:
+    if question.kind != "game":
+        return
+    name, puzzle = question.name, question.instance.puzzle
+    uncertain = "`see`" if "see" in puzzle.rules else ""
+    if not uncertain and question.instance.derived(has_chance):
+        dealt = [variable for variable in puzzle.state if variable not in puzzle.start]
+        draws = any(move.draws or "weight" in move.keys for move in puzzle.moves.values())
+        uncertain = "chance" if draws else f"chance (`{dealt[0]}` is not fixed in [start])"
+    if uncertain and name in _CERTAIN:
+        raise question.error(
+            f"`{name}` has no answer in a game with {uncertain}; "
+            "ask for `win_chance(p)` or `margin()`"
+        )
+    if uncertain and question.arguments.get("after"):
+        raise question.error(f"`after=` names no single position in a game with {uncertain}")
+    if name == "nimber" and not only_alternates(puzzle):
+        raise question.error("a game with `again` has no nimber")

@@ -1,0 +1,1 @@
+from verifier.report.explain.process import explain as explain
