@@ -61,7 +61,7 @@ def test_enumeration_trusts_only_the_rules():
     assert check(LOW, Enumeration()) == (LOW_CHANCE, RULES, False)
     assert rejected(LEAST, Enumeration(((5, 0, 1, 3), 1)), "not one")
     assert rejected(RISING, Enumeration(((1, 0, 2, 3), 1)), "not one")
-    assert rejected(LOW, ProposedPlan(), "not evidence")
+    assert rejected(LOW, ProposedPlan(), "another sort of question")
 
 
 def test_a_witness_must_be_a_state_that_does_what_is_asked():
