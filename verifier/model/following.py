@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from functools import cache
 from typing import TypeAlias
 
 from verifier.language.domains import place_in
@@ -12,13 +13,14 @@ from verifier.language.instance import Instance, State
 from verifier.language.solutions import KNOWN, Rule, knowledge_read
 from verifier.language.values import Move, Table, Value, describe, items, kind
 from verifier.language.weights import Weighted
+from verifier.model.frozen import Frozen
 
 Memory: TypeAlias = tuple[tuple[Value, ...], tuple[Value, ...]]  # of moves, and of observations
 Advice: TypeAlias = tuple[Move, ...] | Weighted  # any of these moves, or one drawn by chance
 BLANK: Memory = ((), ())
 
 
-class Follower:
+class Follower(Frozen):
     """This one remembers nothing, and may make any legal move."""
 
     def __init__(self, player: int) -> None:
@@ -49,6 +51,8 @@ class RuleFollower(Follower):
         super().__init__(rule.player)
         self.instance, self.rule = _AnyMove(instance.puzzle, instance.params), rule
         self.reads = frozenset(knowledge_read(rule.play))
+        # Where much is hidden a rule may think long, and an engine and the kernel both ask it.
+        self._advised = cache(self._advice) if instance.puzzle.hides_state else self._advice
 
     def remember(self, memory: Memory, move: Move | None, observed: Value, shown: Value) -> Memory:
         history, observations = memory
@@ -63,6 +67,9 @@ class RuleFollower(Follower):
     def advice(
         self, memory: Memory, possible: Collection[State], legal: tuple[Move, ...]
     ) -> Advice:
+        return self._advised(memory, frozenset(possible))
+
+    def _advice(self, memory: Memory, possible: frozenset[State]) -> Advice:
         # Any of the states will do: a rule that reads one was refused, unless it is the only one.
         instance, state, (history, observations) = self.instance, next(iter(possible)), memory
         known = {

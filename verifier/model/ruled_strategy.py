@@ -31,7 +31,9 @@ class _Knowing(Graph):
     def __init__(self, question: Question) -> None:
         self.question, self.instance = question, question.instance
         self.play = question.instance.derived(Play)
-        self.rule = next((RuleFollower(self.instance, rule) for rule in question.rules), None)
+        self.rule = next(
+            (self.instance.derived(RuleFollower, rule) for rule in question.rules), None
+        )
         self.follower = self.rule or Follower(0)
         if (
             self.rule

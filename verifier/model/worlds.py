@@ -42,7 +42,7 @@ def against_mixes(instance: Instance, player: int, mixes: Value) -> World:
 
 
 def _true(instance: Instance, rules: tuple[Rule, ...], after: tuple[Move, ...]) -> TrueWorld:
-    return TrueWorld(instance, tuple(RuleFollower(instance, rule) for rule in rules), after)
+    return TrueWorld(instance, tuple(instance.derived(RuleFollower, rule) for rule in rules), after)
 
 
 def watched_world(question: Question) -> TrueWorld:
