@@ -3,6 +3,8 @@
 # Where nothing works, a SAT engine would otherwise try ever longer plans.
 ALWAYS = {"engines.strategy.unlisted._LONGEST": 6}
 _COMPILER = {
+    "language.remembering.WORTH_GROUPING": [1],
+    "language.remembering.WALKS_BEFORE_GROUPING": [0],
     "compile.terms.TABLE_LIMIT": [4, 30],
     "compile.circuit._PAIR_LIMIT": [0],
     "compile.circuit.LADDER_LIMIT": [0],

@@ -30,10 +30,10 @@ from verifier.compile.symbolic import (
 from verifier.compile.terms import Condition, Graph, Term, Unsupported
 from verifier.compile.wide import WideGraph
 from verifier.language.errors import Failure, PuzzleError
-from verifier.language.evaluator import MEMO, STATE, Builtin, Closure, Scope, in_order
+from verifier.language.evaluator import MEMO, Builtin, Closure, Scope, in_order
 from verifier.language.instance import Instance
 from verifier.language.operations import require_arguments
-from verifier.language.tree import Node
+from verifier.language.tree import STATE, Node
 
 UNROLL_LIMIT = 5_000_000  # items walked, in one expression
 

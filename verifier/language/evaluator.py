@@ -5,6 +5,8 @@ dict that holds the local names, each state variable under STATE + its name, and
 
     MEMO    the values of the definitions met so far in this state
     ORACLE  who answers questions
+
+`remembering` saves work that would be repeated, and changes no meaning.
 """
 
 from __future__ import annotations
@@ -15,7 +17,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Self
 
-from verifier.language import limits
+from verifier.language import limits, remembering
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.numerals import COMPARING, refuse_numerals
 from verifier.language.operations import (
@@ -27,7 +29,7 @@ from verifier.language.operations import (
 )
 from verifier.language.questions import Formula, Question
 from verifier.language.schema import OVER_THE_STATE
-from verifier.language.tree import Node
+from verifier.language.tree import STATE, Node, pattern_names
 from verifier.language.values import (
     Domain,
     Function,
@@ -45,7 +47,7 @@ if TYPE_CHECKING:
 
 Scope = dict[str, Any]
 Code = Callable[[Scope], Value]
-STATE, MEMO, ORACLE = "$", "#memo", "#oracle"
+MEMO, ORACLE = "#memo", "#oracle"
 
 
 class Evaluator(dict[Node, Code]):
@@ -53,11 +55,18 @@ class Evaluator(dict[Node, Code]):
 
     def __init__(self, instance: Instance) -> None:
         self.instance = instance
+        self._steady: set[Node] = set()  # parts that stay the same while a loop or the state moves
+        self._counting_truths: set[Node] = set()  # loops whose False items make no difference
 
     def __missing__(self, node: Node) -> Code:
+        self._counting_truths.update(remembering.loops_counting_truths(node))
         code = getattr(self, "_" + node.op)(node)
-        self[node] = _once(code) if node.constant and node.parts else code
-        return self[node]
+        if node.constant and node.parts:
+            code = remembering.once(code)
+        elif node in self._steady:
+            code = remembering.until_changed(code, remembering.inputs(node))
+        self[node] = code
+        return code
 
     def _parts(self, node: Node) -> list[Code]:
         return [self[part] for part in node.parts]
@@ -71,7 +80,8 @@ class Evaluator(dict[Node, Code]):
         return lambda scope: value
 
     def _builtin(self, node: Node) -> Code:
-        return lambda scope: Builtin(node.data)
+        function = Builtin(node.data)
+        return lambda scope: function
 
     def _move(self, node: Node) -> Code:
         return lambda scope: MoveMaker(self.instance, node.data)
@@ -135,17 +145,22 @@ class Evaluator(dict[Node, Code]):
 
     def _for(self, node: Node) -> Code:
         source, pattern, inner = self[node.parts[0]], node.data, node.parts[1]
+        self._steady.update(remembering.steady_parts(inner, pattern_names(pattern)))
         # The usual bodies, `yield` and `when ... yield`, are run in place.
         test = self[inner.parts[0]] if inner.op == "when" else None
         inner = inner.parts[1] if test else inner
         item_of, body = self[inner.parts[0]] if inner.op == "yield" else None, self[inner]
-        simple = isinstance(pattern, str)
+        simple, lookup = isinstance(pattern, str), self._lookup(node)
 
         def run(outer: Scope) -> Iterator[Value]:
             collection, scope = source(outer), outer.copy()
             try:
                 lazy = isinstance(collection, Domain) and not collection.is_weighted
-                for item in collection if lazy else items(collection):
+                walked = collection if lazy else items(collection)
+                # A claim's comparisons are each searched for numerals, so none is passed over.
+                if lookup and not (scope[ORACLE] and self.instance.may_spell_numbers):
+                    walked = lookup.candidates(walked, scope)
+                for item in walked:
                     if simple:
                         scope[pattern] = item
                     else:
@@ -160,6 +175,17 @@ class Evaluator(dict[Node, Code]):
                 raise _located(failure, node.parts[0]) from None
 
         return run
+
+    def _lookup(self, loop: Node) -> remembering.Lookup | None:
+        if not (equation := remembering.equation(loop, loop in self._counting_truths)):
+            return None
+        key = self[equation.key]
+
+        def key_of(item: Value, scope: Scope) -> Value:
+            bind(loop.data, item, scope)
+            return key(scope)
+
+        return remembering.Lookup(loop, equation, key_of, self[equation.wanted])
 
     def _when(self, node: Node) -> Code:
         test, body = self._parts(node)
@@ -215,6 +241,9 @@ class Evaluator(dict[Node, Code]):
 
     def _question(self, node: Node) -> Code:
         name, roles = node.data
+        for part in node.parts:
+            state = remembering.inputs(part) - part.free
+            self._steady.update(remembering.steady_parts(part, state))
 
         def run(scope: Scope) -> Value:
             arguments = {
@@ -286,18 +315,6 @@ def _comparing(node: Node, operation: Operation, instance: Instance, *parts: Cod
             return operation(a, b)
         except Failure as failure:
             raise _located(failure, node) from None
-
-    return run
-
-
-def _once(code: Code) -> Code:
-    """A constant is worked out where it is first used, and never again."""
-    found: list[Value] = []
-
-    def run(scope: Scope) -> Value:
-        if not found:
-            found.append(code(scope))
-        return found[0]
 
     return run
 

@@ -18,11 +18,11 @@ from typing import Any, NamedTuple, TypeVar
 from verifier.language import arithmetic
 from verifier.language.domains import Listed, combined, domain_of
 from verifier.language.errors import Failure, Place, PuzzleError
-from verifier.language.evaluator import MEMO, ORACLE, STATE, Evaluator, Scope
+from verifier.language.evaluator import MEMO, ORACLE, Evaluator, Scope
 from verifier.language.numerals import may_spell
 from verifier.language.puzzle import MoveRule, Puzzle
 from verifier.language.questions import Oracle
-from verifier.language.tree import PLAYER, Node
+from verifier.language.tree import PLAYER, STATE, Node
 from verifier.language.values import (
     Domain,
     Move,

@@ -30,6 +30,7 @@ from typing import Any
 from verifier.language.errors import Place
 
 PLAYER = "player"
+STATE = "$"  # before a state variable's name, where it could be taken for a local one
 _NO_NAMES: frozenset[str] = frozenset()
 
 

@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 from verifier.language.domains import place_in
 from verifier.language.errors import PuzzleError
-from verifier.language.evaluator import STATE
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import KNOWN, Rule, knowledge_read
+from verifier.language.tree import STATE
 from verifier.language.values import Move, Table, Value, describe, items, kind
 from verifier.language.weights import Weighted
 from verifier.model.frozen import Frozen

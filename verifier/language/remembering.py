@@ -1,0 +1,184 @@
+"""Work that the evaluator need not do twice. Take all of it away, and no value or error changes.
+
+It rests on one fact: values never change, so an expression that asks no question has the same
+value whenever its inputs are the very same objects. A failure is never remembered, and
+is met just where it would have been.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from verifier.language.errors import Failure, PuzzleError
+from verifier.language.intervals import Undecided
+from verifier.language.operations import FUNCTIONS
+from verifier.language.tree import STATE, Node, pattern_names
+from verifier.language.values import Domain, Value
+
+Scope = dict[str, Any]
+Code = Callable[[Scope], Value]
+Groups = dict[Value, list[Value]]
+
+WORTH_GROUPING = 32  # items in a loop
+WALKS_BEFORE_GROUPING = 2  # whole ones, so that grouping costs less than has been spent
+_ITEMS_KEPT = 500_000  # by one loop, over all the collections that it has met
+_ATOMS = frozenset([int, bool, str, Fraction])
+
+
+def inputs(node: Node) -> frozenset[str]:
+    """The keys of the scope that its value depends on."""
+    return node.free.union(STATE + name for name in node.reads)
+
+
+def steady_parts(node: Node, varying: frozenset[str]) -> Iterator[Node]:
+    """The largest parts that use none of these inputs, and cost more than remembering does."""
+    if node.op == "define" or node.constant:  # these are remembered anyway
+        return
+    if node.asks or node.op in ("for", "when", "yield") or inputs(node) & varying:
+        if node.op in ("for", "lambda"):
+            varying |= pattern_names(node.data)
+        for part in node.parts:
+            yield from steady_parts(part, varying)
+    elif any(part.parts for part in node.parts) or (
+        node.op == "apply" and node.data[0] in FUNCTIONS
+    ):
+        yield node
+
+
+def once(code: Code) -> Code:
+    """A constant is worked out where it is first used, and never again."""
+    found: list[Value] = []
+
+    def run(scope: Scope) -> Value:
+        if not found:
+            found.append(code(scope))
+        return found[0]
+
+    return run
+
+
+def until_changed(code: Code, names: frozenset[str]) -> Code:
+    """The last value stands for as long as these inputs do."""
+    met: list[tuple[str, Value]] = [("", object())]  # matches no scope
+    value = None
+
+    def run(scope: Scope) -> Value:
+        nonlocal met, value
+        for name, known in met:
+            if scope.get(name) is not known:
+                value = code(scope)
+                met = [(name, scope.get(name)) for name in names]
+                break
+        return value
+
+    return run
+
+
+class Equation(NamedTuple):
+    """A loop passes over each item x for which `key(x) == wanted` is false. No x is in `wanted`."""
+
+    key: Node
+    wanted: Node
+    compared: frozenset[str]  # the outer names in tests such as `x != y` that come before it
+
+
+def equation(loop: Node, counts_truths: bool) -> Equation | None:
+    """In the loop's `if`; or in its item, if it `counts_truths` as `any` and `sum` do."""
+    body, names = loop.parts[1], pattern_names(loop.data)
+    if loop.asks or not (body.op == "when" or (body.op == "yield" and counts_truths)):
+        return None
+    compared: frozenset[str] = frozenset()
+    for test in _conjuncts(body.parts[0]):
+        operator = test.data[0] if test.op == "apply" else ""
+        if operator == "==":
+            for key, wanted in (test.parts, reversed(test.parts)):
+                if key.free & names and not wanted.free & names:
+                    return Equation(key, wanted, compared)
+        if operator != "!=" or any(part.op != "local" for part in test.parts):
+            break
+        compared |= test.free - names
+    return None
+
+
+def loops_counting_truths(node: Node) -> tuple[Node, ...]:
+    """The loop in `any(... for ...)` or `sum(... for ...)`, to which False adds nothing."""
+    if node.op == "apply" and node.data == ("sum", ()) and len(node.parts) == 1:
+        return node.parts[0].parts if node.parts[0].op == "list" else ()
+    return node.parts if node.op == "any" else ()
+
+
+def _conjuncts(test: Node) -> list[Node]:
+    return [c for part in test.parts for c in _conjuncts(part)] if test.op == "and" else [test]
+
+
+class Lookup:
+    """For a loop with an `Equation` that walks the same items again and again: groups them by their
+    keys, so as to pass over those whose key is not the one wanted. The rest still take the test.
+
+    It does so only if nothing that is passed over could fail: every key and what is wanted have
+    values, and all that is compared is plain. Otherwise the loop meets the failure in its turn.
+    """
+
+    def __init__(
+        self, loop: Node, equation: Equation, key_of: Callable[[Value, Scope], Value], wanted: Code
+    ) -> None:
+        self._key_of, self._wanted, self._compared = key_of, wanted, equation.compared
+        # What fixes the items and their keys.
+        self._inputs = inputs(loop.parts[0]) | (inputs(equation.key) - pattern_names(loop.data))
+        self._met: dict[tuple[int, ...], _Walked] = {}
+        self._items_kept = 0
+
+    def candidates(self, items: Domain | tuple[Value, ...], scope: Scope) -> Iterable[Value]:
+        size = len(items) if isinstance(items, tuple) else items.size
+        if not WORTH_GROUPING <= size <= _ITEMS_KEPT:
+            return items
+        walked = self._walked([scope.get(name) for name in self._inputs], size)
+        if walked.times < WALKS_BEFORE_GROUPING:
+            return walked.counting(items)
+        with suppress(Failure, PuzzleError, Undecided):
+            if walked.groups is None:
+                walked.groups = {}  # and so it stays, if a key fails
+                walked.groups = self._grouped(items, scope.copy())
+            if walked.groups and all(_is_plain(scope[name]) for name in self._compared):
+                wanted = self._wanted(scope)
+                return walked.groups.get(wanted, ()) if _is_plain(wanted) else items
+        return items
+
+    def _walked(self, values: list[Value], size: int) -> _Walked:
+        identity = tuple(map(id, values))
+        if identity not in self._met:
+            if self._items_kept + size > _ITEMS_KEPT:
+                self._met, self._items_kept = {}, 0
+            self._met[identity] = _Walked(values)
+            self._items_kept += size
+        return self._met[identity]
+
+    def _grouped(self, items: Iterable[Value], scope: Scope) -> Groups:
+        """Empty if some item or key is not plain."""
+        groups: Groups = {}
+        for item in items:
+            key = self._key_of(item, scope)
+            if not _is_plain((item, key)):
+                return {}
+            groups.setdefault(key, []).append(item)
+        return groups
+
+
+class _Walked:
+    def __init__(self, inputs: list[Value]) -> None:
+        self.inputs = inputs  # kept alive, so that no other object takes the `id` of one
+        self.times = 0
+        self.groups: Groups | None = None
+
+    def counting(self, items: Iterable[Value]) -> Iterator[Value]:
+        yield from items
+        self.times += 1
+
+
+def _is_plain(value: Value) -> bool:
+    """Whether `==` on it cannot fail, as it can on a function or a number known by bounds."""
+    sort = type(value)
+    return sort in _ATOMS or (sort in (tuple, frozenset) and all(map(_is_plain, value)))
