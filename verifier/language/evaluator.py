@@ -60,7 +60,7 @@ class Evaluator(dict[Node, Code]):
 
     def __missing__(self, node: Node) -> Code:
         self._counting_truths.update(remembering.loops_counting_truths(node))
-        code = getattr(self, "_" + node.op)(node)
+        code: Code = getattr(self, "_" + node.op)(node)
         if node.constant and node.parts:
             code = remembering.once(code)
         elif node in self._steady:
@@ -156,10 +156,11 @@ class Evaluator(dict[Node, Code]):
             collection, scope = source(outer), outer.copy()
             try:
                 lazy = isinstance(collection, Domain) and not collection.is_weighted
-                walked = collection if lazy else items(collection)
-                # A claim's comparisons are each searched for numerals, so none is passed over.
-                if lookup and not (scope[ORACLE] and self.instance.may_spell_numbers):
-                    walked = lookup.candidates(walked, scope)
+                walked = collection if lazy or type(collection) is tuple else items(collection)
+                if lookup and (lazy or len(walked) >= remembering.WORTH_GROUPING):
+                    # A claim's comparisons are each searched for numerals, so none is passed over.
+                    searched = scope[ORACLE] and self.instance.may_spell_numbers
+                    walked = walked if searched else lookup.candidates(walked, scope)
                 for item in walked:
                     if simple:
                         scope[pattern] = item
