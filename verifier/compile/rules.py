@@ -89,7 +89,7 @@ class CompiledRules:
 
     def move(self, rule: MoveRule, player: int = 0, picks: State | None = None) -> CompiledMove:
         """One move with the given picks, or all of a rule's moves, with variables for picks."""
-        steps = _Steps(self, self.scope(player))
+        steps = Steps(self, self.scope(player))
         fixed = [None] * len(rule.picks) if picks is None else picks
         shapes = [steps.choose(*pick, value) for pick, value in zip(rule.picks.items(), fixed)]
         steps.test(rule.keys.get("when"))
@@ -107,7 +107,7 @@ class CompiledRules:
         )
 
 
-class _Steps:
+class Steps:
     """Works out a move in the format's order: nothing behind a false guard can fail."""
 
     def __init__(self, rules: CompiledRules, scope: Scope) -> None:
