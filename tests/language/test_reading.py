@@ -161,7 +161,7 @@ def test_a_condition_written_as_in_mathematics_is_not_misread(source):
         ("[state]", "[states]", "14: states", "did you mean `state`"),
         ('"range(n + 1)"', "range(n + 1)", "15", 'pile = "range(n + 1)"'),
         ("shift = -1", "shift = True", "9", "shift = true"),
-        ("shift = -1", "shift = nan", "9", "`nan`"),
+        ("shift = -1", "shift = nan", "9: params.shift", "`nan`"),
         ("shift = -1", "shift = 2020-01-01", "9: params.shift", "expected a number"),
         ("shift = -1", "n = 6", "9", "given twice"),
         ("shift = -1", "pile = 6", "15: state.pile", "already in use"),

@@ -12,6 +12,7 @@ from verifier.language import limits
 from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.resolver import decimal
 from verifier.language.syntax import TYPOGRAPHY, too_deep
+from verifier.language.values import Number
 
 Path = tuple[str | int, ...]
 
@@ -84,7 +85,7 @@ class Document:
         if long := _LONG_KEY.search(text):  # tomllib would take quadratic time over it
             raise too_deep(Place(self.file, text.count("\n", 0, long.start()) + 1))
         try:
-            return tomllib.loads(text, parse_float=decimal)
+            return tomllib.loads(text, parse_float=_number)
         except tomllib.TOMLDecodeError as error:
             problem, _, where = str(error).rpartition(" (at ")
             lines = text.split("\n")
@@ -92,12 +93,15 @@ class Document:
             place = Place(self.file, line, "", lines[line - 1], column - 1, column)
             raise PuzzleError(_advice(problem, place.source), place) from None
         except (Failure, ValueError):
-            message = (
-                "a number here is too long, or is `nan`; write a large one as a power, in quotes"
-            )
-            found = re.search(r"[\d_]{4000}|\d[eE][-+]?[\d_]{4}|\bnan\b", text)
+            message = "a number here is too long; write a large one as a power, in quotes"
+            found = re.search(r"[\d_]{4000}|\d[eE][-+]?[\d_]{4}", text)
             line = text.count("\n", 0, found.start()) + 1 if found else 0
             raise PuzzleError(message, Place(self.file, line)) from None
+
+
+def _number(text: str) -> Number:
+    """`nan` is let through, since `[meta]` may hold any TOML. Every other key refuses it."""
+    return float(text) if "nan" in text else decimal(text)
 
 
 def _lines(text: str) -> list[str]:

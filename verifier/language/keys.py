@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import unicodedata
 from collections.abc import Collection
 from typing import Any
 
 from verifier.language.document import Document, Path
 from verifier.language.errors import Place, PuzzleError, suggestion
+from verifier.language.layout import key_at
 from verifier.language.schema import KINDS
 from verifier.language.syntax import KEYWORDS, TYPOGRAPHY
 from verifier.language.values import Value, show
@@ -29,6 +31,8 @@ class Keys:
             return tuple(self.literal(path, item) for item in value)
         if isinstance(value, dict) or hasattr(value, "isoformat"):
             raise self.error(path, "expected a number, a list, or text in quotes")
+        if isinstance(value, float) and math.isnan(value):
+            raise self.error(path, "`nan` is not a number that a puzzle can use")
         return value
 
     def get(self, path: Path, default: Any = None) -> Any:
@@ -55,25 +59,44 @@ class Keys:
             raise self.error(path, "expected text in quotes")
         return text.strip()
 
-    def keyword(self, path: Path, options: Collection[str]) -> str:
-        """One of the options, in any case; the first if the key is left out."""
-        word = next(iter(options)) if self.get(path) is None else _plain(self.text(path))
+    def label(self, path: Path) -> str:
+        return str(label) if type(label := self.get(path)) is int else self.text(path)
+
+    def texts(self, path: Path) -> tuple[str, ...]:
+        texts = self.get(path, [])
+        if not (isinstance(texts, list) and all(isinstance(text, str) for text in texts)):
+            raise self.error(path, f'expected a list of texts: `{path[-1]} = ["one", "two"]`')
+        return tuple(text.strip() for text in texts)
+
+    def keyword(self, path: Path) -> str:
+        """One of the key's options, in any case; the first if the key is left out."""
+        options = key_at(path).options
+        word = options[0] if self.get(path) is None else _plain(self.text(path))
         if word not in options:
             listed = ", ".join(f'"{option}"' for option in options)
             raise self.error(path, f"expected one of {listed}{suggestion(word, options)}")
         return word
 
-    def require_keys(
-        self, path: Path, known: Collection[str], noun: str = "key", slot: str = ""
-    ) -> None:
-        for key in self.table(*path):
-            if key in known:
-                continue
-            listed = f"; here you can use {', '.join(known)}"
-            message = f"unknown {noun} `{key}`{suggestion(key, known) or listed}"
-            if owners := [kind for kind in KINDS if slot and key in getattr(KINDS[kind], slot)]:
-                message = f"`{key}` is a key of a {' or '.join(owners)}, not a {self.kind}{listed}"
-            raise self.error((*path, key), message)
+    def require_keys(self, path: Path) -> None:
+        """The table at this path has only keys that this kind of puzzle takes."""
+        table = key_at(path)
+        known = table.keys_for(self.kind)
+        for name in self.table(*path):
+            if name in table.keys and name not in known:
+                owners = " or ".join(k for k in KINDS if k in table.keys[name].kinds)
+                message = f"`{name}` is a key of a {owners}, not a {self.kind}"
+                raise self.error((*path, name), f"{message}; here you can use {', '.join(known)}")
+        self.require_among(path, known, "key")
+
+    def require_among(self, path: Path, known: Collection[str], noun: str) -> None:
+        for name in self.table(*path):
+            if name not in known:
+                remedy = suggestion(name, known) or f"; here you can use {', '.join(known)}"
+                raise self.error((*path, name), f"unknown {noun} `{name}`{remedy}")
+
+    def is_missing(self, path: Path) -> bool:
+        """Whether this kind of puzzle needs the key, and the file gives nothing for it."""
+        return self.kind in key_at(path).needed and self.get(path, {}) == {}
 
     def require_name(self, path: Path, taken: Collection[str]) -> None:
         name = str(path[-1])

@@ -11,26 +11,14 @@ from verifier.language.conditions import require_condition
 from verifier.language.document import Document, Path
 from verifier.language.errors import Place, PuzzleError
 from verifier.language.keys import Keys
+from verifier.language.layout import FILE, Sort, key_at
 from verifier.language.resolver import Names, refuse_knowledge, require_param
-from verifier.language.schema import CONDITIONS, KINDS, STUCK
+from verifier.language.schema import KINDS
 from verifier.language.solution_reader import read_solution
 from verifier.language.solutions import Argument, Mention, Rule
 from verifier.language.syntax import too_deep
 from verifier.language.tree import PLAYER, Node
 from verifier.language.values import Value
-
-_PROSE = ("title", "statement", "source")
-_TABLES = (
-    "params",
-    "define",
-    "state",
-    "start",
-    "rules",
-    "moves",
-    "strategies",
-    "arguments",
-    "claims",
-)
 
 
 class MoveRule(NamedTuple):
@@ -59,6 +47,10 @@ class Puzzle:
     title: str
     statement: str
     source: str
+    id: str  # this, `tags` and `meta` are the author's own labels, and change no verdict
+    tags: tuple[str, ...]
+    meta: dict[str, Any]
+    picture: Node | None  # rows of cells that draw a state; no part of the rules
     params: dict[str, Value]
     definitions: dict[str, Node]
     state: dict[str, Node]
@@ -104,10 +96,10 @@ class _Reader(Keys):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         if "kind" not in document.tables:
-            self.require_keys((), ("kind", *_PROSE, *_TABLES))
+            self.require_among((), FILE.keys, "key")
             raise self.error((), f'start with `kind = "..."`, one of {", ".join(KINDS)}')
-        self.kind = self.keyword(("kind",), list(KINDS))
-        self.require_keys((), ("kind", *_PROSE, *_TABLES))
+        self.kind = self.keyword(("kind",))
+        self.require_among((), FILE.keys, "key")
         self._require_distinct_names()
         self.params = {n: self.literal(("params", n), v) for n, v in self.table("params").items()}
         self.names = Names(
@@ -125,19 +117,18 @@ class _Reader(Keys):
     def puzzle(self, text: str) -> Puzzle:
         names = self.names
         definitions = {name: names.definition(name, at) for name, at in names.written.items()}
-        if not self.table("state"):
+        if self.is_missing(("state",)):
             raise self.error(
                 ("state",), 'give each variable a domain under [state]: x = "range(6)"'
             )
         if (self.kind == "counting") == bool(self.table("moves")):
             wanted = "has no moves" if self.kind == "counting" else "needs a [moves.NAME] table"
             raise self.error(("moves",), f"a {self.kind} puzzle {wanted}")
-        self.require_keys(("start",), self.table("state"), "state variable")
-        self.require_keys(("rules",), KINDS[self.kind].rules, slot="rules")
+        self.require_among(("start",), self.table("state"), "state variable")
+        self.require_keys(("rules",))
         claims = self.get(("claims",), [])
         if not isinstance(claims, list):
             raise self.error(("claims",), "start each claim with `[[claims]]`, in double brackets")
-        title, statement, source = (self.text((key,)) for key in _PROSE)
         state = {name: self._fixed(("state", name)) for name in self.table("state")}
         start = {name: self._fixed(("start", name)) for name in self.table("start")}
         rules = {key: self._rule(key) for key in self.table("rules") if key != "stuck"}
@@ -147,15 +138,19 @@ class _Reader(Keys):
             file=self.document.file,
             text=text,
             kind=self.kind,
-            title=title,
-            statement=statement,
-            source=source,
+            title=self.text(("title",)),
+            statement=self.text(("statement",)),
+            source=self.text(("source",)),
+            id=self.label(("id",)),
+            tags=self.texts(("tags",)),
+            meta=self.table("meta"),
+            picture=self._picture(),
             params=self.params,
             definitions=definitions,
             state=state,
             start=start,
             rules=rules,
-            stuck=self.keyword(("rules", "stuck"), STUCK),
+            stuck=self.keyword(("rules", "stuck")),
             moves=moves,
             strategies=strategies,
             arguments=arguments,
@@ -163,13 +158,22 @@ class _Reader(Keys):
             names=names,
         )
 
+    def _picture(self) -> Node | None:
+        if self.get(("picture",)) is None:
+            return None
+        node = self.names.resolve(self.written(("picture",)))
+        if node.asks:
+            raise PuzzleError("a picture cannot ask a question; only claims can", node.place)
+        refuse_knowledge(node)
+        return node
+
     def _rule(self, key: str) -> Node:
         return (self._fixed if key == "adaptive" else self._playable)(("rules", key))
 
     def _move(self, name: str) -> MoveRule:
         path = ("moves", name)
-        self.require_keys(path, KINDS[self.kind].move_keys, slot="move_keys")
-        self.require_keys((*path, "next"), self.table("state"), "state variable")
+        self.require_keys(path)
+        self.require_among((*path, "next"), self.table("state"), "state variable")
         local: list[str] = []
 
         def domains(key: str) -> dict[str, Node]:
@@ -188,7 +192,7 @@ class _Reader(Keys):
         draws = domains("adversary") | domains("random")
         keys = {}
         for key in self.table(*path):
-            if key not in ("pick", "adversary", "random", "next"):
+            if key_at((*path, key)).sort is not Sort.NAMED:
                 node = keys[key] = self._playable((*path, key), local)
                 fixed_cost = key == "cost" and self.kind == "strategy"
                 if (key == "when" or fixed_cost) and (late := node.free & set(draws)):
@@ -202,8 +206,8 @@ class _Reader(Keys):
 
     def _claim(self, index: int) -> Claim:
         path = ("claims", index)
-        self.require_keys(path, ("that", "text", "expect", "for"))
-        if "that" not in self.table(*path):
+        self.require_keys(path)
+        if self.is_missing((*path, "that")):
             raise self.error(path, 'a claim needs a condition: `that = "..."`')
         sweep = {}
         for name in self.table(*path, "for"):
@@ -211,15 +215,14 @@ class _Reader(Keys):
             sweep[name] = _stateless(self.names.resolve(self.written((*path, "for", name))))
         that = require_condition(_stateless(self.names.resolve(self.written((*path, "that")))))
         text = self.text((*path, "text")) or that.place.span(0, len(that.place.source)).text
-        return Claim(that, text, self.keyword((*path, "expect"), ("proved", "refuted")), sweep)
+        return Claim(that, text, self.keyword((*path, "expect")), sweep)
 
     def _playable(self, path: Path, local: Collection[str] = ()) -> Node:
         node = self.names.resolve(self.written(path), local)
         if node.asks:
             raise PuzzleError("the rules cannot ask a question; only claims can", node.place)
         refuse_knowledge(node)
-        in_rules = path[:-1] == ("rules",) or (path[0] == "moves" and len(path) == 3)
-        return require_condition(node) if in_rules and path[-1] in CONDITIONS else node
+        return require_condition(node) if key_at(path).sort is Sort.CONDITION else node
 
     def _fixed(self, path: Path) -> Node:
         node = self._playable(path)

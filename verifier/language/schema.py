@@ -1,4 +1,4 @@
-"""The keys and the questions of each kind of puzzle."""
+"""The questions of each kind of puzzle."""
 
 from __future__ import annotations
 
@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 
 class Kind(NamedTuple):
-    rules: tuple[str, ...]
-    move_keys: tuple[str, ...]
     # Each question's parameters in order. A trailing "?" marks one that may be left out.
     questions: dict[str, tuple[str, ...]]
 
@@ -18,8 +16,6 @@ _ABOUT_THE_END = ("value", "given?", "following?")
 
 KINDS = {
     "strategy": Kind(
-        rules=("given", "see", "stop", "goal", "know", "fail", "adaptive"),
-        move_keys=("pick", "when", "adversary", "provided", "next", "observe", "cost"),
         questions={
             "solvable": ("within?", "following?"),
             "fewest_moves": ("following?",),
@@ -32,8 +28,6 @@ KINDS = {
         },
     ),
     "game": Kind(
-        rules=("given", "win", "lose", "draw", "stuck", "see"),
-        move_keys=("pick", "when", "random", "weight", "next", "gain", "again"),
         questions={
             "winner": ("after?", "following?"),
             "wins": ("p", "within?", "after?", "following?"),
@@ -47,8 +41,6 @@ KINDS = {
         },
     ),
     "counting": Kind(
-        rules=("given",),
-        move_keys=(),
         questions={
             "P": ("event", "given?"),
             "E": ("value", "given?"),
@@ -60,8 +52,6 @@ KINDS = {
         },
     ),
     "process": Kind(
-        rules=("given", "stop", "see"),
-        move_keys=("pick", "when", "random", "weight", "next", "observe", "cost", "gain"),
         questions={
             "P": ("event", "given?", "following?"),
             "expected_cost": ("given?", "following?"),
@@ -77,17 +67,3 @@ KINDS = {
 
 # These arguments of a question are not worked out where it is asked, but on each state.
 OVER_THE_STATE = ("event", "value", "given", "condition")
-CONDITIONS = (
-    "given",
-    "stop",
-    "goal",
-    "fail",
-    "adaptive",
-    "win",
-    "lose",
-    "draw",
-    "when",
-    "provided",
-    "again",
-)
-STUCK = ("loses", "wins", "draws")

@@ -28,7 +28,7 @@ class _Reader:
 
     def rule(self, name: str) -> Rule:
         keys, path, in_a_game = self.keys, ("strategies", name), self.keys.kind == "game"
-        keys.require_keys(path, ("player", "play") if in_a_game else ("play",))
+        keys.require_keys(path)
         player = keys.get((*path, "player"), 0)
         if in_a_game and (type(player) is not int or player not in (1, 2)):
             raise keys.error((*path, "player"), "say whose rule this is: `player = 1` or `2`")
@@ -45,7 +45,7 @@ class _Reader:
 
     def argument(self, name: str, rules: dict[str, Rule]) -> Argument:
         keys, path = self.keys, ("arguments", name)
-        keys.require_keys(path, ("invariant", "decreasing", "following"))
+        keys.require_keys(path)
         invariant = require_condition(self._required((*path, "invariant")))
         decreasing = self._optional((*path, "decreasing"))
         for node in filter(None, (invariant, decreasing)):
