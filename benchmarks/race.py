@@ -53,6 +53,13 @@ RACES = [
     Race("A straight among 7", _STRAIGHT + "7", "cards_ganak straight 7", _FRACTION, 10),
     Race("A straight among 13", _STRAIGHT + "13", "cards_icepool straight 13", _FRACTION, 0.5),
     Race("The first ace", _KING, "cards_icepool ace", _FRACTION, 0.5),
+    Race(
+        "Leduc poker",
+        "puzzles/leduc-poker.toml 'round(-(10**4) * margin())'",
+        "poker_openspiel leduc",
+        r"(?<=-0\.0)\d{3}",
+        0.3,
+    ),
 ]
 
 

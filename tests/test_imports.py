@@ -23,7 +23,16 @@ MAY_IMPORT = {
         "ortools",
         "greenlet",
     },
-    "report": {"language", "model", "compile", "kernel", "results", "tabulate"},
+    "report": {
+        "language",
+        "model",
+        "compile",
+        "kernel",
+        "engines",
+        "solving",
+        "results",
+        "tabulate",
+    },
 }
 ADAPTERS = {"pysat": "sat.py", "pysolvers": "sat.py", "ortools": "cpsat.py"}
 

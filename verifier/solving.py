@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from importlib import import_module
 
+from verifier.engines import costs
 from verifier.engines.contender import Contender, Standing
 from verifier.engines.engine import SECOND, Effort, Engine, OutOfEffort, Solution, Unchecked
 from verifier.engines.race import Entrant, Runner, race
@@ -156,6 +157,19 @@ class Solver:
             raise Unsupported('it has evidence only at the level "compiled", not "rules"')
         times = contender.seconds, time.process_time() - began
         return Settled(finding, solution.evidence, [contender.engine.name], solution.model, *times)
+
+
+def answer_within(question: Question, effort: Effort) -> Value:
+    """A quick look, for an explanation. Each engine may use half of the effort that is left."""
+    for engine in offered_for(question):
+        trial = Effort((effort.budget - effort.spent) / 2)
+        try:
+            return judge.check(question, engine.solve(question, trial).evidence).value
+        except (OutOfEffort, Unsupported, Unchecked):
+            continue
+        finally:
+            effort.spend(trial.spent + costs.QUESTION)
+    raise OutOfEffort
 
 
 def offered_for(question: Question) -> list[Engine]:

@@ -1,6 +1,6 @@
 from tests.support import question, settle
 from verifier.report.blocks import Rows, Steps, Text
-from verifier.report.explain.process import explain
+from verifier.report.explain.play import explain
 
 REROLL = """
     kind = "process"

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 TURN = 20_000  # that an engine has at a time, after its trial
 HEAD_START = 30_000  # that the entrants have, before a further one is worth making
+QUESTION = 5_000  # setting up for one, and checking its answer
 
 # Graphs of play
 

@@ -83,10 +83,7 @@ def _of_game(question: Question, evaluate: Evaluate) -> Value:
         return _number(values.low, values.high)
 
     def race(player: int) -> Values:
-        def end(stage: Stage) -> Number:
-            return 0 if winner_at(question.instance, stage) == player else -INF
-
-        return evaluate(Staged(question, world, Aim(end, _losses, -INF, ceiling=0, player=player)))
+        return evaluate(Staged(question, world, race_to_win(question, player)))
 
     if name == "wins":
         return _succeeds(race(arguments["p"]), arguments.get("within", INF))
@@ -99,6 +96,15 @@ def _of_game(question: Question, evaluate: Evaluate) -> Value:
         if _succeeds(loss := race(player), INF):
             return player if name == "winner" else _number(-loss.high, -loss.low)
     return 0 if name == "winner" else INF
+
+
+def race_to_win(question: Question, player: int) -> Aim:
+    """A play is worth minus its length if the player wins it, and else -inf."""
+
+    def end(stage: Stage) -> Number:
+        return 0 if winner_at(question.instance, stage) == player else -INF
+
+    return Aim(end, _losses, -INF, ceiling=0, player=player)
 
 
 def game_aim(question: Question) -> Aim:

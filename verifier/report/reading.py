@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from verifier.language.puzzle import MoveRule, Puzzle
+from verifier.language.solutions import knowledge_read
 from verifier.language.tree import Node
 from verifier.language.values import Value, show
 from verifier.report.page import Code, Fields, Heading, Line, Paragraph, Part, Span
@@ -18,7 +19,14 @@ _SETTING = {
     "process": "One player, who sees the state, plays against chance. "
     "Play also ends when no move is legal.",
 }
+_UNSEEN = {
+    "game": "Two players move in turn, and player 1 begins. Each knows their own moves, whose turn "
+    "it is, and what is said below.",
+    "process": "One player plays against chance, and knows only the moves made, that play has not "
+    "ended, and what is said below. Play also ends when no move is legal.",
+}
 _FREE_START = {
+    "game": ", dealt at random",
     "strategy": ", starting as the adversary likes",
     "process": ", starting uniformly at random",
 }
@@ -42,7 +50,7 @@ _COUNTED = {
 
 def reading(puzzle: Puzzle, params: Mapping[str, Value]) -> Iterator[Part]:
     yield Heading(2, "The rules as they were read")
-    yield Paragraph(_SETTING[puzzle.kind])
+    yield Paragraph((_SETTING | _UNSEEN if puzzle.hides_state else _SETTING)[puzzle.kind])
     yield Fields([*_parameters(puzzle, params), *_state(puzzle), *_rules(puzzle)], " ")
     if puzzle.moves:
         yield Heading(3, "What counts as one move")
@@ -52,11 +60,40 @@ def reading(puzzle: Puzzle, params: Mapping[str, Value]) -> Iterator[Part]:
     for move in puzzle.moves.values():
         yield Heading(4, Code(f"{move.name}({', '.join(move.picks)})"))
         yield Fields(list(_move(puzzle, move)), " ")
+    yield from _solution(puzzle)
     if puzzle.definitions:
         yield Heading(3, "Definitions")
         yield Fields(
             [(Code(name), written(node)) for name, node in puzzle.definitions.items()], " is "
         )
+
+
+def _solution(puzzle: Puzzle) -> Iterator[Part]:
+    for rule in puzzle.strategies.values():
+        yield Heading(3, ["The strategy ", Code(rule.name)])
+        reads = [
+            *(name for name in puzzle.state if name in rule.play.reads),
+            *knowledge_read(rule.play),
+        ]
+        names: list[Span] = [span for name in reads for span in (", ", Code(name))]
+        who = f"Player {rule.player}" if rule.player else "The player"
+        yield Fields(
+            [(f"{who} plays", written(rule.play)), ("This reads", names[1:] or "nothing")], " "
+        )
+    if puzzle.strategies:
+        yield Paragraph(
+            "Where a rule names several moves, each must do. An illegal move is never passed over.",
+            "aside",
+        )
+    for argument in puzzle.arguments.values():
+        yield Heading(3, ["The argument ", Code(argument.name)])
+        followed, measure = argument.following, argument.decreasing
+        entries: list[tuple[Line, Line]] = [
+            ("It covers", ["play that follows ", Code(followed.name)] if followed else "all play"),
+            ("It holds at the start, and every move keeps it, that", written(argument.invariant)),
+        ]
+        entries += [("Every move lowers the whole number", written(measure))] if measure else []
+        yield Fields(entries, " ")
 
 
 def written(node: Node) -> Code:
@@ -114,3 +151,4 @@ def _move(puzzle: Puzzle, move: MoveRule) -> Iterator[tuple[Line, Line]]:
     yield from key("observe", "The move itself shows", "nothing" if kind == "strategy" else "")
     yield from key("cost", "It costs", "" if for_points else "1")
     yield from key("gain", "It pays the player")
+    yield from key("again", "The player moves again if")

@@ -17,7 +17,7 @@ from verifier.language.errors import Failure, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.intervals import Undecided
 from verifier.language.questions import Question
-from verifier.language.values import INF, Between, order
+from verifier.language.values import INF, Between, Value, order
 from verifier.report.blocks import Block
 from verifier.report.wording import bindings
 from verifier.results import PROVED, REFUTED, Fact, listed
@@ -82,6 +82,7 @@ class _Attempt:
         self.asked: dict[Hashable, tuple[Question, Settled]] = {}
         self.inner: list[list[Question]] = []
         self.narrowest: dict[Hashable, str] = {}  # why no engine can narrow a question's bounds
+        self.claimed: tuple[Value, ...] = ()  # the two sides of a claim that is refuted
         self.bounds: Between | None = None
         self.warnings = list(memory.warnings)
         self.court = judge.Judge(self._find)
@@ -162,6 +163,8 @@ class _Attempt:
             focus = list(self.asked)
         else:  # one case stands for all: the file's own, or the last
             focus = (focus or list(self.asked))[-1:]
+        if comparison and not ruling.holds:
+            self.claimed = comparison[::2]
         if len(focus) > _EXPLAINED:
             focus = [] if ruling.holds else focus[-1:]
         return {
@@ -256,8 +259,20 @@ class _Attempt:
             family = family_of(question, settled.evidence)
             explain = import_module(f"verifier.report.explain.{family}").explain
             value, full = settled.finding.value, self.task.options.full
-            return tuple(explain(question, settled.evidence, value, full))
+            blocks = explain(question, settled.evidence, value, full)
+            return (*blocks, *self._counterexample(question, settled))
         except Exception as error:
             log_traceback(error)
             self.warnings.append(f"{question} is settled, but could not be explained: {error!r}")
             return ()
+
+    def _counterexample(self, question: Question, settled: Settled) -> list[Block]:
+        """If a refuted claim has it that something in a process is sure, or impossible."""
+        chances = [
+            side for side in self.claimed if side in (0, 1) and side != settled.finding.value
+        ]
+        if (question.kind, question.name) != ("process", "P") or not chances:
+            return []
+        from verifier.report.explain.chances import counterexample
+
+        return counterexample(question, settled.evidence, happens=chances[0] == 0)

@@ -1,0 +1,107 @@
+"""Single plays, read off a graph and the table that the kernel accepted for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from verifier.kernel.proofs.bounds import Promise, Valuation
+from verifier.language.instance import Instance, State
+from verifier.language.questions import Question
+from verifier.language.values import Value, brief
+from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Node
+from verifier.model.reach import Walk
+from verifier.model.trail import Trail, moves_among
+from verifier.report.blocks import Block, Steps, Text
+from verifier.report.numbers import counted
+
+_BRIEF_STEPS, _FULL_STEPS = 40, 300
+Promises = Mapping[Node, Promise]
+
+
+class Path(NamedTuple):
+    """Each label with the node that it led to, from the first node. Without an end, it repeats."""
+
+    steps: list[tuple[Value, Node]]
+    end: Edge | None
+
+
+def promises(valuation: Valuation, upper: bool = False) -> Promises:
+    bound = valuation.upper if upper and valuation.upper is not None else valuation.lower
+    return {promise.node: promise for promise in bound}
+
+
+def every_child(onward: Node | End | Chance) -> Sequence[Node | End]:
+    return onward.children if isinstance(onward, Chance) else (onward,)
+
+
+def chosen(graph: Graph, table: Promises, node: Node) -> Sequence[Edge]:
+    """The table's edge; none past a table that covers only a part of the graph."""
+    if node not in table:
+        return graph.edges(node)[:1]
+    label = table[node].choice
+    edge = graph.edge(node, label)
+    return [edge] if edge else []
+
+
+def best_play(graph: Graph, table: Promises) -> Path:
+    """In a graph without chance."""
+    (node,) = every_child(graph.root)
+    steps, met = [(NO_CHOICE, node)], {node}
+    while edges := chosen(graph, table, node):
+        label, _, onward = edges[0]
+        (node,) = every_child(onward)
+        if isinstance(node, End):
+            return Path(steps, edges[0])
+        steps.append((label, node))
+        if node in met:
+            break
+        met.add(node)
+    return Path(steps, None)
+
+
+def shortest_play(
+    graph: Graph, edges: Callable[[Node], Iterable[Edge]], is_sought: Callable[[Node | End], bool]
+) -> Path | None:
+    """To an end that is sought, or failing that to a node."""
+    trail, fallback = Trail(), None
+    queue = [node for node in every_child(graph.root) if trail.meets(node, None, NO_CHOICE)]
+    for node in queue:
+        if fallback is None and is_sought(node):
+            fallback = Path(trail.to(node), None)
+        for edge in edges(node):
+            for child in every_child(edge[2]):
+                if isinstance(child, End):
+                    if is_sought(child):
+                        return Path(trail.to(node), edge)
+                elif trail.meets(child, node, edge[0]):
+                    queue.append(child)
+    return fallback
+
+
+def numbered(caption: str, lines: list[str], full: bool) -> Steps:
+    """A long play keeps its beginning and its end."""
+    most = _FULL_STEPS if full else _BRIEF_STEPS
+    if len(lines) <= most:
+        return Steps(caption, lines)
+    left_out = counted(len(lines) - most + 2, "more move")
+    return Steps(caption, [*lines[: most - 2], f"... {left_out}, and then", lines[-1]])
+
+
+def state_in_words(instance: Instance, state: State) -> str:
+    pairs = zip(instance.variables, state)
+    return ", ".join(f"{name} = {brief(value, 120)}" for name, value in pairs)
+
+
+def breach(question: Question) -> list[Block]:
+    """For `always`: a shortest play to a state in which the condition is false."""
+    walk = Walk(question)
+    found = walk.breach()
+    assert found
+    state, node = found
+    moves = moves_among([label for label, _ in walk.trail.to(node)])
+    where = state_in_words(question.instance, state)
+    if not moves:
+        return [Text(f"It is false at the start {where}.")]
+    steps = numbered("A shortest play that breaks it", list(map(str, moves)), full=False)
+    return [steps, Text(f"That can leave {where}.")]

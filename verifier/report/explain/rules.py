@@ -1,0 +1,154 @@
+"""How an author's rule fares where nothing is left to chance: the play that tries it hardest, or
+the shortest that beats it. A game with extra turns and no rule gets its line of best play."""
+
+from __future__ import annotations
+
+from verifier.kernel.proofs.bounds import Valuations
+from verifier.language.questions import Question
+from verifier.language.values import INF, Move, Value, brief, order
+from verifier.model.aims import Staged, winner_at
+from verifier.model.answers import race_to_win
+from verifier.model.graph import Edge, End, Graph, Node
+from verifier.model.ruled_strategy import CostOfRule
+from verifier.model.world import FORFEIT, Stage
+from verifier.model.worlds import true_world
+from verifier.report.blocks import Block, Text
+from verifier.report.explain import blunders
+from verifier.report.explain.plays import (
+    Path,
+    Promises,
+    best_play,
+    numbered,
+    promises,
+    shortest_play,
+    state_in_words,
+)
+from verifier.report.numbers import counted
+
+
+def _explored(graph: Graph, table: Promises, node: Node) -> list[Edge]:
+    """All its edges, unless it lies past a table that covers only a part of the graph."""
+    beyond = node in table and table[node].choice is None
+    return [] if beyond else list(graph.edges(node))
+
+
+def _to_an_end(graph: Graph, table: Promises, value: Value) -> Path | None:
+    def is_sought(child: Node | End) -> bool:
+        return isinstance(child, End) and child.value == value
+
+    return shortest_play(graph, lambda node: _explored(graph, table, node), is_sought)
+
+
+def _marked(lines: list[str], blunder: blunders.Blunder | None) -> list[str]:
+    if blunder and blunder.place < len(lines):
+        lines[blunder.place] += f"  (this throws {blunder.what} away; {blunder.better} keeps it)"
+    return lines
+
+
+# Games
+
+
+def in_a_game(question: Question, evidence: Valuations, value: Value, full: bool) -> list[Block]:
+    world, rules = true_world(question), question.rules
+    (start,) = world.start.children
+    if not evidence.graphs:
+        return [Text(f"There is nothing to choose: {_ending(question, start)}.")]
+    racer = _racer(question, evidence, start)
+    ruled = rules[0].player if len(rules) == 1 else 0
+    if value in (0, INF) and ruled and question.name != "wins" and len(evidence.graphs) == 2:
+        racer = ruled  # a draw, which the rule's player would have liked to win
+    graph = Staged(question, world, race_to_win(question, racer))
+    valuation = evidence.graphs[racer - 1 if len(evidence.graphs) == 2 else 0]
+    table = promises(valuation)
+    wins = (
+        value is True if question.name == "wins" else start in table and table[start].bound > -INF
+    )
+    beaten = bool(ruled) and wins != (racer == ruled)
+    table = promises(valuation, upper=not wins)
+    shortest = _to_an_end(graph, table, 0 if wins else -INF) if beaten else None
+    path = shortest or best_play(graph, table)
+    movers = [stage[1] for _, stage in path.steps]
+    moves = [label for label, stage in path.steps[1:] if stage[1] != FORFEIT]
+    lines = [f"player {mover}: {move}" for mover, move in zip(movers, moves)]
+    if beaten:
+        lines = _marked(lines, blunders.in_a_game(question, ruled, movers, moves))
+        caption = f"{'A shortest' if shortest else 'A'} play that beats `{rules[0].name}`"
+    else:
+        caption = "A line of best play" + " under the rule" * bool(ruled)
+    ending = _ending(question, path.steps[-1][1]) if path.end else "play repeats for ever"
+    steps = [numbered(caption, lines, full)] if lines else []
+    return [*steps, Text(f"{'Then' if lines else 'At once'} {ending}.")]
+
+
+def _racer(question: Question, evidence: Valuations, start: Stage) -> int:
+    """The player whose race to win the last table is about."""
+    if question.name == "wins":
+        return int(question.arguments["p"])
+    return int(start[1]) if question.name == "winning_moves" else len(evidence.graphs)
+
+
+def _ending(question: Question, stage: Stage) -> str:
+    _, turn, memory = stage
+    if turn == FORFEIT:
+        player, move = memory
+        fault = f"{move}, which is illegal" if move else "no move"
+        return f"the rule names {fault}, so player {player} loses"
+    winner = winner_at(question.instance, stage)
+    stuck = f"player {turn} has no move, and " if isinstance(turn, int) else ""
+    return stuck + (f"player {winner} has won" if winner else "it is a draw")
+
+
+# Strategies
+
+_FAULTS = {
+    "illegal": "is not legal in every state that is still possible",
+    "fails": "can lead to `rules.fail`",
+}
+
+
+def in_a_strategy(
+    question: Question, evidence: Valuations, value: Value, full: bool
+) -> list[Block]:
+    graph, (rule,) = CostOfRule(question), question.rules
+    succeeds = value is not False and value != INF
+    table = promises(evidence.graphs[0], upper=not succeeds)
+    shortest = None if succeeds else _to_an_end(graph, table, -INF)
+    path = shortest or best_play(graph, table)
+    labels = [label for label, _ in path.steps[1:]] + ([path.end[0]] if path.end else [])
+    made = [label for label in labels if label and isinstance(label[0], Move)]
+    lines = [f"{move}{_sight(question, move, sight)}" for move, sight in made]
+    if succeeds:
+        checked = f"`{rule.name}` was played out in {counted(len(table), 'position')}."
+        return [Text(checked), *([numbered("A worst case", lines, full)] if lines else [])]
+    points = [point for _, point in path.steps[1:]]
+    lines = _marked(lines, blunders.in_a_strategy(question, points, [move for move, _ in made]))
+    caption = f"{'A shortest' if shortest else 'A'} play that beats `{rule.name}`"
+    steps = [numbered(caption, lines, full)] if lines else []
+    return [*steps, Text(_failure(question, path))]
+
+
+def _sight(question: Question, move: Move, sight: Value) -> str:
+    if isinstance(sight, str) or not sight:
+        return ""
+    puzzle = question.instance.puzzle
+    sources = puzzle.moves[move.name].keys.get("observe"), puzzle.rules.get("see")
+    shown = [brief(value) for source, value in zip(sources, sight) if source]
+    return f", and you see {' and '.join(shown)}" if shown else ""
+
+
+def _failure(question: Question, path: Path) -> str:
+    if not path.end:
+        return "Then play can repeat for ever."
+    label, _, end = path.end
+    if end == End(0):
+        return "That succeeds, but takes too many moves."
+    if label and not label[0]:
+        return "`rules.fail` can hold at the start."
+    states = sorted(frozenset().union(*path.steps[-1][1][0]), key=order)
+    among = f" (one of {len(states):,} still possible)" if len(states) > 1 else ""
+    where = state_in_words(question.instance, states[0]) + among
+    if label:
+        return f"{label[0]} {_FAULTS[label[1]]}. Before it, the state may be {where}."
+    return (
+        f"Then the rule has no legal move to name, and play cannot end. The state may be {where}."
+    )
