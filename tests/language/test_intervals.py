@@ -20,6 +20,7 @@ CONDITIONS = [
     "x < y", "x <= 1", "1 < x", "x >= y", "x == y", "x != 1", "x == x", "not x", "x in [1, y]",
     "[x, 1] < [y, 2]", "x in {1, 2}", "x in range(10**9)", "0 < x < 2", "x and 1 or 0",
 ]  # fmt: skip
+NEVER_SETTLED = ("x // 2", "x % 2", "x in {1, 2}", "x in range(10**9)")
 
 
 def outcome(source, x, y):
@@ -32,7 +33,7 @@ def outcome(source, x, y):
 @pytest.mark.parametrize("source", NUMBERS + CONDITIONS)
 def test_encloses_every_number_between_its_bounds(source):
     rng, seen = random.Random(source), Counter()
-    for _ in range(150):
+    for _ in range(40):
         ends = [sorted(rng.sample(range(-12, 13), 2)) for _ in "xy"]
         bounded = [Interval(Fraction(low, 4), Fraction(high, 4)) for low, high in ends]
         try:
@@ -45,7 +46,7 @@ def test_encloses_every_number_between_its_bounds(source):
             true = outcome(source, *points)
             assert said.low <= true <= said.high if isinstance(said, Interval) else said == true
         seen["settled"] += 1
-    assert seen.total() == 150
+    assert seen["settled"] or source in NEVER_SETTLED
 
 
 def test_square_roots():

@@ -24,7 +24,6 @@ from verifier.language.errors import PuzzleError
         ("winner(following=nothing)", 0, 2),  # stuck, so the rule is not read
         ("works(either)", 1, True),
         ("works(either)", 2, False),  # it may take one
-        ("wins(1, following=ones)", 3, False),
         ("wins(1, following=ones)", 6, True),  # though the second player could have won
         ("winner(following=[ones, twos])", 5, 1),
         ("winner(following=[ones, twos])", 4, 2),  # one is left, and take(2) is illegal

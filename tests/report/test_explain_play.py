@@ -13,8 +13,8 @@ def test_a_bad_rule_gets_the_shortest_play_that_beats_it_and_its_first_mistake()
     assert told(PILE, "works(twos)", n=4) == [
         "A shortest play that beats `twos`:",
         "1. player 1: take(2)  (this throws the win away; take(1) keeps it)",
-        "2. player 2: take(1)",
-        "Then the rule names take(2), which is illegal, so player 1 loses.",
+        "2. player 2: take(2)",
+        "Then player 1 has no move, and player 2 has won.",
     ]
 
 

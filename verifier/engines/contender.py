@@ -37,7 +37,7 @@ class Turns(Effort):
     """Effort that comes a turn at a time. `rivalled` says whether another engine is waiting."""
 
     def __init__(self, terms: Effort, first_turn: float, rivalled: Callable[[], bool]) -> None:
-        super().__init__(INF, terms.progress, terms.exhibits, terms.require)
+        super().__init__(INF, terms.progress, terms.exhibits, terms.require, terms.to_beat)
         self._turn_ends, self._rivalled = first_turn, rivalled
         self._scheduler = getcurrent()
 

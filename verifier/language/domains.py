@@ -57,7 +57,7 @@ class Range(Domain):
         return iter(self.span)
 
     def __contains__(self, value: Value) -> bool:
-        return isinstance(value, int) and value in self.span
+        return isinstance(values.require_exact(value), int) and value in self.span
 
     def __eq__(self, other: object) -> bool:
         return self.span == other.span if isinstance(other, Range) else super().__eq__(other)

@@ -53,9 +53,7 @@ class Staged(Graph):
         )
         self._ruled = [f.player for f in world.followers if isinstance(f, RuleFollower)]
         self._fixed = [follower.player for follower in world.followers]
-        if no_choice:  # every stage must be looked at
-            self.may_be_infinite = False
-        else:
+        if not no_choice:  # otherwise every stage must be looked at
             self.floor, self.ceiling = aim.floor, aim.ceiling
 
     def is_max(self, node: Stage) -> bool:

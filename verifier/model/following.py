@@ -23,6 +23,11 @@ BLANK: Memory = ((), ())
 class Follower(Frozen):
     """This one remembers nothing, and may make any legal move."""
 
+    @property
+    def remembers_all(self) -> bool:
+        """Whether its memory grows for as long as play goes on."""
+        return False
+
     def __init__(self, player: int) -> None:
         self.player = player
 
@@ -53,6 +58,10 @@ class RuleFollower(Follower):
         self.reads = frozenset(knowledge_read(rule.play))
         # Where much is hidden a rule may think long, and an engine and the kernel both ask it.
         self._advised = cache(self._advice) if instance.puzzle.hides_state else self._advice
+
+    @property
+    def remembers_all(self) -> bool:
+        return not self.reads.isdisjoint(["history", "observed"])
 
     def remember(self, memory: Memory, move: Move | None, observed: Value, shown: Value) -> Memory:
         history, observations = memory
@@ -130,6 +139,10 @@ class RuleFollower(Follower):
 
 class Recaller(Follower):
     """Remembers its *past*: all that it did and was shown."""
+
+    @property
+    def remembers_all(self) -> bool:
+        return True
 
     def first_memory(self, shown: Value) -> Memory:
         return (shown,), ()

@@ -50,7 +50,7 @@ class Graph:
     forever: Number | None
     floor: Number = -INF
     ceiling: Number = INF
-    may_be_infinite = False  # or so large that bounds from a part of it are worth trying
+    may_be_infinite = False
 
     def is_max(self, node: Node) -> bool:
         raise NotImplementedError

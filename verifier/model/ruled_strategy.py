@@ -35,6 +35,7 @@ class _Knowing(Graph):
             (self.instance.derived(RuleFollower, rule) for rule in question.rules), None
         )
         self.follower = self.rule or Follower(0)
+        self.may_be_infinite = self.follower.remembers_all
         if (
             self.rule
             and not self.play.adaptive
@@ -108,7 +109,7 @@ class _Knowing(Graph):
 class CostOfRule(_Knowing):
     """A play is worth minus its moves, or their cost, if it succeeds, and -inf if it does not."""
 
-    forever, ceiling, may_be_infinite = -INF, 0, True
+    forever, ceiling = -INF, 0
 
     def edges(self, node: Point) -> Sequence[Edge]:
         known, memory = node

@@ -62,7 +62,7 @@ class TrueWorld(World):
     ) -> None:
         self.instance, self.followers = instance, followers
         self.dynamics = dynamics = instance.derived(Dynamics)
-        self.may_be_infinite = bool(followers)
+        self.may_be_infinite = any(follower.remembers_all for follower in followers)
         self._hidden = instance.puzzle.hides_state
         self._onlookers = [instance.derived(Onlooker, f.player) for f in followers if self._hidden]
         once = not followers and not self._hidden  # whether each situation is one stage

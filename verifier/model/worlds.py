@@ -5,7 +5,7 @@ from __future__ import annotations
 from verifier.language.errors import Failure
 from verifier.language.instance import Instance
 from verifier.language.questions import Question
-from verifier.language.solutions import Rule, knowledge_read
+from verifier.language.solutions import Rule
 from verifier.language.values import Move, Value
 from verifier.model.beliefs import Beliefs
 from verifier.model.dynamics import SOLO
@@ -30,8 +30,7 @@ def world_of_choice(question: Question) -> World:
         (rule,) = rules
         return instance.derived(Beliefs, true_world(question), 3 - rule.player)
     chain = watched_world(question)
-    remembers_all = any({"history", "observed"} & {*knowledge_read(rule.play)} for rule in rules)
-    if not remembers_all and not _has_a_choice(chain):
+    if not chain.may_be_infinite and not _has_a_choice(chain):
         return chain  # it is finite, where beliefs may not be
     return instance.derived(Beliefs, true_world(question), SOLO)
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from verifier.language.errors import PuzzleError
-from verifier.language.values import INF, Value, brief
+from verifier.language.values import INF, Between, Value, brief, show
 from verifier.report.numbers import counted, readable
 from verifier.results import PROVED, REFUTED, UNKNOWN, Fact, Result, Verdict
 
@@ -131,6 +131,8 @@ def decisive(verdict: Verdict) -> list[Fact]:
 
 def bounds_proved(bounds: tuple[Value, Value]) -> str:
     low, high = map(readable, bounds)
+    if "about" in low + high:  # a bound must not be rounded inwards
+        return show(Between(*bounds))
     if bounds[1] == INF:
         return f"at least {low}"
     return f"at most {high}" if bounds[0] == -INF else f"between {low} and {high}"

@@ -16,6 +16,7 @@ from verifier.model.graph import Graph
 from verifier.model.varieties import needs_mixes
 
 _FIRST_PART, _GROWTH = 3_000, 8  # nodes
+_FIRST_DEPTH, _DEEPENING = 24, 2  # moves; a belief's numbers grow with each
 
 
 def engines(question: Question) -> list[Engine]:
@@ -35,27 +36,30 @@ def _by_mixes(question: Question, effort: Effort) -> Solution:
 
 
 def solve(question: Question, effort: Effort) -> Solution:
-    """Where a graph may never run out, ever larger parts of it give bounds."""
-    limit = _FIRST_PART
+    """Ever larger parts give bounds where a graph may never run out, or a rule may fail early."""
+    limit, depth = _FIRST_PART, _FIRST_DEPTH
     while True:
-        attempt = _Attempt(effort, limit)
+        attempt = _Attempt(question, effort, limit, depth)
         with suppress(StillOpen):
             value = answer(question, attempt.evaluate)
             if not isinstance(value, Between) or effort.is_content_with(value):
                 return attempt.solution()
             effort.progress(attempt.solution().evidence)
-        effort.reached = f"{limit:,} states"
-        limit *= _GROWTH
+        effort.reached = f"up to {limit:,} states and {depth:,} moves"
+        limit, depth = limit * _GROWTH, depth * _DEEPENING
 
 
 class _Attempt:
-    def __init__(self, effort: Effort, limit: int) -> None:
-        self.effort, self.limit = effort, limit
+    def __init__(self, question: Question, effort: Effort, limit: int, depth: int) -> None:
+        self.question, self.effort, self.limit, self.depth = question, effort, limit, depth
         self._solved: list[Solved] = []
 
     def evaluate(self, graph: Graph) -> Solved:
-        partial = graph.may_be_infinite and graph.forever is not None
-        self._solved.append(Solved(graph, self.effort, self.limit if partial else INF))
+        limit, depth = INF, INF
+        if graph.forever is not None and "given" not in self.question.arguments:
+            limit = self.limit if graph.may_be_infinite or self.question.rules else INF
+            depth = self.depth if graph.may_be_infinite else INF
+        self._solved.append(Solved(graph, self.effort, limit, depth))
         return self._solved[-1]
 
     def solution(self) -> Solution:

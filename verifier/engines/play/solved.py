@@ -11,10 +11,12 @@ from verifier.model.graph import Graph, Node
 
 
 class Solved:
-    """The values of a graph, or bounds on them from its first `limit` nodes."""
+    """The values of a graph, or bounds on them from its first `limit` nodes, `depth` moves deep."""
 
-    def __init__(self, graph: Graph, effort: Effort, limit: float = INF) -> None:
-        self.unfolding = unfolding = Unfolding(graph, effort, limit)
+    def __init__(
+        self, graph: Graph, effort: Effort, limit: float = INF, depth: float = INF
+    ) -> None:
+        self.unfolding = unfolding = Unfolding(graph, effort, limit, depth)
         self.policies = worst = best = Policies(unfolding, effort, graph.floor)
         self.valuation = Valuation(worst.promises())
         if unfolding.frontier:

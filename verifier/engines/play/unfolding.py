@@ -23,18 +23,23 @@ class Step(NamedTuple):
 
 
 class Unfolding:
-    """An end is numbered like a node, and has no steps. Nor has a node past the first `limit`."""
+    """An end is numbered like a node, and has no steps. Nor has one past `limit` or `depth`."""
 
-    def __init__(self, graph: Graph, effort: Effort, limit: float = INF) -> None:
+    def __init__(
+        self, graph: Graph, effort: Effort, limit: float = INF, depth: float = INF
+    ) -> None:
         self.graph = graph
         self.nodes: list[Node | End] = []
         self.numbers: dict[Node | End, int] = {}
         self.options: list[Sequence[Step]] = []
         self.frontier: list[int] = []  # the nodes that were not expanded
         self.root = self._step((NO_CHOICE, 0, graph.root))
+        next_layer = len(self.nodes)
         for number, node in enumerate(self.nodes):
+            if number == next_layer:
+                next_layer, depth = len(self.nodes), depth - 1
             steps: Sequence[Step] = ()
-            if type(node) is not End and number >= limit:
+            if type(node) is not End and (number >= limit or depth <= 0):
                 self.frontier.append(number)
             elif type(node) is not End:
                 steps = tuple(map(self._step, self._edges(number)))
