@@ -7,6 +7,7 @@ from verifier.kernel import certificate, formats, judge
 from verifier.kernel.evidence import Rejected
 from verifier.language.instance import Instance
 from verifier.language.puzzle import read_puzzle
+from verifier.language.questions import oracle_of
 from verifier.solving import Solver
 
 ROOT = Path(__file__).parent.parent
@@ -32,7 +33,7 @@ def question(puzzle, expression, /, **params):
 
     found = instance(puzzle, **params)
     try:
-        found.value(found.puzzle.expression(expression), found.scope(oracle=stop))
+        found.value(found.puzzle.expression(expression), found.scope(oracle=oracle_of(stop)))
     except _Asked as asked:
         return asked.args[0]
     raise AssertionError(f"{expression} asks nothing")

@@ -1,11 +1,17 @@
 """The direction of imports, as docs/architecture.md states it."""
 
 import ast
+import json
+import shutil
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
+from tests.shell import verifier
 from tests.support import ROOT
+from verifier.kernel import certificate
+from verifier.kernel.proofs import RULES
 
 MAY_IMPORT = {
     "language": set(),
@@ -64,3 +70,42 @@ def test_each_solver_has_one_adapter():
 
 def test_the_bundled_puzzles_hold_no_code():
     assert {path.suffix for path in (ROOT / "encodings").iterdir()} == {".toml"}
+
+
+@pytest.mark.parametrize("part", ["language", "model", "run"])
+def test_no_modules_import_each_other_even_for_types(part):
+    prefix, needs = f"verifier.{part}", {}
+    for path in ROOT.glob(f"verifier/{part}/*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        froms = [n for n in nodes if isinstance(n, ast.ImportFrom) and n.module.startswith(prefix)]
+        named = (f"{n.module}.{alias.name}" for n in froms for alias in n.names)
+        needs[path.stem] = {name.split(".")[2] for name in named}
+    assert len(list(TopologicalSorter(needs).static_order())) > 5
+
+
+CHECK_STORED = """
+import sys
+from pathlib import Path
+from verifier.cli import main
+assert Path(sys.modules["verifier"].__file__).is_relative_to(Path.cwd())
+sys.exit(main(["check", *sys.argv[1:], "--json"]))
+"""
+
+
+def test_the_level_rules_needs_no_compiler_and_no_engine(tmp_path):
+    left_out = shutil.ignore_patterns("compile", "engines")
+    shutil.copytree(ROOT / "verifier", tmp_path / "verifier", ignore=left_out)
+    shutil.copytree(ROOT / "tests/stored", tmp_path / "stored")
+    done = verifier(
+        "stored/v1", "stored/v2", command=[sys.executable, "-c", CHECK_STORED], cwd=tmp_path
+    )
+    entries = json.loads(done.stdout)["certificates"]
+    accepted = {entry["file"] for entry in entries if entry["status"] == "accepted"}
+    assert all("verifier.compile" in e["reason"] for e in entries if e["file"] not in accepted)
+    levels = {entry["file"]: trust_with_everything(tmp_path / entry["file"]) for entry in entries}
+    assert accepted == {file for file, level in levels.items() if level == RULES}
+    assert 40 < len(accepted) < len(entries)
+
+
+def trust_with_everything(path):
+    return certificate.verify(certificate.read(path.read_bytes())).trust

@@ -7,6 +7,7 @@ import pytest
 from tests.language.support import error_of, marked
 from tests.support import instance, question
 from verifier.language import domains
+from verifier.language.questions import oracle_of
 from verifier.language.values import Move
 
 NIM = """
@@ -151,6 +152,6 @@ def test_questions_differ_by_the_names_that_they_capture():
     node = puzzle.puzzle.expression(
         "[P(x == k), [P(x == k) for k in (2, 1, 2)], at(P(x == k), k=2)]"
     )
-    puzzle.value(node, puzzle.scope(oracle=asked.append))
+    puzzle.value(node, puzzle.scope(oracle=oracle_of(asked.append)))
     assert [q.arguments["event"].holds((2,)) for q in asked] == [False, True, False, True, True]
     assert len({q.identity for q in asked}) == 4

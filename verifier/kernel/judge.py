@@ -13,7 +13,8 @@ from verifier.language.errors import Failure, PuzzleError, Unsupported
 from verifier.language.instance import Instance
 from verifier.language.intervals import Interval, Undecided
 from verifier.language.puzzle import Claim
-from verifier.language.questions import Oracle, Question
+from verifier.language.questions import Question, oracle_of
+from verifier.language.setting import Oracle
 from verifier.language.tree import Node
 from verifier.language.values import Between, Value, describe, require_exact
 
@@ -48,7 +49,7 @@ class Judge:
     """Evaluates expressions, taking the answer to each question from a Finding of `check`."""
 
     def __init__(self, find: Callable[[Question], Finding]) -> None:
-        self._find = find
+        self._find, self._oracle = find, oracle_of(self.answer)
         self.trust, self.recomputed = RULES, False
         self._intervals: dict[Hashable, Interval] = {}  # one for each number, which equals itself
 
@@ -64,11 +65,11 @@ class Judge:
 
     def value(self, instance: Instance, node: Node) -> Value:
         """Raises Undecided if it needs more than the bounds that some Finding gives."""
-        return require_exact(instance.value(node, instance.scope(oracle=self.answer)))
+        return require_exact(instance.value(node, instance.scope(oracle=self._oracle)))
 
     def rule_on(self, instance: Instance, claim: Claim) -> Ruling:
         tried = []
-        for case in cases(instance, list(claim.sweep.items()), self.answer):
+        for case in cases(instance, list(claim.sweep.items()), self._oracle):
             holds = self.value(case, claim.that)
             if not isinstance(holds, bool):
                 message = (

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from itertools import islice
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from verifier.language import limits, remembering
 from verifier.language.errors import Failure, PuzzleError
@@ -27,8 +27,8 @@ from verifier.language.operations import (
     Operation,
     require_arguments,
 )
-from verifier.language.questions import Formula, Question
 from verifier.language.schema import OVER_THE_STATE
+from verifier.language.setting import Deferred, Query, Setting
 from verifier.language.tree import STATE, Node, pattern_names
 from verifier.language.values import (
     Domain,
@@ -42,9 +42,6 @@ from verifier.language.values import (
     show,
 )
 
-if TYPE_CHECKING:
-    from verifier.language.instance import Instance
-
 Scope = dict[str, Any]
 Code = Callable[[Scope], Value]
 MEMO, ORACLE = "#memo", "#oracle"
@@ -53,7 +50,7 @@ MEMO, ORACLE = "#memo", "#oracle"
 class Evaluator(dict[Node, Code]):
     """Each node's code, made when it is first looked up."""
 
-    def __init__(self, instance: Instance) -> None:
+    def __init__(self, instance: Setting) -> None:
         self.instance = instance
         self._steady: set[Node] = set()  # parts that stay the same while a loop or the state moves
         self._counting_truths: set[Node] = set()  # loops whose False items make no difference
@@ -248,16 +245,12 @@ class Evaluator(dict[Node, Code]):
 
         def run(scope: Scope) -> Value:
             arguments = {
-                role: Formula(self.instance, part, {n: scope[n] for n in part.free}, scope[ORACLE])
+                role: Deferred(part, {n: scope[n] for n in part.free})
                 if role in OVER_THE_STATE
                 else self[part](scope)
                 for role, part in zip(roles, node.parts)
             }
-            try:
-                question = Question(self.instance, name, arguments, node.place)
-            except Failure as failure:
-                raise _located(failure, node) from None
-            return scope[ORACLE](question)
+            return scope[ORACLE](Query(self.instance, name, arguments, node.place))
 
         return run
 
@@ -301,7 +294,7 @@ def _binary(node: Node, operation: Operation, *parts: Code) -> Code:
     return run
 
 
-def _comparing(node: Node, operation: Operation, instance: Instance, *parts: Code) -> Code:
+def _comparing(node: Node, operation: Operation, instance: Setting, *parts: Code) -> Code:
     left, right = parts
     name = node.data[0]
     on_integers = ON_INTEGERS.get(name, operation)
@@ -359,7 +352,7 @@ class Parametric(Function):
     """A function that depends on the parameters. It follows an `at` that it is passed into, except
     in the parameters that were `pinned` by an `at` that it came out of: the inner one wins."""
 
-    instance: Instance
+    instance: Setting
     pinned: frozenset[str] = frozenset()
 
     def at(self, changes: Scope) -> Self:
@@ -377,7 +370,7 @@ class Parametric(Function):
 
 
 class Closure(Parametric):
-    def __init__(self, node: Node, body: Code, scope: Scope, instance: Instance) -> None:
+    def __init__(self, node: Node, body: Code, scope: Scope, instance: Setting) -> None:
         self.node, self.body, self.scope, self.instance = node, body, scope, instance
 
     def at(self, changes: Scope) -> Self:
@@ -413,7 +406,7 @@ class Builtin(Function):
 
 
 class MoveMaker(Parametric):
-    def __init__(self, instance: Instance, name: str) -> None:
+    def __init__(self, instance: Setting, name: str) -> None:
         self.instance, self.name = instance, name
 
     def __call__(self, /, *args: Value, **keywords: Value) -> Move:

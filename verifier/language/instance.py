@@ -21,7 +21,7 @@ from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.evaluator import MEMO, ORACLE, Evaluator, Scope
 from verifier.language.numerals import may_spell
 from verifier.language.puzzle import MoveRule, Puzzle
-from verifier.language.questions import Oracle
+from verifier.language.setting import Oracle
 from verifier.language.tree import PLAYER, STATE, Node
 from verifier.language.values import (
     Domain,

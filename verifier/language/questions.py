@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from verifier.language.errors import Failure, Place, PuzzleError
+from verifier.language.instance import Instance, State
 from verifier.language.schema import KINDS
+from verifier.language.setting import Deferred, Oracle, Query
 from verifier.language.solutions import Argument, Mention, Rule
 from verifier.language.tree import Node
 from verifier.language.values import INF, Move, Value, describe, items, kind, show, show_bindings
-
-if TYPE_CHECKING:
-    from verifier.language.instance import Instance, State
-
-Oracle = Callable[["Question"], Value]
 
 
 class Formula(NamedTuple):
@@ -105,6 +102,25 @@ class Question:
     def error(self, message: str, context: str = "") -> PuzzleError:
         """The question has no answer, as `nimber()` has none in a game with draws."""
         return PuzzleError(message, self.place, context)
+
+
+def oracle_of(answer: Callable[[Question], Value]) -> Oracle:
+    """What the evaluator calls on meeting a question."""
+
+    def oracle(query: Query) -> Value:
+        instance = query.setting
+        assert isinstance(instance, Instance)
+        arguments = {
+            role: Formula(instance, *value, oracle) if isinstance(value, Deferred) else value
+            for role, value in query.arguments.items()
+        }
+        try:
+            question = Question(instance, query.name, arguments, query.place)
+        except Failure as failure:
+            raise PuzzleError(str(failure), query.place) from None
+        return answer(question)
+
+    return oracle
 
 
 def _written(role: str, value: Value) -> str:
