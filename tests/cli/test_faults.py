@@ -19,15 +19,13 @@ from tests.shell import (
     write,
 )
 
-# Twenty-one pigeons in twenty holes, which neither solver will finish.
-PIGEONS = """\
+# Schur's problem in five colours, which no solver will finish.
+SCHUR = """\
 kind = "counting"
-[params]
-n = 20
 [state]
-hole = "array(n + 1, range(n))"
+c = "array(162, range(5))"
 [define]
-apart = "all(hole[i] != hole[j] for i, j in combinations(range(n + 1), 2))"
+apart = "not any(c[a] == c[b] == c[a + b] for a in range(1, 81) for b in range(a, 162 - a))"
 """
 
 
@@ -56,7 +54,7 @@ def is_gone(process):
     ids=["Ctrl-C", "SIGTERM", "SIGKILL"],
 )
 def test_a_signal_inside_a_solver_leaves_no_process_or_file(tmp_path, send, number, status):
-    file = write(tmp_path / "pigeons.toml", "n == 20", "possible(apart)", rules=PIGEONS)
+    file = write(tmp_path / "schur.toml", TRUE, "possible(apart)", rules=SCHUR)
     (scratch := tmp_path / "scratch").mkdir()
     with started(
         *("prove", file, "--engine", "sat", "--time-limit", "inf"),
@@ -83,7 +81,7 @@ def test_a_solver_that_dies_costs_one_claim(tmp_path):
 
 
 def test_the_time_limit_stops_a_solver(tmp_path):
-    file = write(tmp_path / "pigeons.toml", "possible(apart)", rules=PIGEONS)
+    file = write(tmp_path / "schur.toml", "possible(apart)", rules=SCHUR)
     done = verifier("prove", file, "--engine", "sat", "--time-limit", 1)
     assert done.returncode == 3
     assert "the time limit of 1 s was reached" in done.stdout

@@ -15,6 +15,7 @@ from verifier.compile import shapes, wide
 from verifier.compile.constraints import views
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.constraints.problem import Problem
+from verifier.compile.constraints.scan import Scan
 from verifier.compile.rules import CompiledRules
 from verifier.compile.terms import Term, Unsupported, cone, evaluate
 from verifier.language.domains import combined
@@ -136,9 +137,16 @@ def check_problem(text, source):
     formula, rules, value, fails = compiled(text, source)
     valid = [shape.valid() for shape in rules.shapes]
     problem = Problem(rules.graph, rules.slots, [*valid, value, rules.graph.negate(fails)])
-    found = Counter(rules.decode([s.get(x, x) for x in rules.slots]) for s in solutions(problem))
+    listed = solutions(problem)
+    found = Counter(rules.decode([s.get(x, x) for x in rules.slots]) for s in listed)
     states = combined(formula.instance.domains)
     assert found == Counter(state for state in states if value_or_none(formula, state)), source
+    scanned = Counter(
+        tuple(problem.solution(block.assignment(row).__getitem__).values())
+        for block in Scan(problem).blocks()
+        for row in range(block.size)
+    )
+    assert scanned == Counter(tuple(s.values()) for s in listed), source
     return len(found)
 
 

@@ -8,15 +8,19 @@ import pytest
 
 from tests.support import ROOT, question
 from verifier.compile import cnf, terms
+from verifier.compile.constraints import narrowing
+from verifier.compile.constraints.gates import Gates
 from verifier.compile.counting import cells, residuals, shared, summands, translation
+from verifier.compile.counting.question import Clauses, CompiledQuestion
 from verifier.compile.counting.sweep import Sweep, SweepPlan
-from verifier.engines.counting import arrangements, sweeping, tables
+from verifier.engines import sat
+from verifier.engines.counting import arrangements, scanning, sweeping, tables
 from verifier.engines.counting.symmetry import classes_of
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
 from verifier.kernel.counting import guard
 from verifier.kernel.evidence import Rejected
-from verifier.kernel.proofs.counting import ProposedPlan, SweptTally
+from verifier.kernel.proofs.counting import AllSolutions, ProposedPlan, SweptTally
 from verifier.model import tallies
 from verifier.solving import Solver, Unsettled
 
@@ -29,6 +33,17 @@ def by_columns(asked, effort):
     zones, columns = ((0, 1, 2, 3),), tuple(classes_of(dealt, dealt.root, [0]))
     tally = Sweep(dealt, dealt.root, SweepPlan([], zones, columns)).count()
     return mock.Mock(evidence=SweptTally(ProposedPlan((), zones, columns), tuple(tally.items())))
+
+
+def in_encoding_1(asked, effort):
+    compiled, states = CompiledQuestion(asked), []
+    clauses = Clauses(compiled, compiled.sought(compiled.listed()))
+    with sat.Sat(clauses.cnf, effort) as solver:
+        while (model := solver.solve()) is not None:
+            held = [clauses.circuit.value(slot, model) for slot in compiled.rules.slots]
+            states.append(compiled.rules.decode(held))
+            clauses.exclude(states[-1])
+        return mock.Mock(evidence=AllSolutions(tuple(states), solver.refutation()))
 
 
 def altered(owner, name, change):
@@ -75,6 +90,20 @@ def long_disjunctions_keep_one_case():
     return altered(cnf.Cnf, "any", lambda f, c, xs: f(c, x[:1] if len(x := list(xs)) == 4 else x))
 
 
+def gates_lose_a_case():
+    def change(honest, gates, on, off):
+        return honest(gates, on, [*off, on[-1]] if len(on) > 3 else off)
+
+    return altered(Gates, "define", change)
+
+
+def sums_are_narrowed_too_far():
+    def change(honest, self, term, low, high):
+        return honest(self, term, low, min(high, 3) if term.op == "var" else high)
+
+    return altered(narrowing._Narrowing, "_keep", change)
+
+
 FAULTS = [
     (sums_drop_a_part, sweeping.solve, "P(sum(d) > 9)", "terms"),
     (sums_drop_a_part, sweeping.solve, "E(sum(d))", "terms"),
@@ -86,7 +115,10 @@ FAULTS = [
     (rebuilt_steps_slip, sweeping.solve, "P(d[0] + 2 * d[1] + 3 * d[2] > 14)", "simplifications"),
     (orbits_are_not_divided, by_columns, PAIRS, "cells"),
     (products_lose_a_summand, sweeping.solve, "E(sum(d) ** 2)", "summands"),
-    (long_disjunctions_keep_one_case, arrangements.by_sat, "count(d[0] == d[1])", "clauses"),
+    (long_disjunctions_keep_one_case, in_encoding_1, "count(d[0] == d[1])", "clauses"),
+    (gates_lose_a_case, arrangements.by_sat, "count(sum(d) == 9)", "clauses"),
+    (sums_are_narrowed_too_far, arrangements.by_sat, "count(d[0] + d[1] >= 5)", "clauses"),
+    (sums_are_narrowed_too_far, scanning.solve, "count(d[0] + d[1] >= 5)", "constraints"),
 ]
 
 

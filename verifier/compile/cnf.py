@@ -29,7 +29,9 @@ class Cnf:
 
     def add(self, *literals: int) -> None:
         if TRUE not in literals:
-            self.clauses.append([x for x in dict.fromkeys(literals) if x != FALSE] or [FALSE])
+            distinct = dict.fromkeys(literals)
+            distinct.pop(FALSE, None)
+            self.clauses.append([*distinct] or [FALSE])
             if len(self.clauses) > CLAUSE_LIMIT:
                 raise Unsupported(f"the formula would have more than {CLAUSE_LIMIT:,} clauses")
 

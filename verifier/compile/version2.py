@@ -9,14 +9,16 @@ ENCODING = 2
 # Terms
 NARROW = 1024  # an integer with more values than this is known only by its bounds
 SMALL_PRODUCT = 4096  # `*`, `//` and `%` are tables up to this many cases, and circuits beyond
+SET_VALUES = 64  # a set of a few items with more values is measured by comparing the items
 HIGHEST_POWER = 64  # a greater exponent is not multiplied out
 
 # Constraints
 REVISIONS = 40  # narrowing looks at each term this many times, on average, before it gives up
 CHAIN_LIMIT = 60  # differences are added up along chains of at most this many variables
-LOCAL_VARIABLES = 4  # a condition on at most this many variables
-LOCAL_ROWS = 1024  # with at most this many cases is written as the cases that decide it
+# A condition on 0, 1, 2, ... variables with no more cases is written as the cases that decide it.
+LOCAL_ROWS = (1, 1024, 1024, 256, 256)
 LEAST_CLIQUE = 4  # fewer terms that all differ stay as pairs, unless they have no value to spare
+TABLE_ROWS = 256  # in checking a symmetry, a term of two variables with no more cases is a table
 
 # Clauses
 DIRECT_LIMIT = 16  # a variable with more values has the order encoding

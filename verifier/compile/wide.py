@@ -100,7 +100,8 @@ class WideGraph(Graph):
             simpler = self._by_constant(op, a, b)
             if simpler is not None:
                 return simpler
-        few = op not in BITWISE and math.prod(map(count_of, (a, b))) <= SMALL_PRODUCT
+        listed = op not in BITWISE and values_of(a) and values_of(b)
+        few = listed and count_of(a) * count_of(b) <= SMALL_PRODUCT
         if few or self.columns([a, b]) or not (isinstance(a, Term) or isinstance(b, Term)):
             return self.apply(ARITHMETIC[op], [a, b], result_bounds(op, ranges))
         if op in ("//", "%") and ranges[0][0] < 0:

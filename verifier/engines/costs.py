@@ -25,9 +25,22 @@ RECALLED_STAGE = 100  # with both players' pasts
 SIMPLEX_STEP = 30
 FRACTION_STEP = 3
 
+# Constraints
+
+COMPILED_TERM = 60  # unrolled, narrowed and rewritten
+WRITTEN_CLAUSE = 3
+MODELLED_CONSTRAINT = 30
+RELATION = 10  # of the graph in which symmetries are sought
+LISTED_VALUE = 5  # of one variable in one solution, and in each of its images
+
 # Counting
 
 ENUMERATED_STATE = 20
+TERMS_PER_UNIT = 4  # of an enumerated state: the evaluator stops at the first that fails
+DEALT_VALUE = 40  # of one slot, tabulated for a sweep
+DEALT_PAIR = 20  # of such values, where they are sorted, or a solver is the likelier winner
+SCANNED_TERM = 15  # besides its entries
+ENTRIES_PER_UNIT = 300
 TABLE_OF_COUNTS = 150  # listed by CP-SAT and weighed by the kernel, besides its slots
 TABLE_SLOT = 1
 SUMMAND = 100  # finding a plan for one part of an expectation

@@ -61,6 +61,9 @@ class Model:
         fields = f"vars: {variables} coeffs: {coefficients} domain: {_domain(within)}"
         self._add(f"{guard}linear {{ {fields} }}")
 
+    def clause(self, literals: Iterable[int]) -> None:
+        self._add(f"bool_or {{ literals: {_text(literals)} }}")
+
     def all_different(self, variables: Iterable[int]) -> None:
         self._add(f"all_diff {{ exprs: [{', '.join(map(_expression, variables))}] }}")
 
@@ -69,10 +72,10 @@ class Model:
         self._add(f"table {{ exprs: [{columns}] values: {_text(x for r in rows for x in r)} }}")
 
     def equate(self, target: int, operation: str, variables: Iterable[int]) -> None:
-        """The target is the "min", the "max" or the "product" of the variables."""
+        """The target is the "min" or the "max" of the variables, or their "*", "//" or "%"."""
         sign = -1 if operation == "min" else 1
         parts = ", ".join(_expression(variable, sign) for variable in variables)
-        kind = "int_prod" if operation == "product" else "lin_max"
+        kind = {"*": "int_prod", "//": "int_div", "%": "int_mod"}.get(operation, "lin_max")
         self._add(f"{kind} {{ target {_expression(target, sign)} exprs: [{parts}] }}")
 
     def minimise(self, coefficient: int, variable: int) -> None:
@@ -93,6 +96,15 @@ def solve(model: Model, effort: Effort) -> Solution | None:
     while not _finished(response, effort):
         response = next(attempts)
     return tuple(response.solution) if response.status.name == "OPTIMAL" else None
+
+
+def improvements(model: Model, effort: Effort) -> Iterator[Solution]:
+    """The best solution of each attempt that finds one. The last is optimal."""
+    for response in _attempts(model, effort, ""):
+        if response.status.name in ("FEASIBLE", "OPTIMAL"):
+            yield tuple(response.solution)
+        if _finished(response, effort):
+            return
 
 
 def solutions(model: Model, shown: Sequence[int], limit: int, effort: Effort) -> list[Solution]:

@@ -5,17 +5,23 @@ from __future__ import annotations
 import itertools
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from types import TracebackType
 from typing import IO
 
 from verifier.compile.cnf import Cnf
 from verifier.engines.engine import Effort
+from verifier.language.values import INF
 
 SOLVER = "CaDiCaL 1.9.5"
 _SLICE = 3_000  # conflicts between looks at the budget
+_USUAL_CONFLICT = 100  # its cost, with the propagations that lead to it
 _CUT_SHORT = "the solver's proof was cut short; make room in the temporary folder, or set TMPDIR"
+
+
+class Undecided(Exception):
+    """The solver has run out of patience. It may be asked again."""
 
 
 class Sat:
@@ -45,23 +51,26 @@ class Sat:
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self._cleanup.close()
 
-    def solve(self) -> frozenset[int] | None:
-        """The true literals of a model, or None if there is no model."""
+    def solve(self, assumed: Sequence[int] = (), patience: float = INF) -> frozenset[int] | None:
+        """The true literals of a model, or None if there is no model. Raises Undecided if that
+        takes more effort than `patience`."""
         self.effort.spend(3 * (len(self.cnf.clauses) - self._loaded) + self.cnf.variables // 4)
         self._solver.append_formula(self.cnf.clauses[self._loaded :])
         self._loaded = len(self.cnf.clauses)
-        while (satisfiable := self._slice()) is None:
+        end = self._work() + patience
+        while (satisfiable := self._slice(assumed, end)) is None:
             self.effort.spend(0)
         if not satisfiable:
             return None
         true = {literal for literal in self._solver.get_model() if literal > 0}
         return frozenset(v if v in true else -v for v in range(1, self.cnf.variables + 1))
 
-    def _slice(self) -> bool | None:
-        before = self._work()
-        self._solver.conf_budget(_SLICE)
+    def _slice(self, assumed: Sequence[int], end: float) -> bool | None:
+        if (before := self._work()) >= end:
+            raise Undecided
+        self._solver.conf_budget(int(min(_SLICE, 1 + (end - before) / _USUAL_CONFLICT)))
         # Not `solve`, which reports an exhausted budget as "unsatisfiable".
-        satisfiable: bool | None = self._solver.solve_limited()
+        satisfiable: bool | None = self._solver.solve_limited(assumed)
         self.effort.spent += self._work() - before  # an answer is kept, whatever it has cost
         return satisfiable
 
@@ -123,18 +132,17 @@ def _renumbered(trace: Iterable[bytes], inputs: int) -> str:
                 break
     else:
         raise OSError(_CUT_SHORT)
-    needed = {last}
-    for name in reversed(steps):
-        if name in needed:
-            needed.update(steps[name][1].split())
     unused = (name for n in itertools.count(1) if (name := b"%d" % n) not in steps)
-    kept = [name for name in steps if name in needed]
-    every = itertools.chain(itertools.islice(unused, inputs), kept)
+    every = itertools.chain(itertools.islice(unused, inputs), steps)
     new = {name: b"%d" % n for n, name in enumerate(every, 1)}
-    if not needed <= new.keys():  # room was found again, after some steps had been lost
-        raise OSError(_CUT_SHORT)
-    lines = (
-        b" ".join([new[name] + steps[name][0], b"0", *map(new.__getitem__, steps[name][1].split())])
-        for name in kept
-    )
-    return b"".join(line + b" 0\n" for line in lines).decode()
+    needed, lines = {new[last]}, [b""]
+    while steps:
+        name, (literals, hints) = steps.popitem()
+        if new[name] in needed:
+            try:
+                cited = list(map(new.__getitem__, hints.split()))
+            except KeyError:  # room was found again, after some steps had been lost
+                raise OSError(_CUT_SHORT) from None
+            needed.update(cited)
+            lines.append(b" ".join([new[name] + literals, b"0", *cited, b"0"]))
+    return b"\n".join(reversed(lines)).decode()

@@ -5,37 +5,54 @@ literals false: each hinted clause in turn must then have at most one literal th
 which is thereby forced, and the last must have none. So every model of the earlier clauses
 satisfies the new one, and once the empty clause is added there can be no model at all.
 
-Only these steps (reverse unit propagation) are accepted; RAT steps are not.
+Only these steps (reverse unit propagation) are accepted; RAT steps and new variables are not.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from verifier.kernel.evidence import Rejected, require
 
+Clause = Sequence[int]
 
-def check_refutation(formula: Sequence[Sequence[int]], proof: str) -> None:
-    clauses = dict(enumerate(formula, 1))
-    for line in proof.splitlines():
-        words = line.split()
-        if words[1] == "d":  # keeping a deleted clause is sound, and costs only memory
+
+def check_refutation(formula: Sequence[Clause], proof: str) -> None:
+    clauses = {str(name): clause for name, clause in enumerate(formula, 1)}
+    last = max(map(abs, chain.from_iterable(formula)), default=0)
+    literals = {str(literal): literal for literal in range(-last, last + 1)}
+    false_in = [0] * len(
+        literals
+    )  # the last step in which each literal was; -x counts from the end
+    for step, line in enumerate(proof.splitlines(), 1):
+        name, *words = line.split()
+        if words[0] == "d":  # keeping a deleted clause is sound, and costs only memory
             continue
-        name, *numbers = map(int, words)
-        end = numbers.index(0)
-        lemma, hints = numbers[:end], numbers[end + 1 : -1]
-        require(numbers[-1] == 0 and _propagates(clauses, lemma, hints), f"LRAT step {name} fails")
+        end = words.index("0")
+        lemma = tuple(map(literals.__getitem__, words[:end]))
+        hints = map(clauses.__getitem__, words[end + 1 : -1])
+        require(
+            words[-1] == "0" and _propagates(lemma, hints, false_in, step),
+            f"LRAT step {name} fails",
+        )
         if not lemma:
             return
         clauses[name] = lemma
     raise Rejected("the LRAT proof never reaches the empty clause")
 
 
-def _propagates(clauses: dict[int, Sequence[int]], lemma: list[int], hints: list[int]) -> bool:
-    false = set(lemma)
+def _propagates(lemma: Clause, hints: Iterable[Clause], false_in: list[int], step: int) -> bool:
+    for literal in lemma:
+        false_in[literal] = step
     for hint in hints:
-        open_literals = set(clauses[hint]) - false
-        if len(open_literals) != 1:
-            return not open_literals
-        false.add(-open_literals.pop())
+        forced = 0
+        for literal in hint:
+            if false_in[literal] != step:
+                if forced:
+                    return False
+                forced = literal
+        if not forced:
+            return True
+        false_in[-forced] = step
     return False

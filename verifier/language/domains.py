@@ -173,6 +173,15 @@ def place_in(domain: Domain, value: Value) -> Value:
     return (domain.values if isinstance(domain, Listed) else domain.listed).index(value)
 
 
+def slot_size(domain: Domain) -> int:
+    """How many values each place of one of its members can have, or 2 for the members of sets."""
+    while isinstance(domain, Array):
+        domain = domain.element
+    if isinstance(domain, Permutations):
+        return len(domain.pool)
+    return 2 if isinstance(domain, Subsets) else domain.size
+
+
 def combined(domains: Sequence[Domain]) -> Iterator[tuple[Value, ...]]:
     """`itertools.product`, without listing any large domain."""
     if not all(domains):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Hashable, Iterable, Sequence
 
 from verifier.compile.cnf import FALSE, TRUE, Cnf
 
 Cube = Sequence[int]  # literals that all hold
+_CERTAIN = frozenset([TRUE])
 
 
 class Gates(Cnf):
@@ -21,7 +23,7 @@ class Gates(Cnf):
         earlier definitions, exactly one of the two must apply."""
         sides = [[cube for cube in side if FALSE not in cube] for side in (on, off)]
         for sign, cubes in zip((1, -1), sides):
-            if any(cube.count(TRUE) == len(cube) for cube in cubes):
+            if any(map(_CERTAIN.issuperset, cubes)):
                 return sign * TRUE
         for sign, cubes in zip((1, -1), sides):
             if len(cubes) < 2:
@@ -29,7 +31,7 @@ class Gates(Cnf):
         gate = self.fresh()
         for head, cubes in zip((gate, -gate), sides):
             for cube in cubes:
-                self.add(head, *[-literal for literal in cube])
+                self.add(head, *map(operator.neg, cube))
         return gate
 
     def _once(self, key: Hashable, on: Iterable[Cube], off: Iterable[Cube]) -> int:

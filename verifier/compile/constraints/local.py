@@ -13,7 +13,7 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
 from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
-from verifier.compile.version2 import LOCAL_ROWS, LOCAL_VARIABLES
+from verifier.compile.version2 import LOCAL_ROWS
 from verifier.compile.wide import WideGraph
 from verifier.language.values import INF, Value
 
@@ -31,7 +31,7 @@ class Tables:
                 read = {x for argument in term.args for x in self.variables[argument]}
                 read = {term} if term.op == "var" else read
                 rows = math.prod(len(x.values) if x.values else INF for x in read)
-                if len(read) <= LOCAL_VARIABLES and rows <= LOCAL_ROWS:
+                if len(read) < len(LOCAL_ROWS) and rows <= LOCAL_ROWS[len(read)]:
                     self.variables[term] = tuple(sorted(read, key=lambda x: x.index))
 
     def column(self, root: Term) -> tuple[Value, ...]:
@@ -60,9 +60,8 @@ def as_cases(graph: WideGraph, constraints: Sequence[Term]) -> dict[Term, Condit
     pending, seen = list(reversed(constraints)), set(constraints)
     while pending:
         term = pending.pop()
-        on_two = len(tables.variables.get(term, ())) <= 2
-        if term in spelt_out or (term in whole and is_inequation(term) and on_two):
-            continue  # such inequations are left for `distinct`
+        if term in spelt_out or (term in whole and _is_for_a_clique(term)):
+            continue
         if term.boolean and term in tables.variables and not _is_threshold(term):
             cases = _written(graph, tables.variables[term], tables.column(term), term in whole)
             if cases is not None:
@@ -75,6 +74,10 @@ def as_cases(graph: WideGraph, constraints: Sequence[Term]) -> dict[Term, Condit
 
 def is_inequation(term: Term) -> bool:
     return term.op == "not" and term.args[0].op == "eq"
+
+
+def _is_for_a_clique(term: Term) -> bool:
+    return is_inequation(term) and all(base_of(x).op in ("var", "sum") for x in term.args[0].args)
 
 
 def _spelt_out(constraints: Sequence[Term]) -> set[Term]:

@@ -39,6 +39,11 @@ class Problem:
         left = (x for x in self.stand_ins.values() if isinstance(x, Term))
         self.variables: list[Term] = list(dict.fromkeys(left))
 
+    @property
+    def is_refuted(self) -> bool:
+        """Whether narrowing alone has shown that there is no solution."""
+        return not all(isinstance(constraint, Term) for constraint in self.constraints)
+
     def rewritten(self, x: Scalar) -> Scalar:
         """A term of the old variables as one of the new, equal to it in every solution."""
         changes = {old: new for old, new in self.stand_ins.items() if old is not new}
@@ -63,7 +68,7 @@ class Problem:
 
     def _restate(self, conditions: Iterable[Condition]) -> None:
         self.constraints = conjuncts(self.graph.all(conditions))
-        if not all(isinstance(constraint, Term) for constraint in self.constraints):
+        if self.is_refuted:
             raise Contradiction
 
     def _replace(self, changes: Mapping[Term, Scalar], more: Sequence[Condition] = ()) -> None:

@@ -75,6 +75,10 @@ class Views:
                 self._met.add(term)
         return self._literals[condition]
 
+    def known(self, conditions: Sequence[Term]) -> list[int]:
+        """The literals of those that already have one. Nothing is written."""
+        return [self._literals[x] for x in conditions if x in self._literals]
+
     def _condition(self, term: Term) -> int:
         args = term.args
         match term.op:
@@ -84,6 +88,10 @@ class Views:
                 return self.gates.all(map(self.literal, args))
             case "min" | "max":
                 return self._extreme(term, 1)
+            case "map":
+                return self._row(
+                    args, (), list(itertools.compress(args[0].values or (), term.data))
+                )
             case "between" if term.data[0] == term.data[1]:
                 return self.equals(args[0], term.data[0])
             case "between":
@@ -161,10 +169,9 @@ class Views:
         return pairs
 
     def _coincidence(self, two: Sequence[Term], weights: Sequence[int], total: int) -> int:
-        """Given this literal, either term's value fixes the other's."""
+        """Given this literal, the first term's value fixes the second's."""
         pairs = self.meetings(two, weights, total)
-        mirrored = self.meetings(two[::-1], weights[::-1], total)
-        return self.gates.define(pairs, [(x, -y) for x, y in (*pairs, *mirrored)])
+        return self.gates.define(pairs, [(x, -y) for x, y in pairs])
 
     def _branches(self, x: Term, view: Callable[[Term], T], choose: Callable[[int, T, T], T]) -> T:
         """A view of a choice. A long chain of them is walked, not recursed into."""

@@ -9,7 +9,7 @@ from verifier.compile.circuit import Circuit
 from verifier.compile.cnf import Cnf
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import kind_of, never
-from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported
+from verifier.compile.terms import Condition, Graph, Scalar, Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
@@ -81,11 +81,6 @@ class Clauses:
 
     def exclude(self, state: State) -> None:
         self.cnf.add(*(-cases[held] for cases, held in zip(self._slots, self.rules.encode(state))))
-
-    def state(self, model: frozenset[int]) -> State:
-        slots = self.rules.slots
-        held = [self.circuit.value(s, model) if isinstance(s, Term) else s for s in slots]
-        return self.rules.decode(held)
 
 
 def none_better(question: Question, value: Value) -> Clauses:

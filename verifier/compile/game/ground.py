@@ -11,7 +11,7 @@ from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic, kind_of, never
 from verifier.compile.terms import Condition, Scalar, Term, Unsupported, values_of
 from verifier.compile.version1 import TABLE_LIMIT
-from verifier.language.domains import Array, Permutations, Subsets
+from verifier.language.domains import slot_size
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.tree import Node
@@ -59,15 +59,6 @@ def ground_game(instance: Instance) -> Ground:
     rules = compiled_rules(instance)
     players = (1, 2) if tells_players_apart(instance.puzzle) else (1,)
     return Ground(rules, [_side(rules, player) for player in players], instance.puzzle.stuck)
-
-
-def slot_size(domain: Domain) -> int:
-    """How many values each variable of the domain's compiled form can have."""
-    while isinstance(domain, Array):
-        domain = domain.element
-    if isinstance(domain, Permutations):
-        return len(domain.pool)
-    return 2 if isinstance(domain, Subsets) else domain.size
 
 
 def _side(rules: CompiledRules, player: int) -> Side:

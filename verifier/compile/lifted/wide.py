@@ -21,9 +21,9 @@ from verifier.compile.symbolic import (
     is_plain,
     kind_of,
 )
-from verifier.compile.terms import Condition, Term, Unsupported, integer_bounds, values_of
-from verifier.compile.version2 import HIGHEST_POWER
-from verifier.compile.wide import ARITHMETIC, WideGraph
+from verifier.compile.terms import Condition, Term, integer_bounds, values_of
+from verifier.compile.version2 import HIGHEST_POWER, SET_VALUES
+from verifier.compile.wide import ARITHMETIC, WideGraph, count_of
 from verifier.language.domains import span_of
 from verifier.language.values import INF, Value, items
 
@@ -48,14 +48,14 @@ class SymbolicRange(SymbolicList):
 
 
 class UnlistedSet(SymbolicSet):
-    """The set of some entries whose values are too many to list."""
+    """The set of a few entries that have many values. Those are listed only if they must be."""
 
-    def __init__(self, source: Sequence[Entry]) -> None:
-        self.source = source
+    def __init__(self, on: Lifted, source: Sequence[Entry]) -> None:
+        self._on, self.source = on, source
 
-    @property
+    @cached_property
     def members(self) -> dict[Value, Condition]:  # type: ignore[override]
-        raise Unsupported("an item of a set can take too many values to be listed")
+        return self._on.members(SymbolicList(self.source))
 
 
 class WideLifted(Lifted):
@@ -163,7 +163,9 @@ def _set(on: WideLifted, collection: Symbolic) -> Symbolic:
     if not isinstance(collection, SymbolicList):
         return NotImplemented
     entries = on.bag(collection)
-    return NotImplemented if _are_listed(on, entries) else UnlistedSet(entries)
+    most = max((count_of(on.pack(item)) for _, item in entries), default=0)
+    few = most <= max(SET_VALUES, 2 * len(entries))
+    return NotImplemented if few and _are_listed(on, entries) else UnlistedSet(on, entries)
 
 
 def _are_listed(on: Lifted, entries: Sequence[Entry]) -> bool:

@@ -2,41 +2,112 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
+from verifier.engines import costs
 from verifier.engines.counting import enumeration
+from verifier.engines.counting.board import Board
 from verifier.engines.engine import SECOND, Effort, Engine, Solution
 from verifier.kernel.proofs import RULES
+from verifier.language import limits
+from verifier.language.domains import slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
+from verifier.language.tree import Node
+from verifier.model.tallies import space
+
+Solve = Callable[[Question, Effort], Solution]
+_FINDS_ONE = ("possible", "minimum", "maximum")
+_FEW = 10_000  # states, beyond which the length of the question is worth pricing
+_MODEST = 10**8
 
 
 def engines(question: Question) -> list[Engine]:
-    finds_one = question.name in ("possible", "minimum", "maximum")
-    # Chances and means are seldom about so few states that a solver could list them.
-    solvers, sweeps = (2, 2) if finds_one or question.name == "count" else (1, 8)
-    cells = _compiled("cpsat", "cells", "tables.solve", 2, trial=SECOND // 10)
-    sweep = _compiled("search", "sweep", "sweeping.solve", sweeps)
-    cpsat = _compiled("cpsat", "solutions", "arrangements.by_cpsat", solvers)
-    sat = _compiled("sat", "solutions", "arrangements.by_sat", solvers)
+    board = Board()
+    sat = partial(_compiled, "sat", "solutions", partial(_late, "arrangements.by_sat", board=board))
+    cpsat = partial(
+        _compiled, "cpsat", "solutions", partial(_late, "arrangements.by_cpsat", board=board)
+    )
+    cells = partial(_compiled, "cpsat", "cells", partial(_dealt, "tables.solve"))
+    sweep = partial(_compiled, "search", "sweep", partial(_dealt, "sweeping.solve"))
+    scan = partial(_compiled, "search", "scan", partial(_late, "scanning.solve"))
+    # Each has its trial in tenths of a second, and then its share. A scan is sure to end soon if
+    # the space is modest.
+    modest = space(question) <= _MODEST
+    if question.name in _FINDS_ONE:
+        first = [sat(3, 6), scan(10, 12)] if modest else [sat(10, 24), scan(1, 1)]
+        racers = [*first, cpsat(1, 1), sweep(1, 1), cells(1, 0.5)]
+    elif question.name == "count":
+        racers = [
+            cells(1, 1),
+            sweep(1, 4),
+            sat(4, 6),
+            scan(*((10, 6) if modest else (1, 1))),
+            cpsat(2, 1),
+        ]
+    else:  # chances and means are seldom about so few states that a solver could list them
+        racers = [cells(1, 2), sweep(16, 8), scan(2, 4 if modest else 1), sat(2, 1), cpsat(2, 1)]
     # Enumeration trusts least and is sure to end. It pays in advance: so it goes first if it is
-    # cheap, and otherwise once the others have been given about a quarter of its cost.
-    share = 4 * (sweeps + 2 * solvers)
-    listing = Engine("search", enumeration.solve, SECOND // 5, share, "enumeration")
-    return [listing, cells, *([cpsat, sweep, sat] if finds_one else [sweep, sat, cpsat])]
+    # cheap, and otherwise once the others have been given about as much as it costs.
+    share = sum(engine.share for engine in racers)
+    return [Engine("search", _enumerate, SECOND // 5, share, "enumeration"), *racers]
 
 
-def _compiled(name: str, method: str, solver: str, share: int, trial: int = 0) -> Engine:
-    return Engine(name, partial(_solve, solver), trial or share * SECOND // 5, share, method)
+def _compiled(name: str, method: str, solve: Solve, tenths: int, share: float) -> Engine:
+    def at_its_level(question: Question, effort: Effort) -> Solution:
+        gives_a_witness = question.name == "possible" and method != "cells"
+        if effort.require == RULES and not gives_a_witness:
+            raise Unsupported('it has evidence only at the level "compiled", not "rules"')
+        return solve(question, effort)
+
+    return Engine(name, at_its_level, tenths * SECOND // 10, share, method)
 
 
-def _solve(solver: str, question: Question, effort: Effort) -> Solution:
+def _enumerate(question: Question, effort: Effort) -> Solution:
+    """A long question costs more in each state."""
+    if _FEW < (size := space(question)) <= enumeration.LIMIT:
+        effort.spend(enumeration.cost(question))  # so that it compiles only if it is needed
+        effort.spend(size * _length(question) // costs.TERMS_PER_UNIT)
+    return enumeration.solve(question, effort)
+
+
+def _length(question: Question) -> int:
+    from verifier.compile.counting.problems import Sought
+    from verifier.compile.terms import cone
+
+    with suppress(Unsupported):
+        sought = Sought(question)
+        return len(cone([sought.given, sought.value]))
+    return 0
+
+
+def _dealt(solver: str, question: Question, effort: Effort) -> Solution:
+    """These tabulate each slot's values before they can first be paused, so they pay in advance."""
+    values = max(map(slot_size, question.instance.start_domains), default=0)
+    if values > limits.ITEMS:
+        raise Unsupported("a variable has too many values to tabulate")
+    formulas = [formula.node for formula in question.arguments.values()]
+    dear = question.name in _FINDS_ONE or _sorts(
+        [*formulas, *question.instance.puzzle.rules.values()]
+    )
+    effort.spend(costs.DEALT_VALUE * values + (costs.DEALT_PAIR * values**2 if dear else 0))
+    return _late(solver, question, effort)
+
+
+def _sorts(nodes: list[Node]) -> bool:
+    seen = set(nodes)
+    for node in nodes:
+        nodes += [part for part in node.parts if part not in seen]
+        seen.update(node.parts)
+    return any(node.op == "apply" and node.data[0] == "sorted" for node in nodes)
+
+
+def _late(solver: str, question: Question, effort: Effort, **shared: Board) -> Solution:
     """Imported at its first turn, since most questions are settled before all have had one."""
     module, function = solver.split(".")
-    gives_a_witness = question.name == "possible" and module != "tables"
-    if effort.require == RULES and not gives_a_witness:
-        raise Unsupported('it has evidence only at the level "compiled", not "rules"')
     solve = getattr(import_module(f"{__name__}.{module}"), function)
-    found: Solution = solve(question, effort)
+    found: Solution = solve(question, effort, **shared)
     return found

@@ -4,171 +4,227 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 
-from verifier.compile.counting.question import Clauses, none_better, none_unlisted
+from verifier.compile.constraints.problem import Problem
+from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.shared import dealt_of
-from verifier.compile.terms import Condition, Term, Unsupported, cone, evaluate
-from verifier.engines import cpsat, sat
-from verifier.engines.counting.linear import Linear
+from verifier.compile.symbolic import never
+from verifier.compile.terms import cone
+from verifier.compile.version2 import ENCODING
+from verifier.engines import costs, cpsat
+from verifier.engines.constraints import LIST_LIMIT, Search, require_few
+from verifier.engines.counting.board import Board, Superseded
 from verifier.engines.engine import Effort, Solution, Unchecked
-from verifier.kernel.proofs.counting import AllSolutions, BestState, Evidence, Witness
+from verifier.engines.linear import Linear
+from verifier.engines.optimising import Approach, Objective
+from verifier.kernel.proofs.counting import AllSolutions, BestState, Witness
+from verifier.language.domains import Permutations
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
-from verifier.language.values import Value
-from verifier.model.tallies import space
+from verifier.language.values import Value, brief
+from verifier.model.tallies import value_at
 
-LIST_LIMIT = 20_000
-_STATE_COST = 300
+Ask = Callable[[Sought], Problem]
+_SMALL_DECK = 16
 _EXTREMES = {"minimum": 1, "maximum": -1}
 
 
-def by_sat(question: Question, effort: Effort) -> Solution:
-    return _Sat(question, effort).solve()
+def by_sat(question: Question, effort: Effort, board: Board | None = None) -> Solution:
+    board = board or Board()
+    board.sat_is_running = True
+    try:
+        return _Sat(question, effort, board).solve()
+    finally:
+        board.sat_is_running = False
 
 
-def by_cpsat(question: Question, effort: Effort) -> Solution:
-    return _CpSat(question, effort).solve()
+def by_cpsat(question: Question, effort: Effort, board: Board | None = None) -> Solution:
+    return _CpSat(question, effort, board or Board()).solve()
 
 
-class _Search:
-    """Each of the three searches may stop at a state in which an expression fails."""
-
-    def __init__(self, question: Question, effort: Effort) -> None:
+class _Sat:
+    def __init__(self, question: Question, effort: Effort, board: Board) -> None:
         if question.name != "possible" and question.name not in _EXTREMES:
             _require_few_lookalikes(question)
-        self.question, self.effort = question, effort
-        self.compiled = compiled = dealt_of(question).compiled
-        terms = cone([compiled.fails, compiled.given, compiled.value])
-        slots = [x for x in compiled.rules.slots if isinstance(x, Term)]
-        inputs = [*slots, *(x for term in terms for x in term.args)]
-        effort.spend(sum(10 + len(x.values or ()) for x in inputs))
+        self.question, self.effort, self.board = question, effort, board
+        self._symmetric = True  # until one bound on the value has been seen to leave no symmetry
         self.model: dict[str, int | str] = {}
-
-    def one(self, condition: Condition) -> State | None:
-        raise NotImplementedError
-
-    def best(self) -> State | None:
-        raise NotImplementedError
-
-    def every(self, condition: Condition) -> list[State]:
-        raise NotImplementedError
+        self.sought, self._is_fresh = self._compiled(), True
 
     def solve(self) -> Solution:
-        return Solution(self._evidence(), self.model)
+        no_failure = self._failure()
+        if isinstance(no_failure, Witness):
+            return Solution(no_failure, self.model)
+        evidence = self._extreme() if self.question.name in _EXTREMES else self._list()
+        if not isinstance(evidence, Witness):
+            evidence = replace(evidence, encoding=ENCODING, no_failure=no_failure)
+        return Solution(evidence, self.model)
 
-    def _evidence(self) -> Evidence:
-        compiled, name = self.compiled, self.question.name
-        if compiled.fails is not False and (state := self.one(compiled.fails)) is not None:
-            return Witness(state)
-        if name in _EXTREMES:
-            if (state := self.best()) is None:
-                return self._complete([])
+    def _compiled(self) -> Sought:
+        sought = Sought(self.question)
+        terms = cone([sought.fails, sought.given, sought.value])
+        self.effort.spend(costs.COMPILED_TERM * len(terms))
+        return sought
+
+    def _problem(self, ask: Ask) -> Problem:
+        """Of a fresh compilation, as the kernel's will be. That is `sought` from now on."""
+        self.sought, self._is_fresh = self.sought if self._is_fresh else self._compiled(), False
+        return ask(self.sought)
+
+    def _failure(self) -> Witness | str:
+        """A state in which an expression fails, or else any proof that none does."""
+        if never(self.sought.fails):
+            return ""
+        with Search(self._problem(Sought.failing), self.effort, symmetric=False) as search:
+            solution = search.one()
+            return search.refutation() if solution is None else Witness(self.sought.state(solution))
+
+    def _note(self, search: Search) -> None:
+        self.model = search.describe() | self.model
+
+    # Lists
+
+    def _list(self) -> Witness | AllSolutions:
+        if self.question.name == "possible":
+            found = self._one(Sought.to_be_listed)
+        else:
+            found = self._every(self._problem(Sought.to_be_listed))
+        if isinstance(found, Witness) or found.states or self.sought.listed() is True:
+            return found
+        # One state that counts for nothing shows that the givens can be met.
+        with self.effort.unexhibited():
+            some = self._one(Sought.meeting_the_givens)
+        return replace(found, states=(some.state,)) if isinstance(some, Witness) else some
+
+    def _one(self, ask: Ask) -> Witness | AllSolutions:
+        """A solution, or else the empty list of them."""
+        with Search(self._problem(ask), self.effort) as search:
+            solution = search.one()
+            self.model = self.model or search.describe()
+            if solution is None:
+                return AllSolutions((), search.refutation(), symmetries=search.symmetries)
+            search.exhibit()
+            return Witness(self.sought.state(solution))
+
+    def _every(self, problem: Problem) -> AllSolutions:
+        with Search(problem, self.effort) as search:
+            return self._completed(search)
+
+    def _completed(self, search: Search) -> AllSolutions:
+        states = tuple(map(self.sought.state, search.every()))
+        self._note(search)
+        return AllSolutions(states, search.refutation(), symmetries=search.symmetries)
+
+    # Extremes
+
+    def _extreme(self) -> AllSolutions | BestState:
+        whole = self._problem(Sought.meeting_the_givens)
+        scout = self.sought  # later compilations are kept for proofs
+        scout.beats(0)  # refuses values that are not numbers
+        approach = Approach(self._objective(), whole, scout.better_than, self.effort)
+
+        def look_again(current: Problem) -> None:
+            if solution := approach.second_look(current):
+                self._offer(scout.state(solution))
+
+        if solution := approach.first_look(whole):
+            self._offer(scout.state(solution))
+        return self._proved_best(look_again)
+
+    def _objective(self) -> Objective:
+        return Objective(self.sought.value, _EXTREMES[self.question.name], self.sought.beats)
+
+    def _offer(self, state: State) -> None:
+        value = value_at(self.question, state)
+        if self.board.offer(state, _EXTREMES[self.question.name] * value):
             self.effort.progress(Witness(state))
-            value = self.value(state)
-            try:
-                return BestState(state, self._refute(none_better(self.question, value)))
-            except Unsupported:
-                raise Unchecked(value) from None
-        wanted = compiled.graph.all([compiled.given, compiled.listed()])
-        if name == "possible" and (state := self.one(wanted)) is not None:
-            return Witness(state)
-        states = [] if name == "possible" else self.every(wanted)
-        if not states and (state := self.one(compiled.given)) is not None:
-            states = [state]  # it counts for nothing, but shows that the givens can be met
-        return self._complete(states)
+            self.effort.reached = f"the best value so far is {brief(value)}"
 
-    def value(self, state: State) -> Value:
-        return evaluate([self.compiled.value], self.compiled.rules.assignment(state))[0]
+    def _proved_best(self, meanwhile: Callable[[Problem], None]) -> AllSolutions | BestState:
+        while True:
+            with suppress(Superseded):
+                return self._none_beats(self.board.best, meanwhile)
 
-    def _complete(self, states: list[State]) -> Evidence:
-        proof = self._refute(none_unlisted(self.question, states))
-        return AllSolutions(tuple(states), proof)
+    def _none_beats(
+        self, best: State | None, meanwhile: Callable[[Problem], None]
+    ) -> AllSolutions | BestState:
+        """The refutation is tried inside the best value so far, where the clauses are fewer."""
+        problem = self._problem(_beating(None if best is None else value_at(self.question, best)))
 
-    def _refute(self, clauses: Clauses) -> str:
-        proof = sat.decide(clauses.cnf, self.effort)
-        if not isinstance(proof, str):
-            raise Unsupported("the solver overlooked a state")
-        self.model |= {"clauses": len(clauses.cnf.clauses)}
-        return proof
+        def watch() -> None:
+            meanwhile(problem)
+            if self.board.best is not best:
+                raise Superseded
 
-
-class _Sat(_Search):
-    def _clauses(self, condition: Condition) -> Clauses:
-        clauses = Clauses(self.compiled, condition)
-        self.model = self.model or sat.describe(clauses.cnf)
-        return clauses
-
-    def one(self, condition: Condition) -> State | None:
-        clauses = self._clauses(condition)
-        with sat.Sat(clauses.cnf, self.effort, with_proof=False) as solver:
-            if (model := solver.solve()) is None:
-                return None
-            solver.exhibit()
-            return clauses.state(model)
-
-    def best(self) -> State | None:
-        clauses, state = self._clauses(self.compiled.given), None
-        with sat.Sat(clauses.cnf, self.effort, with_proof=False) as solver:
-            while (model := solver.solve()) is not None:
-                state = clauses.state(model)
-                clauses.require(self.compiled.beats(self.value(state)))
-                self.effort.progress(Witness(state))
-                self.effort.spend(_STATE_COST)
-        return state
-
-    def every(self, condition: Condition) -> list[State]:
-        clauses, states = self._clauses(condition), []
-        with sat.Sat(clauses.cnf, self.effort, with_proof=False) as solver:
-            while (model := solver.solve()) is not None:
-                states.append(clauses.state(model))
-                clauses.exclude(states[-1])
-                self.effort.spend(_STATE_COST)
-                if len(states) > LIST_LIMIT:
-                    raise _too_many()
-        return states
-
-
-class _CpSat(_Search):
-    def _linear(self, condition: Condition) -> Linear:
-        linear = Linear(self.compiled, condition)
-        self.model = max(self.model, linear.model.describe(), key=lambda m: m.get("variables", 0))
-        return linear
-
-    def _solved(self, linear: Linear) -> State | None:
-        values = cpsat.solve(linear.model, self.effort)
-        return None if values is None else linear.state([values[v] for v in linear.shown])
-
-    def one(self, condition: Condition) -> State | None:
-        return self._solved(self._linear(condition))
-
-    def best(self) -> State | None:
-        self.compiled.beats(0)  # refuses values that are not numbers
-        linear = self._linear(self.compiled.given)
-        linear.optimise(self.compiled.value, _EXTREMES[self.question.name])
-        return self._solved(linear)
-
-    def every(self, condition: Condition) -> list[State]:
-        linear = self._linear(condition)
-        found = cpsat.solutions(linear.model, linear.shown, LIST_LIMIT, self.effort)
-        self.effort.spend(_STATE_COST * len(found))
-        return list(map(linear.state, found))
-
-
-def _too_many() -> Unsupported:
-    return Unsupported(f"there are more than {LIST_LIMIT:,} solutions to list")
+        with Search(problem, self.effort, watch, self._symmetric) as search:
+            if (solution := search.one()) is not None:
+                self._symmetric &= best is None or not search.is_rigid
+                self._offer(self.sought.state(self._objective().improved(search, solution)))
+                raise Superseded
+            self._note(search)
+            if best is None:
+                return AllSolutions((), search.refutation(), symmetries=search.symmetries)
+            return BestState(best, search.refutation(), symmetries=search.symmetries)
 
 
 def _require_few_lookalikes(question: Question) -> None:
-    """Refuses at once if every state is a solution, or any one has too many like it."""
-    dealt, lookalikes = dealt_of(question), 1
-    if dealt.compiled.given is dealt.compiled.listed() is True and space(question) > LIST_LIMIT:
-        raise _too_many()
-    for d, deal in enumerate(dealt.deals):
-        if deal.replace:
-            unmentioned = sum(not dealt.root.variables >> slot & 1 for slot in deal.slots)
-            lookalikes *= len(deal.items) ** unmentioned
-        elif len(deal.slots) == sum(deal.copies) and deal.repeats == 1:
-            sizes = Counter(dealt.leaders(d, dealt.root)).values()
-            lookalikes *= math.prod(map(math.factorial, sizes))
-    if lookalikes > LIST_LIMIT:
-        raise _too_many()
+    """Refuses at once if a whole deck is shuffled, and few of its cards are told apart."""
+    decks = (d for d in question.instance.start_domains if isinstance(d, Permutations))
+    if any(deck.length == len(deck.pool) > _SMALL_DECK for deck in decks):
+        dealt = dealt_of(question)
+        for d, deal in enumerate(dealt.deals):
+            if not deal.replace and len(deal.slots) == sum(deal.copies) and deal.repeats == 1:
+                sizes = Counter(dealt.leaders(d, dealt.root)).values()
+                require_few(math.prod(map(math.factorial, sizes)))
+
+
+def _beating(value: Value | None) -> Ask:
+    return Sought.meeting_the_givens if value is None else lambda sought: sought.better_than(value)
+
+
+class _CpSat(_Sat):
+    """CP-SAT finds the states. SAT must still prove whatever is said of all the others."""
+
+    def _linear(self, problem: Problem) -> Linear:
+        linear = Linear(problem)
+        self.effort.spend(costs.MODELLED_CONSTRAINT * len(linear.model.constraints))
+        self.model = max(self.model, linear.model.describe(), key=lambda m: m.get("variables", 0))
+        return linear
+
+    def _leave_the_proof_to_a_rival(self) -> None:
+        if self.board.sat_is_running:
+            raise Unsupported("it has left the proof to sat")
+
+    def _one(self, ask: Ask) -> Witness | AllSolutions:
+        linear = self._linear(self._problem(ask))
+        if (values := cpsat.solve(linear.model, self.effort)) is not None:
+            return Witness(self.sought.state(linear.solution(values)))
+        self._leave_the_proof_to_a_rival()
+        return super()._one(ask)
+
+    def _every(self, problem: Problem) -> AllSolutions:
+        self._leave_the_proof_to_a_rival()  # which costs as much as the list itself
+        linear = self._linear(problem)
+        found = cpsat.solutions(linear.model, linear.shown, LIST_LIMIT, self.effort)
+        with Search(problem, self.effort) as search:
+            for values in found:
+                search.exclude(linear.solution(values))
+            return self._completed(search)
+
+    def _extreme(self) -> AllSolutions | BestState:
+        linear = self._linear(self._problem(Sought.meeting_the_givens))
+        self.sought.beats(0)  # refuses values that are not numbers
+        linear.optimise(self.sought.value, _EXTREMES[self.question.name])
+        for values in cpsat.improvements(linear.model, self.effort):
+            self._offer(self.sought.state(linear.solution(values)))
+        self._leave_the_proof_to_a_rival()
+        try:
+            return self._proved_best(lambda problem: None)
+        except Unsupported:
+            if self.board.best is None:
+                raise
+            raise Unchecked(value_at(self.question, self.board.best)) from None

@@ -8,9 +8,10 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from verifier.compile.game.ground import compiled_rules, slot_size
+from verifier.compile.game.ground import compiled_rules
 from verifier.compile.terms import cone
 from verifier.engines.engine import SECOND
+from verifier.language.domains import slot_size
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.tree import Node

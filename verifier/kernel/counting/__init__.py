@@ -15,6 +15,7 @@ from verifier.kernel.proofs.counting import (
     Enumeration,
     Evidence,
     Linearity,
+    ScannedTally,
     SweptTally,
     Witness,
 )
@@ -44,6 +45,10 @@ def check(question: Question, proof: Evidence) -> Value:
             from verifier.kernel.counting import sweeps
 
             return sweeps.check(question, proof)
+        case ScannedTally():
+            from verifier.kernel.counting import scans
+
+            return scans.check(question, proof)
     raise Rejected("this is not evidence about counting")
 
 

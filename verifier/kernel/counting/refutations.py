@@ -3,10 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
+from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.deals import multiplicity
-from verifier.compile.counting.question import Clauses, lists_events, none_better, none_unlisted
+from verifier.compile.counting.problems import Sought
+from verifier.compile.counting.question import (
+    CompiledQuestion,
+    lists_events,
+    none_better,
+    none_unlisted,
+)
+from verifier.compile.symbolic import never
+from verifier.compile.version2 import ENCODING
+from verifier.kernel.constraints import check_no_other
 from verifier.kernel.counting import number_at, value_of
 from verifier.kernel.counting.guard import Guard
 from verifier.kernel.evidence import require
@@ -17,8 +27,11 @@ from verifier.language.questions import Question
 from verifier.language.values import Value
 from verifier.model.tallies import Valueless, answer, space, tally_of
 
+Test = Callable[[Value], bool]
+
 
 def check(question: Question, proof: BestState | AllSolutions) -> Value:
+    require(proof.encoding in (1, ENCODING), "there is no such encoding")
     return _best(question, proof) if isinstance(proof, BestState) else _all(question, proof)
 
 
@@ -28,9 +41,15 @@ def _best(question: Question, proof: BestState) -> Value:
     def is_better(value: Value) -> bool:
         return bool(value < best if question.name == "minimum" else value > best)
 
-    clauses = none_better(question, best)
-    check_refutation(clauses.cnf.clauses, proof.lrat)
-    _guard(clauses, [proof.state], is_better, excluded=0)
+    if proof.encoding == 1:
+        clauses = none_better(question, best)
+        check_refutation(clauses.cnf.clauses, proof.lrat)
+        _guard(clauses.compiled, [proof.state], is_better).hold_clauses(
+            clauses, _or_fails(is_better), 0
+        )
+    else:
+        sought = Sought(question)
+        _check_problem(sought, sought.better_than(best), proof, {proof.state: best}, is_better)
     return best
 
 
@@ -40,30 +59,59 @@ def _all(question: Question, proof: AllSolutions) -> Value:
     An empty list says more: that no state meets the conditions.
     """
     states, domains = proof.states, question.instance.start_domains
-    require(len(set(states)) == len(states), "a state is listed twice")
+    values = {state: value_of(question, state) for state in states}
+    require(len(values) == len(states), "a state is listed twice")
     tally = tally_of(
-        (value_of(question, state), math.prod(map(multiplicity, domains, state)))
-        for state in states
+        (value, math.prod(map(multiplicity, domains, state))) for state, value in values.items()
     )
     only_events = bool(states) and lists_events(question)
-    clauses = none_unlisted(question, states)
-    check_refutation(clauses.cnf.clauses, proof.lrat)
-    _guard(clauses, states, lambda value: bool(value) or not only_events, excluded=len(states))
+
+    def matters(value: Value) -> bool:
+        return not only_events or bool(value)
+
+    if proof.encoding == 1:
+        clauses = none_unlisted(question, states)
+        check_refutation(clauses.cnf.clauses, proof.lrat)
+        _guard(clauses.compiled, states, matters).hold_clauses(
+            clauses, _or_fails(matters), len(states)
+        )
+    else:
+        sought = Sought(question)
+        problem = sought.to_be_listed() if states else sought.meeting_the_givens()
+        _check_problem(sought, problem, proof, values, matters)
     if only_events and question.name == "P":  # with no conditions, so all other states count too
         tally[False] = space(question) - tally.get(True, 0)
     return answer(question, tally)
 
 
-def _guard(
-    clauses: Clauses, named: Sequence[State], matters: Callable[[Value], bool], excluded: int
+def _check_problem(
+    sought: Sought,
+    problem: Problem,
+    proof: BestState | AllSolutions,
+    named: Mapping[State, Value],
+    matters: Test,
 ) -> None:
-    """The clauses seek a state that fails, or whose value matters. Their last few each exclude a
-    named state."""
+    """No state fails, and the problem, which asks for a value that matters, has only named ones."""
+    values = _guard(sought, list(named), matters).values
+    if not never(sought.fails):
+        failure = Sought(sought.question)
+        sample = [(failure.rules.assignment(state), False) for state in values]
+        check_no_other(failure.failing(), proof.no_failure, sample=sample)
+    assignment = sought.rules.assignment
+    solutions = [assignment(state) for state, value in named.items() if matters(value)]
+    sample = [(assignment(state), _or_fails(matters)(value)) for state, value in values.items()]
+    check_no_other(problem, proof.lrat, proof.symmetries, solutions, sample)
 
-    def is_sought(value: Value) -> bool:
-        return value is Valueless.FAILS or (value is not Valueless.EXCLUDED and matters(value))
 
-    guard, known = Guard(clauses.compiled, named), set(named)
+def _or_fails(matters: Test) -> Test:
+    return lambda value: (
+        value is Valueless.FAILS or (value is not Valueless.EXCLUDED and matters(value))
+    )
+
+
+def _guard(compiled: CompiledQuestion, named: Sequence[State], matters: Test) -> Guard:
+    """A state of the sample that fails, or whose value matters, must be one of those named."""
+    guard, known = Guard(compiled, named), set(named)
     for state, value in guard.values.items():
-        require(state in known or not is_sought(value), "the clauses overlook a state")
-    guard.hold_clauses(clauses, is_sought, excluded)
+        require(state in known or not _or_fails(matters)(value), "the clauses overlook a state")
+    return guard

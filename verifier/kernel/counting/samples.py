@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Sequence
 from random import Random
 
-from verifier.language.domains import Array, Listed, Permutations, Subsets
+from verifier.language.domains import Array, Listed, Permutations, Range, Subsets
 from verifier.language.instance import State
 from verifier.language.values import Domain, Value, items
 
@@ -30,6 +30,10 @@ def _member(domain: Domain, rng: Random) -> Value:
     match domain:
         case Listed():
             return rng.choice(domain.values)
+        case Range():  # numbers of every length, since the small ones often matter most
+            return domain.span[
+                rng.randrange(domain.size) >> rng.randrange(domain.size.bit_length())
+            ]
         case Array():
             return any_state([domain.element] * domain.length, rng)
         case Permutations():

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from verifier.kernel.proofs import Compiled, Proof, Recomputed
+from verifier.kernel.proofs.constraints import Symmetry
 from verifier.language.instance import State
 from verifier.language.values import Value
 
@@ -31,17 +32,27 @@ class Witness(Proof):
     state: State
 
 
+@dataclass(frozen=True, kw_only=True)
+class Refuted(Compiled):
+    """How the refuted clauses were written. In encoding 1 they also ask for a state that fails. In
+    encoding 2 they break the `symmetries`, and failure, if it is conceivable, is refuted apart."""
+
+    encoding: int = 1
+    symmetries: tuple[Symmetry, ...] = ()
+    no_failure: str = ""
+
+
 @dataclass(frozen=True)
-class BestState(Compiled):
-    """A state, and a refutation of the clauses that ask for a better or a failing one."""
+class BestState(Refuted):
+    """A state, and a refutation of the clauses that ask for a better one."""
 
     state: State
     lrat: str
 
 
 @dataclass(frozen=True)
-class AllSolutions(Compiled):
-    """States, and a refutation of the clauses that ask for one more, or for a failing one."""
+class AllSolutions(Refuted):
+    """States, and a refutation of the clauses that ask for one more."""
 
     states: tuple[State, ...]
     lrat: str
@@ -83,5 +94,15 @@ class Linearity(Recomputed):
     plans: tuple[ProposedPlan, ...]
 
 
-CompiledEvidence: TypeAlias = BestState | AllSolutions | CountTables | SweptTally | Linearity
+@dataclass(frozen=True)
+class ScannedTally(Recomputed):
+    """Go through the compiled states that matter. The example is one that meets the conditions; it
+    has the extreme value, or shows the event, wherever there is such a state."""
+
+    example: State
+
+
+CompiledEvidence: TypeAlias = (
+    BestState | AllSolutions | CountTables | SweptTally | Linearity | ScannedTally
+)
 Evidence: TypeAlias = Enumeration | Witness | CompiledEvidence

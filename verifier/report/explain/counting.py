@@ -23,6 +23,7 @@ from verifier.kernel.proofs.counting import (
     Evidence,
     Linearity,
     ProposedPlan,
+    ScannedTally,
     SweptTally,
     Witness,
     Zones,
@@ -57,6 +58,10 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
             blocks = _cells(question, evidence, value, room)
         case SweptTally():
             blocks = _sweep(question, evidence, value, room)
+        case ScannedTally():
+            blocks = [Text("Went through every state that the conditions leave possible.")]
+            if question.name in ("minimum", "maximum") or (question.name == "count" and value):
+                blocks.append(_example(question, evidence.example, value))
         case Linearity():
             blocks = _linearity(question, evidence, value, room)
     if isinstance(evidence, Enumeration | SweptTally) and evidence.example is not None:

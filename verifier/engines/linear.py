@@ -5,52 +5,58 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 
-from verifier.compile.counting.question import CompiledQuestion
-from verifier.compile.lifted.total import operation_of
-from verifier.compile.shapes import Shape
-from verifier.compile.terms import Condition, Scalar, Term, Unsupported, combinations_of, cone
+from verifier.compile.constraints.distinct import cliques
+from verifier.compile.constraints.local import is_inequation
+from verifier.compile.constraints.problem import Problem
+from verifier.compile.terms import Condition, Scalar, Term, Unsupported, cone, integer_bounds
 from verifier.engines.cpsat import Interval, Model
-from verifier.language.domains import Permutations
-from verifier.language.instance import State
 from verifier.language.values import Value, order
 
 
 class Linear:
-    """A model with one solution for each distinct state where a condition holds."""
+    """A model with one solution for each of a problem's. Its first variables are the `shown`."""
 
-    def __init__(self, compiled: CompiledQuestion, condition: Condition) -> None:
-        self.rules, self.model = compiled.rules, Model()
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.model = problem, Model()
         self._variables: dict[Term, int] = {}
         self._codes: dict[Term, dict[Value, int]] = {}
-        self._slots = [slot for slot in self.rules.slots if isinstance(slot, Term)]
-        self.shown = [self.variable(slot) for slot in self._slots]
-        for shape in self.rules.shapes:
-            self._require_valid(shape)
-        self.require(condition)
+        self.shown = list(map(self.variable, problem.variables))
+        for group in cliques(problem.constraints):
+            self._all_different(group)
+        for constraint in problem.constraints:
+            self._require(constraint)
 
-    def _require_valid(self, shape: Shape) -> None:
-        domain = shape.domain
-        if isinstance(domain, Permutations) and len(domain.copies) == len(domain.pool):
-            self.model.all_different(map(self.variable, shape.variables))
-        else:
-            self.require(shape.valid())
+    def _all_different(self, group: Sequence[Term]) -> None:
+        if all(term.bounds for term in group):
+            self.model.all_different(map(self.variable, group))
+            return
+        for pair in itertools.combinations(group, 2):
+            self.model.linear([(1, self.variable(self.problem.graph.equal(*pair)))], [(0, 0)])
 
-    def require(self, condition: Condition) -> None:
-        conjunction = isinstance(condition, Term) and condition.op == "and"
-        for part in condition.args if conjunction else [condition]:
-            self.model.linear([(1, self.variable(part))], [(1, 1)])
+    def _require(self, constraint: Condition) -> None:
+        is_term = isinstance(constraint, Term)
+        if is_term and constraint.op == "not" and constraint.args[0].op == "and":
+            self.model.clause([~self._literal(part) for part in constraint.args[0].args])
+        elif not (is_term and is_inequation(constraint)):  # each of those is in a clique
+            self.model.linear([(1, self.variable(constraint))], [(1, 1)])
+
+    def _literal(self, condition: Term) -> int:
+        return (
+            ~self.variable(condition.args[0]) if condition.op == "not" else self.variable(condition)
+        )
 
     def optimise(self, x: Scalar, sign: int) -> None:
         """Values are numbered in ascending order, so the number serves as well as the value."""
-        if isinstance(x, Term):
-            self.model.minimise(sign, self.variable(x))
+        if isinstance(objective := self.problem.rewritten(x), Term):
+            self.model.minimise(sign, self.variable(objective))
 
-    def state(self, shown: Sequence[int]) -> State:
+    def solution(self, numbers: Sequence[int]) -> dict[Term, Value]:
+        """From the numbers that the first variables hold."""
         held = {
-            slot: code if slot.bounds else list(self._codes[slot])[code]
-            for slot, code in zip(self._slots, shown)
+            x: number if x.bounds else list(self._codes[x])[number]
+            for x, number in zip(self.problem.variables, numbers)
         }
-        return self.rules.decode([held[s] if isinstance(s, Term) else s for s in self.rules.slots])
+        return self.problem.solution(held.__getitem__)
 
     def variable(self, x: Scalar) -> int:
         if not isinstance(x, Term):
@@ -102,10 +108,14 @@ class Linear:
                     model.linear([(1, result), (-1, self._recoded(branch, term))], [(0, 0)], guard)
             case "min" | "max" if integers:
                 model.equate(result, term.op, args)
-            case "apply" if integers and operation_of(term) == "*":
-                model.equate(result, "product", args)
+            case "*" | "//" | "%":
+                model.equate(result, term.op, args)
+            case "eq" if integers:
+                (a, b), (c, d) = map(integer_bounds, term.args)
+                outside = [(x, y) for x, y in ((a - d, -1), (1, b - c)) if x <= y]
+                self._reify(result, [(1, args[0]), (-1, args[1])], [(0, 0)], outside)
             case _:
-                if (cases := combinations_of(term.args)) is None:
+                if (cases := self.problem.graph.cases(term.args)) is None:
                     raise Unsupported("an operation has too many cases for CP-SAT")
                 codes = [self._code(x) for x in (*term.args, term)]
                 rows = ([c(v) for c, v in zip(codes, (*case, term.on(case)))] for case in cases)

@@ -1,0 +1,95 @@
+"""Goes through the solutions of a problem with NumPy, a block of assignments at a time.
+
+Variables are added in turn, and each constraint drops assignments as soon as its own are there.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from verifier.compile.constraints.arrays import LARGEST, array_of, evaluated, reach
+from verifier.compile.constraints.problem import Problem
+from verifier.compile.terms import Condition, Scalar, Term, Unsupported, cone, integer_bounds
+from verifier.compile.vectors import Array
+from verifier.compile.wide import count_of
+from verifier.language.values import Value
+
+_BLOCK = 1 << 15
+
+
+class Block:
+    """Some assignments, as a column of values for each variable."""
+
+    def __init__(self, columns: dict[Term, Array], size: int) -> None:
+        self.columns, self.size = columns, size
+
+    def rows(self, which: Array) -> Block:
+        return Block({x: column[which] for x, column in self.columns.items()}, len(which))
+
+    def of(self, term: Term) -> Array:
+        return evaluated(term, self.columns, self.size)
+
+    def assignment(self, row: int) -> dict[Term, Value]:
+        return {x: column.item(row) for x, column in self.columns.items()}
+
+    def counted(self, term: Scalar) -> Iterator[tuple[Value, int, int]]:
+        """Each value of the term here, how often it comes, and a row that has it."""
+        values = self.of(term).tolist() if isinstance(term, Term) else [term] * self.size
+        rows = dict(zip(values, itertools.count()))
+        return ((value, count, rows[value]) for value, count in Counter(values).items())
+
+
+class Scan:
+    """Counts the assignments `tried`, the `evaluations` of terms and the `entries` of arrays."""
+
+    def __init__(self, problem: Problem, implied: Sequence[Condition] = ()) -> None:
+        """`implied` are conditions that follow from the problem's, and drop assignments sooner."""
+        self._problem = problem
+        self.tried = self.evaluations = self.entries = 0
+        if any(not x.values and reach(x) >= LARGEST for x in problem.variables):
+            raise Unsupported("a variable does not fit in 60 bits")
+        place = {x: i for i, x in enumerate(problem.variables)}
+        self._due: list[list[tuple[Term, int]]] = [[] for _ in place]  # each with its size
+        for test in (*implied, *problem.constraints):
+            if isinstance(test, Term):
+                terms = cone([test])
+                last = max(place[term] for term in terms if term.op == "var")
+                self._due[last].append((test, len(terms)))
+
+    def blocks(self) -> Iterator[Block]:
+        """Every solution once. An empty block only shows that work has been done."""
+        pending = [] if self._problem.is_refuted else [iter([Block({}, 1)])]
+        while pending:
+            if (block := next(pending[-1], None)) is None:
+                pending.pop()
+            elif not block.size or len(block.columns) == len(self._due):
+                yield block
+            else:
+                pending.append(self._extended(block))
+                yield Block({}, 0)
+
+    def _extended(self, block: Block) -> Iterator[Block]:
+        depth = len(block.columns)
+        variable = self._problem.variables[depth]
+        count = int(count_of(variable))
+        if block.size * count >= LARGEST:
+            raise Unsupported("there are too many assignments to go through")
+        for first in range(0, block.size * count, _BLOCK):
+            pairs = np.arange(first, min(first + _BLOCK, block.size * count))
+            longer = block.rows(pairs // count)
+            if variable.values:
+                longer.columns[variable] = array_of(variable, variable.values)[pairs % count]
+            else:
+                longer.columns[variable] = integer_bounds(variable)[0] + pairs % count
+            self.tried += longer.size
+            self.entries += longer.size * len(longer.columns)
+            for test, terms in self._due[depth]:
+                if longer.size:
+                    self.evaluations += terms
+                    self.entries += longer.size * terms
+                    longer = longer.rows(np.flatnonzero(longer.of(test)))
+            yield longer

@@ -1,0 +1,43 @@
+"""A counting question in encoding 2: the states that would change its answer, as a problem."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from verifier.compile.constraints.problem import Problem
+from verifier.compile.counting.question import CompiledQuestion
+from verifier.compile.terms import Condition, Term
+from verifier.compile.wide import WideGraph
+from verifier.language.instance import State
+from verifier.language.questions import Question
+from verifier.language.values import Value
+
+
+class Sought(CompiledQuestion):
+    """Each makes one problem, since a problem's terms depend on all that was built before it."""
+
+    graph: WideGraph
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(question, WideGraph())
+
+    def failing(self) -> Problem:
+        return self._problem(self.fails)
+
+    def meeting_the_givens(self) -> Problem:
+        """Like those below, it means nothing in a state that fails."""
+        return self._problem(self.given)
+
+    def better_than(self, number: Value) -> Problem:
+        return self._problem(self.given, self.beats(number))
+
+    def to_be_listed(self) -> Problem:
+        return self._problem(self.given, self.listed())
+
+    def state(self, solution: Mapping[Term, Value]) -> State:
+        slots = self.rules.slots
+        return self.rules.decode([solution[x] if isinstance(x, Term) else x for x in slots])
+
+    def _problem(self, *conditions: Condition) -> Problem:
+        valid = [shape.valid() for shape in self.rules.shapes]
+        return Problem(self.graph, self.rules.slots, [*valid, *conditions])

@@ -1,0 +1,53 @@
+"""A counting question's tally, by a scan of the states that matter to it."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from verifier.compile.constraints.problem import Problem
+from verifier.compile.constraints.scan import Scan
+from verifier.compile.counting.problems import Sought
+from verifier.compile.shapes import Shape
+from verifier.compile.terms import Condition, Term, Unsupported
+from verifier.language.domains import Listed, Permutations
+from verifier.language.instance import State
+from verifier.language.values import Value
+
+
+class Scanned:
+    """Once `run` has ended, `tally` counts the problem's solutions by the question's value, and
+    `example` gives a state for each value."""
+
+    def __init__(self, sought: Sought, problem: Problem) -> None:
+        self._sought, self._problem = sought, problem
+        implied = (x for shape in sought.rules.shapes for x in _inequations(shape))
+        self.scan = Scan(problem, list(map(problem.rewritten, implied)))
+        self.tally: dict[Value, int] = {}
+        self._examples: dict[Value, dict[Term, Value]] = {}
+
+    def run(self) -> Iterator[None]:
+        """Yields after each block of work."""
+        term = self._problem.rewritten(self._sought.value)
+        for block in self.scan.blocks():
+            for value, count, row in block.counted(term) if block.size else ():
+                if value not in self.tally:
+                    self._examples[value] = block.assignment(row)
+                self.tally[value] = self.tally.get(value, 0) + count
+            yield
+
+    def example(self, value: Value) -> State:
+        return self._sought.state(self._problem.solution(self._examples[value].__getitem__))
+
+
+def _inequations(shape: Shape) -> Iterator[Condition]:
+    """That the items of an ordering differ. No state may count twice, as a scan meets it once."""
+    domain, graph = shape.domain, shape.graph
+    if isinstance(domain, Listed | Permutations) and max(domain.copies.values(), default=1) > 1:
+        raise Unsupported(f"the domain of `{shape.name}` lists an item twice")
+    if isinstance(domain, Permutations):
+        yield from (
+            graph.negate(graph.equal(*two)) for two in itertools.combinations(shape.slots, 2)
+        )
+    for part in shape.parts:
+        yield from _inequations(part)

@@ -1,0 +1,23 @@
+"""What the solvers that race on one question tell each other."""
+
+from __future__ import annotations
+
+from verifier.language.instance import State
+from verifier.language.values import Number
+
+
+class Superseded(Exception):
+    """A better state has been found than the one that a search set out to beat."""
+
+
+class Board:
+    def __init__(self) -> None:
+        self.sat_is_running = False
+        self.best: State | None = None
+        self._cost: Number = 0
+
+    def offer(self, state: State, cost: Number) -> bool:
+        """Whether it is the new best."""
+        if better := self.best is None or cost < self._cost:
+            self.best, self._cost = state, cost
+        return better

@@ -1,0 +1,59 @@
+"""Spaces that are too large for the evaluator, but not for NumPy once they have been narrowed."""
+
+from __future__ import annotations
+
+import math
+
+from verifier.compile.constraints.problem import Problem
+from verifier.compile.counting.problems import Sought
+from verifier.compile.counting.scanned import Scanned
+from verifier.compile.symbolic import kind_of, never
+from verifier.compile.terms import cone
+from verifier.compile.wide import count_of
+from verifier.engines import costs
+from verifier.engines.engine import Effort, Solution
+from verifier.kernel.proofs.counting import ScannedTally, Witness
+from verifier.language.errors import Unsupported
+from verifier.language.questions import Question
+
+LIMIT = 10**13  # assignments, most of which the constraints may drop early
+
+
+def solve(question: Question, effort: Effort) -> Solution:
+    sought = Sought(question)
+    effort.spend(costs.COMPILED_TERM * len(cone([sought.fails, sought.given, sought.value])))
+    if question.name in ("minimum", "maximum") and kind_of(sought.value) != "number":
+        raise Unsupported("only numbers can be optimised by a scan")
+    model: dict[str, int | str] = {"solver": "scan"}
+    if (
+        not never(sought.fails)
+        and (found := _scanned(sought, sought.failing(), effort, True)).tally
+    ):
+        return Solution(Witness(found.example(next(iter(found.tally)))), model)
+    found = _scanned(sought, sought.to_be_listed(), effort, question.name == "possible")
+    model["states"] = sum(found.tally.values())
+    if found.tally and question.name == "possible":
+        return Solution(Witness(found.example(True)), model)
+    if (
+        not found.tally
+        and not (found := _scanned(sought, sought.meeting_the_givens(), effort, True)).tally
+    ):
+        raise Unsupported("it finds no state that meets the conditions")
+    extreme = {"minimum": min, "maximum": max}.get(question.name)
+    value = extreme(found.tally) if extreme else next(iter(found.tally))
+    return Solution(ScannedTally(found.example(value)), model)
+
+
+def _scanned(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool) -> Scanned:
+    if not problem.is_refuted and math.prod(map(count_of, problem.variables)) > LIMIT:
+        raise Unsupported("there are too many states to scan")
+    scanned, paid = Scanned(sought, problem), 0
+    for _ in scanned.run():
+        if one_will_do and scanned.tally:
+            break
+        scan = scanned.scan
+        work = costs.SCANNED_TERM * scan.evaluations + scan.entries // costs.ENTRIES_PER_UNIT
+        effort.reached = f"{scan.tried:,} assignments tried"
+        effort.spend(work - paid)
+        paid = work
+    return scanned

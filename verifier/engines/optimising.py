@@ -1,0 +1,109 @@
+"""Quick ways to a good solution, so that few refutations need be tried. They prove nothing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from verifier.compile.constraints.problem import Problem
+from verifier.compile.terms import Condition, Scalar, Term, evaluate
+from verifier.compile.wide import count_of
+from verifier.engines import costs
+from verifier.engines.constraints import Assignment, Search
+from verifier.engines.engine import SECOND, Effort
+from verifier.engines.sat import Undecided
+from verifier.language.values import Value
+
+PROBE = SECOND // 10  # for a look at whether a bold bound can be met
+_WORTH_NARROWING = 4  # a bound must divide the number of assignments by this much
+_SMALL_DISTANCE = 64  # bounds loosen by a half up to here, and fourfold beyond
+_LEISURE = 4  # a second look at a bound may take one part in this many of all the effort so far
+
+
+class Objective(NamedTuple):
+    """A term to be made least, if `sign` is 1, or greatest, if it is -1."""
+
+    term: Scalar
+    sign: int
+    beats: Callable[[Value], Condition]
+
+    def limit(self, problem: Problem) -> int | None:
+        """An integer that no solution beats, if the objective is one."""
+        narrowed = problem.rewritten(self.term)
+        if problem.is_refuted or not (isinstance(narrowed, Term) and narrowed.bounds):
+            return None
+        return narrowed.bounds[self.sign < 0]
+
+    def improved(self, search: Search, solution: Assignment) -> Assignment:
+        """Halves the way to a bound that seems hopeless, while the solver is quick to answer."""
+        hopeless = self.limit(search.problem)
+        while True:
+            target = best = evaluate([self.term], solution)[0]
+            if hopeless is not None:
+                if self.sign * (best - hopeless) <= 0:
+                    return solution
+                target -= self.sign * (abs(best - hopeless) // 2)
+            better = None
+            with suppress(Undecided):
+                better = search.one_with(self.beats(target), PROBE)
+            if better is not None:
+                solution = better
+            elif hopeless is None:
+                return solution
+            else:
+                hopeless = target
+
+
+class Approach:
+    """Tries ever looser bounds from the objective's limit, for as long as they make a much smaller
+    problem. The least ruler or the least factor is found so, with no formula for the greatest."""
+
+    def __init__(
+        self,
+        objective: Objective,
+        whole: Problem,
+        beating: Callable[[Value], Problem],
+        effort: Effort,
+    ) -> None:
+        self._objective, self._beating, self._effort = objective, beating, effort
+        self._limit = objective.limit(whole)
+        self._distance = 1  # from the limit, of the first bound that has not been refuted
+        self._last_look = 0
+
+    def first_look(self, whole: Problem) -> Assignment | None:
+        return self._look(whole, PROBE, past_doubts=True)
+
+    def second_look(self, current: Problem) -> Assignment | None:
+        """At the tightest bound that is in doubt, each time that the effort has doubled."""
+        if self._effort.spent < 2 * self._last_look + _LEISURE * PROBE:
+            return None
+        return self._look(current, self._effort.spent / _LEISURE, past_doubts=False)
+
+    def _look(self, current: Problem, patience: float, past_doubts: bool) -> Assignment | None:
+        self._last_look, distance, in_doubt = self._effort.spent, self._distance, False
+        while self._limit is not None and distance <= count_of(self._objective.term):
+            problem = self._beating(self._limit + self._objective.sign * distance)
+            self._effort.spend(costs.COMPILED_TERM * (1 + len(problem.constraints)))
+            if not problem.is_refuted and _WORTH_NARROWING * _size(problem) > _size(current):
+                break
+            try:
+                if not problem.is_refuted and (solution := self._solution(problem, patience)):
+                    return solution
+            except Undecided:
+                in_doubt = True
+                if not past_doubts:
+                    break
+            distance += distance // 2 + 1 if distance < _SMALL_DISTANCE else 3 * distance
+            self._distance = self._distance if in_doubt else distance
+        return None
+
+    def _solution(self, problem: Problem, patience: float) -> Assignment | None:
+        with Search(problem, self._effort) as search:
+            solution = search.one_with(True, patience)
+            return solution and self._objective.improved(search, solution)
+
+
+def _size(problem: Problem) -> float:
+    return math.prod(map(count_of, problem.variables))
