@@ -12,6 +12,7 @@ from verifier.compile.wide import WideGraph
 from verifier.language import limits
 from verifier.language.domains import Array, Listed, Permutations, Subsets, span_of
 from verifier.language.values import Domain, Value, brief, items, show
+from verifier.language.weights import Weighted
 
 
 def _wide_span(domain: Domain) -> range | None:
@@ -43,6 +44,8 @@ class Shape:
             self.slots = [graph.integer(name, *self.encode(span[0]), *self.encode(span[-1]))]
             self.value = graph.sum([(1, self._line[0]), (self._line[1], self.slots[0])])
         else:
+            if isinstance(domain, Weighted):  # a variable needs only the values
+                domain = Listed(domain.values)
             if domain.size > limits.ITEMS:
                 raise Unsupported(f"`{name}` has {brief(domain.size)} values, too many to list")
             self.value = graph.variable(name, domain)

@@ -43,6 +43,9 @@ SCANNED_TERM = 15  # besides its entries
 ENTRIES_PER_UNIT = 300
 TABLE_OF_COUNTS = 150  # listed by CP-SAT and weighed by the kernel, besides its slots
 TABLE_SLOT = 1
+AGGREGATED_VALUE = 10  # asking the evaluator what one value of an item adds
+BITS_PER_UNIT = 8_000  # of a long number, in multiplying it by a short one
+UNROLLED_SLOT, UNROLLED_PAIR = 100, 0.1  # the least that unrolling arrays costs; pairs of slots
 SUMMAND = 100  # finding a plan for one part of an expectation
 EVENT_PRICES = {
     "builds": 4,

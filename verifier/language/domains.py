@@ -179,6 +179,8 @@ def slot_size(domain: Domain) -> int:
         domain = domain.element
     if isinstance(domain, Permutations):
         return len(domain.pool)
+    if isinstance(domain, Listed):
+        return len(domain.values)
     return 2 if isinstance(domain, Subsets) else domain.size
 
 

@@ -42,6 +42,13 @@ class Weighted(Listed):
         return chain.from_iterable(starmap(repeat, self.copies.items()))
 
 
+def unweighted_size(domain: Domain) -> int:
+    """How many pairs `weighed` gives."""
+    if isinstance(domain, Array) and domain.is_weighted:
+        return int(unweighted_size(domain.element) ** domain.length)
+    return len(domain.values) if isinstance(domain, Weighted) else domain.size
+
+
 def weighed(domain: Domain) -> Iterator[tuple[Value, int]]:
     """Each value with a weight, so that a heavy one need not be gone through many times."""
     if isinstance(domain, Weighted):

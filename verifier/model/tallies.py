@@ -22,6 +22,7 @@ from verifier.language.instance import State
 from verifier.language.operations import FUNCTIONS
 from verifier.language.questions import Question
 from verifier.language.values import Distribution, Value, exact
+from verifier.language.weights import weighed_rows
 
 Tally: TypeAlias = dict[Value, int]
 
@@ -58,7 +59,10 @@ def value_at(question: Question, state: State) -> Value:
 
 def enumerated(question: Question) -> Tally:
     """The definition itself."""
-    return Counter(value_at(question, state) for state in combined(question.instance.start_domains))
+    domains = question.instance.start_domains
+    if any(domain.is_weighted for domain in domains):
+        return tally_of((value_at(question, state), n) for state, n in weighed_rows(domains))
+    return Counter(value_at(question, state) for state in combined(domains))
 
 
 def tally_of(weighted: Iterable[tuple[Value, int]]) -> Tally:

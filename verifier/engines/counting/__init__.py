@@ -13,7 +13,7 @@ from verifier.engines.counting.board import Board
 from verifier.engines.engine import SECOND, Effort, Engine, Solution
 from verifier.kernel.proofs import RULES
 from verifier.language import limits
-from verifier.language.domains import slot_size
+from verifier.language.domains import Array, slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.tree import Node
@@ -50,6 +50,11 @@ def engines(question: Question) -> list[Engine]:
         ]
     else:  # chances and means are seldom about so few states that a solver could list them
         racers = [cells(1, 2), sweep(16, 8), scan(2, 4 if modest else 1), sat(2, 1), cpsat(2, 1)]
+    has_arrays = any(isinstance(domain, Array) for domain in question.instance.start_domains)
+    if has_arrays and question.name not in _FINDS_ONE:
+        racers.insert(
+            0, _compiled("search", "aggregates", partial(_late, "aggregation.solve"), 4, 8)
+        )
     # Enumeration trusts least and is sure to end. It pays in advance: so it goes first if it is
     # cheap, and otherwise once the others have been given about as much as it costs.
     share = sum(engine.share for engine in racers)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
 from contextlib import suppress
 
 from verifier.compile.terms import Unsupported
@@ -9,27 +11,38 @@ from verifier.engines import costs
 from verifier.engines.engine import Effort, Solution
 from verifier.kernel.proofs.counting import Enumeration, Witness
 from verifier.language.domains import combined
+from verifier.language.instance import State
 from verifier.language.questions import Question
-from verifier.language.values import order
-from verifier.model.tallies import space
+from verifier.language.values import Domain, order
+from verifier.language.weights import unweighted_size, weighed_rows
 
 LIMIT = 20_000_000
 
 
+def _size(question: Question) -> int:
+    return math.prod(map(unweighted_size, question.instance.start_domains))
+
+
+def _every_state(domains: list[Domain]) -> Iterator[State]:
+    if any(domain.is_weighted for domain in domains):
+        return (state for state, _ in weighed_rows(domains))
+    return combined(domains)
+
+
 def cost(question: Question) -> int:
-    return min(space(question), LIMIT) * costs.ENUMERATED_STATE
+    return min(_size(question), LIMIT) * costs.ENUMERATED_STATE
 
 
 def solve(question: Question, effort: Effort) -> Solution:
     instance, arguments = question.instance, question.arguments
-    size = space(question)
+    size = _size(question)
     if size > LIMIT:
         raise Unsupported(f"there are more than {LIMIT:,} states to list")
     effort.spend(cost(question))
     model: dict[str, int | str] = {"solver": "enumeration", "states": size}
     states = (
         state
-        for state in combined(instance.start_domains)
+        for state in _every_state(instance.start_domains)
         if instance.holds("given", state, default=True)
         and ("given" not in arguments or arguments["given"].holds(state))
     )

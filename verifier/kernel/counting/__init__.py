@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from verifier.kernel.evidence import Rejected, require
 from verifier.kernel.proofs.counting import (
+    Aggregation,
     AllSolutions,
     BestState,
     CountTables,
@@ -37,6 +38,10 @@ def check(question: Question, proof: Evidence) -> Value:
             from verifier.kernel.counting import refutations
 
             return refutations.check(question, proof)
+        case Aggregation():
+            from verifier.kernel.counting import aggregation
+
+            return aggregation.check(question)
         case CountTables():
             from verifier.kernel.counting import tables
 

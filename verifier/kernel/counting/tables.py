@@ -8,6 +8,7 @@ share no state, so if their weights add up to the space, they cover it.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import cycle
 
 from verifier.compile.counting.cells import Column
 from verifier.compile.counting.deals import multinomial
@@ -46,11 +47,8 @@ class _Dealer:
     def __init__(self, dealt: DealtQuestion, zones: Zones, columns: Sequence[Column]) -> None:
         self._dealt, self._zones = dealt, zones
         self._deals = [dealt.deals[column.deal] for column in columns]
-        # For each column, every copy of its items; for each zone, the columns of its deal.
-        self._stocks = [
-            [item for item in column.items for _ in range(deal.copies[item])]
-            for column, deal in zip(columns, self._deals)
-        ]
+        # For each column, its items; for each zone, the columns of its deal.
+        self._stocks = [column.items for column in columns]
         self._columns_of = [
             [c for c, column in enumerate(columns) if column.deal == dealt.deal_of[zone[0]]]
             for zone in zones
@@ -70,8 +68,10 @@ class _Dealer:
                 first += count
         held: dict[int, int] = {}
         for deal, stock, slots in zip(self._deals, self._stocks, takers):
-            items = stock[:1] * len(slots) if deal.replace else stock
-            require(len(slots) <= len(items), "a table takes more of a class than there is")
-            held.update(zip(slots, items))
-            ways *= deal.ways(len(stock), len(slots))
+            copies = deal.stock(stock)
+            fits = deal.capacity(copies, len(slots)) == len(slots)
+            require(fits, "a table takes more of a class than there is")
+            every_copy = (item for item in stock for _ in range(deal.copies[item]))
+            held.update(zip(slots, cycle(every_copy) if deal.replace else every_copy))
+            ways *= deal.ways(copies, len(slots))
         return self._dealt.state(held), self._dealt.states_among(ways)

@@ -102,7 +102,12 @@ class ScannedTally(Recomputed):
     example: State
 
 
+@dataclass(frozen=True)
+class Aggregation(Recomputed):
+    """The question reads its arrays only through totals, extremes and distinct values."""
+
+
 CompiledEvidence: TypeAlias = (
     BestState | AllSolutions | CountTables | SweptTally | Linearity | ScannedTally
 )
-Evidence: TypeAlias = Enumeration | Witness | CompiledEvidence
+Evidence: TypeAlias = Enumeration | Witness | Aggregation | CompiledEvidence

@@ -9,12 +9,14 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
+from verifier.compile.counting.aggregated import AggregatedQuestion
 from verifier.compile.counting.deals import multinomial
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.shared import dealt_of
 from verifier.kernel.counting.sweeps import expectations
 from verifier.kernel.counting.tables import weighed_states
 from verifier.kernel.proofs.counting import (
+    Aggregation,
     AllSolutions,
     BestState,
     CountTable,
@@ -54,6 +56,8 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
             blocks = _witness(question, evidence.state, value)
         case AllSolutions():
             blocks = _list(question, evidence.states, room)
+        case Aggregation():
+            blocks = _aggregation(question, value)
         case CountTables():
             blocks = _cells(question, evidence, value, room)
         case SweptTally():
@@ -86,6 +90,26 @@ def _enumeration(question: Question, value: Value) -> list[Block]:
         found = next(state for state in states if tallies.value_at(question, state) is True)
         blocks.append(_example(question, found, value))
     return blocks
+
+
+def _aggregation(question: Question, value: Value) -> list[Block]:
+    aggregated = AggregatedQuestion(question)
+    case, _ = next(aggregated.cases())
+    arrays = " and ".join(
+        f"{counted(x.length, 'item')} of {name}" for name, x in case.arrays.items()
+    )
+    asked = "; ".join(case.written) or "their number"
+    text = f"The {arrays} are drawn independently, and all that matters about them is {asked}."
+    text += " The ways to reach each value of that were counted by generating functions"
+    text += f", for each choice of {' and '.join(case.known)}." if case.known else "."
+    size = tallies.space(question)
+    if question.name in ("P", "count") and not _conditional(question):
+        holding = int(value * size if question.name == "P" else value)
+        return [
+            Text(text),
+            Text(_conclusion(question, {True: holding, False: size - holding}, value)),
+        ]
+    return [Text(text)]
 
 
 def _example(question: Question, state: State, value: Value) -> Text:

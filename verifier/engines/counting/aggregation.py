@@ -1,0 +1,57 @@
+"""Arrays that are read only through their totals, extremes and distinct values need no sweep."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+
+from verifier.compile.counting.aggregated import AggregatedQuestion, Case
+from verifier.engines import costs
+from verifier.engines.engine import SECOND, Effort, Solution
+from verifier.kernel.proofs.counting import Aggregation
+from verifier.language.errors import Unsupported
+from verifier.language.questions import Question
+from verifier.model.tallies import Valueless, space
+
+_HOPELESS = 1_000 * SECOND
+
+
+def solve(question: Question, effort: Effort) -> Solution:
+    aggregated = AggregatedQuestion(question)
+    slots = sum(array.length for array in aggregated.arrays.values())
+    reading = sum(
+        costs.AGGREGATED_VALUE * len(array.values) for array in aggregated.arrays.values()
+    )
+    # Any other engine would unroll the arrays before it could be paused, and that may cost more.
+    credit = int(costs.UNROLLED_SLOT * slots + costs.UNROLLED_PAIR * slots**2)
+    for case, _ in aggregated.cases():
+        work = reading + _work(case, space(question).bit_length())
+        if work * aggregated.case_count > _HOPELESS:
+            raise Unsupported("the aggregates have too many values together")
+        effort.spend(max(work - credit // aggregated.case_count, 0))
+        if Valueless.FAILS in case.tally():
+            raise Unsupported("an expression fails, and aggregates show no state")
+    return Solution(Aggregation(), {"solver": "aggregates", "aggregates": len(case.aggregates)})
+
+
+def _work(case: Case, bits: int) -> int:
+    step = 1 + bits // costs.BITS_PER_UNIT  # one product of a long number and a short one
+    points = math.prod(span.stop - span.start for span in map(case.span, case.totals))
+    if points > _HOPELESS:
+        return points
+    rounds = math.prod(2 * len(case.span(best)) for best in case.bests)
+    terms = math.prod(len(polynomial) for polynomial, _ in case.factors([]))
+    readings, preparation = 1, 0
+    for aggregate in case.distincts:
+        ((name, scores),) = aggregate.scores
+        array, ways = case.arrays[name], Counter[int]()
+        for score, n in zip(scores, array.ways):
+            ways[score] += n
+        most = min(len(ways), array.length) + 1
+        sets = math.prod(min(alike + 1, most) for alike in Counter(ways.values()).values())
+        sets = min(sets, most * sum(array.ways))
+        readings *= most
+        preparation += (sets * (len(ways) + step) + most**2) * step
+    values = sum(len(array.values) for array in case.arrays.values())
+    each = terms * step + readings * (costs.ENUMERATED_STATE + step)
+    return preparation + rounds * (values + step**2 + points * each)

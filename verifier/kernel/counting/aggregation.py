@@ -1,0 +1,46 @@
+"""Counts again by aggregates, as `compile.counting.aggregated` argues, from a fresh reading."""
+
+from __future__ import annotations
+
+from random import Random
+
+from verifier.compile.counting.aggregated import AggregatedQuestion
+from verifier.kernel.counting.samples import any_state
+from verifier.kernel.evidence import require
+from verifier.language.errors import PuzzleError
+from verifier.language.instance import State
+from verifier.language.questions import Question
+from verifier.language.values import Value
+from verifier.model.tallies import Tally, Valueless, answer, space, value_at
+
+_FEWEST, _MOST = 6, 36  # states that the guard tries
+_ITEMS = 240  # in all of those states, beyond which fewer are taken
+
+
+def check(question: Question) -> Value:
+    aggregated = AggregatedQuestion(question)
+    tally = aggregated.tally()
+    require(Valueless.FAILS not in tally, "an expression fails, but no such state is given")
+    covered = sum(tally.values()) == space(question) and min(tally.values()) > 0
+    require(covered, "the aggregates do not cover every state")
+    _guard(aggregated, tally)
+    return answer(question, tally)
+
+
+def _guard(aggregated: AggregatedQuestion, tally: Tally) -> None:
+    """In a seeded sample of states, the aggregates give what the evaluator does."""
+    question = aggregated.question
+    rng, instance = Random(str(question)), question.instance
+    length = sum(array.length for array in aggregated.arrays.values())
+    for _ in range(max(_FEWEST, min(_MOST, _ITEMS // length))):
+        state = any_state(instance.start_domains, rng)
+        case, expected = aggregated.case_of(state), _reference(question, state)
+        if case.value(case.readings_in(state)) != expected or expected not in tally:
+            require(False, f"the aggregates differ from the rules {instance.situation(state)}")
+
+
+def _reference(question: Question, state: State) -> Value:
+    try:
+        return value_at(question, state)
+    except PuzzleError:
+        return Valueless.FAILS
