@@ -14,7 +14,7 @@ _CARDS = "ask red-and-black round(expected_gain(),6) -p reds={0} -p blacks={0}"
 FAMILIES = [
     ("Strategy: a knight on an n by n board", "prove puzzles/knight.toml -p n={0}", 100, 316),
     ("Game: a king on an n by n board", "prove puzzles/king.toml -p n={0}", 100, 316),
-    ("Counting: n dice, with about 2n² partial sums", "prove puzzles/dice.toml -p n={0}", 100, 316),
+    ("Counting: the total of n dice", "prove puzzles/dice.toml -p n={0}", 100, 1000),
     ("Process: n red and n black cards", _CARDS, 100, 316),
 ]
 

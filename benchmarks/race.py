@@ -29,6 +29,7 @@ _PICKS = "coprime '[v for v in numbers if take(v) in winning_moves()]' -p n="
 _BITES = "[(r, c) for r in range(12) for c in range(12) if bite(r + 1, c + 1) in winning_moves()]"
 _STRAIGHT = "poker 'P(five_in_a_row)' -p size="
 _KING = """first-ace "P(next_card == ('K', 'H'), given=first_ace_there)" """
+_TOTAL = "puzzles/dice.toml 'P(sum(dice) == 3 * n)'"
 _LENGTH, _LIST, _FRACTION = r"(?<=shortest: )\d+", r"\[.*\]", r"\d+/\d+"
 RACES = [
     Race("Switches, 8", "switches 'fewest_moves()' -p n=8", "switches_clingo 8", _LENGTH, 10),
@@ -53,6 +54,7 @@ RACES = [
     Race("A straight among 7", _STRAIGHT + "7", "cards_ganak straight 7", _FRACTION, 10),
     Race("A straight among 13", _STRAIGHT + "13", "cards_icepool straight 13", _FRACTION, 0.5),
     Race("The first ace", _KING, "cards_icepool ace", _FRACTION, 0.5),
+    Race("The total of 100 dice", _TOTAL, "dice_icepool total 100", _FRACTION, 0.7),
     Race(
         "Leduc poker",
         "puzzles/leduc-poker.toml 'round(-(10**4) * margin())'",

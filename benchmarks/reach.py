@@ -23,6 +23,9 @@ COMMANDS = [
     "ask nim 'winner()' -p largest=100",
     "ask domineering 'winner()' -p rows=6 -p columns=6",
     "prove poker-hands bridge-hands neighbours birthday derangements dice send-more-money",
+    "prove sum-and-product",
+    "prove birthday-threshold many-dice",
+    "prove puzzles/ten-thousand-dice.toml",
     "ask gamblers-ruin 'P(purse == target) == success' -p target=1000 -p chips=500",
 ]
 

@@ -43,6 +43,7 @@ THRESHOLDS = {
         "compile.counting.residuals.V1_TABULATED_RANGE": [0, 2],
         "compile.counting.substitution._WIDE": [1],
         "compile.counting.summands.V1_PRODUCT_LIMIT": [0],
+        "engines.counting._SHORT": [0],
         "engines.costs.HEAD_START": [0],
     },
     "process": {"engines.play.equations.DENSE_FILL": [0]},

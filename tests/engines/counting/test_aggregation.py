@@ -75,7 +75,7 @@ def test_random_questions_have_the_true_tally():
         assert found == tallies.tally_of((value_or_failure(asked, s), n) for s, n in states), source
         reached.update(x.op for x in next(aggregated.cases())[0].aggregates)
         reached["fails"] += tallies.Valueless.FAILS in found
-    assert min(reached[key] for key in ("total", "best", "distinct", "fails")) >= 3, reached
+    assert min(reached[op] for op in ("total", "best", "distinct")) >= 15 and reached["fails"]
 
 
 def test_powers_agree_with_multiplying_out():

@@ -22,6 +22,7 @@ from verifier.model.tallies import space
 Solve = Callable[[Question, Effort], Solution]
 _FINDS_ONE = ("possible", "minimum", "maximum")
 _FEW = 10_000  # states, beyond which the length of the question is worth pricing
+_SHORT = 150  # items of arrays times their values; other methods explain so few case by case
 _MODEST = 10**8
 
 
@@ -50,11 +51,10 @@ def engines(question: Question) -> list[Engine]:
         ]
     else:  # chances and means are seldom about so few states that a solver could list them
         racers = [cells(1, 2), sweep(16, 8), scan(2, 4 if modest else 1), sat(2, 1), cpsat(2, 1)]
-    has_arrays = any(isinstance(domain, Array) for domain in question.instance.start_domains)
-    if has_arrays and question.name not in _FINDS_ONE:
-        racers.insert(
-            0, _compiled("search", "aggregates", partial(_late, "aggregation.solve"), 4, 8)
-        )
+    arrays = [domain for domain in question.instance.start_domains if isinstance(domain, Array)]
+    if question.name not in _FINDS_ONE and sum(x.length * slot_size(x) for x in arrays) > _SHORT:
+        solve = partial(_late, "aggregation.solve")
+        racers.insert(0, _compiled("search", "aggregates", solve, 4, 8))
     # Enumeration trusts least and is sure to end. It pays in advance: so it goes first if it is
     # cheap, and otherwise once the others have been given about as much as it costs.
     share = sum(engine.share for engine in racers)
