@@ -33,6 +33,11 @@ MODELLED_CONSTRAINT = 30
 RELATION = 10  # of the graph in which symmetries are sought
 LISTED_VALUE = 5  # of one variable in one solution, and in each of its images
 
+# Arguments
+
+TRIED_STEP = 25  # a move and a draw, with the invariant after them
+ARGUED_CLAUSE = 10  # compiled and written
+
 # Counting
 
 ENUMERATED_STATE = 20

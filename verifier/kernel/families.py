@@ -9,11 +9,15 @@ from typing import get_args
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import Proof
 from verifier.language.questions import Question
+from verifier.model.arguments.conclusions import routes
 from verifier.model.varieties import has_its_own_engines
 
 
 def families(question: Question) -> list[str]:
-    return [question.kind] if has_its_own_engines(question) else ["play"]
+    if question.name == "valid":
+        return ["argument"]
+    usual = question.kind if has_its_own_engines(question) else "play"
+    return ["argument", usual] if routes(question) else [usual]
 
 
 def family_of(question: Question, proof: Proof) -> str:

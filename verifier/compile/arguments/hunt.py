@@ -1,0 +1,61 @@
+"""One problem of an argument: to find a state in which some premises hold, and some suspect."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from verifier.compile.arguments.cancelling import cancelled
+from verifier.compile.arguments.graph import ArgumentGraph
+from verifier.compile.arguments.transitions import Suspect, Transition
+from verifier.compile.constraints.problem import Problem
+from verifier.compile.rules import CompiledRules
+from verifier.compile.terms import Condition, Term, cone, evaluate
+from verifier.language.values import Move, Value
+from verifier.model.arguments.probe import Spot
+
+
+class Hunt:
+    """The state lies in the domains of `rules`. `transitions` are those behind the suspects, and
+    `sums` gives the sum that each new variable stands for."""
+
+    def __init__(
+        self,
+        rules: CompiledRules,
+        player: int,
+        premises: Sequence[Condition],
+        suspects: Sequence[Suspect],
+        transitions: Sequence[Transition] = (),
+    ) -> None:
+        graph = rules.graph
+        assert isinstance(graph, ArgumentGraph)
+        self.rules, self.player, self.suspects = rules, player, suspects
+        self.transitions = transitions
+        valid = [shape.valid() for shape in rules.shapes]
+        self.premise = graph.all([*valid, *premises])
+        self.suspected = graph.any(suspect.condition for suspect in suspects)
+        conditions, self.sums = cancelled(graph, [self.premise], [self.premise, self.suspected])
+        self.shortened = conditions[1]  # `suspected`, in terms of the new variables
+        definitions = [graph.equal(graph.sum([(1, s), (-1, x)]), 0) for x, s in self.sums.items()]
+        read = cone([*rules.slots, self.premise, self.suspected, *self.sums])
+        self.variables = [term for term in read if term.op == "var"]
+        self.problem = Problem(graph, self.variables, [*valid, *conditions, *definitions])
+
+    def spots(self, solution: Mapping[Term, Value]) -> Iterator[Spot]:
+        """One for each suspect that holds in a solution."""
+        spot = Spot(self.rules.decode(evaluate(self.rules.slots, solution)), self.player)
+        held = evaluate([suspect.condition for suspect in self.suspects], solution)
+        for _, rule, way, drawn in (s for holds, s in zip(held, self.suspects) if holds):
+            if not (rule and way):
+                yield spot
+                continue
+            terms, count = list(map(self.rules.algebra.pack, way.values)), len(rule.picks)
+            values = evaluate(terms, completed(solution, terms))
+            values += [0] * (count + len(rule.draws) - len(values))
+            move, draws = Move(rule.name, tuple(values[:count])), tuple(values[count:])
+            yield spot._replace(move=move, draws=draws if drawn else None)
+
+
+def completed(assignment: Mapping[Term, Value], terms: Sequence[Term]) -> dict[Term, Value]:
+    """With some value for each other variable of the terms."""
+    variables = (x for x in cone(terms) if x.op == "var")
+    return {x: (x.values or x.bounds or ())[0] for x in variables} | dict(assignment)

@@ -1,0 +1,164 @@
+"""The problems whose solutions are an argument's flaws, or the obstacles to a conclusion."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from verifier.compile.arguments.graph import ArgumentGraph
+from verifier.compile.arguments.hunt import Hunt
+from verifier.compile.arguments.transitions import Suspect, Transition, Turn
+from verifier.compile.constraints.rewriting import substituted
+from verifier.compile.rules import CompiledRules
+from verifier.compile.symbolic import kind_of
+from verifier.compile.terms import Condition, Scalar, bounds_of
+from verifier.compile.unroll import Unrolled
+from verifier.language.instance import Instance
+from verifier.language.solutions import Argument
+from verifier.language.values import INF, Value
+from verifier.model.arguments.conclusions import Conclusion, winner_if_stuck
+from verifier.model.arguments.induction import Induction
+from verifier.model.arguments.probe import Probe
+
+
+def start_hunt(instance: Instance, argument: Argument | None) -> Hunt:
+    """For a start with a flaw. Without an argument, for any start at all."""
+    rules = CompiledRules(instance, instance.start_domains, graph := ArgumentGraph())
+    player = int(instance.puzzle.kind == "game")
+    given, fails = rules.condition("given", player=1, default=True)
+    if argument is None:
+        return Hunt(rules, player, [], [Suspect(graph.all([given, graph.negate(fails)]))])
+    broken = graph.all([given, graph.negate(_invariant(rules, argument, player))])
+    return Hunt(rules, player, [], [Suspect(fails), Suspect(broken)])
+
+
+def _invariant(rules: CompiledRules, argument: Argument, player: int) -> Condition:
+    holds, fails = rules.unroller.condition(argument.invariant, rules.scope(player))
+    return rules.graph.all([holds, rules.graph.negate(fails)])
+
+
+class _Endings(NamedTuple):
+    """How a game ends in a state that a certain player has just moved to."""
+
+    fails: Condition
+    won_by: tuple[Condition, Condition, Condition]  # nobody, player 1 and player 2
+
+
+def hunts(
+    instance: Instance, argument: Argument, conclusion: Conclusion | None = None
+) -> Iterator[Hunt]:
+    """For each player to move: a flaw, or with a conclusion an obstacle to it."""
+    for player in instance.derived(Probe.of).players:
+        compiled = _Compiled(instance, argument, player)
+        yield compiled.obstacles(conclusion) if conclusion else compiled.flaws()
+
+
+class _Compiled:
+    """A problem's clauses depend on the terms made before it, so each has a graph of its own."""
+
+    def __init__(self, instance: Instance, argument: Argument, player: int) -> None:
+        self.player = player
+        self.induction, self.argument = instance.derived(Induction, argument), argument
+        self.graph = ArgumentGraph()
+        self.rules = CompiledRules(instance, instance.domains, self.graph)
+        self.players = self.induction.probe.players
+        self.holds = {p: _invariant(self.rules, argument, p) for p in self.players}
+
+    def _turn(self) -> Turn:
+        rule = self.induction.rule if self.induction.is_ruled(self.player) else None
+        return Turn(self.rules, self.graph, self.player, rule)
+
+    # Flaws
+
+    def flaws(self) -> Hunt:
+        graph, player, turn, (stop, stop_fails) = self.graph, self.player, self._turn(), self._stop
+        unreadable = [
+            self._unreadable(key, p) for key in ("goal", "know", "see") for p in self.players
+        ]
+        suspects = [Suspect(graph.any([stop_fails, *unreadable, self._ranks[player].fails]))]
+        suspects += turn.faults
+        suspects += [Suspect(self._breaks(t), t.rule, t.way) for t in turn.transitions]
+        playing = graph.any([stop_fails, graph.negate(stop)])
+        return Hunt(self.rules, player, [self.holds[player], playing], suspects, turn.transitions)
+
+    def _unreadable(self, key: str, viewer: int) -> Condition:
+        value, fails = self.rules.value(key, viewer)
+        return kind_of(value) == "function" or fails
+
+    def _breaks(self, transition: Transition) -> Condition:
+        graph, player, endings, again = self.graph, self.player, self._endings, transition.again
+        other = self.players[-1] if player == self.players[0] else self.players[0]
+        movers = [other] if again is False else [other, player]
+        before = [endings.fails, graph.any(endings.won_by), *self._stop]
+        before += [x for p in movers for x in (self.holds[p], *self._ranks[p])]
+        ending_fails, ends, stop, stop_fails, *rest = substituted(graph, before, transition.changes)
+        wrong = []
+        for holds, rank, no_rank in zip(rest[::3], rest[1::3], rest[2::3]):
+            stalls: Condition = False
+            if self.argument.decreasing:
+                fall = graph.sum([(1, self._ranks[player].value), (-1, rank)])
+                stalls = graph.any([no_rank, graph.between(fall, -INF, 0)])
+            stalls = graph.all([graph.negate(stop), stalls])
+            wrong.append(graph.any([graph.negate(holds), stop_fails, stalls]))
+        goes_wrong = graph.all([graph.negate(ends), graph.choose(again, wrong[-1], wrong[0])])
+        return graph.all([transition.guard, graph.any([ending_fails, goes_wrong])])
+
+    @cached_property
+    def _stop(self) -> Unrolled:
+        return self.rules.condition("stop")
+
+    @cached_property
+    def _ranks(self) -> dict[int, Unrolled]:
+        return {player: self._rank(player) for player in self.players}
+
+    def _rank(self, player: int) -> Unrolled:
+        """`decreasing` as an integer, which fails unless it is one, and is zero or more."""
+        graph, rules = self.graph, self.rules
+        if not self.argument.decreasing:
+            return Unrolled(0, False)
+        value, fails = rules.unroller.unroll(self.argument.decreasing, rules.scope(player))
+        if kind_of(value) not in ("number", ""):
+            return Unrolled(0, True)
+        rank = value if bounds_of(value) else graph.apply(_whole, [value])
+        return Unrolled(rank, graph.any([fails, graph.between(rank, -INF, -1)]))
+
+    @cached_property
+    def _endings(self) -> _Endings:
+        graph, mover, failures, won_by = self.graph, self.player, [], [False] * 3
+        going: Condition = True
+        for key, winner in (("win", mover), ("lose", 3 - mover), ("draw", 0)) if mover else ():
+            holds, fails = self.rules.condition(key, mover)
+            failures.append(graph.all([going, fails]))
+            won_by[winner] = graph.all([going, holds])
+            going = graph.all([going, graph.negate(holds)])
+        return _Endings(graph.any(failures), (won_by[0], won_by[1], won_by[2]))
+
+    # Obstacles
+
+    def obstacles(self, conclusion: Conclusion) -> Hunt:
+        """They are all found only if the argument is valid, so that no move fails."""
+        graph, rules, barred = self.graph, self.rules, self._barred(conclusion)
+        suspects, player = [Suspect(barred)], self.player
+        if player:
+            turn, won_by = self._turn(), self._endings.won_by
+            unwanted = [won_by[winner] for winner in conclusion.winners]
+            bad_end = graph.any([*unwanted, graph.all([graph.any(won_by), barred])])
+            for rule, way, guard, changes, _ in turn.transitions:
+                (reached,) = substituted(graph, [bad_end], changes)
+                suspects.append(Suspect(graph.all([guard, reached]), rule, way))
+            if winner_if_stuck(rules.instance.puzzle.stuck, player) in conclusion.winners:
+                suspects.append(Suspect(turn.may_be_stuck))
+        return Hunt(rules, player, [self.holds[player]], suspects)
+
+    def _barred(self, conclusion: Conclusion) -> Condition:
+        graph = self.graph
+        met: list[Scalar] = [x for key in conclusion.rules for x in self.rules.condition(key)]
+        if conclusion.condition:
+            holds, fails = self.rules.formula(conclusion.condition, as_condition=True)
+            met += [fails, holds if conclusion.barred else graph.negate(holds)]
+        return graph.any(met)
+
+
+def _whole(value: Value) -> int:
+    return int(value) if isinstance(value, int) else -1

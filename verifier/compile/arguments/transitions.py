@@ -1,0 +1,192 @@
+"""Each way in which an open move can go, for one player."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from verifier.compile.arguments.advice import Advice, advice_of
+from verifier.compile.arguments.graph import ArgumentGraph
+from verifier.compile.arguments.ways import Way
+from verifier.compile.constraints.rewriting import substituted
+from verifier.compile.rules import CompiledRules
+from verifier.compile.symbolic import never
+from verifier.compile.terms import Condition, Scalar, Term, Unsupported, cone
+from verifier.language.puzzle import MoveRule
+from verifier.language.values import INF
+from verifier.model.following import RuleFollower
+
+_WAYS = 50_000  # the most that one player's moves are split into
+_FEW_CHANGES = 2  # a move that changes no more slots is not split
+
+
+class Suspect(NamedTuple):
+    """Where the condition holds, look at this move. The way's values are its picks, and then its
+    draws if `drawn`. Any that are lacking do not matter."""
+
+    condition: Condition
+    rule: MoveRule | None = None
+    way: Way | None = None
+    drawn: bool = True
+
+
+class Transition(NamedTuple):
+    """`changes` and `again` mean something where the guard holds and nothing has failed."""
+
+    rule: MoveRule
+    way: Way
+    guard: Condition
+    changes: dict[Term, Scalar]  # the new content of each slot that it may change
+    again: Condition
+
+
+class Turn:
+    """`transitions` cover the open moves. `faults` cover whatever may go wrong in finding those
+    and in working them out."""
+
+    def __init__(
+        self, rules: CompiledRules, graph: ArgumentGraph, player: int, rule: RuleFollower | None
+    ) -> None:
+        self._rules, self._graph, self._player = rules, graph, player
+        self._moves = rules.instance.puzzle.moves
+        self.transitions: list[Transition] = []
+        self.faults: list[Suspect] = []
+        self._ways = 0
+        self._obeyed: list[Condition] = []  # that the rule names a certain move, which is legal
+        legal = [(move, way) for move in self._moves.values() for way in self._legal(move)]
+        if rule:
+            state = tuple(shape.value for shape in rules.shapes)
+            legal = self._follow(advice_of(rule, graph, state), legal)
+        for move, way in legal:
+            self._play(move, way)
+
+    @cached_property
+    def may_be_stuck(self) -> Condition:
+        """Holds wherever no move is legal, and may hold elsewhere if the moves are many."""
+        tried = list(self._obeyed)
+        for move in self._moves.values():
+            for way in Way(self._rules, self._player).some(list(move.picks.items())):
+                tried.append(self._tested(way, move, "when").guard)
+        return self._graph.negate(self._graph.any(tried))
+
+    def _tested(self, way: Way, move: MoveRule, key: str) -> Way:
+        self._ways += 1
+        if self._ways > _WAYS:
+            raise Unsupported(f"the moves split into more than {_WAYS:,} cases")
+        way = way.fork()
+        if not never(way.guard):
+            way.test(move.keys.get(key))
+        return way
+
+    def _suspect(self, condition: Condition, move: MoveRule, way: Way, drawn: bool = True) -> None:
+        if not never(condition):
+            self.faults.append(Suspect(condition, move, way, drawn))
+
+    def _settle(self, move: MoveRule, way: Way) -> None:
+        """Takes over the failures so far."""
+        self._suspect(self._graph.any(way.failures), move, way)
+        way.failures = []
+
+    def _legal(self, move: MoveRule) -> Iterator[Way]:
+        for picked in Way(self._rules, self._player).every(list(move.picks.items())):
+            way = self._tested(picked, move, "when")
+            self._settle(move, way)
+            if not never(way.guard):
+                yield way
+
+    def _follow(
+        self, advice: Advice, legal: list[tuple[MoveRule, Way]]
+    ) -> list[tuple[MoveRule, Way]]:
+        """The rule's moves. Their legality cannot fail unless that of some move does."""
+        graph, named = self._graph, []
+        wrong = [advice.fails, graph.negate(graph.any(move.guard for move in advice.moves))]
+        for guard, name, picks in advice.moves:
+            move, way = self._moves[name], Way(self._rules, self._player)
+            for (pick, node), value in zip(move.picks.items(), picks, strict=True):
+                way = way if never(way.guard) else way.given(pick, node, value)
+            way = self._tested(way, move, "when")
+            wrong.append(graph.all([guard, graph.negate(way.guard)]))
+            self._obeyed.append(graph.all([guard, way.guard]))
+            way.failures = []
+            named.append((move, way.assume(guard)))
+        is_wrong = graph.any(wrong)
+        for move, way in legal:  # the rule is read only if there is one
+            self._suspect(graph.all([way.guard, is_wrong]), move, way)
+        return [(move, way) for move, way in named if not never(way.guard)]
+
+    def _play(self, move: MoveRule, picked: Way) -> None:
+        graph, draws = self._graph, list(move.draws.items())
+        allowed = (self._allowed(move, way).guard for way in picked.some(draws))
+        no_choice = graph.all([picked.guard, graph.negate(graph.any(allowed))])
+        if draws or move.keys.keys() & {"provided", "weight"}:
+            self._suspect(no_choice, move, picked, drawn=False)
+        if self._rules.instance.puzzle.kind != "strategy":
+            self._suspect_empty_domains(move, picked)
+        for drawn in picked.every(draws):
+            way = self._allowed(move, drawn)
+            self._settle(move, way)
+            if not never(way.guard):
+                self._work_out(move, way)
+
+    def _suspect_empty_domains(self, move: MoveRule, picked: Way) -> None:
+        """Chance must find something in a domain that depends on earlier draws."""
+        graph, draws = self._graph, list(move.draws.items())
+        for place, draw in enumerate(draws):
+            if not draw[1].free.isdisjoint(move.draws):
+                for way in picked.every(draws[:place]):
+                    empty = graph.negate(graph.any(later.guard for later in way.some([draw])))
+                    self._suspect(graph.all([way.guard, empty]), move, way)
+
+    def _allowed(self, move: MoveRule, drawn: Way) -> Way:
+        way = self._tested(drawn, move, "provided")
+        return way if never(way.guard) else way.assume(way.amount(move.keys.get("weight"), 0))
+
+    def _work_out(self, move: MoveRule, way: Way) -> None:
+        rules, keys = self._rules, move.keys
+        after = [
+            x for shape in rules.shapes for x in way.update(shape, move.updates.get(shape.name))
+        ]
+        way.value(keys.get("observe"))
+        way.amount(keys.get("cost"), 0)
+        way.amount(keys.get("gain"), -INF)
+        again = way.algebra.truth(way.value(keys.get("again")))
+        fails, way.failures = self._graph.any(way.failures), []
+        for guard, (fault, repeats, *slots) in self._split([way.guard, fails, again, *after]):
+            self._suspect(self._graph.all([guard, fault]), move, way)
+            self.transitions.append(Transition(move, way, guard, self._changes(slots), repeats))
+
+    def _changes(self, after: Sequence[Scalar]) -> dict[Term, Scalar]:
+        pairs = zip(self._rules.slots, after)
+        return {slot: new for slot, new in pairs if isinstance(slot, Term) and new is not slot}
+
+    def _split(self, terms: list[Scalar]) -> Iterator[tuple[Condition, list[Scalar]]]:
+        """`put(board, gap, x)` seems to change every slot, but for each value of `gap` it changes
+        one. The terms are the guard, two conditions and the slots."""
+        cases = self._cases(terms)
+        if cases is None:
+            yield terms[0], terms[1:]
+        for case in cases or ():
+            self._ways += 1
+            yield from self._split(case)
+
+    def _cases(self, terms: list[Scalar]) -> list[list[Scalar]] | None:
+        """The terms for each value of a selector, if that leaves far fewer changes in each."""
+        graph, (guard, *rest) = self._graph, terms
+        changes, cases = self._changes(terms[3:]), []
+        if len(changes) <= _FEW_CHANGES or (selector := _selector([*changes.values()])) is None:
+            return None
+        for value in selector.values or ():
+            if not never(here := graph.all([guard, graph.equal(selector, value)])):
+                cases.append([here, *substituted(graph, rest, {selector: value})])
+                if 2 * len(self._changes(cases[-1][3:])) > len(changes) + _FEW_CHANGES:
+                    return None
+        return cases
+
+
+def _selector(contents: list[Scalar]) -> Term | None:
+    """The term that is compared with the most values, if those are several."""
+    maps = (term for term in cone(contents) if term.op == "map" and term.boolean)
+    tests = Counter(term.args[0] for term in maps)
+    return next((term for term, count in tests.most_common(1) if count > _FEW_CHANGES), None)

@@ -1,0 +1,135 @@
+"""The ways to choose a move's picks and draws."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from functools import partial
+from itertools import islice
+
+from verifier.compile.lifted.wide import SymbolicRange
+from verifier.compile.rules import CompiledRules, Steps
+from verifier.compile.shapes import Shape
+from verifier.compile.symbolic import Symbolic, is_plain, kind_of, never
+from verifier.compile.terms import Condition, Term, Unsupported, bounds_of
+from verifier.compile.unroll import Unrolled
+from verifier.language.domains import Listed, Range, span_of
+from verifier.language.tree import Node
+from verifier.language.values import INF, Domain, Value, kind
+from verifier.language.weights import weighed
+
+_FEW = 16  # so few values are always taken one by one
+_PLACES = 8  # and so many integers for each slot of the state, since they may name places in it
+_OTHERS = 5_000  # and so many values that are not integers
+_TRIED = 128  # of more values than this, only those near each end are tried
+_END = 3
+
+
+class Way(Steps):
+    """Some choices so far. `guard` says that they are allowed, and `failures` what may fail on the
+    way to them. `values` may hold variables of their own, which `shapes` then has."""
+
+    def __init__(self, rules: CompiledRules, player: int) -> None:
+        super().__init__(rules, rules.scope(player))
+        self._slots = len(rules.slots)
+        self.values: tuple[Symbolic, ...] = ()
+        self.shapes: tuple[Shape | None, ...] = ()
+
+    def fork(self) -> Way:
+        fork = copy(self)
+        fork.scope, fork.failures = self.scope.copy(), self.failures.copy()
+        return fork
+
+    def assume(self, condition: Condition) -> Way:
+        fork = self.fork()
+        fork._narrow(condition)
+        return fork
+
+    def every(self, choices: Sequence[tuple[str, Node]]) -> Iterator[Way]:
+        """Ways that cover all choices between them. One that is never allowed is cut short."""
+        if not choices or never(self.guard):
+            yield self
+            return
+        (name, node), *later = choices
+        whole = self._choosing(name, node, None)
+        domain = whole._domain_of_last()
+        each = self._each(name, node, domain) if self._is_few(node, domain) else [whole]
+        for way in each:
+            yield from way.every(later)
+
+    def some(self, choices: Sequence[tuple[str, Node]]) -> Iterator[Way]:
+        """Ways with no variables of their own. Where there are few choices, they are all there."""
+        if not choices or never(self.guard):
+            yield self
+            return
+        (name, node), *later = choices
+        domain = self._choosing(name, node, None)._domain_of_last()
+        each = self._each(name, node, domain)
+        if not self._is_few(node, domain) and (domain.size > _TRIED or not node.constant):
+            each = (self.given(name, node, value) for value in self._likely(node, domain))
+        for way in each:
+            yield from way.some(later)
+
+    def given(self, name: str, node: Node, value: Symbolic) -> Way:
+        """With this value, which is allowed where it lies in the domain."""
+        if is_plain(value):
+            return self._choosing(name, node, value)
+        way = self.fork()
+        source = way.value(node)
+        if kind_of(source) not in ("list", "set"):
+            raise Unsupported(f"the domain of `{name}` cannot be compiled")
+        way._narrow(
+            way._noted(way.unroller.attempt(partial(way.algebra.apply, "in", value, source)))
+        )
+        way.scope[name] = value
+        way.values, way.shapes = (*self.values, value), (*self.shapes, None)
+        return way
+
+    def amount(self, node: Node | None, least: float) -> Symbolic:
+        """A weight, a cost or a gain, which fails unless it is a finite number, `least` or more."""
+        if not node:
+            return 1
+        amount = self.algebra.pack(self.value(node))
+        if bounds_of(amount):
+            fits = self.graph.between(amount, least, INF)
+        else:
+            fits = self.graph.apply(partial(_is_amount, least), [amount], (0, 1))
+        return self._noted(Unrolled(amount, self.graph.negate(fits)))
+
+    def _choosing(self, name: str, node: Node, fixed: Value) -> Way:
+        way = self.fork()
+        shape = way.choose(name, node, fixed)
+        way.values, way.shapes = (*self.values, shape.value), (*self.shapes, shape)
+        return way
+
+    def _domain_of_last(self) -> Domain:
+        assert self.shapes[-1]
+        return self.shapes[-1].domain
+
+    def _each(self, name: str, node: Node, domain: Domain) -> Iterator[Way]:
+        for value in dict.fromkeys(value for value, _ in weighed(domain)):
+            yield self._choosing(name, node, value)
+
+    def _is_few(self, node: Node, domain: Domain) -> bool:
+        size = len(domain.values) if isinstance(domain, Listed) else domain.size
+        if not isinstance(next(iter(domain)), int):
+            return size <= _OTHERS
+        is_amount = isinstance(domain, Range) and bool(node.reads)
+        return size <= max(_FEW, 0 if is_amount else _PLACES * self._slots)
+
+    def _likely(self, node: Node, domain: Domain) -> Iterable[Symbolic]:
+        source, graph = self.fork().value(node), self.graph
+        if isinstance(source, SymbolicRange):
+            sign = 1 if source.step > 0 else -1
+            firsts = (graph.sum([(1, source.start), (i, source.step)]) for i in range(_END))
+            lasts = (graph.sum([(1, source.stop), (-1 - i, sign)]) for i in range(_END))
+            return [*firsts, *lasts]
+        if not is_plain(source) and not isinstance(source, Term):
+            return [item for _, item in self.algebra.bag(source)]
+        if span := span_of(domain):
+            return [*span[:_END], *span[-_END:]]
+        return list(islice(domain, _TRIED))
+
+
+def _is_amount(least: float, value: Value) -> bool:
+    return kind(value) == "number" and not isinstance(value, float) and value >= least

@@ -1,0 +1,70 @@
+"""SAT looks for a flaw or an obstacle. The evaluator confirms one, or a proof denies any."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from verifier.compile.arguments.hunt import Hunt
+from verifier.compile.arguments.problems import hunts, start_hunt
+from verifier.engines import costs, sat
+from verifier.engines.engine import Effort
+from verifier.kernel.proofs.argument import FlawedStart, FlawedState, NoFlaw, NoObstacle
+from verifier.language.errors import Unsupported
+from verifier.language.instance import Instance, State
+from verifier.language.solutions import Argument
+from verifier.model.arguments.conclusions import Conclusion
+from verifier.model.arguments.induction import Induction
+from verifier.model.arguments.probe import Probe, Spot
+
+_STARTS = 1_000  # that are tried before SAT looks for one
+
+
+class Refuting:
+    def __init__(self, instance: Instance, effort: Effort) -> None:
+        self._instance, self._effort = instance, effort
+        self.sizes: dict[str, int | str] = {"solver": sat.SOLVER, "variables": 0, "clauses": 0}
+
+    def validity(self, argument: Argument) -> FlawedStart | FlawedState | NoFlaw:
+        instance, induction = self._instance, self._instance.derived(Induction, argument)
+        starts = self._decide(start_hunt(instance, argument))
+        if not isinstance(starts, str):
+            return FlawedStart(_confirmed(starts, lambda s: induction.flaw_of_start(s.state)).state)
+        moves = []
+        for hunt in hunts(instance, argument):
+            if not isinstance(found := self._decide(hunt), str):
+                return FlawedState(*_confirmed(found, induction.flaw))
+            moves.append(found)
+        return NoFlaw(self._start(), starts, tuple(moves))
+
+    def clearance(self, argument: Argument, conclusion: Conclusion) -> NoObstacle | None:
+        lrats = []
+        for hunt in hunts(self._instance, argument, conclusion):
+            if not isinstance(found := self._decide(hunt), str):
+                return None
+            lrats.append(found)
+        return NoObstacle(tuple(lrats))
+
+    def _start(self) -> State:
+        for state in self._instance.derived(Probe.of).first_starts(_STARTS):
+            return state
+        with self._effort.unexhibited():
+            found = self._decide(start_hunt(self._instance, None))
+        if isinstance(found, str):
+            raise self._instance.no_start()
+        return found[0].state
+
+    def _decide(self, hunt: Hunt) -> list[Spot] | str:
+        """The suspects in some solution, or a refutation."""
+        encoder = hunt.problem.encoded()
+        for name, size in sat.describe(encoder.cnf).items():
+            self.sizes[name] = size + int(self.sizes[name]) if isinstance(size, int) else size
+        self._effort.spend(costs.ARGUED_CLAUSE * len(encoder.cnf.clauses))
+        found = sat.decide(encoder.cnf, self._effort)
+        return found if isinstance(found, str) else [*hunt.spots(hunt.problem.read(encoder, found))]
+
+
+def _confirmed(suspects: list[Spot], is_flawed: Callable[[Spot], object]) -> Spot:
+    for spot in suspects:
+        if is_flawed(spot):
+            return spot
+    raise Unsupported("a move has too many draws to show that it always leaves a choice")

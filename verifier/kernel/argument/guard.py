@@ -1,0 +1,111 @@
+"""Holds the compiled form of an argument against the reference evaluator, on a seeded sample.
+
+This proves nothing about the other states. But a fault in the compiler is seldom confined to a
+few, and where it shows, the check gives no verdict. A valid argument has no flaw to try the
+suspects on, so they are also tried where the invariant does not hold.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from random import Random
+
+from verifier.compile.arguments.hunt import Hunt, completed
+from verifier.compile.arguments.transitions import Transition
+from verifier.compile.symbolic import is_plain
+from verifier.compile.terms import Term, cone, evaluate
+from verifier.kernel.argument.samples import sample
+from verifier.kernel.counting.samples import any_state
+from verifier.kernel.evidence import Rejected, require
+from verifier.language.instance import Instance, State
+from verifier.language.solutions import Argument
+from verifier.language.values import Value
+from verifier.model.arguments.induction import Flawed, Induction
+from verifier.model.arguments.probe import Spot
+
+_FEWEST, _MOST = 6, 36  # spots
+_TERMS = 60_000  # spots times terms, beyond which fewer spots are taken
+
+Assignment = dict[Term, Value]
+
+
+def hold_starts(induction: Induction, start: State) -> None:
+    rng = Random(0)
+    starts = [start, *(any_state(induction.probe.start_domains, rng) for _ in range(_MOST))]
+    require(not any(map(induction.flaw_of_start, starts)), "the clauses overlook a flawed start")
+
+
+class Guard:
+    """`is_sought` tells a spot that would be a flaw, or an obstacle, if the invariant held."""
+
+    def __init__(
+        self, instance: Instance, argument: Argument, is_sought: Callable[[Spot], object]
+    ) -> None:
+        self._instance, self._argument, self._is_sought = instance, argument, is_sought
+        self._induction = instance.derived(Induction, argument)
+
+    def hold(self, hunt: Hunt) -> None:
+        roots = [hunt.premise, hunt.suspected, hunt.shortened]
+        size = max(_FEWEST, min(_MOST, _TERMS // (len(cone(roots)) + 1)))
+        blank = completed({}, roots)
+        for spot in islice(sample(self._instance, self._argument, hunt.player), size):
+            assignment = blank | _assignment(hunt, spot)
+            assignment.update(zip(hunt.sums, evaluate(list(hunt.sums.values()), assignment)))
+            premise, suspected, shortened = evaluate(roots, assignment)
+            holds, is_sought = self._induction.holds(*spot[:2]), self._is_sought(spot)
+            self._require(not (holds and is_sought), "clauses", spot)
+            self._require(premise or not holds or self._stops(spot), "invariant", spot)
+            self._require(holds or not premise, "invariant", spot)
+            self._require(suspected or not is_sought, "suspects", spot)
+            self._require(shortened == suspected, "cancellations", spot)
+            if hunt.transitions:
+                self._hold_transitions(hunt, spot, assignment)
+
+    def _stops(self, spot: Spot) -> bool:
+        return self._induction.probe.holds("stop", spot.state)
+
+    def _hold_transitions(self, hunt: Hunt, spot: Spot, assignment: Assignment) -> None:
+        """Where the evaluator can make the move, a transition makes it, and to the same state."""
+        with suppress(Flawed):
+            for _, (after, _) in self._induction.steps(spot):
+                made = (_made(hunt, t, spot, assignment) for t in hunt.transitions)
+                self._require(hunt.rules.encode(after) in made, "moves", spot)
+
+    def _require(self, agrees: object, form: str, spot: Spot) -> None:
+        if not agrees:
+            where = self._instance.situation(spot.state, spot.move)
+            raise Rejected(f"the compiled {form} and the rules differ {where}")
+
+
+def _choices(spot: Spot) -> State:
+    assert spot.move and spot.draws is not None
+    return (*spot.move.picks, *spot.draws)
+
+
+def _assignment(hunt: Hunt, spot: Spot) -> Assignment:
+    """Each way of making the spot's move has variables of its own, and all get its choices."""
+    assert spot.move
+    assignment = hunt.rules.assignment(spot.state)
+    ways = (s.way for s in hunt.suspects if s.way and s.rule and s.rule.name == spot.move.name)
+    for way in ways:
+        for shape, value in zip(way.shapes, _choices(spot)):
+            if shape and shape.variables and value in shape.domain:
+                held = zip(shape.slots, shape.encode(value))
+                assignment.update((slot, x) for slot, x in held if isinstance(slot, Term))
+    return assignment
+
+
+def _made(
+    hunt: Hunt, transition: Transition, spot: Spot, assignment: Assignment
+) -> list[Value] | None:
+    """The slots after the transition, if it is open."""
+    assert spot.move
+    rule, way, guard, changes, _ = transition
+    differs = (is_plain(x) and x != value for x, value in zip(way.values, _choices(spot)))
+    if rule.name != spot.move.name or any(differs):
+        return None
+    terms = [guard, *(changes.get(slot, slot) for slot in hunt.rules.slots)]
+    is_open, *after = evaluate(terms, completed(assignment, terms))
+    return after if is_open else None

@@ -1,0 +1,39 @@
+"""Refutations of the problems that seek a flaw or an obstacle, each on a fresh compilation."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from verifier.compile.arguments.hunt import Hunt
+from verifier.compile.arguments.problems import hunts, start_hunt
+from verifier.kernel.argument.guard import Guard, hold_starts
+from verifier.kernel.lrat import check_refutation
+from verifier.kernel.proofs.argument import NoFlaw, NoObstacle
+from verifier.language.instance import Instance
+from verifier.language.solutions import Argument
+from verifier.model.arguments.conclusions import Conclusion, meets
+from verifier.model.arguments.induction import Induction
+
+
+def check_no_flaw(instance: Instance, argument: Argument, proof: NoFlaw) -> None:
+    induction = instance.derived(Induction, argument)
+    hold_starts(induction, proof.start)
+    _refute(start_hunt(instance, argument), proof.starts)
+    guard = Guard(instance, argument, induction.mishap)
+    for hunt, lrat in zip(hunts(instance, argument), proof.moves, strict=True):
+        guard.hold(hunt)
+        _refute(hunt, lrat)
+
+
+def check_no_obstacle(
+    instance: Instance, argument: Argument, conclusion: Conclusion, proof: NoObstacle
+) -> None:
+    is_sought = partial(meets, instance.derived(Induction, argument), conclusion)
+    guard = Guard(instance, argument, is_sought)
+    for hunt, lrat in zip(hunts(instance, argument, conclusion), proof.lrats, strict=True):
+        guard.hold(hunt)
+        _refute(hunt, lrat)
+
+
+def _refute(hunt: Hunt, lrat: str) -> None:
+    check_refutation(hunt.problem.encoded().cnf.clauses, lrat)
