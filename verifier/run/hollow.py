@@ -16,6 +16,7 @@ from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.tree import Node
 from verifier.language.values import Move
+from verifier.model.arguments.probe import Probe
 
 _LOOK = 3_000  # states times moves that one look may take in
 _USUAL_SIZE = 20  # a guess at a domain that depends on the state
@@ -48,6 +49,11 @@ def _reads(nodes: Iterable[Node | None]) -> set[str]:
 
 def _width(instance: Instance, nodes: Iterable[Node]) -> int:
     return math.prod(instance.domain(n).size if n.constant else _USUAL_SIZE for n in nodes)
+
+
+def _is_crowded(instance: Instance, state: State, player: int) -> bool:
+    """Whether its moves alone are too many for a look, as they may be where a pick is wide."""
+    return any(itertools.islice(instance.derived(Probe.of).tries(state, player), _LOOK, None))
 
 
 def _nothing_to_do(instance: Instance) -> Iterator[str]:
@@ -106,6 +112,8 @@ def _no_safe_opening(instance: Instance) -> Iterator[str]:
     common: set[Move] | None = None
     for state in _some_starts(instance, _LOOK // max(width, 1)):
         if not instance.holds("stop", state):
+            if _is_crowded(instance, state, 0):
+                return
             legal = set(instance.moves(state))
             common = legal if common is None else common & legal
     if common == set():
@@ -147,6 +155,8 @@ def _unused(instance: Instance, names: set[str]) -> set[str]:
             return set()
         if instance.holds("stop", state):
             continue
+        if _is_crowded(instance, state, player):
+            return set()
         moves, played = instance.moves(state, player), True
         unused -= {move.name for move in moves}
         if not unused:

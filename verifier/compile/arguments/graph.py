@@ -2,14 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from verifier.compile.terms import Scalar, Term, integer_bounds
-from verifier.compile.wide import WideGraph, count_of
-from verifier.language.values import Value
+from verifier.compile.terms import BOOLEAN, Bounds, Graph, Scalar, Term, integer_bounds
+from verifier.compile.wide import WideGraph, count_of, result_bounds
+from verifier.language.domains import Array, Permutations, Subsets, span_of
+from verifier.language.values import Domain, Value
+
+_LISTED = 40  # values
 
 
 class ArgumentGraph(WideGraph):
+    """Arguments do arithmetic, which is far cheaper in binary. So an integer lists its values only
+    if they are few, or no more than the `places` in the state that it might name."""
+
+    def __init__(self, places: int) -> None:
+        super().__init__()
+        self._listed = max(_LISTED, places + 2)
+
+    def variable(self, name: str, values: Iterable[Value]) -> Scalar:
+        listed = tuple(values)
+        span = span_of(listed) if len(listed) > self._listed else None
+        if not span or span.step != 1:
+            return super().variable(name, listed)
+        index = len(self._terms)
+        self._terms[index] = Term(index, "var", name, (), None, (span[0], span[-1]))
+        return self._terms[index]
+
+    def _make(
+        self,
+        op: str,
+        data: Any,
+        args: Iterable[Scalar],
+        values: tuple[Value, ...] | None = BOOLEAN,
+        bounds: Bounds | None = None,
+    ) -> Scalar:
+        args = list(args)
+        if bounds and op in ("min", "max"):
+            bounds = result_bounds(op, list(map(integer_bounds, args)))
+        if bounds and (len(values) if values else bounds[1] - bounds[0] + 1) > self._listed:
+            return Graph._make(self, op, data, args, None, bounds)
+        return super()._make(op, data, args, values, bounds)
+
     def unlisted(self, function: Callable[..., Value], arguments: Sequence[Scalar]) -> Term:
         """A total function of some terms, whose values are not worked out however few they are."""
         term: Term = self._make("apply", function, arguments, None)
@@ -27,3 +62,13 @@ class ArgumentGraph(WideGraph):
         smaller = self.sum([(1, a.data[0]), *zip(weights, parts)])
         smaller = self.sum([(1, smaller), (-b, integer_bounds(smaller)[0] // b)])
         return None if smaller is a else self.arithmetic("%", smaller, b)
+
+
+def graph_for(domains: Iterable[Domain]) -> ArgumentGraph:
+    return ArgumentGraph(sum(map(_places, domains)))
+
+
+def _places(domain: Domain) -> int:
+    if isinstance(domain, Subsets | Permutations):
+        return len(domain.pool)
+    return domain.length * _places(domain.element) if isinstance(domain, Array) else 1

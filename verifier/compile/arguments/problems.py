@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from verifier.compile.arguments.graph import ArgumentGraph
+from verifier.compile.arguments.graph import graph_for
 from verifier.compile.arguments.hunt import Hunt
 from verifier.compile.arguments.transitions import Suspect, Transition, Turn
 from verifier.compile.constraints.rewriting import substituted
@@ -24,7 +24,7 @@ from verifier.model.arguments.probe import Probe
 
 def start_hunt(instance: Instance, argument: Argument | None) -> Hunt:
     """For a start with a flaw. Without an argument, for any start at all."""
-    rules = CompiledRules(instance, instance.start_domains, graph := ArgumentGraph())
+    rules = CompiledRules(instance, instance.start_domains, graph := graph_for(instance.domains))
     player = int(instance.puzzle.kind == "game")
     given, fails = rules.condition("given", player=1, default=True)
     if argument is None:
@@ -60,7 +60,7 @@ class _Compiled:
     def __init__(self, instance: Instance, argument: Argument, player: int) -> None:
         self.player = player
         self.induction, self.argument = instance.derived(Induction, argument), argument
-        self.graph = ArgumentGraph()
+        self.graph = graph_for(instance.domains)
         self.rules = CompiledRules(instance, instance.domains, self.graph)
         self.players = self.induction.probe.players
         self.holds = {p: _invariant(self.rules, argument, p) for p in self.players}

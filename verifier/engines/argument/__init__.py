@@ -33,7 +33,7 @@ from verifier.model.arguments.nearby import Nearby
 Validity: TypeAlias = FlawedStart | FlawedState | EveryState | NoFlaw
 Sizes: TypeAlias = dict[str, int | str]
 _SMALL = SECOND // 2  # the evaluator takes whatever it can go through for this effort
-_SAMPLE = 60  # spots that are tried before anything dear
+_NEAREST, _SAMPLE = 200, 30  # moves, and random spots, that are tried before anything dear
 _HEAD_START = 20 * SECOND  # over a search that may never end
 
 
@@ -122,7 +122,7 @@ def _flaw_at_hand(instance: Instance, argument: Argument) -> Validity | None:
         if step is None and induction.flaw_of_start(spot.state):
             return FlawedStart(spot.state)
     samples = (islice(sample(instance, argument, p), _SAMPLE) for p in induction.probe.players)
-    spots = chain(walk.tried, *samples)
+    spots = chain(walk.made[:_NEAREST], *samples)
     return next((FlawedState(*spot) for spot in spots if induction.flaw(spot)), None)
 
 

@@ -27,7 +27,7 @@ class Nearby:
         probe, self._left = induction.probe, tries
         self.is_whole = math.prod(domain.size for domain in probe.start_domains) <= _STARTS
         self.breadth = 1  # the most tries that one state was seen to have
-        self.tried: list[Spot] = []
+        self.made: list[Spot] = []  # each open move, and each that goes wrong
         starts = (Spot(state, probe.players[0]) for state in probe.first_starts(_STARTS))
         self.came_by: dict[Spot, Spot | None] = dict.fromkeys(starts)
         queue = list(self.came_by)
@@ -57,10 +57,14 @@ class Nearby:
                 undrawn = (m for m in named if not induction.probe.puzzle.moves[m.name].draws)
                 tries += [Spot(state, player, move, ()) for move in undrawn]
         self._left -= len(tries) + 1
-        self.tried += tries
         for one in tries:
-            with suppress(Flawed):  # play goes no further that way
-                yield from induction.steps(one)
+            try:
+                steps = list(induction.steps(one))
+            except Flawed:  # play goes no further that way
+                self.made.append(one)
+            else:
+                self.made += [step for step, _ in steps]
+                yield from steps
 
     def way_to(self, spot: Spot) -> list[Spot] | None:
         """The steps from a start to the spot's state, if the walk came there."""
