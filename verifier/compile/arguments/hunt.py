@@ -9,7 +9,7 @@ from verifier.compile.arguments.graph import ArgumentGraph
 from verifier.compile.arguments.transitions import Suspect, Transition
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.rules import CompiledRules
-from verifier.compile.terms import Condition, Term, cone, evaluate
+from verifier.compile.terms import Condition, Scalar, Term, cone, evaluate
 from verifier.language.values import Move, Value
 from verifier.model.arguments.probe import Spot
 
@@ -43,7 +43,9 @@ class Hunt:
     def spots(self, solution: Mapping[Term, Value]) -> Iterator[Spot]:
         """One for each suspect that holds in a solution."""
         spot = Spot(self.rules.decode(evaluate(self.rules.slots, solution)), self.player)
-        held = evaluate([suspect.condition for suspect in self.suspects], solution)
+        conditions = [suspect.condition for suspect in self.suspects]
+        solution = completed(solution, conditions)
+        held = evaluate(conditions, solution)
         for _, rule, way, drawn in (s for holds, s in zip(held, self.suspects) if holds):
             if not (rule and way):
                 yield spot
@@ -55,7 +57,7 @@ class Hunt:
             yield spot._replace(move=move, draws=draws if drawn else None)
 
 
-def completed(assignment: Mapping[Term, Value], terms: Sequence[Term]) -> dict[Term, Value]:
+def completed(assignment: Mapping[Term, Value], terms: Sequence[Scalar]) -> dict[Term, Value]:
     """With some value for each other variable of the terms."""
     variables = (x for x in cone(terms) if x.op == "var")
     return {x: (x.values or x.bounds or ())[0] for x in variables} | dict(assignment)

@@ -31,10 +31,19 @@ _TERMS = 60_000  # spots times terms, beyond which fewer spots are taken
 Assignment = dict[Term, Value]
 
 
-def hold_starts(induction: Induction, start: State) -> None:
+def hold_starts(induction: Induction, hunt: Hunt, start: State) -> list[Assignment]:
+    """Returns the sample, on which the clauses are still to be held against the terms."""
     rng = Random(0)
     starts = [start, *(any_state(induction.probe.start_domains, rng) for _ in range(_MOST))]
     require(not any(map(induction.flaw_of_start, starts)), "the clauses overlook a flawed start")
+    return [_with_sums(hunt, hunt.rules.assignment(state)) for state in starts]
+
+
+def _with_sums(hunt: Hunt, assignment: Assignment) -> Assignment:
+    """To just the variables of the problem."""
+    full = completed(assignment, hunt.variables)
+    full.update(zip(hunt.sums, evaluate(list(hunt.sums.values()), full)))
+    return {variable: full[variable] for variable in hunt.variables}
 
 
 class Guard:
@@ -46,14 +55,15 @@ class Guard:
         self._instance, self._argument, self._is_sought = instance, argument, is_sought
         self._induction = instance.derived(Induction, argument)
 
-    def hold(self, hunt: Hunt) -> None:
+    def hold(self, hunt: Hunt) -> list[Assignment]:
+        """Returns the sample, as `hold_starts` does."""
         roots = [hunt.premise, hunt.suspected, hunt.shortened]
         size = max(_FEWEST, min(_MOST, _TERMS // (len(cone(roots)) + 1)))
-        blank = completed({}, roots)
+        assignments = []
         for spot in islice(sample(self._instance, self._argument, hunt.player), size):
-            assignment = blank | _assignment(hunt, spot)
-            assignment.update(zip(hunt.sums, evaluate(list(hunt.sums.values()), assignment)))
-            premise, suspected, shortened = evaluate(roots, assignment)
+            assignment = _assignment(hunt, spot)
+            assignments.append(_with_sums(hunt, assignment))
+            premise, suspected, shortened = evaluate(roots, assignments[-1])
             holds, is_sought = self._induction.holds(*spot[:2]), self._is_sought(spot)
             self._require(not (holds and is_sought), "clauses", spot)
             self._require(premise or not holds or self._stops(spot), "invariant", spot)
@@ -62,6 +72,7 @@ class Guard:
             self._require(shortened == suspected, "cancellations", spot)
             if hunt.transitions:
                 self._hold_transitions(hunt, spot, assignment)
+        return assignments
 
     def _stops(self, spot: Spot) -> bool:
         return self._induction.probe.holds("stop", spot.state)

@@ -6,8 +6,8 @@ from functools import partial
 
 from verifier.compile.arguments.hunt import Hunt
 from verifier.compile.arguments.problems import hunts, start_hunt
-from verifier.kernel.argument.guard import Guard, hold_starts
-from verifier.kernel.lrat import check_refutation
+from verifier.kernel.argument.guard import Assignment, Guard, hold_starts
+from verifier.kernel.constraints import check_no_other
 from verifier.kernel.proofs.argument import NoFlaw, NoObstacle
 from verifier.language.instance import Instance
 from verifier.language.solutions import Argument
@@ -17,12 +17,11 @@ from verifier.model.arguments.induction import Induction
 
 def check_no_flaw(instance: Instance, argument: Argument, proof: NoFlaw) -> None:
     induction = instance.derived(Induction, argument)
-    hold_starts(induction, proof.start)
-    _refute(start_hunt(instance, argument), proof.starts)
+    hunt = start_hunt(instance, argument)
+    _refute(hunt, proof.starts, hold_starts(induction, hunt, proof.start))
     guard = Guard(instance, argument, induction.mishap)
     for hunt, lrat in zip(hunts(instance, argument), proof.moves, strict=True):
-        guard.hold(hunt)
-        _refute(hunt, lrat)
+        _refute(hunt, lrat, guard.hold(hunt))
 
 
 def check_no_obstacle(
@@ -31,9 +30,8 @@ def check_no_obstacle(
     is_sought = partial(meets, instance.derived(Induction, argument), conclusion)
     guard = Guard(instance, argument, is_sought)
     for hunt, lrat in zip(hunts(instance, argument, conclusion), proof.lrats, strict=True):
-        guard.hold(hunt)
-        _refute(hunt, lrat)
+        _refute(hunt, lrat, guard.hold(hunt))
 
 
-def _refute(hunt: Hunt, lrat: str) -> None:
-    check_refutation(hunt.problem.encoded().cnf.clauses, lrat)
+def _refute(hunt: Hunt, lrat: str, sample: list[Assignment]) -> None:
+    check_no_other(hunt.problem, lrat, sample=[(assignment, False) for assignment in sample])
