@@ -1,7 +1,8 @@
 """Follows each page of the manual in an empty folder.
 
 A `toml` block that begins `# NAME.toml` is saved under that name, or added to the file if it begins
-`# NAME.toml, continued`. In a `console` block each `$ command` must print the lines below it, where
+`# NAME.toml, continued`. A `csv` block is saved likewise, less that line.
+In a `console` block each `$ command` must print the lines below it, where
 `...` stands for any text, and must succeed unless the next command looks at `$?`.
 """
 
@@ -58,6 +59,8 @@ def test_the_examples_run_as_shown(name, tmp_path, monkeypatch):
         if language == "toml" and (file := re.match(r"# (\S+\.toml)(, continued)?\n", block)):
             with open(file[1], "a" if file[2] else "w", encoding="utf-8") as saved:
                 saved.write(block)
+        elif language == "csv" and (file := re.match(r"# (\S+\.csv)\n", block)):
+            Path(file[1]).write_text(block[file.end() :], encoding="utf-8")
         elif language == "console":
             run_session(block)
         elif language == "pycon":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import sys
+import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
@@ -13,6 +14,8 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypedDict, Unpack
 
 from verifier import sources
+from verifier.bank.answers import Bank
+from verifier.bank.selection import Selection
 from verifier.kernel.evidence import Rejected as Rejected
 from verifier.language.errors import PuzzleError as PuzzleError
 from verifier.language.errors import suggestion
@@ -84,9 +87,44 @@ def prove(
     params: Mapping[str, Value] | None = None,
     *,
     executor: Executor | None = None,
+    tags: str | Iterable[str] = (),
+    answers: str | os.PathLike[str] | None = None,
+    id_column: str | None = None,
+    answer_column: str | None = None,
+    decimal_mark: str | None = None,
     **settings: Unpack[Settings],
 ) -> list[Verdict]:
-    """The verdict on every claim of a puzzle, of several, or of all those in a folder."""
+    """The verdict on every claim of a puzzle, of several, or of all those in a folder.
+
+    `tags` selects the puzzles that have any of them. `answers` is a CSV or JSON sheet, whose row
+    with a puzzle's `id` sets that puzzle's parameter `answer`.
+    """
+    bank = None
+    if answers is not None:
+        bank = Bank(os.fspath(answers), id_column, answer_column, decimal_mark, params or ())
+    elif id_column or answer_column or decimal_mark:
+        raise TypeError("the columns and the decimal mark are a sheet's; name one with `answers`")
+    loaded = _all_puzzles(puzzles)
+    grid, options = _grid(_single(params)), _options(settings)
+    selection, plans = Selection([tags] if isinstance(tags, str) else tags), []
+    for puzzle, name in zip(loaded, sources.unique_names([puzzle.file for puzzle in loaded])):
+        if bank:
+            bank.meet(puzzle)
+        if selection.takes(puzzle):
+            tasks = planning.claim_tasks(puzzle, name, grid, options)
+            plans.append(bank.answered(puzzle, tasks, _raise) if bank else tasks)
+    for error in selection.errors():
+        raise error
+    for sentence in bank.unmatched() if bank else ():
+        warnings.warn(sentence, stacklevel=2)
+    return _results(chain.from_iterable(plans), executor)
+
+
+def _raise(error: PuzzleError) -> None:
+    raise error
+
+
+def _all_puzzles(puzzles: Source | Iterable[Source]) -> list[Puzzle]:
     loaded: list[Puzzle] = []
     for source in (
         [puzzles] if isinstance(puzzles, Puzzle | str | os.PathLike | Mapping) else puzzles
@@ -95,10 +133,7 @@ def prove(
         loaded += map(load, sources.expand([str(source)]) if is_folder else [source])
     if not loaded:
         raise PuzzleError("nothing to prove: the list of puzzles is empty")
-    grid, options = _grid(_single(params)), _options(settings)
-    names = sources.unique_names([puzzle.file for puzzle in loaded])
-    plans = [planning.claim_tasks(p, name, grid, options) for p, name in zip(loaded, names)]
-    return _results(chain.from_iterable(plans), executor)
+    return loaded
 
 
 def check(

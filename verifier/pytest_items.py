@@ -11,8 +11,12 @@ from typing import Any
 import pytest
 
 from verifier import sources
+from verifier.bank.answers import Bank
+from verifier.bank.selection import Selection
 from verifier.cli.arguments import seconds, size
 from verifier.language.errors import PuzzleError
+from verifier.language.puzzle import Puzzle
+from verifier.report.data import label_fields
 from verifier.report.terminal import Terminal
 from verifier.report.wording import error_text, one_line, printable
 from verifier.results import Verdict
@@ -24,7 +28,37 @@ _POOL = pytest.StashKey[Pool]()
 
 
 class PuzzleWarning(UserWarning):
-    """A verdict may be hollow."""
+    """A verdict may be hollow, or a bank's files and rows do not pair off."""
+
+
+class BankPlugin:
+    """Serves `--verifier-answers` and `--verifier-tag`."""
+
+    NAME = "verifier-bank"
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._selection = Selection(config.getoption("verifier_tag"))
+        names = ("answers", "id_column", "answer_column", "decimal_mark")
+        path, *reading = (config.getoption(f"verifier_{name}") for name in names)
+        try:
+            self._bank = None if path is None else Bank(path, *reading)
+        except PuzzleError as error:
+            raise pytest.UsageError(error_text(error)) from None
+
+    def takes(self, puzzle: Puzzle) -> bool:
+        if self._bank:
+            self._bank.meet(puzzle)
+        return self._selection.takes(puzzle)
+
+    def answered(self, puzzle: Puzzle, tasks: Iterator[Task]) -> Iterator[Task]:
+        """A bad cell fails its own tests. An error in collecting would stop all the others."""
+        return self._bank.answered(puzzle, tasks, lambda _: None) if self._bank else tasks
+
+    def pytest_collection_modifyitems(self) -> None:
+        for error in self._selection.errors():
+            raise pytest.UsageError(error_text(error))
+        for sentence in self._bank.unmatched() if self._bank else ():
+            warnings.warn_explicit(printable(sentence), PuzzleWarning, "--verifier-answers", 0)
 
 
 class PuzzleFile(pytest.File):
@@ -33,9 +67,13 @@ class PuzzleFile(pytest.File):
         try:
             puzzle = sources.read_file(self.path, shown)
             name = os.path.splitext(shown)[0]
+            bank: BankPlugin | None = self.config.pluginmanager.get_plugin(BankPlugin.NAME)
+            if bank and not bank.takes(puzzle):
+                return
             tasks = planning.claim_tasks(
                 puzzle, name, {}, _options(self.config), path=str(self.path)
             )
+            tasks = bank.answered(puzzle, tasks) if bank else tasks
         except PuzzleError as error:
             raise self.CollectError(error_text(error)) from None
         except ArgumentTypeError as error:
@@ -51,6 +89,7 @@ class Claim(pytest.Item):
     def __init__(self, *, task: Task, line: int, **node: Any) -> None:
         super().__init__(**node)
         self.task, self.line = task, line
+        self.user_properties += label_fields(task.result()).items()
 
     def runtest(self) -> None:
         task = store.with_saved(self.task)

@@ -10,7 +10,7 @@ import pytest
 
 _SIGNS = (
     rb"(?i)\bkind\W{1,12}(strategy|game|counting|process)\b",
-    rb"\[\s*claims?\s*\]",
+    rb"(?m)\[\s*claims?\s*\]|^claims\s*=\s*\[",
     rb"\[\s*state\s*\]",
 )
 _LOOK = 1_000_000  # bytes; no puzzle is longer
@@ -24,10 +24,23 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         ("time-limit", "SECONDS", "for each claim"),
         ("memory-limit", "SIZE", "such as 500M or 4G"),
         ("certificates", "DIR", "save evidence here, and re-check what is already here"),
+        ("answers", "FILE", "a CSV or JSON sheet that sets each file's parameter `answer`"),
+        ("id-column", "NAME", "in that sheet; default: id"),
+        ("answer-column", "NAME", "in that sheet; default: answer"),
+        ("decimal-mark", "MARK", "in that sheet: a point or a comma"),
     ):
         group.addoption(f"--verifier-{name}", metavar=metavar, help=purpose)
     purpose = "every engine that applies must agree"
     group.addoption("--verifier-cross-check", action="store_true", help=purpose)
+    purpose = "only the puzzles with this tag; may be repeated"
+    group.addoption("--verifier-tag", action="append", default=[], metavar="TAG", help=purpose)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("verifier_answers") is not None or config.getoption("verifier_tag"):
+        from verifier.pytest_items import BankPlugin
+
+        config.pluginmanager.register(BankPlugin(config), BankPlugin.NAME)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

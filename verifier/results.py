@@ -5,16 +5,23 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeAlias
 
+from verifier.language.puzzle import Puzzle
 from verifier.language.values import Number, Value, kind
 from verifier.report.blocks import Block
 
 PROVED, REFUTED, UNKNOWN = "proved", "refuted", "unknown"
+ANSWER = "answer"  # the parameter that a bank's sheet sets
 Json: TypeAlias = dict[str, Any]
 
 
 def listed(value: Value) -> Value:
     """The value with every domain written out as a tuple, as callers of the API expect it."""
     return tuple(map(listed, value)) if kind(value) == "list" else value
+
+
+def labels(puzzle: Puzzle) -> dict[str, Any]:
+    """The fields of a result that come from its puzzle's own labels."""
+    return {"id": puzzle.id, "tags": puzzle.tags, "source": puzzle.source, "meta": puzzle.meta}
 
 
 class Unknown(Exception):
@@ -44,6 +51,11 @@ class Result:
 
     puzzle: str
     params: dict[str, Value]  # those that the caller set
+    published: str = ""  # the parameter `answer` as a bank's sheet has it, if one set it
+    id: str = ""
+    tags: tuple[str, ...] = ()
+    source: str = field(default="", repr=False)
+    meta: dict[str, Any] = field(default_factory=dict, repr=False)
     trust: str | None = None
     recomputed: bool = False  # some answer was checked only by working it out again
     facts: tuple[Fact, ...] = ()

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import date, time
 from fractions import Fraction
 
 from verifier.language import limits
@@ -148,5 +149,7 @@ def _toml(value: object) -> str:
         return '"' + re.sub(special, lambda c: f"\\u{ord(c[0]):04x}", value) + '"'
     if isinstance(value, int | float):
         return str(value).lower()
+    if isinstance(value, date | time):
+        return value.isoformat()
     remedy = f'; write it as the expression "{value}"' if isinstance(value, Fraction) else ""
     raise PuzzleError(f"a puzzle cannot hold a {type(value).__name__}{remedy}")

@@ -89,7 +89,7 @@ def test_check_gives_every_parameter_and_each_value_swept(tmp_path):
     file = write(tmp_path / "die.toml", {"that": "sides + k < 5"} | sweep, rules=rules)
     verifier("prove", file, "-p", "sides=4", "--certificates", tmp_path / "proofs")
     lines = verifier("check", tmp_path / "proofs").stdout.splitlines()
-    assert [line.strip() for line in lines[3:-1]] == [
+    assert [line.strip() for line in lines[3:-3]] == [
         "with sides = 4, k = 0",
         "unlike the puzzle's own text, which sets sides to 6",
         "for k in [0, 1]",

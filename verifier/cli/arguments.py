@@ -32,6 +32,7 @@ exit status (where several apply, the first of 4, 2, 1, 3):
 _HELP = partial(argparse.RawDescriptionHelpFormatter, width=80)
 _QUOTE = ' (an expression goes in quotes: "solvable(within=3)")'
 _PUZZLES = "a file, a folder or a bundled name; none means the founding puzzles"
+_ABOUT_THE_SHEET = ("--id-column", "--answer-column", "--decimal-mark", "--every-row")
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -49,6 +50,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         names += rest
     if arguments.json and getattr(arguments, "csv", False):
         main.error("choose one of --csv and --json")
+    for flag in _ABOUT_THE_SHEET if getattr(arguments, "answers", "") is None else ():
+        if getattr(arguments, flag[2:].replace("-", "_")):
+            main.error(f"{flag} is about a sheet of answers; name one with --answers")
     return arguments
 
 
@@ -82,6 +86,7 @@ def parser() -> argparse.ArgumentParser:
         "settle every claim of some puzzles",
         "coprime --cross-check",
         "puzzles/ --jobs 2 --junit results.xml --certificates proofs/",
+        "bank/ --answers answers.csv --tag dice",
     )
     prove.add_argument("puzzles", nargs="*", metavar="PUZZLE", help=_PUZZLES)
     prove.add_argument(
@@ -130,6 +135,7 @@ def parser() -> argparse.ArgumentParser:
     export.add_argument("--out", metavar="DIR", default=".", help="default: the current folder")
 
     command("list", "puzzles", "show the bundled puzzles", "--json")
+    command("schema", "", "print a JSON Schema of the puzzle file", "> puzzle.schema.json")
     new = command(
         "new",
         "",
@@ -142,11 +148,40 @@ def parser() -> argparse.ArgumentParser:
     for sub in (ask, export):
         sub.add_argument("puzzle", metavar="PUZZLE", help="a file or a bundled name")
         sub.add_argument("expression", metavar="EXPR", type=_text, help='such as "fewest_moves()"')
+    for sub in (prove, report):
+        _add_bank_options(sub)
     for sub in (prove, ask, report, export):
         _add_solving_options(sub)
     for sub in (prove, ask, report, export, check):
         _add_limits(sub)
     return main
+
+
+def _add_bank_options(sub: argparse.ArgumentParser) -> None:
+    group = sub.add_argument_group("a bank")
+    group.add_argument(
+        "--tag",
+        dest="tags",
+        type=_text,
+        action="append",
+        default=[],
+        metavar="TAG",
+        help="only the files with this tag; may be repeated",
+    )
+    group.add_argument(
+        "--answers",
+        metavar="FILE",
+        help="a CSV or JSON sheet, whose row with a file's id sets its parameter `answer`",
+    )
+    group.add_argument("--id-column", type=_text, metavar="NAME", help="default: id")
+    group.add_argument("--answer-column", type=_text, metavar="NAME", help="default: answer")
+    group.add_argument(
+        "--decimal-mark",
+        choices=(".", ","),
+        metavar="MARK",
+        help="a point or a comma, which settles a cell such as 1,234",
+    )
+    group.add_argument("--every-row", action="store_true", help="a row with no file is an error")
 
 
 def _add_solving_options(sub: argparse.ArgumentParser) -> None:

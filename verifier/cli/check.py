@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from verifier.cli import running
-from verifier.cli.console import UNEXPECTED, Console
+from verifier.cli.console import UNEXPECTED, UNKNOWN, Console
 from verifier.language.errors import Place, PuzzleError
 from verifier.report import wording
-from verifier.report.numbers import readable
+from verifier.report.numbers import counted, readable
 from verifier.report.terminal import FAINT, GREEN, RED, YELLOW, indented
 from verifier.results import Answer, Result, Verdict
 from verifier.run import store
@@ -21,6 +22,7 @@ from verifier.run.tasks import Options, Recheck
 
 def run(arguments: Namespace, console: Console) -> None:
     entries, paint = [], console.terminal.paint
+    tally, surprises = Counter[str](), 0
     with Pool(arguments.jobs, fork=True) as pool:
         for task, reply in pool.run(_rechecks(arguments, console), console.progress):
             if isinstance(reply, PuzzleError):  # the file could not be read
@@ -37,6 +39,8 @@ def run(arguments: Namespace, console: Console) -> None:
             else:
                 status, style, entry = "accepted", GREEN, reply.entry or {}
                 lines = _proof_of(reply.result)
+                surprises += isinstance(reply.result, Verdict) and not reply.result.ok
+            tally[status] += 1
             if arguments.json:
                 entries.append({"file": task.name, "status": status} | entry)
             else:
@@ -44,6 +48,19 @@ def run(arguments: Namespace, console: Console) -> None:
                 console.print(heading, *indented(lines))
     if arguments.json:
         console.json({"certificates": entries})
+    elif tally and any(map(os.path.isdir, arguments.certificates)):
+        style = GREEN if not console.status() else YELLOW if console.status() == UNKNOWN else RED
+        console.print("", paint(_summary(tally, surprises, len(console.errors)), style))
+
+
+def _summary(tally: Counter[str], surprises: int, errors: int) -> str:
+    """An accepted certificate may well prove that a claim is false, and that is said too."""
+    parts = [f"{tally[s]:,} {s}" for s in ("accepted", "rejected", "unknown") if tally[s]]
+    if surprises:
+        parts[0] += f" ({surprises:,} with a verdict that its file does not expect)"
+    if errors:
+        parts.append(counted(errors, "error"))
+    return f"{counted(tally.total(), 'certificate')}: {', '.join(parts)}"
 
 
 def _rechecks(arguments: Namespace, console: Console) -> Iterator[Recheck]:

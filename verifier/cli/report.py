@@ -23,16 +23,19 @@ _INDEX_BYTES = 500_000_000
 
 
 def run(arguments: Namespace, console: Console) -> None:
-    folder, conclusion = _Folder(arguments.out, console), Conclusion(arguments.json)
-    found = running.verdicts(arguments, running.options(arguments, full=True), console)
+    bank = running.bank(arguments)
+    folder, conclusion = _Folder(arguments.out, console), Conclusion(arguments.json, bank)
+    unmatched: list[str] = []
+    found = running.verdicts(arguments, running.options(arguments, full=True), console, bank)
     try:
         for _, group in groupby(found, lambda entry: (entry[0].name, entry[0].params)):
             tasks, verdicts, entries = zip(*group)
             folder.add(tasks[0], site.Subject(tasks[0].puzzle, list(verdicts)))
             for verdict, entry in zip(verdicts, entries):
                 conclusion.add(verdict, entry)
+        unmatched = bank.unmatched() if bank else []
     finally:
-        folder.write_index()
+        folder.write_index(unmatched)
     start = os.path.join(arguments.out, index.NAME + html.ENDING)
     if start in folder.written and not arguments.json:
         wrote = counted(len(folder.written), "file")
@@ -47,7 +50,7 @@ class _Folder:
         self._entries: dict[str, index.Entry] = {}
 
     def add(self, task: Task, subject: site.Subject) -> None:
-        name = stem(task.name, task.params)
+        name = stem(task.name, task.naming_params)
         name += "-puzzle" * (name.casefold() == index.NAME)
         origin = sources.origin(task.puzzle, self.path)
         endings = [renderer.ENDING for renderer in _RENDERERS]
@@ -55,17 +58,20 @@ class _Folder:
             with outputs.alone_in(self.path):
                 base = outputs.stem_for(os.path.join(self.path, name), endings, origin)
                 if self._write(base, site.page(subject, origin)):
-                    entry = index.Entry(subject.title, subject.puzzle.kind, subject.badge)
+                    puzzle = subject.puzzle
+                    labels = puzzle.id, ", ".join(puzzle.tags), puzzle.source
+                    entry = index.Entry(subject.title, puzzle.kind, subject.badge, *labels)
                     self._entries[os.path.basename(base)] = entry
         except PuzzleError as error:
             self.console.error(error)
 
-    def write_index(self) -> None:
+    def write_index(self, remarks: list[str]) -> None:
         if not self._entries:
             return
         base = os.path.join(self.path, index.NAME)
         with outputs.alone_in(self.path):
-            self._write(base, index.page(self._earlier(base + html.ENDING) | self._entries))
+            listed = self._earlier(base + html.ENDING) | self._entries
+            self._write(base, index.page(listed, remarks))
 
     def _earlier(self, path: str) -> dict[str, index.Entry]:
         """The rows of the present index whose pages are still there."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verifier import sources
+from verifier.bank.selection import Selection
 from verifier.cli import params
 from verifier.cli.console import Console
 from verifier.language.errors import Place, PuzzleError
@@ -15,6 +16,9 @@ from verifier.results import Json, Verdict
 from verifier.run import confinement, planning, store
 from verifier.run.pool import Pool
 from verifier.run.tasks import Done, Options, Task
+
+if TYPE_CHECKING:
+    from verifier.bank.answers import Bank
 
 _LEAST_READING = 1  # seconds that a file may take to read, however short the time limit is
 
@@ -63,32 +67,53 @@ def finished(
             yield task, reply
 
 
+def bank(arguments: Namespace) -> Bank | None:
+    if arguments.answers is None:
+        return None
+    from verifier.bank.answers import Bank
+
+    reading = arguments.id_column, arguments.answer_column, arguments.decimal_mark
+    return Bank(arguments.answers, *reading, params.split(arguments.params))
+
+
 def verdicts(
-    arguments: Namespace, options: Options, console: Console
+    arguments: Namespace, options: Options, console: Console, bank: Bank | None
 ) -> Iterator[tuple[Task, Verdict, Json]]:
     """Each verdict, with its entry if `--json` wants one."""
-    tasks = _claim_tasks(arguments, options, console)
+    tasks = _claim_tasks(arguments, options, console, bank)
     for task, done in finished(tasks, arguments.jobs, console, by_puzzle=options.full):
         assert isinstance(done.result, Verdict)
         yield task, done.result, entry(done) if arguments.json else {}
 
 
-def _claim_tasks(arguments: Namespace, options: Options, console: Console) -> Iterator[Task]:
+def _claim_tasks(
+    arguments: Namespace, options: Options, console: Console, bank: Bank | None
+) -> Iterator[Task]:
     """Among several puzzles, a parameter applies to those that have it, and some must."""
     names = sources.expand(arguments.puzzles) or sources.FOUNDING
     written = params.split(arguments.params)
     unused = set(written) if len(names) > 1 else set()
+    selection = Selection(arguments.tags)
     for file, name in zip(names, sources.unique_names(names)):
         try:
             puzzle = read(file, options, is_bundled=not arguments.puzzles)
+            if bank:
+                bank.meet(puzzle)
+            if not selection.takes(puzzle):
+                continue
             unused -= set(puzzle.params)
             own = {k: v for k, v in written.items() if k in puzzle.params or len(names) == 1}
             grid = params.grid(puzzle, own, options)
-            yield from planning.claim_tasks(puzzle, name, grid, options, arguments.claims)
+            tasks = planning.claim_tasks(puzzle, name, grid, options, arguments.claims)
+            yield from bank.answered(puzzle, tasks, console.error) if bank else tasks
         except PuzzleError as error:
             console.error(error)
     for name in sorted(unused):
         console.error(PuzzleError(f"none of these puzzles has a parameter `{name}`"))
+    for unmet in selection.errors():
+        console.error(unmet)
+    for row in bank.rows_with_no_file if bank and arguments.every_row else ():
+        console.error(PuzzleError(f"no file has the id `{row.id}`", row.place))
 
 
 def question_tasks(arguments: Namespace, options: Options) -> Iterator[Task]:

@@ -46,11 +46,16 @@ _RARE_END = "[\x85\u2028\u2029]"
 _LONG_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:[\w\"' \t-]++\.){{{limits.NESTING}}}")
 
 
-def decode(data: bytes, file: str) -> str:
-    _require_size(len(data), file)
+def encoding_of(data: bytes) -> str:
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
     if encoding == "utf-8" and b"\0" in data[:200]:
-        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
+        return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    return encoding
+
+
+def decode(data: bytes, file: str) -> str:
+    _require_size(len(data), file)
+    encoding = encoding_of(data)
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:

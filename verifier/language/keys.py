@@ -60,7 +60,7 @@ class Keys:
         return text.strip()
 
     def label(self, path: Path) -> str:
-        return str(label) if type(label := self.get(path)) is int else self.text(path)
+        return show(label) if type(label := self.get(path)) is int else self.text(path)
 
     def texts(self, path: Path) -> tuple[str, ...]:
         texts = self.get(path, [])

@@ -74,6 +74,18 @@ class Puzzle:
         """Whether a player may have to move without knowing the state."""
         return _hides_state(self.kind, self.rules, self.moves)
 
+    def rule_tables(self) -> list[dict[str, Node]]:
+        """Every expression that a question's answer may rest on, less the definitions."""
+        tables = [self.state, self.start, self.rules]
+        for move in self.moves.values():
+            tables += [move.picks, move.draws, move.updates, move.keys]
+        tables += [{f"{rule.name} {rule.player}": rule.play} for rule in self.strategies.values()]
+        for argument in self.arguments.values():
+            heading = f"{argument.name} {argument.following and argument.following.name}"
+            measure = {"decreasing": argument.decreasing} if argument.decreasing else {}
+            tables.append({heading: argument.invariant} | measure)
+        return tables
+
     def expression(self, source: str, origin: str = "expression") -> Node:
         """Read an expression that, like a claim, may ask questions about the puzzle."""
         return _stateless(self.names.resolve(Place(origin, source=source)))

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
+from datetime import date, time
 from fractions import Fraction
+from typing import Any
 
 from verifier.language.errors import PuzzleError
 from verifier.language.values import Value, show
@@ -20,6 +23,34 @@ def _params(params: Mapping[str, Value]) -> Json:
 
 def _is_plain(value: Value) -> bool:
     return isinstance(value, str) or (isinstance(value, int) and abs(value) < _LONGEST)
+
+
+def plain(item: Any) -> Any:
+    """A value of TOML as JSON. What JSON has no form for, such as a date, becomes its text."""
+    if isinstance(item, dict):
+        return {key: plain(value) for key, value in item.items()}
+    if isinstance(item, list):
+        return list(map(plain, item))
+    if isinstance(item, date | time):
+        return item.isoformat()
+    if type(item) is Fraction and abs(item) < 2**53 and Fraction(repr(float(item))) == item:
+        return float(item)
+    return item if _is_plain(item) else show(item)
+
+
+def meta_fields(meta: Mapping[str, Any]) -> dict[str, str]:
+    """Each key of `[meta]` with its value as text, for JUnit and reports."""
+    return {
+        key: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        for key, value in plain(dict(meta)).items()
+    }
+
+
+def label_fields(result: Result) -> dict[str, str]:
+    """The labels that a result has, as the properties of a test."""
+    own = {"id": result.id, "tags": ", ".join(result.tags), "source": result.source}
+    meta = {f"meta.{key}": text for key, text in meta_fields(result.meta).items()}
+    return {name: text for name, text in own.items() if text} | meta
 
 
 def _value(value: Value) -> Json:
@@ -46,6 +77,8 @@ def _fact(fact: Fact) -> Json:
 
 def result_json(result: Result) -> Json:
     entry: Json = {"puzzle": result.puzzle, "params": _params(result.params)}
+    entry |= {"id": result.id or None, "tags": list(result.tags), "source": result.source or None}
+    entry |= {"meta": plain(result.meta), "published": result.published or None}
     if isinstance(result, Verdict):
         entry |= {"number": result.number, "text": result.text, "that": result.that}
         entry |= {"verdict": result.verdict, "expected": result.expected}

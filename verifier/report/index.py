@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -16,35 +16,56 @@ from verifier.report.site import colophon
 
 NAME = "index"
 _TITLE = "Puzzle reports"
-_ROW = re.compile(
-    r'<a href="([^"/]*)\.html"[^>]*>([^<]*)</a></td>\s*<td[^>]*>(\w+)</td>\s*'
-    r'<td[^>]*><strong class="badge (good|open|bad)">([^<]*)</strong>'
-)
+_LINK = re.compile(r'<a href="([^"/]*)\.html"')
+_TONE = re.compile(r'<strong class="badge (good|open|bad)">')
 
 
 class Entry(NamedTuple):
     title: str
     kind: str
     badge: Badge
+    id: str = ""
+    tags: str = ""
+    source: str = ""
 
 
 def entries(html: str) -> dict[str, Entry]:
     """The rows of an index that we wrote, by the names of their pages."""
-    return {
-        unquote(name): Entry(unescape(title), kind, Badge(unescape(tally), tone))
-        for name, title, kind, tone, tally in _ROW.findall(html)
-    }
+    headers, listed = re.findall(r"<th\b[^<>]*>([^<]*)</th>", html), {}
+    for row in html.split("<tr>"):
+        if (link := _LINK.search(row)) and (tone := _TONE.search(row)):
+            texts = (
+                re.sub("<[^<>]*>", "", cell.partition("</td>")[0]) for cell in row.split("<td>")
+            )
+            cells = defaultdict(str, zip(["", *headers], map(unescape, texts)))
+            badge = Badge(cells["Outcome"], tone[1])
+            labels = cells["Id"], cells["Tags"], cells["Source"]
+            listed[unquote(link[1])] = Entry(cells["Puzzle"], cells["Kind"], badge, *labels)
+    return listed
 
 
-def page(listed: Mapping[str, Entry]) -> Page:
+def page(listed: Mapping[str, Entry], remarks: Sequence[str] = ()) -> Page:
+    """Wrong answers come first, and then open ones. A column that no row fills is left out."""
     total = sum((wording.read_tally(entry.badge.text) for entry in listed.values()), Counter[str]())
-    rows: list[list[Line]] = [
-        [Link(entry.title, name), entry.kind, entry.badge] for name, entry in listed.items()
-    ]
+    names = sorted(listed, key=lambda name: wording.worst_first(listed[name].badge.tone))
+    rows = [_cells(name, listed[name]) for name in names]
+    headers = [header for header in rows[0] if any(row[header] for row in rows)]
     parts: list[Part] = [
         Heading(1, _TITLE),
         Paragraph(f"{counted(len(listed), 'puzzle')}, with {wording.write_tally(total)}."),
-        Tabular(["Puzzle", "Kind", "Outcome"], rows),
+        Tabular(headers, [[row[header] for header in headers] for row in rows]),
+        *(Paragraph(remark, "warning") for remark in remarks),
         colophon(),
     ]
     return Page(_TITLE, parts)
+
+
+def _cells(name: str, entry: Entry) -> dict[str, Line]:
+    return {
+        "Id": entry.id,
+        "Puzzle": Link(entry.title, name),
+        "Kind": entry.kind,
+        "Outcome": entry.badge,
+        "Tags": entry.tags,
+        "Source": entry.source,
+    }

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verifier.language.errors import PuzzleError
+from verifier.report.data import label_fields
 from verifier.report.terminal import Terminal
 from verifier.report.wording import error_text, headline, one_line, subject, why_unknown
 from verifier.results import UNKNOWN, Verdict
@@ -26,6 +27,7 @@ def junit(verdicts: Sequence[Verdict], errors: Sequence[PuzzleError]) -> str:
     for verdict in verdicts:
         seconds = sum(fact.solve_seconds + fact.check_seconds for fact in verdict.facts)
         entry = case(subject(verdict), f"claim {verdict.number}: {verdict.text}", seconds)
+        _label(suites[entry.attrib["classname"]], verdict)
         if verdict.ok:
             detail = SubElement(entry, "system-out")
         elif verdict.verdict == UNKNOWN:
@@ -45,3 +47,10 @@ def junit(verdicts: Sequence[Verdict], errors: Sequence[PuzzleError]) -> str:
         element.set("time", f"{sum(float(c.attrib['time']) for c in element.iter('testcase')):.3f}")
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _label(suite: Element, verdict: Verdict) -> None:
+    if suite.find("properties") is None and (fields := label_fields(verdict)):
+        suite.insert(0, properties := Element("properties"))
+        for name, text in fields.items():
+            SubElement(properties, "property", name=one_line(name), value=one_line(text))

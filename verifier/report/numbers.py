@@ -9,6 +9,7 @@ from fractions import Fraction
 from verifier.language.values import Value, brief, show
 
 _LONG = 44  # characters
+_MOST_PLACES = 100
 _SLOW = 10_000  # bits, past which turning an integer into all of its digits takes long
 
 
@@ -38,6 +39,22 @@ def as_decimal(number: Fraction) -> str:
     """Such as "= 0.125" or "≈ 0.3333333333"."""
     rounded = decimal(number)
     return f"{'=' if Fraction(rounded) == number else '≈'} {rounded}"
+
+
+def places(number: Fraction) -> int:
+    """How many decimal places it has; 0 if they never end, or are too many to write out."""
+    if number.denominator > 10**_MOST_PLACES:
+        return 0
+    return next((n for n in range(_MOST_PLACES + 1) if 10**n % number.denominator == 0), 0)
+
+
+def in_decimals(number: Fraction) -> str:
+    """Like `as_decimal`, but with every digit of a decimal that ends, as a rounded value does."""
+    digits = places(number)
+    if not digits or number.numerator.bit_length() > _SLOW:
+        return as_decimal(number)
+    whole, part = divmod(abs(number.numerator) * 10**digits // number.denominator, 10**digits)
+    return f"= {'-' * (number < 0)}{whole}.{part:0{digits}}"
 
 
 def readable(value: Value, width: int = 400) -> str:

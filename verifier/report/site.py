@@ -12,6 +12,7 @@ from typing import NamedTuple
 from verifier import __version__
 from verifier.language.puzzle import Puzzle
 from verifier.report import claims, wording
+from verifier.report.data import meta_fields
 from verifier.report.page import (
     Badge,
     Code,
@@ -47,7 +48,7 @@ class Subject(NamedTuple):
     @property
     def title(self) -> str:
         first = self.verdicts[0]
-        setting = wording.bindings(first.params)
+        setting = wording.setting(first)
         return (self.puzzle.title or first.puzzle) + (f" ({setting})" if setting else "")
 
     @property
@@ -75,6 +76,12 @@ def _report(subject: Subject) -> Iterator[Part]:
         yield Paragraph(paragraph, "statement")
     if puzzle.source:
         yield Paragraph(f"Source: {puzzle.source}", "aside")
+    labels = {"Id": puzzle.id, "Tags": ", ".join(puzzle.tags)}
+    if fields := [
+        *(label for label in labels.items() if label[1]),
+        *meta_fields(puzzle.meta).items(),
+    ]:
+        yield Fields(fields)
     yield Heading(2, "Verdicts")
     yield Paragraph(subject.badge)
     for warning in dict.fromkeys(warning for v in verdicts for warning in v.warnings):

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from verifier.language.errors import columns_taken
 from verifier.report import recital, wording
 from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree, caption
-from verifier.report.numbers import as_decimal, counted
+from verifier.report.numbers import counted, in_decimals
 from verifier.results import UNKNOWN, Answer, Fact, Result, Verdict
 
 GREEN, RED, YELLOW, BOLD, FAINT = "32", "31", "33", "1", "2"
@@ -55,7 +55,7 @@ class Terminal:
         """What follows the bare value."""
         if not answer.known:
             return indented([wording.why_unknown(answer)])
-        details = [as_decimal(answer.value)] if type(answer.value) is Fraction else []
+        details = [in_decimals(answer.value)] if type(answer.value) is Fraction else []
         asked = answer.expression.strip()
         if [asked in (fact.question, fact.written) for fact in answer.facts] != [True]:
             details += recital.lines(answer.facts, in_full=False)

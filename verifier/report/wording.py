@@ -10,7 +10,7 @@ from fractions import Fraction
 from verifier.language.errors import PuzzleError
 from verifier.language.values import INF, Between, Value, brief, show
 from verifier.report.numbers import counted, readable
-from verifier.results import PROVED, REFUTED, UNKNOWN, Fact, Result, Verdict
+from verifier.results import ANSWER, PROVED, REFUTED, UNKNOWN, Fact, Result, Verdict
 
 _TRUST = {"rules": "checked against the rules", "compiled": "checked against the compiled rules"}
 _RECOMPUTED = "recomputed from the compiled rules"
@@ -71,9 +71,17 @@ def bindings(params: Mapping[str, Value]) -> str:
     return ", ".join(f"{name} = {brief(value, _LONG)}" for name, value in params.items())
 
 
+def setting(result: Result) -> str:
+    """The parameters that were set, with a published answer as its sheet has it."""
+    if not result.published:
+        return bindings(result.params)
+    others = bindings({name: value for name, value in result.params.items() if name != ANSWER})
+    return ", ".join(filter(None, [others, f"{ANSWER} = {result.published[:_LONG]}"]))
+
+
 def subject(result: Result) -> str:
     """The puzzle's name, with the parameters that were set."""
-    return ", ".join(filter(None, [named(result.puzzle), bindings(result.params)]))
+    return ", ".join(filter(None, [named(result.puzzle), setting(result)]))
 
 
 def tone(verdicts: Sequence[Verdict]) -> str:
@@ -81,6 +89,11 @@ def tone(verdicts: Sequence[Verdict]) -> str:
     if any(v.fault or (v.verdict != UNKNOWN and not v.ok) for v in verdicts):
         return "bad"
     return "good" if all(v.ok for v in verdicts) else "open"
+
+
+def worst_first(tone: str) -> int:
+    """A key by which to sort tones."""
+    return ("bad", "open", "good").index(tone)
 
 
 def tally(verdicts: Sequence[Verdict]) -> str:
@@ -149,7 +162,8 @@ def findings(verdict: Verdict) -> list[str]:
     if verdict.comparison:
         left, symbol, right = verdict.comparison
         said = [fact.value for fact in verdict.facts]
-        found, claimed = (_as_in(verdict.that, side) for side in (left, right))
+        written = f"{verdict.that} {verdict.published}"
+        found, claimed = (_as_in(written, side) for side in (left, right))
         if verdict.verdict != PROVED:
             relation = f"{_FAILED[symbol]} {claimed or brief(right)}"
             side = (

@@ -9,6 +9,7 @@ from fractions import Fraction
 from verifier.language.errors import Failure
 from verifier.language.tree import Node
 from verifier.language.values import Value, describe, kind, order
+from verifier.report.numbers import places
 from verifier.results import listed
 
 Comparison = tuple[Value, str, Value]
@@ -47,12 +48,26 @@ def _compared(claim: Node, value_of: Callable[[Node], Value]) -> Comparison | No
     return listed(left), claim.data[0], listed(right)
 
 
+def _agreeing_places(claimed: Value, true: Value) -> int:
+    """How many decimal places the claimed value has, if the true one rounds to it; otherwise 0."""
+    if not (type(claimed) is Fraction and type(true) is Fraction):
+        return 0
+    digits = places(claimed)
+    return digits if digits > 1 and round(true, digits) == claimed else 0
+
+
 def _hint(claim: Node, comparison: Comparison) -> tuple[str, ...]:
     left, symbol, right = comparison
     if symbol != "==":
         return ()
     if kind(left) != kind(right):
         return (f"A {kind(left)} never equals a {kind(right)}.",)
+    for side, claimed, true in zip(claim.parts, (left, right), (right, left)):
+        if side.op == "param" and (digits := _agreeing_places(claimed, true)):
+            return (
+                f"The two agree to {digits} places. If `{side.data}` is meant to be rounded, "
+                f"claim `round(..., {digits}) == {side.data}`.",
+            )
     for written in re.findall(r"\d*\.\d+", claim.place.source):
         digits = len(written.partition(".")[2])
         for claimed, true in ((right, left), (left, right)):

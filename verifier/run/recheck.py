@@ -11,7 +11,7 @@ from verifier.kernel.proofs import RULES
 from verifier.language.puzzle import Puzzle
 from verifier.language.values import show, show_bindings
 from verifier.report.recital import runs
-from verifier.results import PROVED, REFUTED, Answer, Verdict, listed
+from verifier.results import PROVED, REFUTED, Answer, Verdict, labels, listed
 from verifier.run import store
 from verifier.run.tasks import Done, Recheck
 
@@ -27,6 +27,7 @@ def recheck(task: Recheck) -> Done:
     fields: dict[str, Any] = {
         "puzzle": theorem.name,
         "params": theorem.instance.params,
+        **labels(puzzle),
         "trust": theorem.trust,
         "recomputed": theorem.recomputed,
         "notes": (*_parameters(theorem, task.against), *_sweep(theorem)),
@@ -78,18 +79,11 @@ def _sweep(theorem: certificate.Theorem) -> Iterator[str]:
 
 
 def same_rules(one: Puzzle, other: Puzzle) -> bool:
-    """Whether they differ only in prose, comments, claims and the parameters' values."""
+    """Whether they differ only in prose, labels, comments, claims and the parameters' values."""
     return _rules(one) == _rules(other)
 
 
 def _rules(puzzle: Puzzle) -> list[object]:
-    tables = [puzzle.definitions, puzzle.state, puzzle.start, puzzle.rules]
-    for move in puzzle.moves.values():
-        tables += [move.picks, move.draws, move.updates, move.keys]
-    tables += [{f"{rule.name} {rule.player}": rule.play} for rule in puzzle.strategies.values()]
-    for argument in puzzle.arguments.values():
-        heading = f"{argument.name} {argument.following and argument.following.name}"
-        measure = {"decreasing": argument.decreasing} if argument.decreasing else {}
-        tables.append({heading: argument.invariant} | measure)
+    tables = [puzzle.definitions, *puzzle.rule_tables()]
     written = [[(key, node.place.source) for key, node in table.items()] for table in tables]
     return [puzzle.kind, puzzle.stuck, set(puzzle.params), list(puzzle.moves), written]

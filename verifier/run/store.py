@@ -61,7 +61,9 @@ def save(task: Task, done: Done) -> Result:
 
 
 def _stem(task: Task) -> str:
-    return os.path.join(task.options.certificates or "", stem(task.name, task.params, task.goal))
+    return os.path.join(
+        task.options.certificates or "", stem(task.name, task.naming_params, task.goal)
+    )
 
 
 def _own_stem(task: Task) -> str:

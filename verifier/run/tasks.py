@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from verifier.language.errors import PuzzleError
 from verifier.language.puzzle import Puzzle
 from verifier.language.values import Value
-from verifier.results import Answer, Json, Result, Verdict
+from verifier.results import ANSWER, Answer, Json, Result, Verdict, labels
 
 ENGINES = ("auto", "sat", "cpsat", "search")
 LEVELS = ("rules", "compiled")
@@ -55,10 +55,18 @@ class Task(NamedTuple):
     options: Options
     origin: str = ""  # tells its certificate from those of other puzzles with this name
     saved: Stored | None = None  # an earlier certificate
+    published: str = ""  # the parameter `answer` as a bank's sheet has it, if one set it
+    withheld: str = ""  # why the task is to be left unknown, untried
+
+    @property
+    def naming_params(self) -> dict[str, Value]:
+        """Those in the names of its files. A corrected answer must replace the wrong one's."""
+        return {k: v for k, v in self.params.items() if not (self.published and k == ANSWER)}
 
     def result(self, **fields: Any) -> Result:
         """An unknown result, unless the fields say otherwise."""
-        fields |= {"puzzle": self.name, "params": self.params}
+        fields |= {"puzzle": self.name, "params": self.params, "published": self.published}
+        fields |= labels(self.puzzle)
         if isinstance(self.goal, str):
             return Answer(expression=self.goal, **fields)
         claim = self.puzzle.claims[self.goal - 1]

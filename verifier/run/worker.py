@@ -78,7 +78,7 @@ def _attempt(session: Callable[[], Session], job: Job) -> bytes:
 
 def _do(session: Callable[[], Session], job: Job) -> Done:
     if isinstance(job, Task):
-        return session().do(job)
+        return Done(job.result(reason=job.withheld)) if job.withheld else session().do(job)
     if isinstance(job, Recheck):
         from verifier.run.recheck import recheck
 

@@ -1,0 +1,1 @@
+"""A bank: many puzzle files, and a sheet of their published answers."""

@@ -1,0 +1,153 @@
+"""Reads a published answer exactly, as the sort of value that its file expects, or refuses it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from verifier.bank.sheet import Members, Numeral, parse_json
+from verifier.language.errors import Failure
+from verifier.language.resolver import decimal
+from verifier.language.values import INF, Number, Value, exact
+
+MARKS = (".", ",")
+_LONGEST = 4000  # characters of a number, which is about as many digits as Python reads
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+# Not by NFKC, which would make 102 of 10².
+_TYPOGRAPHY = str.maketrans("−–⁄∕’０１２３４５６７８９．，／％－＋", "--//'0123456789.,/%-+")
+_SIGNED = re.compile(r"([-+]?) ?[$€£¥]? ?([-+]?)(.*?) ?([%$€£¥]?)")
+_FRACTION = re.compile(r"(?:(\d+) )?(0|[1-9]\d*) ?/ ?([1-9]\d*)")
+_DATE = re.compile(
+    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T].*)?|\d\d?[-/]\d{1,4}|\d\d?\.\d\d?\.|\d+月\d+日"
+    r"|\d\d?\.?[-/ ]?[^\W\d]{3}\.?([-/ ]\d{2,4})?|[^\W\d]{3,4}\.?[-/ ]?\d\d(, \d{4})?"
+)
+_AS_TEXT = "format the column as text, and type the answer again"
+
+
+class Marks(NamedTuple):
+    """What is known of a sheet's decimal mark."""
+
+    stated: str | None = None  # by the user
+    shown: str | None = None  # by the sheet itself
+
+
+def shown_mark(cells: Iterable[Any], delimiter: str) -> str | None:
+    """The mark of every number that can be read in only one way.
+
+    A sheet with none has points, unless it has the semicolons that go with decimal commas. Where
+    commas divide the cells, or in JSON, `1,2` may as well be a list, and shows nothing.
+    """
+    seen = set()
+    for cell in cells:
+        if type(cell) is str and len(cell) <= _LONGEST:
+            readings = _readings(_parts(cell)[1])
+            seen |= {mark for mark in readings if len(readings) == 1 and mark in cell}
+    if not seen:
+        return None if delimiter == ";" else "."
+    if len(seen) > 1 or (seen == {","} and delimiter in (",", "")):
+        return None
+    return seen.pop()
+
+
+def read_cell(cell: Any, like: Value, marks: Marks) -> Value:
+    """`like` is the value that the file itself gives to the parameter."""
+    if isinstance(cell, Members) or cell is None:
+        raise Failure("is not a number, a boolean, a text or a list of them")
+    if isinstance(cell, str) and "\ufffd" in cell:
+        raise Failure("is not UTF-8 text; save the sheet as CSV UTF-8")
+    if isinstance(cell, str) and re.fullmatch(r"#[A-Z/0]+[!?]|#N/A|#{3,}|Err:\d+", cell):
+        raise Failure("is a spreadsheet's error; mend the cell")
+    if isinstance(like, tuple):
+        return _list(cell, like, marks)
+    if isinstance(like, bool):
+        if str(cell).lower() not in _TRUTH:
+            raise Failure("is not true or false, yes or no, as the file's `answer` is")
+        return _TRUTH[str(cell).lower()]
+    if not isinstance(cell, str):
+        raise Failure(f"is not a {'text' if isinstance(like, str) else 'number'}, as the file's is")
+    if isinstance(like, str):
+        return unicodedata.normalize("NFC", str(cell))
+    if len(cell) > _LONGEST:
+        raise Failure(f"is longer than the {_LONGEST:,} characters that a number may take")
+    return decimal(cell) if isinstance(cell, Numeral) else _number(cell, marks)
+
+
+def _list(cell: Any, like: tuple[Value, ...], marks: Marks) -> Value:
+    if isinstance(cell, str):
+        with suppress(ValueError):
+            cell = parse_json(cell)
+    if not isinstance(cell, list):
+        raise Failure('is not a list, as the file\'s is; write it as in JSON: [1, 0.5, "1/3"]')
+    models = [like[min(i, len(like) - 1)] if like else _model(item) for i, item in enumerate(cell)]
+    return tuple(read_cell(item, model, marks) for item, model in zip(cell, models))
+
+
+def _model(item: Any) -> Value:
+    """A value of the sort that JSON gives to this item."""
+    return 0 if isinstance(item, Numeral) else () if isinstance(item, list) else item
+
+
+def _parts(cell: str) -> tuple[str, str, str]:
+    """The signs, the figures, and the unit: a percent sign or a currency."""
+    spelt = re.sub("[¼-¾⅐-⅞]", lambda c: " " + unicodedata.normalize("NFKC", c[0]), cell)
+    parts = _SIGNED.fullmatch(" ".join(spelt.translate(_TYPOGRAPHY).split()).removeprefix("="))
+    assert parts
+    return parts[1] + parts[2], parts[3].strip(), parts[4]
+
+
+def _number(cell: str, marks: Marks) -> Number:
+    signs, figures, unit = _parts(cell)
+    size = _size(figures, marks) if len(signs) < 2 else None
+    if size is None:
+        if cell.startswith("="):
+            raise Failure("is a formula; save its value instead")
+        if _DATE.fullmatch(figures):
+            raise Failure(f"looks like a date, which a spreadsheet makes of a fraction; {_AS_TEXT}")
+        raise Failure("is not a number, as the file's `answer` is; write 7/36, 0.194 or 12.5%")
+    if unit == "%" and size != INF:
+        size = exact(Fraction(size) / 100)
+    return -size if signs == "-" else size
+
+
+def _size(figures: str, marks: Marks) -> Number | None:
+    if figures.lower() in ("inf", "infinity", "∞"):
+        return INF
+    if fraction := _FRACTION.fullmatch(figures):
+        whole, top, bottom = (int(part or 0) for part in fraction.groups())
+        if fraction[1] and (top >= bottom or len(fraction[2]) == 3):
+            raise Failure("may be a mixed number, or have a space between its thousands; drop that")
+        return exact(whole + Fraction(top, bottom))
+    if scientific := re.fullmatch(r"(\d+)(?:[.,](\d+))?([eE])([-+]?\d{1,4})", figures):
+        first, rest, letter, exponent = scientific.groups("")
+        if letter == "E" and exponent[0] == "+" and int(exponent) > len(rest):
+            raise Failure(f"is how a spreadsheet shortens a long number; {_AS_TEXT}")
+        return decimal(f"{first}.{rest}0e{exponent}")
+    readings = _readings(figures)
+    if marks.stated:
+        if readings and marks.stated not in readings:
+            raise Failure(f"is not a number with the decimal mark `{marks.stated}`")
+        return readings.get(marks.stated)
+    if len(set(readings.values())) < 2:
+        return next(iter(readings.values()), None)
+    if marks.shown and marks.shown in figures:
+        return readings[marks.shown]
+    raise Failure(
+        f"may be {re.sub('[.,]', '', figures)}, or have three decimal places; "
+        "say which with --decimal-mark . or --decimal-mark ,"
+    )
+
+
+def _readings(figures: str) -> dict[str, Number]:
+    """The number that this is, under each decimal mark with which it is one."""
+    readings = {}
+    for mark, other in (MARKS, MARKS[::-1]):
+        grouped = rf"[1-9]\d{{0,2}}(?P<gap>[{other} '_])\d{{3}}(?:(?P=gap)\d{{3}})*"
+        found = re.fullmatch(rf"(?P<whole>{grouped}|\d*)(?:[{mark}](?P<part>\d+))?", figures)
+        if found and figures:
+            whole = re.sub(r"\D", "", found["whole"])
+            readings[mark] = exact(Fraction(f"0{whole}.{found['part'] or 0}"))
+    return readings
