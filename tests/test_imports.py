@@ -40,6 +40,7 @@ MAY_IMPORT = {
         "tabulate",
     },
 }
+ARRAYS = {"numpy", "gmpy2"}  # for the packed pipeline, in each of its layers
 ADAPTERS = {"pysat": "sat.py", "pysolvers": "sat.py", "ortools": "cpsat.py"}
 
 
@@ -59,7 +60,8 @@ def test_each_part_imports_only_what_lies_below_it(part):
     paths = list(ROOT.glob(f"verifier/{part}/**/*.py"))
     assert paths
     for path in paths:
-        assert set(imports(path)) <= MAY_IMPORT[part] | {part, "bits"}, path
+        arrays = ARRAYS if path.parent.name == "packed" else set()
+        assert set(imports(path)) <= MAY_IMPORT[part] | {part, "bits"} | arrays, path
 
 
 def test_each_solver_has_one_adapter():

@@ -12,8 +12,20 @@ _COMPILER = {
     "compile.terms._LONG": [1],
     "compile.lifted.operators.LONG_SUM": [0],
 }
+_PACKED = {
+    "engines.packed.SMALL": [0],
+    "engines.packed.SMALL_STRATEGY": [0],
+    "engines.packed.solving.EXACT_BITS": [-1],
+    "compile.packed.arcs._STRETCH": [2],
+    "compile.packed.blocks._FEW_MOVES": [0],
+    "compile.packed.listing.NARROW": [0],
+    "compile.packed.listing._TABLE_ARCS": [-1],
+    "compile.packed.numbering._DIRECT": [0],
+    "compile.packed.rules._BATCH": [3],
+}
 THRESHOLDS = {
     "strategy": _COMPILER
+    | _PACKED
     | {
         "engines.strategy._MANY_STARTS": [0],
         "engines.strategy.contest.SYMMETRY_AFTER": [0],
@@ -30,6 +42,7 @@ THRESHOLDS = {
         "compile.strategy.plays._DRAWS_TO_TRY": [1],
     },
     "game": _COMPILER
+    | _PACKED
     | {
         "engines.game.routes._SMALL": [0],
         "engines.game.strategies._AFFORDABLE": [0],
@@ -46,5 +59,5 @@ THRESHOLDS = {
         "engines.counting._SHORT": [0],
         "engines.costs.HEAD_START": [0],
     },
-    "process": {"engines.play.equations.DENSE_FILL": [0]},
+    "process": _PACKED | {"engines.play.equations.DENSE_FILL": [0]},
 }

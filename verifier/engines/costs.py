@@ -38,6 +38,14 @@ LISTED_VALUE = 5  # of one variable in one solution, and in each of its images
 TRIED_STEP = 25  # a move and a draw, with the invariant after them
 ARGUED_CLAUSE = 10  # compiled and written
 
+# Packed states
+
+ARRAY_CALL = 1  # of NumPy, besides its items
+LISTED_ARCS_PER_UNIT = 10
+LEVEL = 30  # of nodes that are valued together, besides their arcs
+SWEPT_PER_UNIT = 100  # arcs
+REFUSALS_PER_DRAW = 4  # a move that `when` refuses is cheaper for the evaluator than an outcome
+
 # Counting
 
 ENUMERATED_STATE = 20

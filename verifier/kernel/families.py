@@ -14,10 +14,12 @@ from verifier.model.varieties import has_its_own_engines
 
 
 def families(question: Question) -> list[str]:
+    """In the order in which their engines have their first turns."""
     if question.name == "valid":
         return ["argument"]
     usual = question.kind if has_its_own_engines(question) else "play"
-    return ["argument", usual] if routes(question) else [usual]
+    by_kind = {"counting": [usual], "game": [usual, "packed"]}.get(usual, ["packed", usual])
+    return ["argument", *by_kind] if routes(question) else by_kind
 
 
 def family_of(question: Question, proof: Proof) -> str:

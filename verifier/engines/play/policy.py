@@ -9,7 +9,7 @@ from verifier.engines import costs
 from verifier.engines.engine import Effort
 from verifier.engines.graphs import attractor, components
 from verifier.engines.play import equations
-from verifier.engines.play.unfolding import Step, Unfolding
+from verifier.engines.play.unfolding import Step, Unfolded
 from verifier.kernel.proofs.bounds import Bound, Promise
 from verifier.language.values import INF, Number, Value, exact
 from verifier.model.graph import NO_CHOICE, End, mean
@@ -25,7 +25,7 @@ class Policies:
     that was not expanded is taken to be worth `beyond`.
     """
 
-    def __init__(self, unfolding: Unfolding, effort: Effort, beyond: Number = 0) -> None:
+    def __init__(self, unfolding: Unfolded, effort: Effort, beyond: Number = 0) -> None:
         self.graph, self.nodes, self.options = unfolding.graph, unfolding.nodes, unfolding.options
         self.effort = effort
         self.values: list[Value] = [node.value if type(node) is End else 0 for node in self.nodes]

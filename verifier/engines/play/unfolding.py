@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from verifier.engines import costs
 from verifier.engines.engine import Effort
@@ -20,6 +20,13 @@ class Step(NamedTuple):
     gain: Number
     weights: Sequence[Number]
     afters: Sequence[int]
+
+
+class Unfolded(Protocol):
+    graph: Graph
+    nodes: list[Node | End]
+    options: list[Sequence[Step]]
+    frontier: list[int]
 
 
 class Unfolding:

@@ -4,11 +4,13 @@ a record, or a union of them   {"type": "Name", "field": ...}, less the fields a
 tuple, NamedTuple              a list
 int                            a number, or hexadecimal text if a JSON reader would round it
 bool, str, None                themselves
+bytes                          base 64
 Value, Number, Move            as `write_value` has them
 """
 
 from __future__ import annotations
 
+from base64 import b64decode, b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from functools import cache
@@ -72,6 +74,8 @@ def _alternatives(options: Sequence[Any]) -> _Codec:
         return _Codec(write_value, lambda data: _of_type(Move, read_value(data)))
     if hint is int:
         return _Codec(_write_integer, _read_integer)
+    if hint is bytes:
+        return _Codec(_write_bytes, lambda data: b64decode(_of_type(str, data), validate=True))
     if hint in (bool, str):
         return _Codec(hint, lambda data: _of_type(hint, data))
     if get_origin(hint) is not tuple:  # a NamedTuple
@@ -112,6 +116,10 @@ def _row(items: Sequence[_Codec], make: Callable[[Any], Any]) -> _Codec:
         return make([item.read(part) for item, part in zip(items, data)])
 
     return _Codec(lambda row: [item.write(part) for item, part in zip(items, row)], read)
+
+
+def _write_bytes(data: bytes) -> str:
+    return b64encode(data).decode()
 
 
 def _write_integer(number: int) -> int | str:

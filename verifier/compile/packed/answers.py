@@ -1,0 +1,98 @@
+"""Each question that packed states answer, in terms of the values of packed graphs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from verifier.compile.packed.graph import PackedGraph, Table, of_stages, of_strategy
+from verifier.compile.packed.listing import Meter
+from verifier.compile.packed.space import declining
+from verifier.compile.terms import Unsupported
+from verifier.compile.vectors import Array
+from verifier.language.questions import Question
+from verifier.language.values import INF, Between, Number, Value
+from verifier.model import answers
+from verifier.model.aims import Aim, Staged
+from verifier.model.graph import Graph
+from verifier.model.known_state import KnownState
+from verifier.model.world import Stage
+from verifier.model.worlds import true_world
+
+
+class Tables(NamedTuple):
+    """Where the values are exact, the two are one."""
+
+    lower: Table
+    upper: Table
+
+
+class Values:
+    def __init__(self, graph: PackedGraph, tables: Tables) -> None:
+        self.graph, self.tables = graph, tables
+        self.low, self.high = (table.at_the_root(graph) for table in tables)
+
+    def exactly(self, node: Stage) -> Number:
+        key = self.graph.space.rules.layout.key(node[:2])
+        (number,) = (self.graph.listing.keys == key).nonzero()[0].tolist()
+        low, high = (table.at(number) for table in self.tables)
+        if low != high:
+            raise answers.StillOpen("a value that another rests on is not exact")
+        return low
+
+
+def unmetered(calls: int, items: int, states: int) -> None:
+    pass
+
+
+def answer(
+    question: Question, tables_of: Callable[[PackedGraph], Tables], meter: Meter = unmetered
+) -> Value:
+    """The answer, or for a number perhaps only a Between."""
+
+    def evaluate(reference: Graph) -> Values:
+        if not isinstance(reference, Staged):
+            raise Unsupported("packed states do not cover a rule in a strategy puzzle")
+        graph = of_stages(reference, meter)
+        return Values(graph, tables_of(graph))
+
+    if question.kind != "strategy" or question.rules:
+        return answers.answer(question, evaluate)
+    if question.name not in ("solvable", "fewest_moves", "least_cost"):
+        raise Unsupported("this question is not about the value of a graph")
+    graph = of_strategy(question, KnownState(question, stops_at_goal=True), meter)
+    loss = Values(graph, tables_of(graph))
+    least, most, within = -loss.high, -loss.low, question.arguments.get("within", INF)
+    if question.name != "solvable":
+        return least if least == most else Between(least, most)
+    if most < INF and most <= within:
+        return True
+    if least == INF or least > within:
+        return False
+    raise answers.StillOpen("neither success nor failure is shown")
+
+
+def all_play(question: Question, meter: Meter = unmetered) -> PackedGraph:
+    """For `always` and `reachable`."""
+    if question.kind != "strategy":
+        aimless = Aim(lambda stage: 0, None, 0)
+        return of_stages(Staged(question, true_world(question), aimless), meter)
+    if question.rules:
+        raise Unsupported("packed states do not cover a rule in a strategy puzzle")
+    return of_strategy(question, KnownState(question, stops_at_goal=False), meter)
+
+
+def meeting(question: Question, graph: PackedGraph) -> Array:
+    """Whether each node meets the question's condition. `always` looks no further than a breach."""
+    listing, condition = graph.listing, question.arguments.get("condition")
+    if condition is None:
+        return np.ones(len(listing.keys), bool)
+    with declining():
+        truths, fails = graph.space.rules.classes(condition, listing.keys, as_condition=True)
+    first = int((fails | (truths == 0) if question.name == "always" else fails).argmax())
+    if fails[first]:
+        condition.holds(graph.space.stage(listing, first)[0])
+        raise Unsupported("the compiled condition fails, where the evaluator does not")
+    return np.asarray(truths != 0)

@@ -1,0 +1,244 @@
+"""A *block* is one move, or many moves of one rule, as programs on arrays.
+
+Where a rule has few moves each is a block, since fixed picks leave far less to work out. Legality
+is worked out for every state, and the rest only where the move is legal.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Container, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from verifier.compile.packed.arcs import SAFE, Amounts, narrowed, offsets, runs
+from verifier.compile.packed.choices import NoWays, Way, Working, varies, ways
+from verifier.compile.packed.layout import Layout
+from verifier.compile.packed.program import Program, Worked, holds, of_variable, taken, vector_of
+from verifier.compile.rules import CompiledRules
+from verifier.compile.symbolic import never
+from verifier.compile.terms import Term, Unsupported
+from verifier.compile.vectors import Array, Vector
+from verifier.language.instance import State
+from verifier.language.puzzle import MoveRule
+from verifier.language.values import Move, Value
+
+_FEW_MOVES = 1_000  # of a rule
+_ROWS = 4_096  # of a block of many moves
+
+
+class Drawn(NamedTuple):
+    """Arcs, move by move for each state. Those of a state in `troubled` mean nothing."""
+
+    state: Array  # its place in the batch
+    move: Array  # its place in the block
+    shift: Array  # of the key
+    weight: Array
+    cost: Amounts
+    gain: Amounts
+    again: Array
+    observed: Vector
+    troubled: Array
+
+
+def blocks_of(rules: CompiledRules, layout: Layout, rule: MoveRule, player: int) -> Iterator[Block]:
+    try:
+        picks = [way.values for way in ways(rules, rule.picks, rules.scope(player), chance=False)]
+    except NoWays:
+        raise Unsupported(f"a domain of the picks of `{rule.name}` may fail") from None
+    block = partial(Block, rules, layout, rule, player)
+    batch: list[tuple[State, list[Way]]] = []
+    rows, by_chance = 0, rules.instance.puzzle.kind != "strategy"
+    draws: list[Way] | None = None
+    draws_vary = any(node.free & set(rule.picks) for node in rule.draws.values())
+    for values in picks:
+        if draws is None or draws_vary:
+            scope = rules.scope(player) | dict(zip(rule.picks, values))
+            try:
+                draws = ways(rules, rule.draws, scope, by_chance)
+            except NoWays:
+                draws = []  # then the move is in trouble wherever it is legal
+        if batch and (len(picks) <= _FEW_MOVES or rows + len(draws) > _ROWS):
+            yield block(batch)
+            batch, rows = [], 0
+        batch.append((values, draws))
+        rows += max(len(draws), 1)
+    if batch:
+        yield block(batch)
+
+
+class Block:
+    """`legal` and `fails` are terms of the state and of `pick`, which numbers the moves."""
+
+    def __init__(
+        self,
+        rules: CompiledRules,
+        layout: Layout,
+        rule: MoveRule,
+        player: int,
+        moves: Sequence[tuple[State, list[Way]]],
+    ) -> None:
+        self.moves = tuple(Move(rule.name, picks) for picks, _ in moves)
+        self.row_count = sum(max(len(draws), 1) for _, draws in moves)
+        working = Working(rules, rules.scope(player))
+        self.pick = working.bind(rule.picks, [picks for picks, _ in moves])
+        for name, node in rule.picks.items():
+            if varies(node):
+                working.admit(name, node)
+        working.narrow(working.truth(rule.keys.get("when"), True))
+        self.legal, self.fails = working.guard, working.fails
+        self._make_effect = partial(_Effect, rules, layout, rule, player, moves)
+        self._effect: _Effect | None = None
+
+    def drawn(self, worked: Worked, states: Array, moves: Array) -> Drawn:
+        """For these pairs of a state and a legal move. `worked` has terms of all the states."""
+        if self._effect is None:  # many moves are never legal
+            self._effect = self._make_effect(worked)
+        return self._effect.drawn(worked, states, moves)
+
+
+class _Effect:
+    def __init__(
+        self,
+        rules: CompiledRules,
+        layout: Layout,
+        rule: MoveRule,
+        player: int,
+        moves: Sequence[tuple[State, list[Way]]],
+        known: Container[Term],
+    ) -> None:
+        self._first_row = offsets(np.array([len(draws) for _, draws in moves]))
+        self._one_row_each = all(len(draws) == 1 for _, draws in moves)
+        rows = [(*picks, *way.values) for picks, draws in moves for way in draws]
+        shares = [way.share for _, draws in moves for way in draws]
+        keys, working = rule.keys, Working(rules, rules.scope(player))
+        working.narrow(bool(rows))
+        self._row = working.bind([*rule.picks, *rule.draws], rows or [()])
+        shares_vary = len(set(shares)) > 1 and rules.instance.puzzle.kind != "strategy"
+        self._factors = [rules.graph.lookup(self._row, shares)] if shares_vary else []
+        for name, node in rule.draws.items() if rows else ():
+            if not varies(node):
+                continue
+            if rules.instance.puzzle.kind != "strategy":
+                divided = not node.free.isdisjoint(rule.draws)
+                self._factors.append(working.chance_of(name, node, divided))
+            working.admit(name, node)
+        working.narrow(working.truth(keys.get("provided"), True))
+        self._possible = working.guard
+        self._weight = working.value(keys.get("weight"), 1)
+        working.narrow(working.attempt(rules.graph.truth, self._weight))
+        after = [x for s in rules.shapes for x in working.updated(s, rule.updates.get(s.name))]
+        self._shift = layout.shift(after)
+        self._observed = working.value(keys.get("observe"), 0)
+        self._cost = working.value(keys.get("cost"), 1)
+        self._gain = working.value(keys.get("gain"), 0)
+        self._again = working.truth(keys.get("again"), False)
+        self._fails = working.fails
+        roots = [self._possible, self._weight, self._shift, self._observed, self._fails]
+        self._program = Program(
+            [*roots, self._cost, self._gain, self._again, *self._factors], known
+        )
+        self._is_certain = self._one_row_each and self._possible is True and "weight" not in keys
+
+    def drawn(self, of_states: Worked, states: Array, moves: Array) -> Drawn:
+        pairs, rows, state, move = np.arange(len(states)), moves, states, moves
+        if not self._one_row_each:
+            places, first = runs(self._first_row, moves)
+            pairs, rows = pairs.repeat(np.diff(first)), np.asarray(places)
+            state, move = states[pairs], moves[pairs]
+        if not len(rows):
+            none = Amounts(rows)
+            return Drawn(rows, rows, rows, rows, none, none, rows > 0, Vector(rows), states)
+        worked = self._program.run(
+            {
+                term: of_variable(term, rows)
+                if term is self._row
+                else taken(of_states[term], state)
+                for term in self._program.inputs
+            }
+        )
+        cost, bad_cost = _amounts(vector_of(worked, self._cost), may_be_negative=False)
+        gain, bad_gain = _amounts(vector_of(worked, self._gain), may_be_negative=True)
+        shift = worked[self._shift] if isinstance(self._shift, Term) else np.array([self._shift])
+        observed, again = vector_of(worked, self._observed), holds(worked, self._again)
+        trouble = bad_cost | bad_gain
+        kept: Array | slice = slice(None)
+        troubled = [states[:0]]
+        if self._is_certain:
+            weight = np.ones(1, np.int8)
+        else:
+            possible = np.broadcast_to(holds(worked, self._possible), len(rows))
+            weight, bad_weight = self._weights(worked, pairs)
+            is_kept = possible & (weight > 0)
+            trouble = (trouble & is_kept) | (possible & bad_weight)
+            if not (self._first_row[1:] > self._first_row[:-1]).all() or not is_kept.all():
+                kept = np.flatnonzero(is_kept)
+                troubled.append(states[np.bincount(pairs[kept], minlength=len(states)) == 0])
+        if not never(self._fails):
+            trouble = trouble | holds(worked, self._fails)
+        if trouble.any():
+            troubled.append(state[np.broadcast_to(trouble, len(rows))])
+
+        def column(array: Array) -> Array:
+            """One item stands for all."""
+            return array if len(array) < len(rows) else array[kept]
+
+        return Drawn(
+            column(state),
+            column(move),
+            column(shift),
+            column(weight),
+            Amounts(column(cost.numerators), cost.denominator),
+            Amounts(column(gain.numerators), gain.denominator),
+            column(again),
+            Vector(column(observed.array), observed.values),
+            np.concatenate(troubled),
+        )
+
+    def _weights(self, worked: Worked, pairs: Array) -> tuple[Array, Array]:
+        """Whole numbers in the right proportion within each pair, and where `weight` is none."""
+        above, below, bad = _ratios(vector_of(worked, self._weight))
+        for factor in self._factors:
+            numerators, denominators, _ = _ratios(vector_of(worked, factor))
+            above, below = _product(above, numerators), _product(below, denominators)
+        if below.min() == below.max():
+            return above, bad
+        firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
+        common = np.lcm.reduceat(below.astype(object), firsts)
+        common = narrowed(common).repeat(np.diff(firsts, append=len(pairs)))
+        return narrowed(_product(above, common // below)), bad
+
+
+def _product(a: Array, b: Array) -> Array:
+    """Of numbers that are not negative."""
+    kind = np.int64 if (int(a.max()) + 1) * (int(b.max()) + 1) < SAFE else object
+    return np.asarray(a.astype(kind) * b.astype(kind))
+
+
+def _numbers(values: Sequence[Value], may_be_negative: bool) -> tuple[list[Fraction], Array]:
+    """With 0 in place of each value that is no amount, and which those are."""
+    fit = [isinstance(x, int | Fraction) and (may_be_negative or x >= 0) for x in values]
+    return [Fraction(x if fits else 0) for x, fits in zip(values, fit)], ~np.array(fit)
+
+
+def _amounts(x: Vector, may_be_negative: bool) -> tuple[Amounts, Array]:
+    if x.values is None:
+        return Amounts(x.array), np.zeros(1, bool) if may_be_negative else x.array < 0
+    numbers, bad = _numbers(x.values, may_be_negative)
+    return Amounts.of(numbers).at(x.array), bad[x.array]
+
+
+def _ratios(x: Vector) -> tuple[Array, Array, Array]:
+    """Numerators, denominators, and where there is no number of zero or more."""
+    if x.values is None:
+        return np.maximum(x.array, 0), np.ones(1, np.int8), x.array < 0
+    numbers, bad = _numbers(x.values, may_be_negative=False)
+    common = math.lcm(*{number.denominator for number in numbers})
+    if common.bit_length() < 16:
+        return Amounts.of(numbers).numerators[x.array], np.ones(1, np.int8), bad[x.array]
+    above, below = zip(*(number.as_integer_ratio() for number in numbers))
+    top, bottom = (narrowed(np.array(table, object))[x.array] for table in (above, below))
+    return top, bottom, bad[x.array]

@@ -1,0 +1,180 @@
+"""The picks and the draws of a move, listed, and its keys worked out in the format's order."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from verifier.compile.lifted.wide import SymbolicRange
+from verifier.compile.rules import CompiledRules
+from verifier.compile.shapes import Shape
+from verifier.compile.symbolic import COLLECTIONS, Symbolic, is_plain, kind_of, never
+from verifier.compile.terms import Condition, Scalar, Unsupported
+from verifier.compile.unroll import Unrolled
+from verifier.compile.version1 import TABLE_LIMIT
+from verifier.language.domains import Subsets, domain_of
+from verifier.language.errors import PuzzleError
+from verifier.language.evaluator import Scope
+from verifier.language.instance import State
+from verifier.language.tree import PLAYER, Node
+from verifier.language.values import Number, Value
+from verifier.language.weights import weighed
+
+_WAY_LIMIT = 200_000
+
+
+class Way(NamedTuple):
+    """A value for each choice. Its share is the part of its chance that no state affects."""
+
+    values: State
+    share: Number
+
+
+class NoWays(Exception):
+    """A domain fails, or leaves chance nothing to draw."""
+
+
+def varies(node: Node) -> bool:
+    return bool(node.reads - {PLAYER})
+
+
+def ways(rules: CompiledRules, choices: dict[str, Node], scope: Scope, chance: bool) -> list[Way]:
+    """Every way to make the choices in any state, and perhaps more. Raises NoWays."""
+
+    def extended(way: Way, later: Sequence[tuple[str, Node]]) -> Iterator[Way]:
+        if not later:
+            yield way
+            return
+        name, node = later[0]
+        inner = scope | dict(zip(choices, way.values))
+        divided = chance and not node.free.isdisjoint(choices)
+        offered = _offered(rules, node, inner)
+        if divided and not offered:
+            raise NoWays(name)
+        size = offered.total() if divided and not varies(node) else 1
+        for value, copies in offered.items():
+            share = way.share * (Fraction(copies, size) if size > 1 else copies)
+            yield from extended(Way((*way.values, value), share), later[1:])
+
+    return _few(extended(Way((), 1), list(choices.items())))
+
+
+def _few(items: Iterable[Value]) -> list[Value]:
+    listed = list(islice(items, _WAY_LIMIT + 1))
+    if len(listed) > _WAY_LIMIT:
+        raise Unsupported(f"a move has more than {_WAY_LIMIT:,} choices")
+    return listed
+
+
+def _offered(rules: CompiledRules, node: Node, scope: Scope) -> Counter[Value]:
+    """Each value with its weight, or where the state has a say, each that is possible, once."""
+    if not varies(node):
+        try:
+            domain = rules.instance.domain(node, scope)
+        except PuzzleError as error:
+            raise NoWays from error
+        offered = Counter[Value]()
+        for value, weight in _few(weighed(domain)):
+            offered[value] += weight
+        return offered
+    subsets = _subsets_of(node)
+    source, fails = rules.unroller.unroll(subsets[0] if subsets else node, scope)
+    if fails is True:
+        raise NoWays
+    if kind_of(source) not in (("set",) if subsets else COLLECTIONS):
+        raise Unsupported(f"the domain `{node.place.text}` cannot be compiled")
+    possible = domain_of(source) if is_plain(source) else rules.algebra.candidates(source)
+    if subsets:
+        size = rules.instance.value(subsets[1], scope) if len(subsets) > 1 else None
+        possible = Subsets(tuple(possible), size)
+    if not possible and not never(fails):
+        raise NoWays
+    return Counter(dict.fromkeys(_few(possible), 1))
+
+
+def _subsets_of(node: Node) -> tuple[Node, ...]:
+    """The arguments of `subsets(items)` or `subsets(items, size)`, if no state affects the size."""
+    while node.op == "define":
+        node = node.parts[0]
+    if node.op != "apply" or node.data[0] != "subsets" or node.data[1] not in ((), ("size",)):
+        return ()
+    return () if any(map(varies, node.parts[1:])) else node.parts
+
+
+class Working:
+    """Works through some keys. Nothing behind a false guard can fail."""
+
+    def __init__(self, rules: CompiledRules, scope: Scope) -> None:
+        self.graph, self.unroller, self.algebra = rules.graph, rules.unroller, rules.algebra
+        self.scope = scope
+        self.guard: Condition = True
+        self._failures: list[Condition] = []
+
+    @property
+    def fails(self) -> Condition:
+        return self.graph.any(self._failures)
+
+    def noted(self, unrolled: Unrolled) -> Symbolic:
+        if not never(unrolled.fails):
+            self._failures.append(self.graph.all([self.guard, unrolled.fails]))
+        return unrolled.value
+
+    def attempt(self, work: Callable[..., Symbolic], *arguments: Symbolic) -> Symbolic:
+        return self.noted(self.unroller.attempt(partial(work, *arguments)))
+
+    def narrow(self, condition: Condition) -> None:
+        self.guard = self.graph.all([self.guard, condition])
+
+    def value(self, node: Node | None, default: Value) -> Scalar:
+        if node is None or never(self.guard):
+            return default
+        return self.attempt(self.algebra.pack, self.noted(self.unroller.unroll(node, self.scope)))
+
+    def truth(self, node: Node | None, default: bool) -> Condition:
+        if node is None or never(self.guard):
+            return default
+        return self.noted(self.unroller.condition(node, self.scope))
+
+    def updated(self, shape: Shape, node: Node | None) -> list[Scalar]:
+        if node is None or never(self.guard):
+            return shape.slots
+        new = self.unroller.unroll(node, self.scope)
+        self.noted(new)
+        if new.fails is True:
+            return shape.slots
+        return self.attempt(shape.store, self.algebra, new.value) or shape.slots
+
+    def bind(self, names: Iterable[str], rows: Sequence[State]) -> Scalar:
+        """Makes these names depend on a new variable, which numbers the rows."""
+        if len(rows) > TABLE_LIMIT:
+            raise Unsupported(f"a move has more than {TABLE_LIMIT:,} draws")
+        row = self.graph.variable("row", range(len(rows)))
+        for name, column in zip(names, zip(*rows)):
+            self.scope[name] = self.graph.lookup(row, column) if len(rows) > 1 else column[0]
+        return row
+
+    def admit(self, name: str, node: Node) -> None:
+        """Narrows the guard to where a bound choice lies in a domain that `varies`."""
+        subsets = _subsets_of(node)
+        source = self.noted(self.unroller.unroll(subsets[0] if subsets else node, self.scope))
+        test = "<=" if subsets else "in"
+        self.narrow(self.attempt(self.algebra.apply, test, self.scope[name], source))
+
+    def chance_of(self, name: str, node: Node, divided: bool) -> Scalar:
+        """How often a domain that `varies` lists a bound draw, as a part of its size if divided."""
+        graph, algebra = self.graph, self.algebra
+        if _subsets_of(node):
+            if divided:
+                raise Unsupported(f"the domain `{node.place.text}` cannot be compiled")
+            return 1
+        source, copies = self.unroller.unroll(node, self.scope).value, 1
+        if kind_of(source) == "list" and not isinstance(source, SymbolicRange):
+            drawn, entries = self.scope[name], algebra.bag(source)
+            copies = graph.sum((1, graph.all([g, algebra.equal(drawn, x)])) for g, x in entries)
+        if not divided:
+            return copies
+        return self.attempt(algebra.apply, "/", copies, self.attempt(algebra.apply, "len", source))

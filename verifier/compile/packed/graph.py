@@ -1,0 +1,179 @@
+"""A graph of play in arrays, and a table of bounds on the values of its nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from verifier.compile.packed.arcs import Amounts, Arcs, magnitude, narrowed, sealed, widened
+from verifier.compile.packed.listing import Horizon, Listing, Meter
+from verifier.compile.packed.space import Space, declining
+from verifier.compile.terms import Unsupported
+from verifier.compile.vectors import Array
+from verifier.language.errors import PuzzleError
+from verifier.language.questions import Formula, Question
+from verifier.language.values import INF, Number, exact
+from verifier.model.aims import Staged
+from verifier.model.graph import Chance, Graph
+from verifier.model.known_state import KnownState
+
+
+class PackedGraph(NamedTuple):
+    """What `reference` is, on a listing. A node without edges is an end, or is on the frontier,
+    where it is worth from -inf to 0. Gains and ends are numerators over `unit`."""
+
+    reference: Graph
+    space: Space
+    listing: Listing
+    is_max: Array
+    by_adversary: bool  # Min, and not chance, picks an edge's arc and the start
+    unit: int
+    total: Array | None  # of each edge's weights, where chance has any choice
+    gain: Array | None  # of each edge, times its total
+    end: Array
+    lost: Array  # the ends that are worth -inf
+    frontier: Array
+
+    @property
+    def arcs(self) -> Arcs:
+        return self.listing.arcs
+
+    @property
+    def forever(self) -> Number | None:
+        return self.reference.forever
+
+    def reach(self, largest: int, scale: int) -> int:
+        """No sum over an edge is larger, if no bound is, and a unit is `scale`."""
+        weight = 1 if self.total is None else magnitude(self.total)
+        gain = 0 if self.gain is None else magnitude(self.gain)
+        return (largest + 1) * weight + (gain + magnitude(self.end) + 1) * (scale // self.unit)
+
+
+class Table(NamedTuple):
+    """A bound is its numerator over `scale`, or -inf where it is `lost`. Numerators are machine
+    words, or else Python's integers or GMP's fractions."""
+
+    numerators: Array
+    scale: int
+    lost: Array
+    ranks: Array
+
+    def at(self, node: int) -> Number:
+        return -INF if self.lost[node] else self._number(self.numerators.item(node))
+
+    def at_the_root(self, graph: PackedGraph) -> Number:
+        starts, weights = graph.listing.starts, graph.space.start_weights.astype(object)
+        if self.lost[starts].any():
+            return -INF
+        numerators = self.numerators[starts].astype(object)
+        if graph.by_adversary:
+            return self._number(numerators.min())
+        return self._number((numerators * weights).sum(), weights.sum())
+
+    def _number(self, numerator: Fraction, divisor: int = 1) -> Number:
+        below = int(numerator.denominator) * self.scale * divisor
+        return exact(Fraction(int(numerator.numerator), below))
+
+
+def of_strategy(question: Question, reference: KnownState, meter: Meter) -> PackedGraph:
+    instance, root = question.instance, reference.root
+    assert isinstance(root, Chance)
+    stops_at_goal = question.name not in ("always", "reachable")
+    space = instance.derived(Space, (), root, stops_at_goal)
+    moves = instance.puzzle.moves.values()
+    is_priced = question.name == "least_cost" and any("cost" in move.keys for move in moves)
+    horizon = Horizon()
+    if stops_at_goal and len(root.children) == 1 and not (is_priced or any(m.draws for m in moves)):
+        horizon = Horizon(question.arguments.get("within", INF) + 1, at_success=True)
+    listing = space.listing(horizon, meter, reference)
+    arcs, count = listing.arcs, len(listing.keys)
+    ends = arcs.degrees() == 0
+    failed = np.zeros(count, bool)
+    failed[ends] = ~space.rules.succeeds(listing.keys[ends])
+    lost, frontier = failed.copy(), failed
+    lost[listing.expanded :], frontier[: listing.expanded] = False, False
+    gain = Amounts(np.broadcast_to(np.int8(-1), len(arcs.move)))
+    if is_priced and arcs.cost:
+        cost = arcs.cost if arcs.first_arc is None else arcs.cost.at(arcs.first_arc[:-1])
+        gain = Amounts(-cost.numerators, cost.denominator)
+    is_max, end = np.ones(count, bool), np.zeros(count, np.int8)
+    parts = gain.denominator, None, gain.numerators, end, lost, frontier
+    return sealed(PackedGraph(reference, space, listing, is_max, True, *parts))
+
+
+def of_stages(reference: Staged, meter: Meter) -> PackedGraph:
+    question = reference.question
+    if question.instance.puzzle.hides_state or "given" in question.arguments:
+        raise Unsupported("packed states cover neither hidden state nor `given=`")
+    if question.name == "cost_variance":
+        raise Unsupported("packed states do not cover `cost_variance`")
+    space = question.instance.derived(Space, question.rules, reference.world.start, False)
+    listing = space.listing(Horizon(), meter, reference)
+    arcs, layout = listing.arcs, space.rules.layout
+    if reference.no_choice and (arcs.degrees() > 1).any():
+        space.refer(listing, int((arcs.degrees() > 1).argmax()), reference)
+    turns = (listing.keys // layout.state_count).astype(np.int8)
+    is_max = np.array([reference.is_max(((), turn, ())) for turn in layout.turns])[turns]
+    end, lost = _ends(reference, space, listing, turns)
+    total = _by_edge(arcs, np.broadcast_to(np.int8(1), len(arcs.target)))
+    gain = _gains(reference, arcs, total)
+    unit = Amounts.joined([end.at(slice(0)), (gain or end).at(slice(0))]).denominator
+    parts = None if arcs.first_arc is None else total, gain and gain.over(unit), end.over(unit)
+    frontier = np.zeros(len(turns), bool)
+    return sealed(
+        PackedGraph(reference, space, listing, is_max, False, unit, *parts, lost, frontier)
+    )
+
+
+def _by_edge(arcs: Arcs, of_arcs: Array) -> Array:
+    """The sum over each edge's arcs, by their weights."""
+    if arcs.first_arc is None:
+        return of_arcs
+    weight = np.ones(1, np.int8) if arcs.weight is None else arcs.weight
+    reach = (magnitude(of_arcs) + 1) * magnitude(weight) * magnitude(np.diff(arcs.first_arc))
+    sums = np.zeros(len(arcs.move), widened(weight[:0], reach).dtype)
+    for nodes in arcs.stretches(arcs.node_count):
+        part = arcs.part(nodes)
+        terms = widened(of_arcs[part.arcs], reach)
+        terms = terms if arcs.weight is None else terms * arcs.weight[part.arcs]
+        sums[part.edges] = part.by_edge(np.add, terms)
+    return narrowed(sums)
+
+
+def _gains(reference: Staged, arcs: Arcs, total: Array) -> Amounts | None:
+    if reference.aim.gains is None:
+        return None
+    if reference.question.name in ("margin", "expected_gain"):
+        return arcs.gain and Amounts(_by_edge(arcs, arcs.gain.numerators), arcs.gain.denominator)
+    if arcs.cost is None:
+        return Amounts(-total)
+    return Amounts(-_by_edge(arcs, arcs.cost.numerators), arcs.cost.denominator)
+
+
+def _ends(reference: Staged, space: Space, listing: Listing, turns: Array) -> tuple[Amounts, Array]:
+    """An end's worth depends on its turn, and on the value of the question's formula. So the
+    evaluator is asked about one end of each sort."""
+    ends = (listing.arcs.degrees() == 0).nonzero()[0]
+    sorts, arguments = turns[ends].astype(np.int64), reference.question.arguments
+    formula: Formula | None = arguments.get("event") or arguments.get("value")
+    if formula:
+        with declining():
+            sorts, fails = space.rules.classes(formula, listing.keys[ends], "event" in arguments)
+        if fails.any():
+            space.refer(listing, int(ends[fails.argmax()]), reference)
+    _, firsts, sorts = np.unique(sorts, return_index=True, return_inverse=True)
+    worths = [_worth(reference.aim.end, space, listing, node) for node in ends[firsts].tolist()]
+    finite = Amounts.of([0 if worth == -INF else worth for worth in worths]).at(sorts)
+    end, lost = np.zeros(len(turns), finite.numerators.dtype), np.zeros(len(turns), bool)
+    end[ends], lost[ends] = finite.numerators, np.array([w == -INF for w in worths], bool)[sorts]
+    return Amounts(end, finite.denominator), lost
+
+
+def _worth(end: Callable[..., Number], space: Space, listing: Listing, node: int) -> Number:
+    try:
+        return end(space.stage(listing, node))
+    except PuzzleError as error:
+        raise space.explained(error, listing, node) from None

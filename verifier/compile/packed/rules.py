@@ -1,0 +1,291 @@
+"""What every move does in each of a batch of keys.
+
+A key is *troubled* if a rule fails there, or if it needs something that is not compiled: a mix, a
+rule's illegal move, or in a strategy puzzle a move after which the player may not know the state.
+That is no matter unless play can reach it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from verifier.compile.packed.advice import Advice
+from verifier.compile.packed.arcs import Amounts, Arcs, offsets, slices
+from verifier.compile.packed.blocks import Block, Drawn, blocks_of
+from verifier.compile.packed.choices import Working
+from verifier.compile.packed.layout import Layout
+from verifier.compile.packed.program import Program, Worked, holds, of_variable, vector_of
+from verifier.compile.rules import CompiledRules
+from verifier.compile.symbolic import never
+from verifier.compile.vectors import Array, coded, holding
+from verifier.compile.wide import WideGraph
+from verifier.language.instance import Instance
+from verifier.language.questions import Formula
+from verifier.language.solutions import Rule
+from verifier.language.values import Move, Value
+from verifier.model.dynamics import SOLO, WON_BY
+from verifier.model.frozen import Frozen
+
+_BATCH = 1 << 15  # keys at a time, so that a program's arrays stay in the cache
+_BATCH_CELLS = 1 << 23  # keys times rows
+
+
+class _Piece(NamedTuple):
+    """Arcs of one block. A column of one item stands for all."""
+
+    source: Array
+    move: Array
+    after: Array
+    weight: Array
+    cost: Amounts
+    gain: Amounts
+
+
+class _Status:
+    """What the rules say of a state, in a process or a strategy puzzle."""
+
+    def __init__(self, rules: CompiledRules, stops_at_goal: bool) -> None:
+        graph, keys = rules.graph, rules.instance.puzzle.rules
+        working = Working(rules, rules.scope(SOLO))
+        working.narrow(graph.negate(working.truth(keys.get("fail"), False)))
+        safe = working.guard
+        working.narrow(graph.negate(working.truth(keys.get("stop"), False)))
+        self.seen = working.guard  # play has neither failed nor stopped
+        self.sight = working.value(keys.get("see"), 0)
+        if stops_at_goal:
+            working.narrow(graph.negate(working.truth(keys.get("goal"), False)))
+        self.goes_on, self.fails = working.guard, working.fails
+        self.succeeds = graph.all([safe, *map(graph.negate, (self.goes_on, self.fails))])
+        self.program = Program([self.seen, self.sight, self.succeeds])
+
+
+class _Endings:
+    """What the rules say of a state, once a player has moved to it."""
+
+    def __init__(self, rules: CompiledRules, mover: int) -> None:
+        working = Working(rules, rules.scope(mover))
+        self.tests = []
+        for key, winner in (("win", mover), ("lose", 3 - mover), ("draw", 0)):
+            ends = working.truth(rules.instance.puzzle.rules.get(key), False)
+            self.tests += [] if never(ends) else [(ends, WON_BY[winner])]
+            working.narrow(rules.graph.negate(ends))
+        self.fails = working.fails
+        self.program = Program([self.fails, *(ends for ends, _ in self.tests)])
+
+
+class _Mover:
+    """The moves of one player, whose numbers begin at `first`."""
+
+    def __init__(
+        self,
+        rules: CompiledRules,
+        layout: Layout,
+        player: int,
+        status: _Status,
+        rule: Rule | None,
+        first: int,
+    ) -> None:
+        self.player, self.first = player, first
+        self.blocks = [
+            block
+            for move_rule in rules.instance.puzzle.moves.values()
+            for block in blocks_of(rules, layout, move_rule, player)
+            if not (never(block.legal) and never(block.fails))
+        ]
+        self.moves = [move for block in self.blocks for move in block.moves]
+        self.advice = rule and Advice(rules, rule, self.moves)
+        self.endings = _Endings(rules, player) if player else None
+        roots = [status.goes_on, status.fails]
+        roots += [self.advice.named, self.advice.fails] if self.advice else []
+        single = (block for block in self.blocks if len(block.moves) == 1)
+        self.program = Program([*roots, *(x for b in single for x in (b.legal, b.fails))])
+        known = {*self.program.terms, *layout.variables}
+        self._programs = {
+            block: Program([block.legal, block.fails], known)
+            for block in self.blocks
+            if len(block.moves) > 1
+        }
+
+    def legality(self, block: Block, worked: Worked) -> tuple[Array, Array]:
+        """Where its moves are legal, and where finding that out fails. Both broadcast to the axes
+        (move, state)."""
+        if program := self._programs.get(block):
+            inputs = {term: worked[term] for term in program.inputs if term is not block.pick}
+            inputs[block.pick] = of_variable(block.pick, np.arange(len(block.moves))[:, None])
+            worked = program.run(inputs)
+        return holds(worked, block.legal), holds(worked, block.fails)
+
+
+class PackedRules(Frozen):
+    """`followed` are the rules that play follows. In a strategy puzzle it may halt at a goal."""
+
+    def __init__(self, instance: Instance, followed: Sequence[Rule], stops_at_goal: bool) -> None:
+        puzzle = instance.puzzle
+        self.instance = instance
+        self._rules = rules = CompiledRules(instance, instance.domains, WideGraph())
+        self.layout = Layout(rules)
+        self._status = _Status(rules, stops_at_goal)
+        self._movers: list[_Mover] = []
+        moves: list[Move] = []
+        for player in (1, 2) if puzzle.kind == "game" else (SOLO,):
+            rule = next((rule for rule in followed if rule.player == player), None)
+            self._movers.append(_Mover(rules, self.layout, player, self._status, rule, len(moves)))
+            moves += self._movers[-1].moves
+        self.moves = tuple(moves)
+        self.row_count = max(sum(b.row_count for b in mover.blocks) for mover in self._movers)
+        self.batch = max(1, min(_BATCH, _BATCH_CELLS // (1 + self.row_count)))
+        self.step_count = sum(len(m.program.terms) + 40 * len(m.blocks) for m in self._movers)
+        self._branches = any(rule.draws for rule in puzzle.moves.values())
+        self._keys = {key for rule in puzzle.moves.values() for key in rule.keys}
+        self._is_strategy = puzzle.kind == "strategy"
+        self._adapts = instance.holds("adaptive", (), default=True)
+
+    def succeeds(self, keys: Array) -> Array:
+        """In a strategy puzzle: whether play has ended well, or may."""
+        parts = [np.zeros(0, bool)]
+        for count, worked in self._runs(self._status.program, keys):
+            parts.append(np.broadcast_to(holds(worked, self._status.succeeds), count))
+        return np.concatenate(parts)
+
+    def classes(self, formula: Formula, keys: Array, as_condition: bool) -> tuple[Array, Array]:
+        """For each key a number that stands for the formula's value, and whether it fails there.
+        A condition's numbers are 0 and 1."""
+        value, fails = self._rules.formula(formula, as_condition)
+        value = self._rules.algebra.pack(value)
+        numbers: dict[Value, int] = {False: 0, True: 1}
+        classes, failing = [np.zeros(0, np.int32)], [np.zeros(0, bool)]
+        for count, worked in self._runs(Program([value, fails]), keys):
+            values, codes = coded(vector_of(worked, value))
+            table = np.array([numbers.setdefault(x, len(numbers)) for x in values], np.int32)
+            classes.append(np.broadcast_to(table[codes], count))
+            failing.append(np.broadcast_to(holds(worked, fails), count))
+        return np.concatenate(classes), np.concatenate(failing)
+
+    def _runs(self, program: Program, keys: Array) -> Iterator[tuple[int, Worked]]:
+        for some in map(keys.__getitem__, slices(len(keys), _BATCH)):
+            yield len(some), program.run(self.layout.unpacked(some))
+
+    def expand(self, keys: Array) -> tuple[Arcs, Array]:
+        """The arcs of at most `batch` keys, with keys as targets; and which are troubled."""
+        troubled = np.zeros(len(keys), bool)
+        pieces: list[_Piece] = []
+        for mover in self._movers:
+            places = np.arange(len(keys), dtype=np.uint16)
+            if mover.player:
+                places = places[keys // self.layout.state_count == mover.player - 1]
+            if len(places):
+                own = np.zeros(len(places), bool)
+                for piece in self._pieces(mover, keys[places] if mover.player else keys, own):
+                    pieces.append(piece._replace(source=places[piece.source]))
+                troubled[places] = own
+        return self._assembled(pieces, troubled), troubled
+
+    def _pieces(self, mover: _Mover, keys: Array, troubled: Array) -> Iterator[_Piece]:
+        """Marks the troubled keys as it goes."""
+        count, status = len(keys), self._status
+        worked = mover.program.run(self.layout.unpacked(keys))
+        goes_on = np.broadcast_to(holds(worked, status.goes_on), count)
+        troubled |= holds(worked, status.fails)
+        if mover.advice:
+            named, unmet = mover.advice.of(worked, count)
+            must_move = np.zeros(count, bool)
+        first = 0
+        for block in mover.blocks:
+            size = len(block.moves)
+            legal, fails = mover.legality(block, worked)
+            legal = legal & goes_on
+            if not never(block.fails):
+                troubled |= goes_on & (fails.any(axis=0) if fails.ndim > 1 else fails)
+            if size > 1 or mover.advice:
+                legal = np.broadcast_to(legal, (size, count))
+            if mover.advice:
+                must_move |= legal.any(axis=0)
+                legal = legal & named[first : first + size]
+                unmet -= legal.sum(axis=0)
+            states = legal.ravel().nonzero()[0]
+            if len(states):
+                moves = np.zeros(len(states), np.int32)
+                if size > 1:
+                    moves, states = np.divmod(states, count)
+                drawn = block.drawn(worked, states, moves)
+                troubled[drawn.troubled] = True
+                if len(drawn.state):
+                    yield self._piece(mover, drawn, first, keys, troubled)
+            first += size
+        if mover.advice:
+            troubled |= must_move & (unmet != 0)
+
+    def _piece(self, mover: _Mover, drawn: Drawn, first: int, keys: Array, bad: Array) -> _Piece:
+        after, gain = keys.take(drawn.state) + drawn.shift, drawn.gain
+        if bad.any():  # what a failing rule gives may be no key at all
+            after = np.where(bad[drawn.state], keys[drawn.state], after)
+        if mover.endings:
+            after = self._with_turns(mover.player, mover.endings, after, drawn, bad)
+        elif self._is_strategy and self._branches:
+            bad[self._unclear(after, drawn)] = True
+        if mover.player == 2:
+            gain = Amounts(-gain.numerators, gain.denominator)
+        move = drawn.move + (mover.first + first)
+        return _Piece(drawn.state, move, after, drawn.weight, drawn.cost, gain)
+
+    def _with_turns(
+        self, player: int, endings: _Endings, after: Array, drawn: Drawn, troubled: Array
+    ) -> Array:
+        offset = self.layout.offset
+        turns = np.where(drawn.again, offset(player), offset(3 - player))
+        if endings.tests or not never(endings.fails):
+            worked = endings.program.run(self.layout.unpacked(after))
+            troubled[drawn.state[np.broadcast_to(holds(worked, endings.fails), len(after))]] = True
+            for ends, ending in reversed(endings.tests):
+                turns = np.where(holds(worked, ends), offset(ending), turns)
+        return np.asarray(after + (turns - offset(player)))
+
+    def _unclear(self, after: Array, drawn: Drawn) -> Array:
+        """The states in which a move can lead to two states that the player cannot tell apart."""
+        worked = self._status.program.run(self.layout.unpacked(after))
+        clues = [drawn.observed.array, vector_of(worked, self._status.sight).array]
+        seen = np.broadcast_to(holds(worked, self._status.seen), len(after))
+        columns = [drawn.state, drawn.move, *(clues if self._adapts else [])]
+        columns = [np.broadcast_to(column, len(after))[seen] for column in columns]
+        order = np.lexsort(columns)
+        alike = np.logical_and.reduce([np.diff(column[order]) == 0 for column in columns])
+        return np.asarray(columns[0][order][1:][alike & (np.diff(after[seen][order]) != 0)])
+
+    def _assembled(self, pieces: Sequence[_Piece], troubled: Array) -> Arcs:
+        """A troubled key gets no edges."""
+        none = np.zeros(0, np.int8)
+        blank = _Piece(none.view(np.uint8), none, none, none, Amounts(none), Amounts(none))
+        pieces = pieces or [blank]
+        sizes = [len(piece.source) for piece in pieces]
+        source = np.concatenate([piece.source for piece in pieces])
+        order = source.argsort(kind="stable")
+        if troubled.any():
+            order = order[~troubled[source[order]]]
+            source = source[order]
+        elif self._branches:
+            source = source.take(order)
+
+        def column(parts: Sequence[Array]) -> Array:
+            full = [x if len(x) == size else x.repeat(size) for x, size in zip(parts, sizes)]
+            return np.concatenate(full).take(order)
+
+        def amounts(key: str, parts: Sequence[Amounts]) -> Amounts | None:
+            if key not in self._keys:
+                return None
+            denominator = Amounts.joined([part.at(slice(0)) for part in parts]).denominator
+            return Amounts(column([part.over(denominator) for part in parts]), denominator)
+
+        _, moves, afters, weights, costs, gains = zip(*pieces)
+        move, first_arc, weight = column(moves).astype(holding(len(self.moves))), None, None
+        if self._branches:
+            begins = np.ones(len(move) + 1, bool)
+            begins[1:-1] = (source[1:] != source[:-1]) | (move[1:] != move[:-1])
+            first_arc = begins.nonzero()[0].astype(np.int32)
+            source, move = source[first_arc[:-1]], move[first_arc[:-1]]
+            weight = None if self._is_strategy else column(weights)
+        first_edge = offsets(np.bincount(source, minlength=len(troubled)))
+        after, cost, gain = column(afters), amounts("cost", costs), amounts("gain", gains)
+        return Arcs(first_edge, move, first_arc, after.astype(np.int64), weight, cost, gain)

@@ -1,0 +1,111 @@
+"""Chooses how each packed graph is valued: by ever finer bounds, and in the end exactly."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from fractions import Fraction
+
+from verifier.compile.packed import answers
+from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.attractors import Backwards
+from verifier.compile.packed.graph import PackedGraph
+from verifier.compile.packed.rebuilding import Rebuilt, by_induction, denominators, heights
+from verifier.engines import costs, packed
+from verifier.engines.engine import Effort, Solution
+from verifier.engines.packed import loops
+from verifier.kernel.packed.columns import tabled, tables_from
+from verifier.kernel.proofs.packed import (
+    Distances,
+    Induction,
+    PackedExploration,
+    PackedValuations,
+    Source,
+)
+from verifier.language.errors import PuzzleError, Unsupported
+from verifier.language.questions import Question
+from verifier.language.values import INF, Between
+from verifier.model import reach
+from verifier.model.answers import StillOpen
+
+PRECISIONS = (30, 50)  # binary places of the bounds that are tried before the exact value
+EXACT_BITS = 4_000_000_000  # arcs times the length of a fraction, up to which exact is cheap
+_BLUR = 16  # binary places that rounding may spoil
+_NEED_EXACT = ("Var", "distribution")
+
+
+def solve(question: Question, effort: Effort) -> Solution:
+    if question.name in reach.QUESTIONS:
+        return _explore(question, effort)
+    for bits in _precisions(question, effort.to_beat):
+        attempt = _Attempt(question, effort, bits)
+        with suppress(StillOpen):
+            value = answers.answer(question, attempt.tables, attempt.meter)
+            if not isinstance(value, Between) or effort.is_content_with(value):
+                return attempt.solution()
+    attempt = _Attempt(question, effort, None)
+    answers.answer(question, attempt.tables, attempt.meter)
+    return attempt.solution()
+
+
+def _precisions(question: Question, known: Between | None) -> list[int]:
+    """Those that may do better than what is known."""
+    if known is None or question.name in _NEED_EXACT:
+        return []
+    gap = INF if INF in (known.high, -known.low) else known.high - known.low
+    return [bits for bits in PRECISIONS if gap > Fraction(2**_BLUR, 2**bits)]
+
+
+def _explore(question: Question, effort: Effort) -> Solution:
+    attempt = _Attempt(question, effort, None)
+    try:
+        graph = answers.all_play(question, attempt.meter)
+    except PuzzleError:
+        if question.name == "reachable":
+            raise
+        raise Unsupported("a rule fails, but perhaps only beyond a breach") from None
+    attempt.note(graph)
+    return Solution(PackedExploration(), attempt.model)
+
+
+class _Attempt:
+    def __init__(self, question: Question, effort: Effort, bits: int | None) -> None:
+        self.question, self.effort, self.bits = question, effort, bits
+        self.model: dict[str, int | str] = {"method": "packed states"}
+        self._sources: list[Source] = []
+
+    def meter(self, calls: int, items: int, states: int) -> None:
+        self.effort.reached = f"{states:,} states" if states else self.effort.reached
+        self.effort.spend(calls * costs.ARRAY_CALL + items // costs.LISTED_ARCS_PER_UNIT)
+
+    def note(self, graph: PackedGraph) -> None:
+        states, arcs = len(graph.end), len(graph.arcs.target)
+        self.model |= {"states": states, "moves": len(graph.arcs.move)}
+        if self.question.kind == "strategy":
+            tried = graph.listing.expanded * graph.space.rules.row_count
+            if arcs + tried // costs.REFUSALS_PER_DRAW <= packed.SMALL_STRATEGY:
+                raise Unsupported("play is small enough for the evaluator")
+
+    def tables(self, graph: PackedGraph) -> Tables:
+        self.note(graph)
+        source, tables = self._found(graph)
+        self._sources.append(source)
+        return tables
+
+    def solution(self) -> Solution:
+        return Solution(PackedValuations(tuple(self._sources)), self.model)
+
+    def _found(self, graph: PackedGraph) -> tuple[Source, Tables]:
+        question, place = self.question, len(self._sources)
+        if graph.listing.horizon.at_success:
+            return Distances(), tables_from(question, graph, place, Distances())
+        backwards = Backwards(graph.arcs)
+        self.effort.spend(len(graph.arcs.target) // costs.LISTED_ARCS_PER_UNIT)
+        if layers := heights(backwards):
+            length = sum(d.bit_length() - 1 for d in denominators(graph, layers))
+            is_cheap = length * len(graph.arcs.target) <= EXACT_BITS
+            source = Induction(None if is_cheap else self.bits)
+            tables = by_induction(graph, layers, source.bits)
+            rebuilt = question.instance.derived(Rebuilt)
+            return source, rebuilt.keep(question.identity, (place, source), tables)
+        tables = loops.solve(graph, backwards, self.bits, self.effort)
+        return tabled(graph, tables), tables

@@ -1,0 +1,145 @@
+"""Bounds for a graph with loops and chance, by value iteration in fixed point.
+
+Rounding down, the values settle where no node promises more than it is offered: a lower bound.
+From there they are raised, rounding up, until none is offered more than it promises: an upper one.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.arcs import SAFE, magnitude, offsets
+from verifier.compile.packed.attractors import Backwards
+from verifier.compile.packed.graph import PackedGraph, Table
+from verifier.compile.packed.offers import DOWN, UP, Division, Level, Offers
+from verifier.compile.vectors import Array
+from verifier.engines import costs
+from verifier.engines.engine import Effort
+from verifier.engines.packed.ranking import progress_ranks, traps
+from verifier.language.values import INF
+from verifier.model.answers import StillOpen
+
+_MOST_SWEEPS = 3_000
+_GAINS_ROOM = 1 << 14  # values may grow to this many times the largest gain
+_LEAST_BAND = 8_000  # arcs, below which NumPy's overhead shows
+
+
+def by_sweeps(
+    graph: PackedGraph, backwards: Backwards, bits: int, ending: Array | None, effort: Effort
+) -> Tables:
+    """`ending` are the ranks by which every play ends, where it must."""
+    largest = magnitude(graph.end) + 1
+    if graph.gain is not None and graph.total is not None:
+        largest += _GAINS_ROOM * magnitude(abs(graph.gain) // graph.total + 1)
+    room = (SAFE // 4 // graph.reach(largest, graph.unit)).bit_length() - 1
+    if room < 0:
+        raise StillOpen("the numbers are too long for machine words")
+    factor = 1 << min(bits, room)
+    offers = Offers(graph, graph.unit * factor, largest * factor)
+    count = len(graph.end)
+    trap_ranks, safe = np.full(count, -1, np.int32), np.ones(len(backwards.owner), bool)
+    if graph.forever == -INF:
+        trap_ranks, safe = traps(graph, backwards)
+    lost = trap_ranks >= 0
+    sweeper = _Sweeper(offers, (backwards.degrees > 0) & ~lost, safe, largest * factor, effort)
+    lower = offers.ends()
+    if graph.forever is None:  # gains of both signs may keep the last place from settling
+        sweeper.settle(lower, DOWN, None)
+    sweeper.settle(lower, DOWN, np.maximum if graph.forever == 0 else np.minimum)
+    upper = lower.copy()
+    sweeper.settle(upper, UP, np.maximum)
+    ranks = ending
+    if ranks is None:
+        idle = lower <= 0 if graph.forever == 0 else lost
+        ranks = progress_ranks(offers, backwards, lower, idle, safe)
+    if ranks.min() < 0:
+        raise StillOpen("the best play that was found goes round for ever")
+    upper_ranks = np.maximum(trap_ranks, 0) if ending is None else ending
+    return Tables(
+        Table(lower, offers.scale, lost, ranks), Table(upper, offers.scale, lost, upper_ranks)
+    )
+
+
+class _Sweeper:
+    """Goes through the nodes from the furthest to the nearest, using new values at once. A band is
+    passed over until one that it reads has changed."""
+
+    def __init__(
+        self, offers: Offers, open_nodes: Array, safe: Array, largest: int, effort: Effort
+    ) -> None:
+        self._largest, self._effort = largest, effort
+        arcs, nodes = offers.arcs, open_nodes.nonzero()[0]
+        firsts, layers = arcs.arc_offsets(), offers.graph.listing.layers
+        cuts = layers[np.unique(firsts[layers] // _LEAST_BAND, return_index=True)[1]]
+        groups = [
+            layer[some]
+            for layer in np.split(nodes, np.searchsorted(nodes, cuts[1:]))
+            for some in arcs.stretches(len(layer))
+        ][::-1]
+        band_of = np.full(arcs.node_count, len(groups), np.int32)
+        for number, group in enumerate(groups):
+            band_of[group] = number
+        self._bands: list[_Band] = []
+        self._readers = np.zeros((len(groups) + 1, len(groups)), bool)
+        for number, group in enumerate(groups):
+            level = offers.level(group)
+            self._bands.append(_Band(level, safe[level.part.edges]))
+            self._readers[band_of[level.targets], number] = True
+
+    def settle(self, values: Array, divide: Division, merge: np.ufunc | None) -> None:
+        """Until nothing changes. Without a merge that goes one way, until almost nothing does."""
+        is_due = np.ones(len(self._bands), bool)
+        for _ in range(_MOST_SWEEPS):
+            for number, band in enumerate(self._bands):
+                if not is_due[number]:
+                    continue
+                self._effort.spend(band.price)
+                old, new = values.take(band.nodes), band.best(values, divide)
+                values[band.nodes] = new = merge(old, new) if merge else new
+                is_due[number] = False
+                if (new != old).any() if merge else abs(new - old).max() > 1:
+                    is_due |= self._readers[number]
+            if magnitude(values) > self._largest:
+                break
+            if not is_due.any():
+                return
+        raise StillOpen("the bounds do not settle")
+
+
+class _Band:
+    """A level's safe edges in rectangles, which NumPy reduces far faster than ragged rows: edges
+    by their number of arcs, and nodes by their number of edges and by who chooses."""
+
+    def __init__(self, level: Level, safe: Array) -> None:
+        first_arc, totals = level.part.first_arc, level.totals
+        assert first_arc is not None and totals is not None
+        widths, place = np.diff(first_arc), np.zeros(len(safe), np.intp)
+        self._edges, count = [], 0
+        for width in np.unique(widths[safe]).tolist():
+            edges = (safe & (widths == width)).nonzero()[0]
+            place[edges], count = np.arange(count, count + len(edges)), count + len(edges)
+            arcs = first_arc[edges] + np.arange(width)[:, None]
+            weights = None if level.weights is None else level.weights[arcs]
+            gains = None if level.gains is None else level.gains[edges]
+            total = width if weights is None else totals[edges]
+            self._edges.append((level.targets[arcs], weights, gains, total))
+        place, degrees = place[safe], np.add.reduceat(safe, level.part.first_edge[:-1], dtype=int)
+        sorts, firsts = np.where(level.is_max, degrees, -degrees), offsets(degrees)
+        self._choices, nodes = [], []
+        for sort in np.unique(sorts).tolist():
+            some = (sorts == sort).nonzero()[0]
+            edges = place[firsts[some] + np.arange(abs(sort))[:, None]]
+            self._choices.append((np.maximum if sort > 0 else np.minimum, edges))
+            nodes.append(level.nodes[some])
+        self.nodes = np.concatenate(nodes)
+        self.price = costs.LEVEL + len(level.targets) // costs.SWEPT_PER_UNIT
+
+    def best(self, values: Array, divide: Division) -> Array:
+        parts = []
+        for targets, weights, gains, totals in self._edges:
+            later = values.take(targets)
+            sums = (later if weights is None else later * weights).sum(axis=0)
+            parts.append(divide(sums if gains is None else sums + gains, totals))
+        offered = np.concatenate(parts)
+        return np.concatenate([best.reduce(offered.take(edges)) for best, edges in self._choices])

@@ -1,0 +1,48 @@
+"""Checks answers about play on packed states, against the compiled rules."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from verifier.compile.packed import answers
+from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.graph import PackedGraph
+from verifier.kernel.evidence import require
+from verifier.kernel.packed import bound, guard
+from verifier.kernel.packed.columns import tables_from
+from verifier.kernel.proofs.packed import Evidence, PackedExploration
+from verifier.language.questions import Question
+from verifier.language.values import Value
+from verifier.model import reach
+
+
+def check(question: Question, evidence: Evidence) -> Value:
+    is_about_reach = question.name in reach.QUESTIONS
+    if isinstance(evidence, PackedExploration):
+        require(is_about_reach, "this is no question about what play can reach")
+        return _explored(question)
+    unused = list(enumerate(evidence.graphs))
+
+    def checked(graph: PackedGraph) -> Tables:
+        require(unused, "the evidence lacks a table")
+        tables = tables_from(question, graph, *unused.pop(0))
+        guard.compare(graph, tables.lower)
+        bound.check(graph, tables)
+        return tables
+
+    return answers.answer(question, checked)
+
+
+def _explored(question: Question) -> Value:
+    graph = answers.all_play(question)
+    meets = answers.meeting(question, graph)
+    guard.compare(graph, None)
+    if "condition" in question.arguments:
+        guard.compare_condition(graph, question.arguments["condition"], meets, question.name)
+    if question.name == "always":
+        return bool(meets.all())
+    layout = graph.space.rules.layout
+    if len(layout.turns) == 1:
+        return int(meets.sum())
+    states = np.sort(graph.listing.keys[meets] % layout.state_count)
+    return int((np.diff(states, prepend=-1) != 0).sum())
