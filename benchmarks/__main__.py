@@ -1,4 +1,4 @@
-"""Prints the tables of docs/benchmarks.md. Run it on an otherwise idle machine."""
+"""Prints the tables of docs/benchmarks.md and docs/trust.md. Run it on an idle machine."""
 
 import argparse
 import compileall
@@ -6,9 +6,9 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import growth, measure, race, reach
+from benchmarks import growth, measure, race, reach, trusted
 
-TABLES = {"race": race, "growth": growth, "reach": reach}
+TABLES = {"race": race, "growth": growth, "reach": reach, "trusted": trusted}
 
 
 def main() -> None:
