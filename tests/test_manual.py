@@ -21,7 +21,9 @@ from tests.shell import PATIENCE, TRUE, verifier, write
 from tests.support import ROOT
 from verifier.cli.arguments import parse, parser
 
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {"README.md": ROOT / "README.md"} | {
+    str(path.relative_to(ROOT / "docs")): path for path in sorted(ROOT.glob("docs/**/*.md"))
+}
 FENCED = re.compile(r"(?ms)^```(\w*)\n(.*?)^```$")
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
