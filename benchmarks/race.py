@@ -30,6 +30,9 @@ _BITES = "[(r, c) for r in range(12) for c in range(12) if bite(r + 1, c + 1) in
 _STRAIGHT = "poker 'P(five_in_a_row)' -p size="
 _KING = """first-ace "P(next_card == ('K', 'H'), given=first_ace_there)" """
 _TOTAL = "puzzles/dice.toml 'P(sum(dice) == 3 * n)'"
+_GOLOMB = "puzzles/golomb.toml 'minimum(mark[-1])' -p n=8"
+_SCHUR = "puzzles/schur.toml 'possible(sum_free)' -p n=45"
+_QUEENS = "queens 'count(peace)' -p n=9"
 _LENGTH, _LIST, _FRACTION = r"(?<=shortest: )\d+", r"\[.*\]", r"\d+/\d+"
 RACES = [
     Race("Switches, 8", "switches 'fewest_moves()' -p n=8", "switches_clingo 8", _LENGTH, 10),
@@ -53,6 +56,9 @@ RACES = [
     ),
     Race("A straight among 7", _STRAIGHT + "7", "cards_ganak straight 7", _FRACTION, 10),
     Race("A straight among 13", _STRAIGHT + "13", "cards_icepool straight 13", _FRACTION, 0.5),
+    Race("Golomb, 8 marks", _GOLOMB, "arrangements_cpsat golomb 8", r"\d+", 0.3),
+    Race("Schur, 45 in four colours", _SCHUR, "arrangements_cpsat schur 45 4", "True|False", 0.7),
+    Race("Counting nine queens", _QUEENS, "arrangements_cpsat queens 9", r"\d+", 1),
     Race("The first ace", _KING, "cards_icepool ace", _FRACTION, 0.5),
     Race("The total of 100 dice", _TOTAL, "dice_icepool total 100", _FRACTION, 0.7),
     Race(

@@ -9,6 +9,7 @@ from benchmarks import measure
 
 HEADERS = ["`verifier ...`", "Result", "Trust", "s", "MB", "Solving s", "Checking s"]
 _FEWEST = "'fewest_moves()'"
+_CONSTRAINTS = "cyclic-number english-pegs golomb langford one-flip-names-a-square ramsey schur"
 COMMANDS = [
     "prove",
     *(f"ask switches {_FEWEST} -p n={n}" for n in (12, 16)),
@@ -24,6 +25,9 @@ COMMANDS = [
     "ask domineering 'winner()' -p rows=6 -p columns=6",
     "prove poker-hands bridge-hands neighbours birthday derangements dice send-more-money",
     "prove sum-and-product",
+    *(f"prove puzzles/{name}.toml" for name in _CONSTRAINTS.split()),
+    "prove classics",
+    "ask puzzles/golomb.toml 'minimum(mark[-1])' -p n=10",
     "prove birthday-threshold many-dice",
     "prove puzzles/ten-thousand-dice.toml",
     "ask gamblers-ruin 'P(purse == target) == success' -p target=1000 -p chips=500",

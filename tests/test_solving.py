@@ -87,7 +87,7 @@ def test_standings_say_how_far_each_engine_got(settle):
     engines = [Engine("sat", Worker(9, True)), Engine("search", Worker(3000, True), method="sweep")]
     with pytest.raises(solving.Unsettled, match="sat: it is too hard; search: it is too hard"):
         settle(*engines, on_standings=heard.append)
-    assert heard[0] == [
+    assert [standing[:5] for standing in heard[0]] == [
         ("sat", "", 9000, "step 8", "sat: it is too hard"),
         ("search", "sweep", 2_001_000, "step 2000", ""),
     ]

@@ -98,6 +98,10 @@ class Solver:
         name = contender.engine.name
         try:
             solution = yield from contender.laps(rivalled)
+            if contender.effort.spent >= SECOND:  # its check may take long too
+                contender.effort.reached = "an answer, which the kernel was checking"
+                contender.effort.solving = ""
+                self.on_standings([contender.standing()])
             return solution and self._settled(contender, solution)
         except Unsupported as reason:
             contender.declined = f"{name}: {reason}"

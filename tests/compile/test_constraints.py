@@ -11,7 +11,7 @@ from pysat.solvers import Cadical195
 from tests.compile.expressions import PUZZLE, expression
 from tests.compile.test_ranges import assert_ranges_hold
 from tests.support import instance, question
-from verifier.compile import shapes, wide
+from verifier.compile import wide
 from verifier.compile.constraints import views
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.constraints.problem import Problem
@@ -49,8 +49,8 @@ def numeric(rng, sort, depth):
 @pytest.fixture(params=["as released", "all binary"])
 def encodings(request, monkeypatch):
     if request.param == "all binary":
-        for module, name in [(wide, "NARROW"), (shapes, "NARROW"), (wide, "SMALL_PRODUCT")]:
-            monkeypatch.setattr(module, name, 3)
+        monkeypatch.setattr(wide, "NARROW", 3)
+        monkeypatch.setattr(wide, "SMALL_PRODUCT", 3)
         monkeypatch.setattr(views, "UNARY_LIMIT", -1)
 
 

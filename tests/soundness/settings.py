@@ -2,6 +2,8 @@
 
 # Where nothing works, a SAT engine would otherwise try ever longer plans.
 ALWAYS = {"engines.strategy.unlisted._LONGEST": 6}
+# No puzzle of the campaign is hard enough for its symmetries to be looked for.
+ALWAYS["engines.constraints.PLAIN_TRIAL"] = 0
 _COMPILER = {
     "language.remembering.WORTH_GROUPING": [1],
     "language.remembering.WALKS_BEFORE_GROUPING": [0],
@@ -32,6 +34,7 @@ THRESHOLDS = {
         "engines.strategy.search._FIRST_LISTING": [2],
         "engines.strategy.symmetry._ORDER_LIMIT": [3],
         "engines.strategy.prices.LAP": [1],
+        "engines.strategy.beam._WIDTHS": [(1, 2, 99)],
         "engines.strategy.deepening._MANY_STEPS": [0],
         "engines.strategy.unlisted.REPLAY_LIMIT": [0],
         "engines.strategy.unlisted._ALL_AT_ONCE": [0],
@@ -55,6 +58,18 @@ THRESHOLDS = {
     | {
         "compile.counting.residuals.V1_TABULATED_RANGE": [0, 2],
         "compile.counting.substitution._WIDE": [1],
+        "compile.wide.NARROW": [2, 5],
+        "compile.wide.SMALL_PRODUCT": [0],
+        "compile.lifted.wide.SET_VALUES": [0],
+        "compile.constraints.narrowing.REVISIONS": [0],
+        "compile.constraints.local.LOCAL_ROWS": [(1, 1024)],
+        "compile.constraints.variables.DIRECT_LIMIT": [2],
+        "compile.constraints.encoder.PAIRWISE_LIMIT": [0],
+        "compile.constraints.views.UNARY_LIMIT": [-1],
+        "compile.constraints.structure.TABLE_ROWS": [0],
+        "compile.constraints.scan._BLOCK": [5],
+        "kernel.constraints.breaking.BREAKING_LENGTH": [3],
+        "engines.constraints._MANY_CASES": [2],
         "compile.counting.summands.V1_PRODUCT_LIMIT": [0],
         "engines.counting._SHORT": [0],
         "engines.costs.HEAD_START": [0],

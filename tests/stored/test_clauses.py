@@ -1,4 +1,4 @@
-"""The clauses of version 1, exactly as its release wrote them: stored proofs name them by place.
+"""The clauses of each encoding, exactly as its release wrote them: proofs name them by place.
 
 The events are drawn from the whole language, and lie on both sides of the format's constants.
 """
@@ -10,14 +10,25 @@ from pathlib import Path
 import pytest
 
 from tests.support import question
+from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.question import Clauses, CompiledQuestion
 
-PINNED = json.loads(Path(__file__).with_name("clauses-v1.json").read_bytes())
+
+def digest(clauses):
+    return hashlib.sha256(json.dumps(clauses).encode()).hexdigest()[:16]
 
 
-@pytest.mark.parametrize("pinned", PINNED, ids=range(len(PINNED)))
-def test_version_1_has_the_same_clauses_in_the_same_order(pinned):
-    for event, digest in pinned["digests"].items():
-        compiled = CompiledQuestion(question(pinned["puzzle"], f"count({event})"))
-        clauses = Clauses(compiled, compiled.sought(compiled.listed())).cnf.clauses
-        assert hashlib.sha256(json.dumps(clauses).encode()).hexdigest()[:16] == digest, event
+def encoding_1(puzzle, event):
+    compiled = CompiledQuestion(question(puzzle, f"count({event})"))
+    return Clauses(compiled, compiled.sought(compiled.listed())).cnf.clauses
+
+
+def encoding_2(puzzle, event):
+    return Sought(question(puzzle, f"count({event})")).to_be_listed().encoded().cnf.clauses
+
+
+@pytest.mark.parametrize(("name", "encode"), [("v1", encoding_1), ("v2", encoding_2)])
+def test_each_encoding_has_the_same_clauses_in_the_same_order(name, encode):
+    for pinned in json.loads(Path(__file__).with_name(f"clauses-{name}.json").read_bytes()):
+        for event, expected in pinned["digests"].items():
+            assert digest(encode(pinned["puzzle"], event)) == expected, event

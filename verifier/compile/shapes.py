@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from verifier.compile.lifted import Lifted
 from verifier.compile.symbolic import Symbolic, dense_list, kind_of, make_set
 from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, base_of, evaluate
-from verifier.compile.version2 import NARROW
 from verifier.compile.wide import WideGraph
 from verifier.language import limits
 from verifier.language.domains import Array, Listed, Permutations, Subsets, span_of
@@ -15,8 +14,8 @@ from verifier.language.values import Domain, Value, brief, items, show
 from verifier.language.weights import Weighted
 
 
-def _wide_span(domain: Domain) -> range | None:
-    return span_of(domain) if domain.size > NARROW else None
+def _wide_span(graph: WideGraph, domain: Domain) -> range | None:
+    return span_of(domain) if domain.size > graph.sum_limit else None
 
 
 class Shape:
@@ -38,7 +37,7 @@ class Shape:
             self.parts = [Shape(graph, f"{name}[{i}]", element) for i in range(domain.length)]
             self.slots = [slot for part in self.parts for slot in part.slots]
             self.value = dense_list(part.value for part in self.parts)
-        elif isinstance(graph, WideGraph) and (span := _wide_span(domain)):
+        elif isinstance(graph, WideGraph) and (span := _wide_span(graph, domain)):
             # A variable has no gaps, so where the range has some it counts the steps.
             self._line = (0, 1) if span.step == 1 else (span.start, span.step)
             self.slots = [graph.integer(name, *self.encode(span[0]), *self.encode(span[-1]))]

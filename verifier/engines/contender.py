@@ -31,6 +31,7 @@ class Standing(NamedTuple):
     spent: int
     reached: str  # in the engine's own words, if it has any
     declined: str  # why it dropped out, if it has
+    seconds: float
 
 
 class Turns(Effort):
@@ -71,7 +72,10 @@ class Contender:
 
     def standing(self) -> Standing:
         engine, effort = self.engine, self.effort
-        return Standing(engine.name, engine.method, effort.spent, effort.reached, self.declined)
+        reached = "; ".join(filter(None, [effort.reached, effort.solving]))
+        return Standing(
+            engine.name, engine.method, effort.spent, reached, self.declined, self.seconds
+        )
 
     def within(self, budget: float) -> Solution:
         """From the start and without a pause. Raises OutOfEffort if the budget is not enough."""

@@ -51,6 +51,7 @@ REFUSALS_PER_DRAW = 4  # a move that `when` refuses is cheaper for the evaluator
 ENUMERATED_STATE = 20
 TERMS_PER_UNIT = 4  # of an enumerated state: the evaluator stops at the first that fails
 DEALT_VALUE = 40  # of one slot, tabulated for a sweep
+DEALT_TERM = 200
 DEALT_PAIR = 20  # of such values, where they are sorted, or a solver is the likelier winner
 SCANNED_TERM = 15  # besides its entries
 ENTRIES_PER_UNIT = 300

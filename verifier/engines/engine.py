@@ -46,6 +46,7 @@ class Effort:
         self.budget, self.spent = budget, 0
         self.progress, self.exhibits, self.require = progress, exhibits, require
         self.reached, self.to_beat = "", to_beat
+        self.solving = ""  # like `reached`, but from a solver's adapter
         self._reported = SECOND // 4
 
     def spend(self, units: int) -> None:

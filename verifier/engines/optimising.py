@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 from verifier.compile.constraints.problem import Problem
@@ -18,6 +17,7 @@ from verifier.language.values import Value
 
 PROBE = SECOND // 10  # for a look at whether a bold bound can be met
 _WORTH_NARROWING = 4  # a bound must divide the number of assignments by this much
+_DOUBTS = 3  # such looks that end undecided, before a new formula is the better way
 _SMALL_DISTANCE = 64  # bounds loosen by a half up to here, and fourfold beyond
 _LEISURE = 4  # a second look at a bound may take one part in this many of all the effort so far
 
@@ -38,22 +38,24 @@ class Objective(NamedTuple):
 
     def improved(self, search: Search, solution: Assignment) -> Assignment:
         """Halves the way to a bound that seems hopeless, while the solver is quick to answer."""
-        hopeless = self.limit(search.problem)
-        while True:
+        hopeless, doubts = self.limit(search.problem), 0
+        while doubts < _DOUBTS:
             target = best = evaluate([self.term], solution)[0]
             if hopeless is not None:
                 if self.sign * (best - hopeless) <= 0:
                     return solution
                 target -= self.sign * (abs(best - hopeless) // 2)
-            better = None
-            with suppress(Undecided):
+            try:
                 better = search.one_with(self.beats(target), PROBE)
+            except Undecided:
+                better, doubts = None, doubts + 1
             if better is not None:
                 solution = better
             elif hopeless is None:
                 return solution
             else:
                 hopeless = target
+        return solution
 
 
 class Approach:

@@ -59,6 +59,8 @@ class Sat:
         self._loaded = len(self.cnf.clauses)
         end = self._work() + patience
         while (satisfiable := self._slice(assumed, end)) is None:
+            conflicts = self._solver.accum_stats()["conflicts"]
+            self.effort.solving = f"{conflicts:,} conflicts on {self._loaded:,} clauses"
             self.effort.spend(0)
         if not satisfiable:
             return None
@@ -118,31 +120,36 @@ def describe(cnf: Cnf) -> dict[str, int | str]:
 def _renumbered(trace: Iterable[bytes], inputs: int) -> str:
     """Keep the steps that the empty clause needs, and number them after the input clauses.
 
-    CaDiCaL numbers clauses as they arise, so derived ones fall among the inputs: the k-th input
+    CaDiCaL numbers clauses as they arise, so derived ones may fall among the inputs: the k-th input
     has the k-th number that no step uses. It does not notice a write that fails, so we must.
     """
-    steps: dict[bytes, tuple[bytes, bytes]] = {}
-    last = b""
-    for line in trace:
-        last, _, rest = line.partition(b" ")
-        if not rest.startswith(b"d"):
-            literals, _, hints = (b" " + rest).partition(b" 0 ")
-            steps[last] = literals, hints.rstrip()[:-1]
-            if not literals and line.endswith(b"\n"):
-                break
-    else:
-        raise OSError(_CUT_SHORT)
+    steps = _steps(trace)
     unused = (name for n in itertools.count(1) if (name := b"%d" % n) not in steps)
-    every = itertools.chain(itertools.islice(unused, inputs), steps)
-    new = {name: b"%d" % n for n, name in enumerate(every, 1)}
-    needed, lines = {new[last]}, [b""]
+    names = list(itertools.islice(unused, inputs))
+    in_order = int(names[-1]) == inputs
+    new = {} if in_order else {old: b"%d" % n for n, old in enumerate([*names, *steps], 1)}
+    needed, lines = {next(reversed(steps))}, [b""]
     while steps:
         name, (literals, hints) = steps.popitem()
-        if new[name] in needed:
-            try:
-                cited = list(map(new.__getitem__, hints.split()))
-            except KeyError:  # room was found again, after some steps had been lost
-                raise OSError(_CUT_SHORT) from None
-            needed.update(cited)
-            lines.append(b" ".join([new[name] + literals, b"0", *cited, b"0"]))
+        if name in needed:
+            needed.update(cited := hints.split())
+            needed.remove(name)
+            if not in_order:
+                name, hints = new[name], b" ".join(map(new.get, cited, cited))
+            lines.append(b"%b%b 0 %b 0" % (name, literals, hints))
+    if not needed.issubset(names):  # room was found again, after some steps had been lost
+        raise OSError(_CUT_SHORT)
     return b"\n".join(reversed(lines)).decode()
+
+
+def _steps(trace: Iterable[bytes]) -> dict[bytes, tuple[bytes, bytes]]:
+    """The literals and the hints of each step, up to the empty clause."""
+    steps = {}
+    for line in trace:
+        name, _, rest = line.partition(b" ")
+        if not rest.startswith(b"d"):
+            literals, _, hints = (b" " + rest).partition(b" 0 ")
+            steps[name] = literals, hints[: -len(b" 0\n")]
+            if not literals and line.endswith(b"\n"):
+                return steps
+    raise OSError(_CUT_SHORT)

@@ -71,6 +71,7 @@ def _findings(puzzle: Puzzle, verdict: Verdict) -> Iterator[tuple[Line, Line]]:
     yield "Verdict", badge(verdict)
     if verdict.verdict == UNKNOWN:
         yield "Why", wording.why_unknown(verdict)
+        yield from (("Note", note) for note in verdict.notes)
         return
     for fact in _stated(verdict):
         yield "True value", [*_asked(fact), f" is {readable(fact.value)}"]

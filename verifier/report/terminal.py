@@ -39,7 +39,7 @@ class Terminal:
         style, text = _STYLES[wording.tone([verdict])], wording.prose(verdict.text)
         lines = [f"{self.paint(wording.headline(verdict), style)}: {text}"]
         if verdict.verdict == UNKNOWN:
-            return lines + indented([wording.why_unknown(verdict)])
+            return lines + indented([wording.why_unknown(verdict), *verdict.notes])
         facts = wording.decisive(verdict)
         details = [*recital.lines(facts, in_full=not verdict.ok), *wording.findings(verdict)]
         for fact in facts:
@@ -54,7 +54,7 @@ class Terminal:
     def answer(self, answer: Answer) -> list[str]:
         """What follows the bare value."""
         if not answer.known:
-            return indented([wording.why_unknown(answer)])
+            return indented([wording.why_unknown(answer), *answer.notes])
         details = [in_decimals(answer.value)] if type(answer.value) is Fraction else []
         asked = answer.expression.strip()
         if [asked in (fact.question, fact.written) for fact in answer.facts] != [True]:

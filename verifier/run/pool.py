@@ -177,9 +177,9 @@ class _Worker:
 
     def _unknown(self, task: Job, reason: str) -> Done:
         self.stop()
-        question, bounds = self.progress
+        question, bounds, advice = self.progress
         reason = f"{question}: {reason}" if question else reason
-        return Done(task.result(reason=reason, bounds=bounds))
+        return Done(task.result(reason=reason, bounds=bounds, notes=advice))
 
 
 def _forked(tasks: int, results: int, parents_end: int) -> int:

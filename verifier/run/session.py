@@ -10,6 +10,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+from verifier.engines.contender import Standing
 from verifier.kernel import judge
 from verifier.kernel.evidence import Finding
 from verifier.kernel.families import family_of
@@ -21,6 +22,7 @@ from verifier.language.values import INF, Between, Value, order
 from verifier.report.blocks import Block
 from verifier.report.wording import bindings
 from verifier.results import PROVED, REFUTED, Fact, listed
+from verifier.run import advice
 from verifier.run.diagnosis import Comparison, diagnose, quoted_number
 from verifier.run.hollow import hollow
 from verifier.run.tasks import Done, Progress, Task
@@ -84,6 +86,7 @@ class _Attempt:
         self.narrowest: dict[Hashable, str] = {}  # why no engine can narrow a question's bounds
         self.claimed: tuple[Value, ...] = ()  # the two sides of a claim that is refuted
         self.bounds: Between | None = None
+        self.notes: tuple[str, ...] = ()  # for a reader who is told "unknown"
         self.warnings = list(memory.warnings)
         self.court = judge.Judge(self._find)
 
@@ -93,6 +96,7 @@ class _Attempt:
             fields = self._decided()
         except (Unsettled, EngineFault) as why:
             fields = {"reason": str(why), "bounds": self.bounds and tuple(self.bounds)}
+            fields |= {"notes": self.notes}
             fields |= {"fault": isinstance(why, EngineFault), "facts": self._facts([])}
         except PuzzleError as error:
             setting = f"with {bindings(task.params)}" * bool(task.params)
@@ -198,21 +202,32 @@ class _Attempt:
         name = self._named(question)
         self.memory.turn_to(question.instance)
         self.bounds = None if to_beat == Between() else to_beat
-        self.tell(Progress(name, self.bounds and (self.bounds.low, self.bounds.high)))
+        standings: list[Standing] = []
+
+        def report() -> None:
+            """What the parent is to say, should it stop this worker."""
+            bounds = self.bounds and (self.bounds.low, self.bounds.high)
+            self.tell(Progress(name, bounds, advice.at_a_limit(question, standings, options)))
 
         def narrow(bounds: Between) -> None:
             old = self.bounds or Between(-INF, INF)
             self.bounds = Between(max(old.low, bounds.low), min(old.high, bounds.high))
-            self.tell(Progress(name, (self.bounds.low, self.bounds.high)))
+            report()
 
+        def compare(latest: list[Standing]) -> None:
+            standings[:] = latest
+            report()
+
+        report()
         exhibits = self.exhibits if options.export else None
         solver = Solver(options.engine, options.cross_check, narrow, exhibits, options.require)
-        solver.to_beat = to_beat
+        solver.to_beat, solver.on_standings = to_beat, compare
         try:
             settled = (self.archive and self.archive.reuse(question, to_beat)) or solver.settle(
                 question
             )
         except (Unsettled, EngineFault) as why:
+            self.notes = advice.when_all_decline(question, options) * isinstance(why, Unsettled)
             raise type(why)(f"{name}: {why}") from None
         # A limit that is met from here on is not this question's doing.
         self.bounds = None

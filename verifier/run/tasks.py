@@ -114,7 +114,8 @@ Reply: TypeAlias = Done | Exception  # a PuzzleError, or a Rejected certificate
 
 
 class Progress(NamedTuple):
-    """The question that is being worked on, and the bounds proved for it so far."""
+    """The question in hand, the bounds proved for it so far, and what to say if it ends here."""
 
     question: str = ""
     bounds: tuple[Value, Value] | None = None
+    advice: tuple[str, ...] = ()

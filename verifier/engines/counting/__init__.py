@@ -13,7 +13,7 @@ from verifier.engines.counting.board import Board
 from verifier.engines.engine import SECOND, Effort, Engine, Solution
 from verifier.kernel.proofs import RULES
 from verifier.language import limits
-from verifier.language.domains import Array, slot_size
+from verifier.language.domains import Array, Subsets, slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.tree import Node
@@ -32,8 +32,8 @@ def engines(question: Question) -> list[Engine]:
     cpsat = partial(
         _compiled, "cpsat", "solutions", partial(_late, "arrangements.by_cpsat", board=board)
     )
-    cells = partial(_compiled, "cpsat", "cells", partial(_dealt, "tables.solve"))
-    sweep = partial(_compiled, "search", "sweep", partial(_dealt, "sweeping.solve"))
+    cells = partial(_compiled, "cpsat", "cells", partial(_dealt, board, "tables.solve"))
+    sweep = partial(_compiled, "search", "sweep", partial(_dealt, board, "sweeping.solve"))
     scan = partial(_compiled, "search", "scan", partial(_late, "scanning.solve"))
     # Each has its trial in tenths of a second, and then its share. A scan is sure to end soon if
     # the space is modest.
@@ -42,13 +42,11 @@ def engines(question: Question) -> list[Engine]:
         first = [sat(3, 6), scan(10, 12)] if modest else [sat(10, 24), scan(1, 1)]
         racers = [*first, cpsat(1, 1), sweep(1, 1), cells(1, 0.5)]
     elif question.name == "count":
-        racers = [
-            cells(1, 1),
-            sweep(1, 4),
-            sat(4, 6),
-            scan(*((10, 6) if modest else (1, 1))),
-            cpsat(2, 1),
-        ]
+        sweeps = [cells(1, 1), sweep(1, 4)]
+        solvers = [sat(4, 6), scan(10, 6) if modest else scan(1, 1), cpsat(2, 1)]
+        # Hands of cards are for sweeps, and a modest arrangement is likelier to be a puzzle.
+        hands = any(isinstance(domain, Subsets) for domain in question.instance.start_domains)
+        racers = [solvers[0], *sweeps, *solvers[1:]] if modest and not hands else sweeps + solvers
     else:  # chances and means are seldom about so few states that a solver could list them
         racers = [cells(1, 2), sweep(16, 8), scan(2, 4 if modest else 1), sat(2, 1), cpsat(2, 1)]
     arrays = [domain for domain in question.instance.start_domains if isinstance(domain, Array)]
@@ -89,7 +87,7 @@ def _length(question: Question) -> int:
     return 0
 
 
-def _dealt(solver: str, question: Question, effort: Effort) -> Solution:
+def _dealt(board: Board, solver: str, question: Question, effort: Effort) -> Solution:
     """These tabulate each slot's values before they can first be paused, so they pay in advance."""
     values = max(map(slot_size, question.instance.start_domains), default=0)
     if values > limits.ITEMS:
@@ -99,6 +97,7 @@ def _dealt(solver: str, question: Question, effort: Effort) -> Solution:
         [*formulas, *question.instance.puzzle.rules.values()]
     )
     effort.spend(costs.DEALT_VALUE * values + (costs.DEALT_PAIR * values**2 if dear else 0))
+    effort.spend(costs.DEALT_TERM * board.terms)
     return _late(solver, question, effort)
 
 

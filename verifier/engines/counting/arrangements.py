@@ -14,6 +14,7 @@ from verifier.compile.counting.shared import dealt_of
 from verifier.compile.symbolic import never
 from verifier.compile.terms import cone
 from verifier.compile.version2 import ENCODING
+from verifier.compile.wide import ARITHMETIC
 from verifier.engines import costs, cpsat
 from verifier.engines.constraints import LIST_LIMIT, Search, require_few
 from verifier.engines.counting.board import Board, Superseded
@@ -43,6 +44,8 @@ def by_sat(question: Question, effort: Effort, board: Board | None = None) -> So
 
 
 def by_cpsat(question: Question, effort: Effort, board: Board | None = None) -> Solution:
+    if board and board.sat_is_running and not board.has_sums:
+        raise Unsupported("there is no arithmetic, in which it might beat sat")
     return _CpSat(question, effort, board or Board()).solve()
 
 
@@ -67,6 +70,8 @@ class _Sat:
     def _compiled(self) -> Sought:
         sought = Sought(self.question)
         terms = cone([sought.fails, sought.given, sought.value])
+        self.board.terms = len(terms)
+        self.board.has_sums = any(term.op == "sum" or term.op in ARITHMETIC for term in terms)
         self.effort.spend(costs.COMPILED_TERM * len(terms))
         return sought
 
@@ -96,6 +101,9 @@ class _Sat:
         if isinstance(found, Witness) or found.states or self.sought.listed() is True:
             return found
         # One state that counts for nothing shows that the givens can be met.
+        if self.sought.given is True:
+            first = tuple(next(iter(domain)) for domain in self.question.instance.start_domains)
+            return replace(found, states=(first,))
         with self.effort.unexhibited():
             some = self._one(Sought.meeting_the_givens)
         return replace(found, states=(some.state,)) if isinstance(some, Witness) else some

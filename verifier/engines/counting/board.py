@@ -13,6 +13,7 @@ class Superseded(Exception):
 class Board:
     def __init__(self) -> None:
         self.sat_is_running = False
+        self.terms, self.has_sums = 0, True  # of the question, once a solver has compiled it
         self.best: State | None = None
         self._cost: Number = 0
 

@@ -9,17 +9,23 @@ from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.scanned import Scanned
 from verifier.compile.symbolic import kind_of, never
 from verifier.compile.terms import cone
+from verifier.compile.version2 import NARROW
 from verifier.compile.wide import count_of
 from verifier.engines import costs
 from verifier.engines.engine import Effort, Solution
 from verifier.kernel.proofs.counting import ScannedTally, Witness
+from verifier.language.domains import slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
+from verifier.model.tallies import space
 
 LIMIT = 10**13  # assignments, most of which the constraints may drop early
 
 
 def solve(question: Question, effort: Effort) -> Solution:
+    is_wide = max(map(slot_size, question.instance.start_domains), default=0) > NARROW
+    if space(question) > LIMIT and not is_wide:  # so narrowing could hardly help
+        raise Unsupported("there are too many states to scan")
     sought = Sought(question)
     effort.spend(costs.COMPILED_TERM * len(cone([sought.fails, sought.given, sought.value])))
     if question.name in ("minimum", "maximum") and kind_of(sought.value) != "number":

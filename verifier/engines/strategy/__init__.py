@@ -33,6 +33,11 @@ def engines(question: Question) -> list[Engine]:
         return [by_search()]
     if starts > _MANY_STARTS or objective.view == PAIRS:
         return [by_scenarios(3 * SECOND), by_search(12 * SECOND, share=0)]
+    if question.name == "solvable" and starts == 1 and _has_no_adversary(question):
+        # One plan will do. A brief search goes first, since its plan is a shortest one.
+        by_beam = Engine("search", _by_beam, SECOND, method="one plan")
+        reserves = [by_scenarios(0, share=0), Engine("sat", listed.solve, 0, 0, "decision trees")]
+        return [by_search(SECOND // 4), by_beam, *(reserves if objective.within < INF else [])]
     if question.name == "solvable" and objective.within == INF:
         return [by_search()]  # SAT could never say no
     by_classes = partial(Engine, "sat", listed.solve, method="decision trees")
@@ -44,6 +49,17 @@ def engines(question: Question) -> list[Engine]:
         others = [by_search(3 * SECOND), by_scenarios(3 * SECOND, share)]
     reserve = by_classes(SECOND // 5 * quick, share=0)
     return [reserve, *others] if quick else [*others, reserve]
+
+
+def _has_no_adversary(question: Question) -> bool:
+    moves = question.instance.puzzle.moves.values()
+    return not any(rule.draws or "provided" in rule.keys for rule in moves)
+
+
+def _by_beam(question: Question, effort: Effort) -> Solution:
+    from verifier.engines.strategy import beam
+
+    return beam.solve(question, effort)
 
 
 def _replay(question: Question, effort: Effort) -> Solution:

@@ -28,6 +28,11 @@ STEP_COMPARED = 3  # with the others, on one set
 OPTION_REFUTED = 4
 SET_DEQUEUED = 3
 
+# A beam
+MOVE_COMPILED = 1_500
+BEAM_TERM = 20  # at each depth
+BEAM_STATE, BEAM_TERMS_PER_UNIT = 3, 200
+
 # Symmetries
 GROUP_ENTRIES_PER_UNIT = 20
 CANONICAL_SET = 25  # besides weighing each state of each of its images

@@ -117,6 +117,7 @@ def _plan(search: StrategySearch, effort: Effort) -> Solution:
         if length > _LONGEST:
             raise Unsupported(f"no plan has at most {_LONGEST} moves")
         scenarios = scenarios or _first_scenarios(play, effort)
+        effort.reached = f"plans of {length} moves"
         planner = Planner(objective.instance, length)
         found = _plan_or_proof(search, planner, scenarios, effort)
         model = sat.describe(planner.cnf) | {"scenarios": len(scenarios)}
