@@ -12,7 +12,7 @@ from verifier.model.aims import Aim, Staged
 from verifier.model.graph import NO_CHOICE, Node, children
 from verifier.model.ruled_strategy import Wanderings
 from verifier.model.trail import Trail
-from verifier.model.worlds import true_world
+from verifier.model.worlds import watched_world
 
 QUESTIONS = ("always", "reachable")
 
@@ -26,7 +26,7 @@ class Walk:
         if question.kind == "strategy":
             self.graph = Wanderings(question)
         else:
-            self.graph = Staged(question, true_world(question), Aim(lambda stage: 0, None, 0))
+            self.graph = Staged(question, watched_world(question), Aim(lambda stage: 0, None, 0))
         self.trail = Trail()
 
     def states(self) -> Iterator[tuple[State, Node]]:

@@ -45,14 +45,17 @@ def _true(instance: Instance, rules: tuple[Rule, ...], after: tuple[Move, ...]) 
 
 
 def watched_world(question: Question) -> TrueWorld:
-    """A process's true world, in which the player must be able to tell the legal moves."""
-    if question.rules or not question.instance.puzzle.hides_state:
+    """The true world, in which each player must be able to tell the legal moves."""
+    players = {1, 2} if question.kind == "game" else {SOLO}
+    free = tuple(sorted(players - {rule.player for rule in question.rules}))
+    if not free or not question.instance.puzzle.hides_state:
         return true_world(question)
-    return question.instance.derived(_watched)
+    return question.instance.derived(_watched, question.rules, free)
 
 
-def _watched(instance: Instance) -> TrueWorld:
-    return TrueWorld(instance, (Follower(SOLO),))
+def _watched(instance: Instance, rules: tuple[Rule, ...], free: tuple[int, ...]) -> TrueWorld:
+    ruled = (instance.derived(RuleFollower, rule) for rule in rules)
+    return TrueWorld(instance, (*ruled, *map(Follower, free)))
 
 
 def _has_a_choice(world: World) -> bool:
