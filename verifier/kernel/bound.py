@@ -16,8 +16,9 @@ that it settles among. A bound of inf needs more, since a loop that chance will 
 rule 1. By rule 3 and induction on the rank, play has a chance to stay among such bounds for ever.
 
 A node of Min's that the table leaves out gets the best promise that these rules allow, so the table
-need only cut the loops. One of Max's gets the graph's floor, unless play is over there. Where every
-play must end, the rank falls on every edge of both players, which shows that it does.
+need only cut the loops. One of Max's gets the graph's floor, unless play is over there. So does
+one of Min's where the graph may be infinite, since filling it in might never end. Where every play
+must end, the rank falls on every edge of both players, which shows that it does.
 
 An upper bound is the same with the players' parts exchanged, and every number negated.
 """
@@ -41,7 +42,8 @@ class Checked:
 
     def __init__(self, graph: Graph, valuation: Valuation) -> None:
         upper = valuation.lower if valuation.upper is None else valuation.upper
-        self._sides = Side(graph, valuation.lower, LOWER), Side(graph, upper, UPPER)
+        sides = (valuation.lower, LOWER), (upper, UPPER)
+        self._sides = [Side(graph, *side, fills_in=not graph.may_be_infinite) for side in sides]
         self.low, self.high = (side.at(graph.root) for side in self._sides)
         require(self.low <= self.high, "the bounds contradict each other")
 
@@ -57,8 +59,8 @@ class Side:
     Where every play must end, it is the upper side that shows so.
     """
 
-    def __init__(self, graph: Graph, bound: Bound, sign: int) -> None:
-        self.graph, self.sign = graph, sign
+    def __init__(self, graph: Graph, bound: Bound, sign: int, fills_in: bool = True) -> None:
+        self.graph, self.sign, self.fills_in = graph, sign, fills_in
         self.must_end = graph.forever is None and sign == UPPER
         self.forever = -INF if graph.forever is None else sign * graph.forever
         self.floor = graph.floor if sign == LOWER else -graph.ceiling
@@ -147,9 +149,10 @@ class Side:
                 known[node] = self.floor, -INF
 
     def _edges_without_a_promise(self, node: Node) -> Sequence[Edge]:
-        if self.must_end or not self._is_ours(node):
+        if self.fills_in and (self.must_end or not self._is_ours(node)):
             return self.graph.edges(node)
         last = self.graph.edge(node, NO_CHOICE)
+        require(last or not self.must_end, "play may not end as promised")
         return [last] if last else []
 
     def _promised(self, promise: Promise) -> Worth:
