@@ -6,25 +6,26 @@ import traceback
 from collections import Counter
 
 from tests import support
-from tests.soundness import harness, naive, puzzles, rewrites, twins
+from tests.soundness import harness, naive, puzzles, rewrites, routes, twins
 from tests.soundness.harness import Find
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import OutOfEffort, Unchecked
 from verifier.kernel import judge
 from verifier.language.errors import PuzzleError
+from verifier.language.values import Between
 
 
-def trial(kind, seed, tally):
-    rng = random.Random(seed)
-    tables, questions = puzzles.puzzle(kind, seed)
+def trial(name, seed, tally):
+    rng, aim = random.Random(seed), puzzles.AIMS[name]
+    tables, questions = puzzles.puzzle(name, seed)
     rewrite = rng.choice(rewrites.REWRITES)(rng, tables)
-    thresholds = harness.draw_thresholds(rng, kind)
-    tally[f"{kind} puzzles"] += 1
-    for question in rng.sample(questions, 3):
-        yield from compare(tables, question, thresholds, tally, rewrite)
+    thresholds = harness.draw_thresholds(rng, aim)
+    tally[f"{aim.kind} puzzles"] += 1
+    for question in rng.sample(questions, min(aim.questions, len(questions))):
+        yield from compare(tables, question, thresholds, tally, rewrite, name)
 
 
-def compare(tables, question, thresholds=(), tally=None, rewrite=None):
+def compare(tables, question, thresholds=(), tally=None, rewrite=None, aim=None):
     tally, (shown, change) = Counter() if tally is None else tally, rewrite or (tables, str)
     try:
         truth = naive.Truth(tables, *question)
@@ -32,46 +33,69 @@ def compare(tables, question, thresholds=(), tally=None, rewrite=None):
         tally["questions left open by the naive solver"] += 1
         return
     tally["questions"] += 1
-    tally["questions that meet a fault or have no answer"] += truth.may_be_an_error
+    tally["questions that meet a fault or have no answer"] += truth.faulty or not truth.answers
+    aim = aim or tables["kind"]
+    comparison = _Comparison(shown, question, truth, puzzles.AIMS[aim], tally)
     with harness.patched(thresholds):
-        for problem, detail in _problems(shown, question, change, truth, tally):
-            yield Find(problem, shown, question, f"{detail}; naive: {truth.answers}", thresholds)
+        for problem, detail in comparison.problems(change):
+            detail = f"{detail}; naive: {truth.answers}"
+            yield Find(problem, shown, question, detail, thresholds, aim)
+    tally.update(routes.PREFIX + route for route in comparison.routes)
 
 
-def _problems(tables, question, change, truth, tally):
-    try:
-        asked = harness.pose(tables, question, change)
-        engines = harness.offered(asked)
-    except PuzzleError as error:
-        if not truth.may_be_an_error:
-            yield "false error", error
-        return
-    for number, engine in enumerate(engines):
-        who = f"engine {number} ({engine.name})"
+class _Comparison:
+    """One question, put to each engine. A route counts once, however many engines take it."""
+
+    def __init__(self, tables, question, truth, aim, tally):
+        self.tables, self.question, self.truth, self.aim = tables, question, truth, aim
+        self.tally, self.routes = tally, set()
+
+    def problems(self, change):
+        who = "the reader"
         try:
-            with harness.deadline():
-                for evidence in harness.solve(engine, asked):
-                    # Also on a puzzle that no engine has touched, as `verifier check` has it.
-                    for posed in (asked, harness.pose(tables, question, change)):
-                        if wrong := harness.contradiction(posed, evidence, truth):
-                            yield "wrong verdict", f"{who}: {wrong}"
-                    yield from _beside_the_twin(asked, evidence, who, tally)
-            tally[f"{asked.kind} answers by {engine.name}"] += 1
-        except (Unsupported, OutOfEffort, Unchecked):
-            tally["times that an engine declined"] += 1
+            afresh = harness.poser(self.tables, self.question, change)
+            engines = harness.offered(asked := afresh(), self.aim.engine)
         except PuzzleError as error:
-            if not truth.may_be_an_error:
+            if not self.truth.may_be_an_error:
                 yield "false error", f"{who}: {error}"
-        except (Exception, harness.Hang) as crash:
-            yield f"crash ({type(crash).__name__})", f"{who}: {traceback.format_exc(-3)}"
+            return
+        for number, engine in enumerate(engines):
+            who = f"engine {number} ({engine.name})"
+            try:
+                with harness.deadline():
+                    for problem, detail in self._answered(engine, asked, afresh):
+                        yield problem, f"{who}: {detail}"
+            except (Unsupported, OutOfEffort, Unchecked):
+                self.tally["times that an engine declined"] += 1
+            except PuzzleError as error:
+                if not self.truth.may_be_an_error:
+                    yield "false error", f"{who}: {error}"
+            except (Exception, harness.Hang) as crash:
+                yield f"crash ({type(crash).__name__})", f"{who}: {traceback.format_exc(-3)}"
 
+    def _answered(self, engine, asked, afresh):
+        to_beat = self.aim.to_beat
+        for data in harness.solve(engine, asked, to_beat):
+            # On a puzzle that no engine has touched, as `verifier check` has it.
+            with routes.watched() as unmarked:
+                evidence = support.read(fresh := afresh(), data)
+                value = judge.check(fresh, evidence).value
+            if not harness.is_true(value, self.truth):
+                yield "wrong verdict", value
+            if self.aim.shape == "general":
+                yield from self._checked_again(asked, evidence, value)
+        self.tally[f"{asked.kind} answers by {engine.name}"] += 1
+        if not isinstance(value, Between) or value.narrows(to_beat):
+            self.routes |= routes.taken(self.tables, self.question, self.truth, evidence, value)
+            self.routes |= unmarked
 
-def _beside_the_twin(asked, data, who, tally):
-    evidence = support.read(asked, data)
-    if (theirs := twins.value(asked, evidence)) is not None:
-        tally[f"{asked.kind} evidence checked by a twin too"] += 1
-        if (ours := judge.check(asked, evidence).value) != theirs:
-            yield "the checkers differ", f"{who}: {ours}, but the twin has {theirs}"
+    def _checked_again(self, asked, evidence, value):
+        if (again := judge.check(asked, evidence).value) != value:
+            yield "the checks differ", f"{value}, but {again} beside the engine"
+        if (theirs := twins.value(asked, evidence)) is not None:
+            self.tally[f"{asked.kind} evidence checked by a twin too"] += 1
+            if value != theirs:
+                yield "the checkers differ", f"{value}, but the twin has {theirs}"
 
 
 def shrink(find):
@@ -79,7 +103,7 @@ def shrink(find):
     while True:
         for tables, question in _smaller(find.tables, find.question):
             try:
-                again = compare(tables, question, find.thresholds)
+                again = compare(tables, question, find.thresholds, aim=find.aim)
                 same = [f for f in again if f.problem == find.problem]
             except Exception:  # no longer a puzzle that the naive solver can read
                 continue

@@ -15,10 +15,10 @@ from verifier.kernel.formats import envelope
 from verifier.language.values import show
 
 
-def _honest(rng, tables, question):
+def _honest(rng, tables, question, aim):
     """A puzzle whose claims say that the answer is what it is, and that it is not."""
     asked = harness.pose(tables, question)
-    evidence = harness.solve(rng.choice(harness.offered(asked)), asked)[-1]
+    evidence = harness.solve(rng.choice(harness.offered(asked, aim.engine)), asked)[-1]
     value = judge.check(asked, support.read(asked, evidence)).value
     claims = [f"{harness.written(question)} {sign} {show(value)}" for sign in ("==", "!=")]
     document = {
@@ -48,14 +48,14 @@ def _damaged(rng, data):
     return data[:at] + splinter + (data[at + rng.randrange(2) :] if rng.random() < 0.9 else b"")
 
 
-def trial(kind, seed, tally):
-    rng = random.Random(seed)
-    tables, questions = puzzles.puzzle(kind, seed)
+def trial(name, seed, tally):
+    rng, aim = random.Random(seed), puzzles.AIMS[name]
+    tables, questions = puzzles.puzzle(name, seed)
     question = rng.choice(questions)
     try:
-        with harness.patched(()):
-            honest, claims, value = _honest(rng, tables, question)
-    except Exception:  # an engine's faults are for `agreement` to find
+        with harness.patched(aim.forced.items()), harness.deadline(1):
+            honest, claims, value = _honest(rng, tables, question, aim)
+    except (Exception, harness.Hang):  # an engine's faults are for `agreement` to find
         return
     certificate.verify(honest)
     other, _ = rewrites.near_miss(rng, tables, question, [question])
@@ -93,5 +93,7 @@ def _is_false(theorem, known, question, value, tally):
         tally["forged certificates accepted for a statement that the naive solver leaves open"] += 1
         return False
     tally["forged certificates that still showed something true"] += 1
+    if any(isinstance(answer, naive.Within) for answer in answers):
+        return False
     equal = theorem.value == (theorem.claim.text == "claim 1")
     return not answers or any((answer == value) != equal for answer in answers)

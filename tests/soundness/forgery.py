@@ -14,6 +14,7 @@ _JUNK = [
     None, True, False, 0, -1, 1, 2, 10**6, 2**70, "", "wins", "x", [], [[]], {}, {"inf": 1},
     {"inf": -1}, {"set": []}, {"ratio": ["1", "2"]}, {"ratio": ["1", "0"]}, {"move": ["go"]},
 ]  # fmt: skip
+_NUMBERS = [0, 1, -1, {"ratio": ["1", "2"]}, {"inf": 1}, {"inf": -1}]
 
 
 def _spots(data):
@@ -26,13 +27,18 @@ def _spots(data):
 
 
 def forged(rng, data):
-    """With one part dropped, altered, swapped, doubled or cut short."""
+    """With one part dropped, altered, swapped, doubled or cut short, or many altered alike."""
     box = [copy.deepcopy(data)]
     levels = _spots(box)
     level = rng.choice(levels[1:] or levels)
     (holder, key), (other, other_key) = rng.choice(level), rng.choice(level)
     part = holder[key]
-    match rng.choice(["drop", "swap", "copy", "junk", "alter", "alter", "alter"]), part:
+    match rng.choice(["drop", "swap", "copy", "junk", "spread", "alter", "alter", "alter"]), part:
+        case "spread", _:  # so that a false bound may back itself up round a loop
+            new = rng.choice([other[other_key], *_NUMBERS])
+            for container, place in level:
+                if place == key and (container[place] == part or holder is other):
+                    container[place] = copy.deepcopy(new)
         case "drop", _ if holder is not box:
             del holder[key]
         case "swap", _:
@@ -62,16 +68,17 @@ def garbled(rng, text):
     return separator.join(words[:at] + new + (words[at + 1 :] if rng.random() < 0.9 else []))
 
 
-def trial(kind, seed, tally):
-    rng = random.Random(seed)
-    tables, questions = puzzles.puzzle(kind, seed)
-    question, thresholds = rng.choice(questions), harness.draw_thresholds(rng, kind)
+def trial(name, seed, tally):
+    rng, aim = random.Random(seed), puzzles.AIMS[name]
+    tables, questions = puzzles.puzzle(name, seed)
+    question, thresholds = rng.choice(questions), harness.draw_thresholds(rng, aim)
     honest = []
     with suppress(PuzzleError), harness.patched(thresholds):
         asked = harness.pose(tables, question)
-        for engine in harness.offered(asked):
-            with suppress(Exception):  # an engine's faults are for `agreement` to find
-                honest += harness.solve(engine, asked)
+        for engine in harness.offered(asked, aim.engine):
+            with suppress(Exception, harness.Hang), harness.deadline(1):
+                # an engine's faults are for `agreement` to find
+                honest += harness.solve(engine, asked, aim.to_beat)
     if not honest:
         return
     altered = [forged(rng, rng.choice(honest)) for _ in range(8)]

@@ -3,14 +3,19 @@
 import re
 import signal
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from typing import NamedTuple
 from unittest import mock
 
 from tests import support
+from tests.soundness.naive import Within
 from tests.soundness.settings import ALWAYS, THRESHOLDS
 from verifier import solving
 from verifier.engines.engine import SECOND, Effort
 from verifier.kernel import judge
+from verifier.language.instance import Instance
+from verifier.language.puzzle import read_puzzle
+from verifier.language.questions import oracle_of
 from verifier.language.values import Between, Move, show
 from verifier.sources import as_toml
 
@@ -23,6 +28,7 @@ class Find(NamedTuple):
     question: tuple
     detail: str = ""
     thresholds: tuple = ()
+    aim: str | None = None
 
     @property
     def symptom(self):
@@ -50,21 +56,56 @@ def written(question):
     def argument(value):
         if isinstance(value, tuple):
             return f"[{', '.join(str(Move(*move)) for move in value)}]"
+        if isinstance(value, list):  # of rules
+            return value[0] if len(value) == 1 else f"[{', '.join(value)}]"
         return value if isinstance(value, str) else show(value)
 
     name, arguments = question
+    if "strategy" in arguments:
+        return f"{name}({arguments['strategy']})"
     return f"{name}({', '.join(f'{role}={argument(value)}' for role, value in arguments.items())})"
 
 
+class _Asked(Exception):
+    pass
+
+
+def _stop_at(asked):
+    raise _Asked(asked)
+
+
+_read = lru_cache(maxsize=2)(read_puzzle)
+
+
+def poser(tables, question, change=str):
+    """A function that gives the question, each time on an instance that nothing has touched."""
+    puzzle = _read(text(tables))
+    node = puzzle.expression(change(written(question)))
+
+    def afresh():
+        instance = Instance(puzzle)
+        try:
+            instance.value(node, instance.scope(oracle=oracle_of(_stop_at)))
+        except _Asked as asked:
+            return asked.args[0]
+
+    return afresh
+
+
 def pose(tables, question, change=str):
-    return support.question(text(tables), change(written(question)))
+    return poser(tables, question, change)()
 
 
-def offered(asked):
-    return solving.offered_for(asked)
+def offered(asked, only=""):
+    """`only` is the name, the method or the function of the engines that are wanted."""
+    return [
+        engine
+        for engine in solving.offered_for(asked)
+        if not only or only in (engine.name, engine.method, getattr(engine.solve, "__name__", ""))
+    ]
 
 
-def solve(engine, asked):
+def solve(engine, asked, to_beat=None):
     """All the evidence that the engine gives, bounds first, as it would be read from a file."""
     given = []
 
@@ -75,7 +116,7 @@ def solve(engine, asked):
     def keep(evidence):
         given.append(support.written(evidence))
 
-    keep(engine.solve(asked, Eager(SECOND // 10, keep)).evidence)
+    keep(engine.solve(asked, Eager(SECOND // 10, keep, to_beat=to_beat)).evidence)
     return given
 
 
@@ -86,22 +127,30 @@ def plain(value):
     return type(value)(map(plain, value)) if type(value) in (tuple, frozenset) else value
 
 
+def is_true(value, truth):
+    """Where either side has only bounds, they must overlap."""
+
+    def fits(answer):
+        if not (isinstance(value, Between) or isinstance(answer, Within)):
+            return plain(value) == answer
+        low, high = value if isinstance(value, Between) else (value, value)
+        least, most = answer if isinstance(answer, Within) else (answer, answer)
+        return low <= most and least <= high
+
+    return bool(truth.answers) and all(map(fits, truth.answers))
+
+
 def contradiction(asked, evidence, truth):
     """The kernel's finding, if it is false."""
     finding = judge.check(asked, support.read(asked, evidence))
-    if isinstance(finding.value, Between):
-        true = all(finding.value.low <= answer <= finding.value.high for answer in truth.answers)
-    else:
-        true = truth.answers and all(plain(finding.value) == answer for answer in truth.answers)
-    return None if true else finding
+    return None if is_true(finding.value, truth) else finding
 
 
-def draw_thresholds(rng, kind):
+def draw_thresholds(rng, aim):
     """Tiny puzzles take the simplest routes, unless thresholds are moved to meet them."""
-    if rng.random() < 0.3:
-        return ()
-    chosen = (t for t in THRESHOLDS[kind].items() if rng.random() < 0.35)
-    return tuple((name, rng.choice(values)) for name, values in chosen)
+    chosen = [t for t in THRESHOLDS[aim.kind].items() if rng.random() < 0.35]
+    drawn = {name: rng.choice(values) for name, values in chosen} if rng.random() < 0.7 else {}
+    return tuple((drawn | aim.forced).items())
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import ast
 import itertools
 import math
 import operator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, reduce
 
@@ -31,6 +32,30 @@ def rank(x):
     if isinstance(x, tuple | frozenset):
         return tuple(map(rank, walk(x)))
     return x
+
+
+@dataclass(frozen=True)
+class Weighted:
+    """It has no items to walk, and no index."""
+
+    pairs: tuple
+
+
+def weighted(table):
+    if any(weight < 0 for weight in table.values()) or not any(table.values()):
+        raise NoAnswer("these are no weights")
+    return Weighted(tuple((value, weight) for value, weight in table.items() if weight))
+
+
+def weights(domain):
+    return domain.pairs if isinstance(domain, Weighted) else tuple((x, 1) for x in walk(domain))
+
+
+def array(length, domain):
+    if not isinstance(domain, Weighted):
+        return tuple(itertools.product(walk(domain), repeat=length))
+    rows = itertools.product(domain.pairs, repeat=length)
+    return weighted({tuple(x for x, _ in row): math.prod(w for _, w in row) for row in rows})
 
 
 def walk(collection):
@@ -100,12 +125,12 @@ NAMES = {
     "__builtins__": {},
     **{f.__name__: f for f in (abs, int, len, math.comb, math.factorial, math.gcd, math.lcm)},
     **{f.__name__: f for f in (math.isqrt, arithmetic, position, item, walk, subsets, put)},
+    **{f.__name__: f for f in (array, weighted)},
     **{f.__name__: ranked(f) for f in (min, max, sorted)},
     **{f.__name__: lazily(f) for f in (any, all)},
     "inf": math.inf,
     "bool": (False, True),
     "decimal": lambda text: canonical(Fraction(text)),
-    "array": lambda n, c: tuple(itertools.product(walk(c), repeat=n)),
     "combinations": lambda c, r: tuple(itertools.combinations(walk(c), r)),
     "enumerate": lambda c, start=0: tuple(enumerate(walk(c), start)),
     "list": walk,

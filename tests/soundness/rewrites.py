@@ -26,21 +26,26 @@ def reordered(rng, tables):
     def shuffled(table):
         return dict(rng.sample(list(table.items()), len(table)))
 
+    def backwards(domain):
+        return domain if "weighted" in domain else f"reversed(list({domain}))"
+
+    if "candidates" in str(tables):  # they come in the order of the domains
+        return tables, str
     tables = copy.deepcopy(tables)
     for key in ("define", "state", "start", "rules", "moves"):
         tables[key] = shuffled(tables[key])
     for name, keys in tables["moves"].items():
         tables["moves"][name] = shuffled(keys)
         for choices in (keys[key] for key in ("pick", "adversary", "random") if key in keys):
-            choices |= {own: f"reversed(list({domain}))" for own, domain in choices.items()}
+            choices |= {own: backwards(domain) for own, domain in choices.items()}
     for name, domain in tables["state"].items():
-        tables["state"][name] = rng.choice([domain, f"reversed({domain})"])
+        tables["state"][name] = rng.choice([domain, backwards(domain)])
     return shuffled(tables), str
 
 
 def with_arrays(rng, tables):
     """A set of the numbers below n becomes an array of n flags, and a definition of the set."""
-    if tables["state"].get("hand") != "subsets(range(n))":
+    if tables["state"].get("hand") != "subsets(range(n))" or "candidates" in str(tables):
         return tables, str
     tables = copy.deepcopy(tables)
     del tables["state"]["hand"]
@@ -70,6 +75,8 @@ def near_miss(rng, tables, question, others):
     moves = list(tables["moves"].values())
     holders = [tables["state"], tables["start"], tables["rules"], tables["define"], arguments]
     holders += [
+        *tables.get("strategies", {}).values(),
+        *tables.get("arguments", {}).values(),
         *moves,
         *(table for keys in moves for table in keys.values() if type(table) is dict),
     ]

@@ -80,10 +80,11 @@ def _inject(rng, code):
     return None
 
 
-def _outcome(tables, question, number, truth):
+def _outcome(tables, question, aim, number, truth):
     try:
         asked = harness.pose(tables, question)
-        for evidence in harness.solve(harness.offered(asked)[number], asked):
+        engine = harness.offered(asked, aim.engine)[number]
+        for evidence in harness.solve(engine, asked, aim.to_beat):
             if wrong := harness.contradiction(asked, evidence, truth):
                 return f'a wrong answer at "{wrong.trust}"'
     except Rejected:
@@ -122,16 +123,17 @@ def _functions_used(work):
     return result, sorted(named, key=lambda code: (code.co_filename, code.co_firstlineno))
 
 
-def trial(kind, seed, tally):
-    rng = random.Random(seed)
-    tables, questions = puzzles.puzzle(kind, seed)
-    question, thresholds = rng.choice(questions), harness.draw_thresholds(rng, kind)
+def trial(name, seed, tally):
+    rng, aim = random.Random(seed), puzzles.AIMS[name]
+    tables, questions = puzzles.puzzle(name, seed)
+    question, thresholds = rng.choice(questions), harness.draw_thresholds(rng, aim)
     with suppress(naive.Unspecified, PuzzleError), harness.patched(thresholds):
         truth = naive.Truth(tables, *question)
-        number = rng.randrange(len(harness.offered(harness.pose(tables, question))))
+        engines = harness.offered(harness.pose(tables, question), aim.engine)
+        number = rng.randrange(len(engines) or 1)
 
         def run():
-            return _outcome(tables, question, number, truth)
+            return _outcome(tables, question, aim, number, truth)
 
         run()  # so that the next run imports nothing
         honest, used = _functions_used(run)

@@ -1,5 +1,7 @@
 """The thresholds that choose between routes, each with values that force one side or the other."""
 
+from verifier.engines.counting.plans import plans
+
 # Where nothing works, a SAT engine would otherwise try ever longer plans.
 ALWAYS = {"engines.strategy.unlisted._LONGEST": 6}
 # No puzzle of the campaign is hard enough for its symmetries to be looked for.
@@ -76,3 +78,38 @@ THRESHOLDS = {
     },
     "process": _PACKED | {"engines.play.equations.DENSE_FILL": [0]},
 }
+
+
+def _plans_with(field):
+    """In place of `plans`, so that no other sort of plan can win the race."""
+
+    def only(dealt, root):
+        offered = list(plans(dealt, root))
+        return [plan for plan in offered if getattr(plan, field)] or offered
+
+    return {"engines.counting.sweeping.plans": only}
+
+
+def _no_search(*terms):
+    return iter(())
+
+
+# What the aims of `puzzles` force.
+SYMMETRIC_SETS = {"engines.strategy.contest.SYMMETRY_AFTER": 0}
+BACKWARDS = {
+    "engines.strategy.blind.forwards": _no_search,
+    "engines.strategy.contest.Contest._deepen": _no_search,
+}
+NO_REPLAY = {"engines.strategy.unlisted.REPLAY_LIMIT": 0}
+COMPILED_TABLES = {"engines.strategy.survey._AFFORDABLE": 0}
+IN_FORM = {"engines.game.strategies._AFFORDABLE": 0}
+PIECES = {"engines.game.routes._SMALL": 0, "engines.game.pieces._FEWEST": 2}
+MIRRORS = {"engines.game.routes._SMALL": 0, "engines.game.pieces._FEWEST": 99}
+SIEVES, RELABELLING, COLUMNS = map(_plans_with, ("sieve", "relabel", "columns"))
+LINEARITY = {"engines.costs.SUMMAND": 0, "engines.costs.HEAD_START": 10**9}
+BREAKING = {"engines.constraints.PLAIN_TRIAL": 0}
+AGGREGATES = {"engines.counting._SHORT": 0}
+NO_LOOK = {"engines.argument._NEAREST": 0, "engines.argument._SAMPLE": 0}
+PACKED = {"engines.packed.SMALL": 0, "engines.packed.SMALL_STRATEGY": 0}
+ROUNDED = PACKED | {"engines.packed.solving.EXACT_BITS": -1}
+FEW_NODES = {"engines.play._FIRST_PART": 6, "engines.play._GROWTH": 2}

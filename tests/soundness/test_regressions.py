@@ -2,14 +2,34 @@
 
 import pytest
 
+from tests.soundness import harness
 from tests.soundness.agreement import compare
+from verifier.kernel import judge
+from verifier.kernel.evidence import Rejected
+from verifier.kernel.proofs.bounds import Valuation, Valuations
+from verifier.language.values import Between
 
 
 def counting(**state):
     return {"kind": "counting", "state": state}
 
 
+def unseen_coin(kind, **keys):
+    """A hidden coin, and one move."""
+    state, start = {"coin": "range(2)", "over": "bool"}, {"over": "False"}
+    rules = {"see": "0"} | ({"stop": "over"} if kind == "process" else {"win": "over"})
+    return {"kind": kind, "state": state, "start": start, "rules": rules, "moves": {"go": keys}}
+
+
 FINDS = {
+    **{
+        f"`{name}` in a {kind} whose player cannot tell which moves are legal": (
+            unseen_coin(kind, pick={"i": "range(coin + 1)"}, next={"over": "i == 1"}),
+            (name, {"condition": "coin >= 0"}),
+        )
+        for kind in ("process", "game")
+        for name in ("always", "reachable")
+    },
     "a set of plans has no bounds to show on the way": (
         {
             "kind": "strategy",
@@ -53,3 +73,14 @@ FINDS = {
 @pytest.mark.parametrize("name", FINDS)
 def test_stays_mended(name):
     assert not [str(find) for find in compare(*FINDS[name])]
+
+
+def test_an_empty_table_does_not_send_the_kernel_through_endless_beliefs():
+    tables = unseen_coin("process", random={"r": "range(3)"}, next={"over": "r <= coin"})
+    tables["moves"]["go"]["pick"] = {"i": "range(2)"}
+    nothing = Valuations((Valuation(()),))
+    with harness.deadline(2):
+        chance = judge.check(harness.pose(tables, ("P", {"event": "coin == 1"})), nothing)
+        assert chance.value == Between(0, 1)
+        with pytest.raises(Rejected):
+            judge.check(harness.pose(tables, ("expected_gain", {})), nothing)

@@ -1,0 +1,135 @@
+"""Counting puzzles."""
+
+from tests.soundness.makers.maker import Maker
+
+_OF_A_VALUE = "E", "Var", "minimum", "maximum"
+_CARD_TESTS = [
+    "{c}[0] == {r}", "{c}[1] == 'p'", "{c} == ({r}, 'q')", "{c}[0] > {r}", "{c}[0] % 2 == 0",
+]  # fmt: skip
+_DECK_NUMBERS = [
+    "sum({t} for c in deck[:{k}])", "sum(c[0] for c in deck[{k}:])", "deck[{j}][0]",
+    "min((j for j, c in enumerate(deck) if {t}), default=9)", "len({{c[0] for c in deck[:{k}]}})",
+    "max(c[0] for c in deck[:{k}])", "sum(c[1] == d[1] for c, d in zip(deck, deck[1:]))",
+    "deck[deck[{j}][0] % 2][0]", "sum(c[0] == d[0] for c, d in combinations(deck[:{k}], 2))",
+]  # fmt: skip
+_HAND_NUMBERS = [
+    "sum({t} for c in deck)", "sum(c[0] for c in deck)", "len({{c[0] for c in deck}})",
+    "max((c[0] for c in deck), default=0)", "len({{c[1] for c in deck if {t}}})", "len(deck)",
+    "max(sum(c[0] == j for c in deck) for j in range(3))", "(sorted(deck) + [(0, 'p')])[0][0]",
+]  # fmt: skip
+
+
+class CountingMaker(Maker):
+    kind = "counting"
+
+    def general(self):
+        self.one(self._cards, self._cards, self._dice, *[lambda: self.variables(200, 0.1)] * 2)()
+        self.sprinkle(self.rules, {"given": f"not {self.rarely()}"}, 0.25)
+        if "deck" not in self.tables["state"] and self.maybe(0.15):
+            self.weigh(self.one(*self.tables["state"]))
+        return self._questions()
+
+    def _questions(self):
+        given = {"given": f"not {self.rarely()}"} if self.maybe(0.4) else {}
+        events = [
+            (name, {"event": self.one(self.any("B"), self.rarely())} | given)
+            for name in ("P", "count", "possible")
+        ]
+        values = [(name, {"value": self.any("N")} | given) for name in _OF_A_VALUE]
+        return [
+            *events,
+            *values,
+            ("distribution", {"value": self.any(self.one(*"IINLSWB"))} | given),
+        ]
+
+    def _cards(self):
+        cards = self.one("product(range(3), ['p', 'q'])", "product(range(2), ['p', 'q'])")
+        urn = self.one(cards, "[(0, 'p')] * 2 + [(1, 'q')] * 2 + [(2, 'p')]")
+        domain, forms = self.one(
+            (f"permutations(({urn})[:5])", _DECK_NUMBERS),
+            (f"permutations({urn}, size=3)", _DECK_NUMBERS),
+            (f"array(3, {urn})", _DECK_NUMBERS),
+            (
+                f"subsets(product(range(3), ['p', 'q', 'r']), size={self.one(2, 3, 4)})",
+                _HAND_NUMBERS,
+            ),
+            (f"subsets({cards})", _HAND_NUMBERS),
+        )
+        self.tables["state"]["deck"] = domain
+        for _ in range(3):
+            test = self.one(*_CARD_TESTS).format(c="c", r=self.one(0, 1))
+            number = self.one(*forms).format(t=test, k=self.one(1, 2, 3), j=self.one(0, 1, 2, -1))
+            self.names.setdefault("I", []).append(number)
+            self.names.setdefault("B", []).append(f"{self.one('any', 'all')}({test} for c in deck)")
+        if self.maybe(0.2):
+            self.declare("flag", "B", "bool")
+
+    def _dice(self):
+        domains = "array(4, range(3))", "array(3, [0, 1, 1, 4])", "permutations(range(4))"
+        self.declare("dice", "L", self.one(*domains, "permutations([0, 0, 1, 2, 2], size=4)"))
+        self.names["I"] += self.rng.sample([
+            "max(dice)", "len(set(dice))", "sorted(dice)[1]", "dice[-1]", "dice[dice[0] % 3]",
+            "sum(c == j for j, c in enumerate(dice))", "sum(c < d for c, d in zip(dice, dice[1:]))",
+        ], 2)  # fmt: skip
+
+    def _about(self, *forms):
+        """Questions about numbers of these forms."""
+        a, b = (self.one(*forms).format(k=self.one(0, 1, 2), j=self.one(1, 2, 3)) for _ in "ab")
+        event = f"{a} {self.one('==', '<=', '>', '% 2 ==')} {self.one(0, 1, 2)}"
+        given = {"given": f"{b} != {self.one(0, 1, 2)}"} if self.maybe(0.3) else {}
+        asked = (self.one("P", "count"), {"event": event} | given)
+        return [asked, (self.one("distribution", "E"), {"value": a} | given)]
+
+    def shuffles(self):
+        items = self.one("range(4)", "range(4)", "range(3)", "[0, 1, 1, 2]")
+        self.declare("dice", "L", f"permutations({items}{self.one('', '', ', size=3')})")
+        return self._about(
+            "sum(c == j for j, c in enumerate(dice))", "sum(c < d for c, d in zip(dice, dice[1:]))",
+            "sum(c == (j + {k}) % 3 for j, c in enumerate(dice))", "dice[{k}]",
+            "sum(c == max(dice[:j + 1]) for j, c in enumerate(dice))", "(dice[0] < dice[{k}]) + 0",
+            "sum(c > dice[{k}] for c in dice[:{j}])",
+            "sum(c >= j + {k} for j, c in enumerate(dice))",
+        )  # fmt: skip
+
+    def means(self):
+        self.one(self.shuffles, self.birthdays)()
+        terms = "(c == j)", "(c > dice[0])", "c * j", "(c == dice[-1])", "c % 2", "c * dice[1]"
+        a, b = (f"sum({self.one(*terms)} for j, c in enumerate(dice))" for _ in "ab")
+        given = {"given": f"dice[0] != {self.one(0, 1, 2)}"} if self.maybe(0.3) else {}
+        return [("E", {"value": value} | given) for value in (f"{a} - {b} / 2", f"{a} * dice[1]")]
+
+    def extremes(self):
+        self.variables(12, fixed=0)
+        given, event = {"given": f"not {self.rarely()}"}, {"event": self.rarely()}
+        values = [(name, {"value": self.any("I")} | given) for name in ("minimum", "maximum")]
+        return [*values, ("possible", event), ("count", event)]
+
+    def colourings(self):
+        """Symmetric in its colours. Its guarded division can be conceived to fail."""
+        self.declare("dice", "L", f"array(3, range({self.one(2, 3, 3)}))")
+        pairs = self.rng.sample([(0, 1), (1, 2), (0, 2)], self.one(1, 2, 3))
+        given = " and ".join(f"dice[{i}] {self.one('!=', '!=', '==')} dice[{j}]" for i, j in pairs)
+        equal_pairs = "sum(c == d for c, d in combinations(dice, 2))"
+        if self.maybe(0.6):
+            given += f" and (len(set(dice)) == 3 or 2 // {equal_pairs} >= 0)"
+        numbers = "len(set(dice))", "sum(c == dice[0] for c in dice)", "(dice[0] == dice[2]) + 1"
+        value = {"value": self.one(*numbers), "given": given}
+        event = f"{given} and {self.one(*numbers)} > 1"
+        return [("minimum", value), ("maximum", value), ("count", {"event": event})]
+
+    def totals(self):
+        self.declare("dice", "L", self.one("array(3, range(3))", "array(2, [0, 1, 1, 4])"))
+        return self._about(
+            "sum(dice)", "max(dice)", "min(dice) + sum(dice)", "len(set(dice))",
+            "sum(c == {k} for c in dice)", "sum(c * c for c in dice) - max(dice)",
+            "max(c % 2 for c in dice) + min(dice)", "sum(c > {k} for c in dice) * len(set(dice))",
+        )  # fmt: skip
+
+    def birthdays(self):
+        domains = "array(3, range(3))", "array(3, range(4))", "array(2, range(4))"
+        self.declare("dice", "L", self.one(*domains, "array(3, [0, 0, 1, 1, 2, 2])"))
+        return self._about(
+            "len(set(dice))", "max(sum(c == d for c in dice) for d in range(4))",
+            "sum(c == d for c, d in combinations(dice, 2))", "len(set(dice[:{j}] + dice[:2]))",
+            "sum(sum(c == d for c in dice) == {j} for d in range(4))", "len(set(dice) - {{{k}}})",
+        )  # fmt: skip

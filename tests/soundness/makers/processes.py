@@ -1,0 +1,101 @@
+"""Processes."""
+
+from tests.soundness.makers.solutions import SolutionMaker
+
+
+class ProcessMaker(SolutionMaker):
+    kind = "process"
+
+    def general(self):
+        self._any_process()
+        return self._questions({})
+
+    def _any_process(self):
+        self.variables(8, fixed=0.7)
+        self.rules["stop"] = self.rarely()
+        self.sprinkle(self.rules, {"given": f"not {self.rarely()}"}, 0.1)
+        choices = self.maybe(0.5)
+        for name in ("go", "hop")[: 1 + choices]:
+            keys, local = self.move(name, "random", picks=(0, 0, int(choices)))
+            weight = f"{self.any('I', local)} % 3 + {self.one(0, 1, 0.5)}"
+            extras = {"weight": weight, "cost": f"{self.any('I', local)} % 3"}
+            self.sprinkle(keys, extras | {"gain": self.any("N", local)}, 0.5)
+        for name in sorted(self.tables["state"].keys() - self.tables["start"].keys()):
+            if self.maybe(0.3):
+                self.weigh(name)
+        if self.maybe(0.6):
+            self.declare("over", "B", "bool", "False")
+            self.rules["stop"] = f"over or ({self.rules['stop']})" if self.maybe(0.3) else "over"
+            for keys in self.moves.values():
+                keys.setdefault("random", {})["tt"] = "range(3)"
+                keys.setdefault("next", {})["over"] = f"tt < 1 + {self.any('I')} % 2"
+
+    def _questions(self, more):
+        given = more | ({"given": f"not {self.rarely()}"} if self.maybe(0.3) else {})
+        asked = [("P", {"event": self.any("B")} | given), ("expected_cost", given)]
+        asked.append(("expected_gain", more))
+        picks = [keys.get("pick", {}).get("pp", "range(1)") for keys in self.moves.values()]
+        if more or picks == ["range(1)"] or self.maybe(0.1):  # or there may be a choice
+            value = {"value": self.any("I")} | given
+            asked += [(name, value) for name in ("E", "Var", "distribution")]
+            asked.append(("cost_variance", given))
+        return asked
+
+    def _guessing(self, picks, loops):
+        """A token that chance moves, and that each move gives a hint of."""
+        self.declare("aa", "I", "range(3)")
+        self.declare("over", "B", "bool", "False")
+        self.rules["stop"] = "over"
+        inputs = [("aa", 3), ("pp", 2), ("ss", 2)]
+        keys = self.moves["go"] = {"pick": {"pp": f"range({picks})"}}
+        keys["random"] = {"rr": "[0, 1]", "ss": self.one("range(rr + 1)", "[rr]", "[0]")}
+        keys["next"] = {"over": self.lookup((False, False, True), *inputs)}
+        self.sprinkle(keys["next"], {"aa": self.lookup(range(3), *inputs)}, 0.5)
+        extras = {"cost": self.lookup(range(4), *inputs), "gain": self.lookup((-1, 0, 3), *inputs)}
+        self.sprinkle(keys, extras, 0.7)
+        self.sprinkle(keys, {"when": "aa != 1 or pp == 0"}, 0.07)
+        if self.maybe(0.3):
+            self.weigh("aa")
+        if not loops:
+            self.clock(2, 3)
+        return inputs
+
+    def _hide(self, inputs):
+        self.sprinkle(self.moves["go"], {"observe": self.lookup((0, 1), *inputs)}, 0.6)
+        if "observe" not in self.moves["go"] or self.maybe(0.3):
+            self.rules["see"] = self.one("0", "aa == 0", "aa % 2")
+
+    def hidden(self):
+        self._hide(self._guessing(self.one(1, 2, 2), loops=self.maybe(0.3)))
+        more = {"following": [self.rule("mine", hidden=True)]} if self.maybe(0.5) else {}
+        return [*self._questions(more), self.one(*self.about_states(more))]
+
+    def chains(self):
+        """The player has no choice, so the final state has a distribution."""
+        inputs = self._guessing(1, loops=self.maybe(0.5))
+        if self.maybe(0.3):
+            self._hide(inputs)
+        given = {"given": f"aa != {self.one(0, 1, 2)}"} if self.maybe(0.4) else {}
+        value = {"value": self.lookup(range(-1, 4), ("aa", 3))} | given
+        return [("cost_variance", given), ("Var", value), ("expected_gain", {})]
+
+    def visible(self):
+        self.one(self._any_process, *[lambda: self._guessing(2, self.maybe(0.6))] * 2)()
+        more = {"following": [self.rule("mine", remembers=False)]} if self.maybe(0.3) else {}
+        asked = [("P", {"event": self.any("B")}), ("expected_cost", {}), ("expected_gain", {})]
+        return [*((name, own | more) for name, own in asked), self.one(*self.about_states(more))]
+
+    def endless(self):
+        """The beliefs may never run out."""
+        self._hide(self._guessing(2, loops=True))
+        return [("P", {"event": f"aa == {self.one(0, 1, 2)}"}), ("expected_cost", {})]
+
+    def ruled(self):
+        self.one(self._any_process, *[lambda: self._guessing(2, self.maybe(0.3))] * 2)()
+        more = {"following": [self.rule("mine")]}
+        return [*self._questions(more), *self.about_states(more)]
+
+    def argued(self):
+        self.one(self._any_process, lambda: self._guessing(2, self.maybe(0.5)))()
+        rule = self.rule("mine", mixing=0, remembers=False)
+        return self.arguments(self.one(rule, None))

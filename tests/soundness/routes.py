@@ -1,0 +1,107 @@
+"""The routes by which a verdict can come. Each must give enough of the campaign's verdicts.
+
+Records, their optional fields and the questions are read from the product, so a new one appears
+here at once, with a count of 0.
+"""
+
+import dataclasses
+import pkgutil
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from unittest import mock
+
+from tests.soundness.naive import advice, games, hidden, processes
+from tests.soundness.naive.rules import DEPENDENT_DRAWS, GUARDED_NEXT
+from verifier.compile.game.forms import FORMS
+from verifier.kernel import proofs
+from verifier.kernel.proofs.game import InForm, Margins, Nimbers, Replies
+from verifier.kernel.proofs.strategy import ADAPTIVE, BLIND, PAIRS, Grouping
+from verifier.language import schema
+from verifier.language.values import Between
+
+ENOUGH = 500
+PREFIX = "route: "  # in a tally
+_MERGED, _BOUNDS, _WEIGHTED = "states merged into classes", "bounds", "a weighted domain"
+_CARRIED = "a puzzle that carries an argument"
+# Reductions that leave no mark on the evidence: a function of the kernel, and a test of its result.
+_UNMARKED = {"a packed sweep": ("verifier.kernel.counting.sweeps._swept", lambda s: s.packed)}
+_MARKS_OF_A_RULE = (advice.A_SET, advice.A_MIX, advice.ILLEGAL)
+_TRAITS = [
+    *(f"{DEPENDENT_DRAWS} in a {kind}" for kind in ("strategy", "game", "process")),
+    *(f"{GUARDED_NEXT} in the form {form}" for form in ("literal", *FORMS)),
+    *(f"a rule in a {kind}" for kind in ("strategy", "game", "process")),
+    *(f"a rule that {mark}" for mark in _MARKS_OF_A_RULE),
+    *(f"a rule that reads `{word}`" for word in advice.KNOWLEDGE),
+    *(games.CHANCE, games.AGAIN, games.DEALT, hidden.HIDDEN, hidden.MIXED, processes.HIDDEN),
+    *(_BOUNDS, _WEIGHTED, _CARRIED, "a valid argument", "an invalid argument"),
+]
+
+
+def _records():
+    for module in pkgutil.iter_modules(proofs.__path__, f"{proofs.__name__}."):
+        for value in vars(import_module(module.name)).values():
+            is_own = isinstance(value, type) and value.__module__ == module.name
+            if is_own and issubclass(value, proofs.Proof) and not value.__subclasses__():
+                yield value
+
+
+def _optional(record):
+    return [
+        field for field in dataclasses.fields(record) if field.default is not dataclasses.MISSING
+    ]
+
+
+def every():
+    found = []
+    for record in _records():
+        name = f"record {record.__name__}"
+        found += [name, *(f"{name} with {field.name}" for field in _optional(record))]
+    found += [f"the form {form}" for form in ("literal", *FORMS)]
+    found += [f"the view {view}" for view in (ADAPTIVE, BLIND, PAIRS)]
+    found += dict.fromkeys(
+        f"question {q}" for kind in schema.KINDS.values() for q in kind.questions
+    )
+    return [*found, _MERGED, *_UNMARKED, *_TRAITS]
+
+
+def taken(tables, question, truth, evidence, value):
+    """The routes of one verdict, and some names that are none."""
+    kind, (name, asked) = tables["kind"], question
+    found = {f"question {name}", *truth.traits, *(f"{t} in a {kind}" for t in truth.traits)}
+    for part in evidence.parts():
+        record = f"record {type(part).__name__}"
+        used = (f for f in _optional(part) if getattr(part, f.name) != f.default)
+        found |= {record, *(f"{record} with {field.name}" for field in used)}
+        if isinstance(part, Grouping):
+            found.add(f"the view {part.view}")
+            found.update([_MERGED] * (len(set(part.classes)) < len(part.classes)))
+    if isinstance(evidence, InForm | Margins | Nimbers | Replies):
+        form = f"the form {getattr(evidence, 'form', 'literal')}"
+        found |= {form, *(f"{trait} in {form}" for trait in truth.traits)}
+    marks = {
+        f"a rule in a {kind}": "following" in asked or "strategy" in asked,
+        "a valid argument" if value is True else "an invalid argument": name == "valid",
+        _CARRIED: "arguments" in tables and name != "valid",
+        _BOUNDS: isinstance(value, Between),
+        _WEIGHTED: "weighted" in f"{tables['state']} {tables.get('moves')}",
+    }
+    return found | {mark for mark, holds in marks.items() if holds}
+
+
+@contextmanager
+def watched():
+    """Yields a set, to which each unmarked reduction is added when the kernel uses it."""
+    seen = set()
+
+    def spy(route, function, test):
+        def spying(*arguments):
+            result = function(*arguments)
+            seen.update([route] * bool(test(result)))
+            return result
+
+        return spying
+
+    with ExitStack() as stack:
+        for route, (name, test) in _UNMARKED.items():
+            stack.enter_context(mock.patch(name, spy(route, pkgutil.resolve_name(name), test)))
+        yield seen
