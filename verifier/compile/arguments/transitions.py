@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
-from verifier.compile.arguments.advice import Advice, advice_of
+from verifier.compile.arguments.advice import Advice, Named, advice_of
 from verifier.compile.arguments.graph import ArgumentGraph
 from verifier.compile.arguments.ways import Way
 from verifier.compile.constraints.rewriting import substituted
 from verifier.compile.rules import CompiledRules
-from verifier.compile.symbolic import never
+from verifier.compile.symbolic import is_plain, never
 from verifier.compile.terms import Condition, Scalar, Term, Unsupported, cone
+from verifier.compile.wide import count_of
 from verifier.language.puzzle import MoveRule
 from verifier.language.values import INF
 from verifier.model.following import RuleFollower
@@ -99,8 +102,11 @@ class Turn:
     def _follow(
         self, advice: Advice, legal: list[tuple[MoveRule, Way]]
     ) -> list[tuple[MoveRule, Way]]:
-        """The rule's moves. Their legality cannot fail unless that of some move does."""
-        graph, named = self._graph, []
+        """The rule's moves. Their legality cannot fail unless that of some move does. Where the
+        legal moves are listed, one whose picks are terms is split into those."""
+        graph, named, unlisted = self._graph, [], []
+        is_listed = dict.fromkeys(self._moves, True)
+        is_listed |= {move.name: False for move, way in legal if not all(map(is_plain, way.values))}
         wrong = [advice.fails, graph.negate(graph.any(move.guard for move in advice.moves))]
         for guard, name, picks in advice.moves:
             move, way = self._moves[name], Way(self._rules, self._player)
@@ -110,7 +116,17 @@ class Turn:
             wrong.append(graph.all([guard, graph.negate(way.guard)]))
             self._obeyed.append(graph.all([guard, way.guard]))
             way.failures = []
-            named.append((move, way.assume(guard)))
+            if is_listed[name] and not all(map(is_plain, picks)):
+                unlisted.append(Named(guard, name, picks))
+            else:
+                named.append((move, way.assume(guard)))
+        for move, way in legal if unlisted else ():
+            same = (
+                graph.all([guard, *map(self._rules.algebra.equal, picks, way.values)])
+                for guard, name, picks in unlisted
+                if name == move.name
+            )
+            named.append((move, way.assume(graph.any(same))))
         is_wrong = graph.any(wrong)
         for move, way in legal:  # the rule is read only if there is one
             self._suspect(graph.all([way.guard, is_wrong]), move, way)
@@ -177,9 +193,10 @@ class Turn:
         changes, cases = self._changes(terms[3:]), []
         if len(changes) <= _FEW_CHANGES or (selector := _selector([*changes.values()])) is None:
             return None
-        for value in selector.values or ():
-            if not never(here := graph.all([guard, graph.equal(selector, value)])):
-                cases.append([here, *substituted(graph, rest, {selector: value})])
+        fixed = _behind(selector)
+        for values in product(*(term.values or () for term in fixed)):
+            if not never(here := graph.all([guard, *map(graph.equal, fixed, values)])):
+                cases.append([here, *substituted(graph, rest, dict(zip(fixed, values)))])
                 if 2 * len(self._changes(cases[-1][3:])) > len(changes) + _FEW_CHANGES:
                     return None
         return cases
@@ -190,3 +207,11 @@ def _selector(contents: list[Scalar]) -> Term | None:
     maps = (term for term in cone(contents) if term.op == "map" and term.boolean)
     tests = Counter(term.args[0] for term in maps)
     return next((term for term, count in tests.most_common(1) if count > _FEW_CHANGES), None)
+
+
+def _behind(selector: Term) -> list[Term]:
+    """Its variables, if they have hardly more cases. To fix a row and a column also fixes the
+    places that are worked out from those."""
+    variables = [term for term in cone([selector]) if term.op == "var"]
+    few = math.prod(map(count_of, variables)) <= 2 * count_of(selector)
+    return variables if few and all(x.values for x in variables) else [selector]
