@@ -6,6 +6,8 @@ from verifier.engines.counting.plans import plans
 ALWAYS = {"engines.strategy.unlisted._LONGEST": 6}
 # No puzzle of the campaign is hard enough for its symmetries to be looked for.
 ALWAYS["engines.constraints.PLAIN_TRIAL"] = 0
+# Wherever a process is offered for merging, however little that saves, it is merged.
+ALWAYS |= {"engines.quotient.solving.FEW_DRAWS": 0, "engines.quotient.guessing.LEAST_ORDER": 2}
 _COMPILER = {
     "language.remembering.WORTH_GROUPING": [1],
     "language.remembering.WALKS_BEFORE_GROUPING": [0],
@@ -76,7 +78,8 @@ THRESHOLDS = {
         "engines.counting._SHORT": [0],
         "engines.costs.HEAD_START": [0],
     },
-    "process": _PACKED | {"engines.play.equations.DENSE_FILL": [0]},
+    "process": _PACKED
+    | {"engines.play.equations.DENSE_FILL": [0], "engines.quotient.FEW_STATES": [0]},
 }
 
 

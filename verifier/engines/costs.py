@@ -20,6 +20,7 @@ QUESTION = 5_000  # setting up for one, and checking its answer
 # Graphs of play
 
 UNFOLDED_DRAW = 15  # worked out by the evaluator
+TRIED_RENAMING = 100  # on one state, besides its draws
 VALUED_DRAW = 5
 RECALLED_STAGE = 100  # with both players' pasts
 SIMPLEX_STEP = 30

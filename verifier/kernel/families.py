@@ -10,7 +10,7 @@ from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import Proof
 from verifier.language.questions import Question
 from verifier.model.arguments.conclusions import routes
-from verifier.model.varieties import has_its_own_engines
+from verifier.model.varieties import has_its_own_engines, may_be_merged
 
 
 def families(question: Question) -> list[str]:
@@ -19,6 +19,7 @@ def families(question: Question) -> list[str]:
         return ["argument"]
     usual = question.kind if has_its_own_engines(question) else "play"
     by_kind = {"counting": [usual], "game": [usual, "packed"]}.get(usual, ["packed", usual])
+    by_kind = ["quotient", *by_kind] if may_be_merged(question) else by_kind
     return ["argument", *by_kind] if routes(question) else by_kind
 
 
@@ -30,4 +31,5 @@ def family_of(question: Question, proof: Proof) -> str:
 
 
 def records_of(family: str) -> tuple[type, ...]:
-    return get_args(import_module(f"verifier.kernel.proofs.{family}").Evidence)
+    evidence = import_module(f"verifier.kernel.proofs.{family}").Evidence
+    return get_args(evidence) or (evidence,)

@@ -48,8 +48,9 @@ def answer(question: Question, evaluate: Evaluate) -> Value:
     require_askable(question)
     if question.name not in _ANSWERED[question.kind] or needs_mixes(question):
         raise Unsupported("this question is not about the value of a graph")
-    by_kind = {"strategy": _of_strategy, "game": _of_game, "process": _of_process}
-    return by_kind[question.kind](question, evaluate)
+    if question.kind == "process":
+        return of_process(question, evaluate)
+    return (_of_game if question.kind == "game" else _of_strategy)(question, evaluate)
 
 
 # Strategies
@@ -120,11 +121,12 @@ def game_aim(question: Question) -> Aim:
 # Processes
 
 
-def _of_process(question: Question, evaluate: Evaluate) -> Value:
+def of_process(question: Question, evaluate: Evaluate, merged: World | None = None) -> Value:
+    """`merged` is a smaller world with the same values, to use in place of the process's own."""
     name, arguments = question.name, question.arguments
     about_the_end = name in _ABOUT_THE_END
     no_choice = f"`{name}`" if about_the_end else "`given=`" if "given" in arguments else ""
-    world: World = watched_world(question) if no_choice else world_of_choice(question)
+    world = merged or (watched_world(question) if no_choice else world_of_choice(question))
 
     def value_of(aim: Aim) -> Values:
         return evaluate(Staged(question, world, aim, no_choice))

@@ -37,6 +37,12 @@ def has_its_own_engines(question: Question) -> bool:
     return plain and question.name != "win_chance"
 
 
+def may_be_merged(question: Question) -> bool:
+    """Whether alike states may be taken for one. No memory or rule may have to be renamed too."""
+    is_open = not question.rules and not question.instance.puzzle.hides_state
+    return question.kind == "process" and is_open and question.name not in _ABOUT_ALL_PLAY
+
+
 def needs_mixes(question: Question) -> bool:
     """Whether both players choose without seeing the state."""
     hidden = question.kind == "game" and "see" in question.instance.puzzle.rules

@@ -1,0 +1,144 @@
+"""Guesses at interchangeable objects, by trying renamings on a few states with the evaluator."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from random import Random
+
+from verifier.engines import costs
+from verifier.engines.engine import Effort
+from verifier.kernel.counting.samples import any_state
+from verifier.kernel.quotient.guard import differs
+from verifier.language.domains import Listed, Subsets
+from verifier.language.instance import State
+from verifier.language.questions import Question
+from verifier.language.values import Value
+from verifier.language.weights import unweighted_size
+from verifier.model.interchange import Interchange, Role, holds_alike, levels
+from verifier.model.worlds import true_world
+
+LEAST_ORDER = 12  # a smaller group does not pay for the evaluator's slowness
+_MOST_OBJECTS = 2_000
+_MOST_CHOICES = 64  # of the levels that are about objects
+_TRIALS = 6  # states for each guess
+Level = tuple[int, int]  # a variable, and a flag of its role
+
+
+class Guesser:
+    """A state in `known` is tried on every guess, so that none is made again once it is refuted."""
+
+    def __init__(self, question: Question, effort: Effort) -> None:
+        self._question, self._effort, self._rng = question, effort, Random(0)
+        self._domains = question.instance.domains
+        self._depths = [len(list(levels(domain))) for domain in self._domains]
+        self._levels = {
+            (variable, depth): level
+            for variable, domain in enumerate(self._domains)
+            for depth, level in enumerate(levels(domain))
+            if 2 < unweighted_size(level) <= _MOST_OBJECTS
+        }
+        self.known: list[State] = []
+
+    @cached_property
+    def _price(self) -> int:
+        """Of trying one state, which is taken to have as many draws as a start has."""
+        world = true_world(self._question)
+        options = world.options(world.start.children[0])
+        draws = sum(len(option.chance.children) for option in options)
+        return costs.TRIED_RENAMING + 3 * costs.UNFOLDED_DRAW * draws
+
+    def best(self, refused: Sequence[Interchange]) -> Interchange | None:
+        """The largest group that passes, with the most variables about it."""
+        guesses = (guess for chosen in self._choices() for guess in self._guesses(chosen))
+        best = max((x for x in guesses if x not in refused), key=_order, default=None)
+        return best if best and _order(best) >= LEAST_ORDER else None
+
+    def _choices(self) -> Iterator[tuple[Level, ...]]:
+        """Levels with the same values go together first, since all choices may be too many."""
+        alike: dict[frozenset[Value], list[Level]] = {}
+        for level in self._levels:
+            alike.setdefault(frozenset(self._values(level)), []).append(level)
+        choices = itertools.chain(
+            (sum(map(tuple, groups), ()) for groups in _subsets(list(alike.values()))),
+            _subsets(list(self._levels)),
+        )
+        some = itertools.islice(choices, _MOST_CHOICES)
+        return iter(dict.fromkeys(tuple(sorted(choice)) for choice in some))
+
+    def _values(self, level: Level) -> list[Value]:
+        domain = self._levels[level]
+        return list(domain.copies if isinstance(domain, Listed) else domain)
+
+    def _guesses(self, chosen: Sequence[Level]) -> Iterator[Interchange]:
+        shared = [x for x in self._values(chosen[0]) if all(x in self._levels[y] for y in chosen)]
+        if len(shared) < 3:
+            return
+        roles = tuple(
+            tuple((variable, flag) in chosen for flag in range(depth))
+            for variable, depth in enumerate(self._depths)
+        )
+        middle = len(shared) // 2
+        # Objects that stand out are mostly the first or the last.
+        core = shared[middle : middle + 2]
+        if self._passes(core, roles, chosen):
+            others = [x for x in shared if x not in core]
+            alike = {*core, *self._joining(core, others, roles, chosen)}
+            yield Interchange(tuple(x for x in shared if x in alike), False, roles)
+            if len(alike) == len(shared):
+                return
+        if self._passes(shared, roles, chosen):
+            yield Interchange(tuple(shared), True, roles)
+
+    def _joining(
+        self,
+        core: list[Value],
+        others: list[Value],
+        roles: tuple[Role, ...],
+        chosen: Sequence[Level],
+    ) -> list[Value]:
+        """Those of the others that are like the core, found by halving."""
+        if not others or self._passes(core + others, roles, chosen):
+            return others
+        if len(others) == 1:
+            return []
+        halves = others[: len(others) // 2], others[len(others) // 2 :]
+        return [x for half in halves for x in self._joining(core, half, roles, chosen)]
+
+    def _passes(
+        self, objects: list[Value], roles: tuple[Role, ...], chosen: Sequence[Level]
+    ) -> bool:
+        """Whether turning these objects round makes no difference in the states that are tried."""
+        if not all(holds_alike(self._levels[level], objects) for level in chosen):
+            return False
+        ring = Interchange(tuple(objects), True, roles)
+        fresh = (self._about(objects, roles) for _ in range(_TRIALS))
+        for state in itertools.chain(self.known, fresh):
+            self._effort.spend(self._price)
+            if differs(self._question, ring, state, *ring.generators()):
+                return False
+        return True
+
+    def _about(self, objects: Sequence[Value], roles: Sequence[Role]) -> State:
+        """A random state. A variable that names one object mostly names one of these, and
+        often the first or the last, where a line that is no ring shows."""
+        state = list(any_state(self._domains, self._rng))
+        for variable, (role, domain) in enumerate(zip(roles, self._domains)):
+            if role == (True,) and not isinstance(domain, Subsets) and self._rng.random() < 0.7:
+                state[variable] = self._rng.choice(
+                    [objects[0], objects[-1], *self._rng.choices(objects, k=2)]
+                )
+        return tuple(state)
+
+
+def _subsets(things: Sequence[Value]) -> Iterator[tuple[Value, ...]]:
+    """The largest first."""
+    for size in range(len(things), 0, -1):
+        yield from itertools.combinations(things, size)
+
+
+def _order(interchange: Interchange) -> int:
+    count = len(interchange.objects)
+    return count if interchange.ring else math.factorial(count)

@@ -1,0 +1,124 @@
+"""Guesses a symmetry, has SAT refute that it makes a difference, and solves the quotient."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from verifier.engines import costs
+from verifier.engines.engine import Effort, Solution
+from verifier.engines.play.solved import Solved
+from verifier.engines.quotient.guessing import Guesser
+from verifier.kernel.proofs.bounds import Valuations
+from verifier.kernel.proofs.quotient import Indifference, Quotient
+from verifier.language.errors import PuzzleError, Unsupported
+from verifier.language.instance import State
+from verifier.language.puzzle import MoveRule
+from verifier.language.questions import Question
+from verifier.language.values import Domain, Value
+from verifier.model.answers import of_process
+from verifier.model.graph import Graph
+from verifier.model.interchange import Casting, Interchange, Merged, levels, suits
+from verifier.model.worlds import true_world
+
+FEW_DRAWS = 10_000  # in all that play can reach; so few are listed as they are
+_GUESSES = 6
+_CASTINGS_TRIED = 16  # for the picks and draws of one rule
+
+
+def solve(question: Question, effort: Effort) -> Solution:
+    guesser, refused = Guesser(question, effort), list[Interchange]()
+    while len(refused) < _GUESSES and (interchange := guesser.best(refused)):
+        if not refused and _is_small(question, effort):
+            raise Unsupported("there are too few states to be worth merging")
+        indifferences = []
+        for rule in (None, *question.instance.puzzle.moves.values()):
+            if not (found := _indifference(question, interchange, rule, guesser.known, effort)):
+                break
+            indifferences.append(found)
+        else:
+            return _solution(question, interchange, tuple(indifferences), effort)
+        refused.append(interchange)
+    raise Unsupported("no objects were found to be interchangeable")
+
+
+def _is_small(question: Question, effort: Effort) -> bool:
+    """The plain engine has the same world, so none of this walk is lost on it."""
+    world, draws = true_world(question), 0
+    queue = list(dict.fromkeys(world.start.children))
+    seen = set(queue)
+    for stage in queue:
+        try:
+            afters = [after for option in world.options(stage) for after in option.chance.children]
+        except PuzzleError:
+            return True  # the plain engine will show how play comes to it
+        effort.spend(costs.UNFOLDED_DRAW * len(afters))
+        if (draws := draws + len(afters)) > FEW_DRAWS:
+            return False
+        queue += [after for after in dict.fromkeys(afters) if after not in seen]
+        seen.update(afters)
+    return True
+
+
+def _indifference(
+    question: Question,
+    interchange: Interchange,
+    rule: MoveRule | None,
+    counterexamples: list[State],
+    effort: Effort,
+) -> Indifference | None:
+    """Tries the castings of the picks and draws in turn, as an odometer does."""
+    from verifier.compile.interchange import Differences
+    from verifier.engines import sat
+
+    wheels: list[int] = []  # how many castings each has
+
+    def casting_of(domain: Domain, attempt: int) -> Casting:
+        castings = _castings(domain, interchange.objects)
+        chosen = castings[attempt // math.prod(wheels) % len(castings)]
+        wheels.append(len(castings))
+        return chosen
+
+    for attempt in range(_CASTINGS_TRIED):
+        wheels.clear()
+        differences = Differences(question, interchange, rule, partial(casting_of, attempt=attempt))
+        with effort.unexhibited():
+            found = "" if differences.condition is False else sat.decide(differences.cnf, effort)
+        if isinstance(found, str):
+            return Indifference(tuple(differences.castings), found)
+        counterexamples.append(differences.state(found))
+        if attempt + 1 >= math.prod(wheels):
+            break
+    return None
+
+
+def _castings(domain: Domain, objects: Sequence[Value]) -> list[Casting]:
+    """Those that are about the objects come first."""
+    *roles, fixed = itertools.product((True, False), repeat=len(list(levels(domain))))
+    shifts = (0, 1, -1) if all(type(x) is int for x in objects) else (0,)
+    castings = (Casting(role, shift) for shift in shifts for role in roles)
+    return [*(x for x in castings if suits(x.role, domain, x.spelling(objects))), Casting(fixed)]
+
+
+def _solution(
+    question: Question,
+    interchange: Interchange,
+    indifferences: tuple[Indifference, ...],
+    effort: Effort,
+) -> Solution:
+    solved: list[Solved] = []
+
+    def evaluate(graph: Graph) -> Solved:
+        solved.append(Solved(graph, effort))
+        return solved[-1]
+
+    try:
+        of_process(question, evaluate, question.instance.derived(Merged, interchange))
+    except PuzzleError as error:
+        # Its state is only like one that play reaches, so another engine should show the way there.
+        raise Unsupported(f"with alike states merged: {error.message}") from None
+    valuations = Valuations(tuple(each.valuation for each in solved))
+    evidence = Quotient(*interchange, indifferences, valuations)
+    return Solution(evidence, solved[-1].model | {"objects": len(interchange.objects)})

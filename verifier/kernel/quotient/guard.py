@@ -1,0 +1,65 @@
+"""Holds a symmetry against the reference evaluator, in a few states seeded by the question.
+
+This proves nothing about the others. But a fault in the compiler is seldom confined to a few, and
+where it shows, the check gives no verdict.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from random import Random
+
+from verifier.kernel.counting.samples import any_state
+from verifier.kernel.evidence import Rejected
+from verifier.language.errors import PuzzleError
+from verifier.language.instance import State
+from verifier.language.questions import Question
+from verifier.language.values import Move, Value
+from verifier.model.dynamics import SOLO, Dynamics
+from verifier.model.interchange import Interchange, Renaming
+
+_STATES = 6
+_FAILS = object()
+
+
+def hold_against_the_evaluator(question: Question, interchange: Interchange) -> None:
+    instance, rng = question.instance, Random(str(question))
+    _, (start, _) = instance.derived(Dynamics).starts[0]
+    for state in (start, *(any_state(instance.domains, rng) for _ in range(_STATES))):
+        if any(differs(question, interchange, state, g) for g in interchange.generators()):
+            raise Rejected(f"the symmetry differs from the rules {instance.situation(state)}")
+
+
+def differs(question: Question, interchange: Interchange, state: State, renaming: Renaming) -> bool:
+    """Whether the state's image does not behave as the image of what the state does."""
+
+    def image(of: State) -> State:
+        return interchange.image(question.instance, of, renaming)
+
+    return _behaviour(question, state, image) != _behaviour(question, image(state), lambda x: x)
+
+
+def _behaviour(question: Question, state: State, image: Callable[[State], State]) -> list[Value]:
+    """What the question reads there, and what the moves do, whatever their picks are called."""
+    dynamics, situation = question.instance.derived(Dynamics), (state, SOLO)
+
+    def effect(move: Move) -> Hashable:
+        chances: dict[Hashable, Value] = {}
+        for result in dynamics.results(situation, move):
+            draw = image(result.situation[0]), result.cost, result.gain
+            chances[draw] = chances.get(draw, 0) + result.weight
+        total = sum(chances.values())
+        return frozenset((draw, Fraction(weight, total)) for draw, weight in chances.items())
+
+    found: list[Value] = []
+    for role, formula in question.arguments.items():
+        try:
+            found.append(formula.value(state) if role == "value" else formula.holds(state))
+        except PuzzleError:
+            found.append(_FAILS)
+    try:
+        return [*found, Counter(map(effect, dynamics.moves(situation)))]
+    except PuzzleError:
+        return [*found, _FAILS]
