@@ -29,11 +29,12 @@ from verifier.compile.symbolic import (
 )
 from verifier.compile.terms import Condition, Graph, Term, Unsupported
 from verifier.compile.wide import WideGraph
+from verifier.language.closures import Builtin, Closure, in_order
 from verifier.language.errors import Failure, PuzzleError
-from verifier.language.evaluator import MEMO, Builtin, Closure, Scope, in_order
+from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance
 from verifier.language.operations import require_arguments
-from verifier.language.tree import STATE, Node
+from verifier.language.tree import MEMO, STATE, Node
 
 UNROLL_LIMIT = 5_000_000  # items walked, in one expression
 
@@ -339,7 +340,7 @@ class Unroller:
     def _question(self, node: Node, scope: Scope) -> Symbolic:
         raise Unsupported("a question or `at` depends on the state")
 
-    _at = _question
+    _at = _first = _recursive = _question
 
 
 def _involves_variables(node: Node, scope: Scope) -> bool:

@@ -95,16 +95,32 @@ def divide(a: Value, b: Value) -> Number:
     return multiply(a, 1 / Fraction(_divisor(b)))
 
 
+def _bounded_number(value: Value) -> Value:
+    return value if isinstance(value, Interval) else finite(value)
+
+
 def floor_divide(a: Value, b: Value) -> Number:
     if type(a) is int and type(b) is int and b:
         return a // b
+    if Interval in (type(a), type(b)):
+        return floor(divide(_bounded_number(a), _bounded_number(b)))
     return finite(a) // _divisor(b)
 
 
 def modulo(a: Value, b: Value) -> Number:
     if type(a) is int and type(b) is int and b:
         return a % b
+    if Interval in (type(a), type(b)):
+        return add(a, -multiply(floor_divide(a, b), b))
     return exact(finite(a) % _divisor(b))
+
+
+def floor(x: Value, /) -> int:
+    return math.floor(finite(x.mapped(math.floor) if isinstance(x, Interval) else x))
+
+
+def ceil(x: Value, /) -> int:
+    return math.ceil(finite(x.mapped(math.ceil) if isinstance(x, Interval) else x))
 
 
 def power(base: Value, exponent: Value) -> Number:
@@ -160,6 +176,13 @@ def factorial(n: Value, /) -> int:
     n = count_argument(n, "the argument of `factorial`")
     require_bits(n * max(n.bit_length() - 2, 0))
     return math.factorial(n)
+
+
+def perm(n: Value, k: Value = None, /) -> int:
+    n, k = (count_argument(x, "an argument of `perm`") for x in (n, n if k is None else k))
+    if k <= n:
+        require_bits(k * max(n.bit_length() - 2, 0))
+    return math.perm(n, k) if k <= n else 0
 
 
 def comb(n: Value, k: Value, /) -> int:

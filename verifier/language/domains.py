@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from verifier.language import limits, values
 from verifier.language.arithmetic import comb, count_argument, factorial, power
 from verifier.language.errors import Failure
-from verifier.language.values import Domain, Value, describe, kind, require_data, require_listable
+from verifier.language.values import (
+    Domain,
+    Table,
+    Value,
+    describe,
+    kind,
+    require_data,
+    require_listable,
+)
 
 _BLOCK = 100_000  # combinations that are worth listing at once
 _SHORT = 1024  # a range of no more items is a plain list
@@ -19,8 +27,8 @@ _SHORT = 1024  # a range of no more items is a plain list
 def domain_of(value: Value) -> Domain:
     if isinstance(value, Domain):
         return value
-    if kind(value) not in ("list", "set"):
-        raise Failure(f"a domain is a list, a set or a range, not {describe(value)}")
+    if kind(value) not in ("list", "set", "string"):
+        raise Failure(f"a domain is a list, a set, a range or a string, not {describe(value)}")
     return Listed(values.items(require_data(value)))
 
 
@@ -108,6 +116,40 @@ class Array(Domain):
         )
 
 
+class Tables(Domain):
+    """Each is a member of `rows`, with the keys in place of the positions."""
+
+    def __init__(self, keys: Value, domain: Value) -> None:
+        self.keys = values.items(require_data(keys))
+        if len(set(self.keys)) < len(self.keys):
+            twice = Counter(self.keys).most_common(1)[0][0]
+            raise Failure(
+                f"the keys of `tables` must be distinct, but {describe(twice)} is repeated"
+            )
+        self.rows = Array(len(self.keys), domain)
+        self.is_weighted = self.rows.is_weighted
+
+    def table(self, row: Iterable[Value]) -> Table:
+        return Table(zip(self.keys, row))
+
+    def row(self, table: Table) -> tuple[Value, ...]:
+        return tuple(table[key] for key in self.keys)
+
+    @property
+    def size(self) -> int:
+        return self.rows.size
+
+    def __bool__(self) -> bool:
+        return bool(self.rows)
+
+    def __iter__(self) -> Iterator[Value]:
+        return map(self.table, self.rows)
+
+    def __contains__(self, value: Value) -> bool:
+        fits = isinstance(value, Table) and value.keys() == set(self.keys)
+        return fits and self.row(value) in self.rows
+
+
 class Subsets(Domain):
     """Smaller sets first. `length` is None where any size will do."""
 
@@ -164,6 +206,8 @@ def place_in(domain: Domain, value: Value) -> Value:
     """A key that sorts the members of a domain as the domain lists them."""
     if isinstance(domain, Array):
         return [place_in(domain.element, item) for item in value]
+    if isinstance(domain, Tables):
+        return place_in(domain.rows, domain.row(value))
     if isinstance(domain, Subsets):
         return len(value), sorted(map(domain.pool.index, value))
     if isinstance(domain, Permutations):
@@ -175,8 +219,8 @@ def place_in(domain: Domain, value: Value) -> Value:
 
 def slot_size(domain: Domain) -> int:
     """How many values each place of one of its members can have, or 2 for the members of sets."""
-    while isinstance(domain, Array):
-        domain = domain.element
+    while isinstance(domain, Array | Tables):
+        domain = domain.element if isinstance(domain, Array) else domain.rows
     if isinstance(domain, Permutations):
         return len(domain.pool)
     if isinstance(domain, Listed):

@@ -11,40 +11,42 @@ dict that holds the local names, each state variable under STATE + its name, and
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
+from collections.abc import Callable, Iterator
 from itertools import islice
 from operator import itemgetter
-from typing import Any, Self
+from typing import Any
 
 from verifier.language import limits, remembering
+from verifier.language.closures import (
+    Builtin,
+    Closure,
+    MoveMaker,
+    Recursive,
+    Remembered,
+    each_function,
+    scope_at,
+)
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.numerals import COMPARING, refuse_numerals
 from verifier.language.operations import (
-    FUNCTIONS,
     ON_INTEGERS,
     OPERATIONS,
-    Operation,
-    require_arguments,
 )
+from verifier.language.operators import Operation
 from verifier.language.schema import OVER_THE_STATE
 from verifier.language.setting import Deferred, Query, Setting
-from verifier.language.tree import STATE, Node, pattern_names
+from verifier.language.tree import MEMO, STATE, Node, pattern_names
 from verifier.language.values import (
     Domain,
     Function,
-    Move,
-    Table,
     Value,
     describe,
     items,
-    require_data,
-    show,
 )
 
 Scope = dict[str, Any]
 Code = Callable[[Scope], Value]
-MEMO, ORACLE = "#memo", "#oracle"
+ORACLE = "#oracle"
 
 
 class Evaluator(dict[Node, Code]):
@@ -52,6 +54,7 @@ class Evaluator(dict[Node, Code]):
 
     def __init__(self, instance: Setting) -> None:
         self.instance = instance
+        self._functions: dict[str, Code] = {}  # every mention of a definition shares its results
         self._steady: set[Node] = set()  # parts that stay the same while a loop or the state moves
         self._counting_truths: set[Node] = set()  # loops whose False items make no difference
 
@@ -90,7 +93,25 @@ class Evaluator(dict[Node, Code]):
         return itemgetter(STATE + node.data)
 
     def _define(self, node: Node) -> Code:
-        (body,) = self._parts(node)
+        (written,) = node.parts
+        if node.constant and remembering.is_dear_function(written):
+            return self._function(Remembered, node)
+        return self._named(node, self[written])
+
+    def _recursive(self, node: Node) -> Code:
+        return self._function(Recursive, node)
+
+    def _function(self, sort: type[Closure], mention: Node) -> Code:
+        written = self.instance.puzzle.definitions[mention.data]
+
+        def make(scope: Scope) -> Value:
+            return sort(written, self[written.parts[0]], scope.copy(), self.instance)
+
+        code = remembering.once(make) if mention.constant else self._named(mention, make)
+        return self._functions.setdefault(mention.data, code)
+
+    def _named(self, node: Node, body: Code) -> Code:
+        """A definition is worked out once in each state."""
         name = node.data
 
         def run(scope: Scope) -> Value:
@@ -215,6 +236,10 @@ class Evaluator(dict[Node, Code]):
 
     _all = _any
 
+    def _first(self, node: Node) -> Code:
+        (loop,) = self._parts(node)
+        return lambda scope: tuple(islice(loop(scope), 1))
+
     def _lambda(self, node: Node) -> Code:
         (body,) = self._parts(node)
         return lambda scope: Closure(node, body, scope.copy(), self.instance)
@@ -260,8 +285,8 @@ class Evaluator(dict[Node, Code]):
         def run(scope: Scope) -> Value:
             changes = {name: value(scope) for name, value in zip(node.data, values)}
             body, instance = node.parts[0], self.instance.at(changes, node.place)
-            result = instance.value(body, _scope_at(scope, body.free, changes))
-            return _each_function(result, lambda function: function.pinning(node.data))
+            result = instance.value(body, scope_at(scope, body.free, changes))
+            return each_function(result, lambda function: function.pinning(node.data))
 
         return run
 
@@ -323,98 +348,3 @@ def bind(pattern: Any, value: Value, scope: Scope) -> None:
     else:
         for part, item in zip(pattern, OPERATIONS["unpack"](value, len(pattern))):
             bind(part, item, scope)
-
-
-def in_order(names: Sequence[str], args: Sequence[Value], keywords: Scope) -> Sequence[Value]:
-    """The arguments of a call, in the order of the parameters' names."""
-    if len(args) == len(names) and not keywords:
-        return args
-    if len(args) > len(names) or set(keywords) != set(names[len(args) :]):
-        raise Failure(f"this takes the arguments ({', '.join(names)})")
-    return (*args, *(keywords[name] for name in names[len(args) :]))
-
-
-def _scope_at(scope: Scope, used: Iterable[str], changes: Scope) -> Scope:
-    """The scope under other parameters. Its data stay, but its functions see the change."""
-    moved = {name: _each_function(scope[name], lambda f: f.at(changes)) for name in used}
-    return scope | moved | {MEMO: {}}
-
-
-def _each_function(value: Value, change: Callable[[Parametric], Function]) -> Value:
-    if type(value) is tuple:
-        return tuple(_each_function(item, change) for item in value)
-    if type(value) is Table:
-        return Table((key, _each_function(item, change)) for key, item in value.items())
-    return change(value) if isinstance(value, Parametric) else value
-
-
-class Parametric(Function):
-    """A function that depends on the parameters. It follows an `at` that it is passed into, except
-    in the parameters that were `pinned` by an `at` that it came out of: the inner one wins."""
-
-    instance: Setting
-    pinned: frozenset[str] = frozenset()
-
-    def at(self, changes: Scope) -> Self:
-        moved = copy(self)
-        moved.instance = self.instance.at(self._unpinned(changes))
-        return moved
-
-    def pinning(self, names: Iterable[str]) -> Self:
-        pinned = copy(self)
-        pinned.pinned = self.pinned.union(names)
-        return pinned
-
-    def _unpinned(self, changes: Scope) -> Scope:
-        return {name: value for name, value in changes.items() if name not in self.pinned}
-
-
-class Closure(Parametric):
-    def __init__(self, node: Node, body: Code, scope: Scope, instance: Setting) -> None:
-        self.node, self.body, self.scope, self.instance = node, body, scope, instance
-
-    def at(self, changes: Scope) -> Self:
-        moved = super().at(changes)
-        moved.body = moved.instance.code(self.node.parts[0])
-        moved.scope = _scope_at(self.scope, self.node.free, self._unpinned(changes))
-        return moved
-
-    def __call__(self, /, *args: Value, **keywords: Value) -> Value:
-        names, scope = self.node.data, self.scope.copy()
-        if len(names) == len(args) == 1 and not keywords:
-            scope[names[0]] = args[0]
-        else:
-            scope.update(zip(names, in_order(names, args, keywords)))
-        return self.body(scope)
-
-    def __str__(self) -> str:
-        captured = "".join(f" with {n} = {show(self.scope[n])}" for n in sorted(self.node.free))
-        pinned = "".join(f" at {n} = {show(self.instance.params[n])}" for n in sorted(self.pinned))
-        return self.node.place.text + captured + pinned
-
-
-class Builtin(Function):
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def __call__(self, /, *args: Value, **keywords: Value) -> Value:
-        require_arguments(self.name, len(args), tuple(keywords))
-        return FUNCTIONS[self.name](*args, **keywords)
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class MoveMaker(Parametric):
-    def __init__(self, instance: Setting, name: str) -> None:
-        self.instance, self.name = instance, name
-
-    def __call__(self, /, *args: Value, **keywords: Value) -> Move:
-        picks = list(self.instance.puzzle.moves[self.name].picks)
-        move = Move(self.name, require_data(tuple(in_order(picks, args, keywords))))
-        if self.instance.checks_moves:
-            self.instance.require_move(move)
-        return move
-
-    def __str__(self) -> str:
-        return self.name

@@ -18,11 +18,11 @@ from typing import Any, NamedTuple, TypeVar
 from verifier.language import arithmetic
 from verifier.language.domains import Listed, combined, domain_of
 from verifier.language.errors import Failure, Place, PuzzleError
-from verifier.language.evaluator import MEMO, ORACLE, Evaluator, Scope
+from verifier.language.evaluator import ORACLE, Evaluator, Scope
 from verifier.language.numerals import may_spell
 from verifier.language.puzzle import MoveRule, Puzzle
 from verifier.language.setting import Oracle
-from verifier.language.tree import PLAYER, STATE, Node
+from verifier.language.tree import MEMO, PLAYER, STATE, Node
 from verifier.language.values import (
     Domain,
     Move,
@@ -112,7 +112,7 @@ class Instance:
         except Failure as failure:
             raise PuzzleError(str(failure), node.place) from None
         except RecursionError:
-            message = "this nests too deeply; a function cannot call itself"
+            message = "this nests too deeply; only a `lambda` in [define] can call itself"
             raise PuzzleError(message, node.place) from None
 
     def datum(self, node: Node, scope: Scope) -> Value:

@@ -14,6 +14,8 @@ from verifier.language.errors import Failure
 from verifier.language.values import Table, Value, describe, kind
 
 COMPARING = frozenset(["==", "!=", "<", "<=", ">", ">=", "in", "[i]", "[-i]", "&", "-", "^"])
+# `digits` gives numbers, so a string that one is held against comes from a literal or from these.
+SPELLING = frozenset(["str"])
 _NUMERAL = re.compile(
     r"(?i)[\s(+−-]*(?:\.?\d(?:e[+-]?\d|[\s\d.,_/⁄%*^()+−-])*|[¼-¾⅐-⅞]|inf|true|false)\s*"
 )
@@ -29,6 +31,8 @@ def may_spell(value: Value) -> bool:
 
 
 def refuse_numerals(operator: str, left: Value, right: Value) -> None:
+    if type(left) is type(right) is str:
+        return
     if operator == "in":
         pairs = product([left], _unlike(right))
     elif operator in ("[i]", "[-i]"):

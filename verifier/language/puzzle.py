@@ -128,7 +128,7 @@ class _Reader(Keys):
 
     def puzzle(self, text: str) -> Puzzle:
         names = self.names
-        definitions = {name: names.definition(name, at) for name, at in names.written.items()}
+        definitions = names.definitions()
         if self.is_missing(("state",)):
             raise self.error(
                 ("state",), 'give each variable a domain under [state]: x = "range(6)"'

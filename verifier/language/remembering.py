@@ -7,7 +7,7 @@ is met just where it would have been.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from verifier.language.errors import Failure, PuzzleError
 from verifier.language.intervals import Undecided
 from verifier.language.operations import FUNCTIONS
 from verifier.language.tree import STATE, Node, pattern_names
-from verifier.language.values import Domain, Value
+from verifier.language.values import Domain, Move, Table, Value
 
 Scope = dict[str, Any]
 Code = Callable[[Scope], Value]
@@ -25,6 +25,9 @@ Groups = dict[Value, list[Value]]
 WORTH_GROUPING = 32  # items in a loop
 WALKS_BEFORE_GROUPING = 2  # whole ones, so that grouping costs less than has been spent
 _ITEMS_KEPT = 500_000  # by one loop, over all the collections that it has met
+_SMALL = 16  # items in a list that is quick to hash
+_TRIAL_CALLS = 100_000  # new ones, after which remembering must be seen to pay
+_UNMISTAKABLE = frozenset([int, str, Fraction, float])  # equal only if alike in every way
 _ATOMS = frozenset([int, bool, str, Fraction])
 
 
@@ -75,6 +78,74 @@ def until_changed(code: Code, names: frozenset[str]) -> Code:
         return value
 
     return run
+
+
+def exactly(value: Value) -> Any:
+    """A key that keeps apart whatever anything can tell apart, as a claim tells `True` from 1."""
+    sort = type(value)
+    if sort in _UNMISTAKABLE or (sort is tuple and _UNMISTAKABLE.issuperset(map(type, value))):
+        return value
+    if sort is bool:
+        return sort, value
+    if sort is tuple or sort is frozenset:
+        return sort, sort(map(exactly, value))
+    if isinstance(value, Table):
+        return sort, frozenset(map(exactly, value.items()))
+    if sort is Move:
+        return sort, value.name, exactly(value.picks)
+    return _Itself(value)
+
+
+class _Itself:
+    """A function, a domain or a number known by bounds, for which `==` is slow or may fail."""
+
+    def __init__(self, value: Value) -> None:
+        self.value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Itself) and other.value is self.value
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+
+def is_dear_function(node: Node) -> bool:
+    """Whether it is a lambda that loops, so that a look-up costs little beside a call."""
+    return node.op == "lambda" and _loops(node.parts[0])
+
+
+def _loops(node: Node) -> bool:
+    return bool(node.free) and (node.op == "for" or any(map(_loops, node.parts)))
+
+
+def is_small(value: Value) -> bool:
+    """Whether it is quick to hash, and is its own key."""
+    if type(value) is tuple:
+        return len(value) <= _SMALL and _UNMISTAKABLE.issuperset(map(type, value))
+    return type(value) in _UNMISTAKABLE
+
+
+class Results:
+    """Of one function, by small arguments. It gives up if they seldom come again."""
+
+    def __init__(self) -> None:
+        self.pays = True
+        self._found: dict[Hashable, Value] = {}
+        self._recalled = self._new = 0
+
+    def recall(self, arguments: Hashable) -> Value | None:
+        result = self._found.get(arguments)
+        self._recalled += result is not None
+        return result
+
+    def keep(self, arguments: Hashable, result: Value) -> None:
+        if type(result) is bool or is_small(result):
+            self._found[arguments] = result
+        self._new += 1
+        if self._new % _TRIAL_CALLS == 0:
+            self.pays = 4 * self._recalled > self._new
+            if not self.pays or len(self._found) > _ITEMS_KEPT:
+                self._found.clear()
 
 
 class Equation(NamedTuple):

@@ -10,8 +10,9 @@ from unicodedata import normalize
 
 from verifier.language import limits
 from verifier.language.conditions import refuse_bar, require_condition
+from verifier.language.cycles import Uses
 from verifier.language.errors import Failure, Place, PuzzleError, suggestion
-from verifier.language.numerals import may_spell
+from verifier.language.numerals import SPELLING, may_spell
 from verifier.language.operations import FUNCTIONS, require_arguments
 from verifier.language.schema import KINDS, OVER_THE_STATE
 from verifier.language.solutions import KNOWLEDGE, KNOWN, Mention, knowledge_read
@@ -64,6 +65,8 @@ class Names:
         self.declared = {*params, *self.state, *moves, *definitions, *self.mentions}
         self._definitions: dict[str, Node] = {}
         self._open: list[str] = []
+        self._uses = Uses()
+        self._recursive: dict[str, tuple[frozenset[str], bool]] = {}
         self.may_spell_numbers = False  # whether any string met so far could
 
     def resolve(self, place: Place, local: Collection[str] = ()) -> Node:
@@ -73,17 +76,36 @@ class Names:
         except RecursionError:
             raise too_deep(place) from None
 
-    def definition(self, name: str, use: Place) -> Node:
-        if name in self._open:
-            cycle = " -> ".join([*self._open[self._open.index(name) :], name])
-            raise PuzzleError(
-                f"these definitions form a cycle: {cycle}; there is no recursion", use
-            )
+    def definitions(self) -> dict[str, Node]:
+        """What a recursive function reads is known only once it is resolved, and its own mentions
+        must say so too. So all are resolved again, until a round shows nothing new."""
+        while True:
+            self._definitions = {}
+            found = {name: self._definition(name) for name in self.written}
+            recursive = {n: _needs(found[n]) for n in self._uses.recursive(found)}
+            if recursive == self._recursive:
+                return found
+            self._recursive = recursive
+
+    def defined(self, name: str, use: Place) -> Node:
+        if self._open:
+            self._uses.add(self._open[-1], name, use, closes_a_cycle=name in self._open)
+        if name not in self._recursive and name not in self._open:
+            return Node("define", name, (self._definition(name),), use)
+        node = Node("recursive", name, (), use)
+        node.reads, node.asks = self._recursive.get(name, _needs(node))
+        return node
+
+    def _definition(self, name: str) -> Node:
         if name not in self._definitions:
             self._open.append(name)
             self._definitions[name] = self.resolve(self.written[name])
             self._open.pop()
         return self._definitions[name]
+
+
+def _needs(node: Node) -> tuple[frozenset[str], bool]:
+    return node.reads, node.asks
 
 
 class _Resolver:
@@ -174,7 +196,7 @@ class _Resolver:
             if name in scope:
                 return Node(op, name, (), place)
         if name in names.written:
-            return Node("define", name, (names.definition(name, place),), place)
+            return names.defined(name, place)
         if name in names.mentions:
             return Node("const", names.mentions[name], (), place)
         if name in KNOWLEDGE and names.moves:
@@ -182,6 +204,7 @@ class _Resolver:
         if name in _CONSTANTS:
             return Node("const", _CONSTANTS[name], (), place)
         if name in FUNCTIONS:
+            names.may_spell_numbers |= name in SPELLING
             return Node("builtin", name, (), place)
         if name in self.questions or name == "at":
             raise Failure(f"`{name}` needs brackets: `{name}(...)`")
@@ -295,6 +318,9 @@ class _Resolver:
         if name in self.questions:
             return self._question(name, keywords, parts, place)
         require_arguments(name, len(tree.args), keywords)
+        self.names.may_spell_numbers |= name in SPELLING
+        if name == "next" and isinstance(tree.args[0], ast.GeneratorExp):
+            parts = (Node("first", None, parts[0].parts, parts[0].place), *parts[1:])
         if name == "put" and _from_end(tree.args[1]):
             index = _apply("+", parts[1].place, _apply("len", place, parts[0]), parts[1])
             parts = (parts[0], index, parts[2])

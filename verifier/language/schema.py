@@ -44,6 +44,7 @@ KINDS = {
         questions={
             "P": ("event", "given?"),
             "E": ("value", "given?"),
+            "Var": ("value", "given?"),
             "count": ("event?", "given?"),
             "possible": ("event?", "given?"),
             "minimum": ("value", "given?"),

@@ -6,6 +6,7 @@ local      name                                  a pick, a draw, or a lambda's o
 param      name
 state      name                                  a state variable, or `player`
 define     name                 body
+recursive  name                                  a defined function that leads back to itself
 builtin    name                                  a named function as a value, as in `key=len`
 move       name                                  a move's name, as a function of its picks
 apply      (name, keywords)     arguments        a strict operation; keyword arguments come last
@@ -15,6 +16,7 @@ for        pattern              source, body     for each item of source, all th
 when                            test, body       what body yields, if test holds
 yield                           item             a single item
 list, any, all                  a `for`          any and all stop at the first item that decides
+first                           a `for`          a list of its first item, if it has any
 lambda     parameter names      body
 call       keywords             function, list of positional arguments, keyword arguments
 question   (name, keywords)     arguments
@@ -31,6 +33,7 @@ from verifier.language.errors import Place
 
 PLAYER = "player"
 STATE = "$"  # before a state variable's name, where it could be taken for a local one
+MEMO = "#memo"  # where a scope keeps the values of the definitions met so far in its state
 _NO_NAMES: frozenset[str] = frozenset()
 
 

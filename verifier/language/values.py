@@ -59,11 +59,15 @@ class Table(dict[Value, Value]):
         return hash(frozenset(self.items()))
 
 
-class Distribution(Table):
-    """A table of probabilities: a value that never occurs has probability 0."""
+class Frequencies(Table):
+    """A table of how often each value occurs, which is 0 for one that it does not hold."""
 
     def __missing__(self, key: Value) -> int:
         return 0
+
+
+class Distribution(Frequencies):
+    """A table of probabilities."""
 
 
 class Function:

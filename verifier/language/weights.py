@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain, product, repeat, starmap
 
 from verifier.language.arithmetic import finite
-from verifier.language.domains import Array, Listed
+from verifier.language.domains import Array, Listed, Tables
 from verifier.language.errors import Failure
 from verifier.language.values import Domain, Table, Value, brief, describe, items
 
@@ -55,6 +55,8 @@ def weighed(domain: Domain) -> Iterator[tuple[Value, int]]:
         return iter(domain.copies.items())
     if isinstance(domain, Array) and domain.is_weighted:
         return weighed_rows([domain.element] * domain.length)
+    if isinstance(domain, Tables):
+        return ((domain.table(row), weight) for row, weight in weighed(domain.rows))
     return zip(domain, repeat(1))
 
 

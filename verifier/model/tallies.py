@@ -15,7 +15,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import TypeAlias
 
-from verifier.language.arithmetic import add, divide, multiply
+from verifier.language.arithmetic import add, divide, finite, multiply
 from verifier.language.domains import combined
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.instance import State
@@ -72,6 +72,10 @@ def tally_of(weighted: Iterable[tuple[Value, int]]) -> Tally:
     return tally
 
 
+def _mean(weighted: Iterable[tuple[Value, int]], total: int) -> Value:
+    return divide(reduce(add, itertools.starmap(multiply, weighted)), total)
+
+
 def answer(question: Question, whole: Mapping[Value, int]) -> Value:
     """From a tally in which no state fails, and each value occurs at least once."""
     tally = {value: n for value, n in whole.items() if value is not Valueless.EXCLUDED}
@@ -90,7 +94,10 @@ def answer(question: Question, whole: Mapping[Value, int]) -> Value:
             case "P":
                 return divide(tally.get(True, 0), total)
             case "E":
-                return divide(reduce(add, itertools.starmap(multiply, tally.items())), total)
+                return _mean(tally.items(), total)
+            case "Var":
+                mean = _mean(tally.items(), total)
+                return _mean((((finite(v) - mean) ** 2, n) for v, n in tally.items()), total)
             case "distribution":
                 return Distribution({v: exact(Fraction(n, total)) for v, n in tally.items()})
         return FUNCTIONS["min" if question.name == "minimum" else "max"](tuple(tally))
