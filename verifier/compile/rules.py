@@ -51,6 +51,7 @@ class CompiledRules:
         self.algebra = self.unroller.algebra
         self.shapes = [Shape(self.graph, n, d) for n, d in zip(instance.variables, domains)]
         self.slots = [slot for shape in self.shapes for slot in shape.slots]
+        self.algebra.has_tables = any(shape.has_tables for shape in self.shapes)
         self._scopes: dict[int, Scope] = {}
 
     def encode(self, state: State) -> list[Value]:
@@ -154,7 +155,7 @@ class Steps:
         if node.op == "apply" and node.data[0] == "subsets" and not node.constant:
             return self._choose_subset(name, node, fixed)
         source = self.value(node)
-        if kind_of(source) not in ("list", "set"):
+        if kind_of(source) not in ("list", "set") and not isinstance(source, str):
             raise Unsupported(f"the domain of `{name}` cannot be compiled")
         if is_plain(source):
             domain = source if isinstance(source, Domain) else self._domain(node, source)

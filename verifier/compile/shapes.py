@@ -1,15 +1,16 @@
-"""A domain as finite variables: one for each item of an array, and each member of a subset."""
+"""A domain as finite variables: one for each item of an array or table, or member of a set."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from verifier.compile.lifted import Lifted
+from verifier.compile.lifted.tables import make_table, parts_of
 from verifier.compile.symbolic import Symbolic, dense_list, kind_of, make_set
 from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, base_of, evaluate
 from verifier.compile.wide import WideGraph
 from verifier.language import limits
-from verifier.language.domains import Array, Listed, Permutations, Subsets, span_of
+from verifier.language.domains import Array, Listed, Permutations, Subsets, Tables, span_of
 from verifier.language.values import Domain, Value, brief, items, show
 from verifier.language.weights import Weighted
 
@@ -37,6 +38,11 @@ class Shape:
             self.parts = [Shape(graph, f"{name}[{i}]", element) for i in range(domain.length)]
             self.slots = [slot for part in self.parts for slot in part.slots]
             self.value = dense_list(part.value for part in self.parts)
+        elif isinstance(domain, Tables):
+            element = domain.rows.element
+            self.parts = [Shape(graph, f"{name}[{show(key)}]", element) for key in domain.keys]
+            self.slots = [slot for part in self.parts for slot in part.slots]
+            self.value = make_table({k: part.value for k, part in zip(domain.keys, self.parts)})
         elif isinstance(graph, WideGraph) and (span := _wide_span(graph, domain)):
             # A variable has no gaps, so where the range has some it counts the steps.
             self._line = (0, 1) if span.step == 1 else (span.start, span.step)
@@ -55,6 +61,10 @@ class Shape:
     @property
     def variables(self) -> list[Term]:
         return [slot for slot in self.slots if isinstance(slot, Term)]
+
+    @property
+    def has_tables(self) -> bool:
+        return isinstance(self.domain, Tables) or any(part.has_tables for part in self.parts[:1])
 
     def valid(self, slots: list[Scalar] | None = None) -> Condition:
         """Whether the slots, its own by default, make a member of the domain."""
@@ -102,6 +112,10 @@ class Shape:
             return [x in value for x in self.domain.pool]
         if isinstance(self.domain, Array | Permutations):
             return [s for part, x in zip(self.parts, items(value)) for s in part.encode(x)]
+        if isinstance(self.domain, Tables):
+            return [
+                s for part, k in zip(self.parts, self.domain.keys) for s in part.encode(value[k])
+            ]
         return [(value - self._line[0]) // self._line[1] if self._line else value]
 
     def decode(self, held: Iterator[Value]) -> Value:
@@ -110,6 +124,8 @@ class Shape:
             return frozenset([x for x in self.domain.pool if next(held)])
         if isinstance(self.domain, Array | Permutations):
             return tuple([part.decode(held) for part in self.parts])
+        if isinstance(self.domain, Tables):
+            return self.domain.table([part.decode(held) for part in self.parts])
         if self._line:
             return self._line[0] + self._line[1] * next(held)
         return self._as_written[next(held)]
@@ -119,6 +135,13 @@ class Shape:
         graph, domain = self.graph, self.domain
         if value is self.value:
             return self.slots
+        if isinstance(domain, Tables):
+            if (new := parts_of(value)) is None:
+                raise Unsupported(f"a new value of `{self.name}` may be of the wrong kind")
+            algebra.require(new.keys() == set(domain.keys))
+            return [
+                s for part, k in zip(self.parts, domain.keys) for s in part.store(algebra, new[k])
+            ]
         if not isinstance(domain, Subsets | Array | Permutations):
             algebra.require(algebra.apply("in", value, domain))
             if self._line in (None, (0, 1)):

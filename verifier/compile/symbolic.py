@@ -1,17 +1,17 @@
 """Lists and sets that depend on variables, and the few operations that all others rest on.
 
-A symbolic value is a plain value, a Term, a SymbolicList or a SymbolicSet. `pack` turns any of
-them into a single term, and `entries` opens any collection up again.
+A symbolic value is a plain value, a Term, a SymbolicList, a SymbolicSet or Assembled. `pack` turns
+any of them into a single term, and `entries` opens any collection up again.
 """
 
 from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, values_of
 from verifier.language.domains import Range
@@ -52,6 +52,27 @@ class SymbolicSet(Compound):
         self.members, self.source = members, source
 
 
+class Assembled(Compound):
+    """A string, a table or a root that is kept as its parts. Its own `rules` come before those of
+    an operation. Where none applies, and where a method returns NotImplemented, it is packed."""
+
+    kind = ""
+    rules: ClassVar[Mapping[str, Callable[..., Symbolic]]]
+
+    def packed(self, on: Algebra) -> Scalar:
+        raise NotImplementedError
+
+    def entries(self, on: Algebra) -> Sequence[Entry]:
+        raise Unsupported("a number is used as a collection")
+
+    def equals(self, on: Algebra, other: Symbolic) -> Condition:
+        return NotImplemented
+
+    def merged(self, on: Algebra, condition: Condition, other: Symbolic) -> Symbolic:
+        """Itself if the condition holds, and else the other."""
+        return NotImplemented
+
+
 def is_plain(x: Symbolic) -> bool:
     return not isinstance(x, Term | Compound)
 
@@ -71,9 +92,16 @@ def kind_of(x: Symbolic) -> str:
         return kinds.pop() if len(kinds) == 1 else ""
     if isinstance(x, SymbolicList):
         return "list"
+    if isinstance(x, Assembled):
+        return x.kind
     if isinstance(x, Compound):
         return "set" if isinstance(x, SymbolicSet) else "function"
     return kind(x)
+
+
+def is_walked(x: Symbolic) -> bool:
+    """Whether it is an Assembled string or table, which is walked as the list of its entries."""
+    return isinstance(x, Assembled) and bool(x.kind)
 
 
 def make_list(entries: Iterable[Entry]) -> Symbolic:
@@ -127,6 +155,8 @@ class Algebra:
         if isinstance(x, SymbolicList):
             flat = [part for guard, item in x.entries for part in (guard, self.pack(item))]
             return self.graph.apply(_guarded_list, flat)
+        if isinstance(x, Assembled):
+            return x.packed(self)
         if isinstance(x, Compound | Function):
             raise Unsupported("a function is used as a value that depends on the state")
         return x
@@ -135,6 +165,8 @@ class Algebra:
         """The items of a list, set, string or table in walking order, each with its guard."""
         if isinstance(x, SymbolicList):
             return x.entries
+        if isinstance(x, Assembled):
+            return x.entries(self)
         if kind_of(x) == "set" and not is_plain(x):
             members = self.members(x)
             return [(members[member], member) for member in items(frozenset(members))]
@@ -152,6 +184,9 @@ class Algebra:
             )
             for i, filler in enumerate(longest)
         ]
+
+    def listed(self, x: Symbolic) -> Symbolic:
+        return make_list(self.entries(x))
 
     def bag(self, x: Symbolic) -> Sequence[Entry]:
         """The entries, for a use that ignores their order."""
@@ -193,7 +228,7 @@ class Algebra:
         return [(value, self.equal(x, value)) for value in values]
 
     def truth(self, x: Symbolic) -> Condition:
-        if isinstance(x, SymbolicList | SymbolicSet):
+        if isinstance(x, SymbolicList | SymbolicSet) or is_walked(x):
             return self.graph.any(guard for guard, _ in self.entries(x))
         return self.graph.truth(self.pack(x))
 
@@ -239,6 +274,11 @@ class Algebra:
         graph = self.graph
         if a is b or not isinstance(condition, Term):
             return b if never(condition) else a
+        for x, other in ((a, b), (b, a)):
+            if isinstance(x, Assembled):
+                chosen = condition if x is a else graph.negate(condition)
+                if (merged := x.merged(self, chosen, other)) is not NotImplemented:
+                    return merged
         shape = self._shared_shape(a, b)
         if shape == "set":
             left, right = self.members(a), self.members(b)
@@ -266,6 +306,8 @@ class Algebra:
                 graph.equal(left.get(m, False), right.get(m, False)) for m in left | right
             )
         for x, other in ((a, b), (b, a)):
+            if isinstance(x, Assembled) and (same := x.equals(self, other)) is not NotImplemented:
+                return same
             if isinstance(x, SortedList) and type(other) in (tuple, Range):
                 row = items(other)
                 return list(row) == sorted(row, key=order) and self.holds_just(x.bag, row)

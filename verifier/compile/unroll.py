@@ -15,7 +15,9 @@ from typing import Any, NamedTuple
 from verifier.compile.lifted import Lifted
 from verifier.compile.lifted.functions import by_key
 from verifier.compile.lifted.total import Undefined
+from verifier.compile.lifted.walks import FOLDS
 from verifier.compile.lifted.wide import WideLifted
+from verifier.compile.recursion import Descent, cases_to_try, likeness, tabulated
 from verifier.compile.symbolic import (
     Compound,
     Entry,
@@ -23,13 +25,17 @@ from verifier.compile.symbolic import (
     dense_list,
     is_dense,
     is_plain,
+    is_walked,
     kind_of,
     make_list,
     never,
 )
 from verifier.compile.terms import Condition, Graph, Term, Unsupported
 from verifier.compile.wide import WideGraph
-from verifier.language.closures import Builtin, Closure, in_order
+from verifier.language import limits
+from verifier.language.closures import Builtin, Closure, Recursive, in_order
+from verifier.language.depth import nested
+from verifier.language.domains import Range
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance
@@ -37,6 +43,9 @@ from verifier.language.operations import require_arguments
 from verifier.language.tree import MEMO, STATE, Node
 
 UNROLL_LIMIT = 5_000_000  # items walked, in one expression
+_CALL_STEPS, _CASE_STEPS = 250, 20  # what a recursive call counts as, unrolled or tabulated
+_DEEPEST = 400  # recursive calls
+_HEAD = 2_000  # items of a range that is too long to list, within which a loop must stop
 
 
 class Unrolled(NamedTuple):
@@ -50,6 +59,10 @@ class _Lambda(Compound):
         self.calls: dict[Any, Unrolled] = {}  # by their arguments, where those are simple
 
 
+class _RecursiveLambda(_Lambda):
+    """A recursive function that reads variables."""
+
+
 class Unroller:
     def __init__(self, instance: Instance, graph: Graph) -> None:
         self.instance, self.graph = instance, graph
@@ -57,6 +70,9 @@ class Unroller:
         self._path: list[Condition] = []  # what must hold for evaluation to have come this way
         self._failures: list[Condition] = []
         self._walked = 0
+        self._descent = Descent()
+        self._cuts = 0  # calls that were taken to fail because of those around them
+        self._recursive_calls: dict[Any, Unrolled] = {}
 
     def unroll(self, node: Node, scope: Scope) -> Unrolled:
         self._walked = 0
@@ -69,8 +85,8 @@ class Unroller:
 
     def attempt(self, work: Callable[[], Symbolic]) -> Unrolled:
         """Run some work on `algebra`, gathering the ways in which it fails."""
-        outer = self._path, self._failures
-        self._path, self._failures = [], []
+        outer = self._path, self._failures, self._descent
+        self._path, self._failures, self._descent = [], [], Descent()
         try:
             return Unrolled(work(), self.graph.any(self._failures))
         except Undefined:
@@ -78,7 +94,7 @@ class Unroller:
         except (Failure, RecursionError) as problem:
             raise Unsupported(f"an expression cannot be unrolled: {problem}") from None
         finally:
-            self._path, self._failures = outer
+            self._path, self._failures, self._descent = outer
 
     def _fail(self, condition: Condition) -> None:
         if not never(condition):
@@ -156,9 +172,12 @@ class Unroller:
         return algebra.apply("[i]", dense_list(row[1] for row in rows), place)
 
     def _operate(self, name: str, arguments: list[Symbolic], named: Scope) -> Symbolic:
+        if name in FOLDS:
+            return FOLDS[name](self.algebra, self._invoke_if, *arguments, **named)
         if "key" not in named or all(map(is_plain, [*arguments, *named.values()])):
             return self.algebra.apply(name, *arguments, **named)
         collection = arguments[0] if len(arguments) == 1 else dense_list(arguments)
+        collection = self.algebra.listed(collection) if is_walked(collection) else collection
         function = named.pop("key")
         if kind_of(collection) not in ("list", "set") or kind_of(function) != "function":
             raise Unsupported(f"`{name}` with this `key` cannot be unrolled")
@@ -212,7 +231,7 @@ class Unroller:
         if node.op == "when":
             entries: Any = [(self._truth(node.parts[0], scope), None)]
         else:
-            entries, scope = self._source(node.parts[0], scope), scope.copy()
+            entries, scope = self._source(node.parts[0], scope, in_turn=True), scope.copy()
         for present, item in entries:
             if never(present):
                 continue
@@ -224,15 +243,20 @@ class Unroller:
                     return True
         return False
 
-    def _source(self, node: Node, scope: Scope) -> Any:
+    def _source(self, node: Node, scope: Scope, in_turn: bool = False) -> Any:
         source = self._value(node, scope)
+        if in_turn and isinstance(source, Range) and source.size > limits.ITEMS:
+            return _head(source)
         if kind_of(source) in ("number", "move", "function"):
             raise self.algebra.undefined()
         entries = self.algebra.entries(source)
-        self._walked += len(entries)
+        self._walk(len(entries))
+        return entries
+
+    def _walk(self, steps: int) -> None:
+        self._walked += steps
         if self._walked > UNROLL_LIMIT:
             raise Unsupported(f"an expression unrolls to more than {UNROLL_LIMIT:,} steps")
-        return entries
 
     def _bind(self, pattern: Any, value: Symbolic, scope: Scope) -> None:
         if isinstance(pattern, str):
@@ -307,6 +331,37 @@ class Unroller:
 
     _all = _any
 
+    def _first(self, node: Node, scope: Scope) -> Symbolic:
+        graph, options = self.graph, list[Entry]()
+        none_yet: Condition = True
+        settled = len(self._failures)
+
+        def excuse_later_failures() -> None:
+            nonlocal settled
+            self._failures[settled:] = [graph.all([f, none_yet]) for f in self._failures[settled:]]
+            settled = len(self._failures)
+
+        def visit(guard: Condition, item: Node, scope: Scope) -> bool:
+            nonlocal none_yet
+            options.append((guard, self._value(item, scope)))
+            excuse_later_failures()
+            none_yet = graph.all([none_yet, graph.negate(guard)])
+            return never(none_yet)
+
+        try:
+            self._loop(node.parts[0], scope, True, visit)
+        except Undefined:
+            if not options:
+                raise
+        excuse_later_failures()
+        return make_list(
+            [(graph.negate(none_yet), self.algebra.select(options))] if options else []
+        )
+
+    def _recursive(self, node: Node, scope: Scope) -> Symbolic:
+        written = self.instance.puzzle.definitions[node.data]
+        return scope[MEMO].setdefault(node.data, _RecursiveLambda(written, scope.copy()))
+
     def _lambda(self, node: Node, scope: Scope) -> Symbolic:
         return _Lambda(node, scope.copy())
 
@@ -318,6 +373,15 @@ class Unroller:
                 raise Unsupported("the number of a call's arguments depends on the state")
             entries = [(True, self.algebra.merge(guard, x, 0)) for guard, x in entries]
         return self._invoke(function, [item for _, item in entries], dict(zip(node.data, named)))
+
+    def _invoke_if(
+        self, guard: Condition, function: Symbolic, arguments: list[Symbolic]
+    ) -> Symbolic:
+        with self._assuming(guard):
+            if function is None:
+                return self.algebra.apply("+", *arguments)
+            return self._invoke(function, arguments, {})
+        return None
 
     def _invoke(self, function: Symbolic, arguments: list[Symbolic], named: Scope) -> Symbolic:
         try:
@@ -333,14 +397,47 @@ class Unroller:
         if foreign or not isinstance(function, _Lambda | Closure):
             raise Unsupported("this call cannot be unrolled")
         scope = function.scope | dict(zip(function.node.data, arguments))
+        if isinstance(function, Recursive):
+            cases = cases_to_try(self.graph, self._path, arguments)
+            if cases is not None:
+                self._walk(_CASE_STEPS * len(cases))
+                return tabulated(self.algebra, function, arguments, cases)
+        if isinstance(function, Recursive | _RecursiveLambda):
+            return self._descend(function, arguments, scope)
         if isinstance(function, _Lambda) and {int, str}.issuperset(map(type, arguments)):
             return self._once(function.node.parts[0], scope, tuple(arguments), function.calls)
         return self._value(function.node.parts[0], scope)
 
+    def _descend(
+        self, function: Recursive | _Lambda, arguments: list[Symbolic], scope: Scope
+    ) -> Symbolic:
+        def body(descent: Descent) -> Symbolic:
+            self._descent = descent
+            return self._value(function.node.parts[0], scope)
+
+        call, cuts = tuple(map(likeness, [function, *arguments])), self._cuts
+        if not (result := self._recursive_calls.get(call)):
+            if not (deeper := self._descent.into(self.graph, self._path, function, arguments)):
+                self._cuts += 1
+                raise self.algebra.undefined()
+            if deeper.depth > _DEEPEST:
+                raise Unsupported(f"a recursion is not seen to end within {_DEEPEST} calls")
+            self._walk(_CALL_STEPS)
+            result = self.attempt(lambda: nested(body, deeper))
+            if self._cuts == cuts:
+                self._recursive_calls[call] = result
+        self.algebra.require(self.graph.negate(result.fails))
+        return result.value
+
     def _question(self, node: Node, scope: Scope) -> Symbolic:
         raise Unsupported("a question or `at` depends on the state")
 
-    _at = _first = _recursive = _question
+    _at = _question
+
+
+def _head(numbers: Range) -> Iterator[Entry]:
+    yield from ((True, number) for number in numbers.span[:_HEAD])
+    raise Unsupported(f"a loop over a wide range is not seen to stop within {_HEAD:,} items")
 
 
 def _involves_variables(node: Node, scope: Scope) -> bool:

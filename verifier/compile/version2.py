@@ -11,6 +11,7 @@ NARROW = 1024  # an integer with more values than this is known only by its boun
 SMALL_PRODUCT = 4096  # `*`, `//` and `%` are tables up to this many cases, and circuits beyond
 SET_VALUES = 64  # a set of a few items with more values is measured by comparing the items
 HIGHEST_POWER = 64  # a greater exponent is not multiplied out
+TRIAL_DIVISORS = 2000  # `is_prime` and `divisors` of a wide number divide by no more than this
 
 # Constraints
 REVISIONS = 40  # narrowing looks at each term this many times, on average, before it gives up

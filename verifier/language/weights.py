@@ -44,6 +44,8 @@ class Weighted(Listed):
 
 def unweighted_size(domain: Domain) -> int:
     """How many pairs `weighed` gives."""
+    if isinstance(domain, Tables):
+        return unweighted_size(domain.rows)
     if isinstance(domain, Array) and domain.is_weighted:
         return int(unweighted_size(domain.element) ** domain.length)
     return len(domain.values) if isinstance(domain, Weighted) else domain.size

@@ -7,7 +7,7 @@ from typing import Any
 
 from verifier.compile.terms import BOOLEAN, Bounds, Graph, Scalar, Term, integer_bounds
 from verifier.compile.wide import WideGraph, count_of, result_bounds
-from verifier.language.domains import Array, Permutations, Subsets, span_of
+from verifier.language.domains import Array, Permutations, Subsets, Tables, span_of
 from verifier.language.values import Domain, Value
 
 _LISTED = 40  # values
@@ -71,4 +71,6 @@ def graph_for(domains: Iterable[Domain]) -> ArgumentGraph:
 def _places(domain: Domain) -> int:
     if isinstance(domain, Subsets | Permutations):
         return len(domain.pool)
+    if isinstance(domain, Tables):
+        return _places(domain.rows)
     return domain.length * _places(domain.element) if isinstance(domain, Array) else 1

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.compile.shapes import Shape
-from verifier.language.domains import Array, Listed, Permutations, Subsets
+from verifier.language.domains import Array, Listed, Permutations, Subsets, Tables
 from verifier.language.values import Domain, Value
 
 
@@ -43,7 +43,7 @@ def deals_of(shapes: Sequence[Shape]) -> list[Deal]:
     pending, first = list(reversed(shapes)), 0
     while pending:
         shape = pending.pop()
-        if isinstance(shape.domain, Array):
+        if isinstance(shape.domain, Array | Tables):
             pending += reversed(shape.parts)
         elif shape.slots:
             deal = _deal(shape.domain)
@@ -65,6 +65,8 @@ def _deal(domain: Domain) -> Deal:
 
 def multiplicity(domain: Domain, value: Value) -> int:
     """How often a domain lists one of its members."""
+    if isinstance(domain, Tables):
+        return multiplicity(domain.rows, domain.row(value))
     if isinstance(domain, Array):
         return math.prod(multiplicity(domain.element, item) for item in value)
     if isinstance(domain, Permutations):

@@ -1,7 +1,7 @@
 """The operations of the language, lifted to symbolic values.
 
 Every operation can be lifted by `opaque`, which calls the evaluator's own code and is therefore
-right by construction. The rules in `operators` and `functions` only expose structure that solvers
+right by construction. The rules in the other modules only expose structure that solvers
 can use. Each applies where the kinds of its arguments are known, or else returns NotImplemented.
 """
 
@@ -10,12 +10,29 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Sequence
 
-from verifier.compile.lifted import functions, operators
+from verifier.compile.lifted import digits, functions, operators, roots, strings, tables, walks
 from verifier.compile.lifted.total import FAILED, Fails, Total, Undefined, result_bounds
-from verifier.compile.symbolic import Algebra, Entry, Symbolic, is_plain
+from verifier.compile.symbolic import Algebra, Assembled, Entry, Symbolic, is_plain, is_walked
 from verifier.compile.terms import Condition, Graph, Term
 
-_RULES = operators.RULES | functions.RULES
+_RULES = {
+    name: rule
+    for module in (operators, functions, digits, roots, strings, tables, walks)
+    for name, rule in module.RULES.items()
+}
+# These take a string as the list of its characters, and a table as the list of its keys.
+_WALKING_EACH = ("[*]", "product", "zip")
+_WALKING_ONE = ("max", "min")
+_WALKING_THE_FIRST = (
+    "all", "any", "combinations", "enumerate", "index", "len", "list", "mean", "next", "pairwise",
+    "prod", "reversed", "set", "sorted", "sum", "tally", "tuple",
+)  # fmt: skip
+
+
+def _walks(name: str, place: int, count: int) -> bool:
+    if name in _WALKING_ONE:
+        return count == 1
+    return name in _WALKING_EACH or (place == 0 and name in _WALKING_THE_FIRST)
 
 
 class Lifted(Algebra):
@@ -24,9 +41,18 @@ class Lifted(Algebra):
     def __init__(self, graph: Graph, fail: Callable[[Condition], None]) -> None:
         super().__init__(graph)
         self.fail = fail
+        self.has_tables = False  # whether some variable ranges over `tables`
         self.distinct: dict[Term, Sequence[Entry]] = {}  # the xs of each term `len(set(xs))`
 
     def apply(self, name: str, *arguments: Symbolic, **named: Symbolic) -> Symbolic:
+        for place, x in enumerate(arguments):
+            if is_walked(x) and _walks(name, place, len(arguments)):
+                listed = (*arguments[:place], self.listed(x), *arguments[place + 1 :])
+                return self.apply(name, *listed, **named)
+            if isinstance(x, Assembled) and name in x.rules:
+                result = x.rules[name](self, *arguments, **named)
+                if result is not NotImplemented:
+                    return result
         every = [*arguments, *named.values()]
         rule = _RULES.get(name)
         if rule and not all(map(is_plain, every)):

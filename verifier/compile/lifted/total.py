@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from verifier.compile.symbolic import Symbolic
 from verifier.compile.terms import Bounds, Term, bounds_of
 from verifier.compile.version1 import INTEGER_BITS
-from verifier.language.errors import Failure
+from verifier.language.errors import Failure, PuzzleError
 from verifier.language.operations import OPERATIONS
 from verifier.language.values import Value
 
@@ -34,7 +34,7 @@ class Total:
             return OPERATIONS[self.name](
                 *values[:split], **dict(zip(self.keywords, values[split:]))
             )
-        except Failure:
+        except (Failure, PuzzleError):  # the second comes from a `key`
             return self.fallback
 
 

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Sequence
 from random import Random
 
-from verifier.language.domains import Array, Listed, Permutations, Range, Subsets
+from verifier.language.domains import Array, Listed, Permutations, Range, Subsets, Tables
 from verifier.language.instance import State
 from verifier.language.values import Domain, Value, items
 
@@ -36,6 +36,8 @@ def _member(domain: Domain, rng: Random) -> Value:
             ]
         case Array():
             return any_state([domain.element] * domain.length, rng)
+        case Tables():
+            return domain.table(_member(domain.rows, rng))
         case Permutations():
             return tuple(rng.sample(domain.pool, domain.length))
         case Subsets():
@@ -48,6 +50,8 @@ def _near(value: Value, domain: Domain, rng: Random) -> Value:
     match domain:
         case Array():
             return state_near(items(value), [domain.element] * domain.length, rng)
+        case Tables():
+            return domain.table(_near(domain.row(value), domain.rows, rng))
         case Permutations() if domain.length > 1:
             order, (i, j) = list(value), rng.sample(range(domain.length), 2)
             order[i], order[j] = order[j], order[i]

@@ -8,7 +8,7 @@ from random import Random
 from typing import TypeVar
 
 from verifier.kernel.evidence import Rejected
-from verifier.language.domains import Array, Permutations, Subsets
+from verifier.language.domains import Array, Permutations, Subsets, Tables
 from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance, State
 from verifier.language.tree import Node
@@ -35,6 +35,8 @@ class Sampler:
         random = self._random
         if isinstance(domain, Array):
             return tuple(self.member(domain.element) for _ in range(domain.length))
+        if isinstance(domain, Tables):
+            return domain.table(self.member(domain.rows))
         if isinstance(domain, Permutations):
             return tuple(random.sample(domain.pool, domain.length))
         if isinstance(domain, Subsets):

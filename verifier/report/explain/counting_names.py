@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from verifier.compile.counting.deals import Deal
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.shapes import Shape
-from verifier.language.domains import Array, Permutations, Subsets
+from verifier.language.domains import Array, Permutations, Subsets, Tables
 from verifier.language.values import Value, brief
 
 
@@ -48,6 +48,8 @@ def _slots(shape: Shape) -> list[tuple[Shape, bool, Value]]:
     """For each slot: what holds it, whether that is a collection, and its position or member."""
     if isinstance(shape.domain, Subsets):
         return [(shape, True, member) for member in shape.domain.pool]
+    if isinstance(shape.domain, Tables):
+        return [slot for part in shape.parts for slot in _slots(part)]
     if not isinstance(shape.domain, Array | Permutations):
         return [(shape, False, None)]
     inner = ((i, slot) for i, part in enumerate(shape.parts) for slot in _slots(part))

@@ -1,0 +1,91 @@
+"""Rules for digits, primes, divisors and rounding."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from verifier.compile.lifted.total import Total, are_integers, operation_of
+from verifier.compile.symbolic import Symbolic, dense_list, make_list
+from verifier.compile.terms import Condition, Scalar, Term, integer_bounds
+from verifier.compile.version2 import TRIAL_DIVISORS
+from verifier.language.integers import is_prime
+from verifier.language.values import INF
+
+if TYPE_CHECKING:
+    from verifier.compile.lifted import Lifted
+
+
+def digits(on: Lifted, n: Symbolic, base: Symbolic = 10) -> Symbolic:
+    if not (are_integers(n, base) and isinstance(base, int) and base >= 2):
+        return NotImplemented
+    graph, rest, entries, least = on.graph, n, [], 0
+    on.require(graph.between(n, 0, INF))
+    while least <= integer_bounds(n)[1]:
+        present = not least or graph.between(n, least, INF)
+        entries.append((present, _listed(on, on.apply("%", rest, base))))
+        rest, least = on.apply("//", rest, base), base * max(least, 1)
+    return make_list(reversed(entries))
+
+
+def _listed(on: Lifted, digit: Scalar) -> Scalar:
+    """Version 1 knows the remainder of a wide number only by its bounds, but lists a short sum."""
+    if not isinstance(digit, Term) or digit.values:
+        return digit
+    above = on.graph.sum([(1, digit), (1, 1)])
+    return on.graph.lookup(above, (v - 1 for v in above.values)) if above.values else digit
+
+
+def _trial_divisors(on: Lifted, n: Symbolic) -> range:
+    """Empty if a table of n's values serves better, or trial division would be too long."""
+    if not are_integers(n) or on.graph.cases([n]) is not None:
+        return range(0)
+    root = math.isqrt(max(integer_bounds(n)[1], 1))
+    return range(1, root + 1) if root <= TRIAL_DIVISORS else range(0)
+
+
+def _divides(on: Lifted, divisor: int, n: Scalar, least: int) -> Condition:
+    graph = on.graph
+    return graph.all([graph.between(n, least, INF), graph.negate(on.apply("%", n, divisor))])
+
+
+def _is_prime(on: Lifted, n: Symbolic) -> Condition:
+    graph = on.graph
+    if trials := _trial_divisors(on, n):
+        composite = graph.any(_divides(on, p, n, p * p) for p in trials if is_prime(p))
+        return graph.all([graph.between(n, 2, INF), graph.negate(composite)])
+    if are_integers(n):
+        return graph.apply(Total("is_prime", (), False), [n], (0, 1))
+    return NotImplemented
+
+
+def _divisors(on: Lifted, n: Symbolic) -> Symbolic:
+    if not (trials := _trial_divisors(on, n)):
+        return NotImplemented
+    on.require(on.graph.between(n, 1, INF))
+    small = [(_divides(on, d, n, d * d), d) for d in trials]
+    large = [(_divides(on, d, n, d * d + 1), on.apply("//", n, d)) for d in reversed(trials)]
+    return make_list(small + large)
+
+
+def _floor(on: Lifted, x: Symbolic, sign: int = 1) -> Symbolic:
+    """With a sign of -1 it is the ceiling. A quotient of integers need not be made a fraction."""
+    if are_integers(x):
+        return x
+    if not (isinstance(x, Term) and operation_of(x) == "/" and are_integers(*x.args)):
+        return NotImplemented
+    a, b = (part.data if part.op == "const" else part for part in x.args)
+    if integer_bounds(b)[0] <= 0:
+        return NotImplemented
+    return on.graph.sum([(sign, on.apply("//", on.graph.sum([(sign, a)]), b))])
+
+
+RULES: dict[str, Callable[..., Symbolic]] = {
+    "ceil": lambda on, x: _floor(on, x, -1),
+    "digits": digits,
+    "divisors": _divisors,
+    "divmod": lambda on, a, b: dense_list([on.apply("//", a, b), on.apply("%", a, b)]),
+    "floor": _floor,
+    "is_prime": _is_prime,
+}

@@ -1,0 +1,136 @@
+"""Tables that are kept as their parts: the members of `tables`, and what `tally` makes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from verifier.compile.lifted.total import Total
+from verifier.compile.symbolic import (
+    COLLECTIONS,
+    Algebra,
+    Assembled,
+    Entry,
+    Symbolic,
+    SymbolicList,
+    is_dense,
+    is_plain,
+    kind_of,
+    make_list,
+    make_set,
+    never,
+)
+from verifier.compile.terms import Condition, Scalar
+from verifier.language.values import Table, Value, items
+
+if TYPE_CHECKING:
+    from verifier.compile.lifted import Lifted
+
+
+class SymbolicTable(Assembled):
+    """Its keys are plain."""
+
+    kind = "table"
+
+    def __init__(self, parts: dict[Value, Symbolic]) -> None:
+        self.parts = parts
+
+    def packed(self, on: Algebra) -> Scalar:
+        return on.graph.apply(_TableOf(tuple(self.parts)), list(map(on.pack, self.parts.values())))
+
+    def entries(self, on: Algebra) -> Sequence[Entry]:
+        return [(True, key) for key in items(frozenset(self.parts))]
+
+    def equals(self, on: Algebra, other: Symbolic) -> Condition:
+        if (parts := parts_of(other)) is None:
+            return NotImplemented
+        return parts.keys() == self.parts.keys() and on.graph.all(
+            on.equal(part, parts[key]) for key, part in self.parts.items()
+        )
+
+    def merged(self, on: Algebra, condition: Condition, other: Symbolic) -> Symbolic:
+        if (parts := parts_of(other)) is None or parts.keys() != self.parts.keys():
+            return NotImplemented
+        return make_table({k: on.merge(condition, x, parts[k]) for k, x in self.parts.items()})
+
+
+@dataclass(frozen=True)
+class _TableOf:
+    keys: tuple[Value, ...]
+
+    def __call__(self, *parts: Value) -> Table:
+        return Table(zip(self.keys, parts))
+
+
+def make_table(parts: dict[Value, Symbolic]) -> Symbolic:
+    return Table(parts) if all(map(is_plain, parts.values())) else SymbolicTable(parts)
+
+
+def parts_of(x: Symbolic) -> dict[Value, Symbolic] | None:
+    """If it is a table with known keys, which has nothing for any other."""
+    return x.parts if isinstance(x, SymbolicTable) else x if type(x) is Table else None
+
+
+class SymbolicTally(Assembled):
+    kind = "table"
+
+    def __init__(self, counted: Sequence[Entry]) -> None:
+        self.counted = counted
+
+    def packed(self, on: Algebra) -> Scalar:
+        return on.graph.apply(Total("tally", (), Table()), [on.pack(make_list(self.counted))])
+
+    def entries(self, on: Algebra) -> Sequence[Entry]:
+        return on.entries(make_set(on.members(SymbolicList(self.counted)).items()))
+
+    def equals(self, on: Algebra, other: Symbolic) -> Condition:
+        graph = on.graph
+        if isinstance(other, SymbolicTally):
+            keys = [key for side in (self, other) for _, key in side.entries(on)]
+            return graph.all(graph.equal(self.times(on, k), other.times(on, k)) for k in keys)
+        if (parts := parts_of(other)) is None:
+            return NotImplemented
+        counts = [self.times(on, key) for key in parts]
+        no_other = graph.equal(graph.sum((1, n) for n in counts), on.count(self.counted))
+        return graph.all([no_other, *counts, *map(on.equal, counts, parts.values())])
+
+    def times(self, on: Algebra, key: Symbolic) -> Scalar:
+        return on.count((on.graph.all([guard, on.equal(x, key)]), x) for guard, x in self.counted)
+
+
+def _item(on: Lifted, table: Symbolic, key: Symbolic) -> Symbolic:
+    if isinstance(table, SymbolicTally):
+        return table.times(on, key)
+    if (parts := parts_of(table)) is None:
+        return NotImplemented
+    if is_plain(key):
+        on.require(key in parts)
+        return parts[key]
+    options = [(on.equal(key, known), part) for known, part in parts.items()]
+    on.require(on.graph.any(guard for guard, _ in options))
+    return on.select([option for option in options if not never(option[0])])
+
+
+def _has_key(on: Lifted, key: Symbolic, table: Symbolic) -> Condition:
+    if isinstance(table, SymbolicTally):
+        return on.apply("in", key, make_list(table.counted))
+    return on.apply("in", key, on.listed(table)) if kind_of(table) == "table" else NotImplemented
+
+
+def _table(on: Lifted, pairs: Symbolic) -> Symbolic:
+    """Only beside a `tables` domain: in any other puzzle, stored proofs rest on one whole term."""
+    if not (on.has_tables and isinstance(pairs, SymbolicList) and is_dense(pairs.entries)):
+        return NotImplemented
+    rows = [[part for _, part in on.entries(pair)] for _, pair in pairs.entries]
+    if not all(is_plain(key) and kind_of(key) != "function" for key, _ in rows):
+        return NotImplemented
+    return make_table(dict(map(tuple, rows)))
+
+
+def _tally(on: Lifted, items: Symbolic) -> Symbolic:
+    return SymbolicTally(on.bag(items)) if kind_of(items) in COLLECTIONS else NotImplemented
+
+
+RULES: dict[str, Callable[..., Symbolic]] = {"{:}": _table, "tally": _tally}
+SymbolicTable.rules = SymbolicTally.rules = {"[i]": _item, "[-i]": _item, "in": _has_key}
