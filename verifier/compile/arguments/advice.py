@@ -25,8 +25,9 @@ from verifier.compile.symbolic import (
 )
 from verifier.compile.terms import Condition, Term, Unsupported
 from verifier.compile.unroll import Unroller
+from verifier.language.closures import MoveMaker, in_order
 from verifier.language.errors import Failure
-from verifier.language.evaluator import MoveMaker, Scope, in_order
+from verifier.language.evaluator import Scope
 from verifier.language.instance import State
 from verifier.language.tree import Node
 from verifier.language.values import Move, Value, require_data

@@ -13,8 +13,10 @@ from verifier.compile.symbolic import Symbolic
 from verifier.compile.terms import Unsupported
 from verifier.compile.unroll import Unroller
 from verifier.compile.vectors import Array, coded
-from verifier.language.evaluator import MEMO, MoveMaker, Scope
+from verifier.language.closures import MoveMaker
+from verifier.language.evaluator import Scope
 from verifier.language.solutions import Rule
+from verifier.language.tree import MEMO
 from verifier.language.values import Move, Value
 from verifier.model.following import RuleFollower
 
