@@ -69,6 +69,11 @@ class Result:
     def __bool__(self) -> NoReturn:
         raise TypeError("a result may be unknown, so is neither true nor false; read its fields")
 
+    def _repr_html_(self) -> str:
+        from verifier.report.notebook import shown
+
+        return shown(self)
+
     @property
     def engines(self) -> list[str]:
         return list(dict.fromkeys(name for fact in self.facts for name in fact.engines))

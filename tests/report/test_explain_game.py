@@ -22,7 +22,8 @@ def blocks(puzzle, expression, full=False, **params):
 
 
 def told(puzzle, expression, **params):
-    return [" ".join(block.text.split()) for block in blocks(puzzle, expression, **params)]
+    texts = (block for block in blocks(puzzle, expression, **params) if isinstance(block, Text))
+    return [" ".join(block.text.split()) for block in texts]
 
 
 def only(kind, found):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import NamedTuple
-from unicodedata import combining, east_asian_width
+from unicodedata import category, east_asian_width
 
 
 class Place(NamedTuple):
@@ -44,7 +44,8 @@ class Place(NamedTuple):
 
 def columns_taken(text: str) -> int:
     """Its width on a terminal."""
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+    spacing = (c for c in text if category(c) not in ("Mn", "Me", "Cf"))
+    return sum(2 if east_asian_width(c) in "WF" else 1 for c in spacing)
 
 
 class PuzzleError(Exception):

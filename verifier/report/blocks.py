@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -53,7 +54,25 @@ class Chart(NamedTuple):
     bars: list[tuple[str, int | Fraction]]
 
 
-Figure: TypeAlias = Steps | Rows | Tree | Grid | Chart
+Cells: TypeAlias = tuple[tuple[str, ...], ...]  # rows of one length
+START = "start"  # the label of the first board of a play
+
+
+class Board(NamedTuple):
+    label: str
+    cells: Cells
+    is_gap: bool = False  # it stands for boards that are left out
+
+
+class Boards(NamedTuple):
+    """States, drawn by the puzzle's `picture`. An explainer gives them as a lazy iterator, which
+    `run.drawing` turns into a tuple."""
+
+    caption: str
+    boards: Iterable[Board]
+
+
+Figure: TypeAlias = Steps | Rows | Tree | Grid | Chart | Boards
 Block: TypeAlias = Text | Figure
 
 

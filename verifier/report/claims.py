@@ -68,13 +68,17 @@ def _findings(puzzle: Puzzle, verdict: Verdict) -> Iterator[tuple[Line, Line]]:
     for name, values in puzzle.claims[verdict.number - 1].sweep.items():
         claim += [", for each ", Code(name), " in ", written(values)]
     yield "Claim", claim
+    yield from outcome(verdict)
+
+
+def outcome(verdict: Verdict) -> Iterator[tuple[Line, Line]]:
     yield "Verdict", badge(verdict)
     if verdict.verdict == UNKNOWN:
         yield "Why", wording.why_unknown(verdict)
         yield from (("Note", note) for note in verdict.notes)
         return
     for fact in _stated(verdict):
-        yield "True value", [*_asked(fact), f" is {readable(fact.value)}"]
+        yield "True value", [*asked(fact), f" is {readable(fact.value)}"]
     if findings := wording.findings(verdict):
         yield "Finding", " ".join(findings)
     trust = str(verdict.trust)
@@ -160,10 +164,10 @@ def _explanations(verdict: Verdict, given: dict[str, int]) -> Iterator[Part]:
     for fact in (fact for fact in verdict.facts if fact.explanation):
         first = given.setdefault(repr(fact.explanation), verdict.number)
         if first != verdict.number:
-            yield Paragraph(["The evidence for ", *_asked(fact), " is shown", *_under(first)])
+            yield Paragraph(["The evidence for ", *asked(fact), " is shown", *_under(first)])
             continue
         if len(verdict.facts) > 1:
-            yield Heading(4, _asked(fact))
+            yield Heading(4, asked(fact))
         for block in fact.explanation:
             first = given.setdefault(repr(block), verdict.number)
             if first == verdict.number or isinstance(block, Text):
@@ -176,7 +180,7 @@ def _under(number: int) -> list[Span]:
     return [" under ", Link(f"claim {number}", anchor=anchor(number)), "."]
 
 
-def _asked(fact: Fact) -> list[Span]:
+def asked(fact: Fact) -> list[Span]:
     return [Code(fact.question), wording.where(fact)]
 
 

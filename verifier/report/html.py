@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -10,7 +11,21 @@ from typing import assert_never
 from urllib.parse import quote
 
 from verifier.report import charts
-from verifier.report.blocks import Branch, Chart, Figure, Grid, Rows, Steps, Text, Tree, caption
+from verifier.report.blocks import (
+    START,
+    Board,
+    Boards,
+    Branch,
+    Cells,
+    Chart,
+    Figure,
+    Grid,
+    Rows,
+    Steps,
+    Text,
+    Tree,
+    caption,
+)
 from verifier.report.markup import Markup, joined, tag
 from verifier.report.numbers import readable
 from verifier.report.page import (
@@ -47,6 +62,12 @@ def render(page: Page) -> str:
     title, main = tag("title", one_line(page.title)), tag("main", _parts(page.parts))
     head = f"<!doctype html>\n{signature(page)}\n{_HEAD}"
     return f"{head}{title}\n<style>\n{_style()}</style>\n{main}\n</html>\n"
+
+
+def fragment(parts: Iterable[Part]) -> str:
+    """For another's page. The style sheet is nested in one class, so it touches nothing else."""
+    style = re.sub(r"(?m)^ *(?::root|body)(?= \{)", "&", _style())
+    return f"<style>.verifier {{\n{style}}}</style>\n{tag('div', _parts(parts), class_='verifier')}"
 
 
 @cache
@@ -104,6 +125,8 @@ def _part(part: Part) -> Markup:
             return _figure(part, _grid(part), len(part.rows))
         case Chart():
             return _figure(part, _chart(part))
+        case Boards():
+            return _figure(part, _strip(list(part.boards)))
         case _:
             assert_never(part)
 
@@ -168,6 +191,28 @@ def _grid(grid: Grid) -> Markup:
     table = tag("table", joined([head, *rows]), class_="grid" + " upright" * upright)
     key = joined([tag("span", "yes", class_="on"), tag("span", "no")], " ")
     return joined([_scrolling(table), tag("p", key, class_="key")])
+
+
+def _strip(boards: Sequence[Board]) -> Markup:
+    """In a play, the cells that each move has changed are marked."""
+    in_play = boards[0].label == START
+    earlier = [(), *(board.cells if in_play else () for board in boards)]
+    return tag("div", joined(map(_board, boards, earlier)), class_="strip")
+
+
+def _board(board: Board, before: Cells) -> Markup:
+    label = tag("p", board.label, dir="auto")
+    if board.is_gap:
+        return tag("div", label, class_="gap")
+    old = {(r, c): text for r, row in enumerate(before) for c, text in enumerate(row)}
+    rows = (
+        _row(
+            tag("td", text, class_="new" * (old.get((r, c), text) != text))
+            for c, text in enumerate(row)
+        )
+        for r, row in enumerate(board.cells)
+    )
+    return tag("div", joined([label, _scrolling(tag("table", joined(rows), class_="board"))]))
 
 
 def _chart(chart: Chart) -> Markup:

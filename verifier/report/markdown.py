@@ -11,7 +11,19 @@ from urllib.parse import quote
 
 from tabulate import tabulate
 
-from verifier.report.blocks import Branch, Chart, Figure, Grid, Rows, Steps, Text, Tree, caption
+from verifier.report import grids
+from verifier.report.blocks import (
+    Boards,
+    Branch,
+    Chart,
+    Figure,
+    Grid,
+    Rows,
+    Steps,
+    Text,
+    Tree,
+    caption,
+)
 from verifier.report.numbers import readable
 from verifier.report.page import (
     Badge,
@@ -90,8 +102,7 @@ def _part(part: Part) -> Iterator[str]:
         case Text():
             yield _line(part.text)
         case Listing():
-            text = printable_lines(part.shown)
-            yield f"{_fence(text, 3)}{part.language}\n{text}\n{_fence(text, 3)}"
+            yield _listing(printable_lines(part.shown), part.language)
         case Tabular():
             yield _table(part.headers, part.rows)
         case Fields():
@@ -115,8 +126,14 @@ def _part(part: Part) -> Iterator[str]:
             yield from _figure(part, _table(["", *part.columns], rows))
         case Chart():
             yield from _figure(part, _table([part.x_label, part.y_label, ""], _bars(part)))
+        case Boards():
+            yield from _figure(part, _listing("\n".join(grids.side_by_side(part.boards)), "text"))
         case _:
             assert_never(part)
+
+
+def _listing(text: str, language: str) -> str:
+    return f"{_fence(text, 3)}{language}\n{text}\n{_fence(text, 3)}"
 
 
 def _figure(figure: Figure, body: str) -> Sequence[str]:

@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import zip_longest
 
 from verifier.language.errors import columns_taken
-from verifier.report import recital, wording
-from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree, caption
+from verifier.report import grids, recital, wording
+from verifier.report.blocks import Block, Boards, Branch, Rows, Steps, Text, Tree, caption
 from verifier.report.numbers import counted, in_decimals
 from verifier.results import UNKNOWN, Answer, Fact, Result, Verdict
 
@@ -73,7 +73,7 @@ class Terminal:
                 yield f"{caption(block)}: a wide table, which `ask` and `report` show."
             elif first != claim and isinstance(block, Steps | Rows | Tree):
                 yield f'{caption(block)}: as under "{first}".'
-            else:
+            elif first == claim or not isinstance(block, Boards):
                 yield from lines
 
     def summary(self, verdicts: Sequence[Verdict], errors: int) -> str:
@@ -121,6 +121,8 @@ def _block_lines(block: Block) -> list[str]:
             body = table(block.headers, block.rows)
         case Tree():
             body = list(_branches(block.branches, ""))
+        case Boards():
+            body = grids.side_by_side(block.boards)
         case _:
             return []
     return [f"{caption(block)}:", *("  " + line for line in body)]

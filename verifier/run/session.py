@@ -24,6 +24,7 @@ from verifier.report.wording import bindings
 from verifier.results import PROVED, REFUTED, Fact, listed
 from verifier.run import advice
 from verifier.run.diagnosis import Comparison, diagnose, quoted_number
+from verifier.run.drawing import drawn
 from verifier.run.hollow import hollow
 from verifier.run.tasks import Done, Progress, Task
 from verifier.run.tracebacks import log_traceback
@@ -275,7 +276,8 @@ class _Attempt:
             explain = import_module(f"verifier.report.explain.{family}").explain
             value, full = settled.finding.value, self.task.options.full
             blocks = explain(question, settled.evidence, value, full)
-            return (*blocks, *self._counterexample(question, settled))
+            blocks += self._counterexample(question, settled)
+            return tuple(drawn(blocks, self.warnings.append))
         except Exception as error:
             log_traceback(error)
             self.warnings.append(f"{question} is settled, but could not be explained: {error!r}")

@@ -41,7 +41,7 @@ def explain(question: Question, evidence: Valuations, value: Value, full: bool) 
     played = dict(_played(world, table, hopeless=0 if question.name == "P" else None))
     if isinstance(world, Beliefs):
         return _unseen(question, world, played, limit)
-    blocks = _seen(question, world, played, limit)
+    blocks = _seen(question, world, played, full)
     if full and played and question.kind == "process":
         sign = -1 if question.name == "expected_cost" else 1
         rows = [[*map(brief, s[0]), short(sign * table[s].bound)] for s in islice(played, limit)]
@@ -74,7 +74,8 @@ def _played(world: World, table: plays.Promises, hopeless: Value) -> Iterator[tu
 # Where the players see the state
 
 
-def _seen(question: Question, world: World, played: Played, limit: int) -> list[Block]:
+def _seen(question: Question, world: World, played: Played, full: bool) -> list[Block]:
+    limit = FULL_ROWS if full else BRIEF_ROWS
     choices = {stage: o.label for stage, o in played.items() if len(world.options(stage)) > 1}
     if not choices:
         return []
@@ -82,7 +83,9 @@ def _seen(question: Question, world: World, played: Played, limit: int) -> list[
     if all(len(set(chance.children)) == 1 for chance in draws):
         line = [f"player {s[1]}: " * bool(s[1]) + str(option.label) for s, option in played.items()]
         caption = "A best line of play" + " against the rule" * bool(question.rules)
-        return [plays.numbered(caption, line, full=True)]
+        steps = [(o.label, o.chance.children[0]) for o in played.values()]
+        boards = plays.boards_along(question.instance, [(None, next(iter(played))), *steps], full)
+        return [plays.numbered(caption, line, full=True), *boards]
     blocks: list[Block] = []
     for player in sorted({stage[1] for stage in choices}):
         own: dict[State, Value] = {s[0]: move for s, move in choices.items() if s[1] == player}
@@ -231,9 +234,11 @@ def _told(question: Question, path: plays.Path | None, verb: str) -> list[Block]
     ]
     start = f", from {plays.state_in_words(question.instance, first[0])}" if first[0] else ""
     ending = "Play ends there." if path.end else "From there, play can go on for ever."
+    boards = plays.boards_along(question.instance, path.steps, full=False)
     if not lines:
-        return [Text(f"It {verb}{start}. {ending}")]
-    return [plays.numbered(f"A play in which it {verb}{start}", lines, full=False), Text(ending)]
+        return [Text(f"It {verb}{start}. {ending}"), *boards]
+    told = plays.numbered(f"A play in which it {verb}{start}", lines, full=False)
+    return [told, *boards, Text(ending)]
 
 
 def _leaving(question: Question, stage: Stage) -> str:

@@ -40,6 +40,7 @@ from verifier.report.blocks import Block, Chart, Rows, Steps, Text
 from verifier.report.explain.counting_names import Names
 from verifier.report.explain.counting_patterns import Factors, kinds_of, patterns
 from verifier.report.numbers import counted, decimal, readable
+from verifier.report.pictures import Frame, strip
 
 _FEW, _MANY = 6, 60  # rows in a terminal, and in a report
 _RECOUNT = 10_000  # states that it is cheap to list again
@@ -65,11 +66,11 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         case ScannedTally():
             blocks = [Text("Went through every state that the conditions leave possible.")]
             if question.name in ("minimum", "maximum") or (question.name == "count" and value):
-                blocks.append(_example(question, evidence.example, value))
+                blocks += _example(question, evidence.example, value)
         case Linearity():
             blocks = _linearity(question, evidence, value, room)
     if isinstance(evidence, Enumeration | SweptTally) and evidence.example is not None:
-        blocks.append(_example(question, evidence.example, value))
+        blocks += _example(question, evidence.example, value)
     if question.name == "distribution":
         blocks.append(_likeliest(value, room))
     if full and question.name == "distribution" and len(value) <= _BARS:
@@ -88,7 +89,7 @@ def _enumeration(question: Question, value: Value) -> list[Block]:
     if question.name == "count" and value:
         states = combined(question.instance.start_domains)
         found = next(state for state in states if tallies.value_at(question, state) is True)
-        blocks.append(_example(question, found, value))
+        blocks += _example(question, found, value)
     return blocks
 
 
@@ -112,11 +113,17 @@ def _aggregation(question: Question, value: Value) -> list[Block]:
     return [Text(text)]
 
 
-def _example(question: Question, state: State, value: Value) -> Text:
+def _example(question: Question, state: State, value: Value) -> list[Block]:
     opening = "It is reached at"
     if question.name == "count":
         opening = "The only solution is" if value == 1 else "For example,"
-    return Text(f"{opening} {_state(question, state)}.")
+    return [Text(f"{opening} {_state(question, state)}."), *_drawn(question, [state])]
+
+
+def _drawn(question: Question, states: Sequence[State]) -> list[Block]:
+    several = len(states) > 1
+    frames = [Frame(str(number) * several, state) for number, state in enumerate(states, 1)]
+    return strip(question.instance, "As pictures" if several else "As a picture", frames, full=True)
 
 
 def _likeliest(distribution: Value, room: int) -> Rows:
@@ -172,10 +179,11 @@ def _conclusion(question: Question, tally: Tally, value: Value, unit: str = "sta
 def _witness(question: Question, witness: State, value: Value) -> list[Block]:
     state = _state(question, witness)
     if question.name == "possible":
-        return [Text(f"For example, {state}.")]
+        return [Text(f"For example, {state}."), *_drawn(question, [witness])]
     better = "less" if question.name == "minimum" else "more"
     return [
         Text(f"{show(value)} is reached at {state}."),
+        *_drawn(question, [witness]),
         Text(f"A refutation shows that no state gives {better}."),
     ]
 
@@ -187,10 +195,12 @@ def _list(question: Question, states: Sequence[State], room: int) -> list[Block]
         return [Text("A refutation shows that the event holds in no state.")]
     if len(states) == 1:
         only = _state(question, states[0])
-        return [Text(f"The only solution is {only}; a refutation shows that there is no other.")]
+        text = f"The only solution is {only}; a refutation shows that there is no other."
+        return [Text(text), *_drawn(question, states)]
     caption = f"{counted(len(states), 'solution')}; a refutation shows that there is no other"
     rows = [[brief(value, 120) for value in state] for state in states[:room]]
-    return [_cut(caption, list(question.instance.variables), rows, len(states))]
+    table = _cut(caption, list(question.instance.variables), rows, len(states))
+    return [table, *_drawn(question, states[:room])]
 
 
 def _cut(caption: str, headers: list[str], rows: list[list[str]], total: int) -> Rows:

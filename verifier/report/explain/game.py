@@ -15,6 +15,7 @@ from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Number, Value, show
 from verifier.model.arena import OUTCOME, Option, Position
 from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree
+from verifier.report.explain import scenes
 from verifier.report.numbers import counted
 
 _BRIEF_LINE, _FULL_LINE = 12, 60  # moves
@@ -147,6 +148,7 @@ class _Story:
         moves, end = self._line(_BRIEF_LINE)
         if moves:
             yield _wrapped(f"{self._caption()}:", [str(move) for move in moves], f"; {end}.")
+            yield from self._boards(moves, full=False)
         replies = [f"{m} → {r}" for m in self.answered[:_BRIEF_REPLIES] if (r := self._reply(m))]
         if replies and "within" not in self.game.question.arguments:
             left_out = len(self.answered) - _BRIEF_REPLIES
@@ -161,6 +163,7 @@ class _Story:
             players = (self.game.mover, 3 - self.game.mover)
             steps = [f"player {players[i % 2]}: {move}" for i, move in enumerate(moves)]
             yield Steps(self._caption(), steps)
+            yield from self._boards(moves, full=True)
             yield Text(f"{end[0].upper()}{end[1:]}.")
         rows = [self._row(move) for move in islice(self.openings, _FULL_ROWS)]
         if rows := [row for row in rows if row[1]]:
@@ -168,6 +171,10 @@ class _Story:
             yield Rows(f"First moves{shown}", ["Move", "Then", "Reply"], rows)
         if self.hero and (branches := self._tree()):
             yield Tree(f"How player {self.hero} plays", branches)
+
+    def _boards(self, moves: list[Move], full: bool) -> list[Block]:
+        instance, opening = self.game.question.instance, self.game.question.arguments.get("after")
+        return scenes.boards(instance, scenes.of_a_line(instance, opening or (), moves), full)
 
     def _sum(self) -> Iterator[Block]:
         if isinstance(self.advice, _Nimbers):

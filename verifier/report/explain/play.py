@@ -13,7 +13,7 @@ _CERTAIN = ("winner", "wins", "game_length", "winning_moves")
 
 def explain(question: Question, evidence: Evidence, value: Value, full: bool) -> list[Block]:
     if isinstance(evidence, Exploration):
-        return plays.breach(question) if value is False else []
+        return plays.breach(question, full) if value is False else []
     if isinstance(evidence, Equilibrium):
         return mixes.of_both(question, evidence, full)
     if question.kind == "strategy":

@@ -12,7 +12,9 @@ from verifier.language.values import Value, brief
 from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Node
 from verifier.model.reach import Walk
 from verifier.model.trail import Trail, moves_among
+from verifier.model.world import FORFEIT
 from verifier.report.blocks import Block, Steps, Text
+from verifier.report.explain import scenes
 from verifier.report.numbers import counted
 
 _BRIEF_STEPS, _FULL_STEPS = 40, 300
@@ -88,20 +90,37 @@ def numbered(caption: str, lines: list[str], full: bool) -> Steps:
     return Steps(caption, [*lines[: most - 2], f"... {left_out}, and then", lines[-1]])
 
 
+def boards_along(
+    instance: Instance, steps: Sequence[tuple[Value, Node]], full: bool
+) -> list[Block]:
+    """For steps between the stages of a world. Its beliefs hold no one state to draw."""
+    made = [(label, stage) for label, stage in steps if stage[1] != FORFEIT]
+    if not all(stage[0] for _, stage in made):
+        return []
+    frames = scenes.of_a_play([stage[:2] for _, stage in made], [label for label, _ in made[1:]])
+    return scenes.boards(instance, frames, full)
+
+
 def state_in_words(instance: Instance, state: State) -> str:
     pairs = zip(instance.variables, state)
     return ", ".join(f"{name} = {brief(value, 120)}" for name, value in pairs)
 
 
-def breach(question: Question) -> list[Block]:
+def breach(question: Question, full: bool) -> list[Block]:
     """For `always`: a shortest play to a state in which the condition is false."""
     walk = Walk(question)
     found = walk.breach()
     assert found
     state, node = found
-    moves = moves_among([label for label, _ in walk.trail.to(node)])
-    where = state_in_words(question.instance, state)
+    instance, way = question.instance, walk.trail.to(node)
+    moves = moves_among([label for label, _ in way])
+    where = state_in_words(instance, state)
+    if question.kind == "strategy":
+        layers = [frozenset[State]().union(*known) for _, (known, _) in way[1:]]
+        boards = scenes.boards(instance, scenes.traced(instance, layers, moves, state), full)
+    else:
+        boards = boards_along(instance, way, full)
     if not moves:
-        return [Text(f"It is false at the start {where}.")]
+        return [Text(f"It is false at the start {where}."), *boards]
     steps = numbered("A shortest play that breaks it", list(map(str, moves)), full=False)
-    return [steps, Text(f"That can leave {where}.")]
+    return [steps, *boards, Text(f"That can leave {where}.")]

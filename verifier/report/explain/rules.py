@@ -3,7 +3,10 @@ the shortest that beats it. A game with extra turns and no rule gets its line of
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from verifier.kernel.proofs.bounds import Valuations
+from verifier.language.instance import Instance, State
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Value, brief, order
 from verifier.model.aims import Staged, winner_at
@@ -13,17 +16,19 @@ from verifier.model.ruled_strategy import CostOfRule
 from verifier.model.world import FORFEIT, Stage
 from verifier.model.worlds import true_world
 from verifier.report.blocks import Block, Text
-from verifier.report.explain import blunders
+from verifier.report.explain import blunders, scenes
 from verifier.report.explain.plays import (
     Path,
     Promises,
     best_play,
+    boards_along,
     numbered,
     promises,
     shortest_play,
     state_in_words,
 )
 from verifier.report.numbers import counted
+from verifier.report.pictures import Frame, easel
 
 
 def _explored(graph: Graph, table: Promises, node: Node) -> list[Edge]:
@@ -76,7 +81,8 @@ def in_a_game(question: Question, evidence: Valuations, value: Value, full: bool
     else:
         caption = "A line of best play" + " under the rule" * bool(ruled)
     ending = _ending(question, path.steps[-1][1]) if path.end else "play repeats for ever"
-    steps = [numbered(caption, lines, full)] if lines else []
+    steps: list[Block] = [numbered(caption, lines, full)] if lines else []
+    steps += boards_along(question.instance, path.steps, full)
     return [*steps, Text(f"{'Then' if lines else 'At once'} {ending}.")]
 
 
@@ -117,14 +123,44 @@ def in_a_strategy(
     labels = [label for label, _ in path.steps[1:]] + ([path.end[0]] if path.end else [])
     made = [label for label in labels if label and isinstance(label[0], Move)]
     lines = [f"{move}{_sight(question, move, sight)}" for move, sight in made]
+    boards = scenes.boards(question.instance, _frames(question.instance, path, made), full)
     if succeeds:
         checked = f"`{rule.name}` was played out in {counted(len(table), 'position')}."
-        return [Text(checked), *([numbered("A worst case", lines, full)] if lines else [])]
+        return [Text(checked), *([numbered("A worst case", lines, full), *boards] if lines else [])]
     points = [point for _, point in path.steps[1:]]
     lines = _marked(lines, blunders.in_a_strategy(question, points, [move for move, _ in made]))
     caption = f"{'A shortest' if shortest else 'A'} play that beats `{rule.name}`"
     steps = [numbered(caption, lines, full)] if lines else []
-    return [*steps, Text(_failure(question, path))]
+    return [*steps, *boards, Text(_failure(question, path))]
+
+
+def _frames(instance: Instance, path: Path, made: list[Value]) -> Iterator[Frame]:
+    """One true play among those that the path stands for, as far as its moves are legal."""
+    layers = [frozenset[State]().union(*known) for _, (known, _) in path.steps[1:]]
+    if not layers:
+        return
+    moves, last = [move for move, _ in made], _culprit(easel(instance), path)
+    if made and made[-1][1] in ("fails", "stops"):
+        afters = (outcome.state for outcome in easel(instance).outcomes(last, moves[-1]))
+        last = max(afters, key=lambda state: easel(instance).holds("fail", state))
+    elif made and made[-1][1] == "illegal":
+        moves.pop()
+    yield from scenes.traced(instance, layers, moves, last)
+
+
+def _culprit(instance: Instance, path: Path) -> State:
+    """A state at the path's last node: if a move goes wrong there, one in which it does."""
+    states = sorted(frozenset[State]().union(*path.steps[-1][1][0]), key=order)
+    label: Value = path.end[0] if path.end and path.end[0] else ((), "")
+    move, fault = label
+    for state in states if move and fault in _FAULTS else ():
+        if not instance.is_legal(state, move):
+            return state
+        if fault == "fails" and any(
+            instance.holds("fail", outcome.state) for outcome in instance.outcomes(state, move)
+        ):
+            return state
+    return states[0]
 
 
 def _sight(question: Question, move: Move, sight: Value) -> str:
@@ -144,9 +180,9 @@ def _failure(question: Question, path: Path) -> str:
         return "That succeeds, but takes too many moves."
     if label and not label[0]:
         return "`rules.fail` can hold at the start."
-    states = sorted(frozenset().union(*path.steps[-1][1][0]), key=order)
+    states = frozenset().union(*path.steps[-1][1][0])
     among = f" (one of {len(states):,} still possible)" if len(states) > 1 else ""
-    where = state_in_words(question.instance, states[0]) + among
+    where = state_in_words(question.instance, _culprit(question.instance, path)) + among
     if label:
         return f"{label[0]} {_FAULTS[label[1]]}. Before it, the state may be {where}."
     return (

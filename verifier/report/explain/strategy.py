@@ -26,6 +26,7 @@ from verifier.language.values import Move, Value, brief, items, show
 from verifier.model.decisions import Continuations, Decision
 from verifier.model.knowledge import InfoSet, Play
 from verifier.report.blocks import Block, Branch, Chart, Grid, Steps, Text, Tree
+from verifier.report.explain import scenes
 from verifier.report.explain.strategy_defeats import defeat, holding_out, show_states
 from verifier.report.numbers import counted
 
@@ -40,14 +41,15 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         bars = [(str(moves), chance) for moves, chance in enumerate(value)]
         return [Chart("When play first stops", "moves made", "chance", bars)] if full else []
     if isinstance(evidence, Defeat):
-        return defeat(play, question.arguments["plan"], evidence.starts)
+        return defeat(play, question.arguments["plan"], evidence.starts, full)
     if not isinstance(evidence, Bracket):
-        return _grid(play, question.arguments["plan"]) if full else []
+        return _pictures(play, question.arguments["plan"], full)
     blocks: list[Block] = []
     upper, lower = evidence.upper, evidence.lower
     if name == "shortest_plans" and value:
         lines = [", ".join(map(str, plan)) or "no move at all" for plan in items(value)]
         blocks.append(_steps(f"The {counted(len(value), 'shortest plan')}", lines, full))
+        blocks += scenes.of_a_plan(play.instance, items(value)[0], full)
     elif upper:
         blocks += _strategy(play, upper, name == "least_cost", full)
     if lower is not None:
@@ -68,7 +70,10 @@ def _strategy(play: Play, upper: Upper, priced: bool, full: bool) -> list[Block]
     if (line := _only_line(upper)) is not None:
         return _plan(play, line, priced, full)
     tree = _TreeWriter(play, upper.nodes, _FULL_BRANCHES if full else _BRANCHES)
-    return [Tree("A strategy that always succeeds", tree.write(upper.roots))]
+    return [
+        Tree("A strategy that always succeeds", tree.write(upper.roots)),
+        *scenes.of_decisions(play.instance, upper.roots, upper.nodes, full),
+    ]
 
 
 def _plan(play: Play, plan: Sequence[Move], priced: bool, full: bool) -> list[Block]:
@@ -77,10 +82,11 @@ def _plan(play: Play, plan: Sequence[Move], priced: bool, full: bool) -> list[Bl
     steps = [
         f"{move}, at a cost of {show(play.cost(move))}" if priced else str(move) for move in plan
     ]
-    return [
-        _steps("A plan that always succeeds", steps, full),
-        *(_grid(play, plan) if full else []),
-    ]
+    return [_steps("A plan that always succeeds", steps, full), *_pictures(play, plan, full)]
+
+
+def _pictures(play: Play, plan: Sequence[Move], full: bool) -> list[Block]:
+    return [*scenes.of_a_plan(play.instance, plan, full), *(_grid(play, plan) if full else [])]
 
 
 def _only_line(graph: DecisionGraph) -> tuple[Move, ...] | None:

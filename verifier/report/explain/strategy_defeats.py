@@ -12,6 +12,7 @@ from verifier.language.instance import State
 from verifier.language.values import INF, Move, Value, brief, order, show_bindings
 from verifier.model.knowledge import LOST, PLAYING, Play
 from verifier.report.blocks import Block, Steps, Text
+from verifier.report.explain import scenes
 from verifier.report.numbers import counted
 
 _EXAMPLE_MOVES = 3
@@ -39,7 +40,7 @@ class _Line(NamedTuple):
     before: _Line | None = None
 
 
-def defeat(play: Play, plan: Sequence[Move], guilty: Sequence[State]) -> list[Block]:
+def defeat(play: Play, plan: Sequence[Move], guilty: Sequence[State], full: bool) -> list[Block]:
     """The shortest play that defeats the plan, or two that it cannot tell apart."""
     few = math.prod(domain.size for domain in play.instance.start_domains) <= _STARTS_TO_TRY
     histories: dict[Value, int] = {}
@@ -52,47 +53,52 @@ def defeat(play: Play, plan: Sequence[Move], guilty: Sequence[State]) -> list[Bl
     lines = [_Line(number, history(-1, 0, number)) for number in starts]
     for move in [*plan, None]:
         if lost := next((line for line in lines if play.status(line.number) is LOST), None):
-            return [_told(play, lost), Text("There `rules.fail` holds.")]
+            return [*_told(play, lost, full), Text("There `rules.fail` holds.")]
         lines = [line for line in lines if play.status(line.number) is PLAYING]
         if move is None:
             break
         later: dict[tuple[int, int], _Line] = {}
         for line in lines:
             if play.arrivals(line.number, move) is None:
-                return [_told(play, line), Text(f"There the next move, {move}, is illegal.")]
+                return [*_told(play, line, full), Text(f"There the next move, {move}, is illegal.")]
             for outcome in play.instance.outcomes(play.state(line.number), move):
                 number = play.number(outcome.state)
                 seen = history(line.seen, outcome.observed, number)
                 later.setdefault((number, seen), _Line(number, seen, move, outcome.draws, line))
         lines = list(later.values())
-    return _unfinished(play, lines)
+    return _unfinished(play, lines, full)
 
 
-def _unfinished(play: Play, lines: Sequence[_Line]) -> list[Block]:
+def _unfinished(play: Play, lines: Sequence[_Line], full: bool) -> list[Block]:
     first: dict[int, _Line] = {}
     for line in lines:
         if play.ending(line.number) is None:
             unmet = "the goal does not hold" if "goal" in play.rules else "play has not stopped"
-            return [_told(play, line), Text(f"The plan is over, and {unmet}.")]
+            return [*_told(play, line, full), Text(f"The plan is over, and {unmet}.")]
         other = first.setdefault(line.seen, line)
         if play.ending(other.number) != play.ending(line.number):
             values = " and ".join(brief(play.ending(end.number)) for end in (other, line))
             wanted = play.rules["know"].place.text
             moral = f"The player sees the same in both, yet {wanted} is {values}."
-            return [_told(play, other), _told(play, line), Text(moral)]
+            return [*_told(play, other, full), *_told(play, line, full), Text(moral)]
     return []
 
 
-def _told(play: Play, line: _Line) -> Block:
-    steps = []
+def _told(play: Play, line: _Line, full: bool) -> list[Block]:
+    steps, moves, states = [], [], [play.state(line.number)]
     while line.before and line.move:
         draws = show_bindings(play.instance.puzzle.moves[line.move.name].draws, line.draws)
         steps.append(
             f"{line.move}{draws and ' with '}{draws} gives {show_state(play, line.number)}"
         )
+        moves.append(line.move)
         line = line.before
+        states.append(play.state(line.number))
     opening = f"The adversary starts from {show_state(play, line.number)}"
-    return Steps(opening, steps[::-1]) if steps else Text(f"{opening}.")
+    return [
+        Steps(opening, steps[::-1]) if steps else Text(f"{opening}."),
+        *scenes.boards(play.instance, scenes.of_states(states[::-1], moves[::-1]), full),
+    ]
 
 
 def holding_out(play: Play, lower: Lower) -> list[Block]:
