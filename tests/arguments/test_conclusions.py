@@ -192,7 +192,7 @@ def test_forged_deductions():
     ("owner", "name", "fault"),
     [
         (problems, "_invariant", lambda rules, argument, player: len(rules.graph._terms) == 0),
-        (problems._Compiled, "_breaks", lambda self, transition: False),
+        (problems._Compiled, "_breaks", lambda self, transition, successors: False),
         (transitions.Turn, "_changes", lambda self, after: {}),
     ],
 )

@@ -4,6 +4,7 @@ from collections import Counter
 
 from tests.arguments.puzzles import puzzle
 from tests.support import instance, question, read, written
+from verifier.compile.arguments import successors
 from verifier.engines import argument as argument_engines
 from verifier.engines.argument.listing import Listing
 from verifier.engines.argument.refuting import Refuting
@@ -64,8 +65,10 @@ def _concluded(seed, text, expression):
         yield asked.name, values[0]
 
 
-def test_sat_and_the_evaluator_agree_on_validity():
-    met = Counter(map(validity, range(40)))
+def test_sat_and_the_evaluator_agree_on_validity(monkeypatch):
+    met = Counter(map(validity, range(25)))
+    monkeypatch.setattr(successors, "_LARGE", 0)
+    met.update(map(validity, range(25, 40)))
     assert min(met[name] for name in ("EveryState", "FlawedStart", "FlawedState")) >= 2
 
 

@@ -38,6 +38,10 @@ def cancelled(
     return substituted(graph, conditions, changes), {x: base for base, x in names.items()}
 
 
+def may_cancel(term: Term) -> bool:
+    return term.op == "xor" or (term.op == "sum" and len(term.args) >= _LONG)
+
+
 def _summands(total: Term) -> Parts:
     return dict(zip(total.args, total.data[1]))
 

@@ -15,8 +15,9 @@ from verifier.model.arguments.probe import Spot
 
 
 class Hunt:
-    """The state lies in the domains of `rules`. `transitions` are those behind the suspects, and
-    `sums` gives the sum that each new variable stands for."""
+    """The state lies in the domains of `rules`. `transitions` are those behind the suspects.
+    `later` gives a slot's variable in the next state, if it has one, and `sums` the sum that each
+    other new variable stands for."""
 
     def __init__(
         self,
@@ -25,11 +26,12 @@ class Hunt:
         premises: Sequence[Condition],
         suspects: Sequence[Suspect],
         transitions: Sequence[Transition] = (),
+        later: Mapping[Term, Term] | None = None,
     ) -> None:
         graph = rules.graph
         assert isinstance(graph, ArgumentGraph)
         self.rules, self.player, self.suspects = rules, player, suspects
-        self.transitions = transitions
+        self.transitions, self.later = transitions, later or {}
         valid = [shape.valid() for shape in rules.shapes]
         self.premise = graph.all([*valid, *premises])
         self.suspected = graph.any(suspect.condition for suspect in suspects)

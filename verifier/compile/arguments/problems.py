@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from verifier.compile.arguments.graph import graph_for
 from verifier.compile.arguments.hunt import Hunt
+from verifier.compile.arguments.successors import Successors
 from verifier.compile.arguments.transitions import Suspect, Transition, Turn
 from verifier.compile.constraints.rewriting import substituted
 from verifier.compile.rules import CompiledRules
-from verifier.compile.symbolic import kind_of
+from verifier.compile.symbolic import kind_of, never
 from verifier.compile.terms import Condition, Scalar, bounds_of
 from verifier.compile.unroll import Unrolled
 from verifier.language.instance import Instance
@@ -78,21 +79,25 @@ class _Compiled:
         ]
         suspects = [Suspect(graph.any([stop_fails, *unreadable, self._ranks[player].fails]))]
         suspects += turn.faults
-        suspects += [Suspect(self._breaks(t), t.rule, t.way) for t in turn.transitions]
-        playing = graph.any([stop_fails, graph.negate(stop)])
-        return Hunt(self.rules, player, [self.holds[player], playing], suspects, turn.transitions)
+        successors = Successors(graph, self._watched(turn), turn.transitions)
+        suspects += [Suspect(self._breaks(t, successors), t.rule, t.way) for t in turn.transitions]
+        premises = [self.holds[player], graph.any([stop_fails, graph.negate(stop)])]
+        return Hunt(self.rules, player, premises, suspects, turn.transitions, successors.later)
 
     def _unreadable(self, key: str, viewer: int) -> Condition:
         value, fails = self.rules.value(key, viewer)
         return kind_of(value) == "function" or fails
 
-    def _breaks(self, transition: Transition) -> Condition:
-        graph, player, endings, again = self.graph, self.player, self._endings, transition.again
-        other = self.players[-1] if player == self.players[0] else self.players[0]
-        movers = [other] if again is False else [other, player]
-        before = [endings.fails, graph.any(endings.won_by), *self._stop]
-        before += [x for p in movers for x in (self.holds[p], *self._ranks[p])]
-        ending_fails, ends, stop, stop_fails, *rest = substituted(graph, before, transition.changes)
+    def _watched(self, turn: Turn) -> list[Scalar]:
+        """What matters after a move. The last come in threes, for each who may then be to move."""
+        movers = [self.players[-1] if self.player == self.players[0] else self.players[0]]
+        movers += [self.player] * any(not never(t.again) for t in turn.transitions)
+        watched = [self._endings.fails, self.graph.any(self._endings.won_by), *self._stop]
+        return watched + [x for p in movers for x in (self.holds[p], *self._ranks[p])]
+
+    def _breaks(self, transition: Transition, successors: Successors) -> Condition:
+        graph, player, again = self.graph, self.player, transition.again
+        made, (ending_fails, ends, stop, stop_fails, *rest) = successors.after(transition)
         wrong = []
         for holds, rank, no_rank in zip(rest[::3], rest[1::3], rest[2::3]):
             stalls: Condition = False
@@ -102,7 +107,7 @@ class _Compiled:
             stalls = graph.all([graph.negate(stop), stalls])
             wrong.append(graph.any([graph.negate(holds), stop_fails, stalls]))
         goes_wrong = graph.all([graph.negate(ends), graph.choose(again, wrong[-1], wrong[0])])
-        return graph.all([transition.guard, graph.any([ending_fails, goes_wrong])])
+        return graph.all([made, graph.any([ending_fails, goes_wrong])])
 
     @cached_property
     def _stop(self) -> Unrolled:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from typing import Protocol, TypeAlias
@@ -34,6 +35,7 @@ Validity: TypeAlias = FlawedStart | FlawedState | EveryState | NoFlaw
 Sizes: TypeAlias = dict[str, int | str]
 _SMALL = SECOND // 2  # the evaluator takes whatever it can go through for this effort
 _NEAREST, _SAMPLE = 200, 30  # moves, and random spots, that are tried before anything dear
+_FEW_UNKNOWNS = 12  # states, all of whose sets a search can go through
 _HEAD_START = 20 * SECOND  # over a search that may never end
 
 
@@ -62,7 +64,7 @@ def engines(question: Question) -> list[Engine]:
     is_small = space * max(walk.breadth for walk in walks) * costs.TRIED_STEP <= _SMALL
     if is_valid:
         solve, trial = _settle, INF
-    elif _is_better_searched(question, arguments):
+    elif _is_better_searched(question, arguments[0]):
         solve, trial = _deduce, 0
     else:  # the walk that answers `always` otherwise cannot be paused
         solve, trial = _deduce, INF if question.name in ("always", "reachable") else _HEAD_START
@@ -73,18 +75,16 @@ def engines(question: Question) -> list[Engine]:
     return [by_sat(trial), by_evaluator(0, share=0)]
 
 
-def _is_better_searched(question: Question, arguments: list[Argument]) -> bool:
-    """Whether a short walk sees all the play in question."""
-    instance = question.instance
-    unruled = Argument("", arguments[0].invariant, None, next(iter(question.rules), None))
-    remembers = any(rule is not a.following for rule in question.rules for a in arguments)
-    walk = Nearby(instance, arguments[0] if remembers else unruled)
+def _is_better_searched(question: Question, argument: Argument) -> bool:
+    """Whether a short walk sees all the play in question. The rule may not bind that."""
+    instance, is_free = question.instance, argument.following and not question.rules
+    walk = instance.derived(Nearby, replace(argument, following=None) if is_free else argument)
     if instance.puzzle.kind != "strategy":
         return walk.is_whole
     # The player's knowledge is a set of states, and there may be very many of those.
     starts = sum(step is None for step in walk.came_by.values())
     is_known = starts == 1 and not any(move.draws for move in instance.puzzle.moves.values())
-    return walk.is_whole and (is_known or len(walk.came_by) <= 12)
+    return walk.is_whole and (is_known or len(walk.came_by) <= _FEW_UNKNOWNS)
 
 
 def _refuting(instance: Instance, effort: Effort) -> Method:

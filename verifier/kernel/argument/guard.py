@@ -19,6 +19,7 @@ from verifier.compile.terms import Term, cone, evaluate
 from verifier.kernel.argument.samples import sample
 from verifier.kernel.counting.samples import any_state
 from verifier.kernel.evidence import Rejected, require
+from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Argument
 from verifier.language.values import Value
@@ -61,7 +62,7 @@ class Guard:
         size = max(_FEWEST, min(_MOST, _TERMS // (len(cone(roots)) + 1)))
         assignments = []
         for spot in islice(sample(self._instance, self._argument, hunt.player), size):
-            assignment = _assignment(hunt, spot)
+            assignment = _assignment(hunt, spot) | self._next_state(hunt, spot)
             assignments.append(_with_sums(hunt, assignment))
             premise, suspected, shortened = evaluate(roots, assignments[-1])
             holds, is_sought = self._induction.holds(*spot[:2]), self._is_sought(spot)
@@ -73,6 +74,14 @@ class Guard:
             if hunt.transitions:
                 self._hold_transitions(hunt, spot, assignment)
         return assignments
+
+    def _next_state(self, hunt: Hunt, spot: Spot) -> Assignment:
+        assert spot.move and spot.draws is not None
+        with suppress(PuzzleError):
+            outcome = self._induction.probe.outcome(spot.state, spot.move, spot.player, spot.draws)
+            held = hunt.rules.assignment(outcome.state if outcome else spot.state)
+            return {variable: held[slot] for slot, variable in hunt.later.items()}
+        return {}
 
     def _stops(self, spot: Spot) -> bool:
         return self._induction.probe.holds("stop", spot.state)
