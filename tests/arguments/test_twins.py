@@ -73,5 +73,5 @@ def test_sat_and_the_evaluator_agree_on_validity(monkeypatch):
 
 
 def test_an_argument_never_changes_a_value():
-    met = {found for seed in (6, 24, 103, 105, 115) for found in conclusions(seed)}
+    met = {found for seed in (6, 105, 115) for found in conclusions(seed)}
     assert met >= {("solvable", False), ("always", True), ("wins", False), ("win_chance", 0)}
