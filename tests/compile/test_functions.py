@@ -57,6 +57,8 @@ next((x + y for x in row for y in range(6 // x) if y > a), 0); next((x for x in 
 next((x for x in [1, 0] if a // x), 7); next((x for x in row if 0), a)
 divmod(wide, b); floor(wide / 7); ceil(wide / (a + 1)); ceil(a / b); floor(wide); perm(a, b)
 digits(wide); digits(big, 2); digits(wide, base=7); digits(big, a); sum(digits(wide * 1000))
+digits(100 * a + row[0] + 1010); digits(10 * a + row[0] + row[1] - 1); digits(4 * a + row[0], 4)
+digits(10 * a + row[0] + 8); str(100 * row[0] + 10 * a + row[1]); digits(10 * a + b + 1)
 is_prime(wide); is_prime(wide * wide + 1); is_prime(big); divisors(big); len(divisors(wide // 2))
 text; len(text); text == text[::-1]; text[a]; text[-3]; text[1:a]; text + letter; 'x' + text
 str(letter)

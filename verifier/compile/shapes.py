@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from verifier.compile.decimals import Decimals
 from verifier.compile.lifted import Lifted
 from verifier.compile.lifted.tables import make_table, parts_of
 from verifier.compile.symbolic import Symbolic, dense_list, kind_of, make_set
@@ -43,6 +44,11 @@ class Shape:
             self.parts = [Shape(graph, f"{name}[{show(key)}]", element) for key in domain.keys]
             self.slots = [slot for part in self.parts for slot in part.slots]
             self.value = make_table({k: part.value for k, part in zip(domain.keys, self.parts)})
+        elif isinstance(domain, Decimals):
+            places = enumerate(map(tuple, domain.places), 1)
+            self.parts = [Shape(graph, f"digit {i} of {name}", Listed(x)) for i, x in places]
+            self.slots = [part.value for part in self.parts]
+            self.value = graph.sum((10**k, slot) for k, slot in enumerate(reversed(self.slots)))
         elif isinstance(graph, WideGraph) and (span := _wide_span(graph, domain)):
             # A variable has no gaps, so where the range has some it counts the steps.
             self._line = (0, 1) if span.step == 1 else (span.start, span.step)
@@ -79,6 +85,8 @@ class Shape:
                 graph.between(graph.sum((1, graph.equal(slot, x)) for slot in slots), n - spare, n)
                 for x, n in copies
             )
+        if isinstance(domain, Decimals):
+            return graph.between(self.value, domain.span[0], domain.span[-1])
         rest = iter(slots)
         return graph.all(part.valid([next(rest) for _ in part.slots]) for part in self.parts)
 
@@ -116,6 +124,8 @@ class Shape:
             return [
                 s for part, k in zip(self.parts, self.domain.keys) for s in part.encode(value[k])
             ]
+        if isinstance(self.domain, Decimals):
+            return self.domain.row(value)
         return [(value - self._line[0]) // self._line[1] if self._line else value]
 
     def decode(self, held: Iterator[Value]) -> Value:
@@ -126,6 +136,8 @@ class Shape:
             return tuple([part.decode(held) for part in self.parts])
         if isinstance(self.domain, Tables):
             return self.domain.table([part.decode(held) for part in self.parts])
+        if isinstance(self.domain, Decimals):
+            return sum(10**k * next(held) for k in reversed(range(len(self.slots))))
         if self._line:
             return self._line[0] + self._line[1] * next(held)
         return self._as_written[next(held)]

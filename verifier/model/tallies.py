@@ -76,8 +76,11 @@ def _mean(weighted: Iterable[tuple[Value, int]], total: int) -> Value:
     return divide(reduce(add, itertools.starmap(multiply, weighted)), total)
 
 
-def answer(question: Question, whole: Mapping[Value, int]) -> Value:
-    """From a tally in which no state fails, and each value occurs at least once."""
+def answer(question: Question, whole: Mapping[Value, int], name: str = "") -> Value:
+    """From a tally in which no state fails, and each value occurs at least once.
+
+    With `name`, it answers the question of that name under the same conditions.
+    """
     tally = {value: n for value, n in whole.items() if value is not Valueless.EXCLUDED}
     total = sum(tally.values())
     if not total and "given" in question.arguments:
@@ -86,7 +89,7 @@ def answer(question: Question, whole: Mapping[Value, int]) -> Value:
     if not total:
         raise question.instance.no_start()
     try:
-        match question.name:
+        match name or question.name:
             case "count":
                 return tally.get(True, 0)
             case "possible":

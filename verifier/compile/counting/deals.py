@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from verifier.compile.decimals import Decimals
 from verifier.compile.shapes import Shape
 from verifier.language.domains import Array, Listed, Permutations, Subsets, Tables
 from verifier.language.values import Domain, Value
@@ -43,7 +44,7 @@ def deals_of(shapes: Sequence[Shape]) -> list[Deal]:
     pending, first = list(reversed(shapes)), 0
     while pending:
         shape = pending.pop()
-        if isinstance(shape.domain, Array | Tables):
+        if isinstance(shape.domain, Array | Tables | Decimals):
             pending += reversed(shape.parts)
         elif shape.slots:
             deal = _deal(shape.domain)

@@ -10,6 +10,7 @@ from verifier.compile.counting.question import CompiledQuestion
 from verifier.compile.counting.residuals import Residual, Residuals
 from verifier.compile.counting.substitution import Substitution, filling, renaming
 from verifier.compile.counting.translation import Translation
+from verifier.compile.decimals import Decimals, dealt_domains
 from verifier.compile.terms import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -22,7 +23,10 @@ class DealtQuestion:
     def __init__(self, question: Question) -> None:
         if not all(question.instance.start_domains):
             raise Unsupported("a variable has no values")
-        self.compiled = compiled = CompiledQuestion(question)
+        domains = dealt_domains(question)
+        self.compiled = compiled = CompiledQuestion(question, domains=domains)
+        # How many ways there are to fill the slots. Those that make no state meet no condition.
+        self.space = math.prod(d.spelt if isinstance(d, Decimals) else d.size for d in domains)
         self.rules, self.residuals = compiled.rules, Residuals()
         self.deals = deals_of(self.rules.shapes)
         self.deal_of = {slot: d for d, deal in enumerate(self.deals) for slot in deal.slots}
@@ -31,7 +35,10 @@ class DealtQuestion:
         self._renamings: dict[Hashable, Substitution] = {}
         self._fillings: dict[Hashable, Substitution] = {}
         self.translation = Translation(self.residuals, self.rules.slots, self.deals)
-        self.fails, self.given = map(self.translation.of, (compiled.fails, compiled.given))
+        conditions = [compiled.fails, compiled.given]
+        if inside := [s.valid() for s in self.rules.shapes if isinstance(s.domain, Decimals)]:
+            conditions = [compiled.graph.all([*inside, condition]) for condition in conditions]
+        self.fails, self.given = map(self.translation.of, conditions)
         self.root = self.guarded(self.translation.of(compiled.value), self.fails)
 
     def guarded(self, value: Residual, fails: Residual) -> Residual:

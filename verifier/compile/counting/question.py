@@ -12,7 +12,7 @@ from verifier.compile.symbolic import kind_of, never
 from verifier.compile.terms import Condition, Graph, Scalar, Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
-from verifier.language.values import Value
+from verifier.language.values import Domain, Value
 
 
 class CompiledQuestion:
@@ -22,10 +22,12 @@ class CompiledQuestion:
     The same question always gives the same terms, so long as nothing else is built first.
     """
 
-    def __init__(self, question: Question, graph: Graph | None = None) -> None:
+    def __init__(
+        self, question: Question, graph: Graph | None = None, domains: Sequence[Domain] = ()
+    ) -> None:
         instance, arguments = question.instance, question.arguments
         self.question = question
-        self.rules = rules = CompiledRules(instance, instance.start_domains, graph)
+        self.rules = rules = CompiledRules(instance, domains or instance.start_domains, graph)
         self.graph = graph = rules.graph
         rules.algebra.fixed = lambda count: reduce(lambda x, s: s.fixed(x), rules.shapes, count)
         given, fails = rules.condition("given", default=True)

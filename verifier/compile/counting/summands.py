@@ -7,6 +7,7 @@ only in place become one.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, reduce
@@ -27,7 +28,7 @@ V1_EXPANSION_DEPTH = 200
 
 
 class Expansion(NamedTuple):
-    """The mean of the value is the sum of weight * product of the means of the numbered parts.
+    """The answer is the sum of weight * product of the means of the numbered parts.
 
     Each part is a root of its own, under the question's conditions. The first, which is 1,
     is the only one that can fail.
@@ -46,11 +47,22 @@ def expanded(dealt: DealtQuestion, polynomial: Polynomial) -> Expansion:
         part = dealt.guarded(reduce(build.times, factors), build.const(0))
         return parts.setdefault(_moved_to_the_front(dealt, part), len(parts))
 
-    summands: dict[tuple[int, ...], Rational] = {}
-    for terms, weight in polynomial.items():
-        groups = _independent(dealt, [dealt.translation.of(term) for term in terms])
-        key = tuple(sorted(map(number, groups)))
-        summands[key] = summands.get(key, 0) + weight
+    def mean(of: Polynomial) -> dict[tuple[int, ...], Rational]:
+        summands: dict[tuple[int, ...], Rational] = {}
+        for terms, weight in of.items():
+            groups = _independent(dealt, [dealt.translation.of(term) for term in terms])
+            key = tuple(sorted(map(number, groups)))
+            summands[key] = summands.get(key, 0) + weight
+        return summands
+
+    summands = mean(polynomial)
+    if dealt.compiled.question.name == "Var":  # the mean of the square, less the mean's square
+        if (square := _product(polynomial, polynomial)) is None:
+            raise Unsupported("the square of the value has too many summands")
+        pairs, summands = itertools.product(summands.items(), repeat=2), mean(square)
+        for (first, p), (second, q) in pairs:
+            key = tuple(sorted(first + second))
+            summands[key] = summands.get(key, 0) - p * q
     return Expansion(list(parts), summands)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from verifier.compile.lifted.total import Total, are_integers, operation_of
 from verifier.compile.symbolic import Symbolic, dense_list, make_list
 from verifier.compile.terms import Condition, Scalar, Term, integer_bounds
 from verifier.compile.version2 import TRIAL_DIVISORS
-from verifier.language.integers import is_prime
+from verifier.language import integers
 from verifier.language.values import INF
 
 if TYPE_CHECKING:
@@ -22,11 +23,33 @@ def digits(on: Lifted, n: Symbolic, base: Symbolic = 10) -> Symbolic:
         return NotImplemented
     graph, rest, entries, least = on.graph, n, [], 0
     on.require(graph.between(n, 0, INF))
+    if row := _written_out(on, n, base):
+        begun = itertools.accumulate(row[:-1], lambda a, b: graph.any([a, b]))
+        return make_list(zip([*map(graph.truth, begun), True], row))
     while least <= integer_bounds(n)[1]:
         present = not least or graph.between(n, least, INF)
         entries.append((present, _listed(on, on.apply("%", rest, base))))
         rest, least = on.apply("//", rest, base), base * max(least, 1)
     return make_list(reversed(entries))
+
+
+def _written_out(on: Lifted, n: Scalar, base: int) -> list[Scalar]:
+    """Its digits, perhaps with zeros in front, if it is a sum such as `100 * a + 10 * b + c`."""
+    if not (isinstance(n, Term) and n.op == "sum" and n.data[0] >= 0):
+        return []
+    offset, weights = n.data
+    places = len(integers.digits(max(integer_bounds(n)[1], 0), base))
+    parts = dict(zip(weights, n.args))
+    row = [
+        on.graph.sum([(1, offset // base**k % base), (1, parts.pop(base**k, 0))])
+        for k in reversed(range(places))
+    ]
+    fits = all(low >= 0 and high < base for low, high in map(integer_bounds, row))
+    return (
+        row
+        if fits and not parts and len(set(weights)) == len(weights) and offset < base**places
+        else []
+    )
 
 
 def _listed(on: Lifted, digit: Scalar) -> Scalar:
@@ -53,7 +76,7 @@ def _divides(on: Lifted, divisor: int, n: Scalar, least: int) -> Condition:
 def _is_prime(on: Lifted, n: Symbolic) -> Condition:
     graph = on.graph
     if trials := _trial_divisors(on, n):
-        composite = graph.any(_divides(on, p, n, p * p) for p in trials if is_prime(p))
+        composite = graph.any(_divides(on, p, n, p * p) for p in trials if integers.is_prime(p))
         return graph.all([graph.between(n, 2, INF), graph.negate(composite)])
     if are_integers(n):
         return graph.apply(Total("is_prime", (), False), [n], (0, 1))

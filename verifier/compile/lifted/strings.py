@@ -41,12 +41,17 @@ class SymbolicString(Assembled):
     def equals(self, on: Algebra, other: Symbolic) -> Condition:
         if kind_of(other) != "string":
             return NotImplemented
-        return on.equal(self.characters, on.listed(other))
+        return on.equal(_codes(on, self), _codes(on, other))
 
     def merged(self, on: Algebra, condition: Condition, other: Symbolic) -> Symbolic:
         if kind_of(other) != "string":
             return NotImplemented
         return _string(on.merge(condition, self.characters, on.listed(other)))
+
+
+def _codes(on: Algebra, text: Symbolic) -> Symbolic:
+    """Integers are quicker to compare than characters, for a solver and for a scan."""
+    return make_list((guard, on.graph.apply(ord, [x])) for guard, x in on.entries(text))
 
 
 def _joined(characters: Value) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -18,10 +18,10 @@ from verifier.compile.symbolic import (
     is_plain,
     kind_of,
     make_list,
-    make_set,
     never,
 )
 from verifier.compile.terms import Condition, Scalar
+from verifier.language.remembering import exactly
 from verifier.language.values import Table, Value, items
 
 if TYPE_CHECKING:
@@ -77,12 +77,14 @@ class SymbolicTally(Assembled):
 
     def __init__(self, counted: Sequence[Entry]) -> None:
         self.counted = counted
+        self._times: dict[Hashable, Scalar] = {}
 
     def packed(self, on: Algebra) -> Scalar:
         return on.graph.apply(Total("tally", (), Table()), [on.pack(make_list(self.counted))])
 
     def entries(self, on: Algebra) -> Sequence[Entry]:
-        return on.entries(make_set(on.members(SymbolicList(self.counted)).items()))
+        keys = items(frozenset(on.holders(self.counted)))
+        return on.entries(make_list((on.graph.truth(self.times(on, key)), key) for key in keys))
 
     def equals(self, on: Algebra, other: Symbolic) -> Condition:
         graph = on.graph
@@ -96,7 +98,10 @@ class SymbolicTally(Assembled):
         return graph.all([no_other, *counts, *map(on.equal, counts, parts.values())])
 
     def times(self, on: Algebra, key: Symbolic) -> Scalar:
-        return on.count((on.graph.all([guard, on.equal(x, key)]), x) for guard, x in self.counted)
+        if (name := exactly(key)) not in self._times:
+            hits = ((on.graph.all([guard, on.equal(x, key)]), x) for guard, x in self.counted)
+            self._times[name] = on.count(hits)
+        return self._times[name]
 
 
 def _item(on: Lifted, table: Symbolic, key: Symbolic) -> Symbolic:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
+from verifier.compile.decimals import Decimals, dealt_domains
 from verifier.engines import costs
 from verifier.engines.counting import enumeration
 from verifier.engines.counting.board import Board
@@ -89,7 +90,8 @@ def _length(question: Question) -> int:
 
 def _dealt(board: Board, solver: str, question: Question, effort: Effort) -> Solution:
     """These tabulate each slot's values before they can first be paused, so they pay in advance."""
-    values = max(map(slot_size, question.instance.start_domains), default=0)
+    sizes = (10 if isinstance(d, Decimals) else slot_size(d) for d in dealt_domains(question))
+    values = max(sizes, default=0)
     if values > limits.ITEMS:
         raise Unsupported("a variable has too many values to tabulate")
     formulas = [formula.node for formula in question.arguments.values()]

@@ -7,7 +7,12 @@ from collections.abc import Iterator
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.shared import dealt_of
-from verifier.compile.counting.summands import Polynomial, expanded, multiplied_out
+from verifier.compile.counting.summands import (
+    V1_PRODUCT_LIMIT,
+    Polynomial,
+    expanded,
+    multiplied_out,
+)
 from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.compile.terms import Unsupported
 from verifier.engines import costs
@@ -46,9 +51,11 @@ def solve(question: Question, effort: Effort) -> Solution:
 
 
 def _methods(question: Question, dealt: DealtQuestion) -> Iterator[Entrant[Solution]]:
-    polynomial = multiplied_out(dealt.compiled.value) if question.name == "E" else None
+    polynomial = multiplied_out(dealt.compiled.value) if question.name in ("E", "Var") else None
     if polynomial and sum(map(len, polynomial)) > 1:
-        yield Entrant(_by_linearity(dealt, polynomial), to_come=costs.SUMMAND * len(polynomial))
+        summands = len(polynomial) ** (2 if question.name == "Var" else 1)
+        if question.name == "E" or summands <= V1_PRODUCT_LIMIT:
+            yield Entrant(_by_linearity(dealt, polynomial), to_come=costs.SUMMAND * summands)
     needs_a_state = question.name in ("possible", "minimum", "maximum")
     for plan in plans(dealt, dealt.root):
         if plan.literal or not needs_a_state:

@@ -14,12 +14,15 @@ from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort, Solution
 from verifier.kernel.proofs.counting import CountTables
 from verifier.language.questions import Question
+from verifier.model.tallies import space
 
 LIMIT = 200_000
 
 
 def solve(question: Question, effort: Effort) -> Solution:
     dealt = dealt_of(question)
+    if dealt.space != space(question):
+        raise Unsupported("the digits spell more numbers than the range holds")
     unmentioned = (
         [slot for slot in deal.slots if not dealt.root.variables >> slot & 1]
         for deal in dealt.deals

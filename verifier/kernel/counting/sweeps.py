@@ -19,7 +19,7 @@ from verifier.kernel.evidence import Rejected, require
 from verifier.kernel.proofs.counting import Linearity, ProposedPlan, SweptTally
 from verifier.language.questions import Question
 from verifier.language.values import Value, exact
-from verifier.model.tallies import Valueless, answer, in_space, space
+from verifier.model.tallies import Valueless, answer, in_space
 
 
 def check(question: Question, proof: SweptTally | Linearity) -> Value:
@@ -45,7 +45,7 @@ def expectations(dealt: DealtQuestion, proof: Linearity) -> list[list[Value]]:
     """For each summand of the value: its weight, and the mean of each independent factor."""
     question = dealt.compiled.question
     polynomial = multiplied_out(dealt.compiled.value)
-    if question.name != "E" or not polynomial:
+    if question.name not in ("E", "Var") or not polynomial:
         raise Rejected("this is not the expectation of a sum")
     parts, summands = expanded(dealt, polynomial)
     require(len(proof.plans) == len(parts), "each part needs one plan")
@@ -53,7 +53,7 @@ def expectations(dealt: DealtQuestion, proof: Linearity) -> list[list[Value]]:
     guard.hold_residual(dealt)
     guard.hold_polynomial(dealt, polynomial)
     means = [
-        _answer(question, _swept(dealt, part, plan, guard).tally)
+        _answer(question, _swept(dealt, part, plan, guard).tally, "E")
         for part, plan in zip(parts, proof.plans)
     ]
     return [[weight, *(means[i] for i in factors)] for factors, weight in summands.items()]
@@ -62,7 +62,7 @@ def expectations(dealt: DealtQuestion, proof: Linearity) -> list[list[Value]]:
 def _swept(dealt: DealtQuestion, root: Residual, proposal: ProposedPlan, guard: Guard) -> Sweep:
     sweep = Sweep(dealt, root, _well_formed(dealt, root, proposal))
     covered = sum(sweep.count().values())
-    require(covered == space(dealt.compiled.question), "the sweep does not cover every state")
+    require(covered == dealt.space, "the sweep does not cover every state")
     guard.hold_cells(dealt, root, sweep)
     return sweep
 
@@ -79,6 +79,6 @@ def _well_formed(dealt: DealtQuestion, root: Residual, plan: ProposedPlan) -> Sw
     return SweepPlan(plan.rows, plan.zones, columns, plan.sieve, plan.relabel)
 
 
-def _answer(question: Question, tally: Mapping[Value, int]) -> Value:
+def _answer(question: Question, tally: Mapping[Value, int], name: str = "") -> Value:
     require(Valueless.FAILS not in tally, "an expression fails, but no such state is given")
-    return answer(question, tally)
+    return answer(question, tally, name)

@@ -25,6 +25,7 @@ from verifier.model.tallies import answer, space, tally_of, value_at
 
 def check(question: Question, proof: CountTables) -> Value:
     dealt = DealtQuestion(question)
+    require(dealt.space == space(question), "some tables would hold what is no state")
     require(len(set(proof.tables)) == len(proof.tables), "a table is listed twice")
     cases = weighed_states(dealt, proof)
     tally = tally_of((value_at(question, state), weight) for state, weight in cases)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from verifier.compile.counting.deals import Deal
 from verifier.compile.counting.dealt import DealtQuestion
+from verifier.compile.decimals import Decimals
 from verifier.compile.shapes import Shape
 from verifier.language.domains import Array, Permutations, Subsets, Tables
 from verifier.language.values import Value, brief
@@ -48,7 +49,7 @@ def _slots(shape: Shape) -> list[tuple[Shape, bool, Value]]:
     """For each slot: what holds it, whether that is a collection, and its position or member."""
     if isinstance(shape.domain, Subsets):
         return [(shape, True, member) for member in shape.domain.pool]
-    if isinstance(shape.domain, Tables):
+    if isinstance(shape.domain, Tables | Decimals):
         return [slot for part in shape.parts for slot in _slots(part)]
     if not isinstance(shape.domain, Array | Permutations):
         return [(shape, False, None)]
