@@ -47,8 +47,9 @@ class Onlooker(Frozen):
     def _legal(self, possible: Possible) -> tuple[Move, ...]:
         """The player's moves, which must be the same in all of these."""
         moves = self.dynamics.remembered_moves
-        if len(set(map(moves, possible))) == 1:
-            return moves(next(iter(possible)))
+        some = moves(next(iter(possible)))
+        if all(moves(situation) == some for situation in possible):
+            return some
         first, *others = sorted(possible, key=order)
         for other in others:
             if disputed := set(moves(first)) ^ set(moves(other)):

@@ -49,9 +49,16 @@ class Unfolding:
             if type(node) is not End and (number >= limit or depth <= 0):
                 self.frontier.append(number)
             elif type(node) is not End:
-                steps = tuple(map(self._step, self._edges(number)))
+                steps = self._useful(number, tuple(map(self._step, self._edges(number))))
             self.options.append(steps)
             effort.spend(costs.UNFOLDED_DRAW * sum([len(step.afters) for step in steps]))
+
+    def _useful(self, number: int, steps: Sequence[Step]) -> Sequence[Step]:
+        """Max gains nothing by standing still, as with a guess that can teach nothing. Leaving
+        such steps out often leaves no loop to solve."""
+        if self.graph.forever is None or not self.graph.is_max(self.nodes[number]):
+            return steps
+        return [step for step in steps if step.afters != (number,)] or steps
 
     def _edges(self, number: int) -> Sequence[Edge]:
         try:
