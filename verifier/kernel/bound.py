@@ -6,7 +6,7 @@ The evidence promises, at some nodes, a bound, a rank and a choice. For a lower 
    edge at Min, and the mean under chance.
 2. Progress. Where the bound is above `forever`, the rank falls: on the chosen edge at Max, on every
    edge at Min, and under chance on at least one.
-3. Trap. Where the bound and `forever` are both inf, the rank never rises, unless chance may also
+3. Trap. A bound may be inf only if `forever` is. There the rank never rises, unless chance may also
    take it lower, and the bound is inf there too.
 
 Let Max play the choices. By rule 1, the gains so far plus the bound do not fall on average, however
@@ -159,7 +159,9 @@ class Side:
         bound, rank = promise.bound, promise.rank
         is_exact = type(bound) in (int, Fraction) or bound in (INF, -INF)
         require(is_exact and type(rank) is int, "a bound or a rank is not an exact number")
-        return bound if self.sign == LOWER else -bound, rank
+        bound = bound if self.sign == LOWER else -bound
+        require(bound < INF or self.forever == INF, "an infinite bound has nothing to rest on")
+        return bound, rank
 
 
 _INLINE = (End, Chance)
