@@ -139,7 +139,7 @@ def _deduce(make: MakeMethod, question: Question, effort: Effort) -> Solution:
             inferences.append(found[0])
             sizes = found[1]
         else:
-            names = " and ".join(dict.fromkeys(f"`{each.argument}`" for each in inferences))
+            names = " and ".join(dict.fromkeys(each.argument for each in inferences))
             return Solution(Deduction(tuple(inferences)), sizes | {"from": f"the argument {names}"})
     raise Unsupported("; ".join(dict.fromkeys(reasons)))
 
