@@ -6,7 +6,7 @@ from fractions import Fraction
 from tests.shell import DIE, toml, with_claims
 from verifier.language.puzzle import read_puzzle
 from verifier.report import html, index, markdown, site
-from verifier.report.blocks import Branch, Chart, Grid, Rows, Steps, Text, Tree
+from verifier.report.blocks import Board, Boards, Branch, Chart, Grid, Rows, Steps, Text, Tree
 from verifier.results import Fact, Verdict
 
 MARKUP = (
@@ -22,6 +22,7 @@ def blocks(text):
         Rows(text, [text, text], [[text, text]]),
         Tree(text, [Branch(text, [Branch(text, [Branch(text, [])] * 40)])]),
         Grid(text, [text], [text, "2"], [[True, False]]),
+        Boards(text, (Board(text, ((text, text),)), Board(text, (), is_gap=True))),
         Chart(text, text, text, [(text, Fraction(-1, 3)), (text, 10**400)]),
         Chart(text, text, text, [(str(n), n) for n in range(1, 21)]),
     )

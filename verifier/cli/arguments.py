@@ -134,6 +134,17 @@ def parser() -> argparse.ArgumentParser:
     )
     export.add_argument("--out", metavar="DIR", default=".", help="default: the current folder")
 
+    _add_play_options(
+        command(
+            "play",
+            "",
+            "try a puzzle's rules by hand",
+            "tic-tac-toe --as 2",
+            "coprime -p n=8",
+            "monty-hall --follow switch --seed 7",
+        )
+    )
+
     command("list", "puzzles", "show the bundled puzzles", "--json")
     command("schema", "", "print a JSON Schema of the puzzle file", "> puzzle.schema.json")
     new = command(
@@ -155,6 +166,35 @@ def parser() -> argparse.ArgumentParser:
     for sub in (prove, ask, report, export, check):
         _add_limits(sub)
     return main
+
+
+def _add_play_options(sub: argparse.ArgumentParser) -> None:
+    sub.set_defaults(memory_limit=Options.memory_limit)
+    sub.add_argument("puzzle", metavar="PUZZLE", help="a file or a bundled name")
+    _add_parameters(sub, "set a parameter")
+    sub.add_argument("--as", dest="side", choices=("1", "2", "both"), help="your side in a game")
+    sub.add_argument(
+        "--follow",
+        type=_text,
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a strategy of the file makes its player's moves; one for each player",
+    )
+    sub.add_argument(
+        "--aim",
+        type=_text,
+        metavar="EXPR",
+        help='what best play is for, such as "P(won)"; default: what the claims first ask',
+    )
+    sub.add_argument("--seed", type=int, default=0, metavar="N", help="for chance; default: 0")
+    sub.add_argument(
+        "--time-limit",
+        type=seconds,
+        default=3,
+        metavar="SECONDS",
+        help="for finding a best move; default: %(default)s",
+    )
 
 
 def _add_bank_options(sub: argparse.ArgumentParser) -> None:
@@ -184,7 +224,7 @@ def _add_bank_options(sub: argparse.ArgumentParser) -> None:
     group.add_argument("--every-row", action="store_true", help="a row with no file is an error")
 
 
-def _add_solving_options(sub: argparse.ArgumentParser) -> None:
+def _add_parameters(sub: argparse.ArgumentParser, meaning: str) -> None:
     sub.add_argument(
         "-p",
         "--param",
@@ -193,8 +233,12 @@ def _add_solving_options(sub: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="set a parameter; n=2..12 or n=2,4,8 tries each value",
+        help=meaning,
     )
+
+
+def _add_solving_options(sub: argparse.ArgumentParser) -> None:
+    _add_parameters(sub, "set a parameter; n=2..12 or n=2,4,8 tries each value")
     sub.add_argument("--engine", choices=ENGINES, default="auto", help="default: %(default)s")
     sub.add_argument(
         "--cross-check", action="store_true", help="every engine that applies must agree"

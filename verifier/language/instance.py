@@ -228,7 +228,7 @@ class Instance:
             scope, when = blank.copy(), rule.keys.get("when")
             allowed, at_fault = {}, None
             try:
-                for picks in self._choices(rule.picks, scope):
+                for picks in self.choices(rule.picks, scope):
                     at_fault = picks
                     if not when or self.datum(when, scope):
                         allowed[picks] = True
@@ -352,7 +352,7 @@ class Instance:
             raise PuzzleError(f"a {key} must be zero or more, not {show(amount)}", node.place)
         return +amount
 
-    def _choices(self, domains: dict[str, Node], scope: Scope) -> Iterable[State]:
+    def choices(self, domains: dict[str, Node], scope: Scope) -> Iterable[State]:
         """Each way to choose from the domains in turn, bound in the scope while it is yielded."""
         ways: Iterable[State] = ((),)
         for name, node in domains.items():

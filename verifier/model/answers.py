@@ -139,14 +139,25 @@ def of_process(question: Question, evaluate: Evaluate, merged: World | None = No
             raise question.error("the condition has probability zero")
         world = Conditioned(world, condition.exactly)
     if name == "expected_cost":
-        loss = value_of(Aim(lambda stage: 0, _losses, -INF, ceiling=0))
+        loss = value_of(process_aim(question))
         return _number(-loss.high, -loss.low)
     if name == "cost_variance":
         return _cost_variance(value_of)
     if about_the_end:
         return _of_the_end(name, arguments["value"], value_of)
-    values = value_of(_chance(lambda s: arguments["event"].holds(s[0])) if name == "P" else _GAIN)
+    values = value_of(process_aim(question))
     return _number(values.low, values.high)
+
+
+def process_aim(question: Question) -> Aim:
+    """For `P`, `expected_cost` or `expected_gain`."""
+    if question.name == "P":
+        return _chance(lambda stage: question.arguments["event"].holds(stage[0]))
+    return (
+        _GAIN
+        if question.name == "expected_gain"
+        else Aim(lambda stage: 0, _losses, -INF, ceiling=0)
+    )
 
 
 def _of_the_end(name: str, formula: Formula, value_of: Callable[[Aim], Values]) -> Value:

@@ -6,7 +6,7 @@ A *situation* is a state and a turn. The turn is the player to move, or says how
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple, TypeAlias
 
 from verifier.language.instance import Instance, State
@@ -33,13 +33,16 @@ class Dynamics(Frozen):
     def __init__(self, instance: Instance) -> None:
         self.instance = instance
         self.is_game = instance.puzzle.kind == "game"
-        first = 1 if self.is_game else SOLO
-        self.starts = tuple((w, (state, first)) for state, w in instance.start_weights().items())
         # Where the same situation is met with many memories, or in many beliefs.
         self.remembered_moves: Callable[[Situation], tuple[Move, ...]] = cache(self.moves)
         self.remembered_results: Callable[[Situation, Move], tuple[Result, ...]]
         self.remembered_results = cache(self.results)
         self.shown: Callable[[Situation, int], Value] = cache(self._shown)
+
+    @cached_property
+    def starts(self) -> tuple[tuple[int, Situation], ...]:
+        first = 1 if self.is_game else SOLO
+        return tuple((w, (state, first)) for state, w in self.instance.start_weights().items())
 
     def moves(self, situation: Situation) -> tuple[Move, ...]:
         """None where play has ended."""
@@ -54,11 +57,11 @@ class Dynamics(Frozen):
         results = []
         for outcome in self.instance.outcomes(state, move, mover):
             _, after, observed, weight, cost, gain, again = outcome
-            situation = self._after(after, mover, again)
+            situation = self.after(after, mover, again)
             results.append(Result(weight, situation, observed, cost, sign * gain))
         return tuple(results)
 
-    def _after(self, state: State, mover: int, again: bool) -> Situation:
+    def after(self, state: State, mover: int, again: bool) -> Situation:
         if not self.is_game:
             return state, SOLO
         for key, winner in (("win", mover), ("lose", 3 - mover), ("draw", 0)):

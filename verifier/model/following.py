@@ -45,7 +45,7 @@ class Follower(Frozen):
         return legal
 
 
-class _AnyMove(Instance):
+class AnyMove(Instance):
     """In a rule, a move that no state could allow is illegal like any other."""
 
     checks_moves = False
@@ -54,7 +54,7 @@ class _AnyMove(Instance):
 class RuleFollower(Follower):
     def __init__(self, instance: Instance, rule: Rule) -> None:
         super().__init__(rule.player)
-        self.instance, self.rule = _AnyMove(instance.puzzle, instance.params), rule
+        self.instance, self.rule = AnyMove(instance.puzzle, instance.params), rule
         self.reads = frozenset(knowledge_read(rule.play))
         # Where much is hidden a rule may think long, and an engine and the kernel both ask it.
         self._advised = cache(self._advice) if instance.puzzle.hides_state else self._advice

@@ -76,12 +76,12 @@ class Probe(Instance):
         """Each move with each draw, one by one, as their domains give them. Some may be illegal."""
         for rule in self.puzzle.moves.values():
             scope = self.scope(state, player)
-            for picks in self._choices(rule.picks, scope):
+            for picks in self.choices(rule.picks, scope):
                 move, when = Move(rule.name, picks), rule.keys.get("when")
                 if when and not self.datum(when, scope):
                     yield Spot(state, player, move, (0,) * len(rule.draws))
                     continue
-                for draws in self._choices(rule.draws, scope.copy()):
+                for draws in self.choices(rule.draws, scope.copy()):
                     yield Spot(state, player, move, draws)
 
     @property

@@ -26,6 +26,7 @@ from verifier.model.arguments.nearby import Nearby
 from verifier.model.arguments.probe import Spot
 from verifier.report.blocks import Block, Steps, Text
 from verifier.report.numbers import counted
+from verifier.report.pictures import Frame, strip
 
 _WALK = 10_000  # tries, in looking for a way to a flaw
 _SHOWN_MOVES = 30
@@ -50,8 +51,16 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         return [Text(_validity(induction, isinstance(evidence, EveryState)))]
     flaw = flaw_in(induction, evidence)
     blocks: list[Block] = [Text(line) for line in _flaw(induction, flaw)]
+    blocks += strip(instance, "Where it breaks", _frames(flaw), full)
     is_start = isinstance(evidence, FlawedStart)
     return blocks if is_start else [*blocks, _reachability(instance, induction.argument, flaw.spot)]
+
+
+def _frames(flaw: Flaw) -> Iterator[Frame]:
+    spot, after = flaw.spot, flaw.after
+    yield Frame("before" if after else "", spot.state, spot.player)
+    if after:
+        yield Frame(f"after {spot.move}", after[0], int(after[1]))
 
 
 def _inferred(instance: Instance, inference: Inference) -> str:

@@ -14,9 +14,8 @@ from verifier.engines.play.solved import Solved
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Value
-from verifier.model.following import Follower
-from verifier.model.graph import NO_CHOICE, Edge, End
-from verifier.model.ruled_strategy import BEGINNING, CostOfRule, Point
+from verifier.model.free_strategy import FreePlay
+from verifier.model.ruled_strategy import BEGINNING, Point
 from verifier.model.world import TrueWorld
 from verifier.solving import answer_within
 
@@ -57,26 +56,6 @@ def in_a_game(
     return None
 
 
-class _BestPlay(CostOfRule):
-    """The player is free, from one point on. After each move comes a node of the adversary's."""
-
-    def __init__(self, question: Question, start: Point) -> None:
-        super().__init__(question)
-        self.root, self.follower = (start[0], BEGINNING[1]), Follower(0)
-
-    def is_max(self, node: Value) -> bool:
-        return len(node) == 2
-
-    def edges(self, node: Value) -> Sequence[Edge]:
-        known, memory, *made = node
-        if made:
-            return list(self._after(self._arrivals(known, *made), memory, *made))
-        if self._may_end(known):
-            return [(NO_CHOICE, 0, End(0))]
-        moves: list[Edge] = [(move, 0, (known, memory, move)) for move in self._legal(known)]
-        return moves or [(NO_CHOICE, 0, End(-INF))]
-
-
 def in_a_strategy(
     question: Question, points: Sequence[Point], moves: Sequence[Move]
 ) -> Blunder | None:
@@ -85,7 +64,7 @@ def in_a_strategy(
         return None
     within = question.arguments.get("within", INF)
     with suppress(*_TOO_DEAR, KeyError):
-        solved = Solved(_BestPlay(question, points[0]), Effort(_BUDGET))
+        solved = Solved(FreePlay(question, points[0][0]), Effort(_BUDGET))
         for place, ((known, _), move) in enumerate(zip(points, moves)):
             here = known, BEGINNING[1]
 

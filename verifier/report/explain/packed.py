@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, pairwise
 
 from verifier.compile.packed import answers
 from verifier.compile.packed.answers import Tables
@@ -15,9 +15,11 @@ from verifier.language.questions import Question
 from verifier.language.values import INF, Number, Value, brief
 from verifier.model.graph import mean
 from verifier.report.blocks import Block, Rows, Steps, Text
+from verifier.report.explain import scenes
 from verifier.report.explain.plays import state_in_words
 from verifier.report.explain.policies import BRIEF_ROWS, FULL_ROWS, short
 from verifier.report.numbers import counted, decimal
+from verifier.report.pictures import Frame
 
 _BRIEF_STEPS, _FULL_STEPS = 40, 300
 _LONGEST_WALK = 5_000  # nodes that are gone through to find what to show
@@ -49,7 +51,7 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         ]
     if isinstance(evidence.graphs[-1], Distances):
         way = (~tables.lower.lost).nonzero()[0].tolist()
-        blocks: list[Block] = [_line(graph, "A plan that always succeeds", way, full)]
+        blocks = _line(graph, "A plan that always succeeds", way, full)
     else:
         blocks = _best_play(question, graph, tables, full)
     if question.kind == "strategy" and question.name != "solvable":
@@ -79,16 +81,16 @@ def _breach(question: Question, full: bool) -> list[Block]:
     node = int(answers.meeting(question, graph).argmin())
     where, way = _in_words(graph, node), graph.listing.way_to(node)
     if len(way) == 1:
-        return [Text(f"It is false at the start {where}.")]
+        return [Text(f"It is false at the start {where}."), *_boards(graph, way, full)]
     steps = _line(graph, "A shortest play that breaks it", way, full)
-    return [steps, Text(f"That can leave {where}.")]
+    return [*steps, Text(f"That can leave {where}.")]
 
 
 def _in_words(graph: PackedGraph, node: int) -> str:
     return state_in_words(graph.space.rules.instance, graph.space.stage(graph.listing, node)[0])
 
 
-def _line(graph: PackedGraph, caption: str, way: Sequence[int], full: bool) -> Steps:
+def _line(graph: PackedGraph, caption: str, way: Sequence[int], full: bool) -> list[Block]:
     """A long play keeps its beginning and its end."""
 
     def step(place: int) -> str:
@@ -97,9 +99,20 @@ def _line(graph: PackedGraph, caption: str, way: Sequence[int], full: bool) -> S
 
     count, most = len(way) - 1, _FULL_STEPS if full else _BRIEF_STEPS
     if count <= most:
-        return Steps(caption, list(map(step, range(count))))
+        return [Steps(caption, list(map(step, range(count)))), *_boards(graph, way, full)]
     left_out = f"... {counted(count - most + 1, 'more move')}, and then"
-    return Steps(caption, [*map(step, range(most - 2)), left_out, step(count - 1)])
+    steps = Steps(caption, [*map(step, range(most - 2)), left_out, step(count - 1)])
+    return [steps, *_boards(graph, way, full)]
+
+
+def _boards(graph: PackedGraph, way: Sequence[int], full: bool) -> list[Block]:
+    rules, listing = graph.space.rules, graph.listing
+
+    def frames() -> Iterator[Frame]:
+        moves = [listing.move_between(rules, here, there) for here, there in pairwise(way)]
+        yield from scenes.of_a_play((graph.space.stage(listing, node)[:2] for node in way), moves)
+
+    return scenes.boards(rules.instance, frames(), full)
 
 
 def _by_whom(graph: PackedGraph, node: int) -> str:
@@ -112,9 +125,14 @@ def _best_play(question: Question, graph: PackedGraph, tables: Tables, full: boo
     has_one_line = arcs.first_arc is None and len(graph.listing.starts) == 1
     walk = islice(_played(graph, tables), _LONGEST_WALK)
     if has_one_line:
-        lines = [_by_whom(graph, node) + _move(graph, edge) for node, edge in walk]
+        line = list(walk)
+        lines = [_by_whom(graph, node) + _move(graph, edge) for node, edge in line]
         most = _FULL_STEPS if full else _BRIEF_STEPS
-        return [Steps("A best line of play", lines[:most] + ["..."] * (len(lines) > most))]
+        steps = Steps("A best line of play", lines[:most] + ["..."] * (len(lines) > most))
+        nodes = [graph.listing.starts.item(0), *(arcs.target.item(edge) for _, edge in line)]
+        situations = (graph.space.stage(graph.listing, node)[:2] for node in nodes)
+        frames = scenes.of_a_play(situations, [_move(graph, edge) for _, edge in line])
+        return [steps, *scenes.boards(question.instance, frames, full)]
     if len(arcs.move) == (arcs.degrees() > 0).sum():
         return []  # there is nothing to choose
     choices = list(islice(((n, e) for n, e in walk if len(arcs.edges_of(n)) > 1), limit + 1))

@@ -101,9 +101,9 @@ def boards_along(
     return scenes.boards(instance, frames, full)
 
 
-def state_in_words(instance: Instance, state: State) -> str:
+def state_in_words(instance: Instance, state: State, width: int = 120) -> str:
     pairs = zip(instance.variables, state)
-    return ", ".join(f"{name} = {brief(value, 120)}" for name, value in pairs)
+    return ", ".join(f"{name} = {brief(value, width)}" for name, value in pairs)
 
 
 def breach(question: Question, full: bool) -> list[Block]:

@@ -1,0 +1,195 @@
+"""Best play in a game or a process, from the position that a match has reached."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from math import gcd, lcm
+
+from verifier.engines.engine import Effort
+from verifier.engines.play.solved import Solved
+from verifier.kernel.proofs.bounds import Promise
+from verifier.kernel.proofs.play import Equilibrium
+from verifier.language.errors import Unsupported
+from verifier.language.instance import Instance
+from verifier.language.solutions import Rule
+from verifier.language.values import INF, Move, Value, exact
+from verifier.model.aims import Staged
+from verifier.model.answers import game_aim, process_aim
+from verifier.model.beliefs import Beliefs
+from verifier.model.dynamics import SOLO, Dynamics, Situation
+from verifier.model.following import Recaller
+from verifier.model.graph import Graph, Node
+from verifier.model.varieties import has_chance
+from verifier.model.world import TrueWorld, World
+from verifier.playing import moves
+from verifier.playing.match import Hint, aim_of, asked, begun_in
+from verifier.playing.patience import GLANCE, Thinker, in_time, settled
+from verifier.playing.record import Record
+from verifier.report.numbers import counted, readable
+
+_SUITABLE = {
+    "game": ("winner", "wins", "game_length", "winning_moves", "nimber", "win_chance", "margin"),
+    "process": ("P", "expected_cost", "expected_gain"),
+}
+
+
+class Adviser:
+    """Only in a game of certainty, played to win, does it make use of the other player's rule."""
+
+    def __init__(
+        self, instance: Instance, rules: tuple[Rule, ...], thinker: Thinker, aim: str | None
+    ) -> None:
+        puzzle, self.rules, self.thinker = instance.puzzle, rules, thinker
+        self.hurrier = Thinker(instance, 2 * GLANCE)
+        claimed = aim_of(instance, _SUITABLE[puzzle.kind], aim)
+        has_gains = any("gain" in move.keys for move in puzzle.moves.values())
+        self.arguments = (
+            {k: v for k, v in claimed.arguments.items() if k == "event"} if claimed else {}
+        )
+        if puzzle.kind == "process":
+            self.name = (
+                claimed.name if claimed else "expected_gain" if has_gains else "expected_cost"
+            )
+        elif claimed.name == "margin" if claimed else has_gains:
+            self.name = "margin"
+        else:
+            is_certain = (
+                not puzzle.hides_state and in_time(GLANCE, lambda: has_chance(instance)) is False
+            )
+            self.name = "winner" if is_certain else "win_chance"
+        self.is_for_points = self.name == "margin"
+        event = self.arguments["event"].node.place.text if self.arguments else ""
+        self.aim = f"{self.name}({'player' if self.name == 'win_chance' else event})"
+
+    def hint(self, record: Record, insist: bool) -> Hint | None:
+        if self.name != "winner":
+            return self.thinker.attempt(lambda copy: self._by_value(copy, record), insist)
+        found = self.thinker.attempt(lambda copy: self._by_outcome(copy, record), insist)
+        if found is None:
+            return None
+        winner, hint = found
+        if not winner:
+            return hint
+        return (
+            self.hurrier.attempt(lambda copy: self._by_length(copy, record, winner), insist) or hint
+        )
+
+    # Games of certainty
+
+    def _ask(self, instance: Instance, name: str, after: tuple[Move, ...]) -> Value:
+        return settled(asked(instance, name, after=after, following=self.rules)).finding.value
+
+    def _keeping(self, instance: Instance, record: Record, winner: int) -> Iterator[Move]:
+        """The moves after which the outcome is still this one."""
+        state, mover = record.situation
+        legal = moves.legal(instance, state, int(mover))
+        if winner == 3 - int(mover):
+            return legal
+        if winner and not self.rules:
+            winning = self._ask(instance, "winning_moves", record.moves)
+            return (move for move in legal if move in winning)
+        return (m for m in legal if self._ask(instance, "winner", (*record.moves, m)) == winner)
+
+    def _by_outcome(self, instance: Instance, record: Record) -> tuple[int, Hint]:
+        winner, mover = self._ask(instance, "winner", record.moves), record.situation[1]
+        move = next(self._keeping(instance, record, winner))
+        if not winner:
+            return 0, Hint({move: 1}, "it keeps the draw")
+        reason = "it keeps the win" if winner == mover else "every move loses to best play"
+        return winner, Hint({move: 1}, reason, is_best=False)
+
+    def _by_length(self, instance: Instance, record: Record, winner: int) -> Hint:
+        """The winner hurries, and the loser stalls."""
+        length = self._ask(instance, "game_length", record.moves)
+        for move in self._keeping(instance, record, winner):
+            if self._ask(instance, "game_length", (*record.moves, move)) == length - 1:
+                return Hint({move: 1}, f"player {winner} wins in {counted(length, 'move')}")
+        raise Unsupported("no move has the length of the game")
+
+    # Chances and means
+
+    def _by_value(self, instance: Instance, record: Record) -> Hint:
+        mover, is_hidden = int(record.situation[1]), instance.puzzle.hides_state
+        player = mover if self.name == "win_chance" else 0
+        if is_hidden and mover != SOLO:
+            return self._by_mixes(instance, record, player)
+        node = _belief(instance, record) if is_hidden else (*record.situation, ())
+        table: dict[Node, Promise] = instance.derived(_empty_table, player)
+        if node not in table:
+            # Where all is seen, the starts that were not dealt no longer matter.
+            dealt = instance if is_hidden else begun_in(instance, [record.start[0]])
+            graph = self._graph(dealt, player)
+            graph.root = node
+            table |= {promise.node: promise for promise in Solved(graph, Effort()).valuation.lower}
+        _, value, _, move = table[node]
+        assert isinstance(move, Move)
+        return Hint({move: 1}, self._worth(value, mover))
+
+    def _graph(self, instance: Instance, player: int) -> Graph:
+        question = asked(instance, self.name, p=player, **self.arguments)
+        world: World = TrueWorld(instance)
+        if instance.puzzle.hides_state:
+            world = Beliefs(instance, TrueWorld(instance), SOLO)
+        aim = process_aim(question) if question.kind == "process" else game_aim(question)
+        return Staged(question, world, aim)
+
+    def _worth(self, value: Value, mover: int) -> str:
+        match self.name:
+            case "P":
+                return f"the chance is {readable(value)}"
+            case "win_chance":
+                return f"player {mover} wins with chance {readable(value)}"
+            case "expected_cost" if value == -INF:
+                return "whatever is played, play may never end"
+            case "expected_cost":
+                return f"the expected cost from here is {readable(-value)}"
+            case "expected_gain":
+                return f"the expected gain from here is {readable(value)}"
+        return f"player 1's margin from here is {readable(value)}"
+
+    def _by_mixes(self, instance: Instance, record: Record, player: int) -> Hint:
+        mover = int(record.situation[1])
+        evidence = instance.derived(_equilibrium, self.name, player)
+        past, _ = record.memory(instance.derived(Dynamics), Recaller(mover))
+        mix = dict(evidence.first if mover == 1 else evidence.second).get(past)
+        if mix is None:
+            return Hint({}, "the optimal strategy that was found never comes here")
+        chances = {move: exact(Fraction(w) / sum(mix.values())) for move, w in mix.items()}
+        return Hint(chances, "by an optimal strategy for the whole game", is_best=False)
+
+
+def _empty_table(instance: Instance, player: int) -> dict[Node, Promise]:
+    return {}
+
+
+def _equilibrium(instance: Instance, name: str, player: int) -> Equilibrium:
+    evidence = settled(asked(instance, name, p=player)).evidence
+    assert isinstance(evidence, Equilibrium)
+    return evidence
+
+
+def _belief(instance: Instance, record: Record) -> Node:
+    """The stage of `Beliefs` that the player of a process has come to, by Bayes' rule."""
+    dynamics = instance.derived(Dynamics)
+
+    def fits(situation: Situation, shown: Value) -> bool:
+        return (
+            bool(dynamics.remembered_moves(situation)) and dynamics.shown(situation, SOLO) == shown
+        )
+
+    first = dynamics.shown(record.start, SOLO)
+    weights: dict[Situation, Value] = {s: Fraction(w) for w, s in dynamics.starts if fits(s, first)}
+    for move, observed, shown in record.as_seen(dynamics, SOLO):
+        assert move
+        earlier, weights = weights, Counter()
+        for situation, weight in earlier.items():
+            results = dynamics.remembered_results(situation, move)
+            total = sum(result.weight for result in results)
+            for result in results:
+                if result.observed == observed and fits(result.situation, shown):
+                    weights[result.situation] += weight * result.weight / total
+    scale = lcm(*(weight.denominator for weight in weights.values()))
+    unit = gcd(*(int(weight * scale) for weight in weights.values()))
+    return (), SOLO, frozenset(((*s, ()), int(w * scale) // unit) for s, w in weights.items())

@@ -1,0 +1,291 @@
+"""A strategy puzzle by hand.
+
+The adversary never commits to a state. It keeps all that fit what has been seen, and chooses each
+answer to leave the most to do. Only where those are too many does it draw one state at random.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from verifier.engines.engine import Effort
+from verifier.engines.play.solved import Solved
+from verifier.kernel.proofs.strategy import Bracket, Plan, Upper
+from verifier.language.errors import Unsupported
+from verifier.language.instance import Instance, State
+from verifier.language.solutions import Rule
+from verifier.language.values import INF, Move, Number, Value, brief, order, show
+from verifier.model.following import BLANK, Advice, RuleFollower
+from verifier.model.free_strategy import FreePlay
+from verifier.model.graph import Edge, End
+from verifier.model.ruled_strategy import BEGINNING, CostOfRule, Known
+from verifier.playing import chance, moves
+from verifier.playing.match import Hint, Match, View, aim_of, asked, begun_in
+from verifier.playing.patience import gathered, in_time, settled
+from verifier.report.numbers import counted
+from verifier.solving import Settled
+
+_MOST_STARTS = 200_000
+_LEAST_FOLLOWING = 2  # seconds in which to follow every state through a move
+_AT_RANDOM = (
+    "The possible states are too many to follow, so the adversary draws one and plays at random. "
+    "Whether you can be sure of `goal` or `know` is not checked."
+)
+
+
+class Position(NamedTuple):
+    known: Known = frozenset()
+    steps: tuple[tuple[Move | None, Value], ...] = ()  # each move with its sight, the start first
+    cost: Number = 0
+    fate: str = ""  # "stops" or "fails", once play has
+    is_drawn: bool = False  # whether `known` is one state, of many that the player thinks possible
+
+    @property
+    def states(self) -> frozenset[State]:
+        return frozenset[State]().union(*self.known)
+
+
+class Trial(Match[Position]):
+    def __init__(
+        self, instance: Instance, rules: tuple[Rule, ...], seconds: float, aim: str | None
+    ) -> None:
+        super().__init__(instance, rules, seconds)
+        claimed = aim_of(instance, ("fewest_moves", "least_cost"), aim)
+        self.has_costs = any("cost" in move.keys for move in instance.puzzle.moves.values())
+        self.measure = (
+            claimed.name if claimed else "least_cost" if self.has_costs else "fewest_moves"
+        )
+        self.aim = f"{self.measure}()"
+        self.graph = self._fresh_graph()
+
+    def _fresh_graph(self) -> FreePlay:
+        copy = Instance(self.instance.puzzle, self.instance.params)
+        return FreePlay(asked(copy, self.measure))
+
+    # How play goes
+
+    def start(self, random: Random) -> tuple[Position, list[str]]:
+        starts = math.prod(domain.size for domain in self.instance.start_domains)
+        if starts <= _MOST_STARTS and (edges := self._edges(BEGINNING)):
+            return self._worst(Position(), None, edges)
+        state = chance.deal(self.instance, random)
+        return self._drawn(Position(), None, 0, state), [_AT_RANDOM]
+
+    def after(self, position: Position, move: Move, random: Random) -> tuple[Position, list[str]]:
+        later = position._replace(cost=position.cost + self.graph.play.cost(move))
+        if not position.is_drawn and (edges := self._edges((position.known, BLANK, move))):
+            later, notes = self._worst(later, move, edges)
+            return later._replace(
+                known=self._halted(position, move)
+            ) if later.fate else later, notes
+        state = random.choice(sorted(position.states, key=order))
+        outcome = chance.outcome(self.instance, state, move, 0, random)
+        notes = [] if position.is_drawn else [_AT_RANDOM]
+        return self._drawn(later, move, outcome.observed, outcome.state), notes
+
+    def _halted(self, position: Position, move: Move) -> Known:
+        """The state in which a move has ended play, if there is only one that it can be."""
+        play = self.graph.play
+        by_state = (play.arrivals(play.number(state), move) for state in position.states)
+        numbers = {number for arrivals in by_state for _, number in arrivals or ()}
+        return frozenset([frozenset(map(play.state, numbers))] if len(numbers) == 1 else [])
+
+    def _edges(self, node: Value) -> Sequence[Edge] | None:
+        edges = in_time(max(self.seconds, _LEAST_FOLLOWING), lambda: self.graph.edges(node))
+        if edges is None:
+            self.graph = self._fresh_graph()
+        return edges
+
+    def _drawn(
+        self, before: Position, move: Move | None, observed: Value, state: State
+    ) -> Position:
+        holds = self.instance.holds
+        fate = "fails" if holds("fail", state) else "stops" if holds("stop", state) else ""
+        is_shown = self.graph.play.adaptive and not fate
+        sight = (observed, self.instance.rule("see", state, default=0)) if is_shown else ()
+        known = frozenset([frozenset([state])])
+        return Position(known, (*before.steps, (move, sight)), before.cost, fate, is_drawn=True)
+
+    def _worst(
+        self, before: Position, move: Move | None, edges: Sequence[Edge]
+    ) -> tuple[Position, list[str]]:
+        options = _options(before, move, edges)
+        if len(options) == 1:
+            return options[0], []
+        choice = f"Of {len(options):,} answers, the adversary gives"
+        worst = self.thinker.attempt(lambda copy: self._dearest(copy, options))
+        if worst:
+            return worst, [f"{choice} a worst one."]
+        return options[0], [f"{choice} one that leaves the most states."]
+
+    def _dearest(self, instance: Instance, options: list[Position]) -> Position:
+        worst = options[0]
+        most: Number = -INF
+        for option in options:
+            needed = (self._by_rule if self.rules else self._needed)(instance, option)
+            if needed > most:
+                worst, most = option, needed
+            if most == INF:
+                break
+        return worst
+
+    def mover(self, position: Position) -> int:
+        return 0
+
+    def ending(self, position: Position) -> str:
+        made = counted(len(position.steps) - 1, "move")
+        made += f", at a cost of {show(position.cost)}" * self.has_costs
+        if position.fate == "fails":
+            surely = "holds" if position.known else "can hold"
+            return f"Lost after {made}: `rules.fail` {surely}."
+        if position.fate == "stops":
+            return f"Solved in {made}: `rules.stop` holds."
+        play = self.graph.play
+        if not position.is_drawn and self.graph.may_end(position.known):
+            know = play.rules.get("know")
+            if know and play.adaptive:
+                value = play.ending(play.number(next(iter(position.states))))
+                return f"Solved in {made}: `{know.place.text}` is {brief(value)}."
+            return f"Solved in {made}: " + (
+                f"what you observe will tell `{know.place.text}`." if know else "the goal holds."
+            )
+        is_stuck = gathered(self.legal(position), 0)[1]
+        return f"Lost after {made}: no move is legal." if is_stuck else ""
+
+    # What the player knows
+
+    def view(self, position: Position, player: int) -> View:
+        if not position.known:
+            return View([], None)
+        (move, sight), puzzle = position.steps[-1], self.instance.puzzle
+        sources = move and puzzle.moves[move.name].keys.get("observe"), puzzle.rules.get("see")
+        lines = [
+            f"You {verb} {brief(value, 2000)}."
+            for verb, source, value in zip(("observe", "see"), sources, sight)
+            if source
+        ]
+        if position.is_drawn:
+            return View(lines, None)
+        states = position.states
+        if len(states) == 1:
+            return View([*lines, self.in_words(min(states))], states)
+        return View([*lines, f"{len(states):,} states are possible."], states)
+
+    def legal(self, position: Position) -> Iterator[Move]:
+        first, *others = position.states
+        for move in moves.legal(self.instance, first, 0):
+            if self._doubter(others, move) is None:
+                yield move
+
+    def _doubter(self, states: list[State], move: Move) -> State | None:
+        """Given that the move is legal in some other state, one of these in which it is not."""
+        doubters = (state for state in states if not self.instance.is_legal(state, move))
+        return next(doubters, None) if self._may_differ(move) else None
+
+    def _may_differ(self, move: Move) -> bool:
+        rule = self.instance.puzzle.moves[move.name]
+        return any(node and node.reads for node in (rule.keys.get("when"), *rule.picks.values()))
+
+    def objection(self, position: Position, move: Move) -> str:
+        first, *others = position.states
+        state = self._doubter(others, move) if self.instance.is_legal(first, move) else first
+        if state is None:
+            return ""
+        everywhere = ", in every state that is still possible" * bool(
+            others and self._may_differ(move)
+        )
+        return moves.objection(self.instance, state, move, 0) + everywhere
+
+    # Advice
+
+    def hint(self, position: Position, insist: bool) -> Hint | None:
+        if position.is_drawn:
+            self.thinker.obstacle = "the possible states are too many to follow"
+            return None
+        found = self.thinker.attempt(lambda copy: self._best(copy, position), insist)
+        if found is None:
+            return None
+        needed, move = found
+        if move is None:
+            return Hint({}, "no move is sure to succeed from here")
+        priced = self.measure == "least_cost"
+        amount = f"for a cost of {show(needed)}" if priced else f"in {counted(int(needed), 'move')}"
+        return Hint({move: 1}, f"sure to succeed {amount}")
+
+    def _needed(self, instance: Instance, position: Position) -> Number:
+        """The moves, or the cost, in which success is sure."""
+        if len(position.known) > 1:
+            return self._by_graph(instance, position)[0]
+        needed: Number = self._settled(instance, position).finding.value
+        return needed
+
+    def _settled(self, instance: Instance, position: Position) -> Settled:
+        return settled(asked(begun_in(instance, position.states), self.measure))
+
+    def _best(self, instance: Instance, position: Position) -> tuple[Number, Move | None]:
+        """With the first move of a strategy that needs no more."""
+        if len(position.known) > 1:  # no set of starts says what a fixed plan has told apart
+            return self._by_graph(instance, position)
+        found = self._settled(instance, position)
+        needed, evidence = found.finding.value, found.evidence
+        if needed == INF:
+            return INF, None
+        if isinstance(evidence, Bracket) and evidence.upper:
+            return needed, _first_move(evidence.upper)
+        if self.measure == "least_cost":  # a free move may keep the value, and get no further
+            return self._by_graph(instance, position)
+        graph = FreePlay(asked(instance, self.measure))
+        for move in self.legal(position):
+            options = _options(position, move, graph.edges((position.known, BLANK, move)))
+            if all(
+                o.fate == "stops" or (not o.fate and self._needed(instance, o) < needed)
+                for o in options
+            ):
+                return needed, move
+        raise Unsupported("no move keeps the value")
+
+    def _by_graph(self, instance: Instance, position: Position) -> tuple[Number, Move | None]:
+        graph = FreePlay(asked(instance, self.measure), position.known)
+        solved = Solved(graph, Effort())
+        choices = (each.choice for each in solved.valuation.lower if each.node == graph.root)
+        return -solved.low, next(choices, None) if solved.low > -INF else None
+
+    def _by_rule(self, instance: Instance, position: Position) -> Number:
+        """What the followed rule needs from here, which is all that its adversary cares for."""
+        graph = CostOfRule(asked(instance, self.measure, following=self.rules))
+        graph.root = position.known, self._memory(position, graph.follower)
+        return -Solved(graph, Effort()).low
+
+    def _memory(self, position: Position, follower: Value) -> Value:
+        memory = BLANK
+        for move, sight in position.steps:
+            memory = follower.remember(memory, move, *(sight or (0, 0)))
+        return memory
+
+    def advice(self, position: Position, rule: Rule) -> Advice:
+        follower = self.instance.derived(RuleFollower, rule)
+        CostOfRule(asked(self.instance, self.measure, following=(rule,)))  # it may refuse the rule
+        if position.is_drawn and "candidates" in follower.reads:
+            raise follower.error("the candidates are too many to list")
+        return follower.advice(self._memory(position, follower), position.states, ())
+
+
+def _options(before: Position, move: Move | None, edges: Sequence[Value]) -> list[Position]:
+    """What the adversary may make of a move, with the most states first."""
+    options = [
+        before._replace(steps=(*before.steps, (move, ())), fate=sight)
+        if isinstance(onward, End)
+        else before._replace(steps=(*before.steps, (move, sight)), known=onward[0])
+        for (_, sight), _, onward in edges
+    ]
+    return sorted(options, key=lambda option: -len(option.states))
+
+
+def _first_move(strategy: Upper) -> Move | None:
+    if isinstance(strategy, Plan):
+        return strategy.moves[0]
+    decision = strategy.nodes[strategy.roots[0][1]]
+    return decision.move if decision else None
