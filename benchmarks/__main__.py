@@ -6,7 +6,7 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import growth, measure, race, reach, trusted
+from benchmarks import auto, growth, measure, race, reach, trusted
 
 TABLES = {"race": race, "growth": growth, "reach": reach, "trusted": trusted}
 

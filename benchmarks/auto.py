@@ -1,0 +1,30 @@
+"""`auto` beside the best single engine, on each bundled puzzle that takes it over a second."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from benchmarks import measure
+
+HEADERS = ["Puzzle", "`auto` s", "Best single engine", "Its s", "Within twice, or a second"]
+_ENGINES = ("sat", "cpsat", "search")
+
+
+def rows() -> Iterator[list[object]]:
+    for path in sorted((measure.HERE.parent / "encodings").glob("*.toml")):
+        command = [measure.VERIFIER, "prove", path.stem, "--jobs", "1", "--json"]
+        if (ours := measure.once(command).seconds) <= 1:
+            continue
+        finished = []
+        for engine in _ENGINES:  # one that takes longer than `auto` is of no interest
+            run = measure.once([*command, "--engine", engine, "--time-limit", str(ours)])
+            if all(claim["verdict"] == claim["expected"] for claim in run.json["claims"]):
+                finished.append((run.seconds, engine))
+        seconds, best = min(finished, default=(ours, "none settles it sooner"))
+        yield [
+            path.stem,
+            ours,
+            best,
+            seconds,
+            "yes" if ours <= max(2 * seconds, seconds + 1) else "no",
+        ]
