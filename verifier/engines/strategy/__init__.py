@@ -16,6 +16,7 @@ from verifier.language.values import INF
 from verifier.model.knowledge import Play
 
 _FEW_STARTS, _MANY_STARTS = 300, 50_000
+_MANY_PICKS = 50_000
 
 
 def engines(question: Question) -> list[Engine]:
@@ -47,8 +48,20 @@ def engines(question: Question) -> list[Engine]:
     else:  # unless the plan is fixed or blind, SAT over scenarios can succeed only by luck
         share = 1 / 3 if objective.fixed or objective.play.blind else 0
         others = [by_search(3 * SECOND), by_scenarios(3 * SECOND, share)]
+        if _fixed_picks(question) > _MANY_PICKS:  # search must list them, while SAT just chooses
+            others = [by_scenarios(2 * SECOND, share), others[0]]
     reserve = by_classes(SECOND // 5 * quick, share=0)
     return [reserve, *others] if quick else [*others, reserve]
+
+
+def _fixed_picks(question: Question) -> int:
+    """The most ways to choose those picks of one move whose domains never change."""
+    instance = question.instance
+    sizes = (
+        math.prod(instance.domain(node).size for node in rule.picks.values() if node.constant)
+        for rule in instance.puzzle.moves.values()
+    )
+    return max(sizes, default=0)
 
 
 def _has_no_adversary(question: Question) -> bool:
