@@ -8,7 +8,7 @@ from tabulate import tabulate
 
 from benchmarks import auto, growth, measure, race, reach, trusted
 
-TABLES = {"race": race, "growth": growth, "reach": reach, "trusted": trusted}
+TABLES = {"race": race, "growth": growth, "reach": reach, "trusted": trusted, "auto": auto}
 
 
 def main() -> None:
