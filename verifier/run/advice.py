@@ -27,6 +27,7 @@ _EASIER = {
     "best_first_moves": "`fewest_moves()`",
     "game_length": "`winner()`, which need not find the quickest win",
     "winning_moves": "`winner(after=[move])` of one move",
+    "valid": "an invariant that speaks of sums, parities and places",
 }
 
 
