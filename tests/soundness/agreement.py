@@ -6,7 +6,7 @@ import traceback
 from collections import Counter
 
 from tests import support
-from tests.soundness import harness, naive, puzzles, rewrites, routes, twins
+from tests.soundness import harness, intervals, naive, puzzles, rewrites, routes, twins
 from tests.soundness.harness import Find
 from verifier.compile.terms import Unsupported
 from verifier.engines.engine import OutOfEffort, Unchecked
@@ -79,7 +79,7 @@ class _Comparison:
             # On a puzzle that no engine has touched, as `verifier check` has it.
             with routes.watched() as unmarked:
                 evidence = support.read(fresh := afresh(), data)
-                value = judge.check(fresh, evidence).value
+                value = (finding := judge.check(fresh, evidence)).value
             if not harness.is_true(value, self.truth):
                 yield "wrong verdict", value
             if self.aim.shape == "general":
@@ -88,6 +88,8 @@ class _Comparison:
         if not isinstance(value, Between) or value.narrows(to_beat):
             self.routes |= routes.taken(self.tables, self.question, self.truth, evidence, value)
             self.routes |= unmarked
+            if isinstance(value, Between):
+                yield from intervals.problems(fresh, str(fresh), finding, self.tally)
 
     def _checked_again(self, asked, evidence, value):
         if (again := judge.check(asked, evidence).value) != value:

@@ -17,7 +17,7 @@ from verifier.language.values import Between
 
 _MAKERS = {maker.kind: maker for maker in (StrategyMaker, GameMaker, CountingMaker, ProcessMaker)}
 KINDS = tuple(_MAKERS)
-_ARGUMENT, _PACKED = "an argument", "packed states"
+_ARGUMENT, _PACKED, _QUOTIENT = "an argument", "packed states", "interchangeable objects"
 
 
 class Aim(NamedTuple):
@@ -73,6 +73,7 @@ AIMS = {kind: Aim(kind, "general", 500) for kind in KINDS} | {
     "argued processes": Aim("process", "argued", 300, 4, settings.NO_LOOK, _ARGUMENT),
     "packed processes": Aim("process", "visible", 300, 4, settings.PACKED, _PACKED),
     "rounded processes": Aim("process", "visible", 300, 3, settings.ROUNDED, _PACKED, Between()),
+    "quotients": Aim("process", "interchangeable", 300, 3, settings.QUOTIENTS, _QUOTIENT),
     "chains": Aim("process", "chains", 300),
 }
 

@@ -46,16 +46,17 @@ def _records():
 
 
 def _optional(record):
-    return [
-        field for field in dataclasses.fields(record) if field.default is not dataclasses.MISSING
-    ]
+    """Each field that a record may leave unused, with the value that it then has."""
+    fields = dataclasses.fields(record)
+    flags = {field.name: False for field in fields if field.type == "bool"}
+    return flags | {f.name: f.default for f in fields if f.default is not dataclasses.MISSING}
 
 
 def every():
     found = []
     for record in _records():
         name = f"record {record.__name__}"
-        found += [name, *(f"{name} with {field.name}" for field in _optional(record))]
+        found += [name, *(f"{name} with {field}" for field in _optional(record))]
     found += [f"the form {form}" for form in ("literal", *FORMS)]
     found += [f"the view {view}" for view in (ADAPTIVE, BLIND, PAIRS)]
     found += dict.fromkeys(
@@ -70,8 +71,8 @@ def taken(tables, question, truth, evidence, value):
     found = {f"question {name}", *truth.traits, *(f"{t} in a {kind}" for t in truth.traits)}
     for part in evidence.parts():
         record = f"record {type(part).__name__}"
-        used = (f for f in _optional(part) if getattr(part, f.name) != f.default)
-        found |= {record, *(f"{record} with {field.name}" for field in used)}
+        used = (f for f, unused in _optional(part).items() if getattr(part, f) != unused)
+        found |= {record, *(f"{record} with {field}" for field in used)}
         if isinstance(part, Grouping):
             found.add(f"the view {part.view}")
             found.update([_MERGED] * (len(set(part.classes)) < len(part.classes)))

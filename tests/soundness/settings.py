@@ -115,4 +115,5 @@ AGGREGATES = {"engines.counting._SHORT": 0}
 NO_LOOK = {"engines.argument._NEAREST": 0, "engines.argument._SAMPLE": 0}
 PACKED = {"engines.packed.SMALL": 0, "engines.packed.SMALL_STRATEGY": 0}
 ROUNDED = PACKED | {"engines.packed.solving.EXACT_BITS": -1}
+QUOTIENTS = {"engines.quotient.FEW_STATES": 0}
 FEW_NODES = {"engines.play._FIRST_PART": 6, "engines.play._GROWTH": 2}

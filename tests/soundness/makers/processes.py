@@ -85,6 +85,24 @@ class ProcessMaker(SolutionMaker):
         asked = [("P", {"event": self.any("B")}), ("expected_cost", {}), ("expected_gain", {})]
         return [*((name, own | more) for name, own in asked), self.one(*self.about_states(more))]
 
+    def interchangeable(self):
+        """Objects that are all alike, or that stand in a ring; now and then one is special."""
+        in_a_ring = self.maybe(0.5)
+        size = self.tables["params"]["n"] = 4 if in_a_ring else 3
+        self.declare("hand", "S", "subsets(range(n))", self.one("set()", "set()", "{0}"))
+        drawn = self.one("{rr}", "{rr}", "{rr, ss}")
+        if in_a_ring:
+            drawn = self.one(*["{rr, (rr + 1) % n}"] * 5, "{rr, min(rr + 1, n - 1)}")
+        keys = self.moves["go"] = {"random": {"rr": "range(n)"}}
+        keys["random"] |= {"ss": "set(range(n)) - {rr}"} if drawn == "{rr, ss}" else {}
+        keys["next"] = {"hand": f"hand {self.one(*'||||^')} ({drawn})"}
+        extras = {"cost": "1 + (rr in hand)", "gain": self.lookup(range(4), ("len(hand)", 5))}
+        self.sprinkle(keys, extras | {"weight": f"1 + (rr in hand) * {self.one(1, 2)}"}, 0.5)
+        self.sprinkle(keys, {"cost": "1 + (rr == 1)"}, 0.15)
+        self.rules["stop"] = f"len(hand) >= {self.one(size, size - 1)}"
+        event = {"event": self.one("len(hand) == n", "len(hand) % 2 == 1", "0 in hand")}
+        return [("P", event), ("expected_cost", {}), ("expected_gain", {})]
+
     def endless(self):
         """The beliefs may never run out."""
         self._hide(self._guessing(2, loops=True))
