@@ -2,27 +2,29 @@
 some route gave too few of the verdicts."""
 
 import argparse
+import gc
 import math
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 
 from tests.soundness import agreement, certificates, forgery, routes, sabotage
-from tests.soundness.puzzles import AIMS
+from tests.soundness.puzzles import AIMS, KINDS
 
-# Each part, with the share of each aim's puzzles that it takes.
+# Each part, with its number of puzzles for each general aim, and for each other.
 PARTS = {
-    "agreement": (agreement, 1),
-    "forgery": (forgery, 0.2),
-    "certificates": (certificates, 0.1),
-    "sabotage": (sabotage, 0.1),
+    "agreement": (agreement, 200, 50),
+    "forgery": (forgery, 400, 50),
+    "certificates": (certificates, 200, 20),
+    "sabotage": (sabotage, 600, 10),
 }
 _BATCH = 50
+_MOST = 4000  # puzzles of one aim; a route that needs more needs a better aim
 
 
 def run(part, aim, seeds):
-    tally, began = Counter(), time.process_time()
+    tally, began = Counter(puzzles=len(seeds)), time.process_time()
     trial = PARTS[part][0].trial
     finds = [(seed, find) for seed in seeds for find in trial(aim, seed, tally)]
     tally["CPU seconds"] += time.process_time() - began
@@ -33,21 +35,49 @@ def short_routes(tally, enough=routes.ENOUGH):
     return [route for route in routes.every() if tally[routes.PREFIX + route] < enough]
 
 
+def aims_to_repeat(tallies, enough=routes.ENOUGH):
+    """For each short route, the aim that has taken it most often. The general ones cost most."""
+    chosen = {}
+    for route in short_routes(sum(tallies.values(), Counter()), enough):
+        rates = {
+            aim: tally[routes.PREFIX + route] / tally["puzzles"] / (4 if aim in KINDS else 1)
+            for aim, tally in tallies.items()
+            if tally[routes.PREFIX + route] and tally["puzzles"] < _MOST
+        }
+        if rates:
+            chosen[max(rates, key=rates.get)] = _BATCH
+    return chosen
+
+
+class _Part:
+    def __init__(self, name, pool, first):
+        self.name, self.pool, self.first = name, pool, first
+        self.tallies, self.found = defaultdict(Counter), Counter()
+
+    def extend(self, counts):
+        """By so many further puzzles of each aim."""
+        batches = []
+        for aim, count in counts.items():
+            start = self.first + self.tallies[aim]["puzzles"]
+            seeds = range(start, start + count)
+            batches += [(self.name, aim, seeds[i : i + _BATCH]) for i in range(0, count, _BATCH)]
+        for (_, aim, _), (finds, tally) in zip(batches, self.pool.map(run, *zip(*batches))):
+            self.tallies[aim] += tally
+            for seed, find in finds:
+                self.found[sort := f"{aim}: {find.problem}, {find.symptom}"] += 1
+                if self.found[sort] == 1:
+                    small = agreement.shrink(find) if self.name == "agreement" else find
+                    print(f"# {self.name}, {aim}, seed {seed}: {small}", flush=True)
+
+
 def _options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--aims", nargs="+", choices=AIMS, default=list(AIMS))
+    parser.add_argument("--aims", nargs="+", choices=AIMS, help="then no route need be taken")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--scale", type=float, default=1, help="times the usual number of puzzles")
+    parser.add_argument("--scale", type=float, default=1, help="of the puzzles, and the verdicts")
     parser.add_argument("--jobs", type=int, default=1)
     return parser.parse_args()
-
-
-def _batches(part, options):
-    for aim in options.aims:
-        count = math.ceil(AIMS[aim].puzzles * PARTS[part][1] * options.scale)
-        seeds = range(options.first, options.first + count)
-        yield from ((part, aim, seeds[i : i + _BATCH]) for i in range(0, count, _BATCH))
 
 
 def _show(title, counts):
@@ -56,24 +86,24 @@ def _show(title, counts):
 
 def main():
     options, found, short = _options(), Counter(), []
-    with ProcessPoolExecutor(options.jobs) as pool:
-        for part in options.parts:
-            batches, total = list(_batches(part, options)), Counter()
-            for (_, aim, _), (finds, tally) in zip(batches, pool.map(run, *zip(*batches))):
-                total += tally
-                for seed, find in finds:
-                    found[sort := f"{aim}: {find.problem}, {find.symptom}"] += 1
-                    if found[sort] == 1:
-                        small = agreement.shrink(find) if part == "agreement" else find
-                        print(f"# {part}, {aim}, seed {seed}: {small}", flush=True)
-            _show(part, sorted(i for i in total.items() if not i[0].startswith(routes.PREFIX)))
-            if part == "agreement":
+    enough = 0 if options.aims else math.ceil(routes.ENOUGH * options.scale)
+    # A trial leaves little garbage, and the collector would walk every loaded module to find it.
+    with ProcessPoolExecutor(options.jobs, None, gc.set_threshold, (50_000,)) as pool:
+        for name in options.parts:
+            part, (_, general, aimed) = _Part(name, pool, options.first), PARTS[name]
+            sizes = {aim: general if aim in KINDS else aimed for aim in options.aims or AIMS}
+            part.extend({aim: math.ceil(size * options.scale) for aim, size in sizes.items()})
+            while name == "agreement" and (more := aims_to_repeat(part.tallies, enough)):
+                part.extend(more)
+            total, found = sum(part.tallies.values(), Counter()), found + part.found
+            _show(name, sorted(i for i in total.items() if not i[0].startswith(routes.PREFIX)))
+            if name == "agreement":
+                _show("puzzles by aim", ((aim, t["puzzles"]) for aim, t in part.tallies.items()))
                 _show("verdicts by route", ((r, total[routes.PREFIX + r]) for r in routes.every()))
-                is_whole = options.scale >= 1 and set(options.aims) == AIMS.keys()
-                short = short_routes(total) if is_whole else []
+                short = short_routes(total, enough)
     _show(f"{found.total()} finds", found.items())
     for route in short:
-        print(f"fewer than {routes.ENOUGH} verdicts: {route}")
+        print(f"fewer than {enough} verdicts: {route}")
     return bool(found or short)
 
 

@@ -1,4 +1,4 @@
-"""The aims of the campaign: which puzzles to make, how many, and which engines to put them to.
+"""The aims of the campaign: which puzzles to make, and which engines to put them to.
 
 The first four range over all that a kind can say, and go to every engine. Each of the others has
 a shape, thresholds and engines that lead to routes which those seldom reach.
@@ -23,58 +23,57 @@ _ARGUMENT, _PACKED, _QUOTIENT = "an argument", "packed states", "interchangeable
 class Aim(NamedTuple):
     kind: str
     shape: str  # a method of the kind's maker
-    puzzles: int  # in the whole campaign
     questions: int = 3  # to ask of each, at most
     forced: dict = {}  # noqa: RUF012, thresholds
     engine: str = ""  # only those whose name, method or function is this
     to_beat: Between | None = None  # with it, an engine may stop at its first bounds
 
 
-AIMS = {kind: Aim(kind, "general", 500) for kind in KINDS} | {
-    "hard sets": Aim("strategy", "symmetric", 300, 2, settings.SYMMETRIC_SETS, "search"),
-    "easy sets": Aim("strategy", "blind", 300, 3, settings.BACKWARDS, "search"),
-    "no plan": Aim("strategy", "blind", 300, 2, {}, "plans"),
-    "pairs": Aim("strategy", "fixed", 300, 3, {}, "search"),
-    "no tree": Aim("strategy", "unheeded", 300, 3, {}, "decision trees"),
-    "sights": Aim("strategy", "secrets", 300, 3, {}, "plans"),
-    "plans": Aim("strategy", "planned", 300, 5, settings.NO_REPLAY),
-    "few draws": Aim("strategy", "contested", 300, 2, {}, "search"),
-    "compiled draws": Aim("strategy", "contested", 300, 2, settings.COMPILED_TABLES, "search"),
-    "first moves": Aim("strategy", "secrets", 300, 3, {}, "search"),
-    "ruled strategies": Aim("strategy", "ruled", 300, 4),
-    "argued strategies": Aim("strategy", "argued", 300, 5, {}, _ARGUMENT),
-    "packed strategies": Aim("strategy", "visible", 300, 3, settings.PACKED, _PACKED),
-    "split": Aim("game", "guarded_sums", 300, 2, settings.IN_FORM, "search_compiled"),
-    "live": Aim("game", "guarded_pins", 300, 2, settings.IN_FORM, "search_compiled"),
-    "pieces": Aim("game", "pieces", 300, 3, settings.PIECES, "search_compiled"),
-    "mirrors": Aim("game", "mirrored", 300, 3, settings.MIRRORS, "search_compiled"),
-    "packed games": Aim("game", "visible", 300, 4, settings.PACKED, _PACKED),
-    "rounded games": Aim("game", "visible", 300, 3, settings.ROUNDED, _PACKED, Between()),
-    "margins": Aim("game", "scoring", 300, 1, {}, "search_compiled"),
-    "chance": Aim("game", "chancy", 300, 4),
-    "ruled games": Aim("game", "ruled", 300, 5),
-    "bluffing": Aim("game", "bluffing", 300, 4),
-    "mixes": Aim("game", "simultaneous", 300),
-    "argued games": Aim("game", "argued", 300, 7, {}, _ARGUMENT),
-    "flaws in games": Aim("game", "argued", 300, 7, settings.NO_LOOK, _ARGUMENT),
-    "solvers": Aim("counting", "extremes", 300, 3, {}, "sat"),
-    "colourings": Aim("counting", "colourings", 300, 3, settings.BREAKING, "sat"),
-    "scans": Aim("counting", "extremes", 300, 4, {}, "scan"),
-    "enumeration": Aim("counting", "extremes", 300, 4, {}, "enumeration"),
-    "aggregates": Aim("counting", "totals", 300, 2, settings.AGGREGATES, "aggregates"),
-    "cells": Aim("counting", "birthdays", 300, 2, {}, "cells"),
-    "linearity": Aim("counting", "means", 300, 2, settings.LINEARITY, "sweep"),
-    "sieves": Aim("counting", "shuffles", 300, 2, settings.SIEVES, "sweep"),
-    "relabelling": Aim("counting", "shuffles", 300, 2, settings.RELABELLING, "sweep"),
-    "columns": Aim("counting", "birthdays", 300, 2, settings.COLUMNS, "sweep"),
-    "hidden processes": Aim("process", "hidden", 300, 4, to_beat=Between()),
-    "bounds": Aim("process", "endless", 300, 2, settings.FEW_NODES, to_beat=Between()),
-    "ruled processes": Aim("process", "ruled", 300, 4),
-    "argued processes": Aim("process", "argued", 300, 4, settings.NO_LOOK, _ARGUMENT),
-    "packed processes": Aim("process", "visible", 300, 4, settings.PACKED, _PACKED),
-    "rounded processes": Aim("process", "visible", 300, 3, settings.ROUNDED, _PACKED, Between()),
-    "quotients": Aim("process", "interchangeable", 300, 3, settings.QUOTIENTS, _QUOTIENT),
-    "chains": Aim("process", "chains", 300),
+AIMS = {kind: Aim(kind, "general") for kind in KINDS} | {
+    "hard sets": Aim("strategy", "symmetric", 2, settings.SYMMETRIC_SETS, "search"),
+    "easy sets": Aim("strategy", "blind", 3, settings.BACKWARDS, "search"),
+    "no plan": Aim("strategy", "blind", 2, {}, "plans"),
+    "pairs": Aim("strategy", "fixed", 3, {}, "search"),
+    "no tree": Aim("strategy", "unheeded", 3, {}, "decision trees"),
+    "sights": Aim("strategy", "secrets", 3, {}, "plans"),
+    "plans": Aim("strategy", "planned", 5, settings.NO_REPLAY),
+    "few draws": Aim("strategy", "contested", 2, {}, "search"),
+    "compiled draws": Aim("strategy", "contested", 2, settings.COMPILED_TABLES, "search"),
+    "first moves": Aim("strategy", "secrets", 3, {}, "search"),
+    "ruled strategies": Aim("strategy", "ruled", 4),
+    "argued strategies": Aim("strategy", "argued", 5, {}, _ARGUMENT),
+    "packed strategies": Aim("strategy", "visible", 3, settings.PACKED, _PACKED),
+    "split": Aim("game", "guarded_sums", 2, settings.IN_FORM, "search_compiled"),
+    "live": Aim("game", "guarded_pins", 2, settings.IN_FORM, "search_compiled"),
+    "pieces": Aim("game", "pieces", 3, settings.PIECES, "search_compiled"),
+    "mirrors": Aim("game", "mirrored", 3, settings.MIRRORS, "search_compiled"),
+    "packed games": Aim("game", "visible", 4, settings.PACKED, _PACKED),
+    "rounded games": Aim("game", "visible", 3, settings.ROUNDED, _PACKED, Between()),
+    "margins": Aim("game", "scoring", 1, {}, "search_compiled"),
+    "chance": Aim("game", "chancy", 4),
+    "ruled games": Aim("game", "ruled", 5),
+    "bluffing": Aim("game", "bluffing", 4),
+    "mixes": Aim("game", "simultaneous"),
+    "argued games": Aim("game", "argued", 7, {}, _ARGUMENT),
+    "flaws in games": Aim("game", "argued", 7, settings.NO_LOOK, _ARGUMENT),
+    "solvers": Aim("counting", "extremes", 3, {}, "sat"),
+    "colourings": Aim("counting", "colourings", 3, settings.BREAKING, "sat"),
+    "scans": Aim("counting", "extremes", 4, {}, "scan"),
+    "enumeration": Aim("counting", "extremes", 4, {}, "enumeration"),
+    "aggregates": Aim("counting", "totals", 2, settings.AGGREGATES, "aggregates"),
+    "cells": Aim("counting", "birthdays", 2, {}, "cells"),
+    "linearity": Aim("counting", "means", 2, settings.LINEARITY, "sweep"),
+    "sieves": Aim("counting", "shuffles", 2, settings.SIEVES, "sweep"),
+    "relabelling": Aim("counting", "shuffles", 2, settings.RELABELLING, "sweep"),
+    "columns": Aim("counting", "birthdays", 2, settings.COLUMNS, "sweep"),
+    "hidden processes": Aim("process", "hidden", 4, to_beat=Between()),
+    "bounds": Aim("process", "endless", 2, settings.FEW_NODES, to_beat=Between()),
+    "ruled processes": Aim("process", "ruled", 4),
+    "argued processes": Aim("process", "argued", 4, settings.NO_LOOK, _ARGUMENT),
+    "packed processes": Aim("process", "visible", 4, settings.PACKED, _PACKED),
+    "rounded processes": Aim("process", "visible", 3, settings.ROUNDED, _PACKED, Between()),
+    "quotients": Aim("process", "interchangeable", 3, settings.QUOTIENTS, _QUOTIENT),
+    "chains": Aim("process", "chains"),
 }
 
 

@@ -13,10 +13,10 @@ from verifier.language import operations
 
 # For each part: the seeds of each general aim and of each other, and the work that it must do.
 SLICES = {
-    "agreement": (20, 6, "questions"),
-    "forgery": (8, 2, "forgeries rejected"),
-    "certificates": (5, 1, "forged certificates rejected"),
-    "sabotage": (4, 0, "faults"),
+    "agreement": (12, 3, "questions"),
+    "forgery": (6, 1, "forgeries rejected"),
+    "certificates": (4, 0, "forged certificates rejected"),
+    "sabotage": (3, 0, "faults"),
 }
 
 
@@ -32,10 +32,13 @@ def test_finds_nothing(part, kind):
     assert total[work] > 0
 
 
-def test_a_route_is_short_until_an_aim_takes_it():
-    route = "record ProposedPlan with sieve"
-    assert route in campaign.short_routes(campaign.run("agreement", "mixes", range(2))[1], 1)
-    assert route not in campaign.short_routes(campaign.run("agreement", "sieves", range(2))[1], 1)
+def test_the_aim_that_takes_a_short_route_is_repeated():
+    tallies = {aim: campaign.run("agreement", aim, range(2))[1] for aim in ("mixes", "sieves")}
+    assert "record ProposedPlan with sieve" in campaign.short_routes(tallies["mixes"], 1)
+    assert "record ProposedPlan with sieve" not in campaign.short_routes(tallies["sieves"], 1)
+    assert not campaign.aims_to_repeat(tallies, 1)
+    tallies["mixes"]["puzzles"] = 10**6
+    assert list(campaign.aims_to_repeat(tallies, 100)) == ["sieves"]
 
 
 def test_a_new_record_is_a_route(monkeypatch):

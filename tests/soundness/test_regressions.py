@@ -30,6 +30,16 @@ FINDS = {
         for kind in ("process", "game")
         for name in ("always", "reachable")
     },
+    "a rule that reads its history is not followed for thousands of moves": (
+        {
+            "kind": "strategy",
+            "state": {"x": "range(3)"},
+            "rules": {"know": "x"},
+            "moves": {"go": {"pick": {"i": "range(2)"}, "observe": "x == 0"}},
+            "strategies": {"mine": {"play": "go(len(history) % 2)"}},
+        },
+        ("solvable", {"within": 2, "following": ["mine"]}),
+    ),
     "a set of plans has no bounds to show on the way": (
         {
             "kind": "strategy",
