@@ -255,6 +255,10 @@ class GameMaker(SolutionMaker):
         self.sprinkle(self.rules, {"lose": "left == 0"}, 0.7)
         return self._values({})
 
+    def flawed(self):
+        self.one(self.scoring, lambda: self._small("random"))()
+        return self.arguments()[:2]
+
     def argued(self):
         self.one(self._small, self._small, self._heaps, lambda: self._small("random"))()
         rule = self.rule("first", self.one(1, 2), mixing=0, remembers=False)

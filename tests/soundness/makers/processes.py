@@ -103,6 +103,12 @@ class ProcessMaker(SolutionMaker):
         event = {"event": self.one("len(hand) == n", "len(hand) % 2 == 1", "0 in hand")}
         return [("P", event), ("expected_cost", {}), ("expected_gain", {})]
 
+    def looping(self):
+        self._guessing(2, loops=True)
+        self.moves["go"]["random"]["ss"] = "range(rr + 1)"
+        self.moves["go"]["next"]["aa"] = self.lookup(range(3), ("aa", 3), ("pp", 2), ("ss", 2))
+        return [("P", {"event": "aa == 0"}), ("P", {"event": "aa == 1"}), ("expected_cost", {})]
+
     def endless(self):
         """The beliefs may never run out."""
         self._hide(self._guessing(2, loops=True))
