@@ -36,11 +36,11 @@ def short_routes(tally, enough=routes.ENOUGH):
 
 
 def aims_to_repeat(tallies, enough=routes.ENOUGH):
-    """For each short route, the aim that has taken it most often. The general ones cost most."""
+    """For each short route, the aim whose questions take it most often. General ones cost most."""
     chosen = {}
     for route in short_routes(sum(tallies.values(), Counter()), enough):
         rates = {
-            aim: tally[routes.PREFIX + route] / tally["puzzles"] / (4 if aim in KINDS else 1)
+            aim: tally[routes.PREFIX + route] / tally["questions"] / (4 if aim in KINDS else 1)
             for aim, tally in tallies.items()
             if tally[routes.PREFIX + route] and tally["puzzles"] < _MOST
         }
