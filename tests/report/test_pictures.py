@@ -1,13 +1,15 @@
 import re
 from html.parser import HTMLParser
 from itertools import pairwise
+from random import Random
 
 import pytest
 
 import verifier
 from tests.report import hostile
 from tests.shell import ENDLESS, toml
-from tests.support import instance
+from tests.support import ROOT, instance
+from verifier.playing.chance import member
 from verifier.report import grids, pictures
 from verifier.report.blocks import Board, Boards
 from verifier.run.session import Session
@@ -128,6 +130,15 @@ def test_what_may_stand_in_a_picture():
         ("[1]", "a\\nb", ""),
         ("", "", ""),
     )
+
+
+def test_every_bundled_picture_draws_a_start():
+    every = (instance(path.stem) for path in ROOT.glob("encodings/*.toml"))
+    drawn = [found for found in every if found.puzzle.picture]
+    assert len(drawn) > 20
+    for found in drawn:
+        state = tuple(member(domain, Random(0)) for domain in found.start_domains)
+        assert any(map(any, pictures.cells(found, state, 1))), found.puzzle.title
 
 
 def test_a_large_board_is_cut():

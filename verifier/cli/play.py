@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -41,7 +42,10 @@ def run(arguments: Namespace, console: Console) -> None:
     side = {(1,): "You are player 1. ", (2,): "You are player 2. ", (1, 2): "You play both sides. "}
     say(f"{side.get(own, '')}Best play is for {match.aim}.")
     say("Type a move, `hint`, `undo`, `help` or `quit`.")
-    dialogue = Dialogue(match, own, arguments.seed, Voice(say, console.warn, console.error))
+    voice = Voice(say, console.warn, console.error)
+    if sys.stdout.isatty():
+        voice = voice._replace(width=min(voice.width, shutil.get_terminal_size().columns))
+    dialogue = Dialogue(match, own, arguments.seed, voice)
     lines = _lines(console)
     while not dialogue.is_finished and (line := next(lines, "quit")).lower() not in (
         "quit",

@@ -42,7 +42,9 @@ class Adviser:
         self, instance: Instance, rules: tuple[Rule, ...], thinker: Thinker, aim: str | None
     ) -> None:
         puzzle, self.rules, self.thinker = instance.puzzle, rules, thinker
-        self.hurrier = Thinker(instance, 2 * GLANCE)
+        self.hurrier = Thinker(
+            instance, thinker.seconds / 3
+        )  # for the quickest win, which is dearer
         claimed = aim_of(instance, _SUITABLE[puzzle.kind], aim)
         has_gains = any("gain" in move.keys for move in puzzle.moves.values())
         self.arguments = (

@@ -10,12 +10,13 @@ from typing import Generic, NamedTuple
 
 from verifier.language.errors import Failure, PuzzleError, suggestion
 from verifier.language.solutions import Rule
-from verifier.language.values import Move, brief, show
+from verifier.language.values import Move, brief
 from verifier.language.weights import Weighted
 from verifier.playing import chance, moves
 from verifier.playing.match import Hint, Match, P, View
 from verifier.playing.patience import TOO_LARGE, gathered, in_time
 from verifier.report import grids, pictures
+from verifier.report.explain.policies import short
 from verifier.run.drawing import undrawn
 
 COMMANDS = {
@@ -28,7 +29,6 @@ COMMANDS = {
 }
 _LISTED, _SAMPLED, _LISTED_ON_REQUEST, _COUNTED = 30, 8, 100, 10_000  # moves
 _UNATTENDED = 200  # moves in a row, after which the author is asked whether to go on
-_WIDTH = 96
 _READING, _DRAWING = 2, 1  # seconds
 
 
@@ -36,6 +36,7 @@ class Voice(NamedTuple):
     say: Callable[[str], None]
     warn: Callable[[str], None]
     complain: Callable[[PuzzleError], None]
+    width: int = 96
 
 
 class _Moment(NamedTuple, Generic[P]):
@@ -80,7 +81,9 @@ class Dialogue(Generic[P]):
         return Random(f"{self.seed} {purpose} {made}")
 
     def _say(self, text: str) -> None:
-        for line in textwrap.wrap(text, _WIDTH, subsequent_indent="  ", break_on_hyphens=False):
+        for line in textwrap.wrap(
+            text, self.voice.width, subsequent_indent="  ", break_on_hyphens=False
+        ):
             self.voice.say(line.replace("\N{NO-BREAK SPACE}", " "))
 
     def _tell(self, notes: list[str]) -> None:
@@ -143,7 +146,9 @@ class Dialogue(Generic[P]):
         hint = self.match.hint(self.now.position, insist=True)
         if hint is None:
             raise Failure(f"no hint: {self.match.thinker.obstacle}.")
-        options = [f"{move}" + f" with chance {show(p)}" * (p != 1) for move, p in hint.mix.items()]
+        options = [
+            f"{move}" + f" with chance {short(p)}" * (p != 1) for move, p in hint.mix.items()
+        ]
         self._say(
             f"Hint: {', or '.join(options)} ({_merit(hint)})."
             if options
@@ -223,6 +228,8 @@ class Dialogue(Generic[P]):
                 self.now = self.now._replace(forfeit=f"{fault}. So the rule has lost.")
                 return
             manner = detail = f"by `{rule.name}`"
+        elif not self.puzzle.hides_state and gathered(self.match.legal(self.now.position), 1)[1]:
+            (move,), manner, detail = self._some_legal(), "", "the only move"
         else:
             random = self._random("choice", self.now.made)
             hint = self.match.hint(self.now.position, insist=False)

@@ -43,10 +43,10 @@ class Thinker:
 
     def __init__(self, instance: Instance, seconds: float) -> None:
         self._instance = Instance(instance.puzzle, instance.params)
-        self._seconds, self.obstacle = seconds, ""
+        self.seconds, self.obstacle = seconds, ""
 
     def attempt(self, work: Callable[[Instance], T], insist: bool = False) -> T | None:
-        seconds = min(GLANCE, self._seconds) if self.obstacle and not insist else self._seconds
+        seconds = min(GLANCE, self.seconds) if self.obstacle and not insist else self.seconds
         try:
             with processor_limit(seconds):
                 found = work(self._instance)

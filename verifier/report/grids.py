@@ -16,7 +16,7 @@ _BETWEEN = "  "
 
 
 def framed(cells: Cells, widths: list[int] | None = None) -> list[str]:
-    widths = widths or _widths([cells])
+    widths = widths or column_widths([cells])
     rows = (zip_longest(map(printable, row), widths, fillvalue="") for row in cells)
     lines = [_within(" ".join(_padded(c, int(w)) for c, w in row), WIDTH - 4) for row in rows]
     width = max(map(columns_taken, lines), default=0)
@@ -27,7 +27,7 @@ def framed(cells: Cells, widths: list[int] | None = None) -> list[str]:
 def side_by_side(boards: Iterable[Board]) -> list[str]:
     """As many as fit go on one shelf. A column is equally wide in all of them."""
     boards = list(boards)
-    widths = _widths([board.cells for board in boards])
+    widths = column_widths([board.cells for board in boards])
     shelves: list[list[list[str]]] = []
     room = 0
     for board in boards:
@@ -56,7 +56,7 @@ def _shelf(panels: list[list[str]]) -> list[str]:
     return lines if lines[0] else lines[1:]
 
 
-def _widths(pictures: list[Cells]) -> list[int]:
+def column_widths(pictures: list[Cells]) -> list[int]:
     columns = zip_longest(*(row for cells in pictures for row in cells), fillvalue="")
     return [max(1, *(columns_taken(printable(cell)) for cell in column)) for column in columns]
 

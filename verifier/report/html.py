@@ -26,6 +26,7 @@ from verifier.report.blocks import (
     Tree,
     caption,
 )
+from verifier.report.grids import column_widths
 from verifier.report.markup import Markup, joined, tag
 from verifier.report.numbers import readable
 from verifier.report.page import (
@@ -197,21 +198,22 @@ def _strip(boards: Sequence[Board]) -> Markup:
     """In a play, the cells that each move has changed are marked."""
     in_play = boards[0].label == START
     earlier = [(), *(board.cells if in_play else () for board in boards)]
-    return tag("div", joined(map(_board, boards, earlier)), class_="strip")
+    widths = column_widths([board.cells for board in boards])
+    panels = (_board(board, before, widths) for board, before in zip(boards, earlier))
+    return tag("div", joined(panels), class_="strip")
 
 
-def _board(board: Board, before: Cells) -> Markup:
+def _board(board: Board, before: Cells, widths: Sequence[int]) -> Markup:
     label = tag("p", board.label, dir="auto")
     if board.is_gap:
         return tag("div", label, class_="gap")
     old = {(r, c): text for r, row in enumerate(before) for c, text in enumerate(row)}
-    rows = (
-        _row(
-            tag("td", text, class_="new" * (old.get((r, c), text) != text))
-            for c, text in enumerate(row)
-        )
-        for r, row in enumerate(board.cells)
-    )
+
+    def cell(r: int, c: int, text: str) -> Markup:
+        room = f"min-width: calc({widths[c]}ch + .6rem)" * (r == 0 and widths[c] > 1)
+        return tag("td", text, class_="new" * (old.get((r, c), text) != text), style=room)
+
+    rows = (_row(cell(r, *at) for at in enumerate(row)) for r, row in enumerate(board.cells))
     return tag("div", joined([label, _scrolling(tag("table", joined(rows), class_="board"))]))
 
 

@@ -7,8 +7,10 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from types import FrameType
 
 _CODE = 32 * 2**20
+_GRACE = 0.01  # seconds
 _LONGEST_ALARM = 10**8  # seconds; some systems refuse more
 
 
@@ -44,10 +46,15 @@ class Overdue(BaseException):
 
 @contextmanager
 def processor_limit(seconds: float) -> Iterator[None]:
-    """Raises Overdue, in a process that must go on. It stops Python code only."""
+    """Raises Overdue, in a process that must go on. It stops Python code only, and waits for an
+    import to finish, since a library that was half loaded may never load again."""
 
-    def interrupt(*_: object) -> None:
-        raise Overdue
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        while frame and frame.f_globals.get("__name__") != "importlib._bootstrap":
+            frame = frame.f_back
+        if frame is None:
+            raise Overdue
+        signal.setitimer(signal.ITIMER_VIRTUAL, _GRACE)
 
     before = signal.signal(signal.SIGVTALRM, interrupt)
     signal.setitimer(signal.ITIMER_VIRTUAL, min(seconds, _LONGEST_ALARM))
