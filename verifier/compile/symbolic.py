@@ -74,7 +74,7 @@ class Assembled(Compound):
 
 
 def is_plain(x: Symbolic) -> bool:
-    return not isinstance(x, Term | Compound)
+    return not isinstance(x, (Term, Compound))
 
 
 def never(condition: Condition) -> bool:

@@ -355,8 +355,8 @@ class Graph:
         condition = self.truth(condition)
         if not isinstance(condition, Term):
             return then if condition else otherwise
-        if then is otherwise:
-            return then
+        if then is otherwise or (then is False and type(otherwise) is int and not otherwise):
+            return otherwise
         arguments = [condition, then, otherwise]
         if (result := self._tabulated(_choice, arguments)) is not NotImplemented:
             return result

@@ -262,6 +262,9 @@ class Unroller:
         if isinstance(pattern, str):
             scope[pattern] = value
             return
+        if type(value) is tuple and len(value) == len(pattern) and tuple not in map(type, pattern):
+            scope.update(zip(pattern, value))
+            return
         parts = self.algebra.entries(self.algebra.apply("unpack", value, len(pattern)))
         for inner, (_, part) in zip(pattern, parts):
             self._bind(inner, part, scope)
@@ -442,6 +445,6 @@ def _head(numbers: Range) -> Iterator[Entry]:
 
 def _involves_variables(node: Node, scope: Scope) -> bool:
     for name in node.free:
-        if isinstance(scope[name], Term | Compound):
+        if not is_plain(scope[name]):
             return True
-    return any(isinstance(scope[STATE + name], Term | Compound) for name in node.reads)
+    return bool(node.reads) and not all(is_plain(scope[STATE + name]) for name in node.reads)

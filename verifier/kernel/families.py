@@ -9,7 +9,6 @@ from typing import get_args
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import Proof
 from verifier.language.questions import Question
-from verifier.model.arguments.conclusions import routes
 from verifier.model.varieties import has_its_own_engines, may_be_merged
 
 
@@ -20,7 +19,15 @@ def families(question: Question) -> list[str]:
     usual = question.kind if has_its_own_engines(question) else "play"
     by_kind = {"counting": [usual], "game": [usual, "packed"]}.get(usual, ["packed", usual])
     by_kind = ["quotient", *by_kind] if may_be_merged(question) else by_kind
-    return ["argument", *by_kind] if routes(question) else by_kind
+    return ["argument", *by_kind] if _has_routes(question) else by_kind
+
+
+def _has_routes(question: Question) -> bool:
+    if not question.instance.puzzle.arguments:  # most files have none, and need not load them
+        return False
+    from verifier.model.arguments.conclusions import routes
+
+    return bool(routes(question))
 
 
 def family_of(question: Question, proof: Proof) -> str:

@@ -16,7 +16,6 @@ from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.tree import Node
 from verifier.language.values import Move
-from verifier.model.arguments.probe import Probe
 
 _LOOK = 3_000  # states times moves that one look may take in
 _USUAL_SIZE = 20  # a guess at a domain that depends on the state
@@ -53,6 +52,8 @@ def _width(instance: Instance, nodes: Iterable[Node]) -> int:
 
 def _is_crowded(instance: Instance, state: State, player: int) -> bool:
     """Whether its moves alone are too many for a look, as they may be where a pick is wide."""
+    from verifier.model.arguments.probe import Probe
+
     return any(itertools.islice(instance.derived(Probe.of).tries(state, player), _LOOK, None))
 
 

@@ -9,7 +9,7 @@ from verifier.compile.counting.deals import splits
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.shared import dealt_of
 from verifier.compile.terms import Unsupported
-from verifier.engines import costs, cpsat
+from verifier.engines import costs
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort, Solution
 from verifier.kernel.proofs.counting import CountTables
@@ -30,6 +30,8 @@ def solve(question: Question, effort: Effort) -> Solution:
     zones = sorted([*zones_of(dealt, dealt.root), *filter(None, unmentioned)])
     classes = classes_of(dealt, dealt.root, range(len(dealt.deals)))
     _require_few_tables(dealt, zones, classes, effort)
+    from verifier.engines import cpsat  # most questions have too many tables to come this far
+
     model = cpsat.Model()
     rows: list[dict[int, int]] = []
     for z, zone in enumerate(zones):

@@ -13,9 +13,21 @@ from dataclasses import dataclass
 RULES, COMPILED = "rules", "compiled"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Proof:
-    """Checked by the reference evaluator alone, unless it holds a record that is not."""
+    """Checked by the reference evaluator alone, unless it holds a record that is not.
+
+    A record may leave these three methods to this class, which halves the time to load it.
+    """
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
 
     def parts(self) -> Iterator[Proof]:
         """This record, and every record inside it."""
@@ -26,12 +38,10 @@ class Proof:
                     yield from item.parts()
 
 
-@dataclass(frozen=True)
 class Compiled(Proof):
     """Checked against a compiled form of the rules."""
 
 
-@dataclass(frozen=True)
 class Recomputed(Compiled):
     """Checked by running again the compiled code that found the answer."""
 

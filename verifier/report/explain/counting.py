@@ -9,7 +9,6 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from verifier.compile.counting.aggregated import AggregatedQuestion
 from verifier.compile.counting.deals import multinomial
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.shared import dealt_of
@@ -94,6 +93,8 @@ def _enumeration(question: Question, value: Value) -> list[Block]:
 
 
 def _aggregation(question: Question, value: Value) -> list[Block]:
+    from verifier.compile.counting.aggregated import AggregatedQuestion
+
     aggregated = AggregatedQuestion(question)
     case, _ = next(aggregated.cases())
     arrays = " and ".join(
