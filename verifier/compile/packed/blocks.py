@@ -17,7 +17,7 @@ import numpy as np
 from verifier.compile.packed.arcs import SAFE, Amounts, narrowed, offsets, runs
 from verifier.compile.packed.choices import NoWays, Way, Working, varies, ways
 from verifier.compile.packed.layout import Layout
-from verifier.compile.packed.program import Program, Worked, holds, of_variable, taken, vector_of
+from verifier.compile.packed.program import Program, Worked, holds, reader_of, taken, vector_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Term, Unsupported
@@ -117,6 +117,7 @@ class _Effect:
         keys, working = rule.keys, Working(rules, rules.scope(player))
         working.narrow(bool(rows))
         self._row = working.bind([*rule.picks, *rule.draws], rows or [()])
+        self._read_row = reader_of(self._row)
         shares_vary = len(set(shares)) > 1 and rules.instance.puzzle.kind != "strategy"
         self._factors = [rules.graph.lookup(self._row, shares)] if shares_vary else []
         for name, node in rule.draws.items() if rows else ():
@@ -154,7 +155,7 @@ class _Effect:
             return Drawn(rows, rows, rows, rows, none, none, rows > 0, Vector(rows), states)
         worked = self._program.run(
             {
-                term: of_variable(term, rows)
+                term: self._read_row(rows)
                 if term is self._row
                 else taken(of_states[term], state)
                 for term in self._program.inputs

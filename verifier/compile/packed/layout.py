@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from operator import mul
 
-from verifier.compile.packed.program import Worked, is_integer, is_span, of_variable
+from verifier.compile.packed.program import Worked, is_integer, is_span, reader_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.terms import Scalar, Term, Unsupported, bounds_of, integer_bounds
 from verifier.compile.vectors import Array, holding
@@ -44,6 +44,7 @@ class Layout(Frozen):
             _Digit(values if isinstance(values, range) else {x: i for i, x in enumerate(values)})
             for values in self._values
         ]
+        self._of_digits = list(map(reader_of, self.variables))
         is_game = rules.instance.puzzle.kind == "game"
         self.turns: tuple[Turn, ...] = (1, 2, *WON_BY.values()) if is_game else (SOLO,)
         *strides, self.state_count = accumulate(map(len, self._values), mul, initial=1)
@@ -72,12 +73,9 @@ class Layout(Frozen):
     def unpacked(self, keys: Array) -> Worked:
         """What each variable holds, in each of these keys."""
         rest, held = keys.astype(holding(self.key_count), copy=False), {}
-        for variable, values in zip(self.variables, self._values):
+        for variable, values, of_digits in zip(self.variables, self._values, self._of_digits):
             higher = rest // len(values)
-            digits = rest - higher * len(values)
-            if is_integer(variable) and variable.bounds and variable.bounds[0]:
-                digits = digits.astype("int64")
-            held[variable], rest = of_variable(variable, digits), higher
+            held[variable], rest = of_digits(rest - higher * len(values)), higher
         return held
 
     def shift(self, after: Sequence[Scalar]) -> Scalar:

@@ -19,7 +19,7 @@ from verifier.language.values import INF, Move
 Meter = Callable[[int, int, int], None]
 ARC_LIMIT, NODE_LIMIT = 160_000_000, 30_000_000
 NARROW = 24  # nodes, up to which plain Python is faster than NumPy
-_KEYS_PER_LAYER = 5_000  # tabulating this many costs about as much as beginning a layer
+_KEYS_PER_LAYER = 12_000  # tabulating this many costs about as much as beginning a layer
 _TABLE_ARCS = 20_000_000
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Container, Mapping, Sequence
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -54,7 +54,14 @@ class Program:
 
 def vector_of(worked: Worked, x: Scalar) -> Vector:
     """A plain value has one item, which broadcasts."""
-    return _as_vector(worked[x]) if isinstance(x, Term) else vector([x], _ORIGIN)
+    return _as_vector(worked[x]) if isinstance(x, Term) else _constant(x)
+
+
+@lru_cache(maxsize=1024)
+def _constant(value: Value) -> Vector:
+    held = vector([value], _ORIGIN)
+    held.array.flags.writeable = False
+    return held
 
 
 def holds(worked: Worked, condition: Scalar) -> Array:
@@ -68,14 +75,17 @@ def taken(held: Any, places: Array) -> Any:
     return held.take(places)
 
 
-def of_variable(variable: Term, digits: Array) -> Any:
-    """What a variable holds, given the places of its values among all that it can take."""
+def reader_of(variable: Scalar) -> Callable[[Array], Any]:
+    """From the places of a variable's values among all that it can take, to what it holds."""
+    if not isinstance(variable, Term):  # it had only one value
+        return lambda digits: digits
     if not is_integer(variable):
-        return Vector(digits, variable.values or range(_low(variable), _high(variable) + 1))
-    kind = holding(_magnitude(variable))
-    if is_span(variable):
-        return (digits + _low(variable) if _low(variable) else digits).astype(kind)
-    return np.array(variable.values, kind).take(digits)
+        values = variable.values or range(_low(variable), _high(variable) + 1)
+        return lambda digits: Vector(digits, values)
+    kind, low = holding(_magnitude(variable)), _low(variable)
+    if not is_span(variable):
+        return np.array(variable.values, kind).take
+    return lambda digits: (digits.astype(np.int64) + low if low else digits).astype(kind)
 
 
 def is_span(variable: Term) -> bool:

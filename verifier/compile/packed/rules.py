@@ -17,7 +17,7 @@ from verifier.compile.packed.arcs import Amounts, Arcs, offsets, slices
 from verifier.compile.packed.blocks import Block, Drawn, blocks_of
 from verifier.compile.packed.choices import Working
 from verifier.compile.packed.layout import Layout
-from verifier.compile.packed.program import Program, Worked, holds, of_variable, vector_of
+from verifier.compile.packed.program import Program, Worked, holds, reader_of, vector_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.vectors import Array, coded, holding
@@ -114,7 +114,7 @@ class _Mover:
         (move, state)."""
         if program := self._programs.get(block):
             inputs = {term: worked[term] for term in program.inputs if term is not block.pick}
-            inputs[block.pick] = of_variable(block.pick, np.arange(len(block.moves))[:, None])
+            inputs[block.pick] = reader_of(block.pick)(np.arange(len(block.moves))[:, None])
             worked = program.run(inputs)
         return holds(worked, block.legal), holds(worked, block.fails)
 

@@ -23,6 +23,7 @@ SMALL = 10_000  # draws in all, which the evaluator makes in about the time that
 SMALL_STRATEGY = (
     100_000  # moves tried in all; the strategy engines' check by the evaluator is cheap
 )
+_SEEMS_LARGE, _GLANCE = 20, 4  # with this many times the work, the evaluator tries only a part
 _LISTABLE = 1 << 25  # states in the domains, which is few enough to be sure of listing them
 _MOST_STARTS = 1_500_000
 _USUAL_SIZE = 30  # of a domain that depends on the state
@@ -38,7 +39,7 @@ def engines(question: Question) -> list[Engine]:
         return []
     instance, is_general = question.instance, not has_its_own_engines(question)
     states = math.prod(domain.size for domain in instance.domains)
-    if states * choices(instance) <= (SMALL_STRATEGY if question.kind == "strategy" else SMALL):
+    if _work(instance) <= (SMALL_STRATEGY if question.kind == "strategy" else SMALL):
         return []
     engine = partial(Engine, "search", _solve, method="packed states")
     if question.kind == "game" and not is_general:  # its rivals need not look at every position
@@ -62,17 +63,18 @@ def _is_covered(question: Question) -> bool:
     return not (question.rules or "know" in puzzle.rules or is_dealt_unseen)
 
 
-def choices(instance: Instance) -> int:
-    """About how many picks and draws are tried in a state."""
+def _work(instance: Instance) -> int:
+    """About how many picks and draws there are to try, in all the states of the domains."""
 
     def ways(nodes: Iterable[Node]) -> int:
         return math.prod(instance.domain(n).size if n.constant else _USUAL_SIZE for n in nodes)
 
     rules = instance.puzzle.moves.values()
     try:
-        return sum(ways([*rule.picks.values(), *rule.draws.values()]) for rule in rules)
+        choices = sum(ways([*rule.picks.values(), *rule.draws.values()]) for rule in rules)
     except PuzzleError:  # play may never come to the domain that fails
-        return _USUAL_SIZE
+        choices = _USUAL_SIZE
+    return choices * math.prod(domain.size for domain in instance.domains)
 
 
 def _solve(question: Question, effort: Effort) -> Solution:
@@ -90,9 +92,11 @@ def _is_small(question: Question, effort: Effort) -> bool:
     """The world remembers its moves, so the evaluator's engine loses nothing by this walk."""
     world = true_world(question)
     queue, draws = list(children(world.start)), 0
+    seems_large = _work(question.instance) > SMALL * _SEEMS_LARGE
+    most = SMALL // _GLANCE if seems_large else SMALL
     seen = set(queue)
     for stage in queue:
-        if draws + len(queue) >= SMALL:
+        if draws + len(queue) >= most:
             return False
         try:
             options = world.options(stage)

@@ -80,10 +80,12 @@ class _Attempt:
     def note(self, graph: PackedGraph) -> None:
         states, arcs = len(graph.end), len(graph.arcs.target)
         self.model |= {"states": states, "moves": len(graph.arcs.move)}
+        small = packed.SMALL
         if self.question.kind == "strategy":
             tried = graph.listing.expanded * graph.space.rules.row_count
-            if arcs + tried // costs.REFUSALS_PER_DRAW <= packed.SMALL_STRATEGY:
-                raise Unsupported("play is small enough for the evaluator")
+            small = packed.SMALL_STRATEGY - tried // costs.REFUSALS_PER_DRAW
+        if arcs + states < small:
+            raise Unsupported("play is small enough for the evaluator")
 
     def tables(self, graph: PackedGraph) -> Tables:
         self.note(graph)

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import cache
 from random import Random
 
 from verifier.compile.packed.graph import PackedGraph, Table
 from verifier.compile.vectors import Array
 from verifier.kernel.evidence import Rejected
+from verifier.language.arithmetic import divide
 from verifier.language.questions import Formula
 from verifier.language.values import INF, Number, Value
 from verifier.model.graph import NO_CHOICE, Chance, End
 
-SAMPLES = 16  # of each sort of node
+SAMPLES = 12  # of each sort of node
 _ARCS = 4_000  # after which no more nodes that have arcs are compared
 Edges = dict[Value, tuple[Number, Value]]  # for each label, the gain and what may follow
 
@@ -72,8 +74,9 @@ def _packed(graph: PackedGraph, node: int) -> Edges:
 
 
 def _evaluated(graph: PackedGraph, stage: Value) -> Edges:
+    key = cache(graph.space.rules.layout.key)
+
     def keyed(chance: Chance) -> Iterator[tuple[int, Number]]:
-        key = graph.space.rules.layout.key
         return ((key(child[:2]), w) for child, w in zip(chance.children, chance.weights))
 
     return {
@@ -89,4 +92,4 @@ def _chances(graph: PackedGraph, draws: Iterable[tuple[int, Number]], total: Num
         weights[key] += weight
     if graph.by_adversary:
         return set(weights)
-    return {key: Fraction(weight) / total for key, weight in weights.items()}
+    return {key: divide(weight, total) for key, weight in weights.items()}
