@@ -18,20 +18,24 @@ _COMPILER = {
     "compile.terms._LONG": [1],
     "compile.lifted.operators.LONG_SUM": [0],
 }
-_PACKED = {
+PACKED_THRESHOLDS = {
     "engines.packed.SMALL": [0],
     "engines.packed.SMALL_STRATEGY": [0],
+    "engines.packed.exact.DENSE": [0],
+    "engines.packed.loops.CHEAP_LOOPS": [0],
     "engines.packed.solving.EXACT_BITS": [-1],
-    "compile.packed.arcs._STRETCH": [2],
+    "compile.packed.arcs._STRETCH": [20],
+    "compile.packed.arcs.NARROW": [0],
     "compile.packed.blocks._FEW_MOVES": [0],
-    "compile.packed.listing.NARROW": [0],
+    "compile.packed.listing._KEYS_PER_LAYER": [1, 4],
+    "compile.packed.listing._PATIENCE": [2],
     "compile.packed.listing._TABLE_ARCS": [-1],
     "compile.packed.numbering._DIRECT": [0],
-    "compile.packed.rules._BATCH": [3],
+    "compile.packed.rules._BATCH": [200],
 }
 THRESHOLDS = {
     "strategy": _COMPILER
-    | _PACKED
+    | PACKED_THRESHOLDS
     | {
         "engines.strategy._MANY_STARTS": [0],
         "engines.strategy.contest.SYMMETRY_AFTER": [0],
@@ -49,7 +53,7 @@ THRESHOLDS = {
         "compile.strategy.plays._DRAWS_TO_TRY": [1],
     },
     "game": _COMPILER
-    | _PACKED
+    | PACKED_THRESHOLDS
     | {
         "engines.game.routes._SMALL": [0],
         "engines.game.strategies._AFFORDABLE": [0],
@@ -78,7 +82,7 @@ THRESHOLDS = {
         "engines.counting._SHORT": [0],
         "engines.costs.HEAD_START": [0],
     },
-    "process": _PACKED
+    "process": PACKED_THRESHOLDS
     | {"engines.play.equations.DENSE_FILL": [0], "engines.quotient.FEW_STATES": [0]},
 }
 
@@ -114,6 +118,6 @@ BREAKING = {"engines.constraints.PLAIN_TRIAL": 0}
 AGGREGATES = {"engines.counting._SHORT": 0}
 NO_LOOK = {"engines.argument._NEAREST": 0, "engines.argument._SAMPLE": 0}
 PACKED = {"engines.packed.SMALL": 0, "engines.packed.SMALL_STRATEGY": 0}
-ROUNDED = PACKED | {"engines.packed.solving.EXACT_BITS": -1}
 QUOTIENTS = {"engines.quotient.FEW_STATES": 0}
+ROUNDED = PACKED | {"engines.packed.solving.EXACT_BITS": -1, "engines.packed.loops.CHEAP_LOOPS": 0}
 FEW_NODES = {"engines.play._FIRST_PART": 6, "engines.play._GROWTH": 2}

@@ -45,6 +45,7 @@ ARRAY_CALL = 1  # of NumPy, besides its items
 LISTED_ARCS_PER_UNIT = 10
 LEVEL = 30  # of nodes that are valued together, besides their arcs
 SWEPT_PER_UNIT = 100  # arcs
+FLOATS_PER_UNIT = 1_500  # in a product of a matrix and a vector
 REFUSALS_PER_DRAW = 4  # a move that `when` refuses is cheaper for the evaluator than an outcome
 
 # Counting

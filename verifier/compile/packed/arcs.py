@@ -17,6 +17,7 @@ from verifier.language.values import Number, exact
 
 Places: TypeAlias = Array | slice
 SAFE = 2**62  # int64 is used only where every number, and every partial sum, stays below this
+NARROW = 24  # nodes, up to which plain Python is faster than NumPy
 _STRETCH = 1 << 16  # arcs
 T = TypeVar("T")
 
@@ -83,6 +84,14 @@ def offsets(counts: Array) -> Array:
     firsts = np.zeros(len(counts) + 1, np.int32)
     np.cumsum(counts, out=firsts[1:], dtype=np.int32)
     return firsts
+
+
+def distinct_of(numbers: Array) -> Array:
+    """Ascending. On integers this is several times faster than np.unique."""
+    ordered = np.sort(numbers)
+    is_first = np.ones(len(ordered), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return np.asarray(ordered[is_first])
 
 
 def slices(count: int, step: int) -> Iterator[slice]:
@@ -164,6 +173,13 @@ class Arcs(NamedTuple):
         if self.first_arc is None:
             return slice(edge, edge + 1)
         return slice(self.first_arc.item(edge), self.first_arc.item(edge + 1))
+
+    def targets_of(self, edge: int) -> list[int]:
+        return list(self.target[self.arcs_of(edge)].tolist())
+
+    def weights_of(self, edge: int) -> list[int]:
+        span = self.arcs_of(edge)
+        return [1] * (span.stop - span.start) if self.weight is None else self.weight[span].tolist()
 
     def edges_of(self, node: int) -> range:
         return range(self.first_edge.item(node), self.first_edge.item(node + 1))

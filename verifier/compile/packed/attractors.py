@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.packed import listing
-from verifier.compile.packed.arcs import Arcs, offsets, runs
+from verifier.compile.packed import arcs as packed_arcs
+from verifier.compile.packed.arcs import Arcs, distinct_of, offsets, runs
 from verifier.compile.vectors import Array
 
 _NEVER = 1 << 30  # a count that will not run down
@@ -42,8 +42,7 @@ class Backwards:
 
     def parents(self, nodes: Array) -> Array:
         """Each once, ascending."""
-        found = np.sort(self.owner[self.edges[runs(self.first, nodes)[0]]])
-        return np.asarray(found[np.append(True, found[1:] != found[:-1])[: len(found)]])
+        return distinct_of(self.owner[self.edges[runs(self.first, nodes)[0]]])
 
     def attractor(
         self, seeds: Array, every_edge: Array | bool, every_arc: bool, usable: Array | bool = True
@@ -64,7 +63,7 @@ class Backwards:
         firsts = [0]
         while (begin := firsts[-1]) < count:
             firsts.append(count)
-            if count - begin > listing.NARROW:
+            if count - begin > packed_arcs.NARROW:
                 counted = _run_down(arcs_due, self.edges[runs(self.first, queue[begin:count])[0]])
                 drawn = _run_down(edges_due, self.owner[counted])
                 queue[count : count + len(drawn)] = drawn

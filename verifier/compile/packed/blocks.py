@@ -155,9 +155,7 @@ class _Effect:
             return Drawn(rows, rows, rows, rows, none, none, rows > 0, Vector(rows), states)
         worked = self._program.run(
             {
-                term: self._read_row(rows)
-                if term is self._row
-                else taken(of_states[term], state)
+                term: self._read_row(rows) if term is self._row else taken(of_states[term], state)
                 for term in self._program.inputs
             }
         )

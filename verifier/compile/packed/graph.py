@@ -85,7 +85,7 @@ def of_strategy(question: Question, reference: KnownState, meter: Meter) -> Pack
     space = instance.derived(Space, (), root, stops_at_goal)
     moves = instance.puzzle.moves.values()
     is_priced = question.name == "least_cost" and any("cost" in move.keys for move in moves)
-    horizon = Horizon()
+    horizon = _horizon(question)
     if stops_at_goal and len(root.children) == 1 and not (is_priced or any(m.draws for m in moves)):
         horizon = Horizon(question.arguments.get("within", INF) + 1, at_success=True)
     listing = space.listing(horizon, meter, reference)
@@ -111,7 +111,7 @@ def of_stages(reference: Staged, meter: Meter) -> PackedGraph:
     if question.name == "cost_variance":
         raise Unsupported("packed states do not cover `cost_variance`")
     space = question.instance.derived(Space, question.rules, reference.world.start, False)
-    listing = space.listing(Horizon(), meter, reference)
+    listing = space.listing(_horizon(question), meter, reference)
     arcs, layout = listing.arcs, space.rules.layout
     if reference.no_choice and (arcs.degrees() > 1).any():
         space.refer(listing, int((arcs.degrees() > 1).argmax()), reference)
@@ -123,9 +123,14 @@ def of_stages(reference: Staged, meter: Meter) -> PackedGraph:
     unit = Amounts.joined([end.at(slice(0)), (gain or end).at(slice(0))]).denominator
     parts = None if arcs.first_arc is None else total, gain and gain.over(unit), end.over(unit)
     frontier = np.zeros(len(turns), bool)
+    frontier[listing.expanded :] = True
     return sealed(
         PackedGraph(reference, space, listing, is_max, False, unit, *parts, lost, frontier)
     )
+
+
+def _horizon(question: Question) -> Horizon:
+    return Horizon(condition=question.arguments["condition"] if question.name == "always" else None)
 
 
 def _by_edge(arcs: Arcs, of_arcs: Array) -> Array:

@@ -49,6 +49,7 @@ class Layout(Frozen):
         self.turns: tuple[Turn, ...] = (1, 2, *WON_BY.values()) if is_game else (SOLO,)
         *strides, self.state_count = accumulate(map(len, self._values), mul, initial=1)
         self._strides, self.key_count = tuple(strides), self.state_count * len(self.turns)
+        self.radices = (*map(len, self._values), len(self.turns))
         if self.key_count > _KEY_LIMIT:
             raise Unsupported("a state does not fit in a machine word")
 

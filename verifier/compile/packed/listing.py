@@ -3,31 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.packed.arcs import Arcs, joined, runs, sealed, slices
+from verifier.compile.packed.arcs import Arcs, distinct_of, joined, runs, sealed, slices
+from verifier.compile.packed.boxes import Box, walk
 from verifier.compile.packed.numbering import Numbering
 from verifier.compile.packed.rules import PackedRules
 from verifier.compile.terms import Unsupported
 from verifier.compile.vectors import Array
+from verifier.language.questions import Formula
 from verifier.language.values import INF, Move
 
 # Told the number of NumPy calls, of their items, and of the states found so far.
 Meter = Callable[[int, int, int], None]
 ARC_LIMIT, NODE_LIMIT = 160_000_000, 30_000_000
-NARROW = 24  # nodes, up to which plain Python is faster than NumPy
 _KEYS_PER_LAYER = 12_000  # tabulating this many costs about as much as beginning a layer
-_TABLE_ARCS = 20_000_000
+_TABLE_ARCS = 40_000_000
+_PATIENCE = 100  # layers, after which their width is judged
+_THIN_LAYER, _BARE_LAYER = (
+    100,
+    4,
+)  # nodes: a box is worth trying; the evaluator is faster than arrays
 
 
 class Horizon(NamedTuple):
-    """Where a listing may end: at a distance, or once it holds a state of success."""
+    """Where a listing may end: at a distance, at a state of success, or at one that breaks a
+    condition."""
 
     depth: float = INF
     at_success: bool = False
+    condition: Formula | None = None
+
+    def is_met(self, rules: PackedRules, keys: Array) -> Array:
+        if self.condition:
+            truths, fails = rules.classes(self.condition, keys, as_condition=True)
+            return np.asarray(fails | (truths == 0))
+        return rules.succeeds(keys) if self.at_success else np.zeros(len(keys), bool)
 
 
 class Listing(NamedTuple):
@@ -67,18 +80,21 @@ class Listing(NamedTuple):
 
 
 def list_play(rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter) -> Listing:
-    """Layer by layer. Where the layers are many and narrow, it is cheaper to tabulate every key
-    there is, so that is tried once the layers have cost as much."""
+    """Layer by layer. Boxes are tried once the layers have cost as much as all keys would, or
+    have turned out to be thin."""
     numbering, key_count = Numbering(rules.layout.key_count), rules.layout.key_count
     start_nodes = numbering.numbers(starts)
     layers, parts, arc_count, troubled = [0], [], 0, None
     while layers[-1] < numbering.count and troubled is None:
         begin, keys = layers[-1], numbering.keys(layers[-1])
-        if len(layers) > horizon.depth or (horizon.at_success and rules.succeeds(keys).any()):
+        if len(layers) > horizon.depth or horizon.is_met(rules, keys).any():
             break
-        if len(layers) == 2 + key_count // _KEYS_PER_LAYER:
-            with suppress(Unsupported):
-                return sealed(_from_a_table(rules, starts, horizon, meter))
+        depth, is_narrow = len(layers), numbering.count < len(layers) * _THIN_LAYER
+        if depth == 2 + key_count // _KEYS_PER_LAYER or (depth == _PATIENCE and is_narrow):
+            if listing := _by_boxes(rules, starts, numbering.keys(), depth, horizon, meter):
+                return listing
+            if depth >= _PATIENCE and numbering.count < depth * _BARE_LAYER:
+                raise Unsupported("play is too narrow for arrays, and too scattered for a table")
         layers.append(numbering.count)
         for some in slices(len(keys), rules.batch):
             arcs, trouble = rules.expand(keys[some])
@@ -112,67 +128,51 @@ def _plain(arcs: Arcs) -> Arcs:
     return arcs
 
 
-def _from_a_table(rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter) -> Listing:
-    key_count = rules.layout.key_count
-    if key_count > NODE_LIMIT:
-        raise Unsupported("there are too many keys to tabulate")
+def _by_boxes(
+    rules: PackedRules, starts: Array, met: Array, depth: int, horizon: Horizon, meter: Meter
+) -> Listing | None:
+    """Each box may cost as much as the layers so far would have. `met` are the keys in those."""
+    radices = rules.layout.radices
+    while True:
+        budget = min(depth * _KEYS_PER_LAYER, NODE_LIMIT)
+        box = Box(radices, list(map(range, radices)))
+        box = box if box.size <= budget else Box.around(radices, met)
+        tabulated = _tabulated(rules, box, meter) if box.size <= budget else None
+        if tabulated is None:
+            return None
+        table, trouble = tabulated
+        is_met = horizon.is_met(rules, box.keys(np.arange(box.size)))
+        is_last = np.append(trouble | is_met, True)
+        order, layers, is_complete = walk(
+            table, distinct_of(box.places(starts)), is_last, horizon.depth
+        )
+        if order.max() < box.size:
+            break
+        met, depth = box.keys(order[order < box.size]), len(layers)
+        if Box.around(radices, met).size <= box.size:  # play leaps further than a box grows
+            return None
+    expanded = len(order) if is_complete else layers[-2]
+    numbers = np.zeros(box.size, np.int32)
+    numbers[order] = np.arange(len(order))
+    parts = [table.of(order[some]) for some in table.stretches(expanded)]
+    del table, tabulated
+    parts = [part._replace(target=numbers[part.target]) for part in parts]
+    arcs = _plain(joined([*parts, _no_arcs(rules, len(order) - expanded)]))
+    is_early = len(layers) - 2 >= horizon.depth or is_met[order[expanded:]].any()
+    troubled = None if is_complete or is_early else int(trouble[order].argmax())
+    rest = np.array(layers), expanded, arcs, numbers[box.places(starts)], troubled
+    return sealed(Listing(horizon, box.keys(order), *rest))
+
+
+def _tabulated(rules: PackedRules, box: Box, meter: Meter) -> tuple[Arcs, Array] | None:
+    """With places as targets, and whether each is troubled; unless the moves are too many."""
     parts, troubles, arc_count = [], [], 0
-    for some in slices(key_count, rules.batch):
-        arcs, trouble = rules.expand(np.arange(some.start, some.stop))
-        parts.append(arcs._replace(target=arcs.target.astype(np.int32)))
+    for some in slices(box.size, rules.batch):
+        arcs, trouble = rules.expand(box.keys(np.arange(some.start, some.stop)))
+        parts.append(arcs._replace(target=box.places(arcs.target)))
         troubles.append(trouble)
         arc_count += len(arcs.target)
         meter(rules.step_count, len(arcs.target), 0)
-        if arc_count > _TABLE_ARCS:
-            raise Unsupported("there are too many moves to tabulate")
-    table, trouble = joined(parts), np.concatenate(troubles)
-    del parts
-    last = trouble | rules.succeeds(np.arange(key_count)) if horizon.at_success else trouble
-    keys, layers, is_complete = _walk(table, np.unique(starts), last, horizon.depth)
-    expanded = len(keys) if is_complete else layers[-2]
-    numbers = np.zeros(key_count, np.int32)
-    numbers[keys] = np.arange(len(keys))
-    arcs = table.of(keys[:expanded])
-    arcs = arcs._replace(target=numbers[arcs.target])
-    arcs = joined([arcs, _no_arcs(rules, len(keys) - expanded)])
-    is_early = len(layers) - 2 >= horizon.depth or (
-        horizon.at_success and rules.succeeds(keys[expanded:]).any()
-    )
-    troubled = None if is_complete or is_early else int(trouble[keys].argmax())
-    return Listing(
-        horizon, keys, np.array(layers), expanded, _plain(arcs), numbers[starts], troubled
-    )
-
-
-def _walk(table: Arcs, starts: Array, last: Array, depth: float) -> tuple[Array, list[int], bool]:
-    """Breadth first, up to the layer at this depth or the first that holds a `last` node. Gives
-    the nodes in order, the offsets of the layers, and whether the nodes ran out before that."""
-    firsts, target = table.arc_offsets(), table.target
-    queue, seen = np.empty(table.node_count, np.int64), np.zeros(table.node_count, bool)
-    queue[: len(starts)], seen[starts] = starts, True
-    first_of, target_of, is_last = firsts.data, target.data, last.data
-    queued, is_seen = queue.data, seen.data
-    layers, count = [0], len(starts)
-    while (begin := layers[-1]) < count:
-        layers.append(count)
-        if len(layers) - 2 >= depth:
-            return queue[:count], layers, False
-        if count - begin <= NARROW:
-            nodes = queued[begin:count]
-            if any(map(is_last.__getitem__, nodes)):
-                return queue[:count], layers, False
-            for node in nodes:
-                for child in target_of[first_of[node] : first_of[node + 1]]:
-                    if not is_seen[child]:
-                        is_seen[child], queued[count] = True, child
-                        count += 1
-            continue
-        layer = queue[begin:count]
-        if last[layer].any():
-            return queue[:count], layers, False
-        children = target[runs(firsts, layer)[0]]
-        new = np.sort(children[~seen[children]])
-        new = new[np.append(True, new[1:] != new[:-1])[: len(new)]]
-        queue[count : count + len(new)], seen[new] = new, True
-        count += len(new)
-    return queue[:count], layers, True
+        if arc_count * box.size > _TABLE_ARCS * some.stop:
+            return None
+    return joined(parts), np.concatenate(troubles)

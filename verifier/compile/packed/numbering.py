@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from verifier.compile.packed.arcs import distinct_of
 from verifier.compile.vectors import Array
 
 _DIRECT = 1 << 25  # keys, up to which each has a place of its own
@@ -29,8 +30,7 @@ class Numbering:
         missing = (entries == 0).nonzero()[0]
         if len(missing):
             wanted = keys.take(missing)
-            new = np.sort(wanted)
-            self._add(new[np.append(True, new[1:] != new[:-1])])
+            self._add(distinct_of(wanted))
             entries[missing] = self._entries(wanted)
         entries -= 1
         return entries

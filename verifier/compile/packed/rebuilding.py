@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from verifier.compile.packed import listing
+from verifier.compile.packed import arcs as packed_arcs
 from verifier.compile.packed.answers import Tables
 from verifier.compile.packed.arcs import SAFE, magnitude, sealed
 from verifier.compile.packed.attractors import Backwards, Layers
@@ -97,7 +97,7 @@ def _induced(offers: Offers, layers: Layers, divide: Division) -> Array:
         values *= mpq(1)
     for begin, end in pairwise(layers.firsts[1:]):
         nodes = layers.nodes[begin:end]
-        if len(nodes) * 8 <= listing.NARROW:
+        if len(nodes) * 8 <= packed_arcs.NARROW:
             for node in nodes.tolist():
                 values[node] = offers.best_of_one(node, values, divide)
             continue

@@ -7,7 +7,7 @@ That is no matter unless play can reach it.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from verifier.compile.packed.layout import Layout
 from verifier.compile.packed.program import Program, Worked, holds, reader_of, vector_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
+from verifier.compile.terms import Scalar
 from verifier.compile.vectors import Array, coded, holding
 from verifier.compile.wide import WideGraph
 from verifier.language.instance import Instance
@@ -138,6 +139,7 @@ class PackedRules(Frozen):
         self.row_count = max(sum(b.row_count for b in mover.blocks) for mover in self._movers)
         self.batch = max(1, min(_BATCH, _BATCH_CELLS // (1 + self.row_count)))
         self.step_count = sum(len(m.program.terms) + 40 * len(m.blocks) for m in self._movers)
+        self._formulas: dict[Hashable, tuple[Scalar, Scalar, Program]] = {}
         self._branches = any(rule.draws for rule in puzzle.moves.values())
         self._keys = {key for rule in puzzle.moves.values() for key in rule.keys}
         self._is_strategy = puzzle.kind == "strategy"
@@ -153,11 +155,15 @@ class PackedRules(Frozen):
     def classes(self, formula: Formula, keys: Array, as_condition: bool) -> tuple[Array, Array]:
         """For each key a number that stands for the formula's value, and whether it fails there.
         A condition's numbers are 0 and 1."""
-        value, fails = self._rules.formula(formula, as_condition)
-        value = self._rules.algebra.pack(value)
+        name = formula.node, tuple(formula.bound.items()), as_condition
+        if name not in self._formulas:
+            value, fails = self._rules.formula(formula, as_condition)
+            value = self._rules.algebra.pack(value)
+            self._formulas[name] = value, fails, Program([value, fails])
+        value, fails, program = self._formulas[name]
         numbers: dict[Value, int] = {False: 0, True: 1}
         classes, failing = [np.zeros(0, np.int32)], [np.zeros(0, bool)]
-        for count, worked in self._runs(Program([value, fails]), keys):
+        for count, worked in self._runs(program, keys):
             values, codes = coded(vector_of(worked, value))
             table = np.array([numbers.setdefault(x, len(numbers)) for x in values], np.int32)
             classes.append(np.broadcast_to(table[codes], count))

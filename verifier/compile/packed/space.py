@@ -44,15 +44,15 @@ class Space(Frozen):
         keys = [self.rules.layout.key(stage[:2]) for stage in start.children]
         self._starts = np.array(keys, np.int64)
         self.start_weights = sealed(Amounts.of(start.weights).numerators)
-        self._listings: dict[Horizon, Listing] = {}
+        self._latest: list[Listing] = []
 
     def listing(self, horizon: Horizon, meter: Meter, reference: Graph) -> Listing:
         """Raises the evaluator's own error if play reaches a rule that fails."""
-        if horizon not in self._listings:
-            self._listings.clear()
+        if not self._latest or self._latest[-1].horizon != horizon:
+            self._latest.clear()
             with declining():
-                self._listings[horizon] = list_play(self.rules, self._starts, horizon, meter)
-        listing = self._listings[horizon]
+                self._latest.append(list_play(self.rules, self._starts, horizon, meter))
+        listing = self._latest[-1]
         if listing.troubled is not None:
             self.refer(listing, listing.troubled, reference)
         return listing

@@ -15,15 +15,17 @@ from verifier.language.instance import Instance
 from verifier.language.questions import Question
 from verifier.language.solutions import knowledge_read
 from verifier.language.tree import Node
+from verifier.language.values import INF
+from verifier.model import reach
 from verifier.model.graph import children
 from verifier.model.varieties import has_its_own_engines, require_askable
 from verifier.model.worlds import true_world
 
-SMALL = 10_000  # draws in all, which the evaluator makes in about the time that NumPy takes to load
+SMALL = 5_000  # draws in all, which the evaluator makes in about the time that NumPy takes to load
 SMALL_STRATEGY = (
     100_000  # moves tried in all; the strategy engines' check by the evaluator is cheap
 )
-_SEEMS_LARGE, _GLANCE = 20, 4  # with this many times the work, the evaluator tries only a part
+_GLANCE = 4  # the evaluator tries this part of SMALL, in case play reaches little of the domains
 _LISTABLE = 1 << 25  # states in the domains, which is few enough to be sure of listing them
 _MOST_STARTS = 1_500_000
 _USUAL_SIZE = 30  # of a domain that depends on the state
@@ -42,6 +44,8 @@ def engines(question: Question) -> list[Engine]:
     if _work(instance) <= (SMALL_STRATEGY if question.kind == "strategy" else SMALL):
         return []
     engine = partial(Engine, "search", _solve, method="packed states")
+    if question.name in reach.QUESTIONS:  # its rival leaves all the work to the kernel
+        return [engine(trial=INF)]
     if question.kind == "game" and not is_general:  # its rivals need not look at every position
         return [engine(trial=0)] if states <= _LISTABLE else []
     if is_general or states <= _LISTABLE:  # its rivals do the same work more slowly
@@ -92,11 +96,9 @@ def _is_small(question: Question, effort: Effort) -> bool:
     """The world remembers its moves, so the evaluator's engine loses nothing by this walk."""
     world = true_world(question)
     queue, draws = list(children(world.start)), 0
-    seems_large = _work(question.instance) > SMALL * _SEEMS_LARGE
-    most = SMALL // _GLANCE if seems_large else SMALL
     seen = set(queue)
     for stage in queue:
-        if draws + len(queue) >= most:
+        if draws + len(queue) >= SMALL // _GLANCE:
             return False
         try:
             options = world.options(stage)

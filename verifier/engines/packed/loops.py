@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from fractions import Fraction
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from verifier.compile.packed import listing
+from verifier.compile.packed import arcs as packed_arcs
 from verifier.compile.packed.answers import Tables
 from verifier.compile.packed.attractors import Backwards
 from verifier.compile.packed.graph import PackedGraph, Table
@@ -17,16 +16,18 @@ from verifier.compile.packed.rebuilding import largest_value
 from verifier.compile.vectors import Array
 from verifier.engines import costs
 from verifier.engines.engine import Effort
+from verifier.engines.packed import exact
 from verifier.engines.packed.ranking import progress_ranks
 from verifier.engines.packed.sweeps import by_sweeps
-from verifier.engines.play.policy import Policies
-from verifier.engines.play.unfolding import Step
 from verifier.language.values import INF
-from verifier.model.graph import End, Graph, Node
+from verifier.model.answers import StillOpen
+
+CHEAP_LOOPS = 600  # nodes, up to which the exact value costs little more than bounds
+_FINEST = 60  # binary places, or as many as there is room for
 
 
 def solve(graph: PackedGraph, backwards: Backwards, bits: int | None, effort: Effort) -> Tables:
-    """With chance, exactly only if no precision is given. Raises StillOpen if bounds elude it."""
+    """Bounds to so many binary places, where the exact values are dear. May raise StillOpen."""
     ranks = None
     if graph.forever is None:
         layers = backwards.attractor(backwards.degrees == 0, every_edge=True, every_arc=False)
@@ -36,11 +37,26 @@ def solve(graph: PackedGraph, backwards: Backwards, bits: int | None, effort: Ef
             raise graph.reference.endless(graph.space.stage(graph.listing, node))
     if graph.total is None:
         table = _without_chance(graph, backwards, effort)
-    elif bits is None:
-        table = _by_policies(graph, effort)
+    elif bits is None or np.count_nonzero(backwards.degrees) <= CHEAP_LOOPS:
+        table = _exactly(graph, backwards, ranks, effort)
     else:
         return by_sweeps(graph, backwards, bits, ranks, effort)
     return Tables(table, table)
+
+
+def _exactly(
+    graph: PackedGraph, backwards: Backwards, ending: Array | None, effort: Effort
+) -> Table:
+    hints: dict[int, int] = {}
+    if backwards.degrees.max() > 1 or np.count_nonzero(backwards.degrees) <= exact.DENSE:
+        with suppress(StillOpen):
+            bounds = by_sweeps(graph, backwards, _FINEST, ending, effort)
+            if table := exact.by_one_matrix(graph, backwards, bounds, effort):
+                return table
+            hints = exact.suggested(graph, bounds.lower)
+    from verifier.engines.packed.parts import by_policies
+
+    return by_policies(graph, hints, effort)
 
 
 def _without_chance(graph: PackedGraph, backwards: Backwards, effort: Effort) -> Table:
@@ -50,7 +66,7 @@ def _without_chance(graph: PackedGraph, backwards: Backwards, effort: Effort) ->
     values[backwards.degrees > 0] = floor = LOST if graph.forever == -INF else 0
     risen: Any = (values > floor).nonzero()[0]
     while len(risen):
-        if len(risen) * 8 <= listing.NARROW:
+        if len(risen) * 8 <= packed_arcs.NARROW:
             risen = _raised_singly(offers, backwards, values, risen)
             effort.spend(costs.VALUED_DRAW * (1 + len(risen)))
             continue
@@ -75,42 +91,3 @@ def _raised_singly(offers: Offers, backwards: Backwards, values: Array, risen: A
             values[node] = best
             raised.append(node)
     return raised
-
-
-class _Numbered(Graph):
-    """A packed graph as policy iteration reads one. Its nodes are their numbers."""
-
-    def __init__(self, graph: PackedGraph, effort: Effort) -> None:
-        self.graph: Graph = self
-        self.forever = graph.forever
-        self._is_max: list[bool] = graph.is_max.tolist()
-        arcs, total = graph.arcs, graph.total
-        assert total is not None
-        self.frontier: list[int] = []
-        self.nodes: list[Node | End] = []
-        self.options: list[Sequence[Step]] = []
-        for node in range(arcs.node_count):
-            steps = []
-            for edge in arcs.edges_of(node):
-                span = arcs.arcs_of(edge)
-                afters = arcs.target[span].tolist()
-                weights = [1] * len(afters) if arcs.weight is None else arcs.weight[span].tolist()
-                gain = (
-                    0 if graph.gain is None else Fraction(graph.gain.item(edge), total.item(edge))
-                )
-                steps.append(Step(edge, gain, weights, afters))
-            self.nodes.append(node if steps else End(graph.end.item(node)))
-            self.options.append(steps)
-            effort.spend(costs.VALUED_DRAW * len(steps))
-
-    def is_max(self, node: Node) -> bool:
-        return self._is_max[node]
-
-
-def _by_policies(graph: PackedGraph, effort: Effort) -> Table:
-    policies = Policies(_Numbered(graph, effort), effort)
-    lost = np.array([value == -INF for value in policies.values])
-    values = np.array([0 if value == -INF else value for value in policies.values], object)
-    ranks = np.zeros(len(lost), np.int32)
-    ranks[list(policies.ranks)] = np.array(list(policies.ranks.values())) + 1
-    return Table(values, graph.unit, lost, ranks)

@@ -21,7 +21,7 @@ from verifier.kernel.proofs.packed import (
     PackedValuations,
     Source,
 )
-from verifier.language.errors import PuzzleError, Unsupported
+from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import INF, Between
 from verifier.model import reach
@@ -57,13 +57,7 @@ def _precisions(question: Question, known: Between | None) -> list[int]:
 
 def _explore(question: Question, effort: Effort) -> Solution:
     attempt = _Attempt(question, effort, None)
-    try:
-        graph = answers.all_play(question, attempt.meter)
-    except PuzzleError:
-        if question.name == "reachable":
-            raise
-        raise Unsupported("a rule fails, but perhaps only beyond a breach") from None
-    attempt.note(graph)
+    attempt.note(answers.all_play(question, attempt.meter))
     return Solution(PackedExploration(), attempt.model)
 
 

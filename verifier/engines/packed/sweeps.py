@@ -20,8 +20,8 @@ from verifier.engines.packed.ranking import progress_ranks, traps
 from verifier.language.values import INF
 from verifier.model.answers import StillOpen
 
-_MOST_SWEEPS = 3_000
-_GAINS_ROOM = 1 << 14  # values may grow to this many times the largest gain
+_MOST_SWEEPS = 2_000
+_GAINS_ROOM = 1 << 10  # values may grow to this many times the largest gain
 _LEAST_BAND = 8_000  # arcs, below which NumPy's overhead shows
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from verifier.engines import costs
 from verifier.engines.engine import Effort
@@ -22,12 +22,19 @@ class Policies:
     """Parts are settled from the end of play backwards, so what leaves a part has a known value.
 
     Only Max minds endless play: it is worth no more than any end, or else is an error. A node
-    that was not expanded is taken to be worth `beyond`.
+    that was not expanded is taken to be worth `beyond`. `hints` are labels to begin with at some
+    nodes; play must end by them, or reach another node.
     """
 
-    def __init__(self, unfolding: Unfolded, effort: Effort, beyond: Number = 0) -> None:
+    def __init__(
+        self,
+        unfolding: Unfolded,
+        effort: Effort,
+        beyond: Number = 0,
+        hints: Mapping[int, Value] | None = None,
+    ) -> None:
         self.graph, self.nodes, self.options = unfolding.graph, unfolding.nodes, unfolding.options
-        self.effort = effort
+        self.effort, self._hints = effort, hints or {}
         self.values: list[Value] = [node.value if type(node) is End else 0 for node in self.nodes]
         self._frontier = unfolding.frontier
         for node in self._frontier:
@@ -130,6 +137,8 @@ class Policies:
         """Strategy iteration (Hoffman and Karp; with one player, Howard). Max changes a step only
         against Min's best reply, and only for a strictly better one, so play always leaves."""
         choosing = [node for node in policy if len(region[node]) > 1]
+        for node in self._hints.keys() & choosing:
+            policy[node] = next(s for s in region[node] if s.label == self._hints[node])
         maxima = [node for node in choosing if self._is_max(node)]
         minima = [node for node in choosing if not self._is_max(node)]
         while True:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from verifier.compile.packed import answers
 from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.arcs import distinct_of
 from verifier.compile.packed.graph import PackedGraph
 from verifier.kernel.evidence import require
 from verifier.kernel.packed import bound, guard
@@ -44,5 +43,4 @@ def _explored(question: Question) -> Value:
     layout = graph.space.rules.layout
     if len(layout.turns) == 1:
         return int(meets.sum())
-    states = np.sort(graph.listing.keys[meets] % layout.state_count)
-    return int((np.diff(states, prepend=-1) != 0).sum())
+    return len(distinct_of(graph.listing.keys[meets] % layout.state_count))

@@ -62,9 +62,7 @@ def _packed(graph: PackedGraph, node: int) -> Edges:
     arcs = graph.arcs
     edges: Edges = {}
     for edge in arcs.edges_of(node):
-        span = arcs.arcs_of(edge)
-        keys = graph.listing.keys[arcs.target[span]].tolist()
-        weights = [1] * len(keys) if arcs.weight is None else arcs.weight[span].tolist()
+        keys, weights = graph.listing.keys[arcs.targets_of(edge)].tolist(), arcs.weights_of(edge)
         total = 1 if graph.total is None else graph.total.item(edge)
         gain = 0 if graph.gain is None else Fraction(graph.gain.item(edge), total * graph.unit)
         label = graph.space.rules.moves[arcs.move.item(edge)]

@@ -173,23 +173,21 @@ def _played(graph: PackedGraph, tables: Tables) -> Iterator[tuple[int, int]]:
                 (sign * _offer(graph, table, e), -_rank(graph, table, e), -e) for e in edges
             )
             yield node, -edge
-            children = dict.fromkeys(arcs.target[arcs.arcs_of(-edge)].tolist())
+            children = dict.fromkeys(arcs.targets_of(-edge))
             queue += [child for child in children if child not in seen]
             seen.update(children)
 
 
 def _offer(graph: PackedGraph, table: Table, edge: int) -> Number:
-    span = graph.arcs.arcs_of(edge)
-    later = list(map(table.at, graph.arcs.target[span].tolist()))
+    later = list(map(table.at, graph.arcs.targets_of(edge)))
     total = 1 if graph.total is None else graph.total.item(edge)
     gain = 0 if graph.gain is None else Fraction(graph.gain.item(edge), total * graph.unit)
     if graph.total is None or -INF in later:
         return min(later) + gain
-    weight = graph.arcs.weight
-    return mean([1] * len(later) if weight is None else weight[span].tolist(), later) + gain
+    return mean(graph.arcs.weights_of(edge), later) + gain
 
 
 def _rank(graph: PackedGraph, table: Table, edge: int) -> int:
     """Of two edges that are worth the same, the one of lower rank is sure to make progress."""
-    ranks = table.ranks[graph.arcs.target[graph.arcs.arcs_of(edge)]]
+    ranks = table.ranks[graph.arcs.targets_of(edge)]
     return int(ranks.max() if graph.by_adversary else ranks.min())
