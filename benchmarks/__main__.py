@@ -6,9 +6,16 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import auto, growth, measure, race, reach, trusted
+from benchmarks import auto, growth, measure, millions, race, reach, trusted
 
-TABLES = {"race": race, "growth": growth, "reach": reach, "trusted": trusted, "auto": auto}
+TABLES = {
+    "race": race,
+    "growth": growth,
+    "millions": millions,
+    "reach": reach,
+    "trusted": trusted,
+    "auto": auto,
+}
 
 
 def main() -> None:

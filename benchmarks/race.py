@@ -6,6 +6,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from benchmarks import measure
@@ -33,6 +34,11 @@ _TOTAL = "puzzles/dice.toml 'P(sum(dice) == 3 * n)'"
 _GOLOMB = "puzzles/golomb.toml 'minimum(mark[-1])' -p n=8"
 _SCHUR = "puzzles/schur.toml 'possible(sum_free)' -p n=45"
 _QUEENS = "queens 'count(peace)' -p n=9"
+_HANOI = "puzzles/hanoi-four-pegs.toml 'fewest_moves()'"
+_PEGS = "puzzles/triangle-pegs.toml 'fewest_moves()'"
+_CARDS = "red-and-black 'expected_gain()' -p reds=316 -p blacks=316"
+_GRID = "puzzles/slippery-grid.toml 'expected_cost()'"
+_DECIMAL = r"\d+\.\d{9}"  # our exact fraction is rounded to be compared with it
 _LENGTH, _LIST, _FRACTION = r"(?<=shortest: )\d+", r"\[.*\]", r"\d+/\d+"
 RACES = [
     Race("Switches, 8", "switches 'fewest_moves()' -p n=8", "switches_clingo 8", _LENGTH, 10),
@@ -68,6 +74,11 @@ RACES = [
         r"(?<=-0\.0)\d{3}",
         0.3,
     ),
+    Race("The 8-puzzle", "eight-puzzle 'fewest_moves()'", "planners blind eight", r"\d+", 0.5),
+    Race("Hanoi, four pegs, 10 discs", _HANOI, "planners blind hanoi 10", r"\d+", 1),
+    Race("Pegs, 21 holes", _PEGS, "planners blind pegs 6", r"\d+", 1),
+    Race("Red and black, 316 of each", _CARDS, "red_black_storm 316", _DECIMAL, 1),
+    Race("A slippery grid, 20 by 20", _GRID, "slippery_storm 20", _DECIMAL, 20),
 ]
 
 
@@ -96,6 +107,8 @@ def rows() -> Iterator[list[object]]:
 def _require_agreement(race: Race, ours: str | None, output: str | None) -> None:
     if ours is None:
         raise SystemExit(f"{race.work}: we have no answer")
+    if race.answer == _DECIMAL:
+        ours = f"{float(Fraction(ours)):.9f}"
     if output is not None:
         theirs = re.findall(race.answer, output)
         if not theirs or re.findall(r"\w+", theirs[-1]) != re.findall(r"\w+", ours):

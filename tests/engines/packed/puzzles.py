@@ -126,7 +126,9 @@ def _without_a_draw(line):
 def forced(seed=None):
     """With a seed, the pipeline's other thresholds are moved at random too."""
     rng = random.Random(seed)
-    moved = {name: rng.choice(values) for name, values in PACKED_THRESHOLDS.items() if rng.random() < 0.4}
+    moved = {
+        name: rng.choice(values) for name, values in PACKED_THRESHOLDS.items() if rng.random() < 0.4
+    }
     moved = {} if seed is None else moved
     with ExitStack() as stack:
         for name, value in (moved | _ALWAYS).items():

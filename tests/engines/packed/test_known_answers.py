@@ -1,0 +1,157 @@
+"""Published answers, at sizes that take the packed route unforced; and what is shown of them."""
+
+import subprocess
+import sys
+from fractions import Fraction
+from math import comb
+
+import numpy as np
+import pytest
+
+from tests import support
+from tests.engines.packed import puzzles
+from verifier.compile.packed.numbering import Numbering
+from verifier.engines.engine import Effort
+from verifier.engines.packed import refinement
+from verifier.kernel.proofs import COMPILED, RULES
+from verifier.language.errors import PuzzleError
+from verifier.language.values import Between
+from verifier.report.explain.packed import explain
+from verifier.solving import Solver
+
+PIG = """
+kind = "game"
+params.target = 20
+define.mine = "score[player - 1]"
+state.score = "array(2, range(target))"
+state.turn = "range(target + 6)"
+start.score = [0, 0]
+start.turn = 0
+rules.win = "mine + turn >= target"
+moves.roll.random.die = "range(1, 7)"
+moves.roll.next.turn = "0 if die == 1 else turn + die"
+moves.roll.again = "die > 1"
+moves.hold.when = "turn > 0"
+moves.hold.next.score = "put(score, player - 1, mine + turn)"
+moves.hold.next.turn = 0
+"""
+# A fair walk from k stops at n with the chance k / n, after k (n - k) steps on average.
+RUIN = """
+kind = "process"
+params.n = 15
+state.x = "range(n + 1)"
+state.y = "range(70)"
+start.x = 5
+start.y = 0
+rules.stop = "x in (0, n)"
+moves.bet.random.step = [-1, 1]
+moves.bet.random.noise = "range(3)"
+moves.bet.next.x = "x + step"
+moves.bet.next.y = "(y + noise) % 70"
+"""
+WALK = """
+kind = "process"
+params.n = 90
+state.made = "range(n + 1)"
+state.heads = "range(n + 1)"
+start.made = 0
+start.heads = 0
+rules.stop = "made == n"
+moves.flip.random.head = "bool"
+moves.flip.next.made = "made + 1"
+moves.flip.next.heads = "heads + head"
+"""
+COUNTER = """
+kind = "strategy"
+params.top = 0
+state.count = "range(-10**9, top or 10**9)"
+start.count = -5
+rules.goal = "count == 120000"
+moves.tick.next.count = "count + 1"
+"""
+
+
+def settled(puzzle, expression, to_beat=None, **params):
+    asked = support.question(puzzle, expression, **params)
+    found = Solver(to_beat=to_beat).settle(asked)
+    assert found.model["method"] == "packed states"
+    assert found.finding.trust == COMPILED
+    return found.finding.value, explain(asked, found.evidence, found.finding.value, False)
+
+
+def test_the_hardest_eight_puzzle_takes_31_moves_and_its_plan_works():
+    value, (plan, _) = settled("eight-puzzle", "fewest_moves()")
+    assert value == len(plan.steps) == 31
+    assert support.ask("eight-puzzle", f"works([{', '.join(plan.steps)}])")
+
+
+def test_half_of_all_orders_of_the_tiles_are_reachable():
+    assert settled("eight-puzzle", "reachable()")[0] == 181_440
+
+
+def test_always_stops_at_the_nearest_breach():
+    value, (play, where) = settled(COUNTER, "always(count < 110000)")
+    assert value is False
+    assert "109,966 more moves" in play.steps[-2] and "count = 110000" in where.text
+
+
+def test_a_counter_in_a_wide_range():
+    assert settled(COUNTER, "fewest_moves()")[0] == 120_005
+    assert settled(COUNTER, "solvable(within=120004)")[0] is False
+
+
+def test_a_rule_that_fails_far_from_the_start_is_an_error_with_its_play():
+    with pytest.raises(PuzzleError, match="cannot be 110000") as caught:
+        settled(COUNTER, "fewest_moves()", top=110_000)
+    assert "after the play tick(), tick()" in caught.value.context
+
+
+def test_long_fractions_are_exact():
+    assert settled(WALK, "P(heads == 45)")[0] == Fraction(comb(90, 45), 2**90)
+    assert settled(WALK, "Var(heads)")[0] == Fraction(90, 4)
+
+
+def test_loops_are_bounded_if_that_will_do_and_are_otherwise_exact():
+    bounds, _ = settled(RUIN, "P(x == n)", Between())
+    assert bounds.low <= Fraction(1, 3) <= bounds.high < bounds.low + Fraction(1, 10**6)
+    assert settled(RUIN, "expected_cost()")[0] == 50
+
+
+def test_pig_is_a_game_that_one_of_the_two_wins():
+    first, (table, _) = settled(PIG, "win_chance(1)", Between())
+    second, _ = settled(PIG, "win_chance(2)", Between())
+    assert first.low + second.low <= 1 <= first.high + second.high
+    assert first.high - first.low < Fraction(1, 10**6)
+    assert table.rows[0][:3] == ["[0, 0]", "2", "player 1: roll()"]
+
+
+def test_requiring_the_rules_leaves_it_to_the_evaluator():
+    with puzzles.forced():
+        found = Solver(require=RULES).settle(support.question(WALK, "E(heads)", n=4))
+    assert found.finding[:2] == (2, RULES)
+
+
+def test_a_small_process_does_not_load_numpy():
+    script = (
+        "import sys; from tests import support; "
+        "assert support.settle('red-and-black', 'expected_gain()').finding.trust == 'rules'; "
+        "assert 'numpy' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=support.ROOT, check=True)
+
+
+def test_a_hash_table_numbers_keys_as_a_dict_does():
+    rng, numbering, known = np.random.default_rng(0), Numbering(2**60), {}
+    for size in (5, 3_000, 20_000):
+        keys = rng.integers(0, 30_000, size) << 40
+        for key in sorted(set(keys.tolist())):
+            known.setdefault(key, len(known))
+        assert numbering.numbers(keys).tolist() == [known[key] for key in keys.tolist()]
+
+
+def test_refinement_is_exact_or_gives_up():
+    numerators, denominator = refinement.solve(
+        np.array([[3, -1], [-2, 5]]), np.array([1, 7]), Effort()
+    )
+    assert [Fraction(x, denominator) for x in numerators] == [Fraction(12, 13), Fraction(23, 13)]
+    assert refinement.solve(np.array([[1, -1], [-1, 1]]), np.array([1, 0]), Effort()) is None
