@@ -26,8 +26,9 @@ SMALL_STRATEGY = (
     100_000  # moves tried in all; the strategy engines' check by the evaluator is cheap
 )
 _GLANCE = 4  # the evaluator tries this part of SMALL, in case play reaches little of the domains
-_LISTABLE = 1 << 25  # states in the domains, which is few enough to be sure of listing them
+_LISTABLE = 1 << 24  # states in the domains, which is few enough to be sure of listing them
 _MOST_STARTS = 1_500_000
+_MOST_CHOICES = 20_000  # in a state of a strategy puzzle; SAT need not list them
 _USUAL_SIZE = 30  # of a domain that depends on the state
 _QUESTIONS = (
     "solvable", "fewest_moves", "least_cost", "winner", "wins", "game_length", "winning_moves",
@@ -43,6 +44,8 @@ def engines(question: Question) -> list[Engine]:
     states = math.prod(domain.size for domain in instance.domains)
     if _work(instance) <= (SMALL_STRATEGY if question.kind == "strategy" else SMALL):
         return []
+    if question.kind == "strategy" and _work(instance) > states * _MOST_CHOICES:
+        return []
     engine = partial(Engine, "search", _solve, method="packed states")
     if question.name in reach.QUESTIONS:  # its rival leaves all the work to the kernel
         return [engine(trial=INF)]
@@ -50,7 +53,9 @@ def engines(question: Question) -> list[Engine]:
         return [engine(trial=0)] if states <= _LISTABLE else []
     if is_general or states <= _LISTABLE:  # its rivals do the same work more slowly
         return [engine(trial=10 * SECOND, share=20)]
-    return [engine(trial=SECOND)]
+    if question.name == "solvable":  # a rival may stumble on one plan
+        return [engine(trial=SECOND // 2, share=1 / 4)]
+    return [engine(trial=SECOND, share=2)]
 
 
 def _is_covered(question: Question) -> bool:
