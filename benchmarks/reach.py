@@ -30,6 +30,7 @@ COMMANDS = [
     "ask puzzles/golomb.toml 'minimum(mark[-1])' -p n=10",
     "prove birthday-threshold many-dice",
     "prove puzzles/ten-thousand-dice.toml",
+    "prove puzzles/boxes.toml",
     "prove prisoners-and-a-lamp chase",
     "ask gamblers-ruin 'P(purse == target) == success' -p target=1000 -p chips=500",
 ]
