@@ -26,8 +26,12 @@ _FORMS = {
         gcd(I, I); lcm(I, I); xor(I, I, I); xor(*L); gcd(*C); max(0, *L); comb(I % 5, I % 4);
         factorial(I % 4); isqrt(abs(I)); int(N); round(N); (lambda #: <I>)(I);
         sum(<I> for # in C); sum(<I> for # in C if <B>); sum(<B> for # in C); 1000 * I + I;
-        {#: <I> for # in range(2)}[I % 2]; len(subsets(S)); len(permutations(L[:3], size=2))
-        ?? I // I; I % I; L[I + 0]; L[-2]; L[0]; min(C); max(*L); {0: 5, 1: 7}[I + 0]; isqrt(I);
+        {#: <I> for # in range(2)}[I % 2]; len(subsets(S)); len(permutations(L[:3], size=2));
+        floor(N % 5); ceil(I / 2); perm(I % 5, I % 3); divmod(I, 3)[I % 2]; tally(C)[I + 0];
+        len(tally(C)); reduce(lambda j, #: j - <I>, C, I); next((<I> for # in C if <B>), I);
+        index([*C, 1], 1); int(str(abs(I))[::-1]); sum(digits(abs(I)))
+        ?? index(C, I); next(<I> for # in C if <B>); reduce(max, C); divmod(I, I)[0];
+        I // I; I % I; L[I + 0]; L[-2]; L[0]; min(C); max(*L); {0: 5, 1: 7}[I + 0]; isqrt(I);
         factorial(min(I, 4)); 1 << min(I, 4); comb(I, I % 3); int(inf - inf); int(I * inf);
         int(4 ** (I % 2 / 2)); len(subsets(L[:3])); I ^ I""",
     "N": """I; I; I; I / 2; I / (abs(I) + 1); N + N; N - N; N * N; -N; abs(N); N if B else N;
@@ -39,7 +43,9 @@ _FORMS = {
         T == T; T < T; any(C); all(C); any(<B> for # in C); all(<B> for # in C); B == B; B != B;
         any(<I> for # in C if <B>); all(<B> for # in C for _ in C); all([<B> for # in C]);
         any(w == W for _, w in R); L in [L, L]; S in {S, S}; L in array(2, range(3)); I % 2 == 0;
-        S in subsets(range(3), size=1); L in permutations([0, 1, 1], size=2); I < inf""",
+        S in subsets(range(3), size=1); L in permutations([0, 1, 1], size=2); I < inf;
+        is_prime(I); str(I) in str(I); tally(C) == tally(C);
+        {0: I, 1: I} in tables([0, 1], bool)""",
     "W": "W + W; W if B else W; T[1]; W[:1]; max(W, W); ['p', 'q'][I % 2] ?? W[I + 0]",
     "L": """L + L; L * 2; L * (I % 3); [I, I]; [I]; [*C, I]; L[1:]; L[:2]; L[:-1]; L[-2:]; L[::-1];
         L[::2]; L[I % 3:]; L[:I % 3]; L if B else L; L or L; list(C); tuple(C); sorted(C);
@@ -47,8 +53,11 @@ _FORMS = {
         range(I % 4); range(I % 3, I % 5); range(I % 4, 0, -1); [<I> for # in C];
         [<I> for # in C if <B>]; [i * j for i, j in zip(C, C)]; [i + j for i, j in enumerate(C, I)];
         [i - j for i, j in combinations(C, 2)][:4]; [i - j for i, j in product(C, C)][:4];
-        [i for i, _ in R]; sum([L, L], []); max(L, L); [len(i) for i in subsets(S, size=2)][:3]
-        ?? L[I + 0:]; put(L, I + 0, I); [i for i, _ in [L]]; range(0, 3, I)""",
+        [i for i, _ in R]; sum([L, L], []); max(L, L); [len(i) for i in subsets(S, size=2)][:3];
+        accumulate(C); accumulate(C, max, initial=I); [j - i for i, j in pairwise(C)];
+        digits(I % 50, 3); divisors(I % 12 + 1); list(tally(C))
+        ?? digits(I); divisors(I % 9); L[I + 0:]; put(L, I + 0, I); [i for i, _ in [L]];
+        range(0, 3, I)""",
     "S": """S | S; S & S; S - S; S ^ S; set(C); {I, I}; {<I> for # in C if <B>}; S if B else S;
         max(S, S); min({S, S}); sorted([S, S])[0]""",
     "T": "(I, W); T if B else T; max(T, T) ?? max(R); min(R, key=lambda i: i[1])",

@@ -117,6 +117,24 @@ def rounded(x, digits=0):
     return x if x in (math.inf, -math.inf) else canonical(round(Fraction(x), digits))
 
 
+def digits(n, base=10):
+    return (position(n) + 0,) if n < base else (*digits(n // base, base), n % base)
+
+
+def divisors(n):
+    return tuple(d for d in range(1, position(n - 1) + 2) if n % d == 0)
+
+
+class Tally(dict):
+    def __missing__(self, key):
+        return 0
+
+
+def tables(keys, c):
+    rows = itertools.product(walk(c), repeat=len(keys))
+    return tuple(dict(zip(walk(keys), row)) for row in rows)
+
+
 def lazily(quantifier):
     return lambda c: quantifier(walk(c) if isinstance(c, frozenset) else c)
 
@@ -128,6 +146,16 @@ NAMES = {
     **{f.__name__: f for f in (array, weighted)},
     **{f.__name__: ranked(f) for f in (min, max, sorted)},
     **{f.__name__: lazily(f) for f in (any, all)},
+    **{f.__name__: f for f in (math.ceil, math.floor, math.perm, digits, divisors, tables)},
+    "accumulate": lambda c, *f, **start: tuple(itertools.accumulate(walk(c), *f, **start)),
+    "divmod": lambda a, b: (arithmetic("FloorDiv", a, b), arithmetic("Mod", a, b)),
+    "index": lambda c, value: walk(c).index(value),
+    "is_prime": lambda n: n > 1 and all(n % d for d in range(2, math.isqrt(n) + 1)),
+    "next": lambda items, *default: (*itertools.islice(items, 1), *default)[0],
+    "pairwise": lambda c: tuple(itertools.pairwise(walk(c))),
+    "reduce": lambda f, c, *start: reduce(f, walk(c), *start),
+    "str": lambda n: str(int(n)),
+    "tally": lambda c: Tally((x, walk(c).count(x)) for x in c),
     "inf": math.inf,
     "bool": (False, True),
     "decimal": lambda text: canonical(Fraction(text)),
