@@ -103,8 +103,10 @@ class Contender:
         try:
             while True:
                 before, began = effort.spent, time.process_time()
-                solution: Solution | None = work.switch()
-                self.seconds += time.process_time() - began
+                try:
+                    solution: Solution | None = work.switch()
+                finally:
+                    self.seconds += time.process_time() - began
                 if work.dead:
                     return solution
                 yield Lap(effort.spent - before)

@@ -66,9 +66,10 @@ class Approach:
         self,
         objective: Objective,
         whole: Problem,
-        beating: Callable[[Value], Problem],
+        beating: Callable[[Value], Problem | None],
         effort: Effort,
     ) -> None:
+        """`beating` gives the problem with a bound, or None if there is no more need to look."""
         self._objective, self._beating, self._effort = objective, beating, effort
         self._limit = objective.limit(whole)
         self._distance = 1  # from the limit, of the first bound that has not been refuted
@@ -87,6 +88,8 @@ class Approach:
         self._last_look, distance, in_doubt = self._effort.spent, self._distance, False
         while self._limit is not None and distance <= count_of(self._objective.term):
             problem = self._beating(self._limit + self._objective.sign * distance)
+            if problem is None:
+                break
             self._effort.spend(costs.COMPILED_TERM * (1 + len(problem.constraints)))
             if not problem.is_refuted and _WORTH_NARROWING * _size(problem) > _size(current):
                 break

@@ -40,8 +40,10 @@ def engines(question: Question) -> list[Engine]:
     # the space is modest.
     modest = space(question) <= _MODEST
     if question.name in _FINDS_ONE:
-        first = [sat(3, 6), scan(10, 12)] if modest else [sat(10, 24), scan(1, 1)]
-        racers = [*first, cpsat(1, 1), sweep(1, 1), cells(1, 0.5)]
+        # CP-SAT is often quick to an optimum, which spares SAT the climb.
+        lead = 10 if question.name == "possible" else 1
+        first = [sat(3, 6), scan(10, 12)] if modest else [sat(lead, 24), scan(1, 1)]
+        racers = [*first, cpsat(2, 1), sweep(1, 1), cells(1, 0.5)]
     elif question.name == "count":
         sweeps = [cells(1, 1), sweep(1, 4)]
         solvers = [sat(5, 8), scan(3, 3) if modest else scan(1, 1), cpsat(2, 1)]

@@ -10,7 +10,6 @@ from dataclasses import replace
 
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.problems import Sought
-from verifier.compile.counting.shared import dealt_of
 from verifier.compile.symbolic import never
 from verifier.compile.terms import cone
 from verifier.compile.version2 import ENCODING
@@ -133,7 +132,11 @@ class _Sat:
         whole = self._problem(Sought.meeting_the_givens)
         scout = self.sought  # later compilations are kept for proofs
         scout.beats(0)  # refuses values that are not numbers
-        approach = Approach(self._objective(), whole, scout.better_than, self.effort)
+
+        def beating(value: Value) -> Problem | None:
+            return None if self.board.seems_optimal else scout.better_than(value)
+
+        approach = Approach(self._objective(), whole, beating, self.effort)
 
         def look_again(current: Problem) -> None:
             if solution := approach.second_look(current):
@@ -183,6 +186,8 @@ def _require_few_lookalikes(question: Question) -> None:
     """Refuses at once if a whole deck is shuffled, and few of its cards are told apart."""
     decks = (d for d in question.instance.start_domains if isinstance(d, Permutations))
     if any(deck.length == len(deck.pool) > _SMALL_DECK for deck in decks):
+        from verifier.compile.counting.shared import dealt_of
+
         dealt = dealt_of(question)
         for d, deal in enumerate(dealt.deals):
             if not deal.replace and len(deal.slots) == sum(deal.copies) and deal.repeats == 1:
@@ -229,6 +234,7 @@ class _CpSat(_Sat):
         linear.optimise(self.sought.value, _EXTREMES[self.question.name])
         for values in cpsat.improvements(linear.model, self.effort):
             self._offer(self.sought.state(linear.solution(values)))
+        self.board.seems_optimal = self.board.best is not None
         self._leave_the_proof_to_a_rival()
         try:
             return self._proved_best(lambda problem: None)

@@ -15,6 +15,7 @@ class Board:
         self.sat_is_running = False
         self.terms, self.has_sums = 0, True  # of the question, once a solver has compiled it
         self.best: State | None = None
+        self.seems_optimal = False  # CP-SAT says so, which proves nothing
         self._cost: Number = 0
 
     def offer(self, state: State, cost: Number) -> bool:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
+from typing import TYPE_CHECKING
 
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.problems import Sought
-from verifier.compile.counting.scanned import Scanned
 from verifier.compile.symbolic import kind_of, never
 from verifier.compile.terms import cone
 from verifier.compile.version2 import NARROW
@@ -18,6 +18,9 @@ from verifier.language.domains import slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.model.tallies import space
+
+if TYPE_CHECKING:
+    from verifier.compile.counting.scanned import Scanned
 
 LIMIT = 10**13  # assignments, most of which the constraints may drop early
 
@@ -53,6 +56,8 @@ def solve(question: Question, effort: Effort) -> Solution:
 def _scanned(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool) -> Scanned:
     if not problem.is_refuted and math.prod(map(count_of, problem.variables)) > LIMIT:
         raise Unsupported("there are too many states to scan")
+    from verifier.compile.counting.scanned import Scanned  # only now, since NumPy is slow to load
+
     scanned, paid = Scanned(sought, problem), 0
     for _ in scanned.run():
         if one_will_do and scanned.tally:
