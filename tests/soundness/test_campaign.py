@@ -61,7 +61,9 @@ def test_notices_a_fault_in_the_evaluator(monkeypatch):
 def test_notices_a_checker_that_checks_nothing(monkeypatch):
     monkeypatch.setattr(bound, "require", lambda condition, otherwise: None)
     assert "forgery accepted" in problems("forgery", 20)
-    assert 'a wrong answer at "rules"' in problems("sabotage", 15)
+    # Which seed shows it changes with any code that a run goes through, so stop at the first.
+    finds = (campaign.run("sabotage", "process", [seed])[0] for seed in range(200))
+    assert any(find.problem == 'a wrong answer at "rules"' for found in finds for _, find in found)
 
 
 def test_notices_a_certificate_reader_that_crashes(monkeypatch):
