@@ -22,7 +22,7 @@ def blocks(text):
         Rows(text, [text, text], [[text, text]]),
         Tree(text, [Branch(text, [Branch(text, [Branch(text, [])] * 40)])]),
         Grid(text, [text], [text, "2"], [[True, False]]),
-        Boards(text, (Board(text, ((text, text),)), Board(text, (), is_gap=True))),
+        Boards(text, (Board("<img src=x>", (("<script>",),)), Board("<img>", (), is_gap=True))),
         Chart(text, text, text, [(text, Fraction(-1, 3)), (text, 10**400)]),
         Chart(text, text, text, [(str(n), n) for n in range(1, 21)]),
     )

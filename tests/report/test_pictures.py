@@ -10,8 +10,9 @@ from tests.report import hostile
 from tests.shell import ENDLESS, toml
 from tests.support import ROOT, instance
 from verifier.playing.chance import member
-from verifier.report import grids, pictures
+from verifier.report import grids, markdown, pictures
 from verifier.report.blocks import Board, Boards
+from verifier.report.page import Page
 from verifier.run.session import Session
 from verifier.run.tasks import Options, Task
 
@@ -156,6 +157,11 @@ def test_wide_characters_line_up():
         "| b  🐐 |  |    c  |",
         "+-------+  +-------+",
     ]
+
+
+def test_markdown_keeps_a_board_inside_its_fence():
+    page = Page("a", [Boards("b", (Board("```", (("<b>", "*"),)),))])
+    assert "````text\n```\n+-------+\n| <b> * |\n+-------+\n````\n" in markdown.render(page)
 
 
 class Parsed(HTMLParser):
