@@ -1,5 +1,7 @@
 """Each clause of what makes an argument valid, by the evaluator and by SAT, and how it is told."""
 
+from contextlib import suppress
+
 import pytest
 
 from tests.shell import verifier
@@ -7,7 +9,7 @@ from tests.support import ask, question, settle
 from verifier.engines.argument.refuting import Refuting
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PuzzleError, Unsupported
 from verifier.report.explain.argument import explain
 from verifier.solving import Solver
 
@@ -70,6 +72,26 @@ def test_the_definition(keys, is_valid):
     asked = question(counter(**keys, size=10**6), "valid(a)")
     proof = Refuting(asked.instance, Effort()).validity(asked.arguments["argument"])
     assert judge.check(asked, proof)[:2] == (is_valid, "compiled" if is_valid else "rules")
+
+
+FUNCTION = 'define.f = "lambda k: k"'
+RARELY_WRONG = [
+    {"move": TAKE, "invariant": "x % 2 == 0 or (x == 77 and all(k < x for k in go(2)))"},
+    rule("weighted({go(x): inf if x == 78 else 1})"),
+    rule("weighted({go(x): 1}) if go(2) in weighted({go(2): x - 77}) else go(x)"),
+    {"move": DOWN + ', observe = "[f] if x == 78 else 0"', "more": FUNCTION},
+    {"move": DOWN + ', observe = "{1: [x, f]}"', "more": FUNCTION},
+    {"more": FUNCTION + '\nrules.see = "[f] if x == 78 else []"'},
+]
+
+
+@pytest.mark.parametrize("keys", RARELY_WRONG)
+def test_the_compiler_finds_a_rare_flaw_or_declines(keys):
+    assert settle(counter(**keys, size=100), "valid(a)").finding.value is False
+    asked = question(counter(**keys, size=10**6), "valid(a)")
+    with suppress(Unsupported):
+        proof = Refuting(asked.instance, Effort()).validity(asked.arguments["argument"])
+        assert judge.check(asked, proof).value is False
 
 
 def test_the_starts_may_be_too_many_to_list():

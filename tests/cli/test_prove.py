@@ -24,6 +24,11 @@ def test_exit_status(tmp_path, claims, status):
     assert verifier("prove", write(tmp_path / "die.toml", *claims)).returncode == status
 
 
+def test_questions_may_differ_only_in_a_function(tmp_path):
+    claim = "[P(f(1)) for f in [lambda k: k > 0, lambda k: k > 1]] == [1, 0]"
+    assert verifier("prove", write(tmp_path / "die.toml", claim)).returncode == 0
+
+
 def test_unknown_is_status_3_unless_a_claim_is_false(tmp_path):
     # The SAT engine takes no process, and the other claim asks no question.
     for second, status in (("1 == 1", 3), ("1 == 2", 1)):

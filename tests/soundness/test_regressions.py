@@ -51,6 +51,22 @@ FINDS = {
         ("shortest_plans", {}),
         (("engines.strategy.search._FIRST_LISTING", 2),),
     ),
+    "outside a game, `player` is a variable like any other": (
+        {
+            "kind": "process",
+            "state": {"s": "range(4)", "player": "range(2)", "hit": "bool"},
+            "start": {"s": "0", "player": "0", "hit": "False"},
+            "rules": {"stop": "s == 3"},
+            "moves": {
+                "step": {
+                    "random": {"d": "[1] if player == 1 else [0]"},
+                    "next": {"s": "s + 1", "player": "s == 1", "hit": "hit or d == 1"},
+                }
+            },
+        },
+        ("P", {"event": "hit"}),
+        (("engines.packed.SMALL", 0),),
+    ),
     "a mask in brackets may stand in a chain": (
         counting(x="range(8)"),
         ("count", {"event": "0 < (3 & x) <= 2"}),

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from verifier.compile.shapes import Shape
-from verifier.compile.symbolic import Symbolic, is_plain, kind_of, never
+from verifier.compile.symbolic import Symbolic, as_data, is_plain, kind_of, never
 from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, bounds_of
 from verifier.compile.unroll import Unrolled, Unroller
 from verifier.language.domains import Listed, Range, Subsets, domain_of
@@ -73,7 +73,8 @@ class CompiledRules:
     def value(self, key: str, player: int = 0) -> Unrolled:
         """`rules.KEY`, or 0 if the file leaves it out."""
         node = self.instance.puzzle.rules.get(key)
-        return self.unroller.unroll(node, self.scope(player)) if node else Unrolled(0, False)
+        value, fails = self.unroller.unroll(node, self.scope(player)) if node else (0, False)
+        return Unrolled(as_data(value), fails)
 
     def condition(self, key: str, player: int = 0, default: bool = False) -> Unrolled:
         node = self.instance.puzzle.rules.get(key)
@@ -132,7 +133,7 @@ class Steps:
         self.guard = self.graph.all([self.guard, condition])
 
     def value(self, node: Node | None) -> Symbolic:
-        return self._noted(self.unroller.unroll(node, self.scope)) if node else 0
+        return as_data(self._noted(self.unroller.unroll(node, self.scope))) if node else 0
 
     def test(self, node: Node | None) -> None:
         if node:

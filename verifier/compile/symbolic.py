@@ -15,7 +15,16 @@ from typing import Any, ClassVar, TypeAlias
 
 from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, values_of
 from verifier.language.domains import Range
-from verifier.language.values import Domain, Function, Value, items, kind, order
+from verifier.language.errors import Failure
+from verifier.language.values import (
+    Domain,
+    Function,
+    Value,
+    items,
+    kind,
+    order,
+    require_data,
+)
 
 Symbolic: TypeAlias = Any
 Entry = tuple[Condition, Symbolic]
@@ -65,6 +74,10 @@ class Assembled(Compound):
     def entries(self, on: Algebra) -> Sequence[Entry]:
         raise Unsupported("a number is used as a collection")
 
+    def contents(self) -> Iterable[Symbolic]:
+        """Its parts that may be of any kind."""
+        return ()
+
     def equals(self, on: Algebra, other: Symbolic) -> Condition:
         return NotImplemented
 
@@ -97,6 +110,24 @@ def kind_of(x: Symbolic) -> str:
     if isinstance(x, Compound):
         return "set" if isinstance(x, SymbolicSet) else "function"
     return kind(x)
+
+
+def as_data(x: Symbolic) -> Symbolic:
+    """For what is seen, known or chosen, where the evaluator refuses a function at any depth."""
+    if type(x) is SymbolicList:  # a range or a sorted list has none, and is dear to open up
+        for _, item in x.entries:
+            as_data(item)
+    elif isinstance(x, Assembled):
+        for part in x.contents():
+            as_data(part)
+    elif isinstance(x, Compound) and not isinstance(x, SymbolicSet | SymbolicList):
+        raise Unsupported("a function is used as a value")
+    elif not isinstance(x, Compound):
+        try:
+            require_data(x.values or () if isinstance(x, Term) else x)
+        except Failure:
+            raise Unsupported("a function is used as a value") from None
+    return x
 
 
 def is_walked(x: Symbolic) -> bool:
@@ -159,7 +190,7 @@ class Algebra:
             return x.packed(self)
         if isinstance(x, Compound | Function):
             raise Unsupported("a function is used as a value that depends on the state")
-        return x
+        return as_data(x) if type(x) is tuple else x
 
     def entries(self, x: Symbolic) -> Sequence[Entry]:
         """The items of a list, set, string or table in walking order, each with its guard."""
@@ -170,8 +201,10 @@ class Algebra:
         if kind_of(x) == "set" and not is_plain(x):
             members = self.members(x)
             return [(members[member], member) for member in items(frozenset(members))]
-        if not isinstance(x, Term):
+        if is_plain(x):
             return [(True, item) for item in items(x)]
+        if not isinstance(x, Term):
+            raise Unsupported("this value cannot be walked")
         found = self.graph.columns([x])
         if not found or kind_of(x) not in ("list", "string", "table"):
             raise Unsupported("a collection can take too many values to be opened up")

@@ -247,7 +247,7 @@ class Unroller:
         source = self._value(node, scope)
         if in_turn and isinstance(source, Range) and source.size > limits.ITEMS:
             return _head(source)
-        if kind_of(source) in ("number", "move", "function"):
+        if kind_of(source) in ("number", "function"):
             raise self.algebra.undefined()
         entries = self.algebra.entries(source)
         self._walk(len(entries))

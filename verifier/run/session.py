@@ -98,7 +98,7 @@ class _Attempt:
         except (Unsettled, EngineFault) as why:
             fields = {"reason": str(why), "bounds": self.bounds and tuple(self.bounds)}
             fields |= {"notes": self.notes}
-            fields |= {"fault": isinstance(why, EngineFault), "facts": self._facts([])}
+            fields |= {"fault": isinstance(why, EngineFault), "facts": self._facts(set())}
         except PuzzleError as error:
             setting = f"with {bindings(task.params)}" * bool(task.params)
             hint = quoted_number(error.message, self.memory.instance.params)
@@ -150,7 +150,7 @@ class _Attempt:
             raise PuzzleError(
                 f"this has no value that can be shown: {failure}", node.place
             ) from None
-        facts = self._facts(list(self.asked) if len(self.asked) <= _EXPLAINED else [])
+        facts = self._facts(set(self.asked) if len(self.asked) <= _EXPLAINED else set())
         return {"found": listed(value), "trust": self.court.trust, "facts": facts}
 
     def _prove(self, number: int) -> dict[str, Any]:
@@ -178,7 +178,7 @@ class _Attempt:
             "counterexample": ruling.failing,
             "comparison": comparison,
             "notes": notes,
-            "facts": self._facts(focus),
+            "facts": self._facts(set(focus)),
         }
 
     def _find(self, question: Question) -> Finding:
@@ -249,7 +249,7 @@ class _Attempt:
         params = {name: question.instance.params[name] for name in self._varied([question])}
         return f"{question} at {bindings(params)}" if params else str(question)
 
-    def _facts(self, explained: list[Hashable]) -> tuple[Fact, ...]:
+    def _facts(self, explained: set[Hashable]) -> tuple[Fact, ...]:
         facts, varied = [], self._varied([question for question, _ in self.asked.values()])
         for key, (question, settled) in list(self.asked.items()):
             value, trust, _ = settled.finding

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 from verifier.compile.arguments.graph import ArgumentGraph
@@ -63,6 +64,11 @@ def advice_of(rule: RuleFollower, graph: ArgumentGraph, state: State) -> Advice:
     return Advice(moves, graph.any(failures))
 
 
+def _is_rational(x: Symbolic) -> bool:
+    possible = x.values or () if isinstance(x, Term) else (x,)
+    return kind_of(x) == "number" and all(isinstance(v, int | Fraction) for v in possible)
+
+
 @dataclass(frozen=True)
 class _MoveCalled:
     name: str
@@ -109,7 +115,7 @@ class _Naming(WideLifted):
         rows = [(g, *(x for _, x in self.entries(pair))) for g, pair in self.entries(pairs)]
         held = []
         for place, (guard, move, weight) in enumerate(rows, 1):
-            if kind_of(weight) != "number" or (is_plain(weight) and isinstance(weight, float)):
+            if not _is_rational(weight):
                 raise Unsupported("the weight of a move may not be a finite number")
             again = (graph.all([g, self._same(move, other)]) for g, other, _ in rows[place:])
             counts = graph.all([guard, graph.negate(graph.any(again))])

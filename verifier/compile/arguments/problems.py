@@ -85,8 +85,7 @@ class _Compiled:
         return Hunt(self.rules, player, premises, suspects, turn.transitions, successors.later)
 
     def _unreadable(self, key: str, viewer: int) -> Condition:
-        value, fails = self.rules.value(key, viewer)
-        return kind_of(value) == "function" or fails
+        return self.rules.value(key, viewer).fails
 
     def _watched(self, turn: Turn) -> list[Scalar]:
         """What matters after a move. The last come in threes, for each who may then be to move."""

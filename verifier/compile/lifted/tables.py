@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -41,6 +41,9 @@ class SymbolicTable(Assembled):
 
     def entries(self, on: Algebra) -> Sequence[Entry]:
         return [(True, key) for key in items(frozenset(self.parts))]
+
+    def contents(self) -> Iterable[Symbolic]:
+        return self.parts.values()
 
     def equals(self, on: Algebra, other: Symbolic) -> Condition:
         if (parts := parts_of(other)) is None:

@@ -86,7 +86,7 @@ class Block:
         working = Working(rules, rules.scope(player))
         self.pick = working.bind(rule.picks, [picks for picks, _ in moves])
         for name, node in rule.picks.items():
-            if varies(node):
+            if varies(node, working.scope):
                 working.admit(name, node)
         working.narrow(working.truth(rule.keys.get("when"), True))
         self.legal, self.fails = working.guard, working.fails
@@ -121,7 +121,7 @@ class _Effect:
         shares_vary = len(set(shares)) > 1 and rules.instance.puzzle.kind != "strategy"
         self._factors = [rules.graph.lookup(self._row, shares)] if shares_vary else []
         for name, node in rule.draws.items() if rows else ():
-            if not varies(node):
+            if not varies(node, working.scope):
                 continue
             if rules.instance.puzzle.kind != "strategy":
                 divided = not node.free.isdisjoint(rule.draws)

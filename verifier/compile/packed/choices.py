@@ -20,7 +20,7 @@ from verifier.language.domains import Subsets, domain_of
 from verifier.language.errors import PuzzleError
 from verifier.language.evaluator import Scope
 from verifier.language.instance import State
-from verifier.language.tree import PLAYER, Node
+from verifier.language.tree import STATE, Node
 from verifier.language.values import Number, Value
 from verifier.language.weights import weighed
 
@@ -38,8 +38,9 @@ class NoWays(Exception):
     """A domain fails, or leaves chance nothing to draw."""
 
 
-def varies(node: Node) -> bool:
-    return bool(node.reads - {PLAYER})
+def varies(node: Node, scope: Scope) -> bool:
+    """Whether it reads the state. In a game's scope, `player` is a plain number."""
+    return not all(is_plain(scope[STATE + name]) for name in node.reads)
 
 
 def ways(rules: CompiledRules, choices: dict[str, Node], scope: Scope, chance: bool) -> list[Way]:
@@ -55,7 +56,7 @@ def ways(rules: CompiledRules, choices: dict[str, Node], scope: Scope, chance: b
         offered = _offered(rules, node, inner)
         if divided and not offered:
             raise NoWays(name)
-        size = offered.total() if divided and not varies(node) else 1
+        size = offered.total() if divided and not varies(node, scope) else 1
         for value, copies in offered.items():
             share = way.share * (Fraction(copies, size) if size > 1 else copies)
             yield from extended(Way((*way.values, value), share), later[1:])
@@ -72,7 +73,7 @@ def _few(items: Iterable[Value]) -> list[Value]:
 
 def _offered(rules: CompiledRules, node: Node, scope: Scope) -> Counter[Value]:
     """Each value with its weight, or where the state has a say, each that is possible, once."""
-    if not varies(node):
+    if not varies(node, scope):
         try:
             domain = rules.instance.domain(node, scope)
         except PuzzleError as error:
@@ -81,7 +82,7 @@ def _offered(rules: CompiledRules, node: Node, scope: Scope) -> Counter[Value]:
         for value, weight in _few(weighed(domain)):
             offered[value] += weight
         return offered
-    subsets = _subsets_of(node)
+    subsets = _subsets_of(node, scope)
     source, fails = rules.unroller.unroll(subsets[0] if subsets else node, scope)
     if fails is True:
         raise NoWays
@@ -96,13 +97,13 @@ def _offered(rules: CompiledRules, node: Node, scope: Scope) -> Counter[Value]:
     return Counter(dict.fromkeys(_few(possible), 1))
 
 
-def _subsets_of(node: Node) -> tuple[Node, ...]:
+def _subsets_of(node: Node, scope: Scope) -> tuple[Node, ...]:
     """The arguments of `subsets(items)` or `subsets(items, size)`, if no state affects the size."""
     while node.op == "define":
         node = node.parts[0]
     if node.op != "apply" or node.data[0] != "subsets" or node.data[1] not in ((), ("size",)):
         return ()
-    return () if any(map(varies, node.parts[1:])) else node.parts
+    return () if any(varies(size, scope) for size in node.parts[1:]) else node.parts
 
 
 class Working:
@@ -159,7 +160,7 @@ class Working:
 
     def admit(self, name: str, node: Node) -> None:
         """Narrows the guard to where a bound choice lies in a domain that `varies`."""
-        subsets = _subsets_of(node)
+        subsets = _subsets_of(node, self.scope)
         source = self.noted(self.unroller.unroll(subsets[0] if subsets else node, self.scope))
         test = "<=" if subsets else "in"
         self.narrow(self.attempt(self.algebra.apply, test, self.scope[name], source))
@@ -167,7 +168,7 @@ class Working:
     def chance_of(self, name: str, node: Node, divided: bool) -> Scalar:
         """How often a domain that `varies` lists a bound draw, as a part of its size if divided."""
         graph, algebra = self.graph, self.algebra
-        if _subsets_of(node):
+        if _subsets_of(node, self.scope):
             if divided:
                 raise Unsupported(f"the domain `{node.place.text}` cannot be compiled")
             return 1
