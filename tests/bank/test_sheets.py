@@ -184,7 +184,7 @@ def test_ids_that_became_numbers(sheet):
 def test_only_the_claims_that_rest_on_a_missing_answer_are_withheld(sheet):
     def withheld(id_, domain):
         rest = f"""
-            define.same = "lambda x: x == answer"
+            define.same = "lambda x: x == answer if x == 0 else same(x - 1)"
             state.x = "{domain}"
             claims = [
                 {{that = "same(1)"}},

@@ -240,3 +240,15 @@ def test_the_coupon_collector_by_an_array_of_flags():
     settled = settle(puzzle, COST)
     assert isinstance(settled.evidence, Quotient)
     assert settled.finding.value == sum(Fraction(30, k) for k in range(1, 31))
+
+
+def test_a_table_in_the_state_keeps_its_meaning_under_a_renaming(eager):
+    """Were the image of `t` its one item, the two sides would read a `len(t)` of 1 and of 2."""
+    text = process(
+        {"x": "range(4)", "t": "tables([0], ['ab', 'cd'])", "n": "range(2)"},
+        {"x": 0, "t": "{0: 'ab'}", "n": 0},
+        "n == 1",
+        go={"random.d": "[0, 1]", "next.x": "(x + d) % 4", "next.n": 1},
+    )
+    for place, chance in enumerate([Fraction(1, 2), 0, 0]):
+        assert settle(text, f"P(x == {place} + len(t))").finding.value == chance

@@ -67,6 +67,31 @@ FINDS = {
         ("P", {"event": "hit"}),
         (("engines.packed.SMALL", 0),),
     ),
+    "the packed engine declines a condition that does not compile": (
+        {
+            "kind": "process",
+            "state": {"x": "range(3)"},
+            "start": {"x": "0"},
+            "rules": {"stop": "x == 2"},
+            "moves": {"go": {"next": {"x": "x + 1"}}},
+        },
+        ("reachable", {"condition": "max(0, 0, *range(x)) == 0"}),
+        (("engines.packed.SMALL", 0),),
+    ),
+    "a packed term with one value for all states": (
+        {
+            "kind": "game",
+            "params": {"n": 3},
+            "state": {"hand": "subsets(range(n))", "left": "range(5)"},
+            "start": {"hand": "{0}", "left": "4"},
+            "moves": {
+                "go": {"when": "sum(len(hand) for k in [2, 0, 2] if sum(hand) == 2)"},
+                "hop": {"again": "sum(sum(hand) for k in hand)"},
+            },
+        },
+        ("win_chance", {"p": 1}),
+        (("engines.packed.SMALL", 0),),
+    ),
     "a mask in brackets may stand in a chain": (
         counting(x="range(8)"),
         ("count", {"event": "0 < (3 & x) <= 2"}),

@@ -165,5 +165,5 @@ def _rests_on_answer(puzzle: Puzzle, claim: Claim) -> bool:
             if (node.op, node.data) == ("param", ANSWER):
                 return True
             seen.add(node)
-            nodes += node.parts
+            nodes += [puzzle.definitions[node.data]] if node.op == "recursive" else node.parts
     return False

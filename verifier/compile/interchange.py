@@ -11,12 +11,13 @@ from functools import partial
 
 from verifier.compile.circuit import Circuit
 from verifier.compile.cnf import Cnf
+from verifier.compile.lifted.tables import make_table
 from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import COLLECTIONS, Symbolic, dense_list, kind_of, make_set, never
 from verifier.compile.terms import Condition, Scalar, Unsupported
 from verifier.compile.unroll import Unrolled
-from verifier.language.domains import Array, Listed, Permutations, Subsets
+from verifier.language.domains import Array, Listed, Permutations, Subsets, Tables
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.instance import State
 from verifier.language.puzzle import MoveRule
@@ -203,6 +204,8 @@ def _moved(shape: Shape, role: Role, renaming: Renaming, slots: Sequence[Scalar]
         held = {renaming.get(member, member): x for member, x in zip(domain.pool, slots)}
         return [held[member] for member in domain.pool]
     if not isinstance(domain, Array | Permutations):
+        if not shape.is_its_slot:
+            raise Unsupported(f"the values of `{shape.name}` cannot be renamed")
         return [shape.graph.apply(lambda value: renaming.get(value, value), slots)]
     rest, rows = iter(slots), {}
     for place, part in enumerate(shape.parts):
@@ -216,4 +219,8 @@ def _value(shape: Shape, slots: Iterator[Scalar]) -> Symbolic:
         return make_set([(member, next(slots)) for member in shape.domain.pool])
     if isinstance(shape.domain, Array | Permutations):
         return dense_list([_value(part, slots) for part in shape.parts])
+    if isinstance(shape.domain, Tables):
+        return make_table({k: _value(x, slots) for k, x in zip(shape.domain.keys, shape.parts)})
+    if not shape.is_its_slot:
+        raise Unsupported(f"`{shape.name}` cannot be put together from its parts")
     return next(slots)

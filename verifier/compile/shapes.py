@@ -69,6 +69,10 @@ class Shape:
         return [slot for slot in self.slots if isinstance(slot, Term)]
 
     @property
+    def is_its_slot(self) -> bool:
+        return len(self.slots) == 1 and self.value is self.slots[0]
+
+    @property
     def has_tables(self) -> bool:
         return isinstance(self.domain, Tables) or any(part.has_tables for part in self.parts[:1])
 

@@ -69,10 +69,10 @@ def holds(worked: Worked, condition: Scalar) -> Array:
 
 
 def taken(held: Any, places: Array) -> Any:
-    """Some items of a term's Array or Vector."""
+    """Some items of a term's Array or Vector. One item stands for all."""
     if isinstance(held, Vector):
-        return Vector(held.array.take(places), held.values)
-    return held.take(places)
+        return Vector(taken(held.array, places), held.values)
+    return held.take(places) if len(held) > 1 else held.repeat(len(places))
 
 
 def reader_of(variable: Scalar) -> Callable[[Array], Any]:

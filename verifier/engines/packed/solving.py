@@ -57,7 +57,9 @@ def _precisions(question: Question, known: Between | None) -> list[int]:
 
 def _explore(question: Question, effort: Effort) -> Solution:
     attempt = _Attempt(question, effort, None)
-    attempt.note(answers.all_play(question, attempt.meter))
+    graph = answers.all_play(question, attempt.meter)
+    answers.meeting(question, graph)  # so as to decline a condition that does not compile
+    attempt.note(graph)
     return Solution(PackedExploration(), attempt.model)
 
 

@@ -68,7 +68,7 @@ def _follows_a_mix(question: Question) -> bool:
 
     def may_mix(node: Node) -> bool:
         named = node.data[0] if node.op == "apply" else node.op == "builtin" and node.data
-        return named == "weighted" or any(map(may_mix, node.parts))
+        return named == "weighted" or node.op == "recursive" or any(map(may_mix, node.parts))
 
     return question.name != "win_chance" and any(may_mix(rule.play) for rule in question.rules)
 
