@@ -51,7 +51,7 @@ moves.bet.next.y = "(y + noise) % 70"
 """
 WALK = """
 kind = "process"
-params.n = 90
+params.n = 160
 state.made = "range(n + 1)"
 state.heads = "range(n + 1)"
 start.made = 0
@@ -107,8 +107,8 @@ def test_a_rule_that_fails_far_from_the_start_is_an_error_with_its_play():
 
 
 def test_long_fractions_are_exact():
-    assert settled(WALK, "P(heads == 45)")[0] == Fraction(comb(90, 45), 2**90)
-    assert settled(WALK, "Var(heads)")[0] == Fraction(90, 4)
+    assert settled(WALK, "P(heads == 80)")[0] == Fraction(comb(160, 80), 2**160)
+    assert settled(WALK, "Var(heads)")[0] == 40
 
 
 def test_loops_are_bounded_if_that_will_do_and_are_otherwise_exact():

@@ -21,11 +21,13 @@ from verifier.model.graph import children
 from verifier.model.varieties import has_its_own_engines, require_askable
 from verifier.model.worlds import true_world
 
-SMALL = 5_000  # draws in all, which the evaluator makes in about the time that NumPy takes to load
+SMALL = 30_000  # draws in all, which the evaluator makes and checks in about a second
+LOOP_PRICE = 6  # a draw in a loop of chance and choices costs the evaluator this many others
 SMALL_STRATEGY = (
     100_000  # moves tried in all; the strategy engines' check by the evaluator is cheap
 )
-_GLANCE = 4  # the evaluator tries this part of SMALL, in case play reaches little of the domains
+_GLANCE, _SEEMS_LARGE = 24, 4  # with this many times the work, the evaluator tries only a part
+_WORD = 1 << 61  # no more states fit in a key
 _LISTABLE = 1 << 24  # states in the domains, which is few enough to be sure of listing them
 _MOST_STARTS = 1_500_000
 _MOST_CHOICES = 20_000  # in a state of a strategy puzzle; SAT need not list them
@@ -42,9 +44,11 @@ def engines(question: Question) -> list[Engine]:
         return []
     instance, is_general = question.instance, not has_its_own_engines(question)
     states = math.prod(domain.size for domain in instance.domains)
-    if _work(instance) <= (SMALL_STRATEGY if question.kind == "strategy" else SMALL):
+    if _work(instance) <= (SMALL_STRATEGY if question.kind == "strategy" else SMALL // LOOP_PRICE):
         return []
     if question.kind == "strategy" and _work(instance) > states * _MOST_CHOICES:
+        return []
+    if states > _WORD:
         return []
     engine = partial(Engine, "search", _solve, method="packed states")
     if question.name in reach.QUESTIONS:  # its rival leaves all the work to the kernel
@@ -98,18 +102,21 @@ def _solve(question: Question, effort: Effort) -> Solution:
 
 
 def _is_small(question: Question, effort: Effort) -> bool:
-    """The world remembers its moves, so the evaluator's engine loses nothing by this walk."""
+    """The world remembers its moves, so the evaluator's engine loses nothing by this walk. It is
+    only a glance where the domains are large, or a choice may lead back by chance."""
     world = true_world(question)
-    queue, draws = list(children(world.start)), 0
-    seen = set(queue)
+    queue, draws, done = list(children(world.start)), 0, set()
+    seen, is_dear = set(queue), _work(question.instance) > SMALL * _SEEMS_LARGE
     for stage in queue:
-        if draws + len(queue) >= SMALL // _GLANCE:
+        if draws + len(queue) >= (SMALL // _GLANCE if is_dear else SMALL):
             return False
         try:
             options = world.options(stage)
         except PuzzleError:
             return True  # it is near enough for the evaluator to meet, and to show the way there
         drawn = [child for option in options for child in option.chance.children]
+        done.add(stage)
+        is_dear |= len(drawn) > len(options) > 1 and not done.isdisjoint(drawn)
         draws += len(drawn)
         effort.spend(costs.UNFOLDED_DRAW * len(drawn))
         queue += [child for child in dict.fromkeys(drawn) if child not in seen]

@@ -73,18 +73,18 @@ class _Attempt:
         self.effort.reached = f"{states:,} states" if states else self.effort.reached
         self.effort.spend(calls * costs.ARRAY_CALL + items // costs.LISTED_ARCS_PER_UNIT)
 
-    def note(self, graph: PackedGraph) -> None:
+    def note(self, graph: PackedGraph, price: int = 1) -> None:
+        """`price` is what a draw would cost the evaluator."""
         states, arcs = len(graph.end), len(graph.arcs.target)
         self.model |= {"states": states, "moves": len(graph.arcs.move)}
         small = packed.SMALL
         if self.question.kind == "strategy":
             tried = graph.listing.expanded * graph.space.rules.row_count
             small = packed.SMALL_STRATEGY - tried // costs.REFUSALS_PER_DRAW
-        if arcs + states < small:
+        if (arcs + states) * price < small:
             raise Unsupported("play is small enough for the evaluator")
 
     def tables(self, graph: PackedGraph) -> Tables:
-        self.note(graph)
         source, tables = self._found(graph)
         self._sources.append(source)
         return tables
@@ -95,10 +95,13 @@ class _Attempt:
     def _found(self, graph: PackedGraph) -> tuple[Source, Tables]:
         question, place = self.question, len(self._sources)
         if graph.listing.horizon.at_success:
+            self.note(graph)
             return Distances(), tables_from(question, graph, place, Distances())
         backwards = Backwards(graph.arcs)
         self.effort.spend(len(graph.arcs.target) // costs.LISTED_ARCS_PER_UNIT)
-        if layers := heights(backwards):
+        layers = heights(backwards)
+        self.note(graph, 1 if layers or graph.total is None else packed.LOOP_PRICE)
+        if layers:
             length = sum(d.bit_length() - 1 for d in denominators(graph, layers))
             is_cheap = length * len(graph.arcs.target) <= EXACT_BITS
             source = Induction(None if is_cheap else self.bits)

@@ -20,8 +20,9 @@ from verifier.engines.packed.ranking import progress_ranks, traps
 from verifier.language.values import INF
 from verifier.model.answers import StillOpen
 
-_MOST_SWEEPS = 2_000
-_GAINS_ROOM = 1 << 10  # values may grow to this many times the largest gain
+_SWEEPS, _PATIENT_SWEEPS = 2_000, 60_000
+_COARSE, _LARGE, _WIDE = 32, 4_000, 16  # binary places, nodes, and nodes to a layer
+_GAINS_ROOM = 1 << 10  # there is room for values of at least this many times the largest gain
 _LEAST_BAND = 8_000  # arcs, below which NumPy's overhead shows
 
 
@@ -36,6 +37,7 @@ def by_sweeps(
     if room < 0:
         raise StillOpen("the numbers are too long for machine words")
     factor = 1 << min(bits, room)
+    largest <<= room - min(bits, room)
     offers = Offers(graph, graph.unit * factor, largest * factor)
     count = len(graph.end)
     trap_ranks, safe = np.full(count, -1, np.int32), np.ones(len(backwards.owner), bool)
@@ -43,6 +45,9 @@ def by_sweeps(
         trap_ranks, safe = traps(graph, backwards)
     lost = trap_ranks >= 0
     sweeper = _Sweeper(offers, (backwards.degrees > 0) & ~lost, safe, largest * factor, effort)
+    # Elimination makes short work of a small graph or a thin one. Others need their first bounds.
+    if bits <= _COARSE and count > max(_LARGE, _WIDE * len(graph.listing.layers)):
+        sweeper.most = _PATIENT_SWEEPS
     lower = offers.ends()
     if graph.forever is None:  # gains of both signs may keep the last place from settling
         sweeper.settle(lower, DOWN, None)
@@ -68,7 +73,7 @@ class _Sweeper:
     def __init__(
         self, offers: Offers, open_nodes: Array, safe: Array, largest: int, effort: Effort
     ) -> None:
-        self._largest, self._effort = largest, effort
+        self._largest, self._effort, self.most = largest, effort, _SWEEPS
         arcs, nodes = offers.arcs, open_nodes.nonzero()[0]
         firsts, layers = arcs.arc_offsets(), offers.graph.listing.layers
         cuts = layers[np.unique(firsts[layers] // _LEAST_BAND, return_index=True)[1]]
@@ -90,7 +95,7 @@ class _Sweeper:
     def settle(self, values: Array, divide: Division, merge: np.ufunc | None) -> None:
         """Until nothing changes. Without a merge that goes one way, until almost nothing does."""
         is_due = np.ones(len(self._bands), bool)
-        for _ in range(_MOST_SWEEPS):
+        for _ in range(self.most):
             for number, band in enumerate(self._bands):
                 if not is_due[number]:
                     continue
