@@ -80,7 +80,7 @@ def settled(puzzle, expression, to_beat=None, **params):
 
 
 def test_the_hardest_eight_puzzle_takes_31_moves_and_its_plan_works():
-    value, (plan, _) = settled("eight-puzzle", "fewest_moves()")
+    value, (plan, *_) = settled("eight-puzzle", "fewest_moves()")
     assert value == len(plan.steps) == 31
     assert support.ask("eight-puzzle", f"works([{', '.join(plan.steps)}])")
 
