@@ -117,6 +117,27 @@ def puzzle(sort, seed):
     return "\n".join(lines), [*rng.sample(_QUESTIONS[sort], 3), about_all]
 
 
+def tangle(seed):
+    """A random graph with chance, in which loops, traps and free moves are the rule."""
+    rng, kind = random.Random(seed), ["process", "game"][seed // 2 % 2]
+
+    def table(low, high):
+        return [[[rng.randint(low, high) for _ in "abc"] for _ in "ab"] for _ in range(8)]
+
+    leads = [[row if rng.random() < 0.7 else row[:1] * 3 for row in rows] for rows in table(0, 7)]
+    lines = [f'kind = "{kind}"', 'state.x = "range(8)"', "start.x = 2", f"params.to = {leads}"]
+    lines += [f"params.w = {table(1, 4)}", f"params.g = {table(-2, 3)}"]
+    lines += ['[moves.go]\npick.p = [0, 1]\nrandom.d = "range(3)"\nweight = "w[x][p][d]"']
+    lines += ['next.x = "to[x][p][d]"', 'gain = "g[x][p][d] / 2"']
+    if kind == "game":
+        lines += ['again = "d == p"', '[rules]\nwin = "x == 0"\nlose = "x == 1"']
+        return "\n".join(lines), ["win_chance(1)", "margin()"]
+    lines += ['cost = "max(g[x][p][0], 0)"', '[rules]\nstop = "x < 2"']
+    lines += ['[strategies.any]\nplay = "{go(0), go(x % 2)}"']
+    rule = rng.choice(["", "following=any"])
+    return "\n".join(lines), [f"P(x == 0, {rule})", f"expected_cost({rule})", "expected_gain()"]
+
+
 def _without_a_draw(line):
     key, _, value = line.partition(" = ")
     return f"{key} = {re.sub(r'(?<![a-z])d(?![a-z])', 'p', value)}"

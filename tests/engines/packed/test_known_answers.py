@@ -111,6 +111,7 @@ def test_long_fractions_are_exact():
     assert settled(WALK, "Var(heads)")[0] == 40
 
 
+@puzzles.forced()
 def test_loops_are_bounded_if_that_will_do_and_are_otherwise_exact():
     bounds, _ = settled(RUIN, "P(x == n)", Between())
     assert bounds.low <= Fraction(1, 3) <= bounds.high < bounds.low + Fraction(1, 10**6)

@@ -1,6 +1,7 @@
 """Packed states against the evaluator, whose evidence `kernel.bound` checks."""
 
 from collections import Counter
+from unittest import mock
 
 import pytest
 
@@ -68,3 +69,13 @@ def test_small_puzzles_have_the_evaluators_answers_and_errors(sort):
         outcomes.update(compare(text, expression, seed) for expression in expressions)
     assert outcomes["exact"] >= len(SEEDS)
     assert outcomes["error"]
+
+
+def test_loops_with_chance_have_the_evaluators_values_or_bounds_on_them():
+    outcomes = Counter()
+    for seed in SEEDS:
+        text, expressions = puzzles.tangle(seed)
+        with mock.patch("verifier.engines.packed.loops.CHEAP_LOOPS", 0):
+            outcomes.update(compare(text, expression, seed) for expression in expressions)
+    assert min(outcomes["exact"], outcomes["bounds"]) >= 5
+    assert not outcomes["declined"]

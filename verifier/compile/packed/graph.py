@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.packed.arcs import Amounts, Arcs, magnitude, narrowed, sealed, widened
+from verifier.compile.packed.arcs import (
+    Amounts,
+    Arcs,
+    distinct_of,
+    magnitude,
+    narrowed,
+    sealed,
+    widened,
+)
 from verifier.compile.packed.listing import Horizon, Listing, Meter
 from verifier.compile.packed.space import Space, declining
 from verifier.compile.terms import Unsupported
@@ -169,7 +177,9 @@ def _ends(reference: Staged, space: Space, listing: Listing, turns: Array) -> tu
             sorts, fails = space.rules.classes(formula, listing.keys[ends], "event" in arguments)
         if fails.any():
             space.refer(listing, int(ends[fails.argmax()]), reference)
-    _, firsts, sorts = np.unique(sorts, return_index=True, return_inverse=True)
+    found = distinct_of(sorts)
+    sorts, firsts = found.searchsorted(sorts), np.full(len(found), len(ends))
+    np.minimum.at(firsts, sorts, np.arange(len(ends)))
     worths = [_worth(reference.aim.end, space, listing, node) for node in ends[firsts].tolist()]
     finite = Amounts.of([0 if worth == -INF else worth for worth in worths]).at(sorts)
     end, lost = np.zeros(len(turns), finite.numerators.dtype), np.zeros(len(turns), bool)

@@ -10,7 +10,7 @@ import numpy as np
 
 from verifier.compile.packed import arcs as packed_arcs
 from verifier.compile.packed.answers import Tables
-from verifier.compile.packed.arcs import SAFE, magnitude, sealed
+from verifier.compile.packed.arcs import SAFE, distinct_of, magnitude, sealed
 from verifier.compile.packed.attractors import Backwards, Layers
 from verifier.compile.packed.graph import PackedGraph, Table
 from verifier.compile.packed.offers import DOWN, EXACTLY, UP, Division, Offers
@@ -57,8 +57,9 @@ def denominators(graph: PackedGraph, layers: Layers) -> Iterator[int]:
     """Numbers whose product is a common denominator of all the values."""
     if graph.total is not None:
         ranks = layers.ranks(len(graph.end)).repeat(graph.arcs.degrees()).astype(np.int64)
-        totals, codes = np.unique(graph.total, return_inverse=True)
-        pairs, listed = np.unique(ranks * len(totals) + codes).tolist(), totals.tolist()
+        totals = distinct_of(graph.total)
+        pairs = distinct_of(ranks * len(totals) + totals.searchsorted(graph.total)).tolist()
+        listed = totals.tolist()
         by_rank: dict[int, int] = {}
         for pair in pairs:
             rank, code = divmod(pair, len(listed))

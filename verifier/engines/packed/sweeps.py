@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from verifier.compile.packed.answers import Tables
-from verifier.compile.packed.arcs import SAFE, magnitude, offsets
+from verifier.compile.packed.arcs import SAFE, distinct_of, magnitude, offsets
 from verifier.compile.packed.attractors import Backwards
 from verifier.compile.packed.graph import PackedGraph, Table
 from verifier.compile.packed.offers import DOWN, UP, Division, Level, Offers
@@ -76,7 +76,7 @@ class _Sweeper:
         self._largest, self._effort, self.most = largest, effort, _SWEEPS
         arcs, nodes = offers.arcs, open_nodes.nonzero()[0]
         firsts, layers = arcs.arc_offsets(), offers.graph.listing.layers
-        cuts = layers[np.unique(firsts[layers] // _LEAST_BAND, return_index=True)[1]]
+        cuts = layers[np.diff(firsts[layers] // _LEAST_BAND, prepend=-1) > 0]
         groups = [
             layer[some]
             for layer in np.split(nodes, np.searchsorted(nodes, cuts[1:]))
@@ -121,7 +121,7 @@ class _Band:
         assert first_arc is not None and totals is not None
         widths, place = np.diff(first_arc), np.zeros(len(safe), np.intp)
         self._edges, count = [], 0
-        for width in np.unique(widths[safe]).tolist():
+        for width in distinct_of(widths[safe]).tolist():
             edges = (safe & (widths == width)).nonzero()[0]
             place[edges], count = np.arange(count, count + len(edges)), count + len(edges)
             arcs = first_arc[edges] + np.arange(width)[:, None]
@@ -132,7 +132,7 @@ class _Band:
         place, degrees = place[safe], np.add.reduceat(safe, level.part.first_edge[:-1], dtype=int)
         sorts, firsts = np.where(level.is_max, degrees, -degrees), offsets(degrees)
         self._choices, nodes = [], []
-        for sort in np.unique(sorts).tolist():
+        for sort in distinct_of(sorts).tolist():
             some = (sorts == sort).nonzero()[0]
             edges = place[firsts[some] + np.arange(abs(sort))[:, None]]
             self._choices.append((np.maximum if sort > 0 else np.minimum, edges))
