@@ -16,7 +16,7 @@ from verifier.compile.vectors import Array
 from verifier.engines import costs
 from verifier.engines.engine import Effort
 
-_STEP = 24  # binary places that each round adds
+_STEP = 30  # binary places that each round adds
 _LARGEST = 1 << 24  # coefficient, or residue; a larger residue shows that floats are too blunt
 _SLACK = 64  # the last binary places, which are not believed
 
@@ -47,23 +47,23 @@ def solve(matrix: Array, constants: Array, effort: Effort) -> tuple[Array, int] 
         digits = np.rint(rough).astype(np.int64)
         known, residue = (known << _STEP) + digits, (residue << _STEP) - times(digits)
         if places >= min(due, longest):
-            numerators, denominator = _recovered(known, places)
-            if (times(numerators) == constants.astype(object) * denominator).all():
-                return numerators, denominator
+            found = _recovered(known, places)
+            if found and (times(found[0]) == constants.astype(object) * found[1]).all():
+                return found
             if places >= longest:
                 break
             due = places * 3 // 2
     return None
 
 
-def _recovered(known: Array, places: int) -> tuple[Array, int]:
-    """The small fractions nearest to known / 2**places; nonsense if there are none."""
+def _recovered(known: Array, places: int) -> tuple[Array, int] | None:
+    """The small fractions nearest to known / 2**places, if there seem to be any."""
     half, limit, denominator = 1 << places - 1, 1 << max(places - _SLACK, 0) // 2, 1
     for x in known.tolist():
         off = (x * denominator + half) % (2 * half) - half
         if abs(off) >> _SLACK // 2 > denominator:
             nearest = Fraction(off, 2 * half).limit_denominator(limit // denominator)
             if nearest.denominator == 1 or denominator * nearest.denominator * 2 > limit:
-                break
+                return None
             denominator *= nearest.denominator
     return (known * denominator + half) >> places, denominator
