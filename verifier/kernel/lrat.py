@@ -22,9 +22,8 @@ def check_refutation(formula: Sequence[Clause], proof: str) -> None:
     clauses = {str(name): clause for name, clause in enumerate(formula, 1)}
     last = max(map(abs, chain.from_iterable(formula)), default=0)
     literals = {str(literal): literal for literal in range(-last, last + 1)}
-    false_in = [0] * len(
-        literals
-    )  # the last step in which each literal was; -x counts from the end
+    # The last step in which each literal was false. The place of -x counts from the end.
+    false_in = [0] * len(literals)
     for step, line in enumerate(proof.splitlines(), 1):
         name, *words = line.split()
         if words[0] == "d":  # keeping a deleted clause is sound, and costs only memory

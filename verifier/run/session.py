@@ -51,6 +51,7 @@ class Session:
         self._memory = None
         if time.process_time() - self._collected > _COLLECT_EVERY:
             gc.collect()
+            gc.freeze()  # what is left is modules, which need not be walked again
             self._collected = time.process_time()
 
 
@@ -199,9 +200,13 @@ class _Attempt:
         return self.asked[key][1].finding
 
     def _settle(self, question: Question, to_beat: Between | None) -> Settled:
-        options = self.task.options
-        name = self._named(question)
         self.memory.turn_to(question.instance)
+        # This needs no reports: at a limit, the task is tried again without what was saved.
+        saved = self.archive and self.archive.reuse(question, to_beat)
+        return saved or self._solve(question, to_beat)
+
+    def _solve(self, question: Question, to_beat: Between | None) -> Settled:
+        options, name = self.task.options, self._named(question)
         self.bounds = None if to_beat == Between() else to_beat
         standings: list[Standing] = []
 
@@ -224,9 +229,7 @@ class _Attempt:
         solver = Solver(options.engine, options.cross_check, narrow, exhibits, options.require)
         solver.to_beat, solver.on_standings = to_beat, compare
         try:
-            settled = (self.archive and self.archive.reuse(question, to_beat)) or solver.settle(
-                question
-            )
+            settled = solver.settle(question)
         except (Unsettled, EngineFault) as why:
             self.notes = advice.when_all_decline(question, options) * isinstance(why, Unsettled)
             raise type(why)(f"{name}: {why}") from None

@@ -133,6 +133,7 @@ def _prepare(results: int) -> None:
     sys.setrecursionlimit(5000)
     # Searches make millions of small objects and few cycles.
     gc.set_threshold(200_000, 20, 100)
+    gc.freeze()  # a collection would copy every page that is shared with the parent
 
 
 def _exit_when_unheard(results: int) -> None:
