@@ -81,6 +81,8 @@ RARELY_WRONG = [
     rule("weighted({go(x): 1}) if go(2) in weighted({go(2): x - 77}) else go(x)"),
     {"move": DOWN + ', observe = "[f] if x == 78 else 0"', "more": FUNCTION},
     {"move": DOWN + ', observe = "{1: [x, f]}"', "more": FUNCTION},
+    {"move": DOWN + ', gain = "({1: 1} if x == 78 else tally([1]))[2]"'},
+    {"move": DOWN + ', gain = "([{1: 1}] if x == 78 else [tally([1])])[0][2]"'},
     {"more": FUNCTION + '\nrules.see = "[f] if x == 78 else []"'},
 ]
 

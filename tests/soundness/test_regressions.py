@@ -92,6 +92,23 @@ FINDS = {
         ("win_chance", {"p": 1}),
         (("engines.packed.SMALL", 0),),
     ),
+    "a draw keeps its repeats where its domain is a list or a set": (
+        {
+            "kind": "process",
+            "state": {"x": "range(4)"},
+            "start": {"x": "0"},
+            "rules": {"stop": "x == 3"},
+            "moves": {
+                "go": {
+                    "random": {"a": "[0, 1]", "b": "[0, 1, x] if a else {0, 1, 2 + x % 2}"},
+                    "gain": "b == 1",
+                    "next": {"x": "x + 1"},
+                }
+            },
+        },
+        ("expected_gain", {}),
+        (("engines.packed.SMALL", 0),),
+    ),
     "a mask in brackets may stand in a chain": (
         counting(x="range(8)"),
         ("count", {"event": "0 < (3 & x) <= 2"}),

@@ -26,17 +26,19 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.errors import Unsupported as Unsupported
-from verifier.language.values import INF, Domain, Value
+from verifier.language.values import INF, Domain, Table, Value
 
 _LONG = 8  # a longer table is worth remembering
 BOOLEAN = (False, True)
 Bounds = tuple[int, int]
+_TABLELESS = frozenset([int, bool, str, Fraction, frozenset])
 
 
 class _Column(tuple[Value, ...]):
@@ -51,7 +53,7 @@ class _Column(tuple[Value, ...]):
 
     @cached_property
     def distinct(self) -> tuple[Value, ...]:
-        return _column(dict.fromkeys(self))
+        return _column(_distinct(self))
 
     @cached_property
     def bounds(self) -> Bounds | None:
@@ -61,6 +63,24 @@ class _Column(tuple[Value, ...]):
 def _column(values: Iterable[Value]) -> tuple[Value, ...]:
     listed = values if isinstance(values, tuple) else tuple(values)
     return _Column(listed) if len(listed) > _LONG and type(listed) is tuple else listed
+
+
+def _distinct(values: Iterable[Value]) -> tuple[Value, ...]:
+    """Equal values count once. A tally can equal a table and yet differ from it at a missing key,
+    so one term may not take both."""
+    listed = tuple(values)
+    sorts = set(_sorts_of_table(listed))
+    if Table in sorts and len(sorts) > 1:
+        raise Unsupported("a value is a tally in some states and a table in others")
+    return tuple(dict.fromkeys(listed))
+
+
+def _sorts_of_table(value: Value) -> Iterator[type]:
+    if isinstance(value, Table):
+        yield type(value)
+    elif type(value) is tuple and not _TABLELESS.issuperset(map(type, value)):
+        for item in value:
+            yield from _sorts_of_table(item)
 
 
 def _bounds(values: Sequence[Value]) -> Bounds | None:
@@ -183,7 +203,7 @@ def _union(parts: Iterable[Scalar]) -> tuple[tuple[Value, ...] | None, Bounds | 
     parts = list(parts)
     listed = [values for part in parts if (values := values_of(part))]
     ranges = [bounds for part in parts if (bounds := bounds_of(part))]
-    values = tuple(dict.fromkeys(itertools.chain(*listed))) if len(listed) == len(parts) else None
+    values = _distinct(itertools.chain(*listed)) if len(listed) == len(parts) else None
     if len(ranges) < len(parts):
         return values, None
     return values, (min(low for low, _ in ranges), max(high for _, high in ranges))
@@ -241,7 +261,7 @@ class Graph:
     def lookup(self, base: Term, results: Iterable[Value]) -> Scalar:
         """The term that is the i-th result where `base` has its i-th value."""
         table = _column(results)
-        values = table.distinct if isinstance(table, _Column) else tuple(dict.fromkeys(table))
+        values = table.distinct if isinstance(table, _Column) else _distinct(table)
         if len(values) == len(table) > 1 and table == base.values:
             return base
         if base.boolean and table == (True, False):
@@ -283,7 +303,7 @@ class Graph:
             return result
         if (cases := self.cases(arguments)) is None:
             return self._make("apply", function, arguments, None, bounds)
-        values = tuple(dict.fromkeys(itertools.starmap(function, cases)))
+        values = _distinct(itertools.starmap(function, cases))
         return self._make("apply", function, arguments, values)
 
     # Conditions

@@ -173,6 +173,8 @@ class Working:
                 raise Unsupported(f"the domain `{node.place.text}` cannot be compiled")
             return 1
         source, copies = self.unroller.unroll(node, self.scope).value, 1
+        if kind_of(source) not in COLLECTIONS:
+            raise Unsupported(f"the domain `{node.place.text}` may or may not repeat a value")
         if kind_of(source) == "list" and not isinstance(source, SymbolicRange):
             drawn, entries = self.scope[name], algebra.bag(source)
             copies = graph.sum((1, graph.all([g, algebra.equal(drawn, x)])) for g, x in entries)
