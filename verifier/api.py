@@ -28,7 +28,7 @@ from verifier.results import Unknown as Unknown
 from verifier.results import Verdict as Verdict
 from verifier.run import planning, store
 from verifier.run.pool import Pool
-from verifier.run.tasks import Job, Options, Recheck, Reply, Task, read_size
+from verifier.run.tasks import Job, Options, Recheck, Response, Task, read_size
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -219,7 +219,7 @@ class _Call:
     def __init__(self) -> None:
         self._key, self._is_abandoned = os.urandom(8), False
 
-    def run(self, job: Job) -> Reply:
+    def run(self, job: Job) -> Response:
         self._require_wanted()
         try:
             with Pool() as pool:
@@ -253,9 +253,9 @@ def _results(tasks: Iterable[Task], executor: Executor | None) -> list[Any]:
 
 def _submitted(
     tasks: Iterable[Task], executor: Executor, cleanup: ExitStack
-) -> Iterator[tuple[Job, Reply]]:
+) -> Iterator[tuple[Job, Response]]:
     """Files are read and written here, so an executor's machines need no shared disk."""
-    call, pending = _Call(), deque[tuple[Task, "Future[Reply]"]]()
+    call, pending = _Call(), deque[tuple[Task, "Future[Response]"]]()
     # After an error or Ctrl-C, the rest are not wanted.
     cleanup.callback(call.abandon)
     cleanup.callback(lambda: [future.cancel() for _, future in pending])

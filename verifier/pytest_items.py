@@ -62,7 +62,7 @@ class BankPlugin:
 
 
 class PuzzleFile(pytest.File):
-    def collect(self) -> Iterator[Claim]:
+    def collect(self) -> Iterator[ClaimItem]:
         shown = os.path.relpath(self.path, self.config.rootpath)
         try:
             puzzle = sources.read_file(self.path, shown)
@@ -82,10 +82,12 @@ class PuzzleFile(pytest.File):
             # pytest would read "::" and "[" in a test's name as its own syntax.
             text = one_line(claim.text).replace("::", ":").replace("[", "(").replace("]", ")")
             line = claim.that.place.line
-            yield Claim.from_parent(self, name=f"claim{number} {text[:100]}", task=task, line=line)
+            yield ClaimItem.from_parent(
+                self, name=f"claim{number} {text[:100]}", task=task, line=line
+            )
 
 
-class Claim(pytest.Item):
+class ClaimItem(pytest.Item):
     def __init__(self, *, task: Task, line: int, **node: Any) -> None:
         super().__init__(**node)
         self.task, self.line = task, line

@@ -193,7 +193,7 @@ def test_forged_deductions():
     [
         (problems, "_invariant", lambda rules, argument, player: len(rules.graph._terms) == 0),
         (problems._Compiled, "_breaks", lambda self, transition, successors: False),
-        (transitions.Turn, "_changes", lambda self, after: {}),
+        (transitions.SymbolicTurn, "_changes", lambda self, after: {}),
     ],
 )
 def test_the_guard_stops_a_faulty_compiler(monkeypatch, owner, name, fault):

@@ -6,7 +6,7 @@ from tests.arguments.puzzles import puzzle
 from tests.support import instance, question, read, written
 from verifier.compile.arguments import successors
 from verifier.engines import argument as argument_engines
-from verifier.engines.argument.listing import Listing
+from verifier.engines.argument.listing import SpotSearch
 from verifier.engines.argument.refuting import Refuting
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
@@ -27,7 +27,7 @@ def validity(seed):
     """How the evaluator judges the argument, once SAT is seen to agree."""
     asked = question(puzzle(seed), "valid(a)")
     found, argument = asked.instance, asked.arguments["argument"]
-    listed = Listing(found, Effort()).validity(argument)
+    listed = SpotSearch(found, Effort()).validity(argument)
     refuted = Refuting(found, Effort()).validity(argument)
     values = {judge.check(asked, read(asked, written(proof))).value for proof in (listed, refuted)}
     assert values == {isinstance(listed, EveryState)} == {isinstance(refuted, NoFlaw)}, seed

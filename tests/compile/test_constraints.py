@@ -17,9 +17,9 @@ from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.scan import Scan
 from verifier.compile.rules import CompiledRules
-from verifier.compile.terms import Term, Unsupported, cone, evaluate
+from verifier.compile.terms import Term, cone, evaluate
 from verifier.language.domains import combined
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PuzzleError, Unsupported
 
 NUMBERS = """
 kind = "counting"

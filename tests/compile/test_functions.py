@@ -7,11 +7,11 @@ import pytest
 
 from tests.support import question
 from verifier.compile.rules import CompiledRules
-from verifier.compile.terms import Graph, Unsupported, cone, evaluate
+from verifier.compile.terms import TermGraph, cone, evaluate
 from verifier.compile.wide import WideGraph
 from verifier.kernel.counting.samples import any_state
 from verifier.language import limits
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PuzzleError, Unsupported
 
 PUZZLE = """
 kind = "counting"
@@ -93,7 +93,7 @@ def instance():
     return question(PUZZLE, "count()").instance
 
 
-@pytest.mark.parametrize("graph", [Graph, WideGraph])
+@pytest.mark.parametrize("graph", [TermGraph, WideGraph])
 @pytest.mark.parametrize("line", SOURCES.strip().split("\n"))
 def test_terms_have_the_value_and_the_failures_of_their_expression(line, graph, monkeypatch):
     monkeypatch.setattr(limits, "RECURSION", 200)  # a call that never ends is sooner found out

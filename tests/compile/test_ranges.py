@@ -12,7 +12,8 @@ from tests.support import instance
 from verifier.compile.circuit import Circuit
 from verifier.compile.cnf import Cnf
 from verifier.compile.rules import CompiledRules
-from verifier.compile.terms import Graph, Term, Unsupported, cone, evaluate
+from verifier.compile.terms import Term, TermGraph, cone, evaluate
+from verifier.language.errors import Unsupported
 
 DOMAINS = [
     (0, 1),
@@ -50,7 +51,7 @@ def assert_ranges_hold(roots, assignment):
 
 @pytest.mark.parametrize("seed", range(60))
 def test_builders_mean_the_same_on_what_is_no_condition(seed):
-    rng, graph = random.Random(seed), Graph()
+    rng, graph = random.Random(seed), TermGraph()
     variables = [graph.variable(f"x{i}", rng.choice(DOMAINS)) for i in range(3)]
     assignments = list(itertools.product(*(x.values for x in variables)))
     built = [(x, list(column)) for x, column in zip(variables, zip(*assignments))]
@@ -74,7 +75,7 @@ def test_builders_mean_the_same_on_what_is_no_condition(seed):
 
 
 def test_a_claimed_range_gives_way_to_the_true_one():
-    graph = Graph()
+    graph = TermGraph()
     a, b = (graph.variable(name, (0, 1)) for name in "ab")
     assert graph.apply(int.__sub__, [a, b], (0, 1)).bounds == (-1, 1)
     assert graph.apply(Fraction, [a, graph.sum([(1, b), (1, 1)])], (0, 1)).bounds is None

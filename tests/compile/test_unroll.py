@@ -10,8 +10,8 @@ from tests.support import question
 from verifier.compile.circuit import Circuit
 from verifier.compile.cnf import Cnf
 from verifier.compile.rules import CompiledRules
-from verifier.compile.terms import Term, Unsupported, cone, evaluate
-from verifier.language.errors import PuzzleError
+from verifier.compile.terms import Term, cone, evaluate
+from verifier.language.errors import PuzzleError, Unsupported
 
 
 def compiled(source):

@@ -8,9 +8,9 @@ from fractions import Fraction
 
 import pytest
 
-from verifier.compile.terms import Unsupported
 from verifier.engines import cpsat
 from verifier.engines.engine import Effort, OutOfEffort
+from verifier.language.errors import Unsupported
 
 
 def choosing(k, n):

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from verifier.compile.terms import Unsupported
 from verifier.engines.race import Entrant, Lap, race
+from verifier.language.errors import Unsupported
 
 
 def runner(name, laps, log, result=None, to_come=0):

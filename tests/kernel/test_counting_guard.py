@@ -59,7 +59,7 @@ def sums_drop_a_part():
             return honest(graph, zip(total.data[1], total.args[1:]))
         return total
 
-    return altered(terms.Graph, "sum", change)
+    return altered(terms.TermGraph, "sum", change)
 
 
 def shifts_are_lost():

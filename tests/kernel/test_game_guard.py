@@ -39,7 +39,7 @@ def test_a_value_that_is_in_range_only_behind_its_guard():
 
 def test_the_guard_alone_stops_a_verdict_on_an_unconfined_value(monkeypatch):
     monkeypatch.setattr(conditions, "_confined", lambda graph, variable, new: new)
-    monkeypatch.setattr(terms.Graph, "truth", lambda graph, x: x)  # takes it for 0 or 1
+    monkeypatch.setattr(terms.TermGraph, "truth", lambda graph, x: x)  # takes it for 0 or 1
     with pytest.raises(EngineFault, match=r"compiled rules differ .* spend\(\)"):
         settle(NIM_WITH_A_PASS, "winner()")
     with pytest.raises(Rejected, match="compiled rules differ"):

@@ -10,7 +10,7 @@ import pytest
 from tests import support
 from tests.engines.packed import puzzles
 from verifier.compile.packed import answers, program
-from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.answers import BoundTables
 from verifier.kernel import judge
 from verifier.kernel.bound import LOWER, UPPER, Side
 from verifier.kernel.evidence import Rejected
@@ -80,7 +80,9 @@ def solved(text, expression, to_beat=None):
 
 
 def checked(asked, graph, lower, upper=None):
-    forged = PackedValuations((tabled(graph, Tables(lower, lower if upper is None else upper)),))
+    forged = PackedValuations(
+        (tabled(graph, BoundTables(lower, lower if upper is None else upper)),)
+    )
     return judge.check(asked, support.read(asked, support.written(forged))).value
 
 

@@ -3,9 +3,9 @@
 import re
 
 from tests.support import instance
-from verifier.playing.contest import Contest
+from verifier.playing.contest import GameAtHand
 from verifier.playing.dialogue import Dialogue, Voice
-from verifier.playing.trial import Trial
+from verifier.playing.trial import StrategyAtHand
 
 
 class Talk:
@@ -14,7 +14,9 @@ class Talk:
     def __init__(self, puzzle, /, own=None, follow=(), seed=0, seconds=60, aim=None, **params):
         found = instance(puzzle, **params)
         kind, rules = found.puzzle.kind, tuple(found.puzzle.strategies[name] for name in follow)
-        self.match = (Trial if kind == "strategy" else Contest)(found, rules, seconds, aim)
+        self.match = (StrategyAtHand if kind == "strategy" else GameAtHand)(
+            found, rules, seconds, aim
+        )
         self.lines, self.warnings, self.errors = [], [], []
         voice = Voice(self.lines.append, self.warnings.append, self.errors.append)
         self.dialogue = Dialogue(self.match, own or [int(kind == "game")], seed, voice)

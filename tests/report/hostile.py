@@ -48,6 +48,6 @@ def pages(text=MARKUP):
     """The files of the report on it, by their names."""
     puzzles, verdicts = zip(*found(text))
     subject = site.Subject(puzzles[0], list(verdicts))
-    listed = {"a": index.Entry(subject.title, "process", subject.badge)}
+    listed = {"a": index.IndexEntry(subject.title, "process", subject.badge)}
     made = {"a": site.page(subject), "index": index.page(listed)}
     return {n + r.ENDING: r.render(page) for n, page in made.items() for r in (markdown, html)}

@@ -100,8 +100,12 @@ def test_the_commands_work_from_where_the_report_was_made(tmp_path):
 
 def test_an_index_reads_back_as_it_was_written():
     listed = {
-        "a b%20": index.Entry(hostile.MARKUP, "game", Badge("1,002 claims: 1,002 proved", "good")),
-        "骰子": index.Entry("9 proved", "process", Badge("2 claims: 1 proved, 1 unknown", "open")),
+        "a b%20": index.IndexEntry(
+            hostile.MARKUP, "game", Badge("1,002 claims: 1,002 proved", "good")
+        ),
+        "骰子": index.IndexEntry(
+            "9 proved", "process", Badge("2 claims: 1 proved, 1 unknown", "open")
+        ),
     }
     text = html.render(index.page(listed))
     assert index.entries(text) == listed

@@ -8,10 +8,9 @@ from collections import Counter
 from tests import support
 from tests.soundness import harness, intervals, naive, puzzles, rewrites, routes, twins
 from tests.soundness.harness import Find
-from verifier.compile.terms import Unsupported
 from verifier.engines.engine import OutOfEffort, Unchecked
 from verifier.kernel import judge
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.values import Between
 
 

@@ -15,10 +15,10 @@ from verifier.language.errors import Place, PuzzleError, suggestion
 from verifier.language.instance import Instance
 from verifier.language.puzzle import Puzzle
 from verifier.language.solutions import Rule
-from verifier.playing.contest import Contest
+from verifier.playing.contest import GameAtHand
 from verifier.playing.dialogue import Dialogue, Voice
 from verifier.playing.match import Match
-from verifier.playing.trial import Trial
+from verifier.playing.trial import StrategyAtHand
 from verifier.report import wording
 from verifier.report.terminal import BOLD
 from verifier.run import planning
@@ -32,7 +32,7 @@ def run(arguments: Namespace, console: Console) -> None:
     puzzle = instance.puzzle
     rules = _rules(puzzle, arguments.follow)
     own = _sides(puzzle, arguments.side, rules)
-    sort = Trial if puzzle.kind == "strategy" else Contest
+    sort = StrategyAtHand if puzzle.kind == "strategy" else GameAtHand
     match: Match[Any] = sort(instance, rules, arguments.time_limit, arguments.aim)
 
     def say(line: str) -> None:

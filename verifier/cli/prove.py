@@ -23,7 +23,7 @@ def run(arguments: Namespace, console: Console) -> None:
     if arguments.junit:  # as in `--junit puzzles/*.toml`, where the file's name was forgotten
         outputs.require_replaceable(arguments.junit, outputs.JUNIT)
     bank, options = running.bank(arguments), running.options(arguments)
-    conclusion, for_junit, subject = Conclusion(arguments.json, bank), [], None
+    conclusion, for_junit, subject = Closing(arguments.json, bank), [], None
     for task, verdict, entry in running.verdicts(arguments, options, console, bank):
         if not arguments.json:
             if subject != (task.name, task.params):
@@ -43,7 +43,7 @@ def run(arguments: Namespace, console: Console) -> None:
     conclusion.print(console)
 
 
-class Conclusion:
+class Closing:
     """What is printed last. It keeps no more of each verdict than it will print."""
 
     def __init__(self, as_json: bool, bank: Bank | None) -> None:

@@ -9,7 +9,7 @@ from itertools import groupby
 from verifier import sources
 from verifier.cli import running
 from verifier.cli.console import Console
-from verifier.cli.prove import Conclusion
+from verifier.cli.prove import Closing
 from verifier.language.errors import PuzzleError
 from verifier.report import html, index, markdown, site, wording
 from verifier.report.naming import stem
@@ -24,7 +24,7 @@ _INDEX_BYTES = 500_000_000
 
 def run(arguments: Namespace, console: Console) -> None:
     bank = running.bank(arguments)
-    folder, conclusion = _Folder(arguments.out, console), Conclusion(arguments.json, bank)
+    folder, conclusion = _Folder(arguments.out, console), Closing(arguments.json, bank)
     unmatched: list[str] = []
     found = running.verdicts(arguments, running.options(arguments, full=True), console, bank)
     try:
@@ -47,7 +47,7 @@ class _Folder:
     def __init__(self, path: str, console: Console) -> None:
         self.path, self.console = path, console
         self.written: list[str] = []
-        self._entries: dict[str, index.Entry] = {}
+        self._entries: dict[str, index.IndexEntry] = {}
 
     def add(self, task: Task, subject: site.Subject) -> None:
         name = stem(task.name, task.naming_params)
@@ -60,7 +60,7 @@ class _Folder:
                 if self._write(base, site.page(subject, origin)):
                     puzzle = subject.puzzle
                     labels = puzzle.id, ", ".join(puzzle.tags), puzzle.source
-                    entry = index.Entry(subject.title, puzzle.kind, subject.badge, *labels)
+                    entry = index.IndexEntry(subject.title, puzzle.kind, subject.badge, *labels)
                     self._entries[os.path.basename(base)] = entry
         except PuzzleError as error:
             self.console.error(error)
@@ -73,7 +73,7 @@ class _Folder:
             listed = self._earlier(base + html.ENDING) | self._entries
             self._write(base, index.page(listed, remarks))
 
-    def _earlier(self, path: str) -> dict[str, index.Entry]:
+    def _earlier(self, path: str) -> dict[str, index.IndexEntry]:
         """The rows of the present index whose pages are still there."""
         if not (os.path.isfile(path) and outputs.may_replace(path, outputs.REPORT)):
             return {}

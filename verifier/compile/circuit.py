@@ -16,8 +16,9 @@ from bisect import bisect_left
 from collections.abc import Container, Iterable, Mapping
 
 from verifier.compile.cnf import FALSE, TRUE, Cnf
-from verifier.compile.terms import Scalar, Term, Unsupported, cone
+from verifier.compile.terms import Scalar, Term, cone
 from verifier.compile.version1 import FEW_VALUES, LADDER_LIMIT, RARE_RESULTS
+from verifier.language.errors import Unsupported
 from verifier.language.values import Value, show
 
 Cases = dict[Value, int]  # values that cannot occur are left out

@@ -5,8 +5,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Sequence
 
-from verifier.compile.terms import Unsupported
 from verifier.compile.version1 import PAIRWISE_LIMIT
+from verifier.language.errors import Unsupported
 
 TRUE, FALSE = 1, -1  # variable 1 is true in every formula
 CLAUSE_LIMIT = 3_000_000

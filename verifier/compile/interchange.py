@@ -15,10 +15,10 @@ from verifier.compile.lifted.tables import make_table
 from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import COLLECTIONS, Symbolic, dense_list, kind_of, make_set, never
-from verifier.compile.terms import Condition, Scalar, Unsupported
+from verifier.compile.terms import Condition, Scalar
 from verifier.compile.unroll import Unrolled
-from verifier.language.domains import Array, Listed, Permutations, Subsets, Tables
-from verifier.language.errors import Failure, PuzzleError
+from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables
+from verifier.language.errors import Failure, PuzzleError, Unsupported
 from verifier.language.instance import State
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
@@ -203,7 +203,7 @@ def _moved(shape: Shape, role: Role, renaming: Renaming, slots: Sequence[Scalar]
     if isinstance(domain, Subsets):
         held = {renaming.get(member, member): x for member, x in zip(domain.pool, slots)}
         return [held[member] for member in domain.pool]
-    if not isinstance(domain, Array | Permutations):
+    if not isinstance(domain, Arrays | Permutations):
         if not shape.is_its_slot:
             raise Unsupported(f"the values of `{shape.name}` cannot be renamed")
         return [shape.graph.apply(lambda value: renaming.get(value, value), slots)]
@@ -217,7 +217,7 @@ def _moved(shape: Shape, role: Role, renaming: Renaming, slots: Sequence[Scalar]
 def _value(shape: Shape, slots: Iterator[Scalar]) -> Symbolic:
     if isinstance(shape.domain, Subsets):
         return make_set([(member, next(slots)) for member in shape.domain.pool])
-    if isinstance(shape.domain, Array | Permutations):
+    if isinstance(shape.domain, Arrays | Permutations):
         return dense_list([_value(part, slots) for part in shape.parts])
     if isinstance(shape.domain, Tables):
         return make_table({k: _value(x, slots) for k, x in zip(shape.domain.keys, shape.parts)})

@@ -13,13 +13,13 @@ from dataclasses import dataclass, field
 from verifier.compile.lifted import Lifted
 from verifier.compile.lifted.total import FAILED
 from verifier.compile.symbolic import Symbolic, SymbolicList, SymbolicSet, is_plain, never
-from verifier.compile.terms import Condition, Graph, Term, base_of, conjuncts
+from verifier.compile.terms import Condition, Term, TermGraph, base_of, conjuncts
 from verifier.language.closures import Recursive
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.remembering import exactly
 from verifier.language.values import Value, require_data
 
-Row = tuple[Value, ...]
+CallRow = tuple[Value, ...]
 
 
 def likeness(x: Symbolic) -> Hashable:
@@ -43,7 +43,11 @@ class Descent:
     alike: dict[Hashable, tuple[int, list[frozenset[Value]]]] = field(default_factory=dict)
 
     def into(
-        self, graph: Graph, path: Sequence[Condition], function: object, arguments: list[Symbolic]
+        self,
+        graph: TermGraph,
+        path: Sequence[Condition],
+        function: object,
+        arguments: list[Symbolic],
     ) -> Descent | None:
         """One call deeper, or None if the call may be taken to fail. Either no state comes this
         way, or there are more calls than different arguments: one waits for itself, for ever."""
@@ -62,8 +66,8 @@ class Descent:
 
 
 def cases_to_try(
-    graph: Graph, path: Sequence[Condition], arguments: list[Symbolic]
-) -> list[Row] | None:
+    graph: TermGraph, path: Sequence[Condition], arguments: list[Symbolic]
+) -> list[CallRow] | None:
     """What the terms among the arguments can be on this path, if that is few enough to list."""
     terms = [x for x in arguments if not is_plain(x)]
     if not all(isinstance(x, Term) for x in terms):
@@ -83,7 +87,7 @@ def cases_to_try(
 
 
 def tabulated(
-    on: Lifted, function: Recursive, arguments: list[Symbolic], cases: list[Row]
+    on: Lifted, function: Recursive, arguments: list[Symbolic], cases: list[CallRow]
 ) -> Symbolic:
     results = {case: _result(function, arguments, case) for case in cases}
     good = {case: result for case, result in results.items() if result is not FAILED}
@@ -97,7 +101,7 @@ def tabulated(
     return on.graph.apply(_Listed(good, require_data(tuple(good.values()))[0]), terms)
 
 
-def _result(function: Recursive, arguments: list[Symbolic], case: Row) -> Value:
+def _result(function: Recursive, arguments: list[Symbolic], case: CallRow) -> Value:
     held = iter(case)
     try:
         return function(*(next(held) if isinstance(x, Term) else x for x in arguments))
@@ -107,7 +111,7 @@ def _result(function: Recursive, arguments: list[Symbolic], case: Row) -> Value:
 
 @dataclass(frozen=True, eq=False)
 class _Listed:
-    results: dict[Row, Value]
+    results: dict[CallRow, Value]
     otherwise: Value
 
     def __call__(self, *case: Value) -> Value:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import Symbolic, as_data, is_plain, kind_of, never
-from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, bounds_of
+from verifier.compile.terms import Condition, Scalar, Term, TermGraph, bounds_of
 from verifier.compile.unroll import Unrolled, Unroller
 from verifier.language.domains import Listed, Range, Subsets, domain_of
+from verifier.language.errors import Unsupported
 from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
@@ -44,9 +45,9 @@ class CompiledRules:
     """
 
     def __init__(
-        self, instance: Instance, domains: Sequence[Domain], graph: Graph | None = None
+        self, instance: Instance, domains: Sequence[Domain], graph: TermGraph | None = None
     ) -> None:
-        self.instance, self.graph = instance, graph or Graph()
+        self.instance, self.graph = instance, graph or TermGraph()
         self.unroller = Unroller(instance, self.graph)
         self.algebra = self.unroller.algebra
         self.shapes = [Shape(self.graph, n, d) for n, d in zip(instance.variables, domains)]
@@ -91,7 +92,7 @@ class CompiledRules:
 
     def move(self, rule: MoveRule, player: int = 0, picks: State | None = None) -> CompiledMove:
         """One move with the given picks, or all of a rule's moves, with variables for picks."""
-        steps = Steps(self, self.scope(player))
+        steps = MoveOrder(self, self.scope(player))
         fixed = [None] * len(rule.picks) if picks is None else picks
         shapes = [steps.choose(*pick, value) for pick, value in zip(rule.picks.items(), fixed)]
         steps.test(rule.keys.get("when"))
@@ -109,7 +110,7 @@ class CompiledRules:
         )
 
 
-class Steps:
+class MoveOrder:
     """Works out a move in the format's order: nothing behind a false guard can fail."""
 
     def __init__(self, rules: CompiledRules, scope: Scope) -> None:

@@ -8,10 +8,11 @@ from verifier.compile.decimals import Decimals
 from verifier.compile.lifted import Lifted
 from verifier.compile.lifted.tables import make_table, parts_of
 from verifier.compile.symbolic import Symbolic, dense_list, kind_of, make_set
-from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, base_of, evaluate
+from verifier.compile.terms import Condition, Scalar, Term, TermGraph, base_of, evaluate
 from verifier.compile.wide import WideGraph
 from verifier.language import limits
-from verifier.language.domains import Array, Listed, Permutations, Subsets, Tables, span_of
+from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables, span_of
+from verifier.language.errors import Unsupported
 from verifier.language.values import Domain, Value, brief, items, show
 from verifier.language.weights import Weighted
 
@@ -24,7 +25,7 @@ class Shape:
     """`value` is the symbolic value. `slots` are its variables in order; a slot that can hold
     only one value is that value. The domain must not be empty."""
 
-    def __init__(self, graph: Graph, name: str, domain: Domain) -> None:
+    def __init__(self, graph: TermGraph, name: str, domain: Domain) -> None:
         self.graph, self.name, self.domain = graph, name, domain
         self.parts: list[Shape] = []
         self.slots: list[Scalar]
@@ -34,8 +35,8 @@ class Shape:
                 graph.variable(f"{show(x)} in {name}", (False, True)) for x in domain.pool
             ]
             self.value = make_set(zip(domain.pool, self.slots))
-        elif isinstance(domain, Array | Permutations):
-            element = domain.element if isinstance(domain, Array) else Listed(domain.pool)
+        elif isinstance(domain, Arrays | Permutations):
+            element = domain.element if isinstance(domain, Arrays) else Listed(domain.pool)
             self.parts = [Shape(graph, f"{name}[{i}]", element) for i in range(domain.length)]
             self.slots = [slot for part in self.parts for slot in part.slots]
             self.value = dense_list(part.value for part in self.parts)
@@ -104,7 +105,9 @@ class Shape:
         domain = self.domain
         if not (isinstance(total, Term) and total.op == "sum"):
             return total
-        if isinstance(domain, Array) and isinstance(domain.element, Subsets | Permutations | Array):
+        if isinstance(domain, Arrays) and isinstance(
+            domain.element, Subsets | Permutations | Arrays
+        ):
             for part in self.parts:
                 total = part.fixed(total)
             return total
@@ -122,7 +125,7 @@ class Shape:
         """What the slots hold for a member of the domain."""
         if isinstance(self.domain, Subsets):
             return [x in value for x in self.domain.pool]
-        if isinstance(self.domain, Array | Permutations):
+        if isinstance(self.domain, Arrays | Permutations):
             return [s for part, x in zip(self.parts, items(value)) for s in part.encode(x)]
         if isinstance(self.domain, Tables):
             return [
@@ -136,7 +139,7 @@ class Shape:
         """The inverse of `encode`, taking as many values as there are slots."""
         if isinstance(self.domain, Subsets):
             return frozenset([x for x in self.domain.pool if next(held)])
-        if isinstance(self.domain, Array | Permutations):
+        if isinstance(self.domain, Arrays | Permutations):
             return tuple([part.decode(held) for part in self.parts])
         if isinstance(self.domain, Tables):
             return self.domain.table([part.decode(held) for part in self.parts])
@@ -158,7 +161,7 @@ class Shape:
             return [
                 s for part, k in zip(self.parts, domain.keys) for s in part.store(algebra, new[k])
             ]
-        if not isinstance(domain, Subsets | Array | Permutations):
+        if not isinstance(domain, Subsets | Arrays | Permutations):
             algebra.require(algebra.apply("in", value, domain))
             if self._line in (None, (0, 1)):
                 return [algebra.pack(value)]
@@ -172,6 +175,6 @@ class Shape:
         else:
             row = algebra.entries(algebra.apply("unpack", value, domain.length))
             slots = [s for part, (_, x) in zip(self.parts, row) for s in part.store(algebra, x)]
-        if not isinstance(domain, Array):
+        if not isinstance(domain, Arrays):
             algebra.require(self.valid(slots))
         return slots

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, TypeAlias
 
-from verifier.compile.terms import Condition, Graph, Scalar, Term, Unsupported, values_of
+from verifier.compile.terms import Condition, Scalar, Term, TermGraph, values_of
 from verifier.language.domains import Range
-from verifier.language.errors import Failure
+from verifier.language.errors import Failure, Unsupported
 from verifier.language.values import (
     Domain,
     Function,
@@ -174,7 +174,7 @@ class Algebra:
     the number that it has in all of them, or else the count itself.
     """
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: TermGraph) -> None:
         self.graph = graph
         self.fixed: Callable[[Scalar], Scalar] = lambda count: count
 

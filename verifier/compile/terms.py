@@ -32,7 +32,7 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 from verifier.compile.version1 import TABLE_LIMIT
-from verifier.language.errors import Unsupported as Unsupported
+from verifier.language.errors import Unsupported
 from verifier.language.values import INF, Domain, Table, Value
 
 _LONG = 8  # a longer table is worth remembering
@@ -209,7 +209,7 @@ def _union(parts: Iterable[Scalar]) -> tuple[tuple[Value, ...] | None, Bounds | 
     return values, (min(low for low, _ in ranges), max(high for _, high in ranges))
 
 
-class Graph:
+class TermGraph:
     """Builds terms. The same calls in the same order give the same graph, index for index."""
 
     def __init__(self) -> None:

@@ -30,13 +30,13 @@ from verifier.compile.symbolic import (
     make_list,
     never,
 )
-from verifier.compile.terms import Condition, Graph, Term, Unsupported
+from verifier.compile.terms import Condition, Term, TermGraph
 from verifier.compile.wide import WideGraph
 from verifier.language import limits
 from verifier.language.closures import Builtin, Closure, Recursive, in_order
 from verifier.language.depth import nested
 from verifier.language.domains import Range
-from verifier.language.errors import Failure, PuzzleError
+from verifier.language.errors import Failure, PuzzleError, Unsupported
 from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance
 from verifier.language.operations import require_arguments
@@ -64,7 +64,7 @@ class _RecursiveLambda(_Lambda):
 
 
 class Unroller:
-    def __init__(self, instance: Instance, graph: Graph) -> None:
+    def __init__(self, instance: Instance, graph: TermGraph) -> None:
         self.instance, self.graph = instance, graph
         self.algebra = (WideLifted if isinstance(graph, WideGraph) else Lifted)(graph, self._fail)
         self._path: list[Condition] = []  # what must hold for evaluation to have come this way

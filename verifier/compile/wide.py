@@ -20,9 +20,9 @@ from verifier.compile.terms import (
     BOOLEAN,
     Bounds,
     Condition,
-    Graph,
     Scalar,
     Term,
+    TermGraph,
     bounds_of,
     integer_bounds,
     progression,
@@ -36,7 +36,7 @@ BITWISE = {"xor": operator.xor, "&": operator.and_, "|": operator.or_}
 ARITHMETIC = {"*": operator.mul, "//": operator.floordiv, "%": operator.mod} | BITWISE
 
 
-class WideGraph(Graph):
+class WideGraph(TermGraph):
     def __init__(self) -> None:
         super().__init__()
         self.sum_limit = NARROW

@@ -14,7 +14,7 @@ from verifier.compile.wide import count_of
 from verifier.engines import costs, sat
 from verifier.engines.colouring import ColouredGraph, find_group
 from verifier.engines.engine import SECOND, Effort
-from verifier.kernel.constraints.breaking import Row, Symmetries
+from verifier.kernel.constraints.breaking import Symmetries, VariableValues
 from verifier.kernel.proofs.constraints import Symmetry
 from verifier.language.errors import Unsupported
 from verifier.language.values import INF, Value
@@ -27,7 +27,7 @@ _MANY_CASES = 16
 _SYMMETRY_SEARCH = 4 * SECOND
 
 
-class Search(ExitStack):
+class SatSearch(ExitStack):
     """Its formula is the one that `kernel.constraints` writes. Use it in a `with` block.
 
     If the problem proves hard, it starts again with the `symmetries` broken. `watch` is called now
@@ -46,7 +46,7 @@ class Search(ExitStack):
         self.symmetries: tuple[Symmetry, ...] = ()
         self.is_rigid = False  # whether symmetries have been looked for in vain
         self._checked: Symmetries | None = None
-        self._excluded: dict[Row, None] = {}
+        self._excluded: dict[VariableValues, None] = {}
         self._cases: list[int] = []  # literals, to be assumed one at a time
         self._trial: float = PLAIN_TRIAL if symmetric else INF
         self._start()
@@ -55,7 +55,7 @@ class Search(ExitStack):
         """A solution that has not been excluded, if there is one."""
         if self._trial < INF:
             before = self._effort.spent
-            with suppress(sat.Undecided):
+            with suppress(sat.OutOfPatience):
                 model = self._solver.solve(patience=self._trial)
                 self._trial -= self._effort.spent - before
                 return self._read(model)
@@ -106,7 +106,7 @@ class Search(ExitStack):
     def _solve(self, assumed: list[int]) -> frozenset[int] | None:
         while True:
             self._watch()
-            with suppress(sat.Undecided):
+            with suppress(sat.OutOfPatience):
                 return self._solver.solve(assumed, _WATCH)
 
     def _cases_of_an_index(self) -> list[int]:
@@ -134,7 +134,7 @@ class Search(ExitStack):
             for row in found:
                 self._exclude_orbit(row)
 
-    def _exclude_orbit(self, first: Row) -> None:
+    def _exclude_orbit(self, first: VariableValues) -> None:
         pending = [first]
         while pending:
             if (row := pending.pop()) not in self._excluded:

@@ -10,14 +10,14 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from verifier.compile.terms import Unsupported
 from verifier.engines.engine import SECOND, Effort
+from verifier.language.errors import Unsupported
 
 SOLVER = "CP-SAT"
 LARGEST = 2**53  # beyond this, CP-SAT's objective is inexact
 
-Interval = tuple[int, int]
-Solution = tuple[int, ...]
+ClosedRange = tuple[int, int]
+CpValues = tuple[int, ...]
 
 
 def _text(numbers: Iterable[int]) -> str:
@@ -28,7 +28,7 @@ def _text(numbers: Iterable[int]) -> str:
     return str([+number for number in listed])
 
 
-def _domain(intervals: Iterable[Interval]) -> str:
+def _domain(intervals: Iterable[ClosedRange]) -> str:
     return _text(end for interval in intervals for end in interval)
 
 
@@ -44,7 +44,7 @@ class Model:
         self.constraints: list[str] = []
         self.objective = ""
 
-    def variable(self, intervals: Iterable[Interval], name: str = "") -> int:
+    def variable(self, intervals: Iterable[ClosedRange], name: str = "") -> int:
         label = f"name: {json.dumps(name.encode('ascii', 'replace').decode())} " if name else ""
         self.variables.append(f"variables {{ {label}domain: {_domain(intervals)} }}")
         return len(self.variables) - 1
@@ -53,7 +53,10 @@ class Model:
         self.constraints.append(f"constraints {{ {constraint} }}")
 
     def linear(
-        self, parts: Sequence[tuple[int, int]], within: Iterable[Interval], when: int | None = None
+        self,
+        parts: Sequence[tuple[int, int]],
+        within: Iterable[ClosedRange],
+        when: int | None = None,
     ) -> None:
         """The sum of coefficient * variable lies in one of the ascending intervals."""
         guard = "" if when is None else f"enforcement_literal: {when} "
@@ -89,7 +92,7 @@ class Model:
         return {"solver": SOLVER, **sizes}
 
 
-def solve(model: Model, effort: Effort) -> Solution | None:
+def solve(model: Model, effort: Effort) -> CpValues | None:
     """The value of each variable in a solution, optimal if there is an objective; or None."""
     attempts = _attempts(model, effort, "")
     response = next(attempts)
@@ -98,7 +101,7 @@ def solve(model: Model, effort: Effort) -> Solution | None:
     return tuple(response.solution) if response.status.name == "OPTIMAL" else None
 
 
-def improvements(model: Model, effort: Effort) -> Iterator[Solution]:
+def improvements(model: Model, effort: Effort) -> Iterator[CpValues]:
     """The best solution of each attempt that finds one. The last is optimal."""
     for response in _attempts(model, effort, ""):
         if response.status.name in ("FEASIBLE", "OPTIMAL"):
@@ -107,13 +110,13 @@ def improvements(model: Model, effort: Effort) -> Iterator[Solution]:
             return
 
 
-def solutions(model: Model, shown: Sequence[int], limit: int, effort: Effort) -> list[Solution]:
+def solutions(model: Model, shown: Sequence[int], limit: int, effort: Effort) -> list[CpValues]:
     """The values of the shown variables in every solution, each once and in ascending order."""
     from ortools.sat.python.cp_model_helper import SolutionCallback
 
     if model.objective:
         raise ValueError("with an objective, CP-SAT would list only the improving solutions")
-    found: set[Solution] = set()
+    found: set[CpValues] = set()
 
     class Collector(SolutionCallback):
         def OnSolutionCallback(self: Any) -> None:

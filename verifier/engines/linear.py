@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from verifier.compile.constraints.distinct import cliques
 from verifier.compile.constraints.local import is_inequation
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Condition, Scalar, Term, Unsupported, cone, integer_bounds
-from verifier.engines.cpsat import Interval, Model
+from verifier.compile.terms import Condition, Scalar, Term, cone, integer_bounds
+from verifier.engines.cpsat import ClosedRange, Model
+from verifier.language.errors import Unsupported
 from verifier.language.values import Value, order
 
 
@@ -125,8 +126,8 @@ class Linear:
         self,
         test: int,
         parts: list[tuple[int, int]],
-        inside: list[Interval],
-        outside: list[Interval],
+        inside: list[ClosedRange],
+        outside: list[ClosedRange],
     ) -> None:
         self.model.linear(parts, inside, when=test)
         self.model.linear(parts, outside, when=~test)
@@ -141,6 +142,6 @@ class Linear:
         return variable
 
 
-def _intervals(numbers: Iterable[int]) -> list[Interval]:
+def _intervals(numbers: Iterable[int]) -> list[ClosedRange]:
     runs = itertools.groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
     return [(run[0][1], run[-1][1]) for run in (list(group) for _, group in runs)]

@@ -10,9 +10,9 @@ from verifier.compile.constraints.problem import Problem
 from verifier.compile.terms import Condition, Scalar, Term, evaluate
 from verifier.compile.wide import count_of
 from verifier.engines import costs
-from verifier.engines.constraints import Assignment, Search
+from verifier.engines.constraints import Assignment, SatSearch
 from verifier.engines.engine import SECOND, Effort
-from verifier.engines.sat import Undecided
+from verifier.engines.sat import OutOfPatience
 from verifier.language.values import Value
 
 PROBE = SECOND // 10  # for a look at whether a bold bound can be met
@@ -22,7 +22,7 @@ _SMALL_DISTANCE = 64  # bounds loosen by a half up to here, and fourfold beyond
 _LEISURE = 4  # a second look at a bound may take one part in this many of all the effort so far
 
 
-class Objective(NamedTuple):
+class Extreme(NamedTuple):
     """A term to be made least, if `sign` is 1, or greatest, if it is -1."""
 
     term: Scalar
@@ -36,7 +36,7 @@ class Objective(NamedTuple):
             return None
         return narrowed.bounds[self.sign < 0]
 
-    def improved(self, search: Search, solution: Assignment) -> Assignment:
+    def improved(self, search: SatSearch, solution: Assignment) -> Assignment:
         """Halves the way to a bound that seems hopeless, while the solver is quick to answer."""
         hopeless, doubts = self.limit(search.problem), 0
         while doubts < _DOUBTS:
@@ -47,7 +47,7 @@ class Objective(NamedTuple):
                 target -= self.sign * (abs(best - hopeless) // 2)
             try:
                 better = search.one_with(self.beats(target), PROBE)
-            except Undecided:
+            except OutOfPatience:
                 better, doubts = None, doubts + 1
             if better is not None:
                 solution = better
@@ -64,7 +64,7 @@ class Approach:
 
     def __init__(
         self,
-        objective: Objective,
+        objective: Extreme,
         whole: Problem,
         beating: Callable[[Value], Problem | None],
         effort: Effort,
@@ -96,7 +96,7 @@ class Approach:
             try:
                 if not problem.is_refuted and (solution := self._solution(problem, patience)):
                     return solution
-            except Undecided:
+            except OutOfPatience:
                 in_doubt = True
                 if not past_doubts:
                     break
@@ -105,7 +105,7 @@ class Approach:
         return None
 
     def _solution(self, problem: Problem, patience: float) -> Assignment | None:
-        with Search(problem, self._effort) as search:
+        with SatSearch(problem, self._effort) as search:
             solution = search.one_with(True, patience)
             return solution and self._objective.improved(search, solution)
 

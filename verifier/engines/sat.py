@@ -20,7 +20,7 @@ _USUAL_CONFLICT = 100  # its cost, with the propagations that lead to it
 _CUT_SHORT = "the solver's proof was cut short; make room in the temporary folder, or set TMPDIR"
 
 
-class Undecided(Exception):
+class OutOfPatience(Exception):
     """The solver has run out of patience. It may be asked again."""
 
 
@@ -69,7 +69,7 @@ class Sat:
 
     def _slice(self, assumed: Sequence[int], end: float) -> bool | None:
         if (before := self._work()) >= end:
-            raise Undecided
+            raise OutOfPatience
         self._solver.conf_budget(int(min(_SLICE, 1 + (end - before) / _USUAL_CONFLICT)))
         # Not `solve`, which reports an exhausted budget as "unsatisfiable".
         satisfiable: bool | None = self._solver.solve_limited(assumed)

@@ -31,7 +31,7 @@ from fractions import Fraction
 from verifier.kernel.evidence import Rejected, require
 from verifier.kernel.proofs.bounds import Bound, Promise, Valuation
 from verifier.language.values import INF, Number, exact
-from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Node, mean
+from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Vertex, mean
 
 LOWER, UPPER = 1, -1
 Worth = tuple[Number, float]  # a bound, and its rank: a whole number, or -inf where none is needed
@@ -47,7 +47,7 @@ class Checked:
         self.low, self.high = (side.at(graph.root) for side in self._sides)
         require(self.low <= self.high, "the bounds contradict each other")
 
-    def exactly(self, node: Node) -> Number:
+    def exactly(self, node: Vertex) -> Number:
         low, high = (side.at(node) for side in self._sides)
         require(low == high, "a value that another rests on is not exact")
         return low
@@ -64,11 +64,11 @@ class Side:
         self.must_end = graph.forever is None and sign == UPPER
         self.forever = -INF if graph.forever is None else sign * graph.forever
         self.floor = graph.floor if sign == LOWER else -graph.ceiling
-        self.promises: Mapping[Node, Promise] = {promise.node: promise for promise in bound}
-        self.known: dict[Node, Worth] = {}
+        self.promises: Mapping[Vertex, Promise] = {promise.node: promise for promise in bound}
+        self.known: dict[Vertex, Worth] = {}
         self._unchecked: list[Promise] = []  # those that something rests on
 
-    def at(self, start: Node | End | Chance) -> Number:
+    def at(self, start: Vertex | End | Chance) -> Number:
         """The bound there, once every promise that it rests on has been checked."""
         self._learn([(NO_CHOICE, 0, start)])
         while self._unchecked:
@@ -94,7 +94,7 @@ class Side:
         require(bound <= offered, "a bound is more than the moves there can keep")
         require(rank >= self._rank_needed(bound, highest_rank), "play may not end as promised")
 
-    def _is_ours(self, node: Node) -> bool:
+    def _is_ours(self, node: Vertex) -> bool:
         return self.graph.is_max(node) == (self.sign == LOWER)
 
     def _offer(self, edges: Sequence[Edge], ours: bool) -> Worth:
@@ -112,7 +112,7 @@ class Side:
             return highest_rank + 1
         return highest_rank if bound == INF else -INF
 
-    def _worth(self, child: Node | End | Chance) -> Worth:
+    def _worth(self, child: Vertex | End | Chance) -> Worth:
         if isinstance(child, End):
             return self.sign * child.value, -INF
         if not isinstance(child, Chance):
@@ -129,7 +129,7 @@ class Side:
         """Give a worth to each node that the edges lead to. Depth first, without recursion."""
         known = self.known
         pending = list(_unknown(edges, known))
-        expanded: dict[Node, Sequence[Edge]] = {}  # the nodes on the way to the last one pending
+        expanded: dict[Vertex, Sequence[Edge]] = {}  # the nodes on the way to the last one pending
         while pending:
             node = pending[-1]
             if node in known:
@@ -148,7 +148,7 @@ class Side:
             else:
                 known[node] = self.floor, -INF
 
-    def _edges_without_a_promise(self, node: Node) -> Sequence[Edge]:
+    def _edges_without_a_promise(self, node: Vertex) -> Sequence[Edge]:
         if self.fills_in and (self.must_end or not self._is_ours(node)):
             return self.graph.edges(node)
         last = self.graph.edge(node, NO_CHOICE)
@@ -167,7 +167,7 @@ class Side:
 _INLINE = (End, Chance)
 
 
-def _unknown(edges: Iterable[Edge], known: Mapping[Node, Worth]) -> Iterator[Node]:
+def _unknown(edges: Iterable[Edge], known: Mapping[Vertex, Worth]) -> Iterator[Vertex]:
     for _, _, child in edges:
         if isinstance(child, Chance):
             yield from (c for c in child.children if type(c) is not End and c not in known)

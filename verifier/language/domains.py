@@ -91,7 +91,7 @@ def span_of(value: Value) -> range | None:
     return span if tuple(span) == row else None
 
 
-class Array(Domain):
+class Arrays(Domain):
     def __init__(self, n: Value, domain: Value) -> None:
         self.length = count_argument(n, "the length of an array")
         require_listable(self.length)
@@ -126,7 +126,7 @@ class Tables(Domain):
             raise Failure(
                 f"the keys of `tables` must be distinct, but {describe(twice)} is repeated"
             )
-        self.rows = Array(len(self.keys), domain)
+        self.rows = Arrays(len(self.keys), domain)
         self.is_weighted = self.rows.is_weighted
 
     def table(self, row: Iterable[Value]) -> Table:
@@ -204,7 +204,7 @@ class Permutations(Domain):
 
 def place_in(domain: Domain, value: Value) -> Value:
     """A key that sorts the members of a domain as the domain lists them."""
-    if isinstance(domain, Array):
+    if isinstance(domain, Arrays):
         return [place_in(domain.element, item) for item in value]
     if isinstance(domain, Tables):
         return place_in(domain.rows, domain.row(value))
@@ -219,8 +219,8 @@ def place_in(domain: Domain, value: Value) -> Value:
 
 def slot_size(domain: Domain) -> int:
     """How many values each place of one of its members can have, or 2 for the members of sets."""
-    while isinstance(domain, Array | Tables):
-        domain = domain.element if isinstance(domain, Array) else domain.rows
+    while isinstance(domain, Arrays | Tables):
+        domain = domain.element if isinstance(domain, Arrays) else domain.rows
     if isinstance(domain, Permutations):
         return len(domain.pool)
     if isinstance(domain, Listed):

@@ -13,7 +13,7 @@ from functools import cache, reduce
 
 from verifier.language import arithmetic, integers
 from verifier.language.arithmetic import count_argument, finite, integer, number
-from verifier.language.domains import Array, Permutations, Range, Subsets, Tables, range_of
+from verifier.language.domains import Arrays, Permutations, Range, Subsets, Tables, range_of
 from verifier.language.errors import Failure
 from verifier.language.intervals import Interval
 from verifier.language.operators import (
@@ -192,7 +192,7 @@ FUNCTIONS: dict[str, Operation] = {
     "accumulate": _accumulate,
     "all": lambda collection, /: all(items(collection)),
     "any": lambda collection, /: any(items(collection)),
-    "array": Array,
+    "array": Arrays,
     "ceil": arithmetic.ceil,
     "comb": arithmetic.comb,
     "combinations": _combinations,

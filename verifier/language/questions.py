@@ -84,7 +84,7 @@ class Question:
             for role, value in self.arguments.items()
         )
         scopes = tuple(v.node.free for v in self.arguments.values() if isinstance(v, Formula))
-        bound: Hashable = tuple((name, type(value), value) for name, value in self._bound.items())
+        bound = tuple((name, type(value).__name__, value) for name, value in self._bound.items())
         return self.instance, self._spelling or self.name, arguments, scopes, bound
 
     def __str__(self) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain, product, repeat, starmap
 
 from verifier.language.arithmetic import finite
-from verifier.language.domains import Array, Listed, Tables
+from verifier.language.domains import Arrays, Listed, Tables
 from verifier.language.errors import Failure
 from verifier.language.values import Domain, Table, Value, brief, describe, items
 
@@ -46,7 +46,7 @@ def unweighted_size(domain: Domain) -> int:
     """How many pairs `weighed` gives."""
     if isinstance(domain, Tables):
         return unweighted_size(domain.rows)
-    if isinstance(domain, Array) and domain.is_weighted:
+    if isinstance(domain, Arrays) and domain.is_weighted:
         return int(unweighted_size(domain.element) ** domain.length)
     return len(domain.values) if isinstance(domain, Weighted) else domain.size
 
@@ -55,7 +55,7 @@ def weighed(domain: Domain) -> Iterator[tuple[Value, int]]:
     """Each value with a weight, so that a heavy one need not be gone through many times."""
     if isinstance(domain, Weighted):
         return iter(domain.copies.items())
-    if isinstance(domain, Array) and domain.is_weighted:
+    if isinstance(domain, Arrays) and domain.is_weighted:
         return weighed_rows([domain.element] * domain.length)
     if isinstance(domain, Tables):
         return ((domain.table(row), weight) for row, weight in weighed(domain.rows))

@@ -14,7 +14,7 @@ from verifier.language.errors import Failure, PuzzleError, Unsupported
 from verifier.language.questions import Formula, Question
 from verifier.language.values import INF, Between, Distribution, Number, Value, exact, order
 from verifier.model.aims import Aim, Staged, winner_at
-from verifier.model.graph import Graph, Node
+from verifier.model.graph import Graph, Vertex
 from verifier.model.ruled_strategy import CostOfRule
 from verifier.model.varieties import needs_mixes, require_askable
 from verifier.model.world import Conditioned, Option, Stage, World
@@ -27,7 +27,7 @@ class Values(Protocol):
     low: Number
     high: Number
 
-    def exactly(self, node: Node) -> Number: ...
+    def exactly(self, node: Vertex) -> Number: ...
 
 
 class StillOpen(Unsupported):

@@ -18,7 +18,7 @@ from verifier.model.frozen import Frozen
 
 Position: TypeAlias = Value
 Choice: TypeAlias = Value  # stands for one move, or for several that have the same effect
-Option = tuple[Choice, Position]
+Alternative = tuple[Choice, Position]
 
 OUTCOME = {"wins": 1, "draws": 0, "loses": -1}
 ENDINGS = {"win": "loses", "lose": "wins", "draw": "draws"}  # each rule, seen by the next mover
@@ -43,11 +43,11 @@ class Arena(Frozen):
         self.normal = normal  # likewise, that both have the same moves and only being stuck loses
         self.kills = tuple(kills)  # in a game of live moves, the set that each makes illegal
 
-    def options(self, position: Position) -> Sequence[Option]:
+    def options(self, position: Position) -> Sequence[Alternative]:
         """Every legal choice in an unfinished game, with the position that it leads to."""
         return list(self.each_option(position))
 
-    def each_option(self, position: Position) -> Iterator[Option]:
+    def each_option(self, position: Position) -> Iterator[Alternative]:
         """The same one at a time, for a search that may not need them all."""
         raise NotImplementedError
 

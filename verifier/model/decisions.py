@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
 
 from verifier.language.values import INF, Move, Value
-from verifier.model.graph import NO_CHOICE, Edge, End, Graph, Node
+from verifier.model.graph import NO_CHOICE, Edge, End, Graph, Vertex
 from verifier.model.knowledge import InfoSet, Play
 
 Continuations = tuple[tuple[Value, int], ...]  # the next decision, for each thing that may be seen
@@ -35,10 +35,10 @@ class Following(Graph):
         self._play, self._decisions, self._first, self._priced = play, decisions, first, priced
         self.flaw = ""  # the reason for the last failure that was met
 
-    def is_max(self, node: Node) -> bool:
+    def is_max(self, node: Vertex) -> bool:
         return False
 
-    def edges(self, node: Node) -> Sequence[Edge]:
+    def edges(self, node: Vertex) -> Sequence[Edge]:
         if node == _ROOT:
             starts = [(states, 0, self._at(n, states)) for states, n in self._first.items()]
             return starts or [(NO_CHOICE, 0, _SUCCESS)]
@@ -55,7 +55,7 @@ class Following(Graph):
         ]
         return edges or [(NO_CHOICE, gain, _SUCCESS)]  # play has stopped in every state
 
-    def _at(self, number: int | None, possible: InfoSet) -> Node | End:
+    def _at(self, number: int | None, possible: InfoSet) -> Vertex | End:
         if number is None or not 0 <= number < len(self._decisions):
             return self._fail("it has no decision for something that may be seen")
         if self._decisions[number] is not None:

@@ -19,7 +19,7 @@ SOLO = 0  # the player of a process
 WON_BY = {0: "drawn", 1: "won by 1", 2: "won by 2"}
 
 
-class Result(NamedTuple):
+class Upshot(NamedTuple):
     """One way in which a move can go. Its gain is player 1's."""
 
     weight: Number
@@ -35,7 +35,7 @@ class Dynamics(Frozen):
         self.is_game = instance.puzzle.kind == "game"
         # Where the same situation is met with many memories, or in many beliefs.
         self.remembered_moves: Callable[[Situation], tuple[Move, ...]] = cache(self.moves)
-        self.remembered_results: Callable[[Situation, Move], tuple[Result, ...]]
+        self.remembered_results: Callable[[Situation, Move], tuple[Upshot, ...]]
         self.remembered_results = cache(self.results)
         self.shown: Callable[[Situation, int], Value] = cache(self._shown)
 
@@ -51,14 +51,14 @@ class Dynamics(Frozen):
             return ()
         return tuple(self.instance.moves(state, turn))
 
-    def results(self, situation: Situation, move: Move) -> tuple[Result, ...]:
+    def results(self, situation: Situation, move: Move) -> tuple[Upshot, ...]:
         state, mover = situation[0], int(situation[1])
         sign = -1 if mover == 2 else 1
         results = []
         for outcome in self.instance.outcomes(state, move, mover):
             _, after, observed, weight, cost, gain, again = outcome
             situation = self.after(after, mover, again)
-            results.append(Result(weight, situation, observed, cost, sign * gain))
+            results.append(Upshot(weight, situation, observed, cost, sign * gain))
         return tuple(results)
 
     def after(self, state: State, mover: int, again: bool) -> Situation:

@@ -16,7 +16,7 @@ from typing import TypeAlias
 from verifier.language.errors import PuzzleError
 from verifier.language.values import INF, Number, Value, exact
 
-Node: TypeAlias = Value  # where Max or Min chooses; evidence names it, so it is plain data
+Vertex: TypeAlias = Value  # where Max or Min chooses; evidence names it, so it is plain data
 
 
 @dataclass(slots=True, frozen=True)
@@ -29,10 +29,10 @@ class Chance:
     """Each child comes with a chance in proportion to its weight, which is above zero."""
 
     weights: tuple[Number, ...]
-    children: tuple[Node, ...]  # or ends
+    children: tuple[Vertex, ...]  # or ends
 
 
-Edge: TypeAlias = tuple[Value, Number, Node | End | Chance]  # its label, its gain, where it leads
+Edge: TypeAlias = tuple[Value, Number, Vertex | End | Chance]  # its label, its gain, where it leads
 NO_CHOICE = None  # the label of the one edge of a node at which play is over
 
 
@@ -46,29 +46,29 @@ class Graph:
     No node is worth less than `floor`, or more than `ceiling`.
     """
 
-    root: Node | End | Chance
+    root: Vertex | End | Chance
     forever: Number | None
     floor: Number = -INF
     ceiling: Number = INF
     may_be_infinite = False
 
-    def is_max(self, node: Node) -> bool:
+    def is_max(self, node: Vertex) -> bool:
         raise NotImplementedError
 
-    def edges(self, node: Node) -> Sequence[Edge]:
+    def edges(self, node: Vertex) -> Sequence[Edge]:
         """At least one, and each with a label of its own."""
         raise NotImplementedError
 
-    def edge(self, node: Node, label: Value) -> Edge | None:
+    def edge(self, node: Vertex, label: Value) -> Edge | None:
         """The one with this label, if there is one. A graph may find it without the others."""
         return next((edge for edge in self.edges(node) if edge[0] == label), None)
 
-    def endless(self, node: Node) -> PuzzleError:
+    def endless(self, node: Vertex) -> PuzzleError:
         """What to say if play must end, but can go on for ever from this node."""
         return PuzzleError("play can go on for ever")
 
 
-def children(onward: Node | End | Chance) -> Iterator[Node]:
+def children(onward: Vertex | End | Chance) -> Iterator[Vertex]:
     """The nodes among all that an edge may lead to."""
     every = onward.children if isinstance(onward, Chance) else (onward,)
     return (child for child in every if type(child) is not End)

@@ -18,7 +18,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from verifier.language.domains import Array, Listed, Permutations, Subsets
+from verifier.language.domains import Arrays, Listed, Permutations, Subsets
 from verifier.language.instance import Instance, State
 from verifier.language.values import Domain, Number, Value, items, order
 from verifier.model.dynamics import SOLO, Dynamics
@@ -31,9 +31,9 @@ Renaming: TypeAlias = Mapping[Value, Value]
 
 def levels(domain: Domain) -> Iterator[Domain]:
     """For each flag of a role, the values that it is about."""
-    if isinstance(domain, Array | Permutations):
+    if isinstance(domain, Arrays | Permutations):
         yield Listed(tuple(range(domain.length)))
-        yield from levels(domain.element if isinstance(domain, Array) else Listed(domain.pool))
+        yield from levels(domain.element if isinstance(domain, Arrays) else Listed(domain.pool))
     else:
         yield Listed(domain.pool) if isinstance(domain, Subsets) else domain
 
@@ -57,7 +57,7 @@ def renamed(value: Value, role: Role, domain: Domain, renaming: Renaming) -> Val
         return value
     if isinstance(domain, Subsets):
         return frozenset([renaming.get(member, member) for member in value])
-    if not isinstance(domain, Array | Permutations):
+    if not isinstance(domain, Arrays | Permutations):
         return renaming.get(value, value)
     row = items(value)
     if any(role[1:]):
@@ -68,9 +68,9 @@ def renamed(value: Value, role: Role, domain: Domain, renaming: Renaming) -> Val
     return tuple(moved)
 
 
-def _element(domain: Array | Permutations) -> Domain:
+def _element(domain: Arrays | Permutations) -> Domain:
     """Only its sort matters, and an ordering's items are single values."""
-    return domain.element if isinstance(domain, Array) else _SINGLE_VALUES
+    return domain.element if isinstance(domain, Arrays) else _SINGLE_VALUES
 
 
 _SINGLE_VALUES = Listed(())
@@ -116,7 +116,7 @@ class Interchange(NamedTuple):
         """What one variable says of each object, in terms that no renaming changes."""
         if isinstance(domain, Subsets):
             return [x in value for x in self.objects]
-        if not isinstance(domain, Array | Permutations):
+        if not isinstance(domain, Arrays | Permutations):
             return [x == value for x in self.objects]
         row = items(value)
         if not any(role[1:]):

@@ -9,7 +9,7 @@ from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.questions import Question
 from verifier.language.values import Move, Value
-from verifier.model.arena import ENDINGS, Arena, Option, Position, tells_players_apart
+from verifier.model.arena import ENDINGS, Alternative, Arena, Position, tells_players_apart
 from verifier.model.varieties import only_alternates
 
 
@@ -33,7 +33,7 @@ class Literal(Arena):
         )
         return next(holding, self.position(outcome.state, 3 - player)), outcome.gain
 
-    def each_option(self, position: Position) -> Iterator[Option]:
+    def each_option(self, position: Position) -> Iterator[Alternative]:
         return ((move, self._step(position, move)[0]) for move in self._moves(*position))
 
     def play(self, position: Position, choice: Move) -> Position | None:

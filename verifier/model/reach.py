@@ -9,7 +9,7 @@ from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
 from verifier.model.aims import Aim, Staged
-from verifier.model.graph import NO_CHOICE, Node, children
+from verifier.model.graph import NO_CHOICE, Vertex, children
 from verifier.model.ruled_strategy import Wanderings
 from verifier.model.trail import Trail
 from verifier.model.worlds import watched_world
@@ -29,7 +29,7 @@ class Walk:
             self.graph = Staged(question, watched_world(question), Aim(lambda stage: 0, None, 0))
         self.trail = Trail()
 
-    def states(self) -> Iterator[tuple[State, Node]]:
+    def states(self) -> Iterator[tuple[State, Vertex]]:
         """Each state once, with the first node that holds it."""
         graph, trail = self.graph, self.trail
         queue = [node for node in children(graph.root) if trail.meets(node, None, NO_CHOICE)]
@@ -46,10 +46,10 @@ class Walk:
             for label, _, onward in edges:
                 queue += [child for child in children(onward) if trail.meets(child, node, label)]
 
-    def _states_of(self, node: Node) -> Iterable[State]:
+    def _states_of(self, node: Vertex) -> Iterable[State]:
         return self.graph.states(node) if isinstance(self.graph, Wanderings) else [node[0]]
 
-    def breach(self) -> tuple[State, Node] | None:
+    def breach(self) -> tuple[State, Vertex] | None:
         """A nearest state in which the condition is false."""
         holds = self.question.arguments["condition"].holds
         return next(((state, node) for state, node in self.states() if not holds(state)), None)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from verifier.language.errors import PuzzleError
 from verifier.language.values import Move, Value
-from verifier.model.graph import Node
+from verifier.model.graph import Vertex
 
 _SHOWN_MOVES = 40
 
@@ -15,16 +15,16 @@ class Trail:
     """How a walk of a graph first came to each node, so that an error can show the play."""
 
     def __init__(self) -> None:
-        self._came_by: dict[Node, tuple[Node | None, Value]] = {}
+        self._came_by: dict[Vertex, tuple[Vertex | None, Value]] = {}
 
-    def meets(self, node: Node, parent: Node | None, label: Value) -> bool:
+    def meets(self, node: Vertex, parent: Vertex | None, label: Value) -> bool:
         """Whether this is the first time."""
         is_new = node not in self._came_by
         if is_new:
             self._came_by[node] = parent, label
         return is_new
 
-    def to(self, node: Node) -> list[tuple[Value, Node]]:
+    def to(self, node: Vertex) -> list[tuple[Value, Vertex]]:
         """Each label on the way, with the node that it led to."""
         way = []
         while node is not None:
@@ -33,7 +33,7 @@ class Trail:
             node = parent
         return way[::-1]
 
-    def explained(self, error: PuzzleError, node: Node) -> PuzzleError:
+    def explained(self, error: PuzzleError, node: Vertex) -> PuzzleError:
         return with_the_play(error, [label for label, _ in self.to(node)])
 
 

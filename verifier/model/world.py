@@ -15,7 +15,7 @@ from verifier.language.errors import Failure
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Number, Value
 from verifier.language.weights import Weighted
-from verifier.model.dynamics import Dynamics, Result, Situation, Turn
+from verifier.model.dynamics import Dynamics, Situation, Turn, Upshot
 from verifier.model.following import Follower, RuleFollower
 from verifier.model.frozen import Frozen
 from verifier.model.graph import Chance
@@ -131,7 +131,7 @@ class TrueWorld(World):
             memories.append((follower.first_memory(shown), onlooker.start[0, shown]))
         return tuple(memories)
 
-    def _memories(self, stage: Stage, move: Move, result: Result) -> Value:
+    def _memories(self, stage: Stage, move: Move, result: Upshot) -> Value:
         """For each follower: what the rule reads, and where much is hidden, what is possible."""
         if not self.followers or isinstance(result.situation[1], str):
             return ()

@@ -20,7 +20,7 @@ from verifier.model.answers import game_aim, process_aim
 from verifier.model.beliefs import Beliefs
 from verifier.model.dynamics import SOLO, Dynamics, Situation
 from verifier.model.following import Recaller
-from verifier.model.graph import Graph, Node
+from verifier.model.graph import Graph, Vertex
 from verifier.model.varieties import has_chance
 from verifier.model.world import TrueWorld, World
 from verifier.playing import moves
@@ -118,7 +118,7 @@ class Adviser:
         if is_hidden and mover != SOLO:
             return self._by_mixes(instance, record, player)
         node = _belief(instance, record) if is_hidden else (*record.situation, ())
-        table: dict[Node, Promise] = instance.derived(_empty_table, player)
+        table: dict[Vertex, Promise] = instance.derived(_empty_table, player)
         if node not in table:
             # Where all is seen, the starts that were not dealt no longer matter.
             dealt = instance if is_hidden else begun_in(instance, [record.start[0]])
@@ -162,7 +162,7 @@ class Adviser:
         return Hint(chances, "by an optimal strategy for the whole game", is_best=False)
 
 
-def _empty_table(instance: Instance, player: int) -> dict[Node, Promise]:
+def _empty_table(instance: Instance, player: int) -> dict[Vertex, Promise]:
     return {}
 
 
@@ -172,7 +172,7 @@ def _equilibrium(instance: Instance, name: str, player: int) -> Equilibrium:
     return evidence
 
 
-def _belief(instance: Instance, record: Record) -> Node:
+def _belief(instance: Instance, record: Record) -> Vertex:
     """The stage of `Beliefs` that the player of a process has come to, by Bayes' rule."""
     dynamics = instance.derived(Dynamics)
 

@@ -10,7 +10,7 @@ from itertools import accumulate, islice
 from random import Random
 from typing import TypeVar
 
-from verifier.language.domains import Array, Listed, Permutations, Range, Subsets
+from verifier.language.domains import Arrays, Listed, Permutations, Range, Subsets
 from verifier.language.errors import PuzzleError
 from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance, Outcome, State
@@ -40,7 +40,7 @@ def member(domain: Domain, random: Random) -> Value:
             return random.choice(domain.values)
         case Range():
             return domain.span[random.randrange(domain.size)]
-        case Array():
+        case Arrays():
             return tuple(member(domain.element, random) for _ in range(domain.length))
         case Permutations():
             return tuple(random.sample(domain.pool, domain.length))

@@ -17,13 +17,13 @@ from verifier.playing import chance, moves
 from verifier.playing.adviser import Adviser
 from verifier.playing.match import Hint, Match, View
 from verifier.playing.patience import gathered, in_time
-from verifier.playing.record import Record, Step
+from verifier.playing.record import Event, Record
 from verifier.report.numbers import counted
 
 _FOLLOWING = 1  # seconds in which to work out what a player thinks possible
 
 
-class Contest(Match[Record]):
+class GameAtHand(Match[Record]):
     def __init__(
         self, instance: Instance, rules: tuple[Rule, ...], seconds: float, aim: str | None
     ) -> None:
@@ -43,7 +43,7 @@ class Contest(Match[Record]):
         state, mover = position.situation[0], self.mover(position)
         outcome = chance.outcome(self.instance, state, move, mover, random)
         situation = self.dynamics.after(outcome.state, mover, outcome.again)
-        step = Step(mover, move, outcome.observed, outcome.cost, outcome.gain, situation)
+        step = Event(mover, move, outcome.observed, outcome.cost, outcome.gain, situation)
         draws = show_bindings(self.instance.puzzle.moves[move.name].draws, outcome.draws)
         notes = [f"Chance draws {draws}."] if draws and not self.is_hidden else []
         return Record(position.start, (*position.steps, step)), notes

@@ -10,7 +10,7 @@ from verifier.model.dynamics import Dynamics, Situation
 from verifier.model.following import Follower, Memory
 
 
-class Step(NamedTuple):
+class Event(NamedTuple):
     mover: int
     move: Move
     observed: Value
@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
 class Record(NamedTuple):
     start: Situation
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Event, ...] = ()
 
     @property
     def situation(self) -> Situation:

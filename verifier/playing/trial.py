@@ -36,7 +36,7 @@ _AT_RANDOM = (
 )
 
 
-class Position(NamedTuple):
+class Reached(NamedTuple):
     known: Known = frozenset()
     steps: tuple[tuple[Move | None, Value], ...] = ()  # each move with its sight, the start first
     cost: Number = 0
@@ -48,7 +48,7 @@ class Position(NamedTuple):
         return frozenset[State]().union(*self.known)
 
 
-class Trial(Match[Position]):
+class StrategyAtHand(Match[Reached]):
     def __init__(
         self, instance: Instance, rules: tuple[Rule, ...], seconds: float, aim: str | None
     ) -> None:
@@ -67,14 +67,14 @@ class Trial(Match[Position]):
 
     # How play goes
 
-    def start(self, random: Random) -> tuple[Position, list[str]]:
+    def start(self, random: Random) -> tuple[Reached, list[str]]:
         starts = math.prod(domain.size for domain in self.instance.start_domains)
         if starts <= _MOST_STARTS and (edges := self._edges(BEGINNING)):
-            return self._worst(Position(), None, edges)
+            return self._worst(Reached(), None, edges)
         state = chance.deal(self.instance, random)
-        return self._drawn(Position(), None, 0, state), [_AT_RANDOM]
+        return self._drawn(Reached(), None, 0, state), [_AT_RANDOM]
 
-    def after(self, position: Position, move: Move, random: Random) -> tuple[Position, list[str]]:
+    def after(self, position: Reached, move: Move, random: Random) -> tuple[Reached, list[str]]:
         later = position._replace(cost=position.cost + self.graph.play.cost(move))
         if not position.is_drawn and (edges := self._edges((position.known, BLANK, move))):
             later, notes = self._worst(later, move, edges)
@@ -86,7 +86,7 @@ class Trial(Match[Position]):
         notes = [] if position.is_drawn else [_AT_RANDOM]
         return self._drawn(later, move, outcome.observed, outcome.state), notes
 
-    def _halted(self, position: Position, move: Move) -> Known:
+    def _halted(self, position: Reached, move: Move) -> Known:
         """The state in which a move has ended play, if there is only one that it can be."""
         play = self.graph.play
         by_state = (play.arrivals(play.number(state), move) for state in position.states)
@@ -99,19 +99,17 @@ class Trial(Match[Position]):
             self.graph = self._fresh_graph()
         return edges
 
-    def _drawn(
-        self, before: Position, move: Move | None, observed: Value, state: State
-    ) -> Position:
+    def _drawn(self, before: Reached, move: Move | None, observed: Value, state: State) -> Reached:
         holds = self.instance.holds
         fate = "fails" if holds("fail", state) else "stops" if holds("stop", state) else ""
         is_shown = self.graph.play.adaptive and not fate
         sight = (observed, self.instance.rule("see", state, default=0)) if is_shown else ()
         known = frozenset([frozenset([state])])
-        return Position(known, (*before.steps, (move, sight)), before.cost, fate, is_drawn=True)
+        return Reached(known, (*before.steps, (move, sight)), before.cost, fate, is_drawn=True)
 
     def _worst(
-        self, before: Position, move: Move | None, edges: Sequence[Edge]
-    ) -> tuple[Position, list[str]]:
+        self, before: Reached, move: Move | None, edges: Sequence[Edge]
+    ) -> tuple[Reached, list[str]]:
         options = _options(before, move, edges)
         if len(options) == 1:
             return options[0], []
@@ -121,7 +119,7 @@ class Trial(Match[Position]):
             return worst, [f"{choice} a worst one."]
         return options[0], [f"{choice} one that leaves the most states."]
 
-    def _dearest(self, instance: Instance, options: list[Position]) -> Position:
+    def _dearest(self, instance: Instance, options: list[Reached]) -> Reached:
         worst = options[0]
         most: Number = -INF
         for option in options:
@@ -132,10 +130,10 @@ class Trial(Match[Position]):
                 break
         return worst
 
-    def mover(self, position: Position) -> int:
+    def mover(self, position: Reached) -> int:
         return 0
 
-    def ending(self, position: Position) -> str:
+    def ending(self, position: Reached) -> str:
         made = counted(len(position.steps) - 1, "move")
         made += f", at a cost of {show(position.cost)}" * self.has_costs
         if position.fate == "fails":
@@ -157,7 +155,7 @@ class Trial(Match[Position]):
 
     # What the player knows
 
-    def view(self, position: Position, player: int) -> View:
+    def view(self, position: Reached, player: int) -> View:
         if not position.known:
             return View([], None)
         (move, sight), puzzle = position.steps[-1], self.instance.puzzle
@@ -174,7 +172,7 @@ class Trial(Match[Position]):
             return View([*lines, self.in_words(min(states))], states)
         return View([*lines, f"{len(states):,} states are possible."], states)
 
-    def legal(self, position: Position) -> Iterator[Move]:
+    def legal(self, position: Reached) -> Iterator[Move]:
         first, *others = position.states
         for move in moves.legal(self.instance, first, 0):
             if self._doubter(others, move) is None:
@@ -189,7 +187,7 @@ class Trial(Match[Position]):
         rule = self.instance.puzzle.moves[move.name]
         return any(node and node.reads for node in (rule.keys.get("when"), *rule.picks.values()))
 
-    def objection(self, position: Position, move: Move) -> str:
+    def objection(self, position: Reached, move: Move) -> str:
         first, *others = position.states
         state = self._doubter(others, move) if self.instance.is_legal(first, move) else first
         if state is None:
@@ -201,7 +199,7 @@ class Trial(Match[Position]):
 
     # Advice
 
-    def hint(self, position: Position, insist: bool) -> Hint | None:
+    def hint(self, position: Reached, insist: bool) -> Hint | None:
         if position.is_drawn:
             self.thinker.obstacle = "the possible states are too many to follow"
             return None
@@ -215,17 +213,17 @@ class Trial(Match[Position]):
         amount = f"for a cost of {show(needed)}" if priced else f"in {counted(int(needed), 'move')}"
         return Hint({move: 1}, f"sure to succeed {amount}")
 
-    def _needed(self, instance: Instance, position: Position) -> Number:
+    def _needed(self, instance: Instance, position: Reached) -> Number:
         """The moves, or the cost, in which success is sure."""
         if len(position.known) > 1:
             return self._by_graph(instance, position)[0]
         needed: Number = self._settled(instance, position).finding.value
         return needed
 
-    def _settled(self, instance: Instance, position: Position) -> Settled:
+    def _settled(self, instance: Instance, position: Reached) -> Settled:
         return settled(asked(begun_in(instance, position.states), self.measure))
 
-    def _best(self, instance: Instance, position: Position) -> tuple[Number, Move | None]:
+    def _best(self, instance: Instance, position: Reached) -> tuple[Number, Move | None]:
         """With the first move of a strategy that needs no more."""
         if len(position.known) > 1:  # no set of starts says what a fixed plan has told apart
             return self._by_graph(instance, position)
@@ -247,25 +245,25 @@ class Trial(Match[Position]):
                 return needed, move
         raise Unsupported("no move keeps the value")
 
-    def _by_graph(self, instance: Instance, position: Position) -> tuple[Number, Move | None]:
+    def _by_graph(self, instance: Instance, position: Reached) -> tuple[Number, Move | None]:
         graph = FreePlay(asked(instance, self.measure), position.known)
         solved = Solved(graph, Effort())
         choices = (each.choice for each in solved.valuation.lower if each.node == graph.root)
         return -solved.low, next(choices, None) if solved.low > -INF else None
 
-    def _by_rule(self, instance: Instance, position: Position) -> Number:
+    def _by_rule(self, instance: Instance, position: Reached) -> Number:
         """What the followed rule needs from here, which is all that its adversary cares for."""
         graph = CostOfRule(asked(instance, self.measure, following=self.rules))
         graph.root = position.known, self._memory(position, graph.follower)
         return -Solved(graph, Effort()).low
 
-    def _memory(self, position: Position, follower: Value) -> Value:
+    def _memory(self, position: Reached, follower: Value) -> Value:
         memory = BLANK
         for move, sight in position.steps:
             memory = follower.remember(memory, move, *(sight or (0, 0)))
         return memory
 
-    def advice(self, position: Position, rule: Rule) -> Advice:
+    def advice(self, position: Reached, rule: Rule) -> Advice:
         follower = self.instance.derived(RuleFollower, rule)
         CostOfRule(asked(self.instance, self.measure, following=(rule,)))  # it may refuse the rule
         if position.is_drawn and "candidates" in follower.reads:
@@ -273,7 +271,7 @@ class Trial(Match[Position]):
         return follower.advice(self._memory(position, follower), position.states, ())
 
 
-def _options(before: Position, move: Move | None, edges: Sequence[Value]) -> list[Position]:
+def _options(before: Reached, move: Move | None, edges: Sequence[Value]) -> list[Reached]:
     """What the adversary may make of a move, with the most states first."""
     options = [
         before._replace(steps=(*before.steps, (move, ())), fate=sight)

@@ -16,17 +16,17 @@ from verifier.report.numbers import counted, readable
 from verifier.report.page import (
     Badge,
     Card,
-    Code,
     Fields,
     Fold,
     Heading,
+    InlineCode,
     Line,
     Link,
-    Listing,
     Paragraph,
     Part,
     Span,
     Tabular,
+    Verbatim,
 )
 from verifier.report.reading import written
 from verifier.results import UNKNOWN, Fact, Verdict
@@ -52,7 +52,7 @@ def cards(puzzle: Puzzle, verdicts: Sequence[Verdict]) -> Iterator[Card]:
             *_answers(verdict),
             *_explanations(verdict, given),
             Paragraph(f"To re-check it{_from_where(puzzle, verdict)}:", "aside"),
-            Listing(_commands(puzzle, verdict), "sh"),
+            Verbatim(_commands(puzzle, verdict), "sh"),
         ]
         yield Card(anchor(verdict.number), wording.tone([verdict]), parts)
 
@@ -64,9 +64,9 @@ def _stated(verdict: Verdict) -> list[Fact]:
 
 
 def _findings(puzzle: Puzzle, verdict: Verdict) -> Iterator[tuple[Line, Line]]:
-    claim: list[Span] = [Code(verdict.that)]
+    claim: list[Span] = [InlineCode(verdict.that)]
     for name, values in puzzle.claims[verdict.number - 1].sweep.items():
-        claim += [", for each ", Code(name), " in ", written(values)]
+        claim += [", for each ", InlineCode(name), " in ", written(values)]
     yield "Claim", claim
     yield from outcome(verdict)
 
@@ -82,7 +82,7 @@ def outcome(verdict: Verdict) -> Iterator[tuple[Line, Line]]:
     if findings := wording.findings(verdict):
         yield "Finding", " ".join(findings)
     trust = str(verdict.trust)
-    yield "Trust", [f"{wording.trust(verdict)} (the level ", Code(trust), ")"]
+    yield "Trust", [f"{wording.trust(verdict)} (the level ", InlineCode(trust), ")"]
     models = dict.fromkeys(map(_model, verdict.facts))
     if len(models) == 1 or len(verdict.facts) <= _STATED:
         yield from (("Model", model) for model in models)
@@ -120,7 +120,7 @@ def _answers(verdict: Verdict) -> Iterator[Part]:
     yield from _over_a_parameter(facts)
     columns: list[tuple[str, Sequence[Line]]] = [
         *((name, [brief(fact.params[name], 120) for fact in facts]) for name in facts[0].params),
-        ("Question", [Code(fact.question) for fact in facts]),
+        ("Question", [InlineCode(fact.question) for fact in facts]),
         ("Value", [readable(fact.value, 120) for fact in facts]),
     ]
     if len({fact.question for fact in facts}) == 1 < len(facts):
@@ -181,7 +181,7 @@ def _under(number: int) -> list[Span]:
 
 
 def asked(fact: Fact) -> list[Span]:
-    return [Code(fact.question), wording.where(fact)]
+    return [InlineCode(fact.question), wording.where(fact)]
 
 
 def file_name(puzzle: Puzzle) -> str:

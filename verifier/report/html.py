@@ -32,18 +32,18 @@ from verifier.report.numbers import readable
 from verifier.report.page import (
     Badge,
     Card,
-    Code,
     Fields,
     Fold,
     Heading,
+    InlineCode,
     Line,
     Link,
-    Listing,
     Page,
     Paragraph,
     Part,
     Span,
     Tabular,
+    Verbatim,
     signature,
     spans,
 )
@@ -78,7 +78,7 @@ def _style() -> str:
 
 def _span(span: Span) -> str:
     match span:
-        case Code():
+        case InlineCode():
             return tag("code", span.text)
         case Link():
             target = quote(span.page + ENDING) if span.page else f"#{span.anchor}"
@@ -104,7 +104,7 @@ def _part(part: Part) -> Markup:
             return tag("p", _line(part.line), class_=part.role, dir="auto")
         case Text():
             return tag("p", part.text)
-        case Listing():
+        case Verbatim():
             return _listing(part)
         case Tabular():
             return _table(part.headers, part.rows)
@@ -132,7 +132,7 @@ def _part(part: Part) -> Markup:
             assert_never(part)
 
 
-def _listing(listing: Listing) -> Markup:
+def _listing(listing: Verbatim) -> Markup:
     text = tag("pre", tag("code", listing.shown))
     if not listing.file:
         return text

@@ -20,7 +20,7 @@ _LINK = re.compile(r'<a href="([^"/]*)\.html"')
 _TONE = re.compile(r'<strong class="badge (good|open|bad)">')
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     title: str
     kind: str
     badge: Badge
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     source: str = ""
 
 
-def entries(html: str) -> dict[str, Entry]:
+def entries(html: str) -> dict[str, IndexEntry]:
     """The rows of an index that we wrote, by the names of their pages."""
     headers, listed = re.findall(r"<th\b[^<>]*>([^<]*)</th>", html), {}
     for row in html.split("<tr>"):
@@ -40,11 +40,11 @@ def entries(html: str) -> dict[str, Entry]:
             cells = defaultdict(str, zip(["", *headers], map(unescape, texts)))
             badge = Badge(cells["Outcome"], tone[1])
             labels = cells["Id"], cells["Tags"], cells["Source"]
-            listed[unquote(link[1])] = Entry(cells["Puzzle"], cells["Kind"], badge, *labels)
+            listed[unquote(link[1])] = IndexEntry(cells["Puzzle"], cells["Kind"], badge, *labels)
     return listed
 
 
-def page(listed: Mapping[str, Entry], remarks: Sequence[str] = ()) -> Page:
+def page(listed: Mapping[str, IndexEntry], remarks: Sequence[str] = ()) -> Page:
     """Wrong answers come first, and then open ones. A column that no row fills is left out."""
     total = sum((wording.read_tally(entry.badge.text) for entry in listed.values()), Counter[str]())
     names = sorted(listed, key=lambda name: wording.worst_first(listed[name].badge.tone))
@@ -60,7 +60,7 @@ def page(listed: Mapping[str, Entry], remarks: Sequence[str] = ()) -> Page:
     return Page(_TITLE, parts)
 
 
-def _cells(name: str, entry: Entry) -> dict[str, Line]:
+def _cells(name: str, entry: IndexEntry) -> dict[str, Line]:
     return {
         "Id": entry.id,
         "Puzzle": Link(entry.title, name),

@@ -28,18 +28,18 @@ from verifier.report.numbers import readable
 from verifier.report.page import (
     Badge,
     Card,
-    Code,
     Fields,
     Fold,
     Heading,
+    InlineCode,
     Line,
     Link,
-    Listing,
     Page,
     Paragraph,
     Part,
     Span,
     Tabular,
+    Verbatim,
     signature,
     spans,
 )
@@ -69,7 +69,7 @@ def _fence(text: str, least: int) -> str:
 
 def _span(span: Span, in_table: bool) -> str:
     match span:
-        case Code():
+        case InlineCode():
             text = one_line(span.text)
             # Hosts differ on how a table's cell escapes a bar, once it also has a backslash.
             if not text or (in_table and "|" in text and "\\" in text):
@@ -101,7 +101,7 @@ def _part(part: Part) -> Iterator[str]:
             yield "> " * (part.role in ("statement", "warning")) + _line(part.line)
         case Text():
             yield _line(part.text)
-        case Listing():
+        case Verbatim():
             yield _listing(printable_lines(part.shown), part.language)
         case Tabular():
             yield _table(part.headers, part.rows)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from verifier.report import claims, html, wording
 from verifier.report.numbers import readable
-from verifier.report.page import Badge, Card, Code, Fields, Heading, Line, Paragraph, Part
+from verifier.report.page import Badge, Card, Fields, Heading, InlineCode, Line, Paragraph, Part
 from verifier.results import Answer, Result, Verdict
 
 
@@ -16,7 +16,7 @@ def shown(result: Result) -> str:
         tone = wording.tone([result])
     else:
         assert isinstance(result, Answer)
-        title, tone = Code(result.expression), "good" if result.known else "open"
+        title, tone = InlineCode(result.expression), "good" if result.known else "open"
     parts: list[Part] = [
         Heading(3, title),
         Fields([("Puzzle", wording.subject(result)), *_findings(result)]),
@@ -30,7 +30,7 @@ def shown(result: Result) -> str:
 
 def _findings(result: Answer | Verdict) -> Iterator[tuple[Line, Line]]:
     if isinstance(result, Verdict):
-        yield "Claim", Code(result.that)
+        yield "Claim", InlineCode(result.that)
         yield from claims.outcome(result)
     elif result.known:
         yield "Value", readable(result.value)

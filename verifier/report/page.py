@@ -13,7 +13,7 @@ from verifier.report.blocks import Block
 _SIGNATURE = "<!-- Written by `verifier report`, which will overwrite any edits. -->"
 
 
-class Code(NamedTuple):
+class InlineCode(NamedTuple):
     text: str
 
 
@@ -30,7 +30,7 @@ class Badge(NamedTuple):
     tone: str  # "good", "open" or "bad"
 
 
-Span: TypeAlias = str | Code | Link | Badge
+Span: TypeAlias = str | InlineCode | Link | Badge
 Line: TypeAlias = Span | list[Span]
 
 
@@ -44,7 +44,7 @@ class Paragraph(NamedTuple):
     role: str = ""  # "statement", "warning" or "aside"
 
 
-class Listing(NamedTuple):
+class Verbatim(NamedTuple):
     """Text to copy. With a file name, also to download."""
 
     text: str
@@ -82,7 +82,7 @@ class Card(NamedTuple):
     parts: Sequence[Part]
 
 
-Part: TypeAlias = Heading | Paragraph | Listing | Tabular | Fields | Fold | Card | Block
+Part: TypeAlias = Heading | Paragraph | Verbatim | Tabular | Fields | Fold | Card | Block
 
 
 class Page(NamedTuple):

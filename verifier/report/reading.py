@@ -8,7 +8,7 @@ from verifier.language.puzzle import MoveRule, Puzzle
 from verifier.language.solutions import knowledge_read
 from verifier.language.tree import Node
 from verifier.language.values import Value, show
-from verifier.report.page import Code, Fields, Heading, Line, Paragraph, Part, Span
+from verifier.report.page import Fields, Heading, InlineCode, Line, Paragraph, Part, Span
 
 _SETTING = {
     "strategy": "One player faces an adversary, who knows the player's whole strategy and chooses "
@@ -54,28 +54,28 @@ def reading(puzzle: Puzzle, params: Mapping[str, Value]) -> Iterator[Part]:
     yield Fields([*_parameters(puzzle, params), *_state(puzzle), *_rules(puzzle)], " ")
     if puzzle.moves:
         yield Heading(3, "What counts as one move")
-        names: list[Span] = [span for name in puzzle.moves for span in (" or ", Code(name))]
+        names: list[Span] = [span for name in puzzle.moves for span in (" or ", InlineCode(name))]
         counted = _COUNTED.get(puzzle.kind, "")
         yield Paragraph(["Each use of ", *names[1:], " is one move.", counted])
     for move in puzzle.moves.values():
-        yield Heading(4, Code(f"{move.name}({', '.join(move.picks)})"))
+        yield Heading(4, InlineCode(f"{move.name}({', '.join(move.picks)})"))
         yield Fields(list(_move(puzzle, move)), " ")
     yield from _solution(puzzle)
     if puzzle.definitions:
         yield Heading(3, "Definitions")
         yield Fields(
-            [(Code(name), written(node)) for name, node in puzzle.definitions.items()], " is "
+            [(InlineCode(name), written(node)) for name, node in puzzle.definitions.items()], " is "
         )
 
 
 def _solution(puzzle: Puzzle) -> Iterator[Part]:
     for rule in puzzle.strategies.values():
-        yield Heading(3, ["The strategy ", Code(rule.name)])
+        yield Heading(3, ["The strategy ", InlineCode(rule.name)])
         reads = [
             *(name for name in puzzle.state if name in rule.play.reads),
             *knowledge_read(rule.play),
         ]
-        names: list[Span] = [span for name in reads for span in (", ", Code(name))]
+        names: list[Span] = [span for name in reads for span in (", ", InlineCode(name))]
         who = f"Player {rule.player}" if rule.player else "The player"
         yield Fields(
             [(f"{who} plays", written(rule.play)), ("This reads", names[1:] or "nothing")], " "
@@ -86,32 +86,35 @@ def _solution(puzzle: Puzzle) -> Iterator[Part]:
             "aside",
         )
     for argument in puzzle.arguments.values():
-        yield Heading(3, ["The argument ", Code(argument.name)])
+        yield Heading(3, ["The argument ", InlineCode(argument.name)])
         followed, measure = argument.following, argument.decreasing
         entries: list[tuple[Line, Line]] = [
-            ("It covers", ["play that follows ", Code(followed.name)] if followed else "all play"),
+            (
+                "It covers",
+                ["play that follows ", InlineCode(followed.name)] if followed else "all play",
+            ),
             ("It holds at the start, and every move keeps it, that", written(argument.invariant)),
         ]
         entries += [("Every move lowers the whole number", written(measure))] if measure else []
         yield Fields(entries, " ")
 
 
-def written(node: Node) -> Code:
-    return Code(node.place.source.strip())
+def written(node: Node) -> InlineCode:
+    return InlineCode(node.place.source.strip())
 
 
 def _parameters(puzzle: Puzzle, params: Mapping[str, Value]) -> Iterator[tuple[Line, Line]]:
     for name, usual in puzzle.params.items():
         value = params.get(name, usual)
         changed = f" (the file has {show(usual)})" if value != usual else ""
-        yield ["The parameter ", Code(name), " is"], [Code(show(value)), changed]
+        yield ["The parameter ", InlineCode(name), " is"], [InlineCode(show(value)), changed]
 
 
 def _state(puzzle: Puzzle) -> Iterator[tuple[Line, Line]]:
     for name, domain in puzzle.state.items():
         start = puzzle.start.get(name)
         tail = [", starting as ", written(start)] if start else [_FREE_START.get(puzzle.kind, "")]
-        yield ["The variable ", Code(name), " is one of"], [written(domain), *tail]
+        yield ["The variable ", InlineCode(name), " is one of"], [written(domain), *tail]
 
 
 def _rules(puzzle: Puzzle) -> Iterator[tuple[Line, Line]]:
@@ -136,16 +139,16 @@ def _move(puzzle: Puzzle, move: MoveRule) -> Iterator[tuple[Line, Line]]:
             yield label, written(move.keys[name]) if name in move.keys else usual
 
     for name, domain in move.picks.items():
-        yield ["The player picks ", Code(name), " from"], written(domain)
+        yield ["The player picks ", InlineCode(name), " from"], written(domain)
     legal = "It is legal when the player is sure that" if kind == "strategy" else "It is legal when"
     yield from key("when", legal)
     for name, domain in move.draws.items():
         chooser = "The adversary picks " if kind == "strategy" else "Chance draws "
-        yield [chooser, Code(name), " from"], written(domain)
+        yield [chooser, InlineCode(name), " from"], written(domain)
     yield from key("provided", "provided that")
     yield from key("weight", "with the relative weight")
     for name, update in move.updates.items():
-        yield [Code(name), " becomes"], written(update)
+        yield [InlineCode(name), " becomes"], written(update)
     if not move.updates:
         yield "It changes", "nothing"
     yield from key("observe", "The move itself shows", "nothing" if kind == "strategy" else "")

@@ -15,17 +15,17 @@ from verifier.report import claims, wording
 from verifier.report.data import meta_fields
 from verifier.report.page import (
     Badge,
-    Code,
     Fields,
     Fold,
     Heading,
+    InlineCode,
     Line,
     Link,
-    Listing,
     Page,
     Paragraph,
     Part,
     Tabular,
+    Verbatim,
 )
 from verifier.report.reading import reading
 from verifier.results import Verdict
@@ -112,7 +112,11 @@ def _assurance(subject: Subject) -> Iterator[Part]:
     )
     levels = {verdict.trust for verdict in subject.verdicts}
     yield Fields(
-        [(["At the level ", Code(name)], text) for name, text in _TRUST.items() if name in levels],
+        [
+            (["At the level ", InlineCode(name)], text)
+            for name, text in _TRUST.items()
+            if name in levels
+        ],
         " ",
     )
     if any(verdict.recomputed for verdict in subject.verdicts):
@@ -125,12 +129,12 @@ def _assurance(subject: Subject) -> Iterator[Part]:
         [
             "No program can check that the rules are the puzzle that was meant, so read them. "
             "To try another reading, edit the file below and give it to ",
-            Code("verifier prove"),
+            InlineCode("verifier prove"),
             ".",
         ]
     )
     saved_as = file if "." in file else f"{file}.toml"
-    yield Fold(f"The puzzle file, {saved_as}", [Listing(subject.puzzle.text, "toml", saved_as)])
+    yield Fold(f"The puzzle file, {saved_as}", [Verbatim(subject.puzzle.text, "toml", saved_as)])
 
 
 def colophon() -> Paragraph:

@@ -16,14 +16,16 @@ _HEAD = 16_384  # bytes
 _ORIGIN = re.compile(rb'(?m)^(?:"origin": "|<!-- origin |[c#] origin )([0-9a-f]{16})\b')
 
 
-class Sort(NamedTuple):
+class OutputSort(NamedTuple):
     noun: str
     sign: bytes  # a pattern that the start of such a file matches
 
 
-CERTIFICATE = Sort("a certificate", rb'(?s)\s*\{.*"format":\s*"puzzle-verifier certificate"')
-REPORT = Sort("one of our reports", rb"(<!doctype html>\s*)?<!-- Written by `verifier report`")
-JUNIT = Sort("JUnit XML", rb"\s*(<\?xml[^>]*>\s*)?<testsuites?\b")
+CERTIFICATE = OutputSort("a certificate", rb'(?s)\s*\{.*"format":\s*"puzzle-verifier certificate"')
+REPORT = OutputSort(
+    "one of our reports", rb"(<!doctype html>\s*)?<!-- Written by `verifier report`"
+)
+JUNIT = OutputSort("JUnit XML", rb"\s*(<\?xml[^>]*>\s*)?<testsuites?\b")
 
 
 def head(path: str) -> bytes:
@@ -36,7 +38,7 @@ def head(path: str) -> bytes:
     return start
 
 
-def may_replace(path: str, sort: Sort) -> bool:
+def may_replace(path: str, sort: OutputSort) -> bool:
     start = head(path)
     return not start or bool(re.match(sort.sign, start))
 
@@ -46,12 +48,12 @@ def refusal(path: str, noun: str) -> PuzzleError:
     return PuzzleError(message, Place(path))
 
 
-def require_replaceable(path: str, sort: Sort) -> None:
+def require_replaceable(path: str, sort: OutputSort) -> None:
     if not may_replace(path, sort):
         raise refusal(path, sort.noun)
 
 
-def write(path: str, data: bytes, sort: Sort) -> None:
+def write(path: str, data: bytes, sort: OutputSort) -> None:
     require_replaceable(path, sort)
     files.write_whole(path, data)
 

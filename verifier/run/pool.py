@@ -14,7 +14,7 @@ from contextlib import suppress
 from itertools import groupby
 
 from verifier.run import worker
-from verifier.run.tasks import Done, Job, Progress, Reply, Task
+from verifier.run.tasks import Done, Job, Progress, Response, Task
 from verifier.run.tracebacks import wants_traceback
 
 _TICK = 0.25
@@ -39,7 +39,7 @@ class Pool:
         for member in self._workers:
             member.stop()
 
-    def run_one(self, task: Job) -> Reply:
+    def run_one(self, task: Job) -> Response:
         return next(self.run([task]))[1]
 
     def run(
@@ -47,7 +47,7 @@ class Pool:
         tasks: Iterable[Job],
         watch: Callable[[Job, float, Progress], None] = lambda *_: None,
         by_puzzle: bool = False,
-    ) -> Iterator[tuple[Job, Reply]]:
+    ) -> Iterator[tuple[Job, Response]]:
         """Each task with its reply, in order. `watch` hears how the oldest one is going.
 
         Evidence may depend on what its worker did before. With `by_puzzle`, one worker takes all
@@ -56,7 +56,7 @@ class Pool:
         batches = _batches(tasks, by_puzzle)
         queues = {member: deque[tuple[int, Job]]() for member in self._workers}
         busy: dict[_Worker, tuple[int, Job]] = {}
-        finished: dict[int, tuple[Job, Reply]] = {}
+        finished: dict[int, tuple[Job, Response]] = {}
         due = 0
         while True:
             for member, queue in queues.items():
@@ -90,7 +90,7 @@ class Pool:
                     del busy[member]
 
 
-def _is_unknown(reply: Reply) -> bool:
+def _is_unknown(reply: Response) -> bool:
     return isinstance(reply, Done) and reply.result.trust is None
 
 
@@ -141,7 +141,7 @@ class _Worker:
         with suppress(BrokenPipeError):  # `receive` will find that it has died
             worker.send(self._tasks, pickle.dumps(task))
 
-    def receive(self, task: Job) -> Reply | None:
+    def receive(self, task: Job) -> Response | None:
         """Take in what the worker has sent, and return its reply once that is complete."""
         options = task.options
         megabytes = f"the memory limit of {options.memory_limit / 2**20:,.0f} MB"
@@ -165,7 +165,7 @@ class _Worker:
             self.progress = message
         return None
 
-    def _messages(self) -> Iterator[Progress | Reply]:
+    def _messages(self) -> Iterator[Progress | Response]:
         while len(self._received) >= worker.HEADER:
             end = worker.HEADER + int.from_bytes(self._received[: worker.HEADER])
             if len(self._received) < end:

@@ -110,7 +110,7 @@ class Done(NamedTuple):
     entry: Json | None = None  # the result as JSON, under `exact_text`
 
 
-Reply: TypeAlias = Done | Exception  # a PuzzleError, or a Rejected certificate
+Response: TypeAlias = Done | Exception  # a PuzzleError, or a Rejected certificate
 
 
 class Progress(NamedTuple):

@@ -19,7 +19,7 @@ from verifier.kernel.evidence import Rejected
 from verifier.language.errors import PuzzleError
 from verifier.language.puzzle import read_puzzle
 from verifier.run import confinement
-from verifier.run.tasks import Done, Job, Progress, Recheck, Reply, Task
+from verifier.run.tasks import Done, Job, Progress, Recheck, Response, Task
 from verifier.run.tracebacks import log_traceback
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def _written_out(job: Job, done: Done) -> Done:
     return done._replace(entry=result_json(done.result))
 
 
-def _failure(job: Job, error: Exception) -> Reply:
+def _failure(job: Job, error: Exception) -> Response:
     if isinstance(error, PuzzleError | Rejected):
         return error
     if isinstance(error, ModuleNotFoundError):

@@ -9,14 +9,13 @@ from tests.engines.counting.questions import random_question
 from tests.support import question, read, written
 from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.sweep import Sweep, SweepPlan
-from verifier.compile.terms import Unsupported
 from verifier.engines.counting import arrangements, enumeration, sweeping, tables
 from verifier.engines.counting.examples import state_with
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
 from verifier.language.domains import combined
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PuzzleError, Unsupported
 from verifier.model import tallies
 from verifier.model.tallies import Valueless
 from verifier.report.explain.counting import explain

@@ -11,15 +11,14 @@ import pytest
 
 from tests.engines.game.games import Twin, graph_game, guarded_game, heap_game, placement_game
 from tests.support import instance, read, written
-from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort
 from verifier.engines.game import routes, strategies
 from verifier.engines.game.encoding import Encoding
-from verifier.engines.game.search import Search
+from verifier.engines.game.search import DepthFirst
 from verifier.kernel import judge
 from verifier.kernel.game import asks_only_who_wins
 from verifier.kernel.game.forms import build
-from verifier.language.errors import Place, PuzzleError
+from verifier.language.errors import Place, PuzzleError, Unsupported
 from verifier.language.questions import Question
 from verifier.report.explain.game import explain
 from verifier.solving import Solver
@@ -51,7 +50,7 @@ def ways(game):
             return strategies.strategy_evidence(game, scores)
 
     def backwards():
-        scores = Search(game.arena, Effort())
+        scores = DepthFirst(game.arena, Effort())
         if type(game.root) is not str:
             scores.solve_backwards(game.root)
         return unlifted(scores)
@@ -62,7 +61,7 @@ def ways(game):
 
     yield lambda: routes.search(game, Effort()).evidence
     if game.question.name not in ("margin", "nimber"):
-        yield lambda: unlifted(Search(game.arena, Effort()))
+        yield lambda: unlifted(DepthFirst(game.arena, Effort()))
         yield lambda: unlifted(Encoding(game.arena, Effort()))
         yield backwards
     if game.arena.normal and (asks_only_who_wins(game.question) or game.question.name == "nimber"):

@@ -10,7 +10,7 @@ from tests.support import ask, instance, question
 from verifier.engines.engine import Effort
 from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.engines.strategy.survey import Survey
-from verifier.engines.strategy.symmetry import Symmetries
+from verifier.engines.strategy.symmetry import SymmetryGroup
 from verifier.kernel.proofs.strategy import ADAPTIVE
 from verifier.kernel.strategy.tabulated import CompiledTransitions
 from verifier.kernel.strategy.transitions import Transitions
@@ -103,7 +103,7 @@ def test_classes_are_the_orbits_that_a_person_would_name():
 )
 def test_symmetries_are_found_and_give_one_name_to_each_orbit(name, params, order):
     space, _ = survey(name, **params).space(ADAPTIVE, False, Effort())
-    symmetries, rng = Symmetries(space), random.Random(0)
+    symmetries, rng = SymmetryGroup(space), random.Random(0)
     assert symmetries.order == order
     for _ in range(30):
         mask, letters = rng.randrange(1, space.full), range(len(symmetries.generators))

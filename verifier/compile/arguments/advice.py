@@ -24,10 +24,10 @@ from verifier.compile.symbolic import (
     kind_of,
     never,
 )
-from verifier.compile.terms import Condition, Term, Unsupported
+from verifier.compile.terms import Condition, Term
 from verifier.compile.unroll import Unroller
 from verifier.language.closures import MoveMaker, in_order
-from verifier.language.errors import Failure
+from verifier.language.errors import Failure, Unsupported
 from verifier.language.evaluator import Scope
 from verifier.language.instance import State
 from verifier.language.tree import Node
@@ -42,12 +42,12 @@ class Named(NamedTuple):
     picks: tuple[Symbolic, ...]
 
 
-class Advice(NamedTuple):
+class NamedMoves(NamedTuple):
     moves: list[Named]
     fails: Condition  # the rule has no value, or one that is not made of moves
 
 
-def advice_of(rule: RuleFollower, graph: ArgumentGraph, state: State) -> Advice:
+def advice_of(rule: RuleFollower, graph: ArgumentGraph, state: State) -> NamedMoves:
     """`state` holds the symbolic value of each variable."""
     unroller = _RuleUnroller(rule, graph)
     algebra = unroller.naming
@@ -61,7 +61,7 @@ def advice_of(rule: RuleFollower, graph: ArgumentGraph, state: State) -> Advice:
                 moves.append(Named(present, move.name, move.picks))
             else:
                 failures.append(present)
-    return Advice(moves, graph.any(failures))
+    return NamedMoves(moves, graph.any(failures))
 
 
 def _is_rational(x: Symbolic) -> bool:

@@ -16,7 +16,7 @@ from verifier.compile.constraints.rewriting import substituted
 from verifier.compile.terms import Condition, Scalar, Term, cone, integer_bounds
 from verifier.compile.wide import WideGraph
 
-Parts: TypeAlias = Mapping[Term, int]  # each with its coefficient
+Coefficients: TypeAlias = Mapping[Term, int]  # each with its coefficient
 _LONG = 4  # parts
 
 
@@ -42,16 +42,16 @@ def may_cancel(term: Term) -> bool:
     return term.op == "xor" or (term.op == "sum" and len(term.args) >= _LONG)
 
 
-def _summands(total: Term) -> Parts:
+def _summands(total: Term) -> Coefficients:
     return dict(zip(total.args, total.data[1]))
 
 
 def _near(
     bases: Sequence[Term],
     terms: Sequence[Term],
-    parts_of: Callable[[Term], Parts],
+    parts_of: Callable[[Term], Coefficients],
     reduced: Callable[[int], int],
-) -> Iterator[tuple[Term, Term, Parts]]:
+) -> Iterator[tuple[Term, Term, Coefficients]]:
     """Each term that is no base but is shorter as a difference, with its base and that."""
     parts = {base: found for base in bases if len(found := parts_of(base)) >= _LONG}
     holders = defaultdict(list)
@@ -94,7 +94,7 @@ def _chains(roots: Sequence[Condition]) -> list[Term]:
     return [term for term in terms if _is_link(term) and term in used]
 
 
-def _operands(chain: Term) -> tuple[Parts, int]:
+def _operands(chain: Term) -> tuple[Coefficients, int]:
     """Those that come an odd number of times, and the `xor` of the constants."""
     odd: dict[Term, int] = {}
     constant, pending = 0, [chain]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from verifier.compile.terms import BOOLEAN, Bounds, Graph, Scalar, Term, integer_bounds
+from verifier.compile.terms import BOOLEAN, Bounds, Scalar, Term, TermGraph, integer_bounds
 from verifier.compile.wide import WideGraph, count_of, result_bounds
-from verifier.language.domains import Array, Permutations, Subsets, Tables, span_of
+from verifier.language.domains import Arrays, Permutations, Subsets, Tables, span_of
 from verifier.language.values import Domain, Value
 
 _LISTED = 40  # values
@@ -42,7 +42,7 @@ class ArgumentGraph(WideGraph):
         if bounds and op in ("min", "max"):
             bounds = result_bounds(op, list(map(integer_bounds, args)))
         if bounds and (len(values) if values else bounds[1] - bounds[0] + 1) > self._listed:
-            return Graph._make(self, op, data, args, None, bounds)
+            return TermGraph._make(self, op, data, args, None, bounds)
         return super()._make(op, data, args, values, bounds)
 
     def unlisted(self, function: Callable[..., Value], arguments: Sequence[Scalar]) -> Term:
@@ -73,4 +73,4 @@ def _places(domain: Domain) -> int:
         return len(domain.pool)
     if isinstance(domain, Tables):
         return _places(domain.rows)
-    return domain.length * _places(domain.element) if isinstance(domain, Array) else 1
+    return domain.length * _places(domain.element) if isinstance(domain, Arrays) else 1

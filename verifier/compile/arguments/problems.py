@@ -9,7 +9,7 @@ from typing import NamedTuple
 from verifier.compile.arguments.graph import graph_for
 from verifier.compile.arguments.hunt import Hunt
 from verifier.compile.arguments.successors import Successors
-from verifier.compile.arguments.transitions import Suspect, Transition, Turn
+from verifier.compile.arguments.transitions import Suspect, SymbolicTurn, Transition
 from verifier.compile.constraints.rewriting import substituted
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import kind_of, never
@@ -19,7 +19,7 @@ from verifier.language.instance import Instance
 from verifier.language.solutions import Argument
 from verifier.language.values import INF, Value
 from verifier.model.arguments.conclusions import Conclusion, winner_if_stuck
-from verifier.model.arguments.induction import Induction
+from verifier.model.arguments.induction import Obligations
 from verifier.model.arguments.probe import Probe
 
 
@@ -60,15 +60,15 @@ class _Compiled:
 
     def __init__(self, instance: Instance, argument: Argument, player: int) -> None:
         self.player = player
-        self.induction, self.argument = instance.derived(Induction, argument), argument
+        self.induction, self.argument = instance.derived(Obligations, argument), argument
         self.graph = graph_for(instance.domains)
         self.rules = CompiledRules(instance, instance.domains, self.graph)
         self.players = self.induction.probe.players
         self.holds = {p: _invariant(self.rules, argument, p) for p in self.players}
 
-    def _turn(self) -> Turn:
+    def _turn(self) -> SymbolicTurn:
         rule = self.induction.rule if self.induction.is_ruled(self.player) else None
-        return Turn(self.rules, self.graph, self.player, rule)
+        return SymbolicTurn(self.rules, self.graph, self.player, rule)
 
     # Flaws
 
@@ -87,7 +87,7 @@ class _Compiled:
     def _unreadable(self, key: str, viewer: int) -> Condition:
         return self.rules.value(key, viewer).fails
 
-    def _watched(self, turn: Turn) -> list[Scalar]:
+    def _watched(self, turn: SymbolicTurn) -> list[Scalar]:
         """What matters after a move. The last come in threes, for each who may then be to move."""
         movers = [self.players[-1] if self.player == self.players[0] else self.players[0]]
         movers += [self.player] * any(not never(t.again) for t in turn.transitions)

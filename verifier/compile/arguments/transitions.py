@@ -9,14 +9,15 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
-from verifier.compile.arguments.advice import Advice, Named, advice_of
+from verifier.compile.arguments.advice import Named, NamedMoves, advice_of
 from verifier.compile.arguments.graph import ArgumentGraph
-from verifier.compile.arguments.ways import Way
+from verifier.compile.arguments.ways import Chosen
 from verifier.compile.constraints.rewriting import substituted
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import is_plain, never
-from verifier.compile.terms import Condition, Scalar, Term, Unsupported, cone
+from verifier.compile.terms import Condition, Scalar, Term, cone
 from verifier.compile.wide import count_of
+from verifier.language.errors import Unsupported
 from verifier.language.puzzle import MoveRule
 from verifier.language.values import INF
 from verifier.model.following import RuleFollower
@@ -31,7 +32,7 @@ class Suspect(NamedTuple):
 
     condition: Condition
     rule: MoveRule | None = None
-    way: Way | None = None
+    way: Chosen | None = None
     drawn: bool = True
 
 
@@ -39,13 +40,13 @@ class Transition(NamedTuple):
     """`changes` and `again` mean something where the guard holds and nothing has failed."""
 
     rule: MoveRule
-    way: Way
+    way: Chosen
     guard: Condition
     changes: dict[Term, Scalar]  # the new content of each slot that it may change
     again: Condition
 
 
-class Turn:
+class SymbolicTurn:
     """`transitions` cover the open moves. `faults` cover whatever may go wrong in finding those
     and in working them out."""
 
@@ -70,11 +71,11 @@ class Turn:
         """Holds wherever no move is legal, and may hold elsewhere if the moves are many."""
         tried = list(self._obeyed)
         for move in self._moves.values():
-            for way in Way(self._rules, self._player).some(list(move.picks.items())):
+            for way in Chosen(self._rules, self._player).some(list(move.picks.items())):
                 tried.append(self._tested(way, move, "when").guard)
         return self._graph.negate(self._graph.any(tried))
 
-    def _tested(self, way: Way, move: MoveRule, key: str) -> Way:
+    def _tested(self, way: Chosen, move: MoveRule, key: str) -> Chosen:
         self._ways += 1
         if self._ways > _WAYS:
             raise Unsupported(f"the moves split into more than {_WAYS:,} cases")
@@ -83,25 +84,27 @@ class Turn:
             way.test(move.keys.get(key))
         return way
 
-    def _suspect(self, condition: Condition, move: MoveRule, way: Way, drawn: bool = True) -> None:
+    def _suspect(
+        self, condition: Condition, move: MoveRule, way: Chosen, drawn: bool = True
+    ) -> None:
         if not never(condition):
             self.faults.append(Suspect(condition, move, way, drawn))
 
-    def _settle(self, move: MoveRule, way: Way) -> None:
+    def _settle(self, move: MoveRule, way: Chosen) -> None:
         """Takes over the failures so far."""
         self._suspect(self._graph.any(way.failures), move, way)
         way.failures = []
 
-    def _legal(self, move: MoveRule) -> Iterator[Way]:
-        for picked in Way(self._rules, self._player).every(list(move.picks.items())):
+    def _legal(self, move: MoveRule) -> Iterator[Chosen]:
+        for picked in Chosen(self._rules, self._player).every(list(move.picks.items())):
             way = self._tested(picked, move, "when")
             self._settle(move, way)
             if not never(way.guard):
                 yield way
 
     def _follow(
-        self, advice: Advice, legal: list[tuple[MoveRule, Way]]
-    ) -> list[tuple[MoveRule, Way]]:
+        self, advice: NamedMoves, legal: list[tuple[MoveRule, Chosen]]
+    ) -> list[tuple[MoveRule, Chosen]]:
         """The rule's moves. Their legality cannot fail unless that of some move does. Where the
         legal moves are listed, one whose picks are terms is split into those."""
         graph, named, unlisted = self._graph, [], []
@@ -109,7 +112,7 @@ class Turn:
         is_listed |= {move.name: False for move, way in legal if not all(map(is_plain, way.values))}
         wrong = [advice.fails, graph.negate(graph.any(move.guard for move in advice.moves))]
         for guard, name, picks in advice.moves:
-            move, way = self._moves[name], Way(self._rules, self._player)
+            move, way = self._moves[name], Chosen(self._rules, self._player)
             for (pick, node), value in zip(move.picks.items(), picks, strict=True):
                 way = way if never(way.guard) else way.given(pick, node, value)
             way = self._tested(way, move, "when")
@@ -132,7 +135,7 @@ class Turn:
             self._suspect(graph.all([way.guard, is_wrong]), move, way)
         return [(move, way) for move, way in named if not never(way.guard)]
 
-    def _play(self, move: MoveRule, picked: Way) -> None:
+    def _play(self, move: MoveRule, picked: Chosen) -> None:
         graph, draws = self._graph, list(move.draws.items())
         allowed = (self._allowed(move, way).guard for way in picked.some(draws))
         no_choice = graph.all([picked.guard, graph.negate(graph.any(allowed))])
@@ -146,7 +149,7 @@ class Turn:
             if not never(way.guard):
                 self._work_out(move, way)
 
-    def _suspect_empty_domains(self, move: MoveRule, picked: Way) -> None:
+    def _suspect_empty_domains(self, move: MoveRule, picked: Chosen) -> None:
         """Chance must find something in a domain that depends on earlier draws."""
         graph, draws = self._graph, list(move.draws.items())
         for place, draw in enumerate(draws):
@@ -155,11 +158,11 @@ class Turn:
                     empty = graph.negate(graph.any(later.guard for later in way.some([draw])))
                     self._suspect(graph.all([way.guard, empty]), move, way)
 
-    def _allowed(self, move: MoveRule, drawn: Way) -> Way:
+    def _allowed(self, move: MoveRule, drawn: Chosen) -> Chosen:
         way = self._tested(drawn, move, "provided")
         return way if never(way.guard) else way.assume(way.amount(move.keys.get("weight"), 0))
 
-    def _work_out(self, move: MoveRule, way: Way) -> None:
+    def _work_out(self, move: MoveRule, way: Chosen) -> None:
         rules, keys = self._rules, move.keys
         after = [
             x for shape in rules.shapes for x in way.update(shape, move.updates.get(shape.name))

@@ -8,12 +8,13 @@ from functools import partial
 from itertools import islice
 
 from verifier.compile.lifted.wide import SymbolicRange
-from verifier.compile.rules import CompiledRules, Steps
+from verifier.compile.rules import CompiledRules, MoveOrder
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import Symbolic, is_plain, kind_of, never
-from verifier.compile.terms import Condition, Term, Unsupported, bounds_of
+from verifier.compile.terms import Condition, Term, bounds_of
 from verifier.compile.unroll import Unrolled
 from verifier.language.domains import Listed, Range, span_of
+from verifier.language.errors import Unsupported
 from verifier.language.tree import Node
 from verifier.language.values import INF, Domain, Value, kind
 from verifier.language.weights import weighed
@@ -25,7 +26,7 @@ _TRIED = 128  # of more values than this, only those near each end are tried
 _END = 3
 
 
-class Way(Steps):
+class Chosen(MoveOrder):
     """Some choices so far. `guard` says that they are allowed, and `failures` what may fail on the
     way to them. `values` may hold variables of their own, which `shapes` then has."""
 
@@ -35,17 +36,17 @@ class Way(Steps):
         self.values: tuple[Symbolic, ...] = ()
         self.shapes: tuple[Shape | None, ...] = ()
 
-    def fork(self) -> Way:
+    def fork(self) -> Chosen:
         fork = copy(self)
         fork.scope, fork.failures = self.scope.copy(), self.failures.copy()
         return fork
 
-    def assume(self, condition: Condition) -> Way:
+    def assume(self, condition: Condition) -> Chosen:
         fork = self.fork()
         fork._narrow(condition)
         return fork
 
-    def every(self, choices: Sequence[tuple[str, Node]]) -> Iterator[Way]:
+    def every(self, choices: Sequence[tuple[str, Node]]) -> Iterator[Chosen]:
         """Ways that cover all choices between them. One that is never allowed is cut short."""
         if not choices or never(self.guard):
             yield self
@@ -57,7 +58,7 @@ class Way(Steps):
         for way in each:
             yield from way.every(later)
 
-    def some(self, choices: Sequence[tuple[str, Node]]) -> Iterator[Way]:
+    def some(self, choices: Sequence[tuple[str, Node]]) -> Iterator[Chosen]:
         """Ways with no variables of their own. Where there are few choices, they are all there."""
         if not choices or never(self.guard):
             yield self
@@ -70,7 +71,7 @@ class Way(Steps):
         for way in each:
             yield from way.some(later)
 
-    def given(self, name: str, node: Node, value: Symbolic) -> Way:
+    def given(self, name: str, node: Node, value: Symbolic) -> Chosen:
         """With this value, which is allowed where it lies in the domain."""
         if is_plain(value):
             return self._choosing(name, node, value)
@@ -96,7 +97,7 @@ class Way(Steps):
             fits = self.graph.apply(partial(_is_amount, least), [amount], (0, 1))
         return self._noted(Unrolled(amount, self.graph.negate(fits)))
 
-    def _choosing(self, name: str, node: Node, fixed: Value) -> Way:
+    def _choosing(self, name: str, node: Node, fixed: Value) -> Chosen:
         way = self.fork()
         shape = way.choose(name, node, fixed)
         way.values, way.shapes = (*self.values, shape.value), (*self.shapes, shape)
@@ -106,7 +107,7 @@ class Way(Steps):
         assert self.shapes[-1]
         return self.shapes[-1].domain
 
-    def _each(self, name: str, node: Node, domain: Domain) -> Iterator[Way]:
+    def _each(self, name: str, node: Node, domain: Domain) -> Iterator[Chosen]:
         for value in dict.fromkeys(value for value, _ in weighed(domain)):
             yield self._choosing(name, node, value)
 

@@ -8,8 +8,9 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from verifier.compile.cnf import FALSE
 from verifier.compile.constraints.gates import Gates
 from verifier.compile.constraints.views import Views, is_pair
-from verifier.compile.terms import Condition, Scalar, Term, Unsupported, conjuncts, integer_bounds
+from verifier.compile.terms import Condition, Scalar, Term, conjuncts, integer_bounds
 from verifier.compile.version2 import PAIRWISE_LIMIT
+from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 
 Clause = Sequence[int]

@@ -17,10 +17,10 @@ from verifier.compile.version2 import LOCAL_ROWS
 from verifier.compile.wide import WideGraph
 from verifier.language.values import INF, Value
 
-Case = tuple[tuple[int, int], ...]  # the places of some variables, each with that of a value
+Placing = tuple[tuple[int, int], ...]  # the places of some variables, each with that of a value
 
 
-class Tables:
+class TermTables:
     """The values of each term that reads only a few small variables."""
 
     def __init__(self, roots: Sequence[Scalar]) -> None:
@@ -54,7 +54,7 @@ class Tables:
 
 def as_cases(graph: WideGraph, constraints: Sequence[Term]) -> dict[Term, Condition]:
     """An equal condition for each greatest part of the constraints that has few such cases."""
-    tables, spelt_out = Tables(constraints), _spelt_out(constraints)
+    tables, spelt_out = TermTables(constraints), _spelt_out(constraints)
     whole = set(constraints)
     found: dict[Term, Condition] = {}
     pending, seen = list(reversed(constraints)), set(constraints)
@@ -116,11 +116,11 @@ def _written(
 
 
 @lru_cache(maxsize=1024)
-def _cases(sizes: tuple[int, ...], column: tuple[Value, ...], holds: bool) -> list[Case] | None:
+def _cases(sizes: tuple[int, ...], column: tuple[Value, ...], holds: bool) -> list[Placing] | None:
     """Every least choice of values that forces this result; None if they outnumber the values."""
     every = itertools.product(*map(range, sizes))
     rows = [row for row, result in zip(every, column) if result == holds]
-    found: list[Case] = []
+    found: list[Placing] = []
     for length in range(len(sizes) + 1):
         for places in itertools.combinations(range(len(sizes)), length):
             ways = len(column) // math.prod(sizes[i] for i in places)

@@ -13,22 +13,25 @@ import numpy as np
 
 from verifier.compile.constraints.arrays import LARGEST, array_of, evaluated, reach
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Condition, Scalar, Term, Unsupported, cone, integer_bounds
+from verifier.compile.terms import Condition, Scalar, Term, cone, integer_bounds
 from verifier.compile.vectors import Array
 from verifier.compile.wide import count_of
+from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 
 _BLOCK = 1 << 15
 
 
-class Block:
+class AssignmentColumns:
     """Some assignments, as a column of values for each variable."""
 
     def __init__(self, columns: dict[Term, Array], size: int) -> None:
         self.columns, self.size = columns, size
 
-    def rows(self, which: Array) -> Block:
-        return Block({x: column[which] for x, column in self.columns.items()}, len(which))
+    def rows(self, which: Array) -> AssignmentColumns:
+        return AssignmentColumns(
+            {x: column[which] for x, column in self.columns.items()}, len(which)
+        )
 
     def of(self, term: Term) -> Array:
         return evaluated(term, self.columns, self.size)
@@ -60,9 +63,9 @@ class Scan:
                 last = max(place[term] for term in terms if term.op == "var")
                 self._due[last].append((test, len(terms)))
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[AssignmentColumns]:
         """Every solution once. An empty block only shows that work has been done."""
-        pending = [] if self._problem.is_refuted else [iter([Block({}, 1)])]
+        pending = [] if self._problem.is_refuted else [iter([AssignmentColumns({}, 1)])]
         while pending:
             if (block := next(pending[-1], None)) is None:
                 pending.pop()
@@ -70,9 +73,9 @@ class Scan:
                 yield block
             else:
                 pending.append(self._extended(block))
-                yield Block({}, 0)
+                yield AssignmentColumns({}, 0)
 
-    def _extended(self, block: Block) -> Iterator[Block]:
+    def _extended(self, block: AssignmentColumns) -> Iterator[AssignmentColumns]:
         depth = len(block.columns)
         variable = self._problem.variables[depth]
         count = int(count_of(variable))

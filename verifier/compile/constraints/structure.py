@@ -13,7 +13,7 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
-from verifier.compile.constraints.local import Tables
+from verifier.compile.constraints.local import TermTables
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.terms import Term
 from verifier.compile.version2 import TABLE_ROWS
@@ -31,7 +31,7 @@ class Structure:
         self.atoms = [(x, value) for x in problem.variables for value in x.values or ()]
         self.numbers = {atom: number for number, atom in enumerate(self.atoms)}
         self.relations: dict[Relation, int] = {}
-        self._tables = Tables(problem.constraints)
+        self._tables = TermTables(problem.constraints)
         self._vertices: dict[Term, int] = {}
         for x in problem.variables:
             self._vertex("variable", (self.numbers[x, value] for value in x.values or ()))

@@ -21,13 +21,16 @@ from verifier.compile.constraints.gates import Gates
 from verifier.compile.constraints.totals import Total
 from verifier.compile.constraints.variables import Binary, Direct, Ordered, Variable, encoded
 from verifier.compile.constraints.words import Word
-from verifier.compile.terms import Bounds, Scalar, Term, Unsupported, cone, integer_bounds
+from verifier.compile.terms import Bounds, Scalar, Term, cone, integer_bounds
 from verifier.compile.version2 import CASE_LIMIT, DIRECT_LIMIT, UNARY_LIMIT
 from verifier.compile.wide import ARITHMETIC, cases_of, count_of, every_value
+from verifier.language.errors import Unsupported
 from verifier.language.values import Value, kind, order
 
 T = TypeVar("T")
-Rows = dict[tuple[Value, ...], list[Value]]  # for all arguments but the last, those of the last
+LastArguments = dict[
+    tuple[Value, ...], list[Value]
+]  # for all arguments but the last, those of the last
 
 
 class Views:
@@ -326,11 +329,11 @@ def _scaled(factor: int, x: Term) -> Bounds:
     return low, high
 
 
-def _rows(x: Term) -> dict[Value, Rows]:
+def _rows(x: Term) -> dict[Value, LastArguments]:
     """For each value of a `map` or an `apply`, the arguments that give it."""
     if (cases := cases_of(x.args, CASE_LIMIT)) is None:
         raise Unsupported("an operation has too many cases to be written as clauses")
-    rows: dict[Value, Rows] = {}
+    rows: dict[Value, LastArguments] = {}
     for case in cases:
         rows.setdefault(x.on(case), {}).setdefault(case[:-1], []).append(case[-1])
     return rows

@@ -14,7 +14,7 @@ from verifier.compile.constraints.gates import Gates
 from verifier.compile.terms import Bounds
 
 Word = Sequence[int]
-Weighted = tuple[int, int]  # a number, and the literal under which it counts
+Addend = tuple[int, int]  # a number, and the literal under which it counts
 
 
 def width_of(bounds: Bounds) -> int:
@@ -41,14 +41,14 @@ def _paired(a: Word, b: Word) -> list[tuple[int, int]]:
     return list(zip(_extended(a, length), _extended(b, length)))
 
 
-def weighted(word: Word, factor: int = 1) -> Iterator[Weighted]:
+def weighted(word: Word, factor: int = 1) -> Iterator[Addend]:
     """Parts that add up to the word times the factor."""
     for place, literal in enumerate(word):
         if literal != FALSE:
             yield (factor if place < len(word) - 1 else -factor) << place, literal
 
 
-def total(gates: Gates, parts: Iterable[Weighted], bounds: Bounds) -> Word:
+def total(gates: Gates, parts: Iterable[Addend], bounds: Bounds) -> Word:
     """Column addition, modulo a power of two that the bounds cannot reach."""
     length = width_of(bounds) + (bounds[0] < 0)
     columns: list[deque[int]] = [deque() for _ in range(length + 1)]

@@ -15,8 +15,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from verifier.compile.counting.aggregates import Aggregate, Draws, Reader
 from verifier.compile.counting.inlining import Inliner, constant
-from verifier.compile.counting.powers import Polynomial, by_distinct_values, product_of_powers
-from verifier.language.domains import Array
+from verifier.compile.counting.powers import Series, by_distinct_values, product_of_powers
+from verifier.language.domains import Arrays
 from verifier.language.errors import Failure, PuzzleError, Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -34,7 +34,7 @@ class AggregatedQuestion:
     def __init__(self, question: Question) -> None:
         self.question, instance = question, question.instance
         domains = dict(zip(instance.variables, instance.start_domains))
-        arrays = {name: d for name, d in domains.items() if isinstance(d, Array) and d.length}
+        arrays = {name: d for name, d in domains.items() if isinstance(d, Arrays) and d.length}
         self._others = {name: d for name, d in domains.items() if name not in arrays}
         self.case_count = math.prod(map(unweighted_size, self._others.values()))
         values = (unweighted_size(array.element) for array in arrays.values())
@@ -152,9 +152,9 @@ class Case:
             return range(max(min(row) for _, row in rows), max(max(row) for _, row in rows) + 1)
         return range(sum(n * min(row) for n, row in rows), sum(n * max(row) for n, row in rows) + 1)
 
-    def factors(self, ceilings: Sequence[int]) -> list[tuple[Polynomial, int]]:
+    def factors(self, ceilings: Sequence[int]) -> list[tuple[Series, int]]:
         """For each array, the ways for one item to add to the totals, and how many items do so."""
-        found: list[tuple[Polynomial, int]] = []
+        found: list[tuple[Series, int]] = []
         for name in sorted(self.arrays.keys() - self._apart):
             array = self.arrays[name]
             exponents, radix = [0] * len(array.values), 1

@@ -22,12 +22,12 @@ from typing import NamedTuple
 from verifier.bits import bit_set
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
-from verifier.compile.terms import Unsupported
+from verifier.language.errors import Unsupported
 
 V1_DEPTH_LIMIT = 100  # stored plans rest on it: it may rise, but never fall
 
 
-class Column(NamedTuple):
+class ItemClass(NamedTuple):
     """A class of one deal's items."""
 
     deal: int
@@ -54,7 +54,7 @@ class CellRewriter:
     """The zones and classes must be those of any residual that is rewritten."""
 
     def __init__(
-        self, dealt: DealtQuestion, zones: Sequence[Sequence[int]], columns: Sequence[Column]
+        self, dealt: DealtQuestion, zones: Sequence[Sequence[int]], columns: Sequence[ItemClass]
     ) -> None:
         self.dealt, self.build = dealt, dealt.residuals
         self.zones, self.columns = tuple(map(tuple, zones)), columns

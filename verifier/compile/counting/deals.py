@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from verifier.compile.decimals import Decimals
 from verifier.compile.shapes import Shape
-from verifier.language.domains import Array, Listed, Permutations, Subsets, Tables
+from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables
 from verifier.language.values import Domain, Value
 
 
@@ -44,7 +44,7 @@ def deals_of(shapes: Sequence[Shape]) -> list[Deal]:
     pending, first = list(reversed(shapes)), 0
     while pending:
         shape = pending.pop()
-        if isinstance(shape.domain, Array | Tables | Decimals):
+        if isinstance(shape.domain, Arrays | Tables | Decimals):
             pending += reversed(shape.parts)
         elif shape.slots:
             deal = _deal(shape.domain)
@@ -68,7 +68,7 @@ def multiplicity(domain: Domain, value: Value) -> int:
     """How often a domain lists one of its members."""
     if isinstance(domain, Tables):
         return multiplicity(domain.rows, domain.row(value))
-    if isinstance(domain, Array):
+    if isinstance(domain, Arrays):
         return math.prod(multiplicity(domain.element, item) for item in value)
     if isinstance(domain, Permutations):
         drawn: Counter[Value] = Counter(value)

@@ -11,7 +11,7 @@ from verifier.compile.counting.residuals import Residual, Residuals
 from verifier.compile.counting.substitution import Substitution, filling, renaming
 from verifier.compile.counting.translation import Translation
 from verifier.compile.decimals import Decimals, dealt_domains
-from verifier.compile.terms import Unsupported
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.model.tallies import Valueless

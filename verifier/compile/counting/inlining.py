@@ -13,7 +13,7 @@ from verifier.language.values import Value
 _PLAIN = frozenset(
     ["apply", "and", "or", "if", "for", "when", "yield", "list", "any", "all", "lambda", "call"]
 )
-Locals = Mapping[str, Node]
+Bindings = Mapping[str, Node]
 
 
 def constant(value: Value, like: Node) -> Node:
@@ -56,14 +56,14 @@ class Inliner:
         self._instance, self._known, self._lengths = instance, known, lengths
         self._closed: dict[Node, Node] = {}
 
-    def inlined(self, node: Node, names: Locals) -> Node:
+    def inlined(self, node: Node, names: Bindings) -> Node:
         if node.free:
             return self._inlined(node, names) if node.reads or node.free & names.keys() else node
         if node not in self._closed:
             self._closed[node] = self._inlined(node, {}) if node.reads else node
         return self._closed[node]
 
-    def _inlined(self, node: Node, names: Locals) -> Node:
+    def _inlined(self, node: Node, names: Bindings) -> Node:
         if node.op == "local":
             return names[node.data]
         if node.op == "state":

@@ -6,10 +6,10 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-Polynomial = Mapping[int, int]  # from an exponent to its coefficient, which is not zero
+Series = Mapping[int, int]  # from an exponent to its coefficient, which is not zero
 
 
-def product_of_powers(factors: Sequence[tuple[Polynomial, int]]) -> Iterator[tuple[int, int]]:
+def product_of_powers(factors: Sequence[tuple[Series, int]]) -> Iterator[tuple[int, int]]:
     """The terms of Q, the product of each P ** n, ascending. Only the last few are ever held.
 
     Let each P begin at x ** 0. Then Q'/Q is the sum of n P'/P, so D x Q' = M Q, where D is the
@@ -37,7 +37,7 @@ def product_of_powers(factors: Sequence[tuple[Polynomial, int]]) -> Iterator[tup
         q.pop(k - window, None)
 
 
-def _times(a: Polynomial, b: Polynomial) -> Counter[int]:
+def _times(a: Series, b: Series) -> Counter[int]:
     product: Counter[int] = Counter()
     for i, x in a.items():
         for j, y in b.items():

@@ -9,7 +9,8 @@ from verifier.compile.circuit import Circuit
 from verifier.compile.cnf import Cnf
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import kind_of, never
-from verifier.compile.terms import Condition, Graph, Scalar, Unsupported
+from verifier.compile.terms import Condition, Scalar, TermGraph
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Domain, Value
@@ -23,7 +24,7 @@ class CompiledQuestion:
     """
 
     def __init__(
-        self, question: Question, graph: Graph | None = None, domains: Sequence[Domain] = ()
+        self, question: Question, graph: TermGraph | None = None, domains: Sequence[Domain] = ()
     ) -> None:
         instance, arguments = question.instance, question.arguments
         self.question = question

@@ -19,15 +19,15 @@ from verifier.language.values import Value
 Stock = tuple[tuple[int, int], ...]  # for each class that is left: its first item, and its copies
 
 
-class Uses(NamedTuple):
+class ItemUses(NamedTuple):
     """What a residual does with the items of one deal."""
 
     comparisons: list[Residual]
     leaves: list[Residual]  # those outside the comparisons
 
 
-def uses_of(root: Residual, deal: int) -> Uses:
-    uses, seen, pending = Uses([], []), {root}, [root]
+def uses_of(root: Residual, deal: int) -> ItemUses:
+    uses, seen, pending = ItemUses([], []), {root}, [root]
     for x in pending:
         if x.op == "leaf":
             if x.data[1].deal == deal:

@@ -25,7 +25,8 @@ from typing import Any
 
 from verifier.bits import members
 from verifier.compile.counting.events import Events
-from verifier.compile.terms import Bounds, Unsupported
+from verifier.compile.terms import Bounds
+from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 
 V1_TABULATED_RANGE = 64  # a function of one integer with no more values than this becomes a step

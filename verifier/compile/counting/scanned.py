@@ -9,8 +9,9 @@ from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.scan import Scan
 from verifier.compile.counting.problems import Sought
 from verifier.compile.shapes import Shape
-from verifier.compile.terms import Condition, Term, Unsupported
+from verifier.compile.terms import Condition, Term
 from verifier.language.domains import Listed, Permutations
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.values import Value
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from verifier.compile.counting.dealt import DealtQuestion
-from verifier.compile.terms import Unsupported
+from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 
 

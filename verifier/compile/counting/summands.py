@@ -18,7 +18,8 @@ from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import renaming
 from verifier.compile.lifted.total import are_integers, operation_of
-from verifier.compile.terms import Scalar, Term, Unsupported
+from verifier.compile.terms import Scalar, Term
+from verifier.language.errors import Unsupported
 from verifier.language.values import exact
 
 Rational: TypeAlias = int | Fraction

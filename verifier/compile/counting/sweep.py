@@ -21,13 +21,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from verifier.compile.counting.cells import CellRewriter, Column
+from verifier.compile.counting.cells import CellRewriter, ItemClass
 from verifier.compile.counting.deals import multinomial, splits
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.relabelling import Relabelling, Stock
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import Substitution
-from verifier.compile.terms import Unsupported
+from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 from verifier.model.tallies import Tally
 
@@ -41,7 +41,7 @@ class SweepPlan(NamedTuple):
 
     rows: Sequence[Sequence[int]]
     zones: Sequence[Sequence[int]] = ()
-    columns: Sequence[Column] = ()
+    columns: Sequence[ItemClass] = ()
     sieve: bool = False
     relabel: bool = False
 
@@ -51,26 +51,26 @@ class SweepPlan(NamedTuple):
         return not (self.sieve or self.relabel)
 
 
-class Branch(NamedTuple):
+class Filling(NamedTuple):
     """One way to take a step: the item for each slot of a row, or the count in each cell."""
 
     choice: tuple[tuple[int, int], ...]
     fill: Substitution
     ways: int
-    pool: Pool
+    pool: Remainder
 
 
-class Pool:
+class Remainder:
     """Each deal's stock and number of empty slots; and each zone's number of empty slots."""
 
     def __init__(
         self, stocks: tuple[Stock, ...], empty: tuple[int, ...], zones: tuple[int, ...]
     ) -> None:
         self.stocks, self.empty, self.zones = stocks, empty, zones
-        self.merged: dict[int, Pool] = {}
+        self.merged: dict[int, Remainder] = {}
 
 
-SweepNode = tuple[Residual, Pool]
+SweepNode = tuple[Residual, Remainder]
 
 
 class Sweep:
@@ -98,8 +98,8 @@ class Sweep:
             for d in self._by_columns
         }
         self._shares = cache(self._share_out)
-        self._pools: dict[tuple[Stock, ...], dict[object, Pool]] = {}
-        self._branches: dict[tuple[int, Pool], list[Branch]] = {}
+        self._pools: dict[tuple[Stock, ...], dict[object, Remainder]] = {}
+        self._branches: dict[tuple[int, Remainder], list[Filling]] = {}
         self._relabellings: dict[tuple[Residual, int], Relabelling] = {}
         self._relabelled: dict[tuple[SweepNode, int], SweepNode] = {}
 
@@ -149,11 +149,11 @@ class Sweep:
             pass
         return self.tally
 
-    def _half_packed(self, pool: Pool) -> bool:
+    def _half_packed(self, pool: Remainder) -> bool:
         """Whether the pool's weight still lacks its binomial, so that it cannot be finished yet."""
         return self.packed and 0 < sum(pool.zones) < sum(self.start[1].zones)
 
-    def _ways_to_finish(self, pool: Pool) -> int:
+    def _ways_to_finish(self, pool: Remainder) -> int:
         """To fill the plan's empty slots, once it no longer matters what they hold."""
         ways = 1
         for deal, stock, empty in zip(self.deals, pool.stocks, pool.empty):
@@ -169,8 +169,8 @@ class Sweep:
         return ways
 
     def branches(
-        self, step: int, residual: Residual, pool: Pool
-    ) -> list[tuple[Branch, int, SweepNode]]:
+        self, step: int, residual: Residual, pool: Remainder
+    ) -> list[tuple[Filling, int, SweepNode]]:
         """Each way to go on from a node, with its weight and the node that it leads to."""
         known = self._branches.get((step, pool))
         if known is None:
@@ -201,8 +201,8 @@ class Sweep:
         return self._relabelled[node, d]
 
     def _sieved(
-        self, branches: Sequence[tuple[Branch, int, SweepNode]], pool: Pool
-    ) -> list[tuple[Branch, int, SweepNode]]:
+        self, branches: Sequence[tuple[Filling, int, SweepNode]], pool: Remainder
+    ) -> list[tuple[Filling, int, SweepNode]]:
         """Take the usual residual whatever the slot holds, leaving it empty to be filled at the
         end; then, for each item that leads elsewhere, take that back and count the true one."""
         ways: Counter[Residual] = Counter()
@@ -218,7 +218,7 @@ class Sweep:
                 ]
         return found
 
-    def _branches_from(self, step: int, pool: Pool) -> Iterator[Branch]:
+    def _branches_from(self, step: int, pool: Remainder) -> Iterator[Filling]:
         rows = self.plan.rows
         if step >= self.steps:
             raise Unsupported("the plan leaves out a slot that matters")
@@ -226,7 +226,7 @@ class Sweep:
             return self._row(rows[step], pool)
         return self._column(step - len(rows), pool)
 
-    def _row(self, slots: Sequence[int], pool: Pool) -> Iterator[Branch]:
+    def _row(self, slots: Sequence[int], pool: Remainder) -> Iterator[Filling]:
         """Share the slots out among the classes. They are alike, so one order stands for all."""
         d = self.dealt.deal_of[slots[0]]
         deal, stock = self.deals[d], pool.stocks[d]
@@ -246,9 +246,9 @@ class Sweep:
                 self._events.classes += len(stock)
                 after = self._pool(_put(pool.stocks, d, _less(stock, shares)), empty, pool.zones)
             choice = tuple(zip(slots, items))
-            yield Branch(choice, self.dealt.filling(*choice), ways, after)
+            yield Filling(choice, self.dealt.filling(*choice), ways, after)
 
-    def _column(self, number: int, pool: Pool) -> Iterator[Branch]:
+    def _column(self, number: int, pool: Remainder) -> Iterator[Filling]:
         """Some empty slots of each zone take the class; the others never will."""
         d, items = self.plan.columns[number]
         deal, empty = self.deals[d], pool.empty[d]
@@ -273,8 +273,8 @@ class Sweep:
             for counts, ways_to_place, zones in self._shares(d, total, pool.zones):
                 self._events.column_fills += 1
                 choice, key = tuple(zip(cells, counts)), (still_empty, zones)
-                after = pools.get(key) or pools.setdefault(key, Pool(stocks, *key))
-                yield Branch(
+                after = pools.get(key) or pools.setdefault(key, Remainder(stocks, *key))
+                yield Filling(
                     choice, self.dealt.filling(*choice), ways_to_place * ways_to_fill, after
                 )
 
@@ -292,11 +292,13 @@ class Sweep:
             found.append((list(counts.values()), ways, left))
         return found
 
-    def _pool(self, stocks: Sequence[Stock], empty: Sequence[int], zones: Sequence[int]) -> Pool:
+    def _pool(
+        self, stocks: Sequence[Stock], empty: Sequence[int], zones: Sequence[int]
+    ) -> Remainder:
         pools, key = self._pools.setdefault(tuple(stocks), {}), (tuple(empty), tuple(zones))
-        return pools.get(key) or pools.setdefault(key, Pool(tuple(stocks), *key))
+        return pools.get(key) or pools.setdefault(key, Remainder(tuple(stocks), *key))
 
-    def _merge(self, pool: Pool, residual: Residual) -> Pool:
+    def _merge(self, pool: Remainder, residual: Residual) -> Remainder:
         """The pool as the residual sees it. No later residual can see more."""
         if len(self._by_columns) == len(self.deals):
             return pool.merged.setdefault(residual.splits, pool)

@@ -20,10 +20,10 @@ from verifier.language.values import Value
 
 _WORTH_REMEMBERING = 12  # lines of code
 
-Code = Callable[[int], Any]
+Generated = Callable[[int], Any]
 
 
-class Layout:
+class BitFields:
     """Gives each variable a field of bits, from bit `offset` upwards."""
 
     def __init__(self, variables: Iterable[Term], offset: int) -> None:
@@ -57,12 +57,12 @@ class Layout:
         codes = self.code[variable]
         return sum(codes[value] for value in filterfalse(_test(condition), codes))
 
-    def function(self, root: Scalar) -> Code:
+    def function(self, root: Scalar) -> Generated:
         source = _Source(self, [root])
         code = source.returning(source.of(root))
         return code if len(source.lines) < _WORTH_REMEMBERING else _remembered(code, source.reads)
 
-    def selection(self, conditions: Mapping[int, Condition]) -> Code:
+    def selection(self, conditions: Mapping[int, Condition]) -> Generated:
         """Sets bit i if condition i holds. One look-up serves all the tests of one term."""
         needs: dict[Term, int] = defaultdict(int)
         for i, condition in conditions.items():
@@ -78,7 +78,7 @@ class Layout:
         source.lines += ["out = 0", *(f"out |= {source.look_up(*x)}" for x in failing.items())]
         return source.returning(f"out ^ {bit_set(conditions):#x}")
 
-    def update(self, changes: Mapping[Term, Scalar], toggle: int) -> Code:
+    def update(self, changes: Mapping[Term, Scalar], toggle: int) -> Generated:
         """The packed state after the changes, with the bits of `toggle` flipped."""
         source = _Source(self, changes.values())
         kept = ~sum(self.mask[slot] for slot in changes)
@@ -95,7 +95,7 @@ class Layout:
 class _Source:
     """Straight-line code for some terms of the packed state `p`. `reads` has the bits it uses."""
 
-    def __init__(self, layout: Layout, roots: Iterable[Scalar]) -> None:
+    def __init__(self, layout: BitFields, roots: Iterable[Scalar]) -> None:
         self.layout, self.reads = layout, 0
         self.globals: dict[str, Any] = {}
         self.lines = [
@@ -104,9 +104,9 @@ class _Source:
             if term.args and not layout.forbidden(term)
         ]
 
-    def returning(self, result: str) -> Code:
+    def returning(self, result: str) -> Generated:
         exec("\n ".join(["def run(p):", *self.lines, f"return {result}"]), self.globals)
-        run: Code = self.globals["run"]
+        run: Generated = self.globals["run"]
         return run
 
     def constant(self, value: object) -> str:
@@ -163,7 +163,7 @@ def _test(condition: Term) -> Callable[[Value], object]:
     return condition.table.get if condition.op == "map" else not_ if condition.op == "not" else bool
 
 
-def _remembered(code: Code, reads: int) -> Code:
+def _remembered(code: Generated, reads: int) -> Generated:
     known: dict[int, Value] = {}
 
     def run(packed: int) -> Value:

@@ -8,7 +8,7 @@ from functools import partial
 from operator import ge, le
 from typing import NamedTuple
 
-from verifier.compile.terms import Condition, Graph, Scalar, Term, base_of, cone, values_of
+from verifier.compile.terms import Condition, Scalar, Term, TermGraph, base_of, cone, values_of
 from verifier.language.values import Value
 
 
@@ -80,7 +80,7 @@ def narrowed(atoms: Iterable[Atom]) -> dict[Term, frozenset[Value]]:
     return left
 
 
-def simplified(graph: Graph, guard: Condition) -> Condition:
+def simplified(graph: TermGraph, guard: Condition) -> Condition:
     """An equal condition, in which what the simple tests say is used in the other conjuncts. So
     `a == b == 0` becomes two simple tests, and `0 < a and 0 < max(a, b)` one."""
     used: Condition = True
@@ -127,7 +127,7 @@ def _image(term: Term, inputs: list[Collection[Value]]) -> Collection[Value] | N
     return term.values
 
 
-def substituted(graph: Graph, root: Term, changes: Mapping[Term, Scalar]) -> Scalar:
+def substituted(graph: TermGraph, root: Term, changes: Mapping[Term, Scalar]) -> Scalar:
     """The term with new terms for some of its variables, wherever those lie in their domains."""
     new: dict[Term, Scalar] = {}
     for term in cone([root]):
@@ -149,7 +149,7 @@ def substituted(graph: Graph, root: Term, changes: Mapping[Term, Scalar]) -> Sca
     return new[root]
 
 
-def _confined(graph: Graph, variable: Term, new: Scalar) -> Scalar:
+def _confined(graph: TermGraph, variable: Term, new: Scalar) -> Scalar:
     """All that stands on a variable was built for its values alone. A `next` value may have
     others, behind a false guard, and there the variable's first value stands in."""
     allowed, values = variable.values or (), values_of(new)

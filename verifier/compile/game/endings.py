@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections import defaultdict
 
 from verifier.compile.game.conditions import conjuncts, excludes, substituted, variables_of
-from verifier.compile.game.ground import Ground, GroundMove, Side
+from verifier.compile.game.ground import Ground, GroundMove, PlayerRules
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Condition, Graph, Term, Unsupported, evaluate
+from verifier.compile.terms import Condition, Term, TermGraph, evaluate
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 
 
@@ -37,14 +38,14 @@ def without_endings(game: Ground, origin: State) -> Ground:
         moves = [_safe_moves(game.rules.graph, side.moves, safe) for side in game.sides]
     else:
         raise Unsupported("play can end in other ways than by being stuck")
-    return game._replace(sides=[Side(each, False, {}) for each in moves], exact=False)
+    return game._replace(sides=[PlayerRules(each, False, {}) for each in moves], exact=False)
 
 
 def _same(first: dict[str, Condition], second: dict[str, Condition]) -> bool:
     return first.get("wins") is second.get("wins")
 
 
-def _safe_moves(graph: Graph, moves: list[GroundMove], safe: Condition) -> list[GroundMove]:
+def _safe_moves(graph: TermGraph, moves: list[GroundMove], safe: Condition) -> list[GroundMove]:
     """`safe` holds while play goes on, so only the conjuncts that a move touches can break."""
     readers: dict[Term, list[Term]] = defaultdict(list)
     for conjunct in conjuncts(safe):

@@ -13,7 +13,7 @@ from verifier.compile.game.endings import without_endings
 from verifier.compile.game.ground import Ground, ground_game
 from verifier.compile.game.live import Live, live_game
 from verifier.compile.game.packed import Packed
-from verifier.compile.terms import Unsupported
+from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.model.arena import Arena, Position
 

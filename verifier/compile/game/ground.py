@@ -9,9 +9,10 @@ from typing import NamedTuple
 from verifier.compile.game.conditions import excludes, simplified
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic, kind_of, never
-from verifier.compile.terms import Condition, Scalar, Term, Unsupported, values_of
+from verifier.compile.terms import Condition, Scalar, Term, values_of
 from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.domains import slot_size
+from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.tree import Node
@@ -30,7 +31,7 @@ class GroundMove(NamedTuple):
     gain: Scalar
 
 
-class Side(NamedTuple):
+class PlayerRules(NamedTuple):
     """The rules for one player."""
 
     moves: list[GroundMove]
@@ -42,7 +43,7 @@ class Ground(NamedTuple):
     """`sides` has one entry if the rules never ask who is moving, and two if they do."""
 
     rules: CompiledRules
-    sides: list[Side]
+    sides: list[PlayerRules]
     stuck: str
     exact: bool = True
 
@@ -61,7 +62,7 @@ def ground_game(instance: Instance) -> Ground:
     return Ground(rules, [_side(rules, player) for player in players], instance.puzzle.stuck)
 
 
-def _side(rules: CompiledRules, player: int) -> Side:
+def _side(rules: CompiledRules, player: int) -> PlayerRules:
     graph = rules.graph
     moves: list[GroundMove] = []
     failures: list[Condition] = []
@@ -81,7 +82,7 @@ def _side(rules: CompiledRules, player: int) -> Side:
                 moves.append(
                     GroundMove(Move(rule.name, picks), legal, changes, _finite(compiled.gain))
                 )
-    return Side(moves, graph.any(failures), _endings(rules, player))
+    return PlayerRules(moves, graph.any(failures), _endings(rules, player))
 
 
 def _picks(

@@ -17,10 +17,11 @@ from types import MappingProxyType
 from verifier.bits import bit_set, flags, members, transposed, union
 from verifier.compile.game.conditions import Atom, atoms_of, conjuncts, narrowed
 from verifier.compile.game.ground import Ground, GroundMove
-from verifier.compile.terms import Term, Unsupported, base_of
+from verifier.compile.terms import Term, base_of
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.values import Move
-from verifier.model.arena import Arena, Option, Position
+from verifier.model.arena import Alternative, Arena, Position
 
 
 class Live(Arena):
@@ -45,7 +46,7 @@ class Live(Arena):
     def playable(self, position: int) -> int:
         return position & self.owned[position >= self.turn] if self.turn else position
 
-    def each_option(self, position: Position) -> Iterator[Option]:
+    def each_option(self, position: Position) -> Iterator[Alternative]:
         live, handed_over = flags(self.playable(position)), position ^ self.turn
         return zip(
             compress(count(), live), map(handed_over.__and__, compress(self.survivors, live))

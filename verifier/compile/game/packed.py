@@ -12,24 +12,25 @@ from typing import NamedTuple, NoReturn
 
 from verifier.bits import members
 from verifier.compile import version1
-from verifier.compile.game.code import Code, Layout
+from verifier.compile.game.code import BitFields, Generated
 from verifier.compile.game.conditions import variables_of
-from verifier.compile.game.ground import FAILS, MOVE_LIMIT, Ground, GroundMove, Side
+from verifier.compile.game.ground import FAILS, MOVE_LIMIT, Ground, GroundMove, PlayerRules
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Scalar, Term, Unsupported
+from verifier.compile.terms import Scalar, Term
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.values import Move, Value
-from verifier.model.arena import Arena, Option, Position
+from verifier.model.arena import Alternative, Arena, Position
 
 _LIST_BITS = version1.LIST_BITS
 _LIST = (1 << _LIST_BITS) - 1
 
 
 class _Turn(NamedTuple):
-    legal: Code  # the set of choices
-    after: list[Code]
-    fails: Code | None
-    ending: Code | None
+    legal: Generated  # the set of choices
+    after: list[Generated]
+    fails: Generated | None
+    ending: Generated | None
 
 
 class Packed(Arena):
@@ -39,14 +40,14 @@ class Packed(Arena):
         self._game, self._replay = game, replay
         normal = game.stuck == "loses" and len(game.sides) == 1 and not game.sides[0].endings
         super().__init__(game.stuck, exact=game.exact, normal=normal, has_gains=True)
-        self._layout = Layout((s for s in game.rules.slots if isinstance(s, Term)), _LIST_BITS)
+        self._layout = BitFields((s for s in game.rules.slots if isinstance(s, Term)), _LIST_BITS)
         self._turns = [self._turn(side) for side in game.sides]
         self._choices = [{m.move: i for i, m in enumerate(side.moves)} for side in game.sides]
         self._legal = lru_cache(16)(self._find_legal)  # `play` asks about one position many times
-        self._gains: dict[tuple[int, int], Code] = {}
+        self._gains: dict[tuple[int, int], Generated] = {}
         self._groups = self._find_groups() if self.normal else []
 
-    def _turn(self, side: Side) -> _Turn:
+    def _turn(self, side: PlayerRules) -> _Turn:
         layout, graph = self._layout, self._game.rules.graph
         legal = layout.selection({choice: move.legal for choice, move in enumerate(side.moves)})
         after = [layout.update(move.changes, len(self._game.sides) - 1) for move in side.moves]
@@ -65,7 +66,7 @@ class Packed(Arena):
     def _side(self, player: int) -> int:
         return (player - 1) % len(self._game.sides)
 
-    def each_option(self, position: Position) -> Iterator[Option]:
+    def each_option(self, position: Position) -> Iterator[Alternative]:
         return self._playing(position, members(self._legal(position)))
 
     def playable(self, position: int) -> int:
@@ -77,7 +78,7 @@ class Packed(Arena):
             self._fail(position)
         return self.playable(position)
 
-    def _playing(self, position: int, choices: Iterable[int]) -> Iterator[Option]:
+    def _playing(self, position: int, choices: Iterable[int]) -> Iterator[Alternative]:
         _, after, _, ending = self._turns[position & _LIST]
         for choice in choices:
             child = after[choice](position)

@@ -13,7 +13,7 @@ from struct import Struct
 from verifier.bits import mapped, union
 from verifier.compile.game.ground import MOVE_LIMIT
 from verifier.compile.game.live import Live
-from verifier.compile.terms import Unsupported
+from verifier.language.errors import Unsupported
 
 Label = tuple[int, int]  # piece and role; piece 0 is the core
 _INTEGERS = {1: "B", 2: "H", 4: "I", 8: "Q"}  # by size; they sort faster than bytes

@@ -11,9 +11,9 @@ import itertools
 from collections.abc import Callable, Sequence
 
 from verifier.compile.lifted import digits, functions, operators, roots, strings, tables, walks
-from verifier.compile.lifted.total import FAILED, Fails, Total, Undefined, result_bounds
+from verifier.compile.lifted.total import FAILED, Fails, TotalOperation, Undefined, result_bounds
 from verifier.compile.symbolic import Algebra, Assembled, Entry, Symbolic, is_plain, is_walked
-from verifier.compile.terms import Condition, Graph, Term
+from verifier.compile.terms import Condition, Term, TermGraph
 
 _RULES = {
     name: rule
@@ -38,7 +38,7 @@ def _walks(name: str, place: int, count: int) -> bool:
 class Lifted(Algebra):
     """`fail` is told the condition under which each operation has no value."""
 
-    def __init__(self, graph: Graph, fail: Callable[[Condition], None]) -> None:
+    def __init__(self, graph: TermGraph, fail: Callable[[Condition], None]) -> None:
         super().__init__(graph)
         self.fail = fail
         self.has_tables = False  # whether some variable ranges over `tables`
@@ -64,7 +64,7 @@ class Lifted(Algebra):
     def opaque(
         self, name: str, arguments: Sequence[Symbolic], keywords: tuple[str, ...] = ()
     ) -> Symbolic:
-        graph, attempt = self.graph, Total(name, keywords, FAILED)
+        graph, attempt = self.graph, TotalOperation(name, keywords, FAILED)
         if all(map(is_plain, arguments)):
             if (result := attempt(*arguments)) is FAILED:
                 raise self.undefined()
@@ -76,7 +76,7 @@ class Lifted(Algebra):
             bounds = result_bounds(name, packed)
             if not bounds:
                 self.fail(graph.apply(Fails(attempt), packed, (0, 1)))
-            return graph.apply(Total(name, keywords, 0), packed, bounds)
+            return graph.apply(TotalOperation(name, keywords, 0), packed, bounds)
         results = list(itertools.starmap(attempt, cases))
         fallback = next((result for result in results if result is not FAILED), FAILED)
         if fallback is FAILED:
@@ -85,7 +85,7 @@ class Lifted(Algebra):
             self.fail(graph.apply(Fails(attempt), packed))
         if found:
             return graph.lookup(found[0], (fallback if r is FAILED else r for r in results))
-        return graph.apply(Total(name, keywords, fallback), packed)
+        return graph.apply(TotalOperation(name, keywords, fallback), packed)
 
     def undefined(self) -> Undefined:
         self.fail(True)

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import Total, are_integers, operation_of
+from verifier.compile.lifted.total import TotalOperation, are_integers, operation_of
 from verifier.compile.symbolic import Symbolic, dense_list, make_list
 from verifier.compile.terms import Condition, Scalar, Term, integer_bounds
 from verifier.compile.version2 import TRIAL_DIVISORS
@@ -79,7 +79,7 @@ def _is_prime(on: Lifted, n: Symbolic) -> Condition:
         composite = graph.any(_divides(on, p, n, p * p) for p in trials if integers.is_prime(p))
         return graph.all([graph.between(n, 2, INF), graph.negate(composite)])
     if are_integers(n):
-        return graph.apply(Total("is_prime", (), False), [n], (0, 1))
+        return graph.apply(TotalOperation("is_prime", (), False), [n], (0, 1))
     return NotImplemented
 
 

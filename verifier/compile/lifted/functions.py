@@ -22,8 +22,9 @@ from verifier.compile.symbolic import (
     make_list,
     make_set,
 )
-from verifier.compile.terms import Condition, Term, Unsupported, bounds_of
+from verifier.compile.terms import Condition, Term, bounds_of
 from verifier.compile.version1 import CHOICE_LIMIT, REPEAT_LIMIT, TABLE_LIMIT
+from verifier.language.errors import Unsupported
 from verifier.language.values import INF, Value, order
 
 if TYPE_CHECKING:

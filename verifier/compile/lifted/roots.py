@@ -6,9 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import Total
+from verifier.compile.lifted.total import TotalOperation
 from verifier.compile.symbolic import Algebra, Assembled, Symbolic, kind_of
-from verifier.compile.terms import Condition, Scalar, Term, Unsupported
+from verifier.compile.terms import Condition, Scalar, Term
+from verifier.language.errors import Unsupported
 
 if TYPE_CHECKING:
     from verifier.compile.lifted import Lifted
@@ -26,7 +27,7 @@ class Root(Assembled):
         """Listing the roots raises Undecided, unless each is exact."""
         if on.graph.cases([self.square]) is None:
             raise Unsupported("a square root that depends on the state may be no fraction")
-        return on.graph.apply(Total("sqrt", (), 0), [self.square])
+        return on.graph.apply(TotalOperation("sqrt", (), 0), [self.square])
 
 
 def _sqrt(on: Lifted, x: Symbolic) -> Symbolic:

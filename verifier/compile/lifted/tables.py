@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import Total
+from verifier.compile.lifted.total import TotalOperation
 from verifier.compile.symbolic import (
     COLLECTIONS,
     Algebra,
@@ -83,7 +83,9 @@ class SymbolicTally(Assembled):
         self._times: dict[Hashable, Scalar] = {}
 
     def packed(self, on: Algebra) -> Scalar:
-        return on.graph.apply(Total("tally", (), Table()), [on.pack(make_list(self.counted))])
+        return on.graph.apply(
+            TotalOperation("tally", (), Table()), [on.pack(make_list(self.counted))]
+        )
 
     def entries(self, on: Algebra) -> Sequence[Entry]:
         keys = items(frozenset(on.holders(self.counted)))

@@ -21,7 +21,7 @@ class Undefined(Exception):
 
 
 @dataclass(frozen=True)
-class Total:
+class TotalOperation:
     """An operation of the language, made total: where it would fail, it gives `fallback`."""
 
     name: str
@@ -40,7 +40,7 @@ class Total:
 
 @dataclass(frozen=True)
 class Fails:
-    attempt: Total
+    attempt: TotalOperation
 
     def __call__(self, *values: Value) -> bool:
         return self.attempt(*values) is FAILED
@@ -48,7 +48,7 @@ class Fails:
 
 def operation_of(term: Term) -> str:
     """The name of the operation of the language that a term applies, if it applies one."""
-    return term.data.name if isinstance(term.data, Total) else ""
+    return term.data.name if isinstance(term.data, TotalOperation) else ""
 
 
 def are_integers(*values: Symbolic) -> bool:

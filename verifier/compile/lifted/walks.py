@@ -16,7 +16,8 @@ from verifier.compile.symbolic import (
     make_list,
     never,
 )
-from verifier.compile.terms import Condition, Unsupported
+from verifier.compile.terms import Condition
+from verifier.language.errors import Unsupported
 
 if TYPE_CHECKING:
     from verifier.compile.lifted import Lifted

@@ -10,10 +10,10 @@ import numpy as np
 from verifier.compile.packed.program import Worked, holds, vector_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic
-from verifier.compile.terms import Unsupported
 from verifier.compile.unroll import Unroller
 from verifier.compile.vectors import Array, coded
 from verifier.language.closures import MoveMaker
+from verifier.language.errors import Unsupported
 from verifier.language.evaluator import Scope
 from verifier.language.solutions import Rule
 from verifier.language.tree import MEMO
@@ -38,7 +38,7 @@ class _RuleUnroller(Unroller):
         return self.graph.apply(_MoveOf(function.name), list(map(self.algebra.pack, arguments)))
 
 
-class Advice:
+class PackedAdvice:
     """It covers a move, or a set of moves, all of them legal. Anything else is trouble."""
 
     def __init__(self, rules: CompiledRules, rule: Rule, moves: Sequence[Move]) -> None:

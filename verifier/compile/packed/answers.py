@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.packed.graph import PackedGraph, Table, of_stages, of_strategy
+from verifier.compile.packed.graph import BoundTable, PackedGraph, of_stages, of_strategy
 from verifier.compile.packed.listing import Meter
 from verifier.compile.packed.space import declining
-from verifier.compile.terms import Unsupported
 from verifier.compile.vectors import Array
+from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import INF, Between, Number, Value
 from verifier.model import answers
@@ -22,15 +22,15 @@ from verifier.model.world import Stage
 from verifier.model.worlds import true_world
 
 
-class Tables(NamedTuple):
+class BoundTables(NamedTuple):
     """Where the values are exact, the two are one."""
 
-    lower: Table
-    upper: Table
+    lower: BoundTable
+    upper: BoundTable
 
 
-class Values:
-    def __init__(self, graph: PackedGraph, tables: Tables) -> None:
+class PackedValues:
+    def __init__(self, graph: PackedGraph, tables: BoundTables) -> None:
         self.graph, self.tables = graph, tables
         self.low, self.high = (table.at_the_root(graph) for table in tables)
 
@@ -48,22 +48,22 @@ def unmetered(calls: int, items: int, states: int) -> None:
 
 
 def answer(
-    question: Question, tables_of: Callable[[PackedGraph], Tables], meter: Meter = unmetered
+    question: Question, tables_of: Callable[[PackedGraph], BoundTables], meter: Meter = unmetered
 ) -> Value:
     """The answer, or for a number perhaps only a Between."""
 
-    def evaluate(reference: Graph) -> Values:
+    def evaluate(reference: Graph) -> PackedValues:
         if not isinstance(reference, Staged):
             raise Unsupported("packed states do not cover a rule in a strategy puzzle")
         graph = of_stages(reference, meter)
-        return Values(graph, tables_of(graph))
+        return PackedValues(graph, tables_of(graph))
 
     if question.kind != "strategy" or question.rules:
         return answers.answer(question, evaluate)
     if question.name not in ("solvable", "fewest_moves", "least_cost"):
         raise Unsupported("this question is not about the value of a graph")
     graph = of_strategy(question, KnownState(question, stops_at_goal=True), meter)
-    loss = Values(graph, tables_of(graph))
+    loss = PackedValues(graph, tables_of(graph))
     least, most, within = -loss.high, -loss.low, question.arguments.get("within", INF)
     if question.name != "solvable":
         return least if least == most else Between(least, most)

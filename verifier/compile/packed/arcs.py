@@ -109,7 +109,7 @@ def runs(firsts: Array, owners: Places) -> tuple[Places, Array]:
     return np.repeat(begins - local[:-1], counts) + np.arange(local[-1]), local
 
 
-class Part(NamedTuple):
+class ArcRun(NamedTuple):
     """The edges and the arcs of some nodes, with offsets that count within the part."""
 
     edges: Places
@@ -142,13 +142,13 @@ class Arcs(NamedTuple):
     def node_count(self) -> int:
         return len(self.first_edge) - 1
 
-    def part(self, nodes: Places) -> Part:
+    def part(self, nodes: Places) -> ArcRun:
         edges, first_edge = runs(self.first_edge, nodes)
         if self.first_arc is None:
-            return Part(edges, first_edge, edges, None)
-        return Part(edges, first_edge, *runs(self.first_arc, edges))
+            return ArcRun(edges, first_edge, edges, None)
+        return ArcRun(edges, first_edge, *runs(self.first_arc, edges))
 
-    def whole(self) -> Part:
+    def whole(self) -> ArcRun:
         return self.part(slice(0, self.node_count))
 
     def stretches(self, count: int) -> Iterator[slice]:

@@ -20,8 +20,9 @@ from verifier.compile.packed.layout import Layout
 from verifier.compile.packed.program import Program, Worked, holds, reader_of, taken, vector_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Term, Unsupported
+from verifier.compile.terms import Term
 from verifier.compile.vectors import Array, Vector
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.puzzle import MoveRule
 from verifier.language.values import Move, Value
@@ -44,12 +45,14 @@ class Drawn(NamedTuple):
     troubled: Array
 
 
-def blocks_of(rules: CompiledRules, layout: Layout, rule: MoveRule, player: int) -> Iterator[Block]:
+def blocks_of(
+    rules: CompiledRules, layout: Layout, rule: MoveRule, player: int
+) -> Iterator[MoveBlock]:
     try:
         picks = [way.values for way in ways(rules, rule.picks, rules.scope(player), chance=False)]
     except NoWays:
         raise Unsupported(f"a domain of the picks of `{rule.name}` may fail") from None
-    block = partial(Block, rules, layout, rule, player)
+    block = partial(MoveBlock, rules, layout, rule, player)
     batch: list[tuple[State, list[Way]]] = []
     rows, by_chance = 0, rules.instance.puzzle.kind != "strategy"
     draws: list[Way] | None = None
@@ -70,7 +73,7 @@ def blocks_of(rules: CompiledRules, layout: Layout, rule: MoveRule, player: int)
         yield block(batch)
 
 
-class Block:
+class MoveBlock:
     """`legal` and `fails` are terms of the state and of `pick`, which numbers the moves."""
 
     def __init__(

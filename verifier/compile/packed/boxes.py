@@ -56,13 +56,13 @@ class Box:
         return np.where(inside, places, self.size).astype(np.int32)
 
 
-class Walk(NamedTuple):
+class BoxWalk(NamedTuple):
     places: Array  # in the order in which they were met
     layers: list[int]  # their offsets
     is_complete: bool  # otherwise the last layer was not expanded
 
 
-def walk(table: Arcs, starts: Array, is_last: Array, depth: float) -> Walk:
+def walk(table: Arcs, starts: Array, is_last: Array, depth: float) -> BoxWalk:
     """Breadth first, up to the layer at this depth, or the first that holds a last place."""
     firsts, target = table.arc_offsets(), table.target
     queue, seen = np.empty(len(is_last), np.int64), np.zeros(len(is_last), bool)
@@ -73,7 +73,7 @@ def walk(table: Arcs, starts: Array, is_last: Array, depth: float) -> Walk:
     while (begin := layers[-1]) < count:
         layers.append(count)
         if is_over or len(layers) - 2 >= depth:
-            return Walk(queue[:count], layers, False)
+            return BoxWalk(queue[:count], layers, False)
         if count - begin > arcs.NARROW:
             children = target[runs(firsts, queue[begin:count])[0]]
             new = distinct_of(children[~seen[children]])
@@ -85,4 +85,4 @@ def walk(table: Arcs, starts: Array, is_last: Array, depth: float) -> Walk:
                 if not is_seen[child]:
                     is_seen[child], queued[count] = True, child
                     count, is_over = count + 1, is_over or bool(ends_it[child])
-    return Walk(queue[:count], layers, True)
+    return BoxWalk(queue[:count], layers, True)

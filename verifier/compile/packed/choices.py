@@ -13,11 +13,11 @@ from verifier.compile.lifted.wide import SymbolicRange
 from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import COLLECTIONS, Symbolic, is_plain, kind_of, never
-from verifier.compile.terms import Condition, Scalar, Unsupported
+from verifier.compile.terms import Condition, Scalar
 from verifier.compile.unroll import Unrolled
 from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.domains import Subsets, domain_of
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.evaluator import Scope
 from verifier.language.instance import State
 from verifier.language.tree import STATE, Node

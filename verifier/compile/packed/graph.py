@@ -19,9 +19,8 @@ from verifier.compile.packed.arcs import (
 )
 from verifier.compile.packed.listing import Horizon, Listing, Meter
 from verifier.compile.packed.space import Space, declining
-from verifier.compile.terms import Unsupported
 from verifier.compile.vectors import Array
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.questions import Formula, Question
 from verifier.language.values import INF, Number, exact
 from verifier.model.aims import Staged
@@ -60,7 +59,7 @@ class PackedGraph(NamedTuple):
         return (largest + 1) * weight + (gain + magnitude(self.end) + 1) * (scale // self.unit)
 
 
-class Table(NamedTuple):
+class BoundTable(NamedTuple):
     """A bound is its numerator over `scale`, or -inf where it is `lost`. Numerators are machine
     words, or else Python's integers or GMP's fractions."""
 

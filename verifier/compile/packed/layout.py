@@ -13,8 +13,9 @@ from operator import mul
 
 from verifier.compile.packed.program import Worked, is_integer, is_span, reader_of
 from verifier.compile.rules import CompiledRules
-from verifier.compile.terms import Scalar, Term, Unsupported, bounds_of, integer_bounds
+from verifier.compile.terms import Scalar, Term, bounds_of, integer_bounds
 from verifier.compile.vectors import Array, holding
+from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 from verifier.model.dynamics import SOLO, WON_BY, Situation, Turn
 from verifier.model.frozen import Frozen

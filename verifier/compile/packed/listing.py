@@ -11,8 +11,8 @@ from verifier.compile.packed.arcs import Arcs, distinct_of, joined, runs, sealed
 from verifier.compile.packed.boxes import Box, walk
 from verifier.compile.packed.numbering import Numbering
 from verifier.compile.packed.rules import PackedRules
-from verifier.compile.terms import Unsupported
 from verifier.compile.vectors import Array
+from verifier.language.errors import Unsupported
 from verifier.language.questions import Formula
 from verifier.language.values import INF, Move
 

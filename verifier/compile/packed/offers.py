@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from verifier.compile.packed.arcs import SAFE, Part, times
-from verifier.compile.packed.graph import PackedGraph, Table
-from verifier.compile.terms import Unsupported
+from verifier.compile.packed.arcs import SAFE, ArcRun, times
+from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
+from verifier.language.errors import Unsupported
 
 LOST = -SAFE  # stands for -inf, where there is no chance
 Division = Callable[[Any, Any], Any]
@@ -26,7 +26,7 @@ class Level(NamedTuple):
     """Some nodes that have edges, with all that is needed to value them again and again."""
 
     nodes: Array
-    part: Part
+    part: ArcRun
     targets: Array
     weights: Array | None
     gains: Array | None
@@ -53,9 +53,11 @@ class Offers:
         values[self.graph.lost] = LOST
         return values
 
-    def table(self, values: Array, ranks: Array) -> Table:
+    def table(self, values: Array, ranks: Array) -> BoundTable:
         lost = values == LOST if self._has_no_chance else np.zeros(len(values), bool)
-        return Table(np.where(lost, 0, values) if lost.any() else values, self.scale, lost, ranks)
+        return BoundTable(
+            np.where(lost, 0, values) if lost.any() else values, self.scale, lost, ranks
+        )
 
     def level(self, nodes: Array) -> Level:
         part = self.arcs.part(nodes)

@@ -9,34 +9,34 @@ from itertools import pairwise
 import numpy as np
 
 from verifier.compile.packed import arcs as packed_arcs
-from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.arcs import SAFE, distinct_of, magnitude, sealed
 from verifier.compile.packed.attractors import Backwards, Layers
-from verifier.compile.packed.graph import PackedGraph, Table
+from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.packed.offers import DOWN, EXACTLY, UP, Division, Offers
-from verifier.compile.terms import Unsupported
 from verifier.compile.vectors import Array
+from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
 
 
-def by_distance(graph: PackedGraph) -> Tables:
+def by_distance(graph: PackedGraph) -> BoundTables:
     """For moves that cost 1. No node is nearer to the last layer than its depth allows, and a
     shortest play to a success is that near."""
     ends = graph.arcs.degrees() == 0
     successes = ends & ~graph.lost & ~graph.frontier
     everywhere, ranks = np.ones(len(ends), bool), np.zeros(len(ends), np.int32)
-    nothing = Table(ranks, graph.unit, everywhere, ranks)
+    nothing = BoundTable(ranks, graph.unit, everywhere, ranks)
     if not (successes.any() or graph.frontier.any()):
-        return Tables(nothing, nothing)
+        return BoundTables(nothing, nothing)
     depths = graph.listing.depths()
     nearest = int((successes if successes.any() else graph.frontier).argmax())
     bounds = np.minimum(depths - depths[nearest], 0)
-    upper = Table(bounds, graph.unit, ~everywhere, ranks)
+    upper = BoundTable(bounds, graph.unit, ~everywhere, ranks)
     if not successes.any():
-        return Tables(nothing, upper)
+        return BoundTables(nothing, upper)
     astray = everywhere.copy()
     astray[graph.listing.way_to(nearest)] = False
-    return Tables(Table(bounds, graph.unit, astray, -bounds), upper)
+    return BoundTables(BoundTable(bounds, graph.unit, astray, -bounds), upper)
 
 
 def heights(backwards: Backwards) -> Layers | None:
@@ -67,18 +67,18 @@ def denominators(graph: PackedGraph, layers: Layers) -> Iterator[int]:
         yield from by_rank.values()
 
 
-def by_induction(graph: PackedGraph, layers: Layers | None, bits: int | None) -> Tables:
+def by_induction(graph: PackedGraph, layers: Layers | None, bits: int | None) -> BoundTables:
     """From the ends backwards: exactly, or rounded outwards to so many binary places."""
     if layers is None:
         raise Unsupported("play can go round in a loop")
     largest, ranks = largest_value(graph, len(layers.firsts)), layers.ranks(len(graph.end))
 
-    def table(factor: int, divide: Division) -> Table:
+    def table(factor: int, divide: Division) -> BoundTable:
         offers = Offers(graph, graph.unit * factor, None if divide is EXACTLY else largest * factor)
         return offers.table(_induced(offers, layers, divide), ranks)
 
     if bits is not None:
-        return Tables(table(1 << bits, DOWN), table(1 << bits, UP))
+        return BoundTables(table(1 << bits, DOWN), table(1 << bits, UP))
     common = 1
     for denominator in denominators(graph, layers):
         common *= denominator
@@ -87,7 +87,7 @@ def by_induction(graph: PackedGraph, layers: Layers | None, bits: int | None) ->
             break
     else:
         exact = table(common, DOWN)
-    return Tables(exact, exact)
+    return BoundTables(exact, exact)
 
 
 def _induced(offers: Offers, layers: Layers, divide: Division) -> Array:
@@ -114,12 +114,12 @@ class Rebuilt:
 
     def __init__(self, instance: Instance) -> None:
         self._question: Hashable = None
-        self._tables: dict[Hashable, Tables] = {}
+        self._tables: dict[Hashable, BoundTables] = {}
 
-    def recall(self, question: Hashable, name: Hashable) -> Tables | None:
+    def recall(self, question: Hashable, name: Hashable) -> BoundTables | None:
         return self._tables.get(name) if question == self._question else None
 
-    def keep(self, question: Hashable, name: Hashable, tables: Tables) -> Tables:
+    def keep(self, question: Hashable, name: Hashable, tables: BoundTables) -> BoundTables:
         if question != self._question:
             self._question, self._tables = question, {}
         self._tables[name] = sealed(tables)

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.packed.advice import Advice
+from verifier.compile.packed.advice import PackedAdvice
 from verifier.compile.packed.arcs import Amounts, Arcs, offsets, slices
-from verifier.compile.packed.blocks import Block, Drawn, blocks_of
+from verifier.compile.packed.blocks import Drawn, MoveBlock, blocks_of
 from verifier.compile.packed.choices import Working
 from verifier.compile.packed.layout import Layout
 from verifier.compile.packed.program import Program, Worked, holds, reader_of, vector_of
@@ -97,7 +97,7 @@ class _Mover:
             if not (never(block.legal) and never(block.fails))
         ]
         self.moves = [move for block in self.blocks for move in block.moves]
-        self.advice = rule and Advice(rules, rule, self.moves)
+        self.advice = rule and PackedAdvice(rules, rule, self.moves)
         self.endings = _Endings(rules, player) if player else None
         roots = [status.goes_on, status.fails]
         roots += [self.advice.named, self.advice.fails] if self.advice else []
@@ -110,7 +110,7 @@ class _Mover:
             if len(block.moves) > 1
         }
 
-    def legality(self, block: Block, worked: Worked) -> tuple[Array, Array]:
+    def legality(self, block: MoveBlock, worked: Worked) -> tuple[Array, Array]:
         """Where its moves are legal, and where finding that out fails. Both broadcast to the axes
         (move, state)."""
         if program := self._programs.get(block):

@@ -12,8 +12,7 @@ import numpy as np
 from verifier.compile.packed.arcs import Amounts, sealed
 from verifier.compile.packed.listing import Horizon, Listing, Meter, list_play
 from verifier.compile.packed.rules import PackedRules
-from verifier.compile.terms import Unsupported
-from verifier.language.errors import Failure, PuzzleError
+from verifier.language.errors import Failure, PuzzleError, Unsupported
 from verifier.language.instance import Instance
 from verifier.language.solutions import Rule
 from verifier.language.values import Move

@@ -18,9 +18,10 @@ from verifier.compile.circuit import Cases, Circuit
 from verifier.compile.cnf import FALSE, TRUE, Cnf
 from verifier.compile.rules import CompiledMove, CompiledRules
 from verifier.compile.shapes import Shape
-from verifier.compile.terms import Term, Unsupported, values_of
+from verifier.compile.terms import Term, values_of
 from verifier.compile.unroll import Unrolled
 from verifier.language.domains import combined
+from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Value
 

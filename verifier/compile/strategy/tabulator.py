@@ -16,8 +16,9 @@ import numpy as np
 from verifier.compile.rules import CompiledMove, CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Condition, Term, Unsupported, cone
+from verifier.compile.terms import Condition, Term, cone
 from verifier.compile.vectors import Array, Vector, coded, evaluate, holding, vector, weighted
+from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Value
 from verifier.model.frozen import Frozen

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Protocol, TypeAlias
 
 from verifier.engines import costs
-from verifier.engines.argument.listing import Listing
+from verifier.engines.argument.listing import SpotSearch
 from verifier.engines.engine import SECOND, Effort, Engine, Solution
 from verifier.kernel.argument.samples import sample
 from verifier.kernel.proofs import RULES
@@ -28,7 +28,7 @@ from verifier.language.questions import Question
 from verifier.language.solutions import Argument
 from verifier.language.values import INF
 from verifier.model.arguments.conclusions import Conclusion, Need, routes
-from verifier.model.arguments.induction import Induction
+from verifier.model.arguments.induction import Obligations
 from verifier.model.arguments.nearby import Nearby
 
 Validity: TypeAlias = FlawedStart | FlawedState | EveryState | NoFlaw
@@ -60,7 +60,7 @@ def engines(question: Question) -> list[Engine]:
     needs = (need for route in routes(question) for need in route.needs)
     arguments = [question.arguments["argument"]] if is_valid else [a for n in needs for a in n[1]]
     walks = [instance.derived(Nearby, argument) for argument in arguments]
-    space = instance.derived(Induction, arguments[0]).probe.space
+    space = instance.derived(Obligations, arguments[0]).probe.space
     is_small = space * max(walk.breadth for walk in walks) * costs.TRIED_STEP <= _SMALL
     if is_valid:
         solve, trial = _settle, INF
@@ -68,7 +68,7 @@ def engines(question: Question) -> list[Engine]:
         solve, trial = _deduce, 0
     else:  # the walk that answers `always` otherwise cannot be paused
         solve, trial = _deduce, INF if question.name in ("always", "reachable") else _HEAD_START
-    by_evaluator = partial(Engine, "search", partial(solve, Listing), method="an argument")
+    by_evaluator = partial(Engine, "search", partial(solve, SpotSearch), method="an argument")
     by_sat = partial(Engine, "sat", partial(solve, _refuting), method="an argument")
     if is_small:
         return [by_evaluator(trial), by_sat(0, share=0)]
@@ -117,7 +117,7 @@ def _found(instance: Instance) -> dict[Hashable, tuple[Validity, Sizes]]:
 
 def _flaw_at_hand(instance: Instance, argument: Argument) -> Validity | None:
     """One that play soon reaches teaches the most, so those are tried first."""
-    induction, walk = instance.derived(Induction, argument), instance.derived(Nearby, argument)
+    induction, walk = instance.derived(Obligations, argument), instance.derived(Nearby, argument)
     for spot, step in walk.came_by.items():
         if step is None and induction.flaw_of_start(spot.state):
             return FlawedStart(spot.state)
@@ -128,7 +128,7 @@ def _flaw_at_hand(instance: Instance, argument: Argument) -> Validity | None:
 
 def _deduce(make: MakeMethod, question: Question, effort: Effort) -> Solution:
     effort.spend(1)  # with no trial, it gives way here
-    if effort.require == RULES and make is not Listing:
+    if effort.require == RULES and make is not SpotSearch:
         raise Unsupported('it has evidence only at the level "compiled", not "rules"')
     reasons: list[str] = []
     for route in routes(question):

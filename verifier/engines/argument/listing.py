@@ -17,20 +17,20 @@ from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
 from verifier.language.solutions import Argument
 from verifier.model.arguments.conclusions import Conclusion, has_obstacle
-from verifier.model.arguments.induction import Flaw, Induction
+from verifier.model.arguments.induction import Flaw, Obligations
 from verifier.model.arguments.nearby import Nearby
 from verifier.model.arguments.probe import Spot
 
 _MOST_STATES = 10**7
 
 
-class Listing:
+class SpotSearch:
     def __init__(self, instance: Instance, effort: Effort) -> None:
         self._instance, self._effort = instance, effort
         self.sizes: dict[str, int | str] = {"method": "a look at every state of the domains"}
 
     def validity(self, argument: Argument) -> FlawedStart | FlawedState | EveryState:
-        induction = self._instance.derived(Induction, argument)
+        induction = self._instance.derived(Obligations, argument)
         if spot := self._first(argument, induction.flaw):
             return FlawedState(*spot)
         for state in combined(self._instance.start_domains):
@@ -39,7 +39,7 @@ class Listing:
         return EveryState()
 
     def clearance(self, argument: Argument, conclusion: Conclusion) -> EveryState | None:
-        induction = self._instance.derived(Induction, argument)
+        induction = self._instance.derived(Obligations, argument)
         return (
             None
             if self._first(argument, partial(has_obstacle, induction, conclusion))
@@ -47,7 +47,7 @@ class Listing:
         )
 
     def _first(self, argument: Argument, test: Callable[[Spot], Flaw | bool | None]) -> Spot | None:
-        induction = self._instance.derived(Induction, argument)
+        induction = self._instance.derived(Obligations, argument)
         price = costs.TRIED_STEP * self._instance.derived(Nearby, argument).breadth
         self.sizes["states"] = induction.probe.space
         if induction.probe.space > _MOST_STATES:

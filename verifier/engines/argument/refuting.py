@@ -13,7 +13,7 @@ from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Argument
 from verifier.model.arguments.conclusions import Conclusion
-from verifier.model.arguments.induction import Induction
+from verifier.model.arguments.induction import Obligations
 from verifier.model.arguments.probe import Probe, Spot
 
 _STARTS = 1_000  # that are tried before SAT looks for one
@@ -25,7 +25,7 @@ class Refuting:
         self.sizes: dict[str, int | str] = {"solver": sat.SOLVER, "variables": 0, "clauses": 0}
 
     def validity(self, argument: Argument) -> FlawedStart | FlawedState | NoFlaw:
-        instance, induction = self._instance, self._instance.derived(Induction, argument)
+        instance, induction = self._instance, self._instance.derived(Obligations, argument)
         starts = self._decide(start_hunt(instance, argument))
         if not isinstance(starts, str):
             return FlawedStart(_confirmed(starts, lambda s: induction.flaw_of_start(s.state)).state)

@@ -10,11 +10,11 @@ from importlib import import_module
 from verifier.compile.decimals import Decimals, dealt_domains
 from verifier.engines import costs
 from verifier.engines.counting import enumeration
-from verifier.engines.counting.board import Board
+from verifier.engines.counting.board import Noticeboard
 from verifier.engines.engine import SECOND, Effort, Engine, Solution
 from verifier.kernel.proofs import RULES
 from verifier.language import limits
-from verifier.language.domains import Array, Subsets, slot_size
+from verifier.language.domains import Arrays, Subsets, slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.tree import Node
@@ -28,7 +28,7 @@ _MODEST = 10**8
 
 
 def engines(question: Question) -> list[Engine]:
-    board = Board()
+    board = Noticeboard()
     sat = partial(_compiled, "sat", "solutions", partial(_late, "arrangements.by_sat", board=board))
     cpsat = partial(
         _compiled, "cpsat", "solutions", partial(_late, "arrangements.by_cpsat", board=board)
@@ -52,7 +52,7 @@ def engines(question: Question) -> list[Engine]:
         racers = [solvers[0], *sweeps, *solvers[1:]] if modest and not hands else sweeps + solvers
     else:  # chances and means are seldom about so few states that a solver could list them
         racers = [cells(1, 2), sweep(16, 8), scan(2, 4 if modest else 1), sat(2, 1), cpsat(2, 1)]
-    arrays = [domain for domain in question.instance.start_domains if isinstance(domain, Array)]
+    arrays = [domain for domain in question.instance.start_domains if isinstance(domain, Arrays)]
     if question.name not in _FINDS_ONE and sum(x.length * slot_size(x) for x in arrays) > _SHORT:
         solve = partial(_late, "aggregation.solve")
         racers.insert(0, _compiled("search", "aggregates", solve, 4, 8))
@@ -90,7 +90,7 @@ def _length(question: Question) -> int:
     return 0
 
 
-def _dealt(board: Board, solver: str, question: Question, effort: Effort) -> Solution:
+def _dealt(board: Noticeboard, solver: str, question: Question, effort: Effort) -> Solution:
     """These tabulate each slot's values before they can first be paused, so they pay in advance."""
     sizes = (10 if isinstance(d, Decimals) else slot_size(d) for d in dealt_domains(question))
     values = max(sizes, default=0)
@@ -113,7 +113,7 @@ def _sorts(nodes: list[Node]) -> bool:
     return any(node.op == "apply" and node.data[0] == "sorted" for node in nodes)
 
 
-def _late(solver: str, question: Question, effort: Effort, **shared: Board) -> Solution:
+def _late(solver: str, question: Question, effort: Effort, **shared: Noticeboard) -> Solution:
     """Imported at its first turn, since most questions are settled before all have had one."""
     module, function = solver.split(".")
     solve = getattr(import_module(f"{__name__}.{module}"), function)

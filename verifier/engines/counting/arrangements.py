@@ -15,11 +15,11 @@ from verifier.compile.terms import cone
 from verifier.compile.version2 import ENCODING
 from verifier.compile.wide import ARITHMETIC
 from verifier.engines import costs, cpsat
-from verifier.engines.constraints import LIST_LIMIT, Search, require_few
-from verifier.engines.counting.board import Board, Superseded
+from verifier.engines.constraints import LIST_LIMIT, SatSearch, require_few
+from verifier.engines.counting.board import Noticeboard, Superseded
 from verifier.engines.engine import Effort, Solution, Unchecked
 from verifier.engines.linear import Linear
-from verifier.engines.optimising import Approach, Objective
+from verifier.engines.optimising import Approach, Extreme
 from verifier.kernel.proofs.counting import AllSolutions, BestState, Witness
 from verifier.language.domains import Permutations
 from verifier.language.errors import Unsupported
@@ -33,8 +33,8 @@ _SMALL_DECK = 16
 _EXTREMES = {"minimum": 1, "maximum": -1}
 
 
-def by_sat(question: Question, effort: Effort, board: Board | None = None) -> Solution:
-    board = board or Board()
+def by_sat(question: Question, effort: Effort, board: Noticeboard | None = None) -> Solution:
+    board = board or Noticeboard()
     board.sat_is_running = True
     try:
         return _Sat(question, effort, board).solve()
@@ -42,14 +42,14 @@ def by_sat(question: Question, effort: Effort, board: Board | None = None) -> So
         board.sat_is_running = False
 
 
-def by_cpsat(question: Question, effort: Effort, board: Board | None = None) -> Solution:
+def by_cpsat(question: Question, effort: Effort, board: Noticeboard | None = None) -> Solution:
     if board and board.sat_is_running and not board.has_sums:
         raise Unsupported("there is no arithmetic, in which it might beat sat")
-    return _CpSat(question, effort, board or Board()).solve()
+    return _CpSat(question, effort, board or Noticeboard()).solve()
 
 
 class _Sat:
-    def __init__(self, question: Question, effort: Effort, board: Board) -> None:
+    def __init__(self, question: Question, effort: Effort, board: Noticeboard) -> None:
         if question.name != "possible" and question.name not in _EXTREMES:
             _require_few_lookalikes(question)
         self.question, self.effort, self.board = question, effort, board
@@ -83,11 +83,11 @@ class _Sat:
         """A state in which an expression fails, or else any proof that none does."""
         if never(self.sought.fails):
             return ""
-        with Search(self._problem(Sought.failing), self.effort, symmetric=False) as search:
+        with SatSearch(self._problem(Sought.failing), self.effort, symmetric=False) as search:
             solution = search.one()
             return search.refutation() if solution is None else Witness(self.sought.state(solution))
 
-    def _note(self, search: Search) -> None:
+    def _note(self, search: SatSearch) -> None:
         self.model = search.describe() | self.model
 
     # Lists
@@ -109,7 +109,7 @@ class _Sat:
 
     def _one(self, ask: Ask) -> Witness | AllSolutions:
         """A solution, or else the empty list of them."""
-        with Search(self._problem(ask), self.effort) as search:
+        with SatSearch(self._problem(ask), self.effort) as search:
             solution = search.one()
             self.model = self.model or search.describe()
             if solution is None:
@@ -118,10 +118,10 @@ class _Sat:
             return Witness(self.sought.state(solution))
 
     def _every(self, problem: Problem) -> AllSolutions:
-        with Search(problem, self.effort) as search:
+        with SatSearch(problem, self.effort) as search:
             return self._completed(search)
 
-    def _completed(self, search: Search) -> AllSolutions:
+    def _completed(self, search: SatSearch) -> AllSolutions:
         states = tuple(map(self.sought.state, search.every()))
         self._note(search)
         return AllSolutions(states, search.refutation(), symmetries=search.symmetries)
@@ -146,8 +146,8 @@ class _Sat:
             self._offer(scout.state(solution))
         return self._proved_best(look_again)
 
-    def _objective(self) -> Objective:
-        return Objective(self.sought.value, _EXTREMES[self.question.name], self.sought.beats)
+    def _objective(self) -> Extreme:
+        return Extreme(self.sought.value, _EXTREMES[self.question.name], self.sought.beats)
 
     def _offer(self, state: State) -> None:
         value = value_at(self.question, state)
@@ -171,7 +171,7 @@ class _Sat:
             if self.board.best is not best:
                 raise Superseded
 
-        with Search(problem, self.effort, watch, self._symmetric) as search:
+        with SatSearch(problem, self.effort, watch, self._symmetric) as search:
             if (solution := search.one()) is not None:
                 self._symmetric &= best is None or not search.is_rigid
                 self._offer(self.sought.state(self._objective().improved(search, solution)))
@@ -223,7 +223,7 @@ class _CpSat(_Sat):
         self._leave_the_proof_to_a_rival()  # which costs as much as the list itself
         linear = self._linear(problem)
         found = cpsat.solutions(linear.model, linear.shown, LIST_LIMIT, self.effort)
-        with Search(problem, self.effort) as search:
+        with SatSearch(problem, self.effort) as search:
             for values in found:
                 search.exclude(linear.solution(values))
             return self._completed(search)

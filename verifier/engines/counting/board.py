@@ -10,7 +10,7 @@ class Superseded(Exception):
     """A better state has been found than the one that a search set out to beat."""
 
 
-class Board:
+class Noticeboard:
     def __init__(self) -> None:
         self.sat_is_running = False
         self.terms, self.has_sums = 0, True  # of the question, once a solver has compiled it

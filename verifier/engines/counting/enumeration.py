@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 
-from verifier.compile.terms import Unsupported
 from verifier.engines import costs
 from verifier.engines.engine import Effort, Solution
 from verifier.kernel.proofs.counting import Enumeration, Witness
 from verifier.language.domains import combined
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Domain, order

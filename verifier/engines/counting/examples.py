@@ -5,15 +5,15 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable
 
-from verifier.compile.counting.sweep import Branch, Sweep, SweepNode
+from verifier.compile.counting.sweep import Filling, Sweep, SweepNode
 from verifier.language.instance import State
 from verifier.language.values import Value
 
 
-def _path_to(sweep: Sweep, value: Value) -> list[tuple[SweepNode, Branch]]:
+def _path_to(sweep: Sweep, value: Value) -> list[tuple[SweepNode, Filling]]:
     """Depth first, to a node with this value; there must be one."""
     seen: set[tuple[int, SweepNode]] = set()
-    pending: list[tuple[SweepNode, list[tuple[SweepNode, Branch]]]] = [(sweep.start, [])]
+    pending: list[tuple[SweepNode, list[tuple[SweepNode, Filling]]]] = [(sweep.start, [])]
     while True:
         node, path = pending.pop()
         if node[0].variables:

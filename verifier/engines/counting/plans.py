@@ -8,14 +8,14 @@ from contextlib import suppress
 from functools import lru_cache
 
 from verifier.bits import bit_set, members
-from verifier.compile.counting.cells import CellRewriter, Column
+from verifier.compile.counting.cells import CellRewriter, ItemClass
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.relabelling import uses_of
 from verifier.compile.counting.residuals import Residual, below
 from verifier.compile.counting.sweep import Sweep, SweepPlan
-from verifier.compile.terms import Unsupported
 from verifier.engines import costs
 from verifier.engines.counting.symmetry import classes_of, zones_of
+from verifier.language.errors import Unsupported
 
 _ORDERING_LIMIT = 2_000_000
 _REWRITING_LIMIT = 4_000_000  # effort
@@ -81,7 +81,7 @@ def sweep_by(dealt: DealtQuestion, root: Residual, plan: SweepPlan) -> Sweep:
 
 @lru_cache(maxsize=4)
 def _rewriter(
-    dealt: DealtQuestion, zones: tuple[tuple[int, ...], ...], columns: tuple[Column, ...]
+    dealt: DealtQuestion, zones: tuple[tuple[int, ...], ...], columns: tuple[ItemClass, ...]
 ) -> CellRewriter:
     """Rewriting is costly, and is wanted both to choose a plan and to run it."""
     return CellRewriter(dealt, zones, columns)

@@ -14,13 +14,13 @@ from verifier.compile.counting.summands import (
     multiplied_out,
 )
 from verifier.compile.counting.sweep import Sweep, SweepPlan
-from verifier.compile.terms import Unsupported
 from verifier.engines import costs
 from verifier.engines.counting.examples import state_with
 from verifier.engines.counting.plans import least_work, plans, sweep_by
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.race import Entrant, Lap, Runner, race
 from verifier.kernel.proofs.counting import Linearity, ProposedPlan, SweptTally, Witness
+from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import order
 from verifier.model.tallies import Valueless

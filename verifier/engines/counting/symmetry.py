@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 
 from verifier.bits import members
-from verifier.compile.counting.cells import Column
+from verifier.compile.counting.cells import ItemClass
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual, below
 from verifier.engines import costs
@@ -15,12 +15,12 @@ _ZONES_TRIED = 64
 _PATIENCE = 500_000  # effort, after which a proposal that fails is not taken apart
 
 
-def classes_of(dealt: DealtQuestion, root: Residual, deals: Iterable[int]) -> list[Column]:
+def classes_of(dealt: DealtQuestion, root: Residual, deals: Iterable[int]) -> list[ItemClass]:
     found: dict[tuple[int, int], list[int]] = {}
     for d in deals:
         for item, leader in enumerate(dealt.leaders(d, root)):
             found.setdefault((d, leader), []).append(item)
-    return [Column(d, tuple(items)) for (d, _), items in found.items()]
+    return [ItemClass(d, tuple(items)) for (d, _), items in found.items()]
 
 
 @lru_cache(maxsize=1)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verifier.compile.counting.cells import Column
+from verifier.compile.counting.cells import ItemClass
 from verifier.compile.counting.deals import splits
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.shared import dealt_of
-from verifier.compile.terms import Unsupported
 from verifier.engines import costs
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort, Solution
 from verifier.kernel.proofs.counting import CountTables
+from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.model.tallies import space
 
@@ -52,7 +52,10 @@ def solve(question: Question, effort: Effort) -> Solution:
 
 
 def _require_few_tables(
-    dealt: DealtQuestion, zones: Sequence[Sequence[int]], classes: Sequence[Column], effort: Effort
+    dealt: DealtQuestion,
+    zones: Sequence[Sequence[int]],
+    classes: Sequence[ItemClass],
+    effort: Effort,
 ) -> None:
     """Counts the tables zone by zone, and stops at too many, since their number only grows."""
     stocks = tuple(dealt.deals[d].stock(items) for d, items in classes)

@@ -10,12 +10,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.compile.cnf import FALSE, TRUE, Cnf
-from verifier.compile.terms import Unsupported
 from verifier.engines import sat
 from verifier.engines.engine import Effort
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, rebuttal
 from verifier.engines.graphs import Loop, children_first
-from verifier.model.arena import OUTCOME, Arena, Option, Position
+from verifier.language.errors import Unsupported
+from verifier.model.arena import OUTCOME, Alternative, Arena, Position
 
 Goal = tuple[Position, int]
 _GOAL_LIMIT = 300_000
@@ -25,7 +25,7 @@ _CLAUSE_COST = 4
 class Encoding(Scores):
     def __init__(self, arena: Arena, effort: Effort) -> None:
         super().__init__(arena, effort)
-        self._options: dict[Position, Sequence[Option]] = {}
+        self._options: dict[Position, Sequence[Alternative]] = {}
         self._largest = Cnf()
 
     def model(self) -> dict[str, int | str]:
@@ -81,7 +81,7 @@ class Encoding(Scores):
         wanted = rebuttal(target)
         return [(child, wanted) for _, child in self._relevant(position, target)]
 
-    def _relevant(self, position: Position, target: int) -> Sequence[Option]:
+    def _relevant(self, position: Position, target: int) -> Sequence[Alternative]:
         """A move that ends the game well enough makes the others needless."""
         options, wanted = self._options[position], rebuttal(target)
         return [o for o in options if o[1] in OUTCOME and self.upper[o[1]] < wanted][:1] or options

@@ -7,13 +7,12 @@ from contextlib import suppress
 
 from verifier.compile.game.live import Live
 from verifier.compile.game.packed import Packed
-from verifier.compile.terms import Unsupported
 from verifier.engines.engine import SECOND, Effort, OutOfEffort, Solution
 from verifier.engines.game import tables
 from verifier.engines.game.costs import before_compiling, compiling_pays, prices_in
 from verifier.engines.game.pieces import find_pieces
 from verifier.engines.game.scores import Scores
-from verifier.engines.game.search import Search
+from verifier.engines.game.search import DepthFirst
 from verifier.engines.game.strategies import strategy_evidence
 from verifier.engines.game.sums import Sums
 from verifier.engines.game.symmetry import find_symmetries
@@ -22,6 +21,7 @@ from verifier.kernel.game import asks_only_who_wins
 from verifier.kernel.game.forms import Game, build
 from verifier.kernel.proofs import RULES
 from verifier.kernel.proofs.game import Evidence, InForm, Margins, Nimbers, Replies
+from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.model.arena import ENDINGS, OUTCOME, Arena, Position, tells_players_apart
 from verifier.model.literal import origin
@@ -92,7 +92,7 @@ def search(game: Game, effort: Effort) -> Solution:
         return Solution(_in_form(game, margins), {"margins": len(margins.margins)})
     if game.question.name == "nimber":
         return add_parts(game, effort)
-    return _strategy(game, Search(game.arena, effort, _mobility(game.arena)))
+    return _strategy(game, DepthFirst(game.arena, effort, _mobility(game.arena)))
 
 
 def add_parts(game: Game, effort: Effort) -> Solution:

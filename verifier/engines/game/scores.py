@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from verifier.engines.engine import Effort
 from verifier.engines.game.costs import prices_in
-from verifier.model.arena import OUTCOME, Arena, Choice, Option, Position
+from verifier.model.arena import OUTCOME, Alternative, Arena, Choice, Position
 
 WIN = 1 << 60
 ANY_WIN, DRAW = 1, 0
@@ -61,7 +61,7 @@ class Scores:
     def model(self) -> dict[str, int | str]:
         return {"positions": len(self.lower.keys() | self.upper.keys()) - len(OUTCOME)}
 
-    def options(self, position: Position) -> Sequence[Option]:
+    def options(self, position: Position) -> Sequence[Alternative]:
         options = self.arena.options(position)
         self.effort.spend(self.prices.of(len(options)))
         if not options:
@@ -76,7 +76,7 @@ class Scores:
         if score > self.lower.get(position, -WIN):
             self.lower[position], self.best[position] = score, choice
 
-    def fail(self, position: Position, options: Sequence[Option]) -> None:
+    def fail(self, position: Position, options: Sequence[Alternative]) -> None:
         lower = self.lower
         score = earlier(min([lower.get(child, -WIN) for _, child in options]))
         self.upper[position] = min(score, self.upper.get(position, WIN))

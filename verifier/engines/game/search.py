@@ -9,13 +9,13 @@ from verifier.engines.engine import Effort
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, earlier, rebuttal
 from verifier.engines.graphs import Loop, Visit, finish
 from verifier.language.values import INF
-from verifier.model.arena import OUTCOME, Arena, Choice, Option, Position
+from verifier.model.arena import OUTCOME, Alternative, Arena, Choice, Position
 
 _SMALL = 3_000_000  # moves in all
 _SHORT = 40  # so few moves from the horizon, a repeated position is simply searched again
 
 
-class Search(Scores):
+class DepthFirst(Scores):
     """`rank` orders the positions that a mover can reach, the most promising first."""
 
     def __init__(
@@ -67,7 +67,7 @@ class Search(Scores):
         self._path.discard(position)
         return None
 
-    def _ordered(self, options: list[Option], side: int) -> Iterator[Option]:
+    def _ordered(self, options: list[Alternative], side: int) -> Iterator[Alternative]:
         """Each is asked for once the one before it has failed."""
         history, rank = self._history[side], self._rank
         options.reverse()  # amounts are usually listed upwards, and the greatest ends play soonest

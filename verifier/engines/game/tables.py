@@ -7,14 +7,14 @@ from functools import reduce
 from itertools import count
 from operator import xor
 
-from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort
 from verifier.engines.game.costs import prices_in
 from verifier.engines.graphs import Loop, children_first
 from verifier.kernel.game.forms import Game
 from verifier.kernel.proofs.game import Margins, Nimber, Nimbers
+from verifier.language.errors import Unsupported
 from verifier.language.values import Number, exact
-from verifier.model.arena import OUTCOME, Option, Position
+from verifier.model.arena import OUTCOME, Alternative, Position
 from verifier.model.literal import Literal
 
 _NOT_NORMAL = (
@@ -53,10 +53,10 @@ def _positions(
     effort: Effort,
     parts: Callable[[Position], Sequence[Position]],
     inspect: Callable[[Position], None] = lambda position: None,
-) -> Iterator[tuple[Position, Sequence[Option]]]:
+) -> Iterator[tuple[Position, Sequence[Alternative]]]:
     """Each unfinished position with its options, after all that it leads to."""
     prices = prices_in(game.arena)
-    waiting: dict[Position, Sequence[Option]] = {}
+    waiting: dict[Position, Sequence[Alternative]] = {}
 
     def children(position: Position) -> list[Position]:
         if position in OUTCOME:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.attractors import Backwards
-from verifier.compile.packed.graph import PackedGraph, Table
+from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.packed.offers import DOWN, UP, Level, Offers
 from verifier.compile.vectors import Array
 from verifier.engines.engine import Effort
@@ -17,7 +17,7 @@ DENSE = 2_500  # nodes, up to which the equations are solved as one matrix
 _ROUNDS = 8  # of mending a policy that chose wrongly between nearly equal moves
 
 
-def suggested(graph: PackedGraph, lower: Table) -> dict[int, int]:
+def suggested(graph: PackedGraph, lower: BoundTable) -> dict[int, int]:
     """An edge for each node whose lower bound is above the worth of endless play. Max's is the best
     of those that make progress, so that play ends whatever Min does."""
     is_idle = lower.lost | (lower.numerators <= 0 if graph.forever == 0 else False)
@@ -44,8 +44,8 @@ def _is_safe(level: Level, lost: Array) -> Array:
 
 
 def by_one_matrix(
-    graph: PackedGraph, backwards: Backwards, bounds: Tables, effort: Effort
-) -> Table | None:
+    graph: PackedGraph, backwards: Backwards, bounds: BoundTables, effort: Effort
+) -> BoundTable | None:
     """None if the suggested policy is not the best, and is not soon mended."""
     policy, lost = suggested(graph, bounds.lower), bounds.lower.lost
     if not 0 < len(policy) <= DENSE or graph.reach(0, graph.unit) >= 2**31:
@@ -70,11 +70,11 @@ def by_one_matrix(
     else:
         return None
     if graph.forever is None:
-        return Table(values, offers.scale, lost, bounds.upper.ranks)
+        return BoundTable(values, offers.scale, lost, bounds.upper.ranks)
     is_safe = graph.arcs.whole().by_edge(np.logical_and, ~lost[graph.arcs.target])
     idle = values <= 0 if graph.forever == 0 else lost
     ranks = progress_ranks(offers, backwards, values, idle, is_safe)
-    table = Table(values, offers.scale, lost, np.where(lost, bounds.upper.ranks, ranks))
+    table = BoundTable(values, offers.scale, lost, np.where(lost, bounds.upper.ranks, ranks))
     return table if ranks.min() >= 0 else None
 
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from verifier.compile.packed import arcs as packed_arcs
-from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.attractors import Backwards
-from verifier.compile.packed.graph import PackedGraph, Table
+from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.packed.offers import DOWN, LOST, Offers
 from verifier.compile.packed.rebuilding import largest_value
 from verifier.compile.vectors import Array
@@ -26,7 +26,9 @@ CHEAP_LOOPS = 600  # nodes, up to which the exact value costs little more than b
 _FINEST = 60  # binary places, or as many as there is room for
 
 
-def solve(graph: PackedGraph, backwards: Backwards, bits: int | None, effort: Effort) -> Tables:
+def solve(
+    graph: PackedGraph, backwards: Backwards, bits: int | None, effort: Effort
+) -> BoundTables:
     """Bounds to so many binary places, where the exact values are dear. May raise StillOpen."""
     ranks = None
     if graph.forever is None:
@@ -41,12 +43,12 @@ def solve(graph: PackedGraph, backwards: Backwards, bits: int | None, effort: Ef
         table = _exactly(graph, backwards, ranks, effort)
     else:
         return by_sweeps(graph, backwards, bits, ranks, effort)
-    return Tables(table, table)
+    return BoundTables(table, table)
 
 
 def _exactly(
     graph: PackedGraph, backwards: Backwards, ending: Array | None, effort: Effort
-) -> Table:
+) -> BoundTable:
     hints: dict[int, int] = {}
     if backwards.degrees.max() > 1 or np.count_nonzero(backwards.degrees) <= exact.DENSE:
         with suppress(StillOpen):
@@ -59,7 +61,7 @@ def _exactly(
     return by_policies(graph, hints, effort)
 
 
-def _without_chance(graph: PackedGraph, backwards: Backwards, effort: Effort) -> Table:
+def _without_chance(graph: PackedGraph, backwards: Backwards, effort: Effort) -> BoundTable:
     """Every node begins at the worth of endless play, and rises as its children do."""
     offers = Offers(graph, graph.unit, largest_value(graph, len(graph.end)))
     values = offers.ends()

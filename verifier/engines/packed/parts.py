@@ -7,13 +7,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from verifier.compile.packed.graph import PackedGraph, Table
+from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.engines import costs
 from verifier.engines.engine import Effort
 from verifier.engines.play.policy import Policies
 from verifier.engines.play.unfolding import Step
 from verifier.language.values import INF
-from verifier.model.graph import End, Graph, Node
+from verifier.model.graph import End, Graph, Vertex
 
 
 class _Numbered(Graph):
@@ -24,7 +24,7 @@ class _Numbered(Graph):
         self.forever, arcs = graph.forever, graph.arcs
         self._is_max: list[bool] = graph.is_max.tolist()
         self.frontier: list[int] = []
-        self.nodes: list[Node | End] = []
+        self.nodes: list[Vertex | End] = []
         self.options: list[Sequence[Step]] = []
         for node in range(arcs.node_count):
             steps = []
@@ -36,14 +36,14 @@ class _Numbered(Graph):
             self.options.append(steps)
             effort.spend(costs.VALUED_DRAW * len(steps))
 
-    def is_max(self, node: Node) -> bool:
+    def is_max(self, node: Vertex) -> bool:
         return self._is_max[node]
 
 
-def by_policies(graph: PackedGraph, hints: dict[int, int], effort: Effort) -> Table:
+def by_policies(graph: PackedGraph, hints: dict[int, int], effort: Effort) -> BoundTable:
     policies = Policies(_Numbered(graph, effort), effort, hints=hints)
     lost = np.array([value == -INF for value in policies.values])
     values = np.array([0 if value == -INF else value for value in policies.values], object)
     ranks = np.zeros(len(lost), np.int32)
     ranks[list(policies.ranks)] = np.array(list(policies.ranks.values())) + 1
-    return Table(values, graph.unit, lost, ranks)
+    return BoundTable(values, graph.unit, lost, ranks)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from verifier.compile.packed import answers
-from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.attractors import Backwards
 from verifier.compile.packed.graph import PackedGraph
 from verifier.compile.packed.rebuilding import Rebuilt, by_induction, denominators, heights
@@ -19,7 +19,7 @@ from verifier.kernel.proofs.packed import (
     Induction,
     PackedExploration,
     PackedValuations,
-    Source,
+    TableSource,
 )
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
@@ -67,7 +67,7 @@ class _Attempt:
     def __init__(self, question: Question, effort: Effort, bits: int | None) -> None:
         self.question, self.effort, self.bits = question, effort, bits
         self.model: dict[str, int | str] = {"method": "packed states"}
-        self._sources: list[Source] = []
+        self._sources: list[TableSource] = []
 
     def meter(self, calls: int, items: int, states: int) -> None:
         self.effort.reached = f"{states:,} states" if states else self.effort.reached
@@ -84,7 +84,7 @@ class _Attempt:
         if (arcs + states) * price < small:
             raise Unsupported("play is small enough for the evaluator")
 
-    def tables(self, graph: PackedGraph) -> Tables:
+    def tables(self, graph: PackedGraph) -> BoundTables:
         source, tables = self._found(graph)
         self._sources.append(source)
         return tables
@@ -92,7 +92,7 @@ class _Attempt:
     def solution(self) -> Solution:
         return Solution(PackedValuations(tuple(self._sources)), self.model)
 
-    def _found(self, graph: PackedGraph) -> tuple[Source, Tables]:
+    def _found(self, graph: PackedGraph) -> tuple[TableSource, BoundTables]:
         question, place = self.question, len(self._sources)
         if graph.listing.horizon.at_success:
             self.note(graph)

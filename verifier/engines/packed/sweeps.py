@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.arcs import SAFE, distinct_of, magnitude, offsets
 from verifier.compile.packed.attractors import Backwards
-from verifier.compile.packed.graph import PackedGraph, Table
+from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.packed.offers import DOWN, UP, Division, Level, Offers
 from verifier.compile.vectors import Array
 from verifier.engines import costs
@@ -28,7 +28,7 @@ _LEAST_BAND = 8_000  # arcs, below which NumPy's overhead shows
 
 def by_sweeps(
     graph: PackedGraph, backwards: Backwards, bits: int, ending: Array | None, effort: Effort
-) -> Tables:
+) -> BoundTables:
     """`ending` are the ranks by which every play ends, where it must."""
     largest = magnitude(graph.end) + 1
     if graph.gain is not None and graph.total is not None:
@@ -61,8 +61,9 @@ def by_sweeps(
     if ranks.min() < 0:
         raise StillOpen("the best play that was found goes round for ever")
     upper_ranks = np.maximum(trap_ranks, 0) if ending is None else ending
-    return Tables(
-        Table(lower, offers.scale, lost, ranks), Table(upper, offers.scale, lost, upper_ranks)
+    return BoundTables(
+        BoundTable(lower, offers.scale, lost, ranks),
+        BoundTable(upper, offers.scale, lost, upper_ranks),
     )
 
 

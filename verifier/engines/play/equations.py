@@ -10,12 +10,12 @@ from verifier.engines.engine import Effort
 from verifier.language.values import Value
 
 CONSTANT = -1  # the column whose unknown is 1
-Row = dict[int, Value]  # says that the sum of coefficient * unknown is 0
+LinearRow = dict[int, Value]  # says that the sum of coefficient * unknown is 0
 DENSE_FILL = 150  # entries that one pivot may touch before the rest counts as dense
 _DENSE_SPEEDUP = 500  # of an entry in an array of machine words over one in a sparse row
 
 
-def solve(equations: dict[int, Row], effort: Effort) -> dict[int, Value]:
+def solve(equations: dict[int, LinearRow], effort: Effort) -> dict[int, Value]:
     """Each unknown's own row is its pivot, which for such a chain never becomes zero.
 
     The pivot that fills in least goes first (Markowitz, 1957). Rows are kept in whole numbers,
@@ -58,7 +58,7 @@ def solve(equations: dict[int, Row], effort: Effort) -> dict[int, Value]:
     return solution
 
 
-def _dense(rows: dict[int, Row], effort: Effort) -> dict[int, Value]:
+def _dense(rows: dict[int, LinearRow], effort: Effort) -> dict[int, Value]:
     from verifier.engines.play import lifting  # loads numpy
 
     column = {x: j for j, x in enumerate(rows)}
@@ -67,12 +67,12 @@ def _dense(rows: dict[int, Row], effort: Effort) -> dict[int, Value]:
     return dict(zip(rows, lifting.solve(matrix, constants, effort)))
 
 
-def _whole(row: Row) -> Row:
+def _whole(row: LinearRow) -> LinearRow:
     scale = lcm(*(c.denominator for c in row.values()))
     return {y: c.numerator * (scale // c.denominator) for y, c in row.items()}
 
 
-def _without(x: int, row: Row, pivot: Row) -> Row:
+def _without(x: int, row: LinearRow, pivot: LinearRow) -> LinearRow:
     shared = gcd(pivot[x], row[x])
     keep, remove = pivot[x] // shared, row[x] // shared
     result = {y: keep * c for y, c in row.items()}

@@ -158,10 +158,12 @@ class Policies:
                 self.values[node], policy[node], improved = value, step, True
         return improved
 
-    def _equation(self, node: int, policy: Policy) -> equations.Row:
+    def _equation(self, node: int, policy: Policy) -> equations.LinearRow:
         _, gain, weights, afters = policy[node]
         total = sum(weights)
-        row: equations.Row = defaultdict(int, {node: -total, equations.CONSTANT: total * gain})
+        row: equations.LinearRow = defaultdict(
+            int, {node: -total, equations.CONSTANT: total * gain}
+        )
         for weight, after in zip(weights, afters):
             if after in policy:
                 row[after] += weight

@@ -7,7 +7,7 @@ from verifier.engines.play.policy import Policies
 from verifier.engines.play.unfolding import Unfolding
 from verifier.kernel.proofs.bounds import Valuation
 from verifier.language.values import INF, Number, exact
-from verifier.model.graph import Graph, Node
+from verifier.model.graph import Graph, Vertex
 
 
 class Solved:
@@ -30,5 +30,5 @@ class Solved:
             "largest loop": worst.largest_loop,
         }
 
-    def exactly(self, node: Node) -> Number:
+    def exactly(self, node: Vertex) -> Number:
         return exact(self.policies.values[self.unfolding.numbers[node]])

@@ -9,7 +9,7 @@ from verifier.engines import costs
 from verifier.engines.engine import Effort
 from verifier.language.errors import PuzzleError
 from verifier.language.values import INF, Number, Value
-from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Node
+from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Vertex
 from verifier.model.trail import Trail, with_the_play
 
 
@@ -24,7 +24,7 @@ class Step(NamedTuple):
 
 class Unfolded(Protocol):
     graph: Graph
-    nodes: list[Node | End]
+    nodes: list[Vertex | End]
     options: list[Sequence[Step]]
     frontier: list[int]
 
@@ -36,8 +36,8 @@ class Unfolding:
         self, graph: Graph, effort: Effort, limit: float = INF, depth: float = INF
     ) -> None:
         self.graph = graph
-        self.nodes: list[Node | End] = []
-        self.numbers: dict[Node | End, int] = {}
+        self.nodes: list[Vertex | End] = []
+        self.numbers: dict[Vertex | End, int] = {}
         self.options: list[Sequence[Step]] = []
         self.frontier: list[int] = []  # the nodes that were not expanded
         self.root = self._step((NO_CHOICE, 0, graph.root))
@@ -82,7 +82,7 @@ class Unfolding:
             return Step(label, gain, child.weights, tuple(map(self._number, child.children)))
         return Step(label, gain, (1,), (self._number(child),))
 
-    def _number(self, node: Node | End) -> int:
+    def _number(self, node: Vertex | End) -> int:
         number = self.numbers.setdefault(node, len(self.nodes))
         if number == len(self.nodes):
             self.nodes.append(node)

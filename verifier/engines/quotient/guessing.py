@@ -24,7 +24,7 @@ LEAST_ORDER = 12  # a smaller group does not pay for the evaluator's slowness
 _MOST_OBJECTS = 2_000
 _MOST_CHOICES = 64  # of the levels that are about objects
 _TRIALS = 6  # states for each guess
-Level = tuple[int, int]  # a variable, and a flag of its role
+RoleFlag = tuple[int, int]  # a variable, and a flag of its role
 
 
 class Guesser:
@@ -56,9 +56,9 @@ class Guesser:
         best = max((x for x in guesses if x not in refused), key=_order, default=None)
         return best if best and _order(best) >= LEAST_ORDER else None
 
-    def _choices(self) -> Iterator[tuple[Level, ...]]:
+    def _choices(self) -> Iterator[tuple[RoleFlag, ...]]:
         """Levels with the same values go together first, since all choices may be too many."""
-        alike: dict[frozenset[Value], list[Level]] = {}
+        alike: dict[frozenset[Value], list[RoleFlag]] = {}
         for level in self._levels:
             alike.setdefault(frozenset(self._values(level)), []).append(level)
         choices = itertools.chain(
@@ -68,11 +68,11 @@ class Guesser:
         some = itertools.islice(choices, _MOST_CHOICES)
         return iter(dict.fromkeys(tuple(sorted(choice)) for choice in some))
 
-    def _values(self, level: Level) -> list[Value]:
+    def _values(self, level: RoleFlag) -> list[Value]:
         domain = self._levels[level]
         return list(domain.copies if isinstance(domain, Listed) else domain)
 
-    def _guesses(self, chosen: Sequence[Level]) -> Iterator[Interchange]:
+    def _guesses(self, chosen: Sequence[RoleFlag]) -> Iterator[Interchange]:
         shared = [x for x in self._values(chosen[0]) if all(x in self._levels[y] for y in chosen)]
         if len(shared) < 3:
             return
@@ -97,7 +97,7 @@ class Guesser:
         core: list[Value],
         others: list[Value],
         roles: tuple[Role, ...],
-        chosen: Sequence[Level],
+        chosen: Sequence[RoleFlag],
     ) -> list[Value]:
         """Those of the others that are like the core, found by halving."""
         if not others or self._passes(core + others, roles, chosen):
@@ -108,7 +108,7 @@ class Guesser:
         return [x for half in halves for x in self._joining(core, half, roles, chosen)]
 
     def _passes(
-        self, objects: list[Value], roles: tuple[Role, ...], chosen: Sequence[Level]
+        self, objects: list[Value], roles: tuple[Role, ...], chosen: Sequence[RoleFlag]
     ) -> bool:
         """Whether turning these objects round makes no difference in the states that are tried."""
         if not all(holds_alike(self._levels[level], objects) for level in chosen):

@@ -15,7 +15,7 @@ import numpy as np
 from verifier.compile.constraints.arrays import array_of, evaluated
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Condition, Scalar, Term, Unsupported, cone, conjuncts
+from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts
 from verifier.compile.vectors import Array
 from verifier.compile.wide import WideGraph
 from verifier.engines.engine import Effort, Solution
@@ -23,6 +23,7 @@ from verifier.engines.strategy import prices
 from verifier.engines.strategy.objective import Objective
 from verifier.kernel.proofs.strategy import Bracket, Plan, PlayedOut
 from verifier.language.domains import combined
+from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.questions import Question
 from verifier.language.values import Move, Value
@@ -30,7 +31,7 @@ from verifier.language.values import Move, Value
 _WIDTHS = (16, 128, 1024, 4096, 16_384)
 _MOVE_LIMIT = 5_000
 _DEPTH_LIMIT = 1_000
-Columns = dict[Term, Array]  # some states: for each variable, its value in each
+StateColumns = dict[Term, Array]  # some states: for each variable, its value in each
 
 
 class _Step(NamedTuple):
@@ -110,7 +111,7 @@ class _Beam:
             raise Unsupported("it has met every state within reach, and found no plan")
         return None
 
-    def _successors(self, states: Columns) -> tuple[Columns, Array, Array]:
+    def _successors(self, states: StateColumns) -> tuple[StateColumns, Array, Array]:
         """Each with the row of its parent, and the number of its step."""
         legal = [np.flatnonzero(_values(step.legal, states)) for step in self._steps]
         parents = np.concatenate(legal)
@@ -135,16 +136,16 @@ class _Beam:
         return tuple(reversed(moves))
 
 
-def _rows(states: Columns, rows: Array) -> Columns:
+def _rows(states: StateColumns, rows: Array) -> StateColumns:
     return {variable: column[rows] for variable, column in states.items()}
 
 
-def _values(x: Scalar, states: Columns) -> Array:
+def _values(x: Scalar, states: StateColumns) -> Array:
     size = len(next(iter(states.values())))
     return evaluated(x, states, size) if isinstance(x, Term) else np.full(size, int(x))
 
 
-def _unseen(states: Columns, seen: set[tuple[Value, ...]]) -> Array:
+def _unseen(states: StateColumns, seen: set[tuple[Value, ...]]) -> Array:
     rows = []
     for row, state in enumerate(zip(*(column.tolist() for column in states.values()))):
         if state not in seen:

@@ -14,7 +14,7 @@ from verifier.engines.strategy.best import BestBounds
 from verifier.engines.strategy.deepening import Deepening
 from verifier.engines.strategy.objective import Chooser, Objective, Writer
 from verifier.engines.strategy.survey import Survey
-from verifier.engines.strategy.symmetry import Symmetries, find_symmetries
+from verifier.engines.strategy.symmetry import SymmetryGroup, find_symmetries
 from verifier.kernel.proofs import RULES, trust_of
 from verifier.kernel.proofs.strategy import ADAPTIVE, Bracket, HardSets, Lower
 from verifier.kernel.strategy.sets import SetSpace
@@ -35,7 +35,7 @@ class Contest:
         self.objective, self.best = objective, BestBounds()
         self.survey = objective.instance.derived(Survey)
         self.relaxed = view != objective.view  # so only its lower bounds hold for the objective
-        self.symmetries: Symmetries | None = None
+        self.symmetries: SymmetryGroup | None = None
         self.space, self.grouping = self.survey.space(view, objective.priced, effort)
         self.starts = self.space.masks(objective.start.values())
         searches = [(self._deepen(), 0), (self._anything(), _ANYTHING_AFTER)]

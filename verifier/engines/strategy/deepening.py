@@ -16,14 +16,14 @@ from typing import NamedTuple, TypeVar
 
 from verifier.engines.strategy import prices
 from verifier.engines.strategy.subsets import SubsetIndex
-from verifier.engines.strategy.symmetry import Symmetries
+from verifier.engines.strategy.symmetry import SymmetryGroup
 from verifier.kernel.proofs.strategy import Grouping, HardSets, PricedSet, SetImage
 from verifier.kernel.strategy.sets import SetSpace
 from verifier.kernel.strategy.steps import SetStep, image
 from verifier.language.values import INF, Number, exact
 
 Request = tuple[int, Number, Sequence[SetStep]]  # a set, a budget, and the steps worth trying on it
-Frame = Generator[Request, Number, Number]  # a result above the budget is a lower bound
+Activation = Generator[Request, Number, Number]  # a result above the budget is a lower bound
 _MANY_STEPS = 3_000
 _SAMPLED = 99  # steps
 _GOLDEN = 0x9E3779B9  # its multiples spread evenly
@@ -43,7 +43,7 @@ class Deepening:
     """With `free`, moves cost nothing, so a budget of 0 asks whether anything works at all."""
 
     def __init__(
-        self, space: SetSpace, symmetries: Symmetries | None = None, free: bool = False
+        self, space: SetSpace, symmetries: SymmetryGroup | None = None, free: bool = False
     ) -> None:
         self.space, self.symmetries, self.free = space, symmetries, free
         self._tick = exact(
@@ -108,7 +108,7 @@ class Deepening:
             self._lessons[mask] = lesson
         return lesson.bound
 
-    def _frame(self, mask: int, budget: Number, steps: Sequence[SetStep]) -> Frame:
+    def _frame(self, mask: int, budget: Number, steps: Sequence[SetStep]) -> Activation:
         if self.symmetries:
             self._work += self.symmetries.cost(mask)
             canonical, word = self.symmetries.canonical(mask)
@@ -141,7 +141,7 @@ class Deepening:
         lesson = self._lessons.get(self._hard.sets[number])  # it may have been forgotten
         return self._hard.sets[number] if lesson and lesson.bound > budget else None
 
-    def _expand(self, mask: int, budget: Number, steps: Sequence[SetStep]) -> Frame:
+    def _expand(self, mask: int, budget: Number, steps: Sequence[SetStep]) -> Activation:
         if len(steps) > _MANY_STEPS:
             self._work += prices.STEP_COMPARED * len(steps)
             steps = _distinct_on(mask, steps)

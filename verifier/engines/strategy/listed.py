@@ -6,7 +6,6 @@ import itertools
 from collections.abc import Container
 
 from verifier.compile.cnf import Cnf
-from verifier.compile.terms import Unsupported
 from verifier.engines import sat
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.strategy import prices
@@ -18,6 +17,7 @@ from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket, NoTree
 from verifier.kernel.strategy.sets import SetSpace
 from verifier.kernel.strategy.steps import SetStep, image
 from verifier.kernel.strategy.trees import TreeClauses
+from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import INF
 

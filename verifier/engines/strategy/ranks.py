@@ -13,13 +13,13 @@ from functools import cached_property
 
 import numpy as np
 
-from verifier.compile.terms import Unsupported
 from verifier.compile.vectors import Array, distinct, holding
 from verifier.engines.engine import Effort
 from verifier.engines.strategy import prices
 from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.survey import Tabulation
 from verifier.kernel.proofs.strategy import ListedStates, Ranked
+from verifier.language.errors import Unsupported
 from verifier.language.values import INF, Move, Number, exact
 from verifier.model.knowledge import InfoSet
 

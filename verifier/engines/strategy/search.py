@@ -5,7 +5,6 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from verifier.compile.terms import Unsupported
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.strategy.best import BestBounds
 from verifier.engines.strategy.contest import Contest
@@ -13,6 +12,7 @@ from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.ranks import Ranks, Uncertain
 from verifier.engines.strategy.survey import SET_LIMIT, STATE_LIMIT, Survey, require_listable_starts
 from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket, Ranked
+from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import INF
 

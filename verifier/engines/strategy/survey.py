@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from verifier.compile.strategy.tabulator import Batch, Tabulator
-from verifier.compile.terms import Unsupported
 from verifier.compile.vectors import Array, distinct, holding
 from verifier.engines.engine import Effort
 from verifier.engines.strategy import prices
@@ -19,6 +18,7 @@ from verifier.kernel.proofs.strategy import CompiledStates, EvaluatedStates, Gro
 from verifier.kernel.strategy.sets import SetSpace
 from verifier.kernel.strategy.tabulated import CompiledTransitions
 from verifier.kernel.strategy.transitions import Transitions
+from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.values import Value, brief, order
 from verifier.model.knowledge import PLAYING, STOPPED, Play

@@ -53,7 +53,7 @@ def _graph(space: SetSpace) -> ColouredGraph:
     return ColouredGraph(space.size, colours, successors)
 
 
-class Symmetries:
+class SymmetryGroup:
     """The group, with every element listed so that a set's images can be weighed at once."""
 
     def __init__(self, space: SetSpace) -> None:
@@ -102,9 +102,9 @@ class Symmetries:
         return bit_set(self._group.apply(word, list(members(mask))))
 
 
-def find_symmetries(space: SetSpace) -> Symmetries | None:
+def find_symmetries(space: SetSpace) -> SymmetryGroup | None:
     edges = (mask for step in space.steps for branch in step.branches for _, mask in branch)
     if sum(map(int.bit_count, edges)) + len(space.steps) * space.size // 4 > _EDGE_LIMIT:
         return None
-    symmetries = Symmetries(space)
+    symmetries = SymmetryGroup(space)
     return symmetries if symmetries.order > 1 else None

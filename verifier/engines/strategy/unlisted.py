@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 
 from verifier.compile.strategy.plays import Planner, Refuter, Scenario
-from verifier.compile.terms import Unsupported
 from verifier.engines import sat
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.strategy import prices
@@ -29,6 +28,7 @@ from verifier.kernel.proofs.strategy import (
 )
 from verifier.kernel.strategy.unlisted import information
 from verifier.language.domains import combined
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Number

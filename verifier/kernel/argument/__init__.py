@@ -24,7 +24,7 @@ from verifier.language.questions import Question
 from verifier.language.solutions import Argument
 from verifier.language.values import Value
 from verifier.model.arguments.conclusions import Need, has_obstacle, routes
-from verifier.model.arguments.induction import Flaw, Induction
+from verifier.model.arguments.induction import Flaw, Obligations
 from verifier.model.arguments.probe import Spot
 
 
@@ -35,13 +35,13 @@ def check(question: Question, evidence: Evidence) -> Value:
     require(question.name == "valid", "this evidence is about an argument, and not from one")
     argument = question.arguments["argument"]
     if isinstance(evidence, FlawedStart | FlawedState):
-        flaw_in(instance.derived(Induction, argument), evidence)
+        flaw_in(instance.derived(Obligations, argument), evidence)
         return False
     instance.derived(_check_validity, argument, evidence)
     return True
 
 
-def flaw_in(induction: Induction, evidence: FlawedStart | FlawedState) -> Flaw:
+def flaw_in(induction: Obligations, evidence: FlawedStart | FlawedState) -> Flaw:
     probe = induction.probe
     if isinstance(evidence, FlawedStart):
         require(probe.could_start(evidence.state), "this is no start")
@@ -57,7 +57,7 @@ def flaw_in(induction: Induction, evidence: FlawedStart | FlawedState) -> Flaw:
 
 def _check_validity(instance: Instance, argument: Argument, proof: EveryState | NoFlaw) -> None:
     """With no start, all would follow. That is an error in the puzzle, as it is elsewhere."""
-    induction = instance.derived(Induction, argument)
+    induction = instance.derived(Obligations, argument)
     if isinstance(proof, NoFlaw):
         from verifier.kernel.argument import refutations
 
@@ -90,6 +90,6 @@ def _check_inference(instance: Instance, need: Need, inference: Inference) -> No
 
         refutations.check_no_obstacle(instance, argument, conclusion, inference.clearance)
         return
-    induction = instance.derived(Induction, argument)
+    induction = instance.derived(Obligations, argument)
     blocked = (has_obstacle(induction, conclusion, spot) for spot in induction.every_spot())
     require(not any(blocked), "the invariant leaves the conclusion open")

@@ -23,7 +23,7 @@ from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Argument
 from verifier.language.values import Value
-from verifier.model.arguments.induction import Flawed, Induction
+from verifier.model.arguments.induction import Flawed, Obligations
 from verifier.model.arguments.probe import Spot
 
 _FEWEST, _MOST = 6, 36  # spots
@@ -32,7 +32,7 @@ _TERMS = 60_000  # spots times terms, beyond which fewer spots are taken
 Assignment = dict[Term, Value]
 
 
-def hold_starts(induction: Induction, hunt: Hunt, start: State) -> list[Assignment]:
+def hold_starts(induction: Obligations, hunt: Hunt, start: State) -> list[Assignment]:
     """Returns the sample, on which the clauses are still to be held against the terms."""
     rng = Random(0)
     starts = [start, *(any_state(induction.probe.start_domains, rng) for _ in range(_MOST))]
@@ -47,14 +47,14 @@ def _with_sums(hunt: Hunt, assignment: Assignment) -> Assignment:
     return {variable: full[variable] for variable in hunt.variables}
 
 
-class Guard:
+class ArgumentGuard:
     """`is_sought` tells a spot that would be a flaw, or an obstacle, if the invariant held."""
 
     def __init__(
         self, instance: Instance, argument: Argument, is_sought: Callable[[Spot], object]
     ) -> None:
         self._instance, self._argument, self._is_sought = instance, argument, is_sought
-        self._induction = instance.derived(Induction, argument)
+        self._induction = instance.derived(Obligations, argument)
 
     def hold(self, hunt: Hunt) -> list[Assignment]:
         """Returns the sample, as `hold_starts` does."""

@@ -14,7 +14,7 @@ from verifier.language.instance import Instance, State
 from verifier.language.solutions import Argument
 from verifier.language.tree import Node
 from verifier.language.values import Move
-from verifier.model.arguments.induction import Induction
+from verifier.model.arguments.induction import Obligations
 from verifier.model.arguments.nearby import Nearby
 from verifier.model.arguments.probe import Probe, Spot
 
@@ -25,7 +25,7 @@ _LOOKS = 12  # for a legal move
 def sample(instance: Instance, argument: Argument, player: int) -> Iterator[Spot]:
     """Without end, and by turns: a state that play reaches, one beside it, and any state. Each has
     a move and draws, which are legal if a few looks find such."""
-    induction, rng = instance.derived(Induction, argument), Random(player)
+    induction, rng = instance.derived(Obligations, argument), Random(player)
     walk = instance.derived(Nearby, argument, _WALK)
     reached = [spot.state for spot in walk.came_by] or [any_state(instance.domains, rng)]
     for _ in count():
@@ -35,7 +35,7 @@ def sample(instance: Instance, argument: Argument, player: int) -> Iterator[Spot
             yield _with_a_move(induction, state, player, rng)
 
 
-def _with_a_move(induction: Induction, state: State, player: int, rng: Random) -> Spot:
+def _with_a_move(induction: Obligations, state: State, player: int, rng: Random) -> Spot:
     probe, named = induction.probe, list[Move]()
     with suppress(PuzzleError):
         named += induction.named(state) if induction.is_ruled(player) else ()

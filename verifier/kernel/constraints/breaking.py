@@ -18,7 +18,7 @@ from verifier.kernel.evidence import require
 from verifier.kernel.proofs.constraints import Symmetry
 from verifier.language.values import Value
 
-Row = tuple[Value, ...]  # the values of a problem's variables
+VariableValues = tuple[Value, ...]  # the values of a problem's variables
 
 
 class Symmetries:
@@ -34,7 +34,7 @@ class Symmetries:
             require(self._structure.is_symmetry(images), "this is not a symmetry")
             self._permutations.append(images)
 
-    def images(self, row: Row) -> Iterator[Row]:
+    def images(self, row: VariableValues) -> Iterator[VariableValues]:
         """The solution that each symmetry makes of this one. Wide variables stay as they are."""
         atoms, numbers = self._structure.atoms, self._structure.numbers
         solution = dict(zip(self._variables, row))

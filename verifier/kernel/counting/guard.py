@@ -33,7 +33,7 @@ _PARTS = 1_200  # states times the parts of a form, beyond which fewer states ar
 _CLAUSES = 50_000  # states times clauses; a larger formula is not tried at all
 
 
-class Guard:
+class CountingGuard:
     """Making one holds the terms. `named` are states of the space that the evidence names."""
 
     def __init__(self, compiled: CompiledQuestion, named: Sequence[State] = ()) -> None:

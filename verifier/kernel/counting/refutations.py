@@ -18,7 +18,7 @@ from verifier.compile.symbolic import never
 from verifier.compile.version2 import ENCODING
 from verifier.kernel.constraints import check_no_other
 from verifier.kernel.counting import number_at, value_of
-from verifier.kernel.counting.guard import Guard
+from verifier.kernel.counting.guard import CountingGuard
 from verifier.kernel.evidence import require
 from verifier.kernel.lrat import check_refutation
 from verifier.kernel.proofs.counting import AllSolutions, BestState
@@ -109,9 +109,9 @@ def _or_fails(matters: Test) -> Test:
     )
 
 
-def _guard(compiled: CompiledQuestion, named: Sequence[State], matters: Test) -> Guard:
+def _guard(compiled: CompiledQuestion, named: Sequence[State], matters: Test) -> CountingGuard:
     """A state of the sample that fails, or whose value matters, must be one of those named."""
-    guard, known = Guard(compiled, named), set(named)
+    guard, known = CountingGuard(compiled, named), set(named)
     for state, value in guard.values.items():
         require(state in known or not _or_fails(matters)(value), "the clauses overlook a state")
     return guard

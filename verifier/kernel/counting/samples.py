@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Sequence
 from random import Random
 
-from verifier.language.domains import Array, Listed, Permutations, Range, Subsets, Tables
+from verifier.language.domains import Arrays, Listed, Permutations, Range, Subsets, Tables
 from verifier.language.instance import State
 from verifier.language.values import Domain, Value, items
 
@@ -34,7 +34,7 @@ def _member(domain: Domain, rng: Random) -> Value:
             return domain.span[
                 rng.randrange(domain.size) >> rng.randrange(domain.size.bit_length())
             ]
-        case Array():
+        case Arrays():
             return any_state([domain.element] * domain.length, rng)
         case Tables():
             return domain.table(_member(domain.rows, rng))
@@ -48,7 +48,7 @@ def _member(domain: Domain, rng: Random) -> Value:
 
 def _near(value: Value, domain: Domain, rng: Random) -> Value:
     match domain:
-        case Array():
+        case Arrays():
             return state_near(items(value), [domain.element] * domain.length, rng)
         case Tables():
             return domain.table(_near(domain.row(value), domain.rows, rng))

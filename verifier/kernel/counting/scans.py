@@ -9,7 +9,7 @@ from verifier.compile.counting.scanned import Scanned
 from verifier.compile.symbolic import never
 from verifier.kernel.constraints.guard import hold_constraints
 from verifier.kernel.counting import value_of
-from verifier.kernel.counting.guard import Guard
+from verifier.kernel.counting.guard import CountingGuard
 from verifier.kernel.evidence import require
 from verifier.kernel.proofs.counting import ScannedTally
 from verifier.language.questions import Question
@@ -19,7 +19,7 @@ from verifier.model.tallies import Tally, Valueless, answer, space
 
 def check(question: Question, proof: ScannedTally) -> Value:
     sought, only_events = Sought(question), lists_events(question)
-    guard = Guard(sought, [proof.example])
+    guard = CountingGuard(sought, [proof.example])
     require(Valueless.FAILS not in guard.values.values(), "an expression fails in some state")
     require(never(sought.fails) or not _tally(sought, sought.failing()), "an expression fails")
     problem = sought.to_be_listed()

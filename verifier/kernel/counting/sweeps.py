@@ -13,7 +13,7 @@ from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.summands import expanded, multiplied_out
 from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.kernel.counting import require_example
-from verifier.kernel.counting.guard import Guard
+from verifier.kernel.counting.guard import CountingGuard
 from verifier.kernel.counting.symmetries import checked_columns, require_zones
 from verifier.kernel.evidence import Rejected, require
 from verifier.kernel.proofs.counting import Linearity, ProposedPlan, SweptTally
@@ -29,7 +29,7 @@ def check(question: Question, proof: SweptTally | Linearity) -> Value:
         return exact(sum(map(math.prod, expectations(dealt, proof))))
     named = [] if proof.example is None else [proof.example]
     require(all(in_space(question, state) for state in named), "a state lies outside its domains")
-    guard = Guard(dealt.compiled, named)
+    guard = CountingGuard(dealt.compiled, named)
     guard.hold_residual(dealt)
     sweep = _swept(dealt, dealt.root, proof.plan, guard)
     guard.hold_fillings(dealt, sweep.plan)
@@ -49,7 +49,7 @@ def expectations(dealt: DealtQuestion, proof: Linearity) -> list[list[Value]]:
         raise Rejected("this is not the expectation of a sum")
     parts, summands = expanded(dealt, polynomial)
     require(len(proof.plans) == len(parts), "each part needs one plan")
-    guard = Guard(dealt.compiled)
+    guard = CountingGuard(dealt.compiled)
     guard.hold_residual(dealt)
     guard.hold_polynomial(dealt, polynomial)
     means = [
@@ -59,7 +59,9 @@ def expectations(dealt: DealtQuestion, proof: Linearity) -> list[list[Value]]:
     return [[weight, *(means[i] for i in factors)] for factors, weight in summands.items()]
 
 
-def _swept(dealt: DealtQuestion, root: Residual, proposal: ProposedPlan, guard: Guard) -> Sweep:
+def _swept(
+    dealt: DealtQuestion, root: Residual, proposal: ProposedPlan, guard: CountingGuard
+) -> Sweep:
     sweep = Sweep(dealt, root, _well_formed(dealt, root, proposal))
     covered = sum(sweep.count().values())
     require(covered == dealt.space, "the sweep does not cover every state")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verifier.compile.counting.cells import Column
+from verifier.compile.counting.cells import ItemClass
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.kernel.evidence import index, require
@@ -15,9 +15,9 @@ def require_zones(dealt: DealtQuestion, root: Residual, zones: Zones) -> None:
     require(all(dealt.is_zone(zone, root) for zone in zones), "the slots of a zone differ")
 
 
-def checked_columns(dealt: DealtQuestion, root: Residual, classes: Classes) -> list[Column]:
+def checked_columns(dealt: DealtQuestion, root: Residual, classes: Classes) -> list[ItemClass]:
     """A deal that has any class must have all its items in them."""
-    columns = [Column(index(deal, len(dealt.deals)), items) for deal, items in classes]
+    columns = [ItemClass(index(deal, len(dealt.deals)), items) for deal, items in classes]
     for deal in {column.deal for column in columns}:
         own = [column.items for column in columns if column.deal == deal]
         require(dealt.are_classes(deal, own, root), "the items of a class differ")

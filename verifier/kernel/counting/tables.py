@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import cycle
 
-from verifier.compile.counting.cells import Column
+from verifier.compile.counting.cells import ItemClass
 from verifier.compile.counting.deals import multinomial
 from verifier.compile.counting.dealt import DealtQuestion
-from verifier.kernel.counting.guard import Guard
+from verifier.kernel.counting.guard import CountingGuard
 from verifier.kernel.counting.symmetries import checked_columns, require_zones
 from verifier.kernel.evidence import require
 from verifier.kernel.proofs.counting import CountTable, CountTables, Zones
@@ -30,7 +30,7 @@ def check(question: Question, proof: CountTables) -> Value:
     cases = weighed_states(dealt, proof)
     tally = tally_of((value_at(question, state), weight) for state, weight in cases)
     require(sum(tally.values()) == space(question), "the tables do not cover every state")
-    guard = Guard(dealt.compiled, [state for state, _ in cases])
+    guard = CountingGuard(dealt.compiled, [state for state, _ in cases])
     guard.hold_residual(dealt)
     guard.hold_tally(tally)
     return answer(question, tally)
@@ -45,7 +45,7 @@ def weighed_states(dealt: DealtQuestion, proof: CountTables) -> list[tuple[State
 
 
 class _Dealer:
-    def __init__(self, dealt: DealtQuestion, zones: Zones, columns: Sequence[Column]) -> None:
+    def __init__(self, dealt: DealtQuestion, zones: Zones, columns: Sequence[ItemClass]) -> None:
         self._dealt, self._zones = dealt, zones
         self._deals = [dealt.deals[column.deal] for column in columns]
         # For each column, its items; for each zone, the columns of its deal.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verifier.compile.packed import answers
-from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.arcs import distinct_of
 from verifier.compile.packed.graph import PackedGraph
 from verifier.kernel.evidence import require
@@ -22,7 +22,7 @@ def check(question: Question, evidence: Evidence) -> Value:
         return _explored(question)
     unused = list(enumerate(evidence.graphs))
 
-    def checked(graph: PackedGraph) -> Tables:
+    def checked(graph: PackedGraph) -> BoundTables:
         require(unused, "the evidence lacks a table")
         tables = tables_from(question, graph, *unused.pop(0))
         guard.compare(graph, tables.lower)

@@ -15,15 +15,15 @@ from numbers import Rational
 
 import numpy as np
 
-from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.arcs import SAFE, Places, magnitude, widened
-from verifier.compile.packed.graph import PackedGraph, Table
+from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
 from verifier.kernel.evidence import require
 from verifier.language.values import INF
 
 
-def check(graph: PackedGraph, tables: Tables) -> None:
+def check(graph: PackedGraph, tables: BoundTables) -> None:
     require(graph.forever in (None, 0, -INF), "the graph is of a sort that is not covered")
     upper = _Sheet(graph, tables.upper)
     for nodes in graph.arcs.stretches(graph.arcs.node_count):
@@ -41,7 +41,7 @@ def check(graph: PackedGraph, tables: Tables) -> None:
 class _Sheet:
     """A table that fits the graph, and the type in which its sums are safe."""
 
-    def __init__(self, graph: PackedGraph, table: Table) -> None:
+    def __init__(self, graph: PackedGraph, table: BoundTable) -> None:
         numerators, scale, lost, ranks = table
         shapes = {numerators.shape, lost.shape, ranks.shape, graph.end.shape}
         require(len(shapes) == 1, "a table has the wrong length")

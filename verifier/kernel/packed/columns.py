@@ -4,25 +4,29 @@ from __future__ import annotations
 
 import numpy as np
 
-from verifier.compile.packed.answers import Tables
+from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.arcs import magnitude, sealed
 from verifier.compile.packed.attractors import Backwards
-from verifier.compile.packed.graph import PackedGraph, Table
+from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.packed.rebuilding import Rebuilt, by_distance, by_induction, heights
 from verifier.compile.vectors import Array
 from verifier.kernel.evidence import require
-from verifier.kernel.proofs.packed import Column, Columns, Distances, Source, Tabled
+from verifier.kernel.proofs.packed import Column, Columns, Distances, Tabled, TableSource
 from verifier.language.questions import Question
 
 _MOST_BITS = 1024
 
 
-def tables_from(question: Question, graph: PackedGraph, place: int, source: Source) -> Tables:
+def tables_from(
+    question: Question, graph: PackedGraph, place: int, source: TableSource
+) -> BoundTables:
     """For the graph that the question meets in this place. Nothing in them is checked yet."""
     if isinstance(source, Tabled):
         order = graph.listing.keys.argsort()
         lower = _table(source.lower, order)
-        return sealed(Tables(lower, lower if source.upper is None else _table(source.upper, order)))
+        return sealed(
+            BoundTables(lower, lower if source.upper is None else _table(source.upper, order))
+        )
     rebuilt, name = question.instance.derived(Rebuilt), (place, source)
     if tables := rebuilt.recall(question.identity, name):
         return tables
@@ -34,12 +38,12 @@ def tables_from(question: Question, graph: PackedGraph, place: int, source: Sour
     return rebuilt.keep(question.identity, name, tables)
 
 
-def tabled(graph: PackedGraph, tables: Tables) -> Tabled:
+def tabled(graph: PackedGraph, tables: BoundTables) -> Tabled:
     order, (lower, upper) = graph.listing.keys.argsort(), tables
     return Tabled(_columns(lower, order), None if upper is lower else _columns(upper, order))
 
 
-def _table(columns: Columns, order: Array) -> Table:
+def _table(columns: Columns, order: Array) -> BoundTable:
     numerators, ranks = _read(columns.numerators, order), _read(columns.ranks, order)
     lost = np.zeros(len(order), bool)
     if columns.denominators is not None:
@@ -50,10 +54,10 @@ def _table(columns: Columns, order: Array) -> Table:
 
             denominators[lost] = 1
             numerators = np.array(list(map(mpq, numerators.tolist(), denominators.tolist())))
-    return Table(numerators, columns.scale, lost, ranks)
+    return BoundTable(numerators, columns.scale, lost, ranks)
 
 
-def _columns(table: Table, order: Array) -> Columns:
+def _columns(table: BoundTable, order: Array) -> Columns:
     numerators, denominators = table.numerators, np.ones(len(order), np.int8)
     if numerators.dtype == object:
         denominators = np.array([int(x.denominator) for x in numerators], object)

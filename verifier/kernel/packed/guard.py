@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 from random import Random
 
-from verifier.compile.packed.graph import PackedGraph, Table
+from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
 from verifier.kernel.evidence import Rejected
 from verifier.language.arithmetic import divide
@@ -21,7 +21,7 @@ _ARCS = 4_000  # after which no more nodes that have arcs are compared
 Edges = dict[Value, tuple[Number, Value]]  # for each label, the gain and what may follow
 
 
-def compare(graph: PackedGraph, lower: Table | None) -> None:
+def compare(graph: PackedGraph, lower: BoundTable | None) -> None:
     """Nodes with a finite lower bound are a sort of their own, since a plan's are few."""
     random, listing, degrees = Random(0), graph.listing, graph.arcs.degrees()
     sorts = [degrees > 0, degrees == 0, *([~lower.lost] if lower else [])]

@@ -47,7 +47,7 @@ class Induction(Compiled):
     bits: int | None = None
 
 
-Source = Tabled | Distances | Induction
+TableSource = Tabled | Distances | Induction
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ DrawColumn = tuple[
 _REMEMBERED = 64  # moves, so that one with the same effect as a recent one is not read again
 
 
-class Quotient:
+class ClassTable:
     """A player who is not `observing` takes everything that may be seen for one thing."""
 
     def __init__(self, transitions: Transitions, class_of: Sequence[int], observing: bool) -> None:

@@ -8,7 +8,7 @@ from random import Random
 from typing import TypeVar
 
 from verifier.kernel.evidence import Rejected
-from verifier.language.domains import Array, Permutations, Subsets, Tables
+from verifier.language.domains import Arrays, Permutations, Subsets, Tables
 from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance, State
 from verifier.language.tree import Node
@@ -33,7 +33,7 @@ class Sampler:
     def member(self, domain: Domain) -> Value:
         """Of a domain that is not empty. Small sets are as likely as middling ones."""
         random = self._random
-        if isinstance(domain, Array):
+        if isinstance(domain, Arrays):
             return tuple(self.member(domain.element) for _ in range(domain.length))
         if isinstance(domain, Tables):
             return domain.table(self.member(domain.rows))

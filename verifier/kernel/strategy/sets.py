@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 from verifier.bits import bit_set, members, union
 from verifier.kernel.proofs.strategy import ADAPTIVE, BLIND, PAIRS, Grouping
-from verifier.kernel.strategy.classes import Quotient
+from verifier.kernel.strategy.classes import ClassTable
 from verifier.kernel.strategy.pairs import paired, pairs_within
 from verifier.kernel.strategy.steps import SetStep, image
 from verifier.kernel.strategy.stoppers import Stoppers, only_stop
@@ -28,7 +28,7 @@ class SetSpace(Frozen):
 
     def __init__(self, instance: Instance, grouping: Grouping, priced: bool) -> None:
         self._grouping, self._transitions = grouping, tabulate(instance, grouping.listed)
-        classes = Quotient(self._transitions, grouping.classes, observing=grouping.view != BLIND)
+        classes = ClassTable(self._transitions, grouping.classes, observing=grouping.view != BLIND)
         self._width = width = classes.count
         size, ends, moves = width, classes.ends(), classes.steps(priced)
         if grouping.view == PAIRS:

@@ -15,7 +15,7 @@ from verifier.language.questions import Formula, Question
 from verifier.language.solutions import Argument
 from verifier.language.tree import Node
 from verifier.language.values import INF, Value
-from verifier.model.arguments.induction import Flawed, Induction
+from verifier.model.arguments.induction import Flawed, Obligations
 from verifier.model.arguments.probe import Spot
 from verifier.model.dynamics import WON_BY
 from verifier.model.varieties import has_chance
@@ -131,11 +131,11 @@ def _about_winning(question: Question) -> list[Route]:
     return [*in_time, Route(no, stopped[asked["p"]])]
 
 
-def has_obstacle(induction: Induction, conclusion: Conclusion, spot: Spot) -> bool:
+def has_obstacle(induction: Obligations, conclusion: Conclusion, spot: Spot) -> bool:
     return induction.holds(spot.state, spot.player) and meets(induction, conclusion, spot)
 
 
-def meets(induction: Induction, conclusion: Conclusion, spot: Spot) -> bool:
+def meets(induction: Obligations, conclusion: Conclusion, spot: Spot) -> bool:
     """What the conclusion bars, or a failing expression. Only a spot without a move can show a
     player stuck."""
     probe, state, player = induction.probe, spot.state, spot.player
@@ -156,7 +156,7 @@ def meets(induction: Induction, conclusion: Conclusion, spot: Spot) -> bool:
         return False
 
 
-def _is_barred(induction: Induction, conclusion: Conclusion, state: State) -> bool:
+def _is_barred(induction: Obligations, conclusion: Conclusion, state: State) -> bool:
     if any(induction.probe.holds(key, state) for key in conclusion.rules):
         return True
     condition = conclusion.condition

@@ -45,7 +45,7 @@ class Flawed(Exception):
         self.flaw = flaw
 
 
-class Induction:
+class Obligations:
     def __init__(self, instance: Instance, argument: Argument) -> None:
         self.probe, self.argument = instance.derived(Probe.of), argument
         self.rule = RuleFollower(instance, argument.following) if argument.following else None

@@ -10,7 +10,7 @@ from itertools import islice
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.solutions import Argument
-from verifier.model.arguments.induction import Flawed, Induction
+from verifier.model.arguments.induction import Flawed, Obligations
 from verifier.model.arguments.probe import Spot
 from verifier.model.dynamics import Situation
 
@@ -23,7 +23,7 @@ class Nearby:
     each move be legal in the state where it is made, and not that the player know so."""
 
     def __init__(self, instance: Instance, argument: Argument, tries: int = _TRIES) -> None:
-        self._induction = induction = instance.derived(Induction, argument)
+        self._induction = induction = instance.derived(Obligations, argument)
         probe, self._left = induction.probe, tries
         self.is_whole = math.prod(domain.size for domain in probe.start_domains) <= _STARTS
         self.breadth = 1  # the most tries that one state was seen to have

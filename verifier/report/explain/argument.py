@@ -21,7 +21,7 @@ from verifier.language.solutions import Argument
 from verifier.language.tree import Node, pattern_names
 from verifier.language.values import Value, brief, items, show_bindings
 from verifier.model.arguments.conclusions import NO_SUCCESS, NO_WIN, SURE_WIN
-from verifier.model.arguments.induction import Fault, Flaw, Induction
+from verifier.model.arguments.induction import Fault, Flaw, Obligations
 from verifier.model.arguments.nearby import Nearby
 from verifier.model.arguments.probe import Spot
 from verifier.report.blocks import Block, Steps, Text
@@ -46,7 +46,7 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
     instance = question.instance
     if isinstance(evidence, Deduction):
         return [Text(_inferred(instance, inference)) for inference in evidence.inferences]
-    induction = instance.derived(Induction, question.arguments["argument"])
+    induction = instance.derived(Obligations, question.arguments["argument"])
     if not isinstance(evidence, FlawedStart | FlawedState):
         return [Text(_validity(induction, isinstance(evidence, EveryState)))]
     flaw = flaw_in(induction, evidence)
@@ -72,7 +72,7 @@ def _inferred(instance: Instance, inference: Inference) -> str:
     return f"This rests on the argument `{inference.argument}`. It is valid{under}, and {shown}."
 
 
-def _validity(induction: Induction, listed: bool) -> str:
+def _validity(induction: Obligations, listed: bool) -> str:
     argument = induction.argument
     moves = f"every move that `{argument.following.name}` allows" if argument.following else ""
     falls = f" and lowers `{argument.decreasing.place.text}`" if argument.decreasing else ""
@@ -83,7 +83,7 @@ def _validity(induction: Induction, listed: bool) -> str:
     return f"The invariant holds at every start, and {moves or 'every move'} keeps it{falls}. {how}"
 
 
-def _flaw(induction: Induction, flaw: Flaw) -> Iterator[str]:
+def _flaw(induction: Obligations, flaw: Flaw) -> Iterator[str]:
     probe, (fault, spot, after, error), argument = induction.probe, flaw, induction.argument
     here, move = _state(probe, spot.state, spot.player), _step(probe, spot)
     rule = argument.following and argument.following.name

@@ -14,7 +14,7 @@ from verifier.language.values import INF, Move, Value, brief, exact, order
 from verifier.model.aims import Aim, Staged
 from verifier.model.beliefs import Beliefs
 from verifier.model.dynamics import Dynamics
-from verifier.model.graph import Chance, End, Node
+from verifier.model.graph import Chance, End, Vertex
 from verifier.model.world import MIX, Option, Stage, World
 from verifier.model.worlds import world_of_choice
 from verifier.report.blocks import Block, Branch, Text, Tree
@@ -202,7 +202,7 @@ def counterexample(question: Question, evidence: Proof, happens: bool) -> list[B
             return -1
         return int(arguments["event"].holds(stage[0]))
 
-    def is_sought(node: Node | End) -> bool:
+    def is_sought(node: Vertex | End) -> bool:
         if isinstance(node, End):
             return node.value == happens
         endless = node in table and table[node].bound == 0 and "given" not in arguments
@@ -224,7 +224,7 @@ def _trap(question: Question, evidence: Valuations) -> list[Block]:
     return _told(question, path, "does not end")
 
 
-def _told(question: Question, path: plays.Path | None, verb: str) -> list[Block]:
+def _told(question: Question, path: plays.ShownPlay | None, verb: str) -> list[Block]:
     if path is None:
         return []
     (_, first), *steps = path.steps

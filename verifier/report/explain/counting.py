@@ -36,7 +36,7 @@ from verifier.language.values import Value, brief, items, order, show
 from verifier.model import tallies
 from verifier.model.tallies import Tally, Valueless
 from verifier.report.blocks import Block, Chart, Rows, Steps, Text
-from verifier.report.explain.counting_names import Names
+from verifier.report.explain.counting_names import CellNames
 from verifier.report.explain.counting_patterns import Factors, kinds_of, patterns
 from verifier.report.numbers import counted, decimal, readable
 from verifier.report.pictures import Frame, strip
@@ -216,10 +216,10 @@ def _sweep(question: Question, evidence: SweptTally, value: Value, room: int) ->
         cases = [_Case([name], ways, v) for name, ways, v in patterns(dealt, kinds)]
         return _by_cases(question, [f"pattern, over {kinds.number} kinds"], cases, value, room)
     conclusion = _conclusion(question, dict(evidence.tally), value)
-    return [Text(_steps(Names(dealt), evidence.plan)), Text(conclusion)]
+    return [Text(_steps(CellNames(dealt), evidence.plan)), Text(conclusion)]
 
 
-def _steps(names: Names, plan: ProposedPlan) -> str:
+def _steps(names: CellNames, plan: ProposedPlan) -> str:
     rows, columns = plan.rows, plan.columns
     stages = [names.zone(row) for row in rows[: 3 if len(rows) == 3 else 2]]
     if len(rows) > 3:
@@ -271,7 +271,7 @@ class _Case(NamedTuple):
 
 def _cells(question: Question, evidence: CountTables, value: Value, room: int) -> list[Block]:
     dealt, zones = dealt_of(question), evidence.zones
-    names = Names(dealt)
+    names = CellNames(dealt)
     classes = [[c for d, c in evidence.classes if d == dealt.deal_of[z[0]]] for z in zones]
     shown = [z for z, zone in enumerate(zones) if dealt.root.variables >> zone[0] & 1]
     holding = cache(lambda z, row: names.holding(zones[z], classes[z], row))

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from verifier.compile.counting.cells import Column
+from verifier.compile.counting.cells import ItemClass
 from verifier.compile.counting.deals import multinomial
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.sweep import Sweep, SweepPlan
@@ -64,7 +64,7 @@ def _rows(dealt: DealtQuestion, rows: Zones) -> Kinds | None:
 def _columns(dealt: DealtQuestion, plan: ProposedPlan) -> Kinds | None:
     """One zone of a list, whose items fall into equal classes."""
     (deal,), (zone, *others) = dealt.deals, plan.zones
-    columns = [Column(d, items) for d, items in plan.columns]
+    columns = [ItemClass(d, items) for d, items in plan.columns]
     if others or len(zone) > _MOST_DRAWN:
         return None
     if not Sweep(dealt, dealt.root, SweepPlan([], [zone], columns)).packed:

@@ -13,7 +13,7 @@ from verifier.kernel.game.forms import Game, game_of
 from verifier.kernel.proofs.game import Evidence, InForm, Margins, Nimbers, Replies
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Number, Value, show
-from verifier.model.arena import OUTCOME, Option, Position
+from verifier.model.arena import OUTCOME, Alternative, Position
 from verifier.report.blocks import Block, Branch, Rows, Steps, Text, Tree
 from verifier.report.explain import scenes
 from verifier.report.numbers import counted
@@ -57,7 +57,7 @@ class _Advice:
     def __init__(self, game: Game) -> None:
         self.arena = game.arena
 
-    def best(self, position: Position) -> Option | None:
+    def best(self, position: Position) -> Alternative | None:
         raise NotImplementedError
 
     def worth(self, position: Position) -> str:
@@ -74,7 +74,7 @@ class _Strategy(_Advice):
         super().__init__(game)
         self._entries = {reply.position: reply[1:] for reply in proof.replies}
 
-    def best(self, position: Position) -> Option | None:
+    def best(self, position: Position) -> Alternative | None:
         if position not in self._entries:
             return None
         choice = self._entries[position][0]
@@ -107,7 +107,7 @@ class _Nimbers(_Advice):
         known = all(part in self._known for part in parts)
         return reduce(xor, (self._known[part] for part in parts), 0) if known else None
 
-    def best(self, position: Position) -> Option | None:
+    def best(self, position: Position) -> Alternative | None:
         if self.nimber(position) == 0:
             return None
         return next((o for o in self.arena.options(position) if self.nimber(o[1]) == 0), None)
@@ -124,11 +124,11 @@ class _Margins(_Advice):
         super().__init__(game)
         self._known = dict(proof.margins)
 
-    def net(self, position: Position, option: Option) -> Number:
+    def net(self, position: Position, option: Alternative) -> Number:
         net: Number = self.arena.gain(position, option[0]) - self._known.get(option[1], 0)
         return net
 
-    def best(self, position: Position) -> Option | None:
+    def best(self, position: Position) -> Alternative | None:
         options = self.arena.options(position)
         return max(options, key=lambda option: self.net(position, option), default=None)
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import islice, pairwise
 
 from verifier.compile.packed import answers
-from verifier.compile.packed.answers import Tables
-from verifier.compile.packed.graph import PackedGraph, Table
+from verifier.compile.packed.answers import BoundTables
+from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.kernel.packed.columns import tables_from
 from verifier.kernel.proofs.packed import Distances, Evidence, PackedExploration
 from verifier.language.questions import Question
@@ -34,9 +34,9 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         return _breach(question, full) if value is False else []
     if question.name in ("E", "Var", "distribution"):
         return []
-    solved: list[tuple[PackedGraph, Tables]] = []
+    solved: list[tuple[PackedGraph, BoundTables]] = []
 
-    def recalled(graph: PackedGraph) -> Tables:
+    def recalled(graph: PackedGraph) -> BoundTables:
         place = len(solved)
         solved.append((graph, tables_from(question, graph, place, evidence.graphs[place])))
         return solved[-1][1]
@@ -120,7 +120,9 @@ def _by_whom(graph: PackedGraph, node: int) -> str:
     return f"player {turn}: " if turn else ""
 
 
-def _best_play(question: Question, graph: PackedGraph, tables: Tables, full: bool) -> list[Block]:
+def _best_play(
+    question: Question, graph: PackedGraph, tables: BoundTables, full: bool
+) -> list[Block]:
     arcs, limit = graph.arcs, FULL_ROWS if full else BRIEF_ROWS
     has_one_line = arcs.first_arc is None and len(graph.listing.starts) == 1
     walk = islice(_played(graph, tables), _LONGEST_WALK)
@@ -162,7 +164,7 @@ def _between(one: Number, other: Number) -> str:
     return short(one) if one == other else f"≈ {decimal(Fraction(one + other) / 2, 5)}"
 
 
-def _played(graph: PackedGraph, tables: Tables) -> Iterator[tuple[int, int]]:
+def _played(graph: PackedGraph, tables: BoundTables) -> Iterator[tuple[int, int]]:
     """The nodes that best play reaches, the nearest first, each with its edge."""
     arcs, queue = graph.arcs, graph.listing.starts[:_LONGEST_WALK].tolist()
     seen = set(queue)
@@ -178,7 +180,7 @@ def _played(graph: PackedGraph, tables: Tables) -> Iterator[tuple[int, int]]:
             seen.update(children)
 
 
-def _offer(graph: PackedGraph, table: Table, edge: int) -> Number:
+def _offer(graph: PackedGraph, table: BoundTable, edge: int) -> Number:
     later = list(map(table.at, graph.arcs.targets_of(edge)))
     total = 1 if graph.total is None else graph.total.item(edge)
     gain = 0 if graph.gain is None else Fraction(graph.gain.item(edge), total * graph.unit)
@@ -187,7 +189,7 @@ def _offer(graph: PackedGraph, table: Table, edge: int) -> Number:
     return mean(graph.arcs.weights_of(edge), later) + gain
 
 
-def _rank(graph: PackedGraph, table: Table, edge: int) -> int:
+def _rank(graph: PackedGraph, table: BoundTable, edge: int) -> int:
     """Of two edges that are worth the same, the one of lower rank is sure to make progress."""
     ranks = table.ranks[graph.arcs.targets_of(edge)]
     return int(ranks.max() if graph.by_adversary else ranks.min())

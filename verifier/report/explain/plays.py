@@ -9,7 +9,7 @@ from verifier.kernel.proofs.bounds import Promise, Valuation
 from verifier.language.instance import Instance, State
 from verifier.language.questions import Question
 from verifier.language.values import Value, brief
-from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Node
+from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Vertex
 from verifier.model.reach import Walk
 from verifier.model.trail import Trail, moves_among
 from verifier.model.world import FORFEIT
@@ -18,13 +18,13 @@ from verifier.report.explain import scenes
 from verifier.report.numbers import counted
 
 _BRIEF_STEPS, _FULL_STEPS = 40, 300
-Promises = Mapping[Node, Promise]
+Promises = Mapping[Vertex, Promise]
 
 
-class Path(NamedTuple):
+class ShownPlay(NamedTuple):
     """Each label with the node that it led to, from the first node. Without an end, it repeats."""
 
-    steps: list[tuple[Value, Node]]
+    steps: list[tuple[Value, Vertex]]
     end: Edge | None
 
 
@@ -33,11 +33,11 @@ def promises(valuation: Valuation, upper: bool = False) -> Promises:
     return {promise.node: promise for promise in bound}
 
 
-def every_child(onward: Node | End | Chance) -> Sequence[Node | End]:
+def every_child(onward: Vertex | End | Chance) -> Sequence[Vertex | End]:
     return onward.children if isinstance(onward, Chance) else (onward,)
 
 
-def chosen(graph: Graph, table: Promises, node: Node) -> Sequence[Edge]:
+def chosen(graph: Graph, table: Promises, node: Vertex) -> Sequence[Edge]:
     """The table's edge; none past a table that covers only a part of the graph."""
     if node not in table:
         return graph.edges(node)[:1]
@@ -46,7 +46,7 @@ def chosen(graph: Graph, table: Promises, node: Node) -> Sequence[Edge]:
     return [edge] if edge else []
 
 
-def best_play(graph: Graph, table: Promises) -> Path:
+def best_play(graph: Graph, table: Promises) -> ShownPlay:
     """In a graph without chance."""
     (node,) = every_child(graph.root)
     steps, met = [(NO_CHOICE, node)], {node}
@@ -54,28 +54,30 @@ def best_play(graph: Graph, table: Promises) -> Path:
         label, _, onward = edges[0]
         (node,) = every_child(onward)
         if isinstance(node, End):
-            return Path(steps, edges[0])
+            return ShownPlay(steps, edges[0])
         steps.append((label, node))
         if node in met:
             break
         met.add(node)
-    return Path(steps, None)
+    return ShownPlay(steps, None)
 
 
 def shortest_play(
-    graph: Graph, edges: Callable[[Node], Iterable[Edge]], is_sought: Callable[[Node | End], bool]
-) -> Path | None:
+    graph: Graph,
+    edges: Callable[[Vertex], Iterable[Edge]],
+    is_sought: Callable[[Vertex | End], bool],
+) -> ShownPlay | None:
     """To an end that is sought, or failing that to a node."""
     trail, fallback = Trail(), None
     queue = [node for node in every_child(graph.root) if trail.meets(node, None, NO_CHOICE)]
     for node in queue:
         if fallback is None and is_sought(node):
-            fallback = Path(trail.to(node), None)
+            fallback = ShownPlay(trail.to(node), None)
         for edge in edges(node):
             for child in every_child(edge[2]):
                 if isinstance(child, End):
                     if is_sought(child):
-                        return Path(trail.to(node), edge)
+                        return ShownPlay(trail.to(node), edge)
                 elif trail.meets(child, node, edge[0]):
                     queue.append(child)
     return fallback
@@ -91,7 +93,7 @@ def numbered(caption: str, lines: list[str], full: bool) -> Steps:
 
 
 def boards_along(
-    instance: Instance, steps: Sequence[tuple[Value, Node]], full: bool
+    instance: Instance, steps: Sequence[tuple[Value, Vertex]], full: bool
 ) -> list[Block]:
     """For steps between the stages of a world. Its beliefs hold no one state to draw."""
     made = [(label, stage) for label, stage in steps if stage[1] != FORFEIT]

@@ -13,7 +13,7 @@ from verifier.report.blocks import Block, Rows, Text
 from verifier.report.numbers import counted, decimal
 
 # A move, or a variable's values in runs, each with what is played there.
-Cases: TypeAlias = Move | tuple[tuple[str, "Cases"], ...]
+PolicyTree: TypeAlias = Move | tuple[tuple[str, "PolicyTree"], ...]
 BRIEF_ROWS, FULL_ROWS = 15, 60
 
 
@@ -34,7 +34,7 @@ def thresholds(
     return cut(caption, ["When", "Play"], rows[:limit], len(rows))
 
 
-def _cases(choices: list[tuple[State, Move]], axes: list[int]) -> Cases:
+def _cases(choices: list[tuple[State, Move]], axes: list[int]) -> PolicyTree:
     if len({move for _, move in choices}) == 1:
         return choices[0][1]
     groups: dict[Value, list[tuple[State, Move]]] = {}
@@ -59,7 +59,7 @@ def _span(run: list[Value], values: list[Value]) -> str:
     return f"≤ {brief(run[-1])}" if run[0] == values[0] else f"from {run[0]} to {run[-1]}"
 
 
-def _rows(rule: Cases, names: list[str], outer: tuple[str, ...] = ()) -> Iterator[list[str]]:
+def _rows(rule: PolicyTree, names: list[str], outer: tuple[str, ...] = ()) -> Iterator[list[str]]:
     if isinstance(rule, Move):
         yield [", ".join(outer), str(rule)]
     elif outer and len(rule) == 2 and all(isinstance(inner, Move) for _, inner in rule):

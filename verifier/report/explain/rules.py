@@ -11,15 +11,15 @@ from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Value, brief, order
 from verifier.model.aims import Staged, winner_at
 from verifier.model.answers import race_to_win
-from verifier.model.graph import Edge, End, Graph, Node
+from verifier.model.graph import Edge, End, Graph, Vertex
 from verifier.model.ruled_strategy import CostOfRule
 from verifier.model.world import FORFEIT, Stage
 from verifier.model.worlds import true_world
 from verifier.report.blocks import Block, Text
 from verifier.report.explain import blunders, scenes
 from verifier.report.explain.plays import (
-    Path,
     Promises,
+    ShownPlay,
     best_play,
     boards_along,
     numbered,
@@ -31,14 +31,14 @@ from verifier.report.numbers import counted
 from verifier.report.pictures import Frame, easel
 
 
-def _explored(graph: Graph, table: Promises, node: Node) -> list[Edge]:
+def _explored(graph: Graph, table: Promises, node: Vertex) -> list[Edge]:
     """All its edges, unless it lies past a table that covers only a part of the graph."""
     beyond = node in table and table[node].choice is None
     return [] if beyond else list(graph.edges(node))
 
 
-def _to_an_end(graph: Graph, table: Promises, value: Value) -> Path | None:
-    def is_sought(child: Node | End) -> bool:
+def _to_an_end(graph: Graph, table: Promises, value: Value) -> ShownPlay | None:
+    def is_sought(child: Vertex | End) -> bool:
         return isinstance(child, End) and child.value == value
 
     return shortest_play(graph, lambda node: _explored(graph, table, node), is_sought)
@@ -134,7 +134,7 @@ def in_a_strategy(
     return [*steps, *boards, Text(_failure(question, path))]
 
 
-def _frames(instance: Instance, path: Path, made: list[Value]) -> Iterator[Frame]:
+def _frames(instance: Instance, path: ShownPlay, made: list[Value]) -> Iterator[Frame]:
     """One true play among those that the path stands for, as far as its moves are legal."""
     layers = [frozenset[State]().union(*known) for _, (known, _) in path.steps[1:]]
     if not layers:
@@ -148,7 +148,7 @@ def _frames(instance: Instance, path: Path, made: list[Value]) -> Iterator[Frame
     yield from scenes.traced(instance, layers, moves, last)
 
 
-def _culprit(instance: Instance, path: Path) -> State:
+def _culprit(instance: Instance, path: ShownPlay) -> State:
     """A state at the path's last node: if a move goes wrong there, one in which it does."""
     states = sorted(frozenset[State]().union(*path.steps[-1][1][0]), key=order)
     label: Value = path.end[0] if path.end and path.end[0] else ((), "")
@@ -172,7 +172,7 @@ def _sight(question: Question, move: Move, sight: Value) -> str:
     return f", and you see {' and '.join(shown)}" if shown else ""
 
 
-def _failure(question: Question, path: Path) -> str:
+def _failure(question: Question, path: ShownPlay) -> str:
     if not path.end:
         return "Then play can repeat for ever."
     label, _, end = path.end
