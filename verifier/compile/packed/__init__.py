@@ -1,1 +1,1 @@
-"""Play in NumPy arrays, in which a state is one integer. docs/packed.md describes the pipeline."""
+"""Play in NumPy arrays, in which a state is one integer. See docs/engines/packed.md."""
