@@ -22,7 +22,10 @@ SAMPLES = {
     "A game's nimbers, by parts": "v1/kayles-n=30-nimber",
     "A plan, and a refutation of any shorter": "v1/switches-2",
     "A plan, with states too many to list": "v1/lamps-fewest_moves",
+    "Packed states": "v2/packed-distances",
+    "An argument, by SAT": "v2/nim-by-xor-winner-by-an-argument",
     "A count, by enumeration": "v1/two-dice-2",
+    "An extreme, by SAT": "v2/constraints-golomb-minimum",
     "A count, by a sweep": "v1/birthday-1",
 }
 _CHECK = """

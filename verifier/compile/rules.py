@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -110,8 +110,8 @@ class CompiledRules:
         )
 
 
-class MoveOrder:
-    """Works out a move in the format's order: nothing behind a false guard can fail."""
+class Guarded:
+    """Gathers the failures of some expressions. Nothing behind a false guard can fail."""
 
     def __init__(self, rules: CompiledRules, scope: Scope) -> None:
         self.graph, self.unroller, self.algebra = rules.graph, rules.unroller, rules.algebra
@@ -119,36 +119,46 @@ class MoveOrder:
         self.guard: Condition = True
         self.failures: list[Condition] = []
 
-    def take(self) -> tuple[Condition, Condition]:
-        """The guard and the failure so far; both then start afresh."""
-        taken = self.guard, self.graph.any(self.failures)
-        self.guard, self.failures = True, []
-        return taken
+    @property
+    def fails(self) -> Condition:
+        return self.graph.any(self.failures)
 
-    def _noted(self, unrolled: Unrolled) -> Symbolic:
+    def noted(self, unrolled: Unrolled) -> Symbolic:
         if not never(unrolled.fails):
             self.failures.append(self.graph.all([self.guard, unrolled.fails]))
         return unrolled.value
 
-    def _narrow(self, condition: Condition) -> None:
+    def attempt(self, work: Callable[..., Symbolic], *arguments: Symbolic) -> Symbolic:
+        return self.noted(self.unroller.attempt(partial(work, *arguments)))
+
+    def narrow(self, condition: Condition) -> None:
         self.guard = self.graph.all([self.guard, condition])
-
-    def value(self, node: Node | None) -> Symbolic:
-        return as_data(self._noted(self.unroller.unroll(node, self.scope))) if node else 0
-
-    def test(self, node: Node | None) -> None:
-        if node:
-            self._narrow(self._noted(self.unroller.condition(node, self.scope)))
 
     def update(self, shape: Shape, node: Node | None) -> list[Scalar]:
         if not node:
             return shape.slots
         new = self.unroller.unroll(node, self.scope)
-        self._noted(new)
+        self.noted(new)
         if new.fails is True:
             return shape.slots
-        stored = self.unroller.attempt(partial(shape.store, self.algebra, new.value))
-        return self._noted(stored) or shape.slots
+        return self.attempt(shape.store, self.algebra, new.value) or shape.slots
+
+
+class MoveOrder(Guarded):
+    """Works out a move in the format's order, with variables for its picks and draws."""
+
+    def take(self) -> tuple[Condition, Condition]:
+        """The guard and the failure so far; both then start afresh."""
+        taken = self.guard, self.fails
+        self.guard, self.failures = True, []
+        return taken
+
+    def value(self, node: Node | None) -> Symbolic:
+        return as_data(self.noted(self.unroller.unroll(node, self.scope))) if node else 0
+
+    def test(self, node: Node | None) -> None:
+        if node:
+            self.narrow(self.noted(self.unroller.condition(node, self.scope)))
 
     def choose(self, name: str, node: Node, fixed: Value) -> Shape:
         """Bind a pick or a draw to new variables, or to the fixed value."""
@@ -162,12 +172,12 @@ class MoveOrder:
         if is_plain(source):
             domain = source if isinstance(source, Domain) else self._domain(node, source)
             shape = self._bind(name, domain, fixed)
-            self._narrow(shape.valid() if fixed is None and domain else fixed in domain)
+            self.narrow(shape.valid() if fixed is None and domain else fixed in domain)
         else:
             every = self.algebra.candidates(source)
             shape = self._bind(name, (Range if type(every) is range else Listed)(every), fixed)
             inside = partial(self.algebra.apply, "in", shape.value, source)
-            self._narrow(self._noted(self.unroller.attempt(inside)))
+            self.narrow(self.noted(self.unroller.attempt(inside)))
         return shape
 
     def _domain(self, node: Node, source: Value) -> Domain:
@@ -184,17 +194,17 @@ class MoveOrder:
         if len(members) < len(entries) or not all(is_plain(item) for _, item in entries):
             raise Unsupported(f"the items for `{name}` may not be distinct")
         if size is not None:
-            self._noted(Unrolled(0, self.graph.between(size, -INF, -1)))
+            self.noted(Unrolled(0, self.graph.between(size, -INF, -1)))
         domain = Subsets(tuple(members), max(size, 0) if isinstance(size, int) else None)
         shape = self._bind(name, domain, fixed)
         if not domain or (fixed is not None and fixed not in domain):
-            self._narrow(False)
+            self.narrow(False)
             return shape
         chosen = self.algebra.members(shape.value)
         for member, taken in chosen.items():
-            self._narrow(self.graph.any([self.graph.negate(taken), members[member]]))
+            self.narrow(self.graph.any([self.graph.negate(taken), members[member]]))
         if size is not None:
-            self._narrow(self.graph.equal(self.graph.sum((1, x) for x in chosen.values()), size))
+            self.narrow(self.graph.equal(self.graph.sum((1, x) for x in chosen.values()), size))
         return shape
 
     def _bind(self, name: str, domain: Domain, fixed: Value) -> Shape:

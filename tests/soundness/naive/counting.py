@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import inf
+from numbers import Rational
 
 from tests.soundness.naive.rules import Unspecified, scaled
 from tests.soundness.python import NoAnswer, evaluate
@@ -36,5 +37,7 @@ def summary(name, chances):
         return chances
     if {inf, -inf} & chances.keys():
         raise Unspecified("an infinite mean")
+    if not all(isinstance(value, Rational) for value in chances):
+        raise Unspecified("the mean of what is no number")
     mean = sum(chance * value for value, chance in chances.items())
     return mean if name == "E" else sum(p * (value - mean) ** 2 for value, p in chances.items())

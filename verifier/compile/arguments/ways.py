@@ -43,7 +43,7 @@ class Chosen(MoveOrder):
 
     def assume(self, condition: Condition) -> Chosen:
         fork = self.fork()
-        fork._narrow(condition)
+        fork.narrow(condition)
         return fork
 
     def every(self, choices: Sequence[tuple[str, Node]]) -> Iterator[Chosen]:
@@ -79,9 +79,7 @@ class Chosen(MoveOrder):
         source = way.value(node)
         if kind_of(source) not in ("list", "set"):
             raise Unsupported(f"the domain of `{name}` cannot be compiled")
-        way._narrow(
-            way._noted(way.unroller.attempt(partial(way.algebra.apply, "in", value, source)))
-        )
+        way.narrow(way.noted(way.unroller.attempt(partial(way.algebra.apply, "in", value, source))))
         way.scope[name] = value
         way.values, way.shapes = (*self.values, value), (*self.shapes, None)
         return way
@@ -95,7 +93,7 @@ class Chosen(MoveOrder):
             fits = self.graph.between(amount, least, INF)
         else:
             fits = self.graph.apply(partial(_is_amount, least), [amount], (0, 1))
-        return self._noted(Unrolled(amount, self.graph.negate(fits)))
+        return self.noted(Unrolled(amount, self.graph.negate(fits)))
 
     def _choosing(self, name: str, node: Node, fixed: Value) -> Chosen:
         way = self.fork()

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from verifier.compile.lifted.wide import SymbolicRange
-from verifier.compile.rules import CompiledRules
+from verifier.compile.rules import CompiledRules, Guarded
 from verifier.compile.shapes import Shape
-from verifier.compile.symbolic import COLLECTIONS, Symbolic, is_plain, kind_of, never
+from verifier.compile.symbolic import COLLECTIONS, is_plain, kind_of, never
 from verifier.compile.terms import Condition, Scalar
-from verifier.compile.unroll import Unrolled
 from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.domains import Subsets, domain_of
 from verifier.language.errors import PuzzleError, Unsupported
@@ -106,29 +104,8 @@ def _subsets_of(node: Node, scope: Scope) -> tuple[Node, ...]:
     return () if any(varies(size, scope) for size in node.parts[1:]) else node.parts
 
 
-class Working:
-    """Works through some keys. Nothing behind a false guard can fail."""
-
-    def __init__(self, rules: CompiledRules, scope: Scope) -> None:
-        self.graph, self.unroller, self.algebra = rules.graph, rules.unroller, rules.algebra
-        self.scope = scope
-        self.guard: Condition = True
-        self._failures: list[Condition] = []
-
-    @property
-    def fails(self) -> Condition:
-        return self.graph.any(self._failures)
-
-    def noted(self, unrolled: Unrolled) -> Symbolic:
-        if not never(unrolled.fails):
-            self._failures.append(self.graph.all([self.guard, unrolled.fails]))
-        return unrolled.value
-
-    def attempt(self, work: Callable[..., Symbolic], *arguments: Symbolic) -> Symbolic:
-        return self.noted(self.unroller.attempt(partial(work, *arguments)))
-
-    def narrow(self, condition: Condition) -> None:
-        self.guard = self.graph.all([self.guard, condition])
+class Working(Guarded):
+    """Works through some keys, with a table of rows for the picks and draws."""
 
     def value(self, node: Node | None, default: Value) -> Scalar:
         if node is None or never(self.guard):
@@ -141,13 +118,7 @@ class Working:
         return self.noted(self.unroller.condition(node, self.scope))
 
     def updated(self, shape: Shape, node: Node | None) -> list[Scalar]:
-        if node is None or never(self.guard):
-            return shape.slots
-        new = self.unroller.unroll(node, self.scope)
-        self.noted(new)
-        if new.fails is True:
-            return shape.slots
-        return self.attempt(shape.store, self.algebra, new.value) or shape.slots
+        return shape.slots if never(self.guard) else self.update(shape, node)
 
     def bind(self, names: Iterable[str], rows: Sequence[State]) -> Scalar:
         """Makes these names depend on a new variable, which numbers the rows."""
