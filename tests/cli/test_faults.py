@@ -54,7 +54,7 @@ def is_gone(process):
     ids=["Ctrl-C", "SIGTERM", "SIGKILL"],
 )
 def test_a_signal_inside_a_solver_leaves_no_process_or_file(tmp_path, send, number, status):
-    file = write(tmp_path / "schur.toml", TRUE, "possible(apart)", rules=SCHUR)
+    file = write(tmp_path / "schur.toml", "1 == 1", "possible(apart)", rules=SCHUR)
     (scratch := tmp_path / "scratch").mkdir()
     with started(
         *("prove", file, "--engine", "sat", "--time-limit", "inf"),

@@ -3,9 +3,10 @@ import pty
 import select
 import signal
 
+import psutil
 import pytest
 
-from tests.shell import PATIENCE, heed_ctrl_c, started, verifier
+from tests.shell import PATIENCE, heed_ctrl_c, started, verifier, wait_until
 
 
 def test_piped_input_is_echoed_and_a_seed_repeats_its_draws():
@@ -51,6 +52,8 @@ def test_at_a_terminal_it_ends_cleanly_on_ctrl_d_and_ctrl_c(status):
         until(b"take(6)")
         os.write(ours, b"take(2)\n")
         until(b"Player 2 plays")
+        # Python's line editor misses a signal that comes before it has begun to wait.
+        wait_until(lambda: process.status() == psutil.STATUS_SLEEPING)
         process.send_signal(signal.SIGINT) if status else os.write(ours, b"\x04")
         assert process.wait(PATIENCE) == status
         assert "Traceback" not in process.stderr.read()

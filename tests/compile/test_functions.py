@@ -72,7 +72,7 @@ text == wide; max(text); max(str(big), key=int); zip(text, row); [*text]; {str(a
 tally(row)[a]; tally(some)[7]; len(tally(row)); list(tally(some)); a in tally(row); tally(text)['0']
 tally(row) == tally(some); tally(some) == {1: 1, 2: 1}; tally(row) == {0: 0}; tally(some)
 not tally(some)
-max(tally(row), key=lambda k: tally(row)[k]); (tally(row) if b else plan)[3]
+max(tally(row), key=lambda k: tally(row)[k]); (tally(row) if b else tally([3]))[3]
 plan; plan[1]; plan[a]; plan[3]; plan[-1]; plan[plan[b]]; a in plan; [plan[k] for k in plan]
 len(plan); sum(plan)
 plan == {0: 1, 1: a, 2: 0}; plan == {0: 1}; plan != row; (plan if b else {0: 0, 1: a, 2: 2})[1]
