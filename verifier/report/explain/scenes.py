@@ -13,6 +13,7 @@ from verifier.report.blocks import START, Block
 from verifier.report.pictures import Frame, easel, strip
 
 _FOLLOWED, _DRAWS = 200, 30  # how many plays are kept after each move, and tried of each
+_MOVES_PLAYED = 300  # in all, for a plan: a long one keeps fewer plays
 
 
 def boards(instance: Instance, frames: Iterable[Frame], full: bool) -> list[Block]:
@@ -59,7 +60,8 @@ def of_a_plan(instance: Instance, plan: Sequence[Move], full: bool) -> list[Bloc
     def move_at(place: int) -> Move | None:
         return plan[place] if place < len(plan) else None
 
-    return _a_long_play(instance, move_at, lambda place, sight: place + 1, full)
+    followed = max(2, _MOVES_PLAYED // (len(plan) + 1))
+    return _a_long_play(instance, move_at, lambda place, sight: place + 1, followed, full)
 
 
 def of_decisions(
@@ -72,13 +74,14 @@ def of_decisions(
         decision = nodes[place] if place >= 0 else None
         return int(dict(decision.then if decision else roots)[sight])
 
-    return _a_long_play(instance, move_at, after, full)
+    return _a_long_play(instance, move_at, after, _FOLLOWED, full)
 
 
 def _a_long_play(
     instance: Instance,
     move_at: Callable[[int], Move | None],
     after: Callable[[int, Value], int],
+    followed: int,
     full: bool,
 ) -> list[Block]:
     """A strategy has no one state to show, so the adversary is made to hold out against it. Its
@@ -87,14 +90,17 @@ def _a_long_play(
         return []
     has_draws = any(move.draws for move in instance.puzzle.moves.values())
     is_certain = not has_draws and all(domain.size == 1 for domain in instance.start_domains)
-    frames = _holding_out(easel(instance), move_at, after)
+    frames = _holding_out(easel(instance), move_at, after, followed)
     if is_certain:
         return boards(instance, frames, full)
     return strip(instance, "One way that it can go, as the adversary sees it", frames, full)
 
 
 def _holding_out(
-    instance: Instance, move_at: Callable[[int], Move | None], after: Callable[[int, Value], int]
+    instance: Instance,
+    move_at: Callable[[int], Move | None],
+    after: Callable[[int, Value], int],
+    followed: int,
 ) -> Iterator[Frame]:
     """A play is a list linked backwards: its last state, the move to it, and the play before."""
 
@@ -110,7 +116,7 @@ def _holding_out(
         longest, plays = arrivals[0][2], list(dict(going_on(arrivals)).items())
         arrivals = [
             (place, outcome.observed, (outcome.state, move, play))
-            for (place, state), play in plays[:: len(plays) // _FOLLOWED + 1]
+            for (place, state), play in plays[:: len(plays) // followed + 1]
             if (move := move_at(place))
             for outcome in instance.outcomes(state, move, most=_DRAWS)
         ]
