@@ -11,14 +11,19 @@ _ASIDE = ("cost", "gain", "observe", "see", "goal", "know")
 
 def valid(tables, name):
     """Any fault makes an argument invalid, so it has `Rules` of its own to note them."""
-    Rules(tables).starts()
+    try:
+        Rules(tables).starts()
+    except NoAnswer:
+        if not _is_valid(Rules(tables), name, (), has_starts=False):
+            raise Unspecified("whether a flaw is met before the lack of a start") from None
+        raise
     verdict = _is_valid(Rules(tables), name, aside=())
     if verdict != _is_valid(Rules(tables), name, _ASIDE):
         raise Unspecified("whether an expression counts that moves no state")
     return verdict
 
 
-def _is_valid(rules, name, aside):
+def _is_valid(rules, name, aside, has_starts=True):
     keys, in_a_game = rules.tables["arguments"][name], rules.tables["kind"] == "game"
     rules.keys = {
         m: {k: v for k, v in ks.items() if k not in aside} for m, ks in rules.keys.items()
@@ -57,7 +62,7 @@ def _is_valid(rules, name, aside):
                 return False
         return True
 
-    starts = rules.starts()
+    starts = rules.starts() if has_starts else []
     if rules.faulty:
         raise Unspecified("a fault among the starts")
     every = product(set(product(*rules.domains.values())), (1, 2) if in_a_game else (1,))
