@@ -28,11 +28,14 @@ def write_value(value: Value) -> Any:
 
 
 def read_value(data: Any) -> Value:
+    # These three are most of a large table, and `match` takes several times as long over them.
+    if isinstance(data, (int, str)):
+        return data
+    if isinstance(data, list):
+        return tuple(map(read_value, data))
+    if isinstance(data, dict) and (ratio := data.get("ratio")) and ratio[1] == "1":
+        return int(ratio[0], 16)
     match data:
-        case int() | str():
-            return data
-        case list():
-            return tuple(map(read_value, data))
         case {"set": list(members)}:
             return frozenset(map(read_value, members))
         case {"ratio": [str(numerator), str(denominator)]}:
