@@ -13,8 +13,8 @@ from fractions import Fraction
 from verifier.language import limits
 from verifier.language.document import Document, decode
 from verifier.language.errors import Place, PuzzleError, suggestion
+from verifier.language.kinds import KINDS
 from verifier.language.puzzle import Puzzle, read_puzzle
-from verifier.language.schema import KINDS
 from verifier.run.files import file_error, read_bytes
 
 FOUNDING = ("switches", "switches-door", "coprime", "first-ace")

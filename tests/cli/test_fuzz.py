@@ -5,7 +5,7 @@ import json
 import random
 
 from tests.shell import verifier
-from verifier.language.schema import KINDS
+from verifier.language.kinds import KINDS
 from verifier.sources import template
 
 SPLINTERS = [*"\"'[]{}(),-0179\\\n é", "not ", "inf", "true", "null", "1/0", "\\ud800", "\\u001b"]

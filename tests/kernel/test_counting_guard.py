@@ -10,7 +10,8 @@ from tests.support import ROOT, question
 from verifier.compile import cnf, terms
 from verifier.compile.constraints import narrowing
 from verifier.compile.constraints.gates import Gates
-from verifier.compile.counting import cells, residuals, shared, summands, translation
+from verifier.compile.counting import cells, shared, summands, translation
+from verifier.compile.counting.builder import ResidualBuilder
 from verifier.compile.counting.question import Clauses, CompiledQuestion
 from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.engines import sat
@@ -75,7 +76,7 @@ def rebuilt_steps_slip():
         slipped = (tuple(b + 1 for b in data[0]), data[1]) if op == "step" else data
         return honest(build, op, slipped, args)
 
-    return altered(residuals.Residuals, "build", change)
+    return altered(ResidualBuilder, "build", change)
 
 
 def orbits_are_not_divided():
@@ -143,7 +144,7 @@ def test_a_bound_that_a_state_exceeds_is_noticed():
     def narrow(honest, build, op, data, args, bounds):
         return honest(build, op, data, args, (bounds[0], bounds[1] - 5) if op == "sum" else bounds)
 
-    with altered(residuals.Residuals, "_make", narrow), pytest.raises(Rejected, match="bounds"):
+    with altered(ResidualBuilder, "_make", narrow), pytest.raises(Rejected, match="bounds"):
         found(sweeping.solve, "distribution(sum(d))")
 
 

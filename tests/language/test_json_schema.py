@@ -10,9 +10,9 @@ from tests.shell import verifier
 from tests.support import ROOT
 from verifier.language.errors import PuzzleError
 from verifier.language.json_schema import json_schema
+from verifier.language.kinds import KINDS
 from verifier.language.layout import FILE
 from verifier.language.puzzle import read_puzzle
-from verifier.language.schema import KINDS
 
 VALIDATOR = Draft7Validator(json_schema())
 PLAYED = 'state.x = "bool"\nmoves.m.next.x = "x"\n'

@@ -12,7 +12,7 @@ from tests.soundness.makers.counting import CountingMaker
 from tests.soundness.makers.games import GameMaker
 from tests.soundness.makers.processes import ProcessMaker
 from tests.soundness.makers.strategies import StrategyMaker
-from verifier.language import schema
+from verifier.language.kinds import SIGNATURES
 from verifier.language.values import Between
 
 _MAKERS = {maker.kind: maker for maker in (StrategyMaker, GameMaker, CountingMaker, ProcessMaker)}
@@ -84,4 +84,4 @@ def puzzle(aim, seed):
     kind, shape = AIMS[aim][:2]
     maker = _MAKERS[kind](random.Random(f"{aim} {seed}"))
     questions = getattr(maker, shape)()
-    return maker.tables, [q for q in questions if q[0] in schema.KINDS[kind].questions]
+    return maker.tables, [q for q in questions if q[0] in SIGNATURES[kind]]

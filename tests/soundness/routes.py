@@ -16,7 +16,7 @@ from verifier.compile.game.forms import FORMS
 from verifier.kernel import proofs
 from verifier.kernel.proofs.game import InForm, Margins, Nimbers, Replies
 from verifier.kernel.proofs.strategy import ADAPTIVE, BLIND, PAIRS, Grouping
-from verifier.language import schema
+from verifier.language.kinds import SIGNATURES
 from verifier.language.values import Between
 
 ENOUGH = 500
@@ -24,7 +24,7 @@ PREFIX = "route: "  # in a tally
 _MERGED, _BOUNDS, _WEIGHTED = "states merged into classes", "bounds", "a weighted domain"
 _CARRIED = "a puzzle that carries an argument"
 # Reductions that leave no mark on the evidence: a function of the kernel, and a test of its result.
-_UNMARKED = {"a packed sweep": ("verifier.kernel.counting.sweeps._swept", lambda s: s.packed)}
+_UNMARKED = {"an aligned sweep": ("verifier.kernel.counting.sweeps._swept", lambda s: s.aligned)}
 _MARKS_OF_A_RULE = (advice.A_SET, advice.A_MIX, advice.ILLEGAL)
 _TRAITS = [
     *(f"{DEPENDENT_DRAWS} in a {kind}" for kind in ("strategy", "game", "process")),
@@ -59,9 +59,7 @@ def every():
         found += [name, *(f"{name} with {field}" for field in _optional(record))]
     found += [f"the form {form}" for form in ("literal", *FORMS)]
     found += [f"the view {view}" for view in (ADAPTIVE, BLIND, PAIRS)]
-    found += dict.fromkeys(
-        f"question {q}" for kind in schema.KINDS.values() for q in kind.questions
-    )
+    found += dict.fromkeys(f"question {q}" for questions in SIGNATURES.values() for q in questions)
     return [*found, _MERGED, *_UNMARKED, *_TRAITS]
 
 

@@ -25,7 +25,7 @@ PACKED_THRESHOLDS = {
     "engines.packed.loops.CHEAP_LOOPS": [0],
     "engines.packed.solving.EXACT_BITS": [-1],
     "compile.packed.arcs._STRETCH": [20],
-    "compile.packed.arcs.NARROW": [0],
+    "compile.packed.arcs.SMALL_LAYER": [0],
     "compile.packed.blocks._FEW_MOVES": [0],
     "compile.packed.listing._KEYS_PER_LAYER": [1, 4],
     "compile.packed.listing._PATIENCE": [2],
@@ -64,7 +64,7 @@ THRESHOLDS = {
     },
     "counting": _COMPILER
     | {
-        "compile.counting.residuals.V1_TABULATED_RANGE": [0, 2],
+        "compile.counting.builder.V1_TABULATED_RANGE": [0, 2],
         "compile.counting.substitution._WIDE": [1],
         "compile.wide.NARROW": [2, 5],
         "compile.wide.SMALL_PRODUCT": [0],

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from verifier.bank.sheet import Members, Numeral, parse_json
 from verifier.language.errors import Failure
-from verifier.language.resolver import decimal
+from verifier.language.syntax import read_decimal
 from verifier.language.values import INF, Number, Value, exact
 
 MARKS = (".", ",")
@@ -73,7 +73,7 @@ def read_cell(cell: Any, like: Value, marks: Marks) -> Value:
         return unicodedata.normalize("NFC", str(cell))
     if len(cell) > _LONGEST:
         raise Failure(f"is longer than the {_LONGEST:,} characters that a number may take")
-    return decimal(cell) if isinstance(cell, Numeral) else _number(cell, marks)
+    return read_decimal(cell) if isinstance(cell, Numeral) else _number(cell, marks)
 
 
 def _list(cell: Any, like: tuple[Value, ...], marks: Marks) -> Value:
@@ -125,7 +125,7 @@ def _size(figures: str, marks: Marks) -> Number | None:
         first, rest, letter, exponent = scientific.groups("")
         if letter == "E" and exponent[0] == "+" and int(exponent) > len(rest):
             raise Failure(f"is how a spreadsheet shortens a long number; {_AS_TEXT}")
-        return decimal(f"{first}.{rest}0e{exponent}")
+        return read_decimal(f"{first}.{rest}0e{exponent}")
     readings = _readings(figures)
     if marks.stated:
         if readings and marks.stated not in readings:

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from verifier import __version__
-from verifier.language.schema import KINDS
+from verifier.language.kinds import KINDS
 from verifier.run.tasks import ENGINES, LEVELS, Options, read_size
 
 _EXAMPLES = """\

@@ -12,10 +12,10 @@ from verifier.compile.terms import Condition, Scalar, Term, TermGraph, bounds_of
 from verifier.compile.unroll import Unrolled, Unroller
 from verifier.language.domains import Listed, Range, Subsets, domain_of
 from verifier.language.errors import Unsupported
-from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Formula
+from verifier.language.setting import Scope
 from verifier.language.tree import Node
 from verifier.language.values import INF, Domain, Value
 

@@ -148,6 +148,7 @@ class Term:
 
 Scalar: TypeAlias = Any  # a Term, or a plain value
 Condition: TypeAlias = Any  # a Term that is 0 or 1, or a plain 0 or 1
+Assignment: TypeAlias = dict[Term, Value]  # a value for each of some variables
 
 
 def cone(roots: Iterable[Scalar], known: Container[Term] = ()) -> list[Term]:

@@ -37,9 +37,9 @@ from verifier.language.closures import Builtin, Closure, Recursive, in_order
 from verifier.language.depth import nested
 from verifier.language.domains import Range
 from verifier.language.errors import Failure, PuzzleError, Unsupported
-from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance
 from verifier.language.operations import require_arguments
+from verifier.language.setting import Scope
 from verifier.language.tree import MEMO, STATE, Node
 
 UNROLL_LIMIT = 5_000_000  # items walked, in one expression

@@ -51,7 +51,7 @@ class WideGraph(TermGraph):
     ) -> Scalar:
         args = list(args)
         if bounds and op in ("min", "max"):
-            bounds = result_bounds(op, list(map(integer_bounds, args)))
+            bounds = bounds_under(op, list(map(integer_bounds, args)))
         if bounds and values is None and bounds[1] - bounds[0] < NARROW:
             values = progression(range(bounds[0], bounds[1] + 1))
         return super()._make(op, data, args, values, bounds)
@@ -103,10 +103,10 @@ class WideGraph(TermGraph):
         listed = op not in BITWISE and values_of(a) and values_of(b)
         few = listed and count_of(a) * count_of(b) <= SMALL_PRODUCT
         if few or self.columns([a, b]) or not (isinstance(a, Term) or isinstance(b, Term)):
-            return self.apply(ARITHMETIC[op], [a, b], result_bounds(op, ranges))
+            return self.apply(ARITHMETIC[op], [a, b], bounds_under(op, ranges))
         if op in ("//", "%") and ranges[0][0] < 0:
             return self._signed_division(op, a, b)
-        return self._make(op, ARITHMETIC[op], [a, b], None, result_bounds(op, ranges))
+        return self._make(op, ARITHMETIC[op], [a, b], None, bounds_under(op, ranges))
 
     def _by_constant(self, op: str, a: Term, b: int) -> Scalar | None:
         if op == "*":
@@ -156,7 +156,7 @@ def cases_of(arguments: Sequence[Scalar], limit: int) -> Iterable[tuple[Value, .
     return itertools.product(*map(every_value, arguments))
 
 
-def result_bounds(op: str, ranges: Sequence[Bounds]) -> Bounds:
+def bounds_under(op: str, ranges: Sequence[Bounds]) -> Bounds:
     """Encloses `min`, `max` or one of ARITHMETIC, whose divisor must be positive."""
     lows, highs = zip(*ranges)
     if op in ("min", "max"):

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.structure import Structure
-from verifier.compile.terms import Condition, Term, cone
+from verifier.compile.terms import Assignment, Condition, Term, cone
 from verifier.compile.wide import count_of
 from verifier.engines import costs, sat
 from verifier.engines.colouring import ColouredGraph, find_group
@@ -17,9 +17,8 @@ from verifier.engines.engine import SECOND, Effort
 from verifier.kernel.constraints.breaking import Symmetries, VariableValues
 from verifier.kernel.proofs.constraints import Symmetry
 from verifier.language.errors import Unsupported
-from verifier.language.values import INF, Value
+from verifier.language.values import INF
 
-Assignment = dict[Term, Value]  # to the variables that the problem was given
 LIST_LIMIT = 20_000
 PLAIN_TRIAL = SECOND // 20  # before symmetries are worth looking for
 _WATCH = SECOND // 2

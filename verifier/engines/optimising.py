@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Condition, Scalar, Term, evaluate
+from verifier.compile.terms import Assignment, Condition, Scalar, Term, evaluate
 from verifier.compile.wide import count_of
 from verifier.engines import costs
-from verifier.engines.constraints import Assignment, SatSearch
+from verifier.engines.constraints import SatSearch
 from verifier.engines.engine import SECOND, Effort
 from verifier.engines.sat import OutOfPatience
 from verifier.language.values import Value

@@ -9,8 +9,8 @@ from typing import Self
 from verifier.language.depth import nested
 from verifier.language.errors import Failure
 from verifier.language.operations import FUNCTIONS, require_arguments
-from verifier.language.remembering import Code, Results, Scope, exactly, is_small
-from verifier.language.setting import Setting
+from verifier.language.remembering import Results, exactly, is_small
+from verifier.language.setting import Code, Scope, Setting
 from verifier.language.tree import MEMO, Node
 from verifier.language.values import Function, Move, Table, Value, require_data, show
 

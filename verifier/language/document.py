@@ -10,8 +10,7 @@ from typing import Any
 
 from verifier.language import limits
 from verifier.language.errors import Failure, Place, PuzzleError
-from verifier.language.resolver import decimal
-from verifier.language.syntax import TYPOGRAPHY, too_deep
+from verifier.language.syntax import TYPOGRAPHY, read_decimal, too_deep
 from verifier.language.values import Number
 
 Path = tuple[str | int, ...]
@@ -106,7 +105,7 @@ class Document:
 
 def _number(text: str) -> Number:
     """`nan` is let through, since `[meta]` may hold any TOML. Every other key refuses it."""
-    return float(text) if "nan" in text else decimal(text)
+    return float(text) if "nan" in text else read_decimal(text)
 
 
 def _lines(text: str) -> list[str]:

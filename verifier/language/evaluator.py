@@ -11,7 +11,7 @@ dict that holds the local names, each state variable under STATE + its name, and
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from operator import itemgetter
 from typing import Any
@@ -27,14 +27,14 @@ from verifier.language.closures import (
     scope_at,
 )
 from verifier.language.errors import Failure, PuzzleError
+from verifier.language.kinds import OVER_THE_STATE
 from verifier.language.numerals import COMPARING, refuse_numerals
 from verifier.language.operations import (
     ON_INTEGERS,
     OPERATIONS,
 )
 from verifier.language.operators import Operation
-from verifier.language.schema import OVER_THE_STATE
-from verifier.language.setting import Deferred, Query, Setting
+from verifier.language.setting import Code, Deferred, Query, Scope, Setting
 from verifier.language.tree import MEMO, STATE, Node, pattern_names
 from verifier.language.values import (
     Domain,
@@ -44,8 +44,6 @@ from verifier.language.values import (
     items,
 )
 
-Scope = dict[str, Any]
-Code = Callable[[Scope], Value]
 ORACLE = "#oracle"
 
 

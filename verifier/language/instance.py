@@ -18,10 +18,10 @@ from typing import Any, NamedTuple, TypeVar
 from verifier.language import arithmetic
 from verifier.language.domains import Listed, combined, domain_of
 from verifier.language.errors import Failure, Place, PuzzleError
-from verifier.language.evaluator import ORACLE, Evaluator, Scope
+from verifier.language.evaluator import ORACLE, Evaluator
 from verifier.language.numerals import may_spell
 from verifier.language.puzzle import MoveRule, Puzzle
-from verifier.language.setting import Oracle
+from verifier.language.setting import Oracle, Scope
 from verifier.language.tree import MEMO, PLAYER, STATE, Node
 from verifier.language.values import (
     Domain,

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
+from verifier.language.kinds import KINDS
 from verifier.language.layout import FILE, Key, Sort
-from verifier.language.schema import KINDS
 
 Schema: TypeAlias = dict[str, Any]
 _VALUE: Schema = {
@@ -45,7 +45,7 @@ def json_schema() -> Schema:
 
 
 def _described(key: Key) -> Schema:
-    only = "" if key.kinds == tuple(KINDS) else f" For a {' or '.join(key.kinds)}."
+    only = "" if key.kinds == KINDS else f" For a {' or '.join(key.kinds)}."
     return {"description": key.about + only, **_shape(key)}
 
 
@@ -58,7 +58,7 @@ def _shape(key: Key) -> Schema:
         return {
             "type": "object",
             "properties": {name: _described(inner) for name, inner in key.keys.items()},
-            "required": [name for name, inner in key.keys.items() if inner.needed == tuple(KINDS)],
+            "required": [name for name, inner in key.keys.items() if inner.needed == KINDS],
             "additionalProperties": False,
         }
     return _keyword(key.options) if key.sort is Sort.KEYWORD else _PLAIN[key.sort]
@@ -77,7 +77,7 @@ def _demands(key: Key, kind: str) -> Schema:
     if key.each and (each := _demands(key.each, kind)):
         demands["items" if key.sort is Sort.LIST else "additionalProperties"] = each
     for name, inner in key.keys.items():
-        if kind in inner.needed and inner.needed != tuple(KINDS):
+        if kind in inner.needed and inner.needed != KINDS:
             demands.setdefault("required", []).append(name)
         if kind not in inner.kinds:
             demands.setdefault("properties", {})[name] = False

@@ -9,8 +9,8 @@ from typing import Any
 
 from verifier.language.document import Document, Path
 from verifier.language.errors import Place, PuzzleError, suggestion
+from verifier.language.kinds import KINDS
 from verifier.language.layout import key_at
-from verifier.language.schema import KINDS
 from verifier.language.syntax import KEYWORDS, TYPOGRAPHY
 from verifier.language.values import Value, show
 

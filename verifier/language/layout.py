@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-from verifier.language.schema import KINDS
+from verifier.language.kinds import KINDS
 
 
 class Sort(Enum):
@@ -26,7 +26,7 @@ class Sort(Enum):
 class Key(NamedTuple):
     sort: Sort
     about: str
-    kinds: tuple[str, ...] = tuple(KINDS)  # the kinds of puzzle that take it
+    kinds: tuple[str, ...] = KINDS  # the kinds of puzzle that take it
     needed: tuple[str, ...] = ()  # those that cannot do without it
     options: tuple[str, ...] = ()  # of a keyword; the first is the default
     keys: Mapping[str, Key] = {}
@@ -36,13 +36,12 @@ class Key(NamedTuple):
         return [name for name, key in self.keys.items() if kind in key.kinds]
 
 
-_ALL = tuple(KINDS)
 _STRATEGY, _GAME, _PROCESS = ("strategy",), ("game",), ("process",)
 _PLAYED = _STRATEGY + _GAME + _PROCESS
 
 
 def _named(
-    sort: Sort, about: str, kinds: tuple[str, ...] = _ALL, needed: tuple[str, ...] = ()
+    sort: Sort, about: str, kinds: tuple[str, ...] = KINDS, needed: tuple[str, ...] = ()
 ) -> Key:
     return Key(Sort.NAMED, about, kinds, needed, each=Key(sort, about))
 
@@ -101,18 +100,18 @@ _MOVE = {
 _RULE_OF_PLAY = {
     "player": Key(Sort.PLAYER, "Whose strategy this is: 1 or 2.", _GAME, needed=_GAME),
     "play": Key(
-        Sort.EXPRESSION, "A move, a set of moves, or weighted({move: weight}).", needed=_ALL
+        Sort.EXPRESSION, "A move, a set of moves, or weighted({move: weight}).", needed=KINDS
     ),
 }
 _ARGUMENT = {
     "invariant": Key(
-        Sort.CONDITION, "Holds at every start, and is kept by every move.", needed=_ALL
+        Sort.CONDITION, "Holds at every start, and is kept by every move.", needed=KINDS
     ),
     "decreasing": Key(Sort.EXPRESSION, "A whole number, zero or more, that every move lowers."),
     "following": Key(Sort.TEXT, "The name of the strategy that the argument is about."),
 }
 _CLAIM = {
-    "that": Key(Sort.CONDITION, "The claim, which may ask questions of the puzzle.", needed=_ALL),
+    "that": Key(Sort.CONDITION, "The claim, which may ask questions of the puzzle.", needed=KINDS),
     "text": Key(Sort.TEXT, "The claim in words."),
     "expect": Key(Sort.KEYWORD, "The verdict that is expected.", options=("proved", "refuted")),
     "for": _named(Sort.EXPRESSION, "A parameter's values, for each of which the claim must hold."),
@@ -121,7 +120,7 @@ FILE = Key(
     Sort.TABLE,
     "A puzzle's rules, and the claims made about it.",
     keys={
-        "kind": Key(Sort.KEYWORD, "The kind of puzzle.", needed=_ALL, options=_ALL),
+        "kind": Key(Sort.KEYWORD, "The kind of puzzle.", needed=KINDS, options=KINDS),
         "title": Key(Sort.TEXT, "The puzzle's name in reports."),
         "statement": Key(Sort.TEXT, "The puzzle in words."),
         "source": Key(Sort.TEXT, "Where the puzzle comes from."),

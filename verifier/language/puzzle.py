@@ -11,11 +11,11 @@ from verifier.language.conditions import require_condition
 from verifier.language.document import Document, Path
 from verifier.language.errors import Place, PuzzleError
 from verifier.language.keys import Keys
+from verifier.language.kinds import KINDS
 from verifier.language.layout import FILE, Sort, key_at
-from verifier.language.resolver import Names, refuse_knowledge, require_param
-from verifier.language.schema import KINDS
+from verifier.language.resolver import Names, require_param
 from verifier.language.solution_reader import read_solution
-from verifier.language.solutions import Argument, Mention, Rule
+from verifier.language.solutions import Argument, Mention, Rule, refuse_knowledge
 from verifier.language.syntax import too_deep
 from verifier.language.tree import PLAYER, Node
 from verifier.language.values import Value
@@ -99,12 +99,12 @@ class Puzzle:
 
 def read_puzzle(text: str, file: str = "puzzle") -> Puzzle:
     try:
-        return _Reader(Document(text, file)).puzzle(text)
+        return _PuzzleReader(Document(text, file)).puzzle(text)
     except RecursionError:
         raise too_deep(Place(file)) from None
 
 
-class _Reader(Keys):
+class _PuzzleReader(Keys):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         if "kind" not in document.tables:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.instance import Instance, State
-from verifier.language.schema import KINDS
+from verifier.language.kinds import SIGNATURES
 from verifier.language.setting import Deferred, Oracle, Query
 from verifier.language.solutions import Argument, Mention, Rule
 from verifier.language.tree import Node
@@ -54,7 +54,7 @@ class Question:
                 f"works({mention})",
             )
         self.name = name
-        roles = [role.rstrip("?") for role in KINDS[self.kind].questions[name]]
+        roles = [role.rstrip("?") for role in SIGNATURES[self.kind][name]]
         self.arguments = {
             role: _checked(instance, role, arguments[role])
             for role in roles
@@ -88,7 +88,7 @@ class Question:
         return self.instance, self._spelling or self.name, arguments, scopes, bound
 
     def __str__(self) -> str:
-        optional = KINDS[self.kind].questions[self.name]
+        optional = SIGNATURES[self.kind][self.name]
         arguments = (
             (f"{role}=" if role + "?" in optional and role not in ("event", "condition") else "")
             + _written(role, value)

@@ -15,11 +15,10 @@ from typing import Any, NamedTuple
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.intervals import Undecided
 from verifier.language.operations import FUNCTIONS
+from verifier.language.setting import Code, Scope
 from verifier.language.tree import STATE, Node, pattern_names
 from verifier.language.values import Domain, Move, Table, Value
 
-Scope = dict[str, Any]
-Code = Callable[[Scope], Value]
 Groups = dict[Value, list[Value]]
 
 WORTH_GROUPING = 32  # items in a loop

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from fractions import Fraction
 from typing import Any
 from unicodedata import normalize
 
@@ -12,13 +11,13 @@ from verifier.language import limits
 from verifier.language.conditions import refuse_bar, require_condition
 from verifier.language.cycles import Uses
 from verifier.language.errors import Failure, Place, PuzzleError, suggestion
+from verifier.language.kinds import KINDS, OVER_THE_STATE, SIGNATURES
 from verifier.language.numerals import SPELLING, may_spell
 from verifier.language.operations import FUNCTIONS, require_arguments
-from verifier.language.schema import KINDS, OVER_THE_STATE
-from verifier.language.solutions import KNOWLEDGE, KNOWN, Mention, knowledge_read
-from verifier.language.syntax import Syntax, too_deep
+from verifier.language.solutions import KNOWLEDGE, KNOWN, Mention, refuse_knowledge
+from verifier.language.syntax import Syntax, read_decimal, too_deep
 from verifier.language.tree import PLAYER, Node, pattern_names
-from verifier.language.values import INF, Number, exact
+from verifier.language.values import INF
 
 _CONSTANTS = {"inf": INF, "bool": (False, True), "true": True, "false": False}
 _SYMBOLS: dict[type, str] = {
@@ -35,16 +34,6 @@ _REFUSALS: dict[type, str] = {
     ast.Slice: "a slice takes one pair of brackets of its own, as in `grid[1:][0]`",
 }
 Locals = frozenset[str]
-
-
-def decimal(text: str) -> Number:
-    """A number with a point, read exactly."""
-    text = text.replace("_", "").lower()
-    if text.lstrip("+-") == "inf":
-        return float(text)
-    if "nan" in text or len(text) > 4000 or abs(int(text.partition("e")[2] or 0)) > 4000:
-        raise Failure("this is not a number of a size that can be read exactly")
-    return exact(Fraction(text))
 
 
 class Names:
@@ -111,7 +100,7 @@ def _needs(node: Node) -> tuple[frozenset[str], bool]:
 class _Resolver:
     def __init__(self, names: Names, syntax: Syntax) -> None:
         self.names, self.syntax, self.depth = names, syntax, 0
-        self.questions = KINDS[names.kind].questions
+        self.questions = SIGNATURES[names.kind]
 
     def expression(self, tree: ast.expr, local: Locals) -> Node:
         place = self.syntax.place_of(tree)
@@ -134,7 +123,7 @@ class _Resolver:
                 self.names.may_spell_numbers |= may_spell(tree.value)
                 return Node("const", tree.value, (), place)
             case ast.Constant(value=float()):
-                return Node("const", decimal(place.text), (), place)
+                return Node("const", read_decimal(place.text), (), place)
             case ast.Name():
                 return self._name(self._meant(tree, local), local, place)
             case ast.UnaryOp(op=ast.UAdd()):
@@ -208,7 +197,7 @@ class _Resolver:
             return Node("builtin", name, (), place)
         if name in self.questions or name == "at":
             raise Failure(f"`{name}` needs brackets: `{name}(...)`")
-        if owners := [kind for kind in KINDS if name in KINDS[kind].questions]:
+        if owners := [kind for kind in KINDS if name in SIGNATURES[kind]]:
             raise Failure(
                 f"`{name}` is a question about a {' or '.join(owners)} puzzle; the questions "
                 f"about a {names.kind} puzzle are {', '.join(self.questions)}"
@@ -360,12 +349,6 @@ class _Resolver:
         eager = [part.reads for role, part in zip(given, parts) if role not in OVER_THE_STATE]
         node.reads = frozenset().union(*eager)
         return node
-
-
-def refuse_knowledge(node: Node) -> None:
-    if names := knowledge_read(node):
-        message = f"only the rule of a strategy can read `{names[0]}`; to mean another, declare it"
-        raise PuzzleError(message, node.place)
 
 
 def require_param(name: str, params: Collection[str], place: Place) -> None:

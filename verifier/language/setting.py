@@ -10,6 +10,9 @@ from verifier.language.puzzle import Puzzle
 from verifier.language.tree import Node
 from verifier.language.values import Move, Value
 
+Scope = dict[str, Any]  # the value of each name; `evaluator` says what else it holds
+Code = Callable[[Scope], Value]
+
 
 class Setting(Protocol):
     """A puzzle with its parameters fixed. `Instance` is the one that there is."""
@@ -19,14 +22,14 @@ class Setting(Protocol):
     checks_moves: bool
 
     @property
-    def code(self) -> Callable[[Node], Callable[[dict[str, Any]], Value]]: ...
+    def code(self) -> Callable[[Node], Code]: ...
 
     @property
     def may_spell_numbers(self) -> bool: ...
 
     def at(self, changes: Mapping[str, Value], place: Place | None = None) -> Setting: ...
 
-    def value(self, node: Node, scope: dict[str, Any] | None = None) -> Value: ...
+    def value(self, node: Node, scope: Scope | None = None) -> Value: ...
 
     def require_move(self, move: Move) -> None: ...
 

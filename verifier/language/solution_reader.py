@@ -6,8 +6,8 @@ from verifier.language.conditions import require_condition
 from verifier.language.document import Path
 from verifier.language.errors import PuzzleError, suggestion
 from verifier.language.keys import Keys
-from verifier.language.resolver import Names, refuse_knowledge
-from verifier.language.solutions import Argument, Rule, knowledge_read
+from verifier.language.resolver import Names
+from verifier.language.solutions import Argument, Rule, knowledge_read, refuse_knowledge
 from verifier.language.tree import Node
 
 
@@ -17,12 +17,12 @@ def read_solution(
     for table in ("strategies", "arguments"):
         if keys.kind == "counting" and keys.table(table):
             raise keys.error((table,), f"a counting puzzle has no moves, and so no {table}")
-    reader = _Reader(keys, names, hidden)
+    reader = _SolutionReader(keys, names, hidden)
     rules = {name: reader.rule(name) for name in keys.table("strategies")}
     return rules, {name: reader.argument(name, rules) for name in keys.table("arguments")}
 
 
-class _Reader:
+class _SolutionReader:
     def __init__(self, keys: Keys, names: Names, hidden: bool) -> None:
         self.keys, self.names, self.hidden = keys, names, hidden
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NoReturn
 
-from verifier.language.errors import Failure
+from verifier.language.errors import Failure, PuzzleError
 from verifier.language.tree import Node
 from verifier.language.values import Function, Value
 
@@ -17,6 +17,12 @@ KNOWLEDGE = ("history", "last", "seen", "observed", "candidates")
 
 def knowledge_read(node: Node) -> list[str]:
     return [name for name in KNOWLEDGE if KNOWN + name in node.reads]
+
+
+def refuse_knowledge(node: Node) -> None:
+    if names := knowledge_read(node):
+        message = f"only the rule of a strategy can read `{names[0]}`; to mean another, declare it"
+        raise PuzzleError(message, node.place)
 
 
 @dataclass(frozen=True, eq=False)

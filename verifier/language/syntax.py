@@ -7,12 +7,14 @@ import keyword
 import re
 import warnings
 from bisect import bisect_right
+from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from unicodedata import normalize
 
 from verifier.language import limits
-from verifier.language.errors import Place, PuzzleError
+from verifier.language.errors import Failure, Place, PuzzleError
+from verifier.language.values import Number, exact
 
 # What word processors and other keyboards put in place of the plain characters.
 TYPOGRAPHY = str.maketrans(
@@ -159,3 +161,13 @@ def too_deep(place: Place) -> PuzzleError:
         "or write a long sum as `sum([...])`",
         place,
     )
+
+
+def read_decimal(text: str) -> Number:
+    """A number with a point, read exactly."""
+    text = text.replace("_", "").lower()
+    if text.lstrip("+-") == "inf":
+        return float(text)
+    if "nan" in text or len(text) > 4000 or abs(int(text.partition("e")[2] or 0)) > 4000:
+        raise Failure("this is not a number of a size that can be read exactly")
+    return exact(Fraction(text))

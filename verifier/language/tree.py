@@ -73,3 +73,10 @@ def pattern_names(pattern: Any) -> frozenset[str]:
     if isinstance(pattern, str):
         return frozenset([pattern])
     return frozenset().union(*map(pattern_names, pattern))
+
+
+def opened(node: Node) -> Node:
+    """What a definition stands for."""
+    while node.op == "define":
+        (node,) = node.parts
+    return node

@@ -26,6 +26,7 @@ from verifier.language.errors import Failure
 from verifier.language.intervals import Interval, Undecided
 
 Value: TypeAlias = Any
+Rational: TypeAlias = int | Fraction
 Number: TypeAlias = int | Fraction | float
 INF = math.inf
 

@@ -12,8 +12,8 @@ from typing import TypeVar
 
 from verifier.language.domains import Arrays, Listed, Permutations, Range, Subsets
 from verifier.language.errors import PuzzleError
-from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance, Outcome, State
+from verifier.language.setting import Scope
 from verifier.language.tree import Node
 from verifier.language.values import Domain, Move, Value
 from verifier.language.weights import Weighted

@@ -53,7 +53,7 @@ def test_relabelling_forgets_which_numbers_are_gone():
 
 
 @pytest.mark.parametrize(
-    ("domain", "value", "packed"),
+    ("domain", "value", "aligned"),
     [
         ("array(4, range(6))", "len(set(p)) < 3", True),
         ("array(5, range(3))", "(k, max(sum(x == y for x in p) for y in p))", True),
@@ -64,13 +64,13 @@ def test_relabelling_forgets_which_numbers_are_gone():
         ("array(4, range(4))", "len(set(p[1:]) - {p[0]})", False),
     ],
 )
-def test_columns_are_packed_just_where_they_are_interchangeable(domain, value, packed):
+def test_columns_are_packed_just_where_they_are_interchangeable(domain, value, aligned):
     found = asked(domain, f"distribution({value})")
     dealt = dealt_of(found)
     zones, root = zones_of(dealt, dealt.root), dealt.root
     rows, wide = [z for z in zones if len(z) == 1], [z for z in zones if len(z) > 1]
     sweep = Sweep(dealt, root, SweepPlan(rows, wide, classes_of(dealt, root, [0])))
-    assert sweep.packed == packed
+    assert sweep.aligned == aligned
     assert sweep.count() == tallies.enumerated(found)
 
 

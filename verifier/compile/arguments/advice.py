@@ -7,11 +7,11 @@ such moves, and sets and mixes of them, are taken apart again at the end.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 from verifier.compile.arguments.graph import ArgumentGraph
+from verifier.compile.lifted.total import MoveOf
 from verifier.compile.lifted.wide import WideLifted
 from verifier.compile.symbolic import (
     Compound,
@@ -28,9 +28,9 @@ from verifier.compile.terms import Condition, Term
 from verifier.compile.unroll import Unroller
 from verifier.language.closures import MoveMaker, in_order
 from verifier.language.errors import Failure, Unsupported
-from verifier.language.evaluator import Scope
 from verifier.language.instance import State
-from verifier.language.tree import Node
+from verifier.language.setting import Scope
+from verifier.language.tree import Node, opened
 from verifier.language.values import Move, Value, require_data
 from verifier.language.weights import Weighted
 from verifier.model.following import RuleFollower
@@ -49,7 +49,7 @@ class NamedMoves(NamedTuple):
 
 def advice_of(rule: RuleFollower, graph: ArgumentGraph, state: State) -> NamedMoves:
     """`state` holds the symbolic value of each variable."""
-    unroller = _RuleUnroller(rule, graph)
+    unroller = _NamingUnroller(rule, graph)
     algebra = unroller.naming
     value, fails = unroller.unroll(rule.rule.play, rule.instance.scope(state, rule.player))
     moves, failures = [], [fails]
@@ -67,14 +67,6 @@ def advice_of(rule: RuleFollower, graph: ArgumentGraph, state: State) -> NamedMo
 def _is_rational(x: Symbolic) -> bool:
     possible = x.values or () if isinstance(x, Term) else (x,)
     return kind_of(x) == "number" and all(isinstance(v, int | Fraction) for v in possible)
-
-
-@dataclass(frozen=True)
-class _MoveCalled:
-    name: str
-
-    def __call__(self, *picks: Value) -> Move:
-        return Move(self.name, picks)
 
 
 class _MoveSet(SymbolicSet):
@@ -105,7 +97,7 @@ class _Naming(WideLifted):
     def move(self, name: str, picks: Sequence[Symbolic]) -> Symbolic:
         if all(map(is_plain, picks)):
             return Move(name, require_data(tuple(picks)))
-        term = self.graph.unlisted(_MoveCalled(name), list(map(self.pack, picks)))
+        term = self.graph.unlisted(MoveOf(name), list(map(self.pack, picks)))
         self.picks[term] = tuple(picks)
         return term
 
@@ -197,15 +189,13 @@ class _Naming(WideLifted):
                 yield from self.alternatives(graph.all([guard, condition]), value)
 
 
-class _RuleUnroller(Unroller):
+class _NamingUnroller(Unroller):
     def __init__(self, rule: RuleFollower, graph: ArgumentGraph) -> None:
         super().__init__(rule.instance, graph)
         self.algebra = self.naming = _Naming(graph, self._fail)
 
     def _apply(self, node: Node, scope: Scope) -> Symbolic:
-        table = node.parts[0] if node.data == ("weighted", ()) else node
-        while table.op == "define":
-            table = table.parts[0]
+        table = opened(node.parts[0] if node.data == ("weighted", ()) else node)
         if table is not node and table.op == "apply" and table.data[0] == "{:}":
             return self.naming.mix(self._value(table.parts[0], scope))
         return super()._apply(node, scope)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from verifier.compile.terms import BOOLEAN, Bounds, Scalar, Term, TermGraph, integer_bounds
-from verifier.compile.wide import WideGraph, count_of, result_bounds
+from verifier.compile.wide import WideGraph, bounds_under, count_of
 from verifier.language.domains import Arrays, Permutations, Subsets, Tables, span_of
 from verifier.language.values import Domain, Value
 
@@ -40,7 +40,7 @@ class ArgumentGraph(WideGraph):
     ) -> Scalar:
         args = list(args)
         if bounds and op in ("min", "max"):
-            bounds = result_bounds(op, list(map(integer_bounds, args)))
+            bounds = bounds_under(op, list(map(integer_bounds, args)))
         if bounds and (len(values) if values else bounds[1] - bounds[0] + 1) > self._listed:
             return TermGraph._make(self, op, data, args, None, bounds)
         return super()._make(op, data, args, values, bounds)

@@ -12,20 +12,20 @@ from typing import Any
 import numpy as np
 
 from verifier.compile.terms import Term, cone, integer_bounds
-from verifier.compile.vectors import Array, holding, weighted
+from verifier.compile.vectors import Array, holding, weighted_sum
 from verifier.compile.wide import ARITHMETIC
 from verifier.language.values import Value
 
-LARGEST = 2**60
+WORD_LIMIT = 2**60
 
 
-def reach(*terms: Term) -> float:
+def extent(*terms: Term) -> float:
     """How far from 0 any of them can be."""
     return max(max(map(abs, term.bounds)) if term.bounds else np.inf for term in terms)
 
 
 def _type(term: Term) -> Any:
-    return holding(int(reach(term))) if reach(term) < LARGEST else object
+    return holding(int(extent(term))) if extent(term) < WORD_LIMIT else object
 
 
 def array_of(term: Term, values: Iterable[Value]) -> Array:
@@ -42,7 +42,7 @@ def evaluated(root: Term, inputs: Mapping[Term, Array], size: int) -> Array:
             known[term] = np.broadcast_to(array_of(term, [term.data]), size)
         else:
             arrays = [known[argument] for argument in term.args]
-            found = _of_integers(term, arrays) if reach(term, *term.args) < LARGEST else None
+            found = _of_integers(term, arrays) if extent(term, *term.args) < WORD_LIMIT else None
             if found is None:
                 found = array_of(term, map(term.on, zip(*(array.tolist() for array in arrays))))
             known[term] = found.astype(_type(term), copy=False)
@@ -65,10 +65,11 @@ def _of_integers(term: Term, arrays: Sequence[Array]) -> Any:
             return _looked_up(term, arrays[0])
         case "sum":
             offset, weights = term.data
-            most = abs(offset) + sum(abs(c) * int(reach(x)) for c, x in zip(weights, term.args))
-            return weighted(offset, list(zip(weights, arrays)), most) if most < LARGEST else None
+            most = abs(offset) + sum(abs(c) * int(extent(x)) for c, x in zip(weights, term.args))
+            if most < WORD_LIMIT:
+                return weighted_sum(offset, list(zip(weights, arrays)), most)
         case op if op in ARITHMETIC:
-            kind = holding(int(reach(term, *term.args)))
+            kind = holding(int(extent(term, *term.args)))
             return term.data(*(array.astype(kind) for array in arrays))
     return None
 

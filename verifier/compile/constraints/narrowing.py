@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from verifier.compile.terms import Bounds, Term, cone
 from verifier.compile.version2 import CHAIN_LIMIT, REVISIONS, SMALL_PRODUCT
-from verifier.compile.wide import ARITHMETIC, cases_of, result_bounds
+from verifier.compile.wide import ARITHMETIC, bounds_under, cases_of
 from verifier.language.values import INF
 
 
@@ -21,7 +21,7 @@ class Contradiction(Exception):
     """The conditions have no solution."""
 
 
-def narrowed(conditions: Sequence[Term]) -> dict[Term, Bounds]:
+def implied_bounds(conditions: Sequence[Term]) -> dict[Term, Bounds]:
     """Bounds for each integer term below the conditions."""
     return _Narrowing(conditions).bounds
 
@@ -70,12 +70,12 @@ class _Narrowing:
             case "sum":
                 self._sum(term, term.data[0], term.data[1], ranges)
             case "and" | "min":
-                self._keep(term, *result_bounds("min", ranges))
+                self._keep(term, *bounds_under("min", ranges))
                 able = [x for x, (least, _) in zip(term.args, ranges) if least <= high]
                 for argument in term.args:
                     self._keep(argument, low, high if able == [argument] else INF)
             case "max":
-                self._keep(term, *result_bounds("max", ranges))
+                self._keep(term, *bounds_under("max", ranges))
                 able = [x for x, (_, most) in zip(term.args, ranges) if most >= low]
                 for argument in term.args:
                     self._keep(argument, low if able == [argument] else -INF, high)
@@ -93,7 +93,7 @@ class _Narrowing:
             case "map" | "apply":
                 self._table(term, ranges)
             case op if op in ARITHMETIC:
-                self._keep(term, *result_bounds(op, ranges))
+                self._keep(term, *bounds_under(op, ranges))
                 if op in ("*", "//") and min(least for least, _ in ranges) >= 0:
                     self._operands(term, *ranges)
 

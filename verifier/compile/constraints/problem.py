@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from verifier.compile.constraints.distinct import with_counts
 from verifier.compile.constraints.encoder import Encoder, is_count
 from verifier.compile.constraints.local import as_cases
-from verifier.compile.constraints.narrowing import Contradiction, narrowed
+from verifier.compile.constraints.narrowing import Contradiction, implied_bounds
 from verifier.compile.constraints.rewriting import substituted
 from verifier.compile.terms import Bounds, Condition, Scalar, Term, cone, conjuncts, integer_bounds
 from verifier.compile.wide import WideGraph
@@ -90,7 +90,7 @@ class Problem:
     def _narrow(self) -> bool:
         """Whether some wide variable is now listed, so that another round would know more."""
         graph, changes, facts = self.graph, dict[Term, Scalar](), []
-        bounds = narrowed(self.constraints)
+        bounds = implied_bounds(self.constraints)
         for term, (low, high) in bounds.items():
             if (low, high) == term.bounds:
                 continue

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from verifier.compile.constraints.arrays import LARGEST, array_of, evaluated, reach
+from verifier.compile.constraints.arrays import WORD_LIMIT, array_of, evaluated, extent
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.terms import Condition, Scalar, Term, cone, integer_bounds
 from verifier.compile.vectors import Array
@@ -53,7 +53,7 @@ class Scan:
         """`implied` are conditions that follow from the problem's, and drop assignments sooner."""
         self._problem = problem
         self.tried = self.evaluations = self.entries = 0
-        if any(not x.values and reach(x) >= LARGEST for x in problem.variables):
+        if any(not x.values and extent(x) >= WORD_LIMIT for x in problem.variables):
             raise Unsupported("a variable does not fit in 60 bits")
         place = {x: i for i, x in enumerate(problem.variables)}
         self._due: list[list[tuple[Term, int]]] = [[] for _ in place]  # each with its size
@@ -79,7 +79,7 @@ class Scan:
         depth = len(block.columns)
         variable = self._problem.variables[depth]
         count = int(count_of(variable))
-        if block.size * count >= LARGEST:
+        if block.size * count >= WORD_LIMIT:
             raise Unsupported("there are too many assignments to go through")
         for first in range(0, block.size * count, _BLOCK):
             pairs = np.arange(first, min(first + _BLOCK, block.size * count))

@@ -86,7 +86,7 @@ class Binary(Variable):
         return [x if value >> place & 1 else -x for place, x in enumerate(self.literals)]
 
     def value(self, model: Container[int]) -> Value:
-        return sum(weight for weight, literal in words.weighted(self.word) if literal in model)
+        return sum(weight for weight, literal in words.addends(self.word) if literal in model)
 
 
 def encoded(gates: Gates, term: Term) -> Variable:

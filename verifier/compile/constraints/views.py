@@ -294,14 +294,14 @@ class Views:
         return words.division(self.gates, self.word(a), self.word(b), integer_bounds(b)[1])
 
     def _added(self, parts: Sequence[tuple[int, Term]], offset: int) -> Word:
-        weighted = [(offset, TRUE)]
+        addends = [(offset, TRUE)]
         for factor, x in parts:
             if 2 < count_of(x) <= DIRECT_LIMIT and not _is_binary(x):
-                weighted += words.weighted(self._looked_up(x, factor))
+                addends += words.addends(self._looked_up(x, factor))
             else:
-                weighted += words.weighted(self.word(x), factor)
+                addends += words.addends(self.word(x), factor)
         low, high = (offset + sum(_scaled(*part)[end] for part in parts) for end in (0, 1))
-        return words.total(self.gates, weighted, (low, high))
+        return words.total(self.gates, addends, (low, high))
 
     def _sides(self, x: Term, number: int) -> tuple[Word, Word]:
         """Two words that compare as the sum and the number do. Neither is a subtraction."""

@@ -41,7 +41,7 @@ def _paired(a: Word, b: Word) -> list[tuple[int, int]]:
     return list(zip(_extended(a, length), _extended(b, length)))
 
 
-def weighted(word: Word, factor: int = 1) -> Iterator[Addend]:
+def addends(word: Word, factor: int = 1) -> Iterator[Addend]:
     """Parts that add up to the word times the factor."""
     for place, literal in enumerate(word):
         if literal != FALSE:
@@ -72,7 +72,7 @@ def total(gates: Gates, parts: Iterable[Addend], bounds: Bounds) -> Word:
 
 
 def product(gates: Gates, a: Word, b: Word, bounds: Bounds) -> Word:
-    parts = [(v * w, gates.all([x, y])) for v, x in weighted(a) for w, y in weighted(b)]
+    parts = [(v * w, gates.all([x, y])) for v, x in addends(a) for w, y in addends(b)]
     return total(gates, parts, bounds)
 
 
@@ -86,7 +86,7 @@ def division(gates: Gates, a: Word, b: Word, largest: int) -> tuple[Word, Word]:
         quotient.insert(0, fits)
         if fits != FALSE:
             # Where it does not fit, the difference is wrong but unused.
-            less = total(gates, [*weighted(remainder), *weighted(b, -1)], (0, largest - 1))
+            less = total(gates, [*addends(remainder), *addends(b, -1)], (0, largest - 1))
             remainder = fitted(choose(gates, fits, less, remainder), (0, largest - 1))
     return quotient, remainder
 

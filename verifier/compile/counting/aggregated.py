@@ -25,8 +25,8 @@ from verifier.language.values import Value
 from verifier.language.weights import unweighted_size, weighed, weighed_rows
 from verifier.model.tallies import Tally, Valueless, tally_of
 
-VALUE_LIMIT = 20_000  # of one item; stored evidence rests on these two, so they may never fall
-CASE_LIMIT = 2_000
+_MOST_VALUES = 20_000  # of one item; stored evidence rests on these two, so they may never fall
+_MOST_CASES = 2_000
 Readings = dict[str, int]  # each aggregate's value, by the name of its stand-in
 
 
@@ -38,7 +38,7 @@ class AggregatedQuestion:
         self._others = {name: d for name, d in domains.items() if name not in arrays}
         self.case_count = math.prod(map(unweighted_size, self._others.values()))
         values = (unweighted_size(array.element) for array in arrays.values())
-        if not arrays or self.case_count > CASE_LIMIT or max(values) > VALUE_LIMIT:
+        if not arrays or self.case_count > _MOST_CASES or max(values) > _MOST_VALUES:
             raise Unsupported("this is not about arrays of items with few values")
         self.arrays = {}
         for name, array in arrays.items():

@@ -18,14 +18,13 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from verifier.compile.counting.inlining import applied, constant, opened, operator_of, rebuilt
+from verifier.compile.counting.inlining import applied, constant, operator_of, rebuilt
 from verifier.language import limits
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
-from verifier.language.tree import Node, pattern_names
-from verifier.language.values import Value, exact, items, require_data
+from verifier.language.tree import Node, opened, pattern_names
+from verifier.language.values import Rational, Value, exact, items, require_data
 
-Rational: TypeAlias = int | Fraction
 Bag: TypeAlias = dict[str, list[tuple[Value, ...]]]  # by array, and then by the item's value
 _ITEM = "#item"
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Mapping, Sequence
 
+from verifier.compile.counting.builder import ResidualBuilder
 from verifier.compile.counting.deals import deals_of
 from verifier.compile.counting.question import CompiledQuestion
-from verifier.compile.counting.residuals import Residual, Residuals
+from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import Substitution, filling, renaming
 from verifier.compile.counting.translation import Translation
 from verifier.compile.decimals import Decimals, dealt_domains
@@ -27,7 +28,7 @@ class DealtQuestion:
         self.compiled = compiled = CompiledQuestion(question, domains=domains)
         # How many ways there are to fill the slots. Those that make no state meet no condition.
         self.space = math.prod(d.spelt if isinstance(d, Decimals) else d.size for d in domains)
-        self.rules, self.residuals = compiled.rules, Residuals()
+        self.rules, self.residuals = compiled.rules, ResidualBuilder()
         self.deals = deals_of(self.rules.shapes)
         self.deal_of = {slot: d for d, deal in enumerate(self.deals) for slot in deal.slots}
         self.repeats = math.prod(deal.repeats for deal in self.deals)

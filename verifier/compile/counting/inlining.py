@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
-from verifier.language.tree import Node, pattern_names
+from verifier.language.tree import Node, opened, pattern_names
 from verifier.language.values import Value
 
 # Their values follow from their parts, and only `for` and `lambda` bind names.
@@ -27,13 +27,6 @@ def applied(name: str, *parts: Node) -> Node:
 def operator_of(node: Node) -> str:
     """The name of the operation that it applies, if that has no keywords."""
     return node.data[0] if node.op == "apply" and not node.data[1] else ""
-
-
-def opened(node: Node) -> Node:
-    """What a definition stands for."""
-    while node.op == "define":
-        (node,) = node.parts
-    return node
 
 
 def rebuilt(node: Node, change: Callable[[Node], Node]) -> Node:

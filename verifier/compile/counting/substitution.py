@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 
 from verifier.bits import bit_set
-from verifier.compile.counting.residuals import Profile, Residual, Residuals
+from verifier.compile.counting.builder import ResidualBuilder
+from verifier.compile.counting.residuals import Profile, Residual
 
 _WIDE = 24  # so many arguments are worth a look-up before they are gone through
 
@@ -15,7 +16,7 @@ class Substitution(dict[Residual, Residual]):
 
     def __init__(
         self,
-        residuals: Residuals,
+        residuals: ResidualBuilder,
         variables: Iterable[int],
         replace: Callable[[int, Profile], Residual],
     ) -> None:
@@ -62,11 +63,11 @@ class Substitution(dict[Residual, Residual]):
         return known[key]
 
 
-def filling(build: Residuals, items: Mapping[int, int]) -> Substitution:
+def filling(build: ResidualBuilder, items: Mapping[int, int]) -> Substitution:
     """Each of these variables holds the item with that number."""
     return Substitution(build, items, lambda v, profile: build.const(profile.values[items[v]]))
 
 
-def renaming(build: Residuals, names: Mapping[int, int]) -> Substitution:
+def renaming(build: ResidualBuilder, names: Mapping[int, int]) -> Substitution:
     """Each of these slots gives way to another of its deal."""
     return Substitution(build, names, lambda v, profile: build.leaf(names[v], profile))

@@ -20,9 +20,8 @@ from verifier.compile.counting.substitution import renaming
 from verifier.compile.lifted.total import are_integers, operation_of
 from verifier.compile.terms import Scalar, Term
 from verifier.language.errors import Unsupported
-from verifier.language.values import exact
+from verifier.language.values import Rational, exact
 
-Rational: TypeAlias = int | Fraction
 Polynomial: TypeAlias = dict[tuple[Term, ...], Rational]  # from factors to their coefficient
 V1_PRODUCT_LIMIT = 50_000  # pairs of summands, in one product
 V1_EXPANSION_DEPTH = 200

@@ -9,8 +9,8 @@ a zone (often of one slot), and then all that is left column by column. A node o
 All pasts that reach one node have the same continuations, with the same values, so only their
 number is kept. Classes merge as soon as the residual can no longer tell them apart.
 
-Where the columns are interchangeable, as the days of the year are, the sweep is *packed*: it counts
-only tables whose occupied columns come first, and weighs one with k of n occupied by C(n, k).
+Where the columns are interchangeable, as the days of the year are, the sweep is *aligned*: it
+counts only tables whose occupied columns come first. One with k of n occupied has weight C(n, k).
 """
 
 from __future__ import annotations
@@ -116,7 +116,7 @@ class Sweep:
         return root, self._merge(pool, root)
 
     @cached_property
-    def packed(self) -> bool:
+    def aligned(self) -> bool:
         (root, pool), columns = self.start, self.plan.columns
         if len(self._by_columns) != 1 or len(columns) < 3:
             return False
@@ -132,7 +132,7 @@ class Sweep:
         for step in range(self.steps + 1):
             following: dict[SweepNode, int] = {}
             for (residual, pool), weight in layer.items():
-                if not residual.variables and not self._half_packed(pool):
+                if not residual.variables and not self._half_aligned(pool):
                     finished = weight * self._ways_to_finish(pool)
                     dealings[residual.data] = dealings.get(residual.data, 0) + finished
                 elif weight:
@@ -149,9 +149,9 @@ class Sweep:
             pass
         return self.tally
 
-    def _half_packed(self, pool: Remainder) -> bool:
+    def _half_aligned(self, pool: Remainder) -> bool:
         """Whether the pool's weight still lacks its binomial, so that it cannot be finished yet."""
-        return self.packed and 0 < sum(pool.zones) < sum(self.start[1].zones)
+        return self.aligned and 0 < sum(pool.zones) < sum(self.start[1].zones)
 
     def _ways_to_finish(self, pool: Remainder) -> int:
         """To fill the plan's empty slots, once it no longer matters what they hold."""
@@ -262,12 +262,12 @@ class Sweep:
         # The class takes no more slots than it can fill, and leaves no more than later ones can.
         most = deal.capacity(copies, empty)
         least = empty - deal.capacity(sum(n for _, n in later), empty)
-        packing = self.packed and empty > 0
-        if packing:  # the occupied columns come first
+        aligning = self.aligned and empty > 0
+        if aligning:  # the occupied columns come first
             least = max(least, 1)
         for total in range(least, most + 1):
             ways_to_fill = deal.ways(copies, total)
-            if packing and total == empty:  # the last occupied column: any as many would do
+            if aligning and total == empty:  # the last occupied column: any as many would do
                 ways_to_fill *= math.comb(len(self.plan.columns), number + 1)
             still_empty = _put(pool.empty, d, empty - total)
             for counts, ways_to_place, zones in self._shares(d, total, pool.zones):

@@ -7,8 +7,9 @@ import operator
 from collections.abc import Sequence
 from functools import cache, cached_property, reduce
 
+from verifier.compile.counting.builder import ResidualBuilder
 from verifier.compile.counting.deals import Deal
-from verifier.compile.counting.residuals import Residual, Residuals
+from verifier.compile.counting.residuals import Residual
 from verifier.compile.terms import Scalar, Term, cone
 from verifier.language.values import Value
 
@@ -19,7 +20,9 @@ V1_STEP_VALUES = 64  # a step with more values than this would merge too little 
 class Translation:
     """Variable i of the residuals is slot i."""
 
-    def __init__(self, build: Residuals, slots: Sequence[Scalar], deals: Sequence[Deal]) -> None:
+    def __init__(
+        self, build: ResidualBuilder, slots: Sequence[Scalar], deals: Sequence[Deal]
+    ) -> None:
         self._build, self._deals = build, deals
         self._places = {slots[s]: (s, d) for d, deal in enumerate(deals) for s in deal.slots}
         self._done: dict[Term, Residual] = {}

@@ -11,7 +11,7 @@ from verifier.compile.terms import Bounds, Term, bounds_of
 from verifier.compile.version1 import INTEGER_BITS
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.operations import OPERATIONS
-from verifier.language.values import Value
+from verifier.language.values import Move, Value
 
 FAILED = object()
 
@@ -44,6 +44,16 @@ class Fails:
 
     def __call__(self, *values: Value) -> bool:
         return self.attempt(*values) is FAILED
+
+
+@dataclass(frozen=True)
+class MoveOf:
+    """The move of this name, as a function of its picks."""
+
+    name: str
+
+    def __call__(self, *picks: Value) -> Move:
+        return Move(self.name, picks)
 
 
 def operation_of(term: Term) -> str:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from verifier.compile.lifted.total import MoveOf
 from verifier.compile.packed.program import Worked, holds, vector_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic
@@ -14,19 +14,11 @@ from verifier.compile.unroll import Unroller
 from verifier.compile.vectors import Array, coded
 from verifier.language.closures import MoveMaker
 from verifier.language.errors import Unsupported
-from verifier.language.evaluator import Scope
+from verifier.language.setting import Scope
 from verifier.language.solutions import Rule
 from verifier.language.tree import MEMO
-from verifier.language.values import Move, Value
+from verifier.language.values import Move
 from verifier.model.following import RuleFollower
-
-
-@dataclass(frozen=True)
-class _MoveOf:
-    name: str
-
-    def __call__(self, *picks: Value) -> Move:
-        return Move(self.name, picks)
 
 
 class _RuleUnroller(Unroller):
@@ -35,7 +27,7 @@ class _RuleUnroller(Unroller):
     def _invoke(self, function: Symbolic, arguments: list[Symbolic], named: Scope) -> Symbolic:
         if not isinstance(function, MoveMaker) or named:
             return super()._invoke(function, arguments, named)
-        return self.graph.apply(_MoveOf(function.name), list(map(self.algebra.pack, arguments)))
+        return self.graph.apply(MoveOf(function.name), list(map(self.algebra.pack, arguments)))
 
 
 class PackedAdvice:

@@ -17,7 +17,7 @@ from verifier.language.values import Number, exact
 
 Places: TypeAlias = Array | slice
 SAFE = 2**62  # int64 is used only where every number, and every partial sum, stays below this
-NARROW = 24  # nodes, up to which plain Python is faster than NumPy
+SMALL_LAYER = 24  # nodes, up to which plain Python is faster than NumPy
 _STRETCH = 1 << 16  # arcs
 T = TypeVar("T")
 
@@ -31,7 +31,8 @@ def widened(numbers: Array, reach: int) -> Array:
     return numbers.astype(np.int64 if reach < SAFE else object, copy=False)
 
 
-def narrowed(numbers: Array) -> Array:
+def shrunk(numbers: Array) -> Array:
+    """In the least type that holds them."""
     reach = magnitude(numbers)
     return numbers.astype(holding(reach) if reach < SAFE else object, copy=False)
 
@@ -61,7 +62,7 @@ class Amounts(NamedTuple):
         fractions = [Fraction(number) for number in numbers]
         denominator = math.lcm(*{x.denominator for x in fractions})
         whole = [x.numerator * (denominator // x.denominator) for x in fractions]
-        return cls(narrowed(np.array(whole, object)), denominator)
+        return cls(shrunk(np.array(whole, object)), denominator)
 
     @classmethod
     def joined(cls, parts: Sequence[Amounts]) -> Amounts:
@@ -185,7 +186,7 @@ class Arcs(NamedTuple):
         return range(self.first_edge.item(node), self.first_edge.item(node + 1))
 
 
-def joined(parts: Sequence[Arcs]) -> Arcs:
+def concatenated(parts: Sequence[Arcs]) -> Arcs:
     """The nodes of each in turn. They all have the same columns."""
     first_edges, moves, first_arcs, targets, weights, costs, gains = zip(*parts)
 

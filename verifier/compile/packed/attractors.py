@@ -63,7 +63,7 @@ class Backwards:
         firsts = [0]
         while (begin := firsts[-1]) < count:
             firsts.append(count)
-            if count - begin > packed_arcs.NARROW:
+            if count - begin > packed_arcs.SMALL_LAYER:
                 counted = _run_down(arcs_due, self.edges[runs(self.first, queue[begin:count])[0]])
                 drawn = _run_down(edges_due, self.owner[counted])
                 queue[count : count + len(drawn)] = drawn

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.packed.arcs import SAFE, Amounts, narrowed, offsets, runs
+from verifier.compile.packed.arcs import SAFE, Amounts, offsets, runs, shrunk
 from verifier.compile.packed.choices import NoWays, Way, Working, varies, ways
 from verifier.compile.packed.layout import Layout
 from verifier.compile.packed.program import Program, Worked, holds, reader_of, taken, vector_of
@@ -210,8 +210,8 @@ class _Effect:
             return above, bad
         firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
         common = np.lcm.reduceat(below.astype(object), firsts)
-        common = narrowed(common).repeat(np.diff(firsts, append=len(pairs)))
-        return narrowed(_product(above, common // below)), bad
+        common = shrunk(common).repeat(np.diff(firsts, append=len(pairs)))
+        return shrunk(_product(above, common // below)), bad
 
 
 def _product(a: Array, b: Array) -> Array:
@@ -242,5 +242,5 @@ def _ratios(x: Vector) -> tuple[Array, Array, Array]:
     if common.bit_length() < 16:
         return Amounts.of(numbers).numerators[x.array], np.ones(1, np.int8), bad[x.array]
     above, below = zip(*(number.as_integer_ratio() for number in numbers))
-    top, bottom = (narrowed(np.array(table, object))[x.array] for table in (above, below))
+    top, bottom = (shrunk(np.array(table, object))[x.array] for table in (above, below))
     return top, bottom, bad[x.array]

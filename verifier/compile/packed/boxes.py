@@ -74,7 +74,7 @@ def walk(table: Arcs, starts: Array, is_last: Array, depth: float) -> BoxWalk:
         layers.append(count)
         if is_over or len(layers) - 2 >= depth:
             return BoxWalk(queue[:count], layers, False)
-        if count - begin > arcs.NARROW:
+        if count - begin > arcs.SMALL_LAYER:
             children = target[runs(firsts, queue[begin:count])[0]]
             new = distinct_of(children[~seen[children]])
             queue[count : count + len(new)], seen[new] = new, True

@@ -16,9 +16,9 @@ from verifier.compile.terms import Condition, Scalar
 from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.domains import Subsets, domain_of
 from verifier.language.errors import PuzzleError, Unsupported
-from verifier.language.evaluator import Scope
 from verifier.language.instance import State
-from verifier.language.tree import STATE, Node
+from verifier.language.setting import Scope
+from verifier.language.tree import STATE, Node, opened
 from verifier.language.values import Number, Value
 from verifier.language.weights import weighed
 
@@ -97,8 +97,7 @@ def _offered(rules: CompiledRules, node: Node, scope: Scope) -> Counter[Value]:
 
 def _subsets_of(node: Node, scope: Scope) -> tuple[Node, ...]:
     """The arguments of `subsets(items)` or `subsets(items, size)`, if no state affects the size."""
-    while node.op == "define":
-        node = node.parts[0]
+    node = opened(node)
     if node.op != "apply" or node.data[0] != "subsets" or node.data[1] not in ((), ("size",)):
         return ()
     return () if any(varies(size, scope) for size in node.parts[1:]) else node.parts

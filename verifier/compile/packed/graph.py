@@ -13,8 +13,8 @@ from verifier.compile.packed.arcs import (
     Arcs,
     distinct_of,
     magnitude,
-    narrowed,
     sealed,
+    shrunk,
     widened,
 )
 from verifier.compile.packed.listing import Horizon, Listing, Meter
@@ -152,7 +152,7 @@ def _by_edge(arcs: Arcs, of_arcs: Array) -> Array:
         terms = widened(of_arcs[part.arcs], reach)
         terms = terms if arcs.weight is None else terms * arcs.weight[part.arcs]
         sums[part.edges] = part.by_edge(np.add, terms)
-    return narrowed(sums)
+    return shrunk(sums)
 
 
 def _gains(reference: Staged, arcs: Arcs, total: Array) -> Amounts | None:

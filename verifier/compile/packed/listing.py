@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.packed.arcs import Arcs, distinct_of, joined, runs, sealed, slices
+from verifier.compile.packed.arcs import Arcs, concatenated, distinct_of, runs, sealed, slices
 from verifier.compile.packed.boxes import Box, walk
 from verifier.compile.packed.numbering import Numbering
 from verifier.compile.packed.rules import PackedRules
@@ -109,7 +109,7 @@ def list_play(rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter)
     del numbering
     if expanded < len(keys):
         layers.append(len(keys))
-    arcs = joined([*parts, _no_arcs(rules, len(keys) - expanded)])
+    arcs = concatenated([*parts, _no_arcs(rules, len(keys) - expanded)])
     rest = np.array(layers), expanded, _plain(arcs), start_nodes, troubled
     return sealed(Listing(horizon, keys, *rest))
 
@@ -157,7 +157,7 @@ def _by_boxes(
     parts = [table.of(order[some]) for some in table.stretches(expanded)]
     del table, tabulated
     parts = [part._replace(target=numbers[part.target]) for part in parts]
-    arcs = _plain(joined([*parts, _no_arcs(rules, len(order) - expanded)]))
+    arcs = _plain(concatenated([*parts, _no_arcs(rules, len(order) - expanded)]))
     is_early = len(layers) - 2 >= horizon.depth or is_met[order[expanded:]].any()
     troubled = None if is_complete or is_early else int(trouble[order].argmax())
     rest = np.array(layers), expanded, arcs, numbers[box.places(starts)], troubled
@@ -175,4 +175,4 @@ def _tabulated(rules: PackedRules, box: Box, meter: Meter) -> tuple[Arcs, Array]
         meter(rules.step_count, len(arcs.target), 0)
         if arc_count * box.size > _TABLE_ARCS * some.stop:
             return None
-    return joined(parts), np.concatenate(troubles)
+    return concatenated(parts), np.concatenate(troubles)

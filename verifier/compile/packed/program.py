@@ -14,7 +14,15 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from verifier.compile.terms import Scalar, Term, bounds_of, cone, integer_bounds
-from verifier.compile.vectors import Array, Vector, coded, distinct, holding, vector
+from verifier.compile.vectors import (
+    Array,
+    Vector,
+    coded,
+    combinations_met,
+    holding,
+    in_use,
+    vector,
+)
 from verifier.compile.wide import ARITHMETIC
 from verifier.language.values import Value
 
@@ -209,12 +217,7 @@ def _test_of_a_run(base: Term, table: Mapping[Value, Value]) -> _Step | None:
 
 
 def _by_cases(term: Term, *arguments: Any) -> Any:
-    """Any term: find which combinations of arguments occur, and work out each of them once."""
-    cases: list[tuple[Value, ...]] = [()]
-    codes: Array = _ORIGIN
-    for argument in arguments:
-        values, more = coded(_as_vector(argument))
-        count = len(values)
-        pairs, codes = distinct(codes.astype(np.int64) * count + more)
-        cases = [(*cases[pair // count], values[pair % count]) for pair in pairs.tolist()]
+    """Any term, worked out once for each combination of its arguments."""
+    first, *others = (coded(_as_vector(argument)) for argument in arguments)
+    cases, codes = combinations_met([in_use(*first), *others])
     return _from_values(term, [term.on(case) for case in cases], codes)

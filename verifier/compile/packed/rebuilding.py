@@ -98,7 +98,7 @@ def _induced(offers: Offers, layers: Layers, divide: Division) -> Array:
         values *= mpq(1)
     for begin, end in pairwise(layers.firsts[1:]):
         nodes = layers.nodes[begin:end]
-        if len(nodes) * 8 <= packed_arcs.NARROW:
+        if len(nodes) * 8 <= packed_arcs.SMALL_LAYER:
             for node in nodes.tolist():
                 values[node] = offers.best_of_one(node, values, divide)
             continue

@@ -15,9 +15,10 @@ import numpy as np
 
 from verifier.compile.rules import CompiledMove, CompiledRules
 from verifier.compile.shapes import Shape
+from verifier.compile.strategy.broadcasting import on_axes
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Term, cone
-from verifier.compile.vectors import Array, Vector, coded, evaluate, holding, vector, weighted
+from verifier.compile.vectors import Array, Vector, coded, holding, vector, weighted_sum
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Value
@@ -80,7 +81,7 @@ class _Choices:
         ]
         if due and self.count:
             kept = np.ones(self.count, bool)
-            for holds in evaluate(due, self.inputs((-1,)), 1):
+            for holds in on_axes(due, self.inputs((-1,)), 1):
                 kept &= holds.array != 0
             self.columns = {v: column[kept] for v, column in self.columns.items()}
             self.count = int(kept.sum())
@@ -153,7 +154,7 @@ class Tabulator(Frozen):
     def keys(self, states: Sequence[State]) -> Array:
         if new := [state for state in states if state not in self._keys]:
             columns = _indexes(self._rules.slots, list(map(self._rules.encode, new)))
-            total = weighted(0, list(zip(self._strides, columns.values())), self.key_count)
+            total = weighted_sum(0, list(zip(self._strides, columns.values())), self.key_count)
             self._keys.update(zip(new, np.broadcast_to(total, len(new)).tolist()))
         return np.array([self._keys[state] for state in states], holding(self.key_count))
 
@@ -198,14 +199,14 @@ class Tabulator(Frozen):
         fails = self._rules.graph.any([move.legality_fails, move.fails])
         new = [x for slot, x in zip(self._rules.slots, move.after) if isinstance(slot, Term)]
         roots = [fails, move.legal, move.allowed, self._rules.algebra.pack(move.observed), *new]
-        failing, legal, allowed, observed, *held = evaluate(roots, inputs, 3)
+        failing, legal, allowed, observed, *held = on_axes(roots, inputs, 3)
         no_choice = (legal.array != 0) & ~allowed.array.any(axis=1, keepdims=True)
         for fault in (failing.array, no_choice):
             if fault.any():
                 number, _, state = np.argwhere(fault)[0].tolist()
                 self._explain(self.states(keys[state : state + 1])[0], self.move(first + number))
         parts = [(s, _position(v, x)) for s, v, x in zip(self._strides, self._variables, held)]
-        arrays = [weighted(0, parts, self.key_count), observed.array]
+        arrays = [weighted_sum(0, parts, self.key_count), observed.array]
         after, sights = (np.broadcast_to(array, shape) for array in arrays)
         if not allowed.array.all():
             refused = np.broadcast_to(allowed.array == 0, shape)

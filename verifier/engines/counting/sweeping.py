@@ -67,7 +67,7 @@ def _run(dealt: DealtQuestion, root: Residual, plan: SweepPlan) -> Runner[Sweep]
     events = dealt.residuals.events
     before = costs.of_events(events)
     sweep = sweep_by(dealt, root, plan)
-    _ = sweep.start, sweep.packed
+    _ = sweep.start, sweep.aligned
     # Paid for once, so it must not be spread over the nodes to come.
     preparation = costs.of_events(events) - before
     spent, due = -preparation, 0

@@ -68,7 +68,7 @@ def _without_chance(graph: PackedGraph, backwards: Backwards, effort: Effort) ->
     values[backwards.degrees > 0] = floor = LOST if graph.forever == -INF else 0
     risen: Any = (values > floor).nonzero()[0]
     while len(risen):
-        if len(risen) * 8 <= packed_arcs.NARROW:
+        if len(risen) * 8 <= packed_arcs.SMALL_LAYER:
             risen = _raised_singly(offers, backwards, values, risen)
             effort.spend(costs.VALUED_DRAW * (1 + len(risen)))
             continue

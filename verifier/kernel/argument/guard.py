@@ -15,7 +15,7 @@ from random import Random
 from verifier.compile.arguments.hunt import Hunt, completed
 from verifier.compile.arguments.transitions import Transition
 from verifier.compile.symbolic import is_plain
-from verifier.compile.terms import Term, cone, evaluate
+from verifier.compile.terms import Assignment, Term, cone, evaluate
 from verifier.kernel.argument.samples import sample
 from verifier.kernel.counting.samples import any_state
 from verifier.kernel.evidence import Rejected, require
@@ -28,8 +28,6 @@ from verifier.model.arguments.probe import Spot
 
 _FEWEST, _MOST = 6, 36  # spots
 _TERMS = 60_000  # spots times terms, beyond which fewer spots are taken
-
-Assignment = dict[Term, Value]
 
 
 def hold_starts(induction: Obligations, hunt: Hunt, start: State) -> list[Assignment]:

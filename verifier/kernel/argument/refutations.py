@@ -6,7 +6,8 @@ from functools import partial
 
 from verifier.compile.arguments.hunt import Hunt
 from verifier.compile.arguments.problems import hunts, start_hunt
-from verifier.kernel.argument.guard import ArgumentGuard, Assignment, hold_starts
+from verifier.compile.terms import Assignment
+from verifier.kernel.argument.guard import ArgumentGuard, hold_starts
 from verifier.kernel.constraints import check_no_other
 from verifier.kernel.proofs.argument import NoFlaw, NoObstacle
 from verifier.language.instance import Instance

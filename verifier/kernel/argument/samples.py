@@ -9,8 +9,8 @@ from random import Random
 
 from verifier.kernel.counting.samples import any_state, state_near
 from verifier.language.errors import PuzzleError
-from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance, State
+from verifier.language.setting import Scope
 from verifier.language.solutions import Argument
 from verifier.language.tree import Node
 from verifier.language.values import Move

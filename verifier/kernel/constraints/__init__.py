@@ -6,18 +6,15 @@ excludes each named solution.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Term
+from verifier.compile.terms import Assignment
 from verifier.kernel.constraints.breaking import Symmetries
 from verifier.kernel.constraints.guard import hold_clauses, hold_constraints
 from verifier.kernel.evidence import require
 from verifier.kernel.lrat import check_refutation
 from verifier.kernel.proofs.constraints import Symmetry
-from verifier.language.values import Value
-
-Assignment = Mapping[Term, Value]  # to the variables that the problem was given
 
 
 def check_no_other(

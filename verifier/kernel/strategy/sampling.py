@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from verifier.kernel.evidence import Rejected
 from verifier.language.domains import Arrays, Permutations, Subsets, Tables
-from verifier.language.evaluator import Scope
 from verifier.language.instance import Instance, State
+from verifier.language.setting import Scope
 from verifier.language.tree import Node
 from verifier.language.values import Domain, Move, Value
 

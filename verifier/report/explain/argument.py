@@ -14,9 +14,10 @@ from verifier.kernel.proofs.argument import (
     Inference,
 )
 from verifier.language.errors import PuzzleError
-from verifier.language.evaluator import Scope, bind
+from verifier.language.evaluator import bind
 from verifier.language.instance import Instance, State
 from verifier.language.questions import Question
+from verifier.language.setting import Scope
 from verifier.language.solutions import Argument
 from verifier.language.tree import Node, pattern_names
 from verifier.language.values import Value, brief, items, show_bindings

@@ -67,7 +67,7 @@ def _columns(dealt: DealtQuestion, plan: ProposedPlan) -> Kinds | None:
     columns = [ItemClass(d, items) for d, items in plan.columns]
     if others or len(zone) > _MOST_DRAWN:
         return None
-    if not Sweep(dealt, dealt.root, SweepPlan([], [zone], columns)).packed:
+    if not Sweep(dealt, dealt.root, SweepPlan([], [zone], columns)).aligned:
         return None
 
     def fill(pattern: Sequence[int]) -> list[tuple[int, int]]:
