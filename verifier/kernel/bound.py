@@ -25,7 +25,7 @@ An upper bound is the same with the players' parts exchanged, and every number n
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from verifier.kernel.evidence import Rejected, require
@@ -66,7 +66,7 @@ class Side:
         self.floor = graph.floor if sign == LOWER else -graph.ceiling
         self.promises: Mapping[Vertex, Promise] = {promise.node: promise for promise in bound}
         self.known: dict[Vertex, Worth] = {}
-        self._unchecked: list[Promise] = []  # those that something rests on
+        self._unchecked: list[Vertex] = []  # whose promises something rests on
 
     def at(self, start: Vertex | End | Chance) -> Number:
         """The bound there, once every promise that it rests on has been checked."""
@@ -75,20 +75,20 @@ class Side:
             self._check(self._unchecked.pop())
         return exact(self.sign * self._worth(start)[0])
 
-    def _check(self, promise: Promise) -> None:
-        bound, rank = self.known[promise.node]
+    def _check(self, node: Vertex) -> None:
+        bound, rank = self.known[node]
         if bound <= self.floor and not self.must_end:
             return
-        ours = self._is_ours(promise.node)
-        if ours and promise.choice is not None and not self.must_end:
-            chosen = self.graph.edge(promise.node, promise.choice)
+        ours, choice = self._is_ours(node), self.promises[node].choice
+        if ours and choice is not None and not self.must_end:
+            chosen = self.graph.edge(node, choice)
             if chosen is None:
                 raise Rejected("the evidence makes an illegal move")
             if self.floor > -INF and bound <= self.sign * chosen[1] + self.floor:
                 return  # it holds whatever follows
             edges: Sequence[Edge] = [chosen]
         else:
-            edges = self.graph.edges(promise.node)
+            edges = self.graph.edges(node)
         self._learn(edges)
         offered, highest_rank = self._offer(edges, ours)
         require(bound <= offered, "a bound is more than the moves there can keep")
@@ -128,7 +128,7 @@ class Side:
     def _learn(self, edges: Sequence[Edge]) -> None:
         """Give a worth to each node that the edges lead to. Depth first, without recursion."""
         known = self.known
-        pending = list(_unknown(edges, known))
+        pending = _unknown(edges, known)
         expanded: dict[Vertex, Sequence[Edge]] = {}  # the nodes on the way to the last one pending
         while pending:
             node = pending[-1]
@@ -136,13 +136,13 @@ class Side:
                 pending.pop()
             elif promise := self.promises.get(node):
                 known[node] = self._promised(promise)
-                self._unchecked.append(promise._replace(node=node))
+                self._unchecked.append(node)
             elif node in expanded:
                 bound, highest_rank = self._offer(expanded.pop(node), self._is_ours(node))
                 known[node] = bound, self._rank_needed(bound, highest_rank)
             elif onward := self._edges_without_a_promise(node):
                 expanded[node] = onward
-                children = list(_unknown(onward, known))
+                children = _unknown(onward, known)
                 require(expanded.keys().isdisjoint(children), "play may go round for ever")
                 pending += children
             else:
@@ -167,9 +167,11 @@ class Side:
 _INLINE = (End, Chance)
 
 
-def _unknown(edges: Iterable[Edge], known: Mapping[Vertex, Worth]) -> Iterator[Vertex]:
+def _unknown(edges: Iterable[Edge], known: Mapping[Vertex, Worth]) -> list[Vertex]:
+    nodes: list[Vertex] = []
     for _, _, child in edges:
         if isinstance(child, Chance):
-            yield from (c for c in child.children if type(c) is not End and c not in known)
+            nodes += (c for c in child.children if type(c) is not End and c not in known)
         elif type(child) is not End and child not in known:
-            yield child
+            nodes.append(child)
+    return nodes
