@@ -117,3 +117,18 @@ def test_a_steady_part_fails_only_where_it_is_reached():
 
     assert value("[[x and 1 + 1 // z for x in [0, 0]] for z in [0]]") == ((0, 0),)
     assert marked(error_of(value, "[[x and 1 + 1 // z for x in [0, 1]] for z in [0]]")) == "1 // z"
+
+
+def test_a_long_function_is_worked_out_once_for_each_argument(monkeypatch):
+    calls = []
+    monkeypatch.setitem(operations.OPERATIONS, "abs", lambda n, /: calls.append(n) or abs(n))
+    puzzle = read_puzzle("""
+        kind = "counting"
+        state.x = "bool"
+        define.around = '''lambda r, c: [
+            (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1), (r + r, c + c), (abs(r), c)
+        ]'''
+    """)
+    found = Instance(puzzle).value(puzzle.expression("[around(r, 0) for r in [1, True, 1, 2, 1]]"))
+    assert repr(calls) == "[1, True, 2]"
+    assert found[0] == found[2] == ((0, 0), (2, 0), (1, -1), (1, 1), (2, 0), (1, 0))

@@ -345,4 +345,7 @@ def bind(pattern: Any, value: Value, scope: Scope) -> None:
         scope[pattern] = value
     else:
         for part, item in zip(pattern, OPERATIONS["unpack"](value, len(pattern))):
-            bind(part, item, scope)
+            if type(part) is str:
+                scope[part] = item
+            else:
+                bind(part, item, scope)

@@ -243,7 +243,8 @@ OPERATIONS = OPERATORS | FUNCTIONS
 # On two integers these are Python's own, which the evaluator calls directly.
 ON_INTEGERS: dict[str, Operation] = {
     "+": operator.add, "-": operator.sub, "&": operator.and_, "|": operator.or_,
-    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "gcd": math.gcd,
+    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+    "gcd": math.gcd, "min": min, "max": max,
 }  # fmt: skip
 
 

@@ -158,6 +158,8 @@ def _unpack(collection: Value, length: int) -> List:
 
 
 def joined(*parts: Value) -> List:
+    if len(parts) == 1 and type(parts[0]) is tuple:
+        return parts[0]
     require_listable(sum(map(length_of, parts)))
     return tuple(itertools.chain.from_iterable(map(items, parts)))
 

@@ -24,7 +24,9 @@ Groups = dict[Value, list[Value]]
 WORTH_GROUPING = 32  # items in a loop
 WALKS_BEFORE_GROUPING = 2  # whole ones, so that grouping costs less than has been spent
 _ITEMS_KEPT = 500_000  # by one loop, over all the collections that it has met
+_RESULT_ITEMS_KEPT = 1_000_000  # by one function
 _SMALL = 16  # items in a list that is quick to hash
+_DEAR = 12  # operations in a function's body
 _TRIAL_CALLS = 100_000  # new ones, after which remembering must be seen to pay
 _UNMISTAKABLE = frozenset([int, str, Fraction, float])  # equal only if alike in every way
 _ATOMS = frozenset([int, bool, str, Fraction])
@@ -109,12 +111,14 @@ class _Itself:
 
 
 def is_dear_function(node: Node) -> bool:
-    """Whether it is a lambda that loops, so that a look-up costs little beside a call."""
-    return node.op == "lambda" and _loops(node.parts[0])
+    """Whether it is a lambda that loops or is long, so that a look-up costs less than a call."""
+    return node.op == "lambda" and _steps(node.parts[0]) >= _DEAR
 
 
-def _loops(node: Node) -> bool:
-    return bool(node.free) and (node.op == "for" or any(map(_loops, node.parts)))
+def _steps(node: Node) -> int:
+    if not (node.free and node.parts):
+        return 0
+    return _DEAR if node.op == "for" else 1 + sum(map(_steps, node.parts))
 
 
 def is_small(value: Value) -> bool:
@@ -130,7 +134,7 @@ class Results:
     def __init__(self) -> None:
         self.pays = True
         self._found: dict[Hashable, Value] = {}
-        self._recalled = self._new = 0
+        self._recalled = self._new = self._items_kept = 0
 
     def recall(self, arguments: Hashable) -> Value | None:
         result = self._found.get(arguments)
@@ -138,13 +142,15 @@ class Results:
         return result
 
     def keep(self, arguments: Hashable, result: Value) -> None:
-        if type(result) is bool or is_small(result):
+        parts = result if type(result) in (tuple, frozenset) else (result,)
+        if len(parts) <= _SMALL and all(type(part) is bool or is_small(part) for part in parts):
             self._found[arguments] = result
+            self._items_kept += len(parts) + 1
         self._new += 1
         if self._new % _TRIAL_CALLS == 0:
             self.pays = 4 * self._recalled > self._new
-            if not self.pays or len(self._found) > _ITEMS_KEPT:
-                self._found.clear()
+        if not self.pays or self._items_kept > _RESULT_ITEMS_KEPT:
+            self._found, self._items_kept = {}, 0
 
 
 class Equation(NamedTuple):
