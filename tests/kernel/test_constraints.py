@@ -87,6 +87,16 @@ def test_a_symmetry_of_the_conditions_must_keep_the_value_too():
         judge.check(asked, poor)
 
 
+def test_the_values_of_a_variable_too_large_for_a_table_are_not_interchangeable():
+    squares = 'kind = "counting"\nstate.x = "[k * k for k in range(1100)]"'
+    asked = question(squares, "count(x % 1000 == 0 or x == 1099**2)")
+    problem = Sought(asked).to_be_listed()
+    atoms = {value: atom for (_, value), atom in Structure(problem).numbers.items()}
+    swap = (atoms[4], atoms[100**2]), (atoms[100**2], atoms[4])  # only one of the two counts
+    with pytest.raises(Rejected, match="not a symmetry"):
+        Symmetries(problem, [swap])
+
+
 CONDITIONS = [
     "r[{0}] != r[{1}]",
     " r[{0}] < r[{1}]",

@@ -86,6 +86,9 @@ class Structure:
     def _relation(self, term: Term) -> tuple[Hashable, list[int]]:
         if self._is_table(term):
             return self._table(term)
+        if term.op == "var" and term.values:  # too many for a table, but its atoms still fix it
+            named = (self._vertex(("is", v), [self.numbers[term, v]]) for v in term.values)
+            return "value", list(named)
         parts = [self._vertices[part] for part in self._parts(term)]
         if _is_clause(term):
             return "not all", parts
