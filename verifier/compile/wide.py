@@ -34,6 +34,7 @@ from verifier.language.values import INF, Value
 
 BITWISE = {"xor": operator.xor, "&": operator.and_, "|": operator.or_}
 ARITHMETIC = {"*": operator.mul, "//": operator.floordiv, "%": operator.mod} | BITWISE
+KnownValues = tuple[Value, ...] | None  # of a term; None where they are too many to list
 
 
 class WideGraph(TermGraph):
@@ -46,22 +47,30 @@ class WideGraph(TermGraph):
         op: str,
         data: Any,
         args: Iterable[Scalar],
-        values: tuple[Value, ...] | None = BOOLEAN,
+        values: KnownValues = BOOLEAN,
         bounds: Bounds | None = None,
     ) -> Scalar:
         args = list(args)
         if bounds and op in ("min", "max"):
             bounds = bounds_under(op, list(map(integer_bounds, args)))
-        if bounds and values is None and bounds[1] - bounds[0] < NARROW:
-            values = progression(range(bounds[0], bounds[1] + 1))
+        values = self._to_list(values, bounds) if bounds else values
         return super()._make(op, data, args, values, bounds)
+
+    def _to_list(self, values: KnownValues, bounds: Bounds) -> KnownValues:
+        """The values that an integer term is to list, given those that are known."""
+        if values is None and bounds[1] - bounds[0] < NARROW:
+            return progression(range(bounds[0], bounds[1] + 1))
+        return values
 
     def integer(self, name: str, low: int, high: int) -> Scalar:
         """A new variable over low..high."""
         if high - low < NARROW:
             return self.variable(name, range(low, high + 1))
+        return self._wide_variable(name, (low, high))
+
+    def _wide_variable(self, name: str, bounds: Bounds) -> Term:
         index = len(self._terms)
-        self._terms[index] = Term(index, "var", name, (), None, (low, high))
+        self._terms[index] = Term(index, "var", name, (), None, bounds)
         return self._terms[index]
 
     def cases(self, arguments: Sequence[Scalar]) -> Iterable[tuple[Value, ...]] | None:

@@ -1,1 +1,19 @@
-"""The puzzle language: reading a file, and the reference evaluator that defines its meaning."""
+"""The puzzle language: reading a file, and the reference evaluator that defines its meaning.
+
+Reading
+    document, keys      from bytes to TOML tables that know their lines, and each key's value
+    layout, kinds       every key that a file may have, and every question that it may ask
+    syntax, resolver    from an expression's text to a checked `tree`
+    puzzle              the whole file, with the `solutions` that `solution_reader` reads
+
+Values
+    values              what there is, in what order, and how it is written
+    domains, weights    what a variable, a pick or a draw ranges over
+    intervals           numbers that are known only by bounds
+    operations          each strict operation by name, from `operators`, `arithmetic` and `integers`
+
+Meaning
+    evaluator           of a tree, with `closures`; `setting` is all that it needs from outside
+    instance            of the rules: the starts, the legal moves and what comes of each
+    questions           a question that a claim meets, with its arguments checked
+"""

@@ -202,6 +202,11 @@ class Permutations(Domain):
         )
 
 
+def lies_in(domains: Sequence[Domain], row: Sequence[Value]) -> bool:
+    """Whether the row has just one value from each domain, in their order."""
+    return len(row) == len(domains) and all(x in domain for x, domain in zip(row, domains))
+
+
 def place_in(domain: Domain, value: Value) -> Value:
     """A key that sorts the members of a domain as the domain lists them."""
     if isinstance(domain, Arrays):

@@ -16,7 +16,7 @@ from itertools import repeat, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.language import arithmetic
-from verifier.language.domains import Listed, combined, domain_of
+from verifier.language.domains import Listed, combined, domain_of, lies_in
 from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.evaluator import ORACLE, Evaluator
 from verifier.language.numerals import may_spell
@@ -123,12 +123,6 @@ class Instance:
         except Failure as failure:
             raise PuzzleError(str(failure), node.place) from None
 
-    def truth(self, value: Value, node: Node) -> bool:
-        try:
-            return bool(value)
-        except Failure as failure:
-            raise PuzzleError(str(failure), node.place) from None
-
     def domain(self, node: Node, scope: Scope | None = None) -> Domain:
         if node in self._domains:
             return self._domains[node]
@@ -174,11 +168,17 @@ class Instance:
         """Every start, as often as its domains list it."""
         found = False
         for state in combined(self.start_domains):
-            if self.holds("given", state, player=1, default=True):
+            if self._meets_given(state):
                 found = True
                 yield state
         if not found:
             raise self.no_start()
+
+    def is_start(self, state: State) -> bool:
+        return lies_in(self.start_domains, state) and self._meets_given(state)
+
+    def _meets_given(self, state: State) -> bool:
+        return self.holds("given", state, player=1, default=True)
 
     def start_weights(self) -> Counter[State]:
         """Each start once, with its relative chance."""
@@ -186,7 +186,7 @@ class Instance:
             return Counter(self.starts())
         weights: Counter[State] = Counter()
         for state, weight in weighed_rows(self.start_domains):
-            if self.holds("given", state, player=1, default=True):
+            if self._meets_given(state):
                 weights[state] += weight
         if not weights:
             raise self.no_start()

@@ -49,10 +49,8 @@ class Question:
         if name == "works" and isinstance(mention := next(iter(arguments.values())), Mention):
             (rule,) = _followed(instance, mention)
             name = "wins" if self.kind == "game" else "solvable"
-            arguments, self._spelling = (
-                {"p": rule.player, "following": mention},
-                f"works({mention})",
-            )
+            arguments = {"p": rule.player, "following": mention}
+            self._spelling = f"works({mention})"
         self.name = name
         roles = [role.rstrip("?") for role in SIGNATURES[self.kind][name]]
         self.arguments = {
@@ -88,16 +86,14 @@ class Question:
         return self.instance, self._spelling or self.name, arguments, scopes, bound
 
     def __str__(self) -> str:
-        optional = SIGNATURES[self.kind][self.name]
-        arguments = (
-            (f"{role}=" if role + "?" in optional and role not in ("event", "condition") else "")
-            + _written(role, value)
-            for role, value in self.arguments.items()
-        )
+        if self._spelling:
+            return self._spelling
+        signature, arguments = SIGNATURES[self.kind][self.name], []
+        for role, value in self.arguments.items():
+            is_keyword = role + "?" in signature and role not in ("event", "condition")
+            arguments.append((f"{role}=" if is_keyword else "") + _written(role, value))
         bound = show_bindings(self._bound, self._bound.values())
-        return self._spelling or f"{self.name}({', '.join(arguments)})" + f" with {bound}" * bool(
-            bound
-        )
+        return f"{self.name}({', '.join(arguments)})" + (f" with {bound}" if bound else "")
 
     def error(self, message: str, context: str = "") -> PuzzleError:
         """The question has no answer, as `nimber()` has none in a game with draws."""

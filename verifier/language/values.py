@@ -178,10 +178,9 @@ def require_data(value: Value) -> Value:
 def require_exact(value: Value) -> Value:
     if isinstance(value, Interval):
         raise Undecided(f"it is known only to lie {show(value)}; ask for it rounded, with `round`")
-    for part in (
-        value.values() if isinstance(value, Table) else value if type(value) is tuple else ()
-    ):
-        require_exact(part)
+    if isinstance(value, Table) or type(value) is tuple:
+        for part in value.values() if isinstance(value, Table) else value:
+            require_exact(part)
     return value
 
 

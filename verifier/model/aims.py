@@ -11,7 +11,7 @@ from verifier.language.questions import Question
 from verifier.language.values import INF, Number
 from verifier.model.dynamics import SOLO, Dynamics
 from verifier.model.following import RuleFollower
-from verifier.model.graph import NO_CHOICE, Edge, End, Graph, mean
+from verifier.model.graph import NO_CHOICE, Edge, End, Graph, mean_amount
 from verifier.model.world import FORFEIT, MIX, Option, Stage, World
 
 _TAKE_MIXES = (
@@ -32,6 +32,9 @@ class Aim(NamedTuple):
     player: int = SOLO
 
 
+AIMLESS = Aim(lambda stage: 0, None, 0)  # where it matters only which stages play can reach
+
+
 def winner_at(instance: Instance, stage: Stage) -> int:
     """Where a game has ended; 0 for a draw."""
     _, turn, memory = stage
@@ -46,11 +49,8 @@ class Staged(Graph):
 
     def __init__(self, question: Question, world: World, aim: Aim, no_choice: str = "") -> None:
         self.question, self.world, self.aim, self.no_choice = question, world, aim, no_choice
-        self.root, self.forever, self.may_be_infinite = (
-            world.start,
-            aim.forever,
-            world.may_be_infinite,
-        )
+        self.root, self.forever = world.start, aim.forever
+        self.may_be_infinite = world.may_be_infinite
         self._ruled = [f.player for f in world.followers if isinstance(f, RuleFollower)]
         self._fixed = [follower.player for follower in world.followers]
         if not no_choice:  # otherwise every stage must be looked at
@@ -75,9 +75,7 @@ class Staged(Graph):
     def _gain(self, option: Option) -> Number:
         if self.aim.gains is None:
             return 0
-        gains = self.aim.gains(option)
-        alike = gains.count(gains[0]) == len(gains)
-        return gains[0] if alike else mean(option.chance.weights, gains)
+        return mean_amount(option.chance.weights, self.aim.gains(option))
 
     def _rule_of(self, player: int | str) -> RuleFollower:
         follower = self.world.follower(player)

@@ -59,7 +59,11 @@ def answer(question: Question, evaluate: Evaluate) -> Value:
 def _of_strategy(question: Question, evaluate: Evaluate) -> Value:
     if not question.rules:
         raise Unsupported("a strategy puzzle is such a graph only under a rule")
-    loss = evaluate(CostOfRule(question))
+    return of_loss(question, evaluate(CostOfRule(question)))
+
+
+def of_loss(question: Question, loss: Values) -> Value:
+    """For a strategy puzzle, from a graph in which a play is worth minus its cost."""
     if question.name == "solvable":
         return _succeeds(loss, question.arguments.get("within", INF))
     return _number(-loss.high, -loss.low)
@@ -90,9 +94,10 @@ def _of_game(question: Question, evaluate: Evaluate) -> Value:
         return _succeeds(race(arguments["p"]), arguments.get("within", INF))
     if name == "winning_moves":
         (start,) = world.start.children
-        options = world.options(start)
-        after = race(start[1]).exactly if options else None
-        return frozenset(o.label for o in options if after and after(o.chance.children[0]) > -INF)
+        if not (options := world.options(start)):
+            return frozenset()
+        worth = race(start[1]).exactly
+        return frozenset(o.label for o in options if worth(o.chance.children[0]) > -INF)
     for player in (1, 2):
         if _succeeds(loss := race(player), INF):
             return player if name == "winner" else _number(-loss.high, -loss.low)
@@ -113,9 +118,8 @@ def game_aim(question: Question) -> Aim:
     if question.name == "margin":
         return _GAIN._replace(player=1)
     player = question.arguments["p"]
-    return _chance(lambda stage: winner_at(question.instance, stage) == player)._replace(
-        player=player
-    )
+    winning = _chance(lambda stage: winner_at(question.instance, stage) == player)
+    return winning._replace(player=player)
 
 
 # Processes
@@ -153,11 +157,7 @@ def process_aim(question: Question) -> Aim:
     """For `P`, `expected_cost` or `expected_gain`."""
     if question.name == "P":
         return _chance(lambda stage: question.arguments["event"].holds(stage[0]))
-    return (
-        _GAIN
-        if question.name == "expected_gain"
-        else Aim(lambda stage: 0, _losses, -INF, ceiling=0)
-    )
+    return _GAIN if question.name == "expected_gain" else _COST
 
 
 def _of_the_end(name: str, formula: Formula, value_of: Callable[[Aim], Values]) -> Value:
@@ -200,11 +200,13 @@ def _cost_variance(value_of: Callable[[Aim], Values]) -> Number:
 
 # Aims and numbers
 
-_GAIN = Aim(lambda stage: 0, lambda option: option.gains, None)
-
 
 def _losses(option: Option) -> list[Number]:
     return [-cost for cost in option.costs]
+
+
+_GAIN = Aim(lambda stage: 0, lambda option: option.gains, None)
+_COST = Aim(lambda stage: 0, _losses, -INF, ceiling=0)
 
 
 def _chance(event: Callable[[Stage], bool]) -> Aim:

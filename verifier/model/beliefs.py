@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Number, Value, order
-from verifier.model.graph import Chance, mean
+from verifier.model.graph import Chance, mean, mean_amount
 from verifier.model.onlooker import Onlooker
 from verifier.model.world import Option, Stage, TrueWorld, World
 
@@ -91,8 +91,8 @@ class Beliefs(World):
             for share in effect.weights
         ]
         chance = self._sorted(zip(lessons, chain.from_iterable(e.afters for e in effects), shares))
-        cost = _mean(weights, [effect.cost for effect in effects])
-        gain = _mean(weights, [effect.gain for effect in effects])
+        cost = mean_amount(weights, [effect.cost for effect in effects])
+        gain = mean_amount(weights, [effect.gain for effect in effects])
         return Option(label, chance, (cost,) * len(chance.weights), (gain,) * len(chance.weights))
 
     def _find_sequels(self, stage: Stage) -> Mapping[Move | str, _Sequel]:
@@ -138,7 +138,3 @@ class Beliefs(World):
 def _whole(weights: Value) -> tuple[int, ...]:
     scale = lcm(*(weight.denominator for weight in weights))
     return tuple([int(weight * scale) for weight in weights])
-
-
-def _mean(weights: list[int], values: list[Number]) -> Number:
-    return values[0] if values.count(values[0]) == len(values) else mean(weights, values)

@@ -19,6 +19,15 @@ SOLO = 0  # the player of a process
 WON_BY = {0: "drawn", 1: "won by 1", 2: "won by 2"}
 
 
+def endings_after(mover: int) -> tuple[tuple[str, int], ...]:
+    """The keys of [rules] that end a game, in the order of their tests, each with its winner."""
+    return ("win", mover), ("lose", 3 - mover), ("draw", 0)
+
+
+def winner_if_stuck(stuck: str, player: int) -> int:
+    return {"loses": 3 - player, "wins": player, "draws": 0}[stuck]
+
+
 class Upshot(NamedTuple):
     """One way in which a move can go. Its gain is player 1's."""
 
@@ -64,7 +73,7 @@ class Dynamics(Frozen):
     def after(self, state: State, mover: int, again: bool) -> Situation:
         if not self.is_game:
             return state, SOLO
-        for key, winner in (("win", mover), ("lose", 3 - mover), ("draw", 0)):
+        for key, winner in endings_after(mover):
             if self.instance.holds(key, state, mover):
                 return state, WON_BY[winner]
         return state, mover if again else 3 - mover
@@ -73,7 +82,7 @@ class Dynamics(Frozen):
         """Of a game in which there is no move to make; 0 for a draw."""
         if isinstance(turn, str):
             return next(player for player, ending in WON_BY.items() if ending == turn)
-        return {"loses": 3 - turn, "wins": turn, "draws": 0}[self.instance.puzzle.stuck]
+        return winner_if_stuck(self.instance.puzzle.stuck, turn)
 
     def _shown(self, situation: Situation, viewer: int) -> Value:
         """What the viewer learns on coming here: `see`, and whether it is their turn."""

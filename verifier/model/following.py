@@ -20,6 +20,11 @@ Advice: TypeAlias = tuple[Move, ...] | Weighted  # any of these moves, or one dr
 BLANK: Memory = ((), ())
 
 
+def moves_of(advice: Advice) -> tuple[Move, ...]:
+    """A mix names each move to which it gives a chance."""
+    return advice.values if isinstance(advice, Weighted) else advice
+
+
 class Follower(Frozen):
     """This one remembers nothing, and may make any legal move."""
 

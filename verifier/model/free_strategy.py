@@ -22,16 +22,13 @@ class FreePlay(CostOfRule):
     def is_max(self, node: Value) -> bool:
         return len(node) == 2 and node != BEGINNING
 
-    def may_end(self, known: Known) -> bool:
-        return self._may_end(known)
-
     def edges(self, node: Value) -> Sequence[Edge]:
         known, memory, *made = node
         if node == BEGINNING:
             return super().edges(node)
         if made:
             return list(self._after(self._arrivals(known, *made), memory, *made))
-        if self._may_end(known):
+        if self.may_end(known):
             return [(NO_CHOICE, 0, End(0))]
         moves: list[Edge] = [(move, 0, (known, memory, move)) for move in self._legal(known)]
         return moves or [(NO_CHOICE, 0, End(-INF))]

@@ -81,3 +81,8 @@ def mean(weights: Sequence[Value], values: Sequence[Value]) -> Number:
     scale = lcm(*[value.denominator for value in values])
     total = sum([w * v.numerator * (scale // v.denominator) for w, v in zip(weights, values)])
     return exact(Fraction(total, scale * sum(weights)))
+
+
+def mean_amount(weights: Sequence[Value], amounts: Sequence[Number]) -> Number:
+    """`mean`, for costs or gains, which are mostly all the same."""
+    return amounts[0] if amounts.count(amounts[0]) == len(amounts) else mean(weights, amounts)

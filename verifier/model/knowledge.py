@@ -67,10 +67,6 @@ class Play(Frozen):
     def sight(self, number: int) -> Value:
         return self._sights[number]
 
-    def is_start(self, state: State) -> bool:
-        inside = all(value in domain for value, domain in zip(state, self.instance.start_domains))
-        return inside and self.instance.holds("given", state, default=True)
-
     def _arrivals(self, number: int, move: Move) -> tuple[Arrival, ...] | None:
         """One for each draw; None if the move is illegal."""
         state = self._states[number]

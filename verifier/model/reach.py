@@ -8,7 +8,7 @@ from verifier.language.errors import PuzzleError
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
-from verifier.model.aims import Aim, Staged
+from verifier.model.aims import AIMLESS, Staged
 from verifier.model.graph import NO_CHOICE, Vertex, children
 from verifier.model.ruled_strategy import Wanderings
 from verifier.model.trail import Trail
@@ -26,7 +26,7 @@ class Walk:
         if question.kind == "strategy":
             self.graph = Wanderings(question)
         else:
-            self.graph = Staged(question, watched_world(question), Aim(lambda stage: 0, None, 0))
+            self.graph = Staged(question, watched_world(question), AIMLESS)
         self.trail = Trail()
 
     def states(self) -> Iterator[tuple[State, Vertex]]:

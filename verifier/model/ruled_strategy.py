@@ -15,7 +15,7 @@ from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Value, order
 from verifier.language.weights import Weighted
-from verifier.model.following import BLANK, Follower, Memory, RuleFollower
+from verifier.model.following import BLANK, Follower, Memory, RuleFollower, moves_of
 from verifier.model.graph import NO_CHOICE, Edge, End, Graph
 from verifier.model.knowledge import LOST, PLAYING, Arrival, Play
 
@@ -31,19 +31,15 @@ class _Knowing(Graph):
     def __init__(self, question: Question) -> None:
         self.question, self.instance = question, question.instance
         self.play = question.instance.derived(Play)
-        self.rule = next(
-            (self.instance.derived(RuleFollower, rule) for rule in question.rules), None
-        )
+        rules = question.rules  # one at most
+        self.rule = self.instance.derived(RuleFollower, rules[0]) if rules else None
         self.follower = self.rule or Follower(0)
         self.may_be_infinite = self.follower.remembers_all
-        if (
-            self.rule
-            and not self.play.adaptive
-            and (reads := self.rule.reads - {"history", "last"})
-        ):
+        learnt = self.rule.reads - {"history", "last"} if self.rule else frozenset()
+        if self.rule and learnt and not self.play.adaptive:
             raise self.rule.error(
                 f"with `adaptive = false` the moves are fixed beforehand, so a rule cannot read "
-                f"`{min(reads)}`"
+                f"`{min(learnt)}`"
             )
 
     def is_max(self, node: Point) -> bool:
@@ -78,10 +74,8 @@ class _Knowing(Graph):
                 yield sight[:2], (frozenset([frozenset(sets[sight])]), later)
         elif sets:
             groups = sets.values() if "know" in play.rules else [set().union(*sets.values())]
-            yield (
-                (),
-                (frozenset(map(frozenset, groups)), self.follower.remember(memory, move, 0, 0)),
-            )
+            later = self.follower.remember(memory, move, 0, 0)
+            yield (), (frozenset(map(frozenset, groups)), later)
 
     def _legal(self, known: Known) -> tuple[Move, ...]:
         """Those that are legal in every state still thought possible."""
@@ -90,7 +84,7 @@ class _Knowing(Graph):
         legal = (m for m in moves if all(self.instance.is_legal(state, m) for state in others))
         return tuple(sorted(legal, key=order))
 
-    def _may_end(self, known: Known) -> bool:
+    def may_end(self, known: Known) -> bool:
         return all(self.play.may_end(frozenset(map(self.play.number, states))) for states in known)
 
     def _named(self, rule: RuleFollower, node: Point) -> tuple[Move, ...] | None:
@@ -103,7 +97,7 @@ class _Knowing(Graph):
         advice = rule.advice(memory, states, ())
         if isinstance(advice, Weighted) and len(advice.values) > 1:
             raise rule.mixed(self.question.name)
-        return advice.values if isinstance(advice, Weighted) else advice
+        return moves_of(advice)
 
 
 class CostOfRule(_Knowing):
@@ -115,7 +109,7 @@ class CostOfRule(_Knowing):
         known, memory = node
         if node == BEGINNING:
             return list(self._after(self._starts(), memory, None))
-        if self._may_end(known):
+        if self.may_end(known):
             return [(NO_CHOICE, 0, _SUCCESS)]
         assert self.rule
         moves = self._named(self.rule, node)
@@ -176,7 +170,7 @@ class Wanderings(_Knowing):
     def _open(self, node: Point) -> tuple[Move, ...]:
         if not self.rule:
             return self._legal(node[0])
-        moves = None if self._may_end(node[0]) else self._named(self.rule, node)
+        moves = None if self.may_end(node[0]) else self._named(self.rule, node)
         if moves == ():
             raise self.rule.illegal(None, min(self.states(node), key=order))
         return moves or ()

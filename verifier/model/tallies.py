@@ -16,7 +16,7 @@ from functools import reduce
 from typing import TypeAlias
 
 from verifier.language.arithmetic import add, divide, finite, multiply
-from verifier.language.domains import combined
+from verifier.language.domains import combined, lies_in
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.instance import State
 from verifier.language.operations import FUNCTIONS
@@ -39,10 +39,7 @@ def space(question: Question) -> int:
 
 
 def in_space(question: Question, state: State) -> bool:
-    domains = question.instance.start_domains
-    if len(state) != len(domains):
-        return False
-    return all(value in domain for value, domain in zip(state, domains))
+    return lies_in(question.instance.start_domains, state)
 
 
 def value_at(question: Question, state: State) -> Value:

@@ -17,8 +17,12 @@ def only_alternates(puzzle: Puzzle) -> bool:
     return not special and "see" not in puzzle.rules
 
 
+def _moves_by_chance(puzzle: Puzzle) -> bool:
+    return any(move.draws or "weight" in move.keys for move in puzzle.moves.values())
+
+
 def has_chance(instance: Instance) -> bool:
-    if any(move.draws or "weight" in move.keys for move in instance.puzzle.moves.values()):
+    if _moves_by_chance(instance.puzzle):
         return True
     starts = instance.starts()
     first = next(starts)
@@ -56,7 +60,7 @@ def require_askable(question: Question) -> None:
     uncertain = "`see`" if "see" in puzzle.rules else ""
     if not uncertain and question.instance.derived(has_chance):
         dealt = [variable for variable in puzzle.state if variable not in puzzle.start]
-        draws = any(move.draws or "weight" in move.keys for move in puzzle.moves.values())
+        draws = _moves_by_chance(puzzle)
         uncertain = "chance" if draws else f"chance (`{dealt[0]}` is not fixed in [start])"
     if uncertain and name in _CERTAIN:
         raise question.error(

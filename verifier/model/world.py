@@ -15,8 +15,8 @@ from verifier.language.errors import Failure
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Number, Value
 from verifier.language.weights import Weighted
-from verifier.model.dynamics import Dynamics, Situation, Turn, Upshot
-from verifier.model.following import Follower, RuleFollower
+from verifier.model.dynamics import SOLO, Dynamics, Situation, Turn, Upshot
+from verifier.model.following import Follower, RuleFollower, moves_of
 from verifier.model.frozen import Frozen
 from verifier.model.graph import Chance
 from verifier.model.onlooker import Onlooker
@@ -96,16 +96,12 @@ class TrueWorld(World):
         allowed = frozenset(legal)
         options = [
             self._option(stage, move) if move in allowed else _forfeit(stage, move)
-            for move in (advice.values if isinstance(advice, Weighted) else advice)
+            for move in moves_of(advice)
         ]
         if isinstance(advice, Weighted) and len(options) > 1:
             return (_mixed(options, advice.copies.values()),)
-        if (
-            len(options) > 1
-            and self._hidden
-            and follower.player
-            and isinstance(follower, RuleFollower)
-        ):
+        in_a_hidden_game = self._hidden and follower.player != SOLO
+        if len(options) > 1 and in_a_hidden_game and isinstance(follower, RuleFollower):
             raise follower.several(state)
         return tuple(options) or (_forfeit(stage, None),)
 
@@ -123,10 +119,10 @@ class TrueWorld(World):
     def _first_memories(self, situation: Situation) -> Value:
         if not self._hidden:
             return tuple((follower.first_memory(0), ()) for follower in self.followers)
+        if not self._moves(situation):
+            return ()
         memories = []
-        for follower, onlooker in zip(
-            self.followers, self._onlookers if self._moves(situation) else ()
-        ):
+        for follower, onlooker in zip(self.followers, self._onlookers):
             shown = self.dynamics.shown(situation, follower.player)
             memories.append((follower.first_memory(shown), onlooker.start[0, shown]))
         return tuple(memories)

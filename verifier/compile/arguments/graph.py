@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
 
-from verifier.compile.terms import BOOLEAN, Bounds, Scalar, Term, TermGraph, integer_bounds
-from verifier.compile.wide import WideGraph, bounds_under, count_of
+from verifier.compile.terms import Bounds, Scalar, Term, integer_bounds
+from verifier.compile.wide import KnownValues, WideGraph, count_of
 from verifier.language.domains import Arrays, Permutations, Subsets, Tables, span_of
 from verifier.language.values import Domain, Value
 
@@ -26,24 +25,11 @@ class ArgumentGraph(WideGraph):
         span = span_of(listed) if len(listed) > self._listed else None
         if not span or span.step != 1:
             return super().variable(name, listed)
-        index = len(self._terms)
-        self._terms[index] = Term(index, "var", name, (), None, (span[0], span[-1]))
-        return self._terms[index]
+        return self._wide_variable(name, (span[0], span[-1]))
 
-    def _make(
-        self,
-        op: str,
-        data: Any,
-        args: Iterable[Scalar],
-        values: tuple[Value, ...] | None = BOOLEAN,
-        bounds: Bounds | None = None,
-    ) -> Scalar:
-        args = list(args)
-        if bounds and op in ("min", "max"):
-            bounds = bounds_under(op, list(map(integer_bounds, args)))
-        if bounds and (len(values) if values else bounds[1] - bounds[0] + 1) > self._listed:
-            return TermGraph._make(self, op, data, args, None, bounds)
-        return super()._make(op, data, args, values, bounds)
+    def _to_list(self, values: KnownValues, bounds: Bounds) -> KnownValues:
+        count = len(values) if values else bounds[1] - bounds[0] + 1
+        return None if count > self._listed else super()._to_list(values, bounds)
 
     def unlisted(self, function: Callable[..., Value], arguments: Sequence[Scalar]) -> Term:
         """A total function of some terms, whose values are not worked out however few they are."""

@@ -18,9 +18,10 @@ from verifier.compile.unroll import Unrolled
 from verifier.language.instance import Instance
 from verifier.language.solutions import Argument
 from verifier.language.values import INF, Value
-from verifier.model.arguments.conclusions import Conclusion, winner_if_stuck
+from verifier.model.arguments.conclusions import Conclusion
 from verifier.model.arguments.induction import Obligations
 from verifier.model.arguments.probe import Probe
+from verifier.model.dynamics import SOLO, endings_after, winner_if_stuck
 
 
 def start_hunt(instance: Instance, argument: Argument | None) -> Hunt:
@@ -88,9 +89,11 @@ class _Compiled:
         return self.rules.value(key, viewer).fails
 
     def _watched(self, turn: SymbolicTurn) -> list[Scalar]:
-        """What matters after a move. The last come in threes, for each who may then be to move."""
-        movers = [self.players[-1] if self.player == self.players[0] else self.players[0]]
-        movers += [self.player] * any(not never(t.again) for t in turn.transitions)
+        """What matters after a move: four conditions on how play ends, and then for each who may
+        be to move, the invariant, the rank and whether that fails. `_breaks` reads them so."""
+        movers = [SOLO if self.player == SOLO else 3 - self.player]
+        if any(not never(transition.again) for transition in turn.transitions):
+            movers.append(self.player)
         watched = [self._endings.fails, self.graph.any(self._endings.won_by), *self._stop]
         return watched + [x for p in movers for x in (self.holds[p], *self._ranks[p])]
 
@@ -131,7 +134,7 @@ class _Compiled:
     def _endings(self) -> _Endings:
         graph, mover, failures, won_by = self.graph, self.player, [], [False] * 3
         going: Condition = True
-        for key, winner in (("win", mover), ("lose", 3 - mover), ("draw", 0)) if mover else ():
+        for key, winner in endings_after(mover) if mover else ():
             holds, fails = self.rules.condition(key, mover)
             failures.append(graph.all([going, fails]))
             won_by[winner] = graph.all([going, holds])

@@ -103,7 +103,8 @@ def _written(
 ) -> Condition | None:
     """A whole constraint is best as the cases that it forbids, since each of those is a clause."""
     sizes = tuple(len(x.values or ()) for x in variables)
-    options = [(_cases(sizes, column, holds), holds) for holds in (False, True)[: 2 - whole]]
+    results = (False,) if whole else (False, True)
+    options = [(_cases(sizes, column, holds), holds) for holds in results]
     short = [(cases, holds) for cases, holds in options if cases is not None]
     if not short:
         return None

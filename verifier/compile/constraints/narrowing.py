@@ -85,7 +85,7 @@ class _Narrowing:
                 for argument, other in zip(term.args, reversed(ranges)):
                     self._keep(argument, *other)
             case "ite" if ranges[0][0] == ranges[0][1]:
-                branch = term.args[2 - ranges[0][0]]
+                branch = term.args[1] if ranges[0][0] else term.args[2]
                 self._keep(term, *self.bounds[branch])
                 self._keep(branch, low, high)
             case "ite":
@@ -146,7 +146,8 @@ class _Narrowing:
 
     def _add_up_chains(self, differences: list[Term]) -> None:
         """From b - a >= m and c - b >= n follows c - a >= m + n, as in a sorted list."""
-        ends = {term: term.args[:: -term.data[1][0]] for term in differences}  # subtracted first
+        # The two arguments of each, the one that is subtracted first.
+        ends = {x: x.args if x.data[1] == (-1, 1) else x.args[::-1] for x in differences}
         points = list(dict.fromkeys(itertools.chain(*ends.values())))
         if len(points) > CHAIN_LIMIT:
             return

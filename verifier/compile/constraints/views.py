@@ -28,9 +28,8 @@ from verifier.language.errors import Unsupported
 from verifier.language.values import Value, kind, order
 
 T = TypeVar("T")
-LastArguments = dict[
-    tuple[Value, ...], list[Value]
-]  # for all arguments but the last, those of the last
+# For the values of all the arguments but the last: those of the last.
+LastArguments = dict[tuple[Value, ...], list[Value]]
 
 
 class Views:
@@ -57,7 +56,8 @@ class Views:
         elif x.op == "apply":
             values = list(self._rows(x))
         elif x.op in ("ite", "min", "max") and not x.bounds:
-            values = list({v for part in x.args[x.op == "ite" :] for v in self.values(part)})
+            parts = x.args[1:] if x.op == "ite" else x.args
+            values = list({value for part in parts for value in self.values(part)})
         else:
             raise Unsupported("a value has too many cases to be written as clauses")
         return sorted(values, key=None if x.bounds else order)
@@ -264,7 +264,8 @@ class Views:
             case "*":
                 word = words.product(gates, self.word(x.args[0]), self.word(x.args[1]), bounds)
             case "//" | "%":
-                word = self._division(*x.args)[x.op == "%"]
+                quotient, remainder = self._division(*x.args)
+                word = remainder if x.op == "%" else quotient
             case "xor" | "&" | "|":
                 word = words.bitwise(gates, x.op, *map(self.word, x.args))
             case "var" if isinstance(variable := self.variable(x), Binary):

@@ -6,8 +6,15 @@ root      the value of a state, or why it has none: it fails, or the conditions 
 residual  what is left of the root once some slots are filled
 zone      slots of one deal that the root cannot tell apart
 class     items of one deal that the root cannot tell apart
-pool      the items and the slots that are left
+pool      the items and the slots that are left, which a `Remainder` holds
 cell      how many slots of a zone hold items of a class
+
+    question      a question as three terms, and as clauses in encoding 1
+    problems      the same as constraint problems in encoding 2, whose solutions `scanned` counts
+    dealt         the same as one residual, by way of `deals`, `translation` and `builder`
+    sweep         counts its values, by way of `substitution`, `cells` and `relabelling`
+    summands      a mean as a sum of products of smaller ones
+    aggregated    counts without unrolling, by way of `inlining`, `aggregates` and `powers`
 
 Stored certificates rest on the constants whose names begin with `V1_`: they are not for tuning.
 """

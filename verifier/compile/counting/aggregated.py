@@ -65,10 +65,8 @@ class Case:
     def __init__(self, whole: AggregatedQuestion, known: Mapping[str, Value]) -> None:
         self.known, self.arrays, self._instance = known, whole.arrays, whole.question.instance
         lengths = {name: array.length for name, array in self.arrays.items()}
-        inliner, reader = (
-            Inliner(self._instance, known, lengths),
-            Reader(self._instance, self.arrays),
-        )
+        inliner = Inliner(self._instance, known, lengths)
+        reader = Reader(self._instance, self.arrays)
 
         def read(node: Node, bound: Mapping[str, Value]) -> Node:
             # A claim's comparisons are searched for numerals, which only the evaluator can do.

@@ -13,9 +13,9 @@ from verifier.compile.packed.space import declining
 from verifier.compile.vectors import Array
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
-from verifier.language.values import INF, Between, Number, Value
+from verifier.language.values import Number, Value
 from verifier.model import answers
-from verifier.model.aims import Aim, Staged
+from verifier.model.aims import AIMLESS, Staged
 from verifier.model.graph import Graph
 from verifier.model.known_state import KnownState
 from verifier.model.world import Stage
@@ -63,22 +63,13 @@ def answer(
     if question.name not in ("solvable", "fewest_moves", "least_cost"):
         raise Unsupported("this question is not about the value of a graph")
     graph = of_strategy(question, KnownState(question, stops_at_goal=True), meter)
-    loss = PackedValues(graph, tables_of(graph))
-    least, most, within = -loss.high, -loss.low, question.arguments.get("within", INF)
-    if question.name != "solvable":
-        return least if least == most else Between(least, most)
-    if most < INF and most <= within:
-        return True
-    if least == INF or least > within:
-        return False
-    raise answers.StillOpen("neither success nor failure is shown")
+    return answers.of_loss(question, PackedValues(graph, tables_of(graph)))
 
 
 def all_play(question: Question, meter: Meter = unmetered) -> PackedGraph:
     """For `always` and `reachable`."""
     if question.kind != "strategy":
-        aimless = Aim(lambda stage: 0, None, 0)
-        return of_stages(Staged(question, true_world(question), aimless), meter)
+        return of_stages(Staged(question, true_world(question), AIMLESS), meter)
     if question.rules:
         raise Unsupported("packed states do not cover a rule in a strategy puzzle")
     return of_strategy(question, KnownState(question, stops_at_goal=False), meter)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
@@ -100,15 +101,25 @@ def of_strategy(question: Question, reference: KnownState, meter: Meter) -> Pack
     ends = arcs.degrees() == 0
     failed = np.zeros(count, bool)
     failed[ends] = ~space.rules.succeeds(listing.keys[ends])
-    lost, frontier = failed.copy(), failed
-    lost[listing.expanded :], frontier[: listing.expanded] = False, False
+    unexpanded = _unexpanded(listing)
     gain = Amounts(np.broadcast_to(np.int8(-1), len(arcs.move)))
     if is_priced and arcs.cost:
         cost = arcs.cost if arcs.first_arc is None else arcs.cost.at(arcs.first_arc[:-1])
         gain = Amounts(-cost.numerators, cost.denominator)
-    is_max, end = np.ones(count, bool), np.zeros(count, np.int8)
-    parts = gain.denominator, None, gain.numerators, end, lost, frontier
-    return sealed(PackedGraph(reference, space, listing, is_max, True, *parts))
+    graph = PackedGraph(
+        reference,
+        space,
+        listing,
+        is_max=np.ones(count, bool),
+        by_adversary=True,
+        unit=gain.denominator,
+        total=None,
+        gain=gain.numerators,
+        end=np.zeros(count, np.int8),
+        lost=failed & ~unexpanded,
+        frontier=failed & unexpanded,
+    )
+    return sealed(graph)
 
 
 def of_stages(reference: Staged, meter: Meter) -> PackedGraph:
@@ -127,13 +138,27 @@ def of_stages(reference: Staged, meter: Meter) -> PackedGraph:
     end, lost = _ends(reference, space, listing, turns)
     total = _by_edge(arcs, np.broadcast_to(np.int8(1), len(arcs.target)))
     gain = _gains(reference, arcs, total)
-    unit = Amounts.joined([end.at(slice(0)), (gain or end).at(slice(0))]).denominator
-    parts = None if arcs.first_arc is None else total, gain and gain.over(unit), end.over(unit)
-    frontier = np.zeros(len(turns), bool)
-    frontier[listing.expanded :] = True
-    return sealed(
-        PackedGraph(reference, space, listing, is_max, False, unit, *parts, lost, frontier)
+    unit = math.lcm(end.denominator, (gain or end).denominator)
+    graph = PackedGraph(
+        reference,
+        space,
+        listing,
+        is_max=is_max,
+        by_adversary=False,
+        unit=unit,
+        total=None if arcs.first_arc is None else total,
+        gain=gain and gain.over(unit),
+        end=end.over(unit),
+        lost=lost,
+        frontier=_unexpanded(listing),
     )
+    return sealed(graph)
+
+
+def _unexpanded(listing: Listing) -> Array:
+    flags = np.zeros(len(listing.keys), bool)
+    flags[listing.expanded :] = True
+    return flags
 
 
 def _horizon(question: Question) -> Horizon:

@@ -22,10 +22,8 @@ ARC_LIMIT, NODE_LIMIT = 160_000_000, 30_000_000
 _KEYS_PER_LAYER = 12_000  # tabulating this many costs about as much as beginning a layer
 _TABLE_ARCS = 40_000_000
 _PATIENCE = 100  # layers, after which their width is judged
-_THIN_LAYER, _BARE_LAYER = (
-    100,
-    4,
-)  # nodes: a box is worth trying; the evaluator is faster than arrays
+_THIN_LAYER = 100  # nodes, below which a box is worth trying
+_BARE_LAYER = 4  # and below which the evaluator is faster than arrays
 
 
 class Horizon(NamedTuple):
@@ -73,9 +71,7 @@ class Listing(NamedTuple):
 
     def move_between(self, rules: PackedRules, node: int, later: int) -> Move:
         arcs = self.arcs
-        edge = next(
-            e for e in arcs.edges_of(node) if later in arcs.target[arcs.arcs_of(e)].tolist()
-        )
+        edge = next(edge for edge in arcs.edges_of(node) if later in arcs.targets_of(edge))
         return rules.moves[int(arcs.move[edge])]
 
 
@@ -109,9 +105,8 @@ def list_play(rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter)
     del numbering
     if expanded < len(keys):
         layers.append(len(keys))
-    arcs = concatenated([*parts, _no_arcs(rules, len(keys) - expanded)])
-    rest = np.array(layers), expanded, _plain(arcs), start_nodes, troubled
-    return sealed(Listing(horizon, keys, *rest))
+    arcs = _plain(concatenated([*parts, _no_arcs(rules, len(keys) - expanded)]))
+    return sealed(Listing(horizon, keys, np.array(layers), expanded, arcs, start_nodes, troubled))
 
 
 def _no_arcs(rules: PackedRules, nodes: int) -> Arcs:
@@ -160,8 +155,8 @@ def _by_boxes(
     arcs = _plain(concatenated([*parts, _no_arcs(rules, len(order) - expanded)]))
     is_early = len(layers) - 2 >= horizon.depth or is_met[order[expanded:]].any()
     troubled = None if is_complete or is_early else int(trouble[order].argmax())
-    rest = np.array(layers), expanded, arcs, numbers[box.places(starts)], troubled
-    return sealed(Listing(horizon, box.keys(order), *rest))
+    keys, start_nodes = box.keys(order), numbers[box.places(starts)]
+    return sealed(Listing(horizon, keys, np.array(layers), expanded, arcs, start_nodes, troubled))
 
 
 def _tabulated(rules: PackedRules, box: Box, meter: Meter) -> tuple[Arcs, Array] | None:

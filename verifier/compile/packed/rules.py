@@ -7,6 +7,7 @@ That is no matter unless play can reach it.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ from verifier.language.instance import Instance
 from verifier.language.questions import Formula
 from verifier.language.solutions import Rule
 from verifier.language.values import Move, Value
-from verifier.model.dynamics import SOLO, WON_BY
+from verifier.model.dynamics import SOLO, WON_BY, endings_after
 from verifier.model.frozen import Frozen
 
 _BATCH = 1 << 15  # keys at a time, so that a program's arrays stay in the cache
@@ -69,7 +70,7 @@ class _Endings:
     def __init__(self, rules: CompiledRules, mover: int) -> None:
         working = Working(rules, rules.scope(mover))
         self.tests = []
-        for key, winner in (("win", mover), ("lose", 3 - mover), ("draw", 0)):
+        for key, winner in endings_after(mover):
             ends = working.truth(rules.instance.puzzle.rules.get(key), False)
             self.tests += [] if never(ends) else [(ends, WON_BY[winner])]
             working.narrow(rules.graph.negate(ends))
@@ -281,7 +282,7 @@ class PackedRules(Frozen):
         def amounts(key: str, parts: Sequence[Amounts]) -> Amounts | None:
             if key not in self._keys:
                 return None
-            denominator = Amounts.joined([part.at(slice(0)) for part in parts]).denominator
+            denominator = math.lcm(*(part.denominator for part in parts))
             return Amounts(column([part.over(denominator) for part in parts]), denominator)
 
         _, moves, afters, weights, costs, gains = zip(*pieces)

@@ -71,7 +71,7 @@ def _test(
     defeats = refuter.scenarios(outcome)
     starts = [scenario.start for scenario in defeats]
     # If the play breaks a rule, the evaluator now says how.
-    if not all(map(play.is_start, starts)) or play.works(plan, play.start_among(starts)):
+    if not all(map(play.instance.is_start, starts)) or play.works(plan, play.start_among(starts)):
         raise Unsupported("the compiled rules and the evaluator differ on a play")
     return defeats, model
 
@@ -80,7 +80,7 @@ def _some_starts(play: Play, most: int, effort: Effort) -> list[State]:
     instance, found = play.instance, dict[State, None]()
     for state in combined(instance.start_domains):
         effort.spend(prices.START_TRIED)
-        if play.is_start(state):
+        if play.instance.is_start(state):
             found[state] = None
             if len(found) == most:
                 break

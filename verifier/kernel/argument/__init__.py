@@ -18,7 +18,7 @@ from verifier.kernel.proofs.argument import (
     NoFlaw,
     NoObstacle,
 )
-from verifier.language.domains import combined
+from verifier.language.domains import combined, lies_in
 from verifier.language.instance import Instance
 from verifier.language.questions import Question
 from verifier.language.solutions import Argument
@@ -44,10 +44,10 @@ def check(question: Question, evidence: Evidence) -> Value:
 def flaw_in(induction: Obligations, evidence: FlawedStart | FlawedState) -> Flaw:
     probe = induction.probe
     if isinstance(evidence, FlawedStart):
-        require(probe.could_start(evidence.state), "this is no start")
+        require(lies_in(probe.start_domains, evidence.state), "this is no start")
         flaw = induction.flaw_of_start(evidence.state)
     else:
-        require(probe.has_state(evidence.state), "the state lies outside the domains")
+        require(lies_in(probe.domains, evidence.state), "the state lies outside the domains")
         require(evidence.player in probe.players, "there is no such player")
         flaw = induction.flaw(Spot(evidence.state, evidence.player, evidence.move, evidence.draws))
     if flaw is None:

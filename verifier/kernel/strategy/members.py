@@ -19,7 +19,7 @@ def require_states(instance: Instance, states: Sequence[State]) -> None:
 
 def require_starts(play: Play, starts: Sequence[State]) -> None:
     require_states(play.instance, starts)
-    require(all(map(play.is_start, starts)), "this is not a start")
+    require(all(map(play.instance.is_start, starts)), "this is not a start")
 
 
 def require_move(instance: Instance, move: Move) -> None:

@@ -35,7 +35,7 @@ class Rehearsal:
         starts = []
         for state in (start, *guesses):
             with suppress(PuzzleError):
-                if self._play.is_start(state):
+                if self._play.instance.is_start(state):
                     starts.append(state)
         for state in starts:
             if not may_start(self._instance, state):

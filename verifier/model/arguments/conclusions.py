@@ -17,7 +17,7 @@ from verifier.language.tree import Node
 from verifier.language.values import INF, Value
 from verifier.model.arguments.induction import Flawed, Obligations
 from verifier.model.arguments.probe import Spot
-from verifier.model.dynamics import WON_BY
+from verifier.model.dynamics import WON_BY, winner_if_stuck
 from verifier.model.varieties import has_chance
 
 _WITHOUT_SUCCESS: dict[str, Value] = {
@@ -161,7 +161,3 @@ def _is_barred(induction: Obligations, conclusion: Conclusion, state: State) -> 
         return True
     condition = conclusion.condition
     return condition is not None and condition.holds(state) == conclusion.barred
-
-
-def winner_if_stuck(stuck: str, player: int) -> int:
-    return {"loses": 3 - player, "wins": player, "draws": 0}[stuck]

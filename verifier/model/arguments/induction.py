@@ -16,10 +16,9 @@ from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Argument
 from verifier.language.values import Move, Value
-from verifier.language.weights import Weighted
 from verifier.model.arguments.probe import Probe, Spot
-from verifier.model.dynamics import Situation
-from verifier.model.following import BLANK, RuleFollower
+from verifier.model.dynamics import Dynamics, Situation
+from verifier.model.following import BLANK, RuleFollower, moves_of
 
 
 class Fault(Enum):
@@ -48,6 +47,7 @@ class Flawed(Exception):
 class Obligations:
     def __init__(self, instance: Instance, argument: Argument) -> None:
         self.probe, self.argument = instance.derived(Probe.of), argument
+        self._dynamics = self.probe.derived(Dynamics)
         self.rule = RuleFollower(instance, argument.following) if argument.following else None
 
     def holds(self, state: State, player: int) -> bool:
@@ -125,7 +125,7 @@ class Obligations:
                     outcomes = list(filter(None, [probe.outcome(state, move, player, draws)]))
                 for outcome in outcomes:
                     step = step._replace(draws=outcome.draws)
-                    yield step, probe.arrival(outcome, player)
+                    yield step, self._dynamics.after(outcome.state, player, outcome.again)
             except PuzzleError as error:
                 raise Flawed(Flaw(Fault.ERROR, step, error=error)) from None
 
@@ -151,10 +151,9 @@ class Obligations:
         return self.rule is not None and self.rule.player == player
 
     def named(self, state: State) -> tuple[Move, ...]:
-        """By the rule. A mix names each move to which it gives a chance."""
+        """By the rule."""
         assert self.rule
-        advice = self.rule.advice(BLANK, [state], ())
-        return advice.values if isinstance(advice, Weighted) else advice
+        return moves_of(self.rule.advice(BLANK, [state], ()))
 
 
 def _is_rank(value: Value) -> bool:

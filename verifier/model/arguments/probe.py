@@ -12,7 +12,7 @@ from verifier.language.domains import combined
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, Outcome, State
 from verifier.language.values import Move
-from verifier.model.dynamics import SOLO, WON_BY, Situation
+from verifier.model.dynamics import SOLO
 
 
 class Spot(NamedTuple):
@@ -34,18 +34,6 @@ class Probe(Instance):
         """The first of them begins."""
         return (1, 2) if self.puzzle.kind == "game" else (SOLO,)
 
-    def has_state(self, state: State) -> bool:
-        inside = (value in domain for value, domain in zip(state, self.domains))
-        return len(state) == len(self.domains) and all(inside)
-
-    def is_start(self, state: State) -> bool:
-        return self.could_start(state) and self.holds("given", state, player=1, default=True)
-
-    def could_start(self, state: State) -> bool:
-        """Whether it is a start, but for `given`."""
-        inside = (value in domain for value, domain in zip(state, self.start_domains))
-        return len(state) == len(self.domains) and all(inside)
-
     def first_starts(self, tries: int) -> Iterator[State]:
         for state in islice(combined(self.start_domains), tries):
             with suppress(PuzzleError):
@@ -63,14 +51,6 @@ class Probe(Instance):
                 return None
             scope[name] = value
         return self._outcome(rule, state, draws, 1, scope)
-
-    def arrival(self, outcome: Outcome, mover: int) -> Situation:
-        if mover == SOLO:
-            return outcome.state, SOLO
-        for key, winner in (("win", mover), ("lose", 3 - mover), ("draw", 0)):
-            if self.holds(key, outcome.state, mover):
-                return outcome.state, WON_BY[winner]
-        return outcome.state, mover if outcome.again else 3 - mover
 
     def tries(self, state: State, player: int) -> Iterator[Spot]:
         """Each move with each draw, one by one, as their domains give them. Some may be illegal."""
