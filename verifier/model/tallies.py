@@ -20,7 +20,7 @@ from verifier.language.domains import combined, lies_in
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.instance import State
 from verifier.language.operations import FUNCTIONS
-from verifier.language.questions import Question
+from verifier.language.questions import Formula, Question
 from verifier.language.values import Distribution, Value, exact
 from verifier.language.weights import weighed_rows
 
@@ -50,8 +50,19 @@ def value_at(question: Question, state: State) -> Value:
     if "given" in arguments and not arguments["given"].holds(state):
         return Valueless.EXCLUDED
     if "value" in arguments:
-        return arguments["value"].value(state)
+        return _countable(arguments["value"], state)
     return "event" not in arguments or arguments["event"].holds(state)
+
+
+def _countable(formula: Formula, state: State) -> Value:
+    """A tally compares its values. That fails on a weighted domain, or one too large to list."""
+    value = formula.value(state)
+    try:
+        hash(value)
+    except Failure as failure:
+        situation = formula.instance.situation(state)
+        raise PuzzleError(str(failure), formula.node.place, situation) from None
+    return value
 
 
 def enumerated(question: Question) -> Tally:

@@ -18,6 +18,7 @@ from typing import TypeVar
 from verifier.compile.cnf import FALSE, TRUE
 from verifier.compile.constraints import words
 from verifier.compile.constraints.gates import Gates
+from verifier.compile.constraints.refusals import too_many_cases
 from verifier.compile.constraints.totals import Total
 from verifier.compile.constraints.variables import Binary, Direct, Ordered, Variable, encoded
 from verifier.compile.constraints.words import Word
@@ -59,7 +60,7 @@ class Views:
             parts = x.args[1:] if x.op == "ite" else x.args
             values = list({value for part in parts for value in self.values(part)})
         else:
-            raise Unsupported("a value has too many cases to be written as clauses")
+            raise too_many_cases(x)
         return sorted(values, key=None if x.bounds else order)
 
     # Conditions
@@ -333,7 +334,7 @@ def _scaled(factor: int, x: Term) -> Bounds:
 def _rows(x: Term) -> dict[Value, LastArguments]:
     """For each value of a `map` or an `apply`, the arguments that give it."""
     if (cases := cases_of(x.args, CASE_LIMIT)) is None:
-        raise Unsupported("an operation has too many cases to be written as clauses")
+        raise too_many_cases(x)
     rows: dict[Value, LastArguments] = {}
     for case in cases:
         rows.setdefault(x.on(case), {}).setdefault(case[:-1], []).append(case[-1])
