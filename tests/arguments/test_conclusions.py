@@ -17,7 +17,7 @@ from verifier.kernel.proofs.argument import (
     FlawedState,
     Inference,
 )
-from verifier.language.errors import Unsupported
+from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.values import Move
 from verifier.model.arguments.conclusions import routes
 from verifier.solving import EngineFault
@@ -105,6 +105,16 @@ def test_what_a_rule_and_its_argument_settle(expression, value):
 def test_the_side_conditions_in_a_game(old, new, expression, value):
     assert deduced((GAME + BALANCE).replace(old, new), expression) == value
     assert value is None or ask(GAME.replace(old, new), expression) == value
+
+
+def test_a_mix_inside_a_recursive_function_is_an_error_that_no_argument_passes_over():
+    mix = "lambda n: weighted({take(1): 1, take(2): 1}) if n == 0 else choice(n - 1)"
+    text = GAME.replace('"take(1)"', '"choice(2) if pile > 1 else take(1)"')
+    text += f'define.choice = "{mix}"\narguments.a = {{following = "ones", invariant = "True"}}'
+    assert ask(text, "valid(a)") is True
+    assert not routes(question(text, "always(pile < 8, following=ones)"))
+    with pytest.raises(PuzzleError, match="leaves its move to chance"):
+        ask(text, "always(pile < 8, following=ones)")
 
 
 def test_two_arguments_make_a_draw():

@@ -30,6 +30,8 @@ class Shape:
         self.parts: list[Shape] = []
         self.slots: list[Scalar]
         self._line: tuple[int, int] | None = None  # a wide value is offset + step * its slot
+        if graph.lookalikes:
+            graph.lookalikes.meet(domain)
         if isinstance(domain, Subsets):
             self.slots = [
                 graph.variable(f"{show(x)} in {name}", (False, True)) for x in domain.pool

@@ -31,6 +31,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
+from verifier.compile.lookalikes import Lookalikes
 from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.errors import Unsupported
 from verifier.language.values import INF, Domain, Table, Value
@@ -213,7 +214,8 @@ def _union(parts: Iterable[Scalar]) -> tuple[tuple[Value, ...] | None, Bounds | 
 class TermGraph:
     """Builds terms. The same calls in the same order give the same graph, index for index."""
 
-    def __init__(self) -> None:
+    def __init__(self, lookalikes: Lookalikes | None = None) -> None:
+        self.lookalikes = lookalikes
         self._terms: dict[Hashable, Term] = {}
         self._negations: dict[Term, Condition] = {}
         self._tables: dict[Hashable, tuple[Value, ...]] = {}
@@ -227,6 +229,8 @@ class TermGraph:
         values: tuple[Value, ...] | None = BOOLEAN,
         bounds: Bounds | None = None,
     ) -> Scalar:
+        if self.lookalikes and values is not BOOLEAN and not bounds:
+            self.lookalikes.meet(values)
         if op != "const" and values is not None and len(values) == 1:
             return values[0]
         if bounds and bounds[0] == bounds[1]:
@@ -263,6 +267,8 @@ class TermGraph:
         """The term that is the i-th result where `base` has its i-th value."""
         table = _column(results)
         values = table.distinct if isinstance(table, _Column) else _distinct(table)
+        if self.lookalikes:
+            self.lookalikes.meet(values)
         if len(values) == len(table) > 1 and table == base.values:
             return base
         if base.boolean and table == (True, False):

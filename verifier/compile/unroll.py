@@ -117,9 +117,12 @@ class Unroller:
         if _involves_variables(node, scope):
             return getattr(self, "_" + node.op)(node, scope)
         try:
-            return self.instance.value(node, scope)
+            value = self.instance.value(node, scope)
         except PuzzleError:
             raise self.algebra.undefined() from None
+        if self.graph.lookalikes:
+            self.graph.lookalikes.meet(value)
+        return value
 
     def _truth(self, node: Node, scope: Scope) -> Condition:
         value = self._value(node, scope)

@@ -15,6 +15,7 @@ from verifier.language.values import (
     Table,
     Value,
     describe,
+    holds_a_table,
     kind,
     require_data,
     require_listable,
@@ -39,6 +40,11 @@ class Listed(Domain):
     @cached_property
     def copies(self) -> Counter[Value]:
         return Counter(self.values)
+
+    @cached_property
+    def firsts(self) -> dict[Value, Value]:
+        """For each value, the first that equals it."""
+        return {value: value for value in self.copies}
 
     @property
     def size(self) -> int:
@@ -220,6 +226,28 @@ def place_in(domain: Domain, value: Value) -> Value:
     if isinstance(domain, Range):
         return domain.span.index(value)
     return (domain.values if isinstance(domain, Listed) else domain.listed).index(value)
+
+
+def has_tables(domain: Domain) -> bool:
+    """Whether its members may hold any."""
+    if isinstance(domain, Arrays):
+        return has_tables(domain.element)
+    if isinstance(domain, Subsets | Permutations):
+        return holds_a_table(domain.pool)
+    return holds_a_table(domain.values) if isinstance(domain, Listed) else type(domain) is Tables
+
+
+def own_copy(domain: Domain, value: Value) -> Value:
+    """The member that equals the value. It is the domain that says which tables are tallies."""
+    if not holds_a_table(value):
+        return value
+    if isinstance(domain, Arrays):
+        return tuple(own_copy(domain.element, item) for item in value)
+    if isinstance(domain, Tables):
+        return domain.table(own_copy(domain.rows, domain.row(value)))
+    if isinstance(domain, Subsets | Permutations):
+        return type(value)(map(Listed(domain.pool).firsts.__getitem__, value))
+    return domain.firsts.get(value, value) if isinstance(domain, Listed) else value
 
 
 def slot_size(domain: Domain) -> int:

@@ -16,7 +16,7 @@ from itertools import repeat, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.language import arithmetic
-from verifier.language.domains import Listed, combined, domain_of, lies_in
+from verifier.language.domains import Listed, combined, domain_of, has_tables, lies_in, own_copy
 from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.evaluator import ORACLE, Evaluator
 from verifier.language.numerals import may_spell
@@ -30,10 +30,12 @@ from verifier.language.values import (
     brief,
     describe,
     exact,
+    holds_a_table,
     kind,
     require_data,
     show,
     show_bindings,
+    sorts_of_tables,
 )
 from verifier.language.weights import weighed, weighed_rows
 
@@ -55,6 +57,11 @@ class Outcome(NamedTuple):
     again: bool  # the mover moves again
 
 
+def _key_of(params: Mapping[str, Value]) -> Hashable:
+    values = tuple(params.values())
+    return values, sorts_of_tables(values)
+
+
 class Instance:
     checks_moves = True  # whether it is an error to write a move that no state could allow
 
@@ -64,8 +71,9 @@ class Instance:
         self.variables = tuple(puzzle.state)
         self.code = Evaluator(self).__getitem__
         self._params_may_spell = may_spell(tuple(self.params.values()))
+        self._may_tally = puzzle.names.mentions_tally or holds_a_table(tuple(self.params.values()))
         self._keys = [STATE + name for name in self.variables]
-        self._family = {tuple(self.params.values()): self}
+        self._family = {_key_of(self.params): self}
         self._possible_moves: set[Move] = set()
         self._domains: dict[Node, Domain] = {}
         self._derived: dict[Hashable, Any] = {}
@@ -78,7 +86,7 @@ class Instance:
                 hint = "; in [params], a number takes no quotes" if kind(value) == "number" else ""
                 raise PuzzleError(f"{message}, so it cannot be {describe(value)}{hint}", place)
         params = self.params | dict(changes)
-        key = tuple(params.values())
+        key = _key_of(params)
         if key not in self._family:
             self._family[key] = type(self)(self.puzzle, params)
             self._family[key]._family = self._family
@@ -104,6 +112,16 @@ class Instance:
     def scope(self, state: State = (), player: int = 0, oracle: Oracle | None = None) -> Scope:
         scope: Scope = {MEMO: {}, ORACLE: oracle, STATE + PLAYER: player}
         scope.update(zip(self._keys, state))
+        if self._may_tally and state:
+            scope.update((key, own_copy(domain, scope[key])) for key, domain in self._with_tables)
+        return scope
+
+    def scope_of_move(self, state: State, move: Move, player: int) -> Scope:
+        """With the picks of a legal move."""
+        picks, scope = self.puzzle.moves[move.name].picks, self.scope(state, player)
+        scope.update(zip(picks, move.picks))
+        if self._may_tally and holds_a_table(move.picks):
+            self._misfit(picks, move, scope)
         return scope
 
     def value(self, node: Node, scope: Scope | None = None) -> Value:
@@ -154,11 +172,16 @@ class Instance:
         return [self.domain(node) for node in self.puzzle.state.values()]
 
     @cached_property
+    def _with_tables(self) -> list[tuple[str, Domain]]:
+        return [(key, d) for key, d in zip(self._keys, self.domains) if has_tables(d)]
+
+    @cached_property
     def start_domains(self) -> list[Domain]:
         """What each variable may start as, before `given`."""
         domains = dict(zip(self.variables, self.domains))
         for name, node in self.puzzle.start.items():
-            domains[name] = Listed((self._inside(domains[name], name, node, self.scope()),))
+            start = self._inside(domains[name], name, node, self.scope())
+            domains[name] = Listed((own_copy(domains[name], start),))
         for name, domain in domains.items():
             if not domain:
                 raise PuzzleError("this domain is empty, so there is no start", self._place(name))
@@ -267,8 +290,7 @@ class Instance:
     def _outcomes(
         self, state: State, move: Move, player: int, by_chance: bool, most: int | None = None
     ) -> list[Outcome]:
-        rule, scope = self.puzzle.moves[move.name], self.scope(state, player)
-        scope.update(zip(rule.picks, move.picks))
+        rule, scope = self.puzzle.moves[move.name], self.scope_of_move(state, move, player)
         ways: Iterable[Draw] = (((), 1),)
         for name in rule.draws:
             ways = self._drawn(ways, rule, name, scope, by_chance)
@@ -371,11 +393,11 @@ class Instance:
         """Bind these picks, and name the first that lies outside its domain, if any does."""
         for (name, node), value in zip(picks.items(), move.picks):
             try:
-                if value not in self.domain(node, scope):
+                if value not in (domain := self.domain(node, scope)):
                     return name
             except Failure as failure:
                 raise PuzzleError(str(failure), node.place) from None
-            scope[name] = value
+            scope[name] = own_copy(domain, value) if self._may_tally else value
         return ""
 
     def require_move(self, move: Move) -> None:

@@ -11,7 +11,17 @@ from verifier.language.kinds import SIGNATURES
 from verifier.language.setting import Deferred, Oracle, Query
 from verifier.language.solutions import Argument, Mention, Rule
 from verifier.language.tree import Node
-from verifier.language.values import INF, Move, Value, describe, items, kind, show, show_bindings
+from verifier.language.values import (
+    INF,
+    Move,
+    Value,
+    describe,
+    items,
+    kind,
+    show,
+    show_bindings,
+    sorts_of_tables,
+)
 
 
 class Formula(NamedTuple):
@@ -82,7 +92,9 @@ class Question:
             for role, value in self.arguments.items()
         )
         scopes = tuple(v.node.free for v in self.arguments.values() if isinstance(v, Formula))
-        bound = tuple((name, type(value).__name__, value) for name, value in self._bound.items())
+        bound = tuple(
+            (name, type(x).__name__, x, sorts_of_tables(x)) for name, x in self._bound.items()
+        )
         return self.instance, self._spelling or self.name, arguments, scopes, bound
 
     def __str__(self) -> str:

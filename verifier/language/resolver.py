@@ -57,6 +57,11 @@ class Names:
         self._uses = Uses()
         self._recursive: dict[str, tuple[frozenset[str], bool]] = {}
         self.may_spell_numbers = False  # whether any string met so far could
+        self.mentions_tally = False
+
+    def note_function(self, name: str) -> None:
+        self.may_spell_numbers |= name in SPELLING
+        self.mentions_tally |= name == "tally"
 
     def resolve(self, place: Place, local: Collection[str] = ()) -> Node:
         syntax = Syntax(place)
@@ -193,7 +198,7 @@ class _Resolver:
         if name in _CONSTANTS:
             return Node("const", _CONSTANTS[name], (), place)
         if name in FUNCTIONS:
-            names.may_spell_numbers |= name in SPELLING
+            names.note_function(name)
             return Node("builtin", name, (), place)
         if name in self.questions or name == "at":
             raise Failure(f"`{name}` needs brackets: `{name}(...)`")
@@ -307,7 +312,7 @@ class _Resolver:
         if name in self.questions:
             return self._question(name, keywords, parts, place)
         require_arguments(name, len(tree.args), keywords)
-        self.names.may_spell_numbers |= name in SPELLING
+        self.names.note_function(name)
         if name == "next" and isinstance(tree.args[0], ast.GeneratorExp):
             parts = (Node("first", None, parts[0].parts, parts[0].place), *parts[1:])
         if name == "put" and _from_end(tree.args[1]):

@@ -141,6 +141,7 @@ _KINDS: dict[type, str] = {
     Function: "function",
 }
 
+_SCALARS = frozenset([int, bool, str, Fraction])
 _FLAT = frozenset([int, bool, str, frozenset])  # a set is searched for functions when it is made
 
 
@@ -175,6 +176,25 @@ def require_data(value: Value) -> Value:
     return value
 
 
+def holds_a_table(value: Value) -> bool:
+    """At any depth."""
+    if isinstance(value, (tuple, frozenset)):
+        return not _SCALARS.issuperset(map(type, value)) and any(map(holds_a_table, value))
+    return holds_a_table(value.picks) if type(value) is Move else isinstance(value, Table)
+
+
+def sorts_of_tables(value: Value) -> tuple[str, ...]:
+    """The type of each table in it, in walking order. A tally equals the table with its entries,
+    and yet gives 0 where that fails. So equal values behave alike only if these are equal too."""
+    if not holds_a_table(value):
+        return ()
+    if isinstance(value, Table):
+        entries = tuple((key, value[key]) for key in items(value))
+        return type(value).__name__, *sorts_of_tables(entries)
+    parts = value if isinstance(value, tuple) else items(value)
+    return tuple(sort for part in parts for sort in sorts_of_tables(part))
+
+
 def require_exact(value: Value) -> Value:
     if isinstance(value, Interval):
         raise Undecided(f"it is known only to lie {show(value)}; ask for it rounded, with `round`")
@@ -207,10 +227,19 @@ def items(value: Value) -> tuple[Value, ...]:
     raise Failure(f"expected a list or a set, not {describe(value)}")
 
 
-@lru_cache(maxsize=4096)
 def _ascending(members: frozenset[Value]) -> tuple[Value, ...]:
-    plain = all(type(member) is int for member in members)
-    return tuple(sorted(members, key=None if plain else order))
+    """Its own members, and never those of an equal set, which may hold 1 for True."""
+    first_met, ascending, rank = _ranked(members)
+    return ascending if members is first_met else tuple(sorted(members, key=rank))
+
+
+@lru_cache(maxsize=4096)
+def _ranked(members: frozenset[Value]) -> tuple[frozenset[Value], tuple[Value, ...], Any]:
+    """The set, its members in order, and a quick key that sorts them so."""
+    if all(type(member) is int for member in members):
+        return members, tuple(sorted(members)), None
+    ascending = tuple(sorted(members, key=order))
+    return members, ascending, {member: i for i, member in enumerate(ascending)}.__getitem__
 
 
 def order(value: Value) -> tuple[Any, ...]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from verifier.language.domains import combined
+from verifier.language.domains import combined, own_copy
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, Outcome, State
 from verifier.language.values import Move
@@ -42,14 +42,13 @@ class Probe(Instance):
 
     def outcome(self, state: State, move: Move, player: int, draws: State) -> Outcome | None:
         """Of a legal move, if it can have these draws. It fails where `outcomes` would."""
-        rule, scope = self.puzzle.moves[move.name], self.scope(state, player)
-        scope.update(zip(rule.picks, move.picks))
+        rule, scope = self.puzzle.moves[move.name], self.scope_of_move(state, move, player)
         for (name, node), value in zip(rule.draws.items(), draws, strict=True):
             # The domain's first value is drawn only to meet any error that drawing raises.
             next(self._drawn([((), 1)], rule, name, scope, self.puzzle.kind != "strategy"), None)
-            if value not in self.domain(node, scope):
+            if value not in (domain := self.domain(node, scope)):
                 return None
-            scope[name] = value
+            scope[name] = own_copy(domain, value)
         return self._outcome(rule, state, draws, 1, scope)
 
     def tries(self, state: State, player: int) -> Iterator[Spot]:

@@ -1,0 +1,129 @@
+"""Values that are equal and yet differ: True and 1, and a tally and a table, since only the tally
+gives 0 for a missing key. No cache and no evidence may put one for the other."""
+
+import pytest
+
+from tests.support import ask, question, read, written
+from verifier.engines.argument.refuting import Refuting
+from verifier.engines.engine import Effort
+from verifier.kernel import judge
+from verifier.kernel.evidence import Rejected
+from verifier.kernel.proofs.argument import Deduction, EveryState, FlawedState, Inference
+from verifier.kernel.proofs.bounds import Valuations
+from verifier.kernel.proofs.counting import Witness
+from verifier.kernel.proofs.quotient import Indifference, Quotient
+from verifier.language.errors import PuzzleError, Unsupported
+from verifier.language.values import Move, Table
+
+TALLIES, TABLES = "[tally([1]), tally([2])]", "[{1: 1}, {2: 1}]"
+DIE = 'kind = "counting"\nparams.pool = [0]\nstate.x = "range(1, 3)"'
+ONE = Table({1: 1})
+
+
+def two_steps(gain="0", keys="", more="", invariant="n >= 0"):
+    return f"""kind = "process"
+        state.n = "range(3)"
+        state.k = "range(1, 3)"
+        {more}
+        start.n = 0
+        rules.stop = "n == 2"
+        moves.go = {{next.n = "n + 1", gain = "{gain}"{keys and ", " + keys}}}
+        arguments.a.invariant = "{invariant}"
+    """
+
+
+def test_a_set_is_walked_by_its_own_members():
+    assert list(map(type, ask(DIE, "[max({1}), max({True}), max({1})]"))) == [int, bool, int]
+    assert ask(DIE, "min({tally([7])})[2]") == 0
+    with pytest.raises(PuzzleError, match="no key 2"):
+        ask(DIE, "min({{7: 1}})[2]")
+
+
+@pytest.mark.parametrize(
+    "asking",
+    ["P(t[x] == 1)", "[P(row[0][x] == 1) for row in [[t]]][0]", "at(P(pool[0][x] == 1), pool=[t])"],
+)
+def test_a_question_about_a_tally_is_not_one_about_an_equal_table(asking):
+    assert ask(DIE, f"[2 * {asking} for t in [tally([1])]]") == (1,)
+    with pytest.raises(PuzzleError, match="no key 2"):
+        ask(DIE, f"[{asking} for t in [tally([1]), {{1: 1}}]]")
+
+
+@pytest.mark.parametrize(
+    ("domain", "state", "reading"),
+    [
+        (TALLIES, ONE, "t"),
+        (f"array(1, {TALLIES})", (ONE,), "t[0]"),
+        (f"tables([0], {TALLIES})", Table({0: ONE}), "t[0]"),
+        (f"permutations({TALLIES}, size=1)", (ONE,), "t[0]"),
+        (f"subsets({TALLIES}, size=1)", frozenset([ONE]), "min(t)"),
+    ],
+)
+def test_evidence_cannot_make_a_flaw_by_naming_a_table_for_a_tally(domain, state, reading):
+    asked = question(two_steps(f"{reading}[k]", more=f'state.t = "{domain}"'), "valid(a)")
+    assert judge.check(asked, EveryState()).value is True
+    with pytest.raises(Rejected, match="no flaw"):
+        judge.check(asked, FlawedState((0, 2, state)))
+
+
+@pytest.mark.parametrize(
+    ("key", "move", "draws"), [("pick", Move("go", (ONE,)), None), ("random", Move("go"), (ONE,))]
+)
+def test_nor_by_picking_or_drawing_one(key, move, draws):
+    asked = question(two_steps("t[k]", f'{key}.t = "{TALLIES}"'), "valid(a)")
+    with pytest.raises(Rejected, match="no flaw"):
+        judge.check(asked, FlawedState((0, 2), 0, move, draws))
+
+
+def test_a_state_that_holds_a_tally_survives_a_certificate():
+    asked = question(f'kind = "counting"\nstate.t = "{TALLIES}"', "possible(t[2] == 0)")
+    witness = Witness(next(asked.instance.starts()))
+    assert judge.check(asked, read(asked, written(witness))).value is True
+
+
+def test_a_move_cannot_lead_to_a_state_that_induction_never_tries():
+    text = two_steps(
+        keys='next.t = "tally([1])"',
+        more='state.t = "tables([1], [1])"',
+        invariant="n == 0 or (n == 1 and t[5] == 0)",
+    )
+    forged = Deduction((Inference("a", "always", EveryState(), EveryState()),))
+    with pytest.raises(Rejected, match="has a flaw"):  # play does reach n = 2
+        judge.check(question(text, "always(n < 2)"), forged)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"gain": f"{TALLIES}[n % 2][k] + {TABLES}[n % 2][k]"},
+        {"gain": f"{TABLES}[t[2]][k]", "more": f'state.t = "{TALLIES}"'},
+        {"gain": "t[k]", "keys": 'random.t = "[tally([1]), {1: 1}]"'},
+        {"gain": "sum(t[k] for t in [{tally([1])}, {{1: 1}}][n % 2])"},
+        {"gain": "[{0: tally([1])}, {0: {1: 1}}][n % 2][0][k]"},
+        {
+            "more": f'state.t = "{TABLES}"',
+            "keys": 'next.t = "tally([1])"',
+            "invariant": "n == 0 or t[k] >= 0",
+        },
+    ],
+)
+def test_no_formula_is_written_that_could_confuse_the_two(parts):
+    """In each, a plain table lacks the key k in some state, so the argument is not valid."""
+    asked = question(two_steps(**parts), "valid(a)")
+    with pytest.raises(Rejected, match="has a flaw"):
+        judge.check(asked, EveryState())
+    with pytest.raises(Unsupported, match="a tally and an equal table"):
+        Refuting(asked.instance, Effort()).validity(asked.arguments["argument"])
+
+
+def test_nor_one_for_a_symmetry():
+    asked = question(two_steps(f"{TALLIES}[n % 2][k] + {TABLES}[n % 2][k]"), "expected_gain()")
+    swap = Quotient((1, 2), False, ((False,), (True,)), (Indifference((), ""),) * 2, Valuations(()))
+    with pytest.raises(Rejected, match="a tally and an equal table"):
+        judge.check(asked, swap)
+
+
+def test_a_tally_may_still_be_compared_with_a_table_in_an_argument():
+    asked = question(two_steps("tally([n, k]) == {1: 2}"), "valid(a)")
+    proof = Refuting(asked.instance, Effort()).validity(asked.arguments["argument"])
+    assert judge.check(asked, proof).value is True
