@@ -59,6 +59,8 @@ def read_cell(cell: Any, like: Value, marks: Marks) -> Value:
         raise Failure("is not a number, a boolean, a text or a list of them")
     if isinstance(cell, str) and "\ufffd" in cell:
         raise Failure("is not UTF-8 text; save the sheet as CSV UTF-8")
+    if isinstance(cell, str) and "\0" in cell:
+        raise Failure("holds a NUL byte, so the file may be damaged; type the cell again")
     if isinstance(cell, str) and re.fullmatch(r"#[A-Z/0]+[!?]|#N/A|#{3,}|Err:\d+", cell):
         raise Failure("is a spreadsheet's error; mend the cell")
     if isinstance(like, tuple):
