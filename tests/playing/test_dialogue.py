@@ -44,7 +44,7 @@ def test_ways_to_write_a_move(line):
         ("hnit", "did you mean `hint`?"),
         ("take(", "Write take(k)"),
         ("take()", "Write take(k)"),
-        ("take(pile)", "Write take(k)"),
+        ("take(pile)", "`k` is picked from"),
         ("take(winner())", "cannot ask a question"),
         ("take(4)", "`k` is picked from `range(1, 4)`"),
         ("take([1])", "`k` is picked from"),
@@ -57,6 +57,17 @@ def test_a_mistake_gets_help_and_changes_nothing(line, help):
     talk = Talk(PILE)
     assert help in talk(line)
     assert talk.state == (10,)
+
+
+@pytest.mark.parametrize("line", ["call x 2", "call(x, two)", "call('x', 2)", "call('x', (1) + 1)"])
+def test_a_word_needs_no_quotes(line):
+    puzzle = """
+        kind = "process"
+        params.two = 2
+        state.x = "range(3)"
+        start.x = 0
+        moves.call = {pick.side = ["x", "y"], pick.n = [1, 2], next.x = "n * (side == 'x')"}"""
+    assert "x = 2" in Talk(puzzle)(line)
 
 
 def test_undo_takes_back_the_reply_too_and_works_after_the_end():
@@ -135,6 +146,8 @@ def test_a_strategy_with_too_many_states_is_played_against_one():
     assert "draws one and plays at random" in talk.opening
     assert "You observe False." in talk("ask(2)")
     assert "secret" not in talk.opening + talk.last
+    assert "too many to follow" in talk("hint")
+    assert "too many to follow" not in talk("ask(3)")
 
 
 @pytest.mark.parametrize(

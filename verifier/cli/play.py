@@ -25,6 +25,14 @@ from verifier.run import planning
 from verifier.run.tasks import Options
 
 _PROMPT = "> "
+_QUIT = ("quit", "exit")
+_ROLES = {
+    (): "You watch. ",
+    (0,): "",
+    (1,): "You are player 1. ",
+    (2,): "You are player 2. ",
+    (1, 2): "You play both sides. ",
+}
 
 
 def run(arguments: Namespace, console: Console) -> None:
@@ -39,18 +47,16 @@ def run(arguments: Namespace, console: Console) -> None:
         console.print(wording.printable(line))
 
     console.print(console.terminal.paint(f"# {wording.prose(puzzle.title) or puzzle.name}", BOLD))
-    side = {(1,): "You are player 1. ", (2,): "You are player 2. ", (1, 2): "You play both sides. "}
-    say(f"{side.get(own, '')}Best play is for {match.aim}.")
-    say("Type a move, `hint`, `undo`, `help` or `quit`.")
+    by_hand = tuple(side for side in own if side not in {rule.player for rule in rules})
+    say(f"{_ROLES[by_hand]}Best play is for {match.aim}.")
+    if by_hand:
+        say("Type a move, `hint`, `undo`, `help` or `quit`.")
     voice = Voice(say, console.warn, console.error)
     if sys.stdout.isatty():
         voice = voice._replace(width=min(voice.width, shutil.get_terminal_size().columns))
     dialogue = Dialogue(match, own, arguments.seed, voice)
     lines = _lines(console)
-    while not dialogue.is_finished and (line := next(lines, "quit")).lower() not in (
-        "quit",
-        "exit",
-    ):
+    while not dialogue.is_finished and (line := next(lines, "quit")).lower() not in _QUIT:
         dialogue.hear(line)
 
 

@@ -89,13 +89,15 @@ class Dialogue(Generic[P]):
     def _tell(self, notes: list[str]) -> None:
         if (obstacle := self.match.thinker.obstacle) and not self._has_noted_obstacle:
             self._has_noted_obstacle = True
-            remedy = " A longer --time-limit may help." * (obstacle == TOO_LARGE)
             self._say(
                 f"Note: {obstacle}. Play carries on by hand, and a reply is best only where it "
-                f"says so.{remedy}"
+                f"says so.{self._remedy()}"
             )
         for note in notes:
             self._say(note)
+
+    def _remedy(self) -> str:
+        return " A longer --time-limit may help." * (self.match.thinker.obstacle == TOO_LARGE)
 
     # Commands
 
@@ -145,7 +147,7 @@ class Dialogue(Generic[P]):
     def _hint(self) -> None:
         hint = self.match.hint(self.now.position, insist=True)
         if hint is None:
-            raise Failure(f"no hint: {self.match.thinker.obstacle}.")
+            raise Failure(f"no hint: {self.match.thinker.obstacle}.{self._remedy()}")
         options = [
             f"{move}" + f" with chance {short(p)}" * (p != 1) for move, p in hint.mix.items()
         ]

@@ -11,6 +11,9 @@ from verifier.language.puzzle import MoveRule, Puzzle
 from verifier.language.values import Move, describe
 from verifier.model.following import AnyMove
 
+_CONSTANTS = ("True", "False", "true", "false", "inf")
+_OPERATORS = ("and", "or", "not", "in", "if")
+
 
 def forms(puzzle: Puzzle) -> str:
     return " or ".join(map(_form, puzzle.moves.values()))
@@ -21,13 +24,15 @@ def _form(rule: MoveRule) -> str:
 
 
 def read(instance: Instance, line: str, commands: list[str]) -> Move:
-    """Any expression will do. So will `take 7`, and where there is one sort of move, `7`."""
+    """Any expression will do. So will `take 7` or `call heads`, and with one sort of move, `7`."""
     puzzle, (word, *_) = instance.puzzle, re.split(r"\W", line)
     rest = line.removeprefix(word).strip()
     if word in puzzle.moves and not rest.startswith("("):
-        line = f"{word}({_picks(rest)})"
+        line = f"{word}({_picks(puzzle, rest)})"
+    elif word in puzzle.moves and rest.endswith(")"):
+        line = f"{word}({_picks(puzzle, rest[1:-1])})"
     elif len(puzzle.moves) == 1 and re.match(r"""[-\d{\['"]""", line):
-        line = f"{next(iter(puzzle.moves))}({_picks(line)})"
+        line = f"{next(iter(puzzle.moves))}({_picks(puzzle, line)})"
     elif word.isidentifier() and word not in puzzle.moves | puzzle.definitions and line[-1] != "]":
         near = suggestion(word, [*puzzle.moves, *commands])
         raise Failure(f"`{word}` is no move or command{near}")
@@ -43,8 +48,13 @@ def read(instance: Instance, line: str, commands: list[str]) -> Move:
     return move
 
 
-def _picks(text: str) -> str:
-    return ", ".join(text.split()) if re.fullmatch(r"[-\d\s]+", text) else text
+def _picks(puzzle: Puzzle, text: str) -> str:
+    """Plain numbers and words need no commas, and a word that has no value needs no quotes."""
+    words = text.replace(",", " ").split()
+    if not all(re.fullmatch(r"-?\d+|\w+", word) and word not in _OPERATORS for word in words):
+        return text
+    known = {*puzzle.params, *puzzle.definitions, *_CONSTANTS}
+    return ", ".join(repr(w) if w.isidentifier() and w not in known else w for w in words)
 
 
 def _any_move(instance: Instance) -> Instance:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from verifier.engines.engine import Effort
 from verifier.engines.play.solved import Solved
 from verifier.kernel.proofs.strategy import Bracket, Plan, Upper
-from verifier.language.errors import Unsupported
+from verifier.language.errors import Failure, Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Rule
 from verifier.language.values import INF, Move, Number, Value, brief, order, show
@@ -201,8 +201,7 @@ class StrategyAtHand(Match[Reached]):
 
     def hint(self, position: Reached, insist: bool) -> Hint | None:
         if position.is_drawn:
-            self.thinker.obstacle = "the possible states are too many to follow"
-            return None
+            raise Failure("no hint: the possible states are too many to follow.")
         found = self.thinker.attempt(lambda copy: self._best(copy, position), insist)
         if found is None:
             return None
