@@ -16,7 +16,7 @@ from verifier.playing import chance, moves
 from verifier.playing.match import Hint, Match, P, View
 from verifier.playing.patience import TOO_LARGE, gathered, in_time
 from verifier.report import grids, pictures
-from verifier.report.explain.policies import short
+from verifier.report.numbers import short
 from verifier.run.drawing import undrawn
 
 COMMANDS = {

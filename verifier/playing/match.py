@@ -17,7 +17,7 @@ from verifier.language.tree import Node
 from verifier.language.values import Move, Number, Value, items, show
 from verifier.model.following import Advice
 from verifier.playing.patience import GLANCE, Thinker, in_time
-from verifier.report.explain.plays import state_in_words
+from verifier.report.wording import state_in_words
 
 P = TypeVar("P")  # a position, which never changes, so that a move can be taken back
 

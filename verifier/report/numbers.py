@@ -70,3 +70,9 @@ def readable(value: Value, width: int = 400) -> str:
 
 def counted(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def short(value: Value) -> str:
+    """For a cell of a table."""
+    long = type(value) is Fraction and max(abs(value.numerator), value.denominator) >= 10**6
+    return f"≈ {decimal(value, 7)}" if long else brief(value)

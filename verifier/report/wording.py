@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from verifier.language.errors import PuzzleError
+from verifier.language.instance import Instance, State
 from verifier.language.values import INF, Between, Value, brief, show
 from verifier.report.numbers import counted, readable
 from verifier.results import ANSWER, PROVED, REFUTED, UNKNOWN, Fact, Result, Verdict
@@ -67,8 +68,12 @@ def error_text(error: PuzzleError) -> str:
     return "\n    ".join(map(printable, filter(None, [*lines, error.context])))
 
 
-def bindings(params: Mapping[str, Value]) -> str:
-    return ", ".join(f"{name} = {brief(value, _LONG)}" for name, value in params.items())
+def bindings(params: Mapping[str, Value], width: int = _LONG) -> str:
+    return ", ".join(f"{name} = {brief(value, width)}" for name, value in params.items())
+
+
+def state_in_words(instance: Instance, state: State, width: int = 120) -> str:
+    return bindings(dict(zip(instance.variables, state)), width)
 
 
 def setting(result: Result) -> str:

@@ -1,6 +1,6 @@
 """Turns checked evidence into blocks that a person can read. Nothing here affects a verdict.
 
-Each kind of puzzle has a module of its name with
+Each family of evidence has a module of its name with
 
     explain(question, evidence, value, full) -> list[Block]
 

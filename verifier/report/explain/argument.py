@@ -25,12 +25,13 @@ from verifier.model.arguments.conclusions import NO_SUCCESS, NO_WIN, SURE_WIN
 from verifier.model.arguments.induction import Fault, Flaw, Obligations
 from verifier.model.arguments.nearby import Nearby
 from verifier.model.arguments.probe import Spot
-from verifier.report.blocks import Block, Steps, Text
+from verifier.report.blocks import Block, Text
+from verifier.report.explain.abridging import numbered
 from verifier.report.numbers import counted
 from verifier.report.pictures import Frame, strip
+from verifier.report.wording import state_in_words
 
 _WALK = 10_000  # tries, in looking for a way to a flaw
-_SHOWN_MOVES = 30
 _CONCLUDED = {
     NO_SUCCESS.name: "its invariant excludes both `goal` and `stop`, so play never succeeds",
     "always": "the condition holds wherever its invariant does",
@@ -53,8 +54,9 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
     flaw = flaw_in(induction, evidence)
     blocks: list[Block] = [Text(line) for line in _flaw(induction, flaw)]
     blocks += strip(instance, "Where it breaks", _frames(flaw), full)
-    is_start = isinstance(evidence, FlawedStart)
-    return blocks if is_start else [*blocks, _reachability(instance, induction.argument, flaw.spot)]
+    if isinstance(evidence, FlawedState):
+        blocks.append(_reachability(instance, induction.argument, flaw.spot, full))
+    return blocks
 
 
 def _frames(flaw: Flaw) -> Iterator[Frame]:
@@ -122,7 +124,7 @@ def _flaw(induction: Obligations, flaw: Flaw) -> Iterator[str]:
 
 
 def _state(instance: Instance, state: State, player: int) -> str:
-    shown = ", ".join(f"{name} = {brief(x, 200)}" for name, x in zip(instance.variables, state))
+    shown = state_in_words(instance, state, 200)
     return shown + f", with player {player} to move" * bool(player)
 
 
@@ -182,7 +184,7 @@ def _yielded(
             yield from _yielded(instance, loop.parts[1], inner, names)
 
 
-def _reachability(instance: Instance, argument: Argument, spot: Spot) -> Block:
+def _reachability(instance: Instance, argument: Argument, spot: Spot, full: bool) -> Block:
     walk = instance.derived(Nearby, argument)
     if walk.way_to(spot) is None and not walk.is_whole:
         walk = Nearby(instance, argument, _WALK)
@@ -197,9 +199,9 @@ def _reachability(instance: Instance, argument: Argument, spot: Spot) -> Block:
     if not way:
         return Text("That state is a start.")
     steps = [_step(instance, step) for step in way]
-    if len(steps) > _SHOWN_MOVES:
-        steps[_SHOWN_MOVES:] = [f"... and {counted(len(steps) - _SHOWN_MOVES, 'more move')}"]
     origin = _state(instance, way[0].state, 0)
     if instance.puzzle.kind == "strategy":
-        return Steps(f"These moves, each legal where it is made, reach it from {origin}", steps)
-    return Steps(f"That state is reachable, from {origin}", steps)
+        return numbered(
+            f"These moves, each legal where it is made, reach it from {origin}", steps, full
+        )
+    return numbered(f"That state is reachable, from {origin}", steps, full)

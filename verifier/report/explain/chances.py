@@ -19,10 +19,11 @@ from verifier.model.world import MIX, Option, Stage, World
 from verifier.model.worlds import world_of_choice
 from verifier.report.blocks import Block, Branch, Text, Tree
 from verifier.report.explain import plays
-from verifier.report.explain.policies import BRIEF_ROWS, FULL_ROWS, cut, short, thresholds
-from verifier.report.numbers import counted
+from verifier.report.explain.abridging import cut, most_rows, numbered
+from verifier.report.explain.policies import WORTH, thresholds
+from verifier.report.numbers import counted, short
+from verifier.report.wording import state_in_words
 
-_HEADINGS = {"P": "Chance", "expected_cost": "Expected cost", "expected_gain": "Expected gain"}
 Played = dict[Stage, Option]
 
 
@@ -34,9 +35,9 @@ def explain(question: Question, evidence: Valuations, value: Value, full: bool) 
         if question.rules and _leaves_choices(question, evidence):
             how += ", if what it leaves open is chosen badly"
         return [Text(f"{how}, it never ends in this event.")]
-    if question.kind == "process" and question.name not in _HEADINGS:
+    if question.kind == "process" and question.name not in WORTH:
         return []
-    world, limit = world_of_choice(question), FULL_ROWS if full else BRIEF_ROWS
+    world, limit = world_of_choice(question), most_rows(full)
     table = plays.promises(evidence.graphs[-1])
     played = dict(_played(world, table, hopeless=0 if question.name == "P" else None))
     if isinstance(world, Beliefs):
@@ -46,7 +47,7 @@ def explain(question: Question, evidence: Valuations, value: Value, full: bool) 
         sign = -1 if question.name == "expected_cost" else 1
         rows = [[*map(brief, s[0]), short(sign * table[s].bound)] for s in islice(played, limit)]
         caption = "From each state on" + ", under the condition" * ("given" in question.arguments)
-        headers = [*question.instance.variables, _HEADINGS[question.name]]
+        headers = [*question.instance.variables, WORTH[question.name]]
         blocks += cut(caption, headers, rows, len(played))
     return blocks
 
@@ -75,7 +76,7 @@ def _played(world: World, table: plays.Promises, hopeless: Value) -> Iterator[tu
 
 
 def _seen(question: Question, world: World, played: Played, full: bool) -> list[Block]:
-    limit = FULL_ROWS if full else BRIEF_ROWS
+    limit = most_rows(full)
     choices = {stage: o.label for stage, o in played.items() if len(world.options(stage)) > 1}
     if not choices:
         return []
@@ -85,7 +86,7 @@ def _seen(question: Question, world: World, played: Played, full: bool) -> list[
         caption = "A best line of play" + " against the rule" * bool(question.rules)
         steps = [(o.label, o.chance.children[0]) for o in played.values()]
         boards = plays.boards_along(question.instance, [(None, next(iter(played))), *steps], full)
-        return [plays.numbered(caption, line, full=True), *boards]
+        return [numbered(caption, line, full=True), *boards]
     blocks: list[Block] = []
     for player in sorted({stage[1] for stage in choices}):
         own: dict[State, Value] = {s[0]: move for s, move in choices.items() if s[1] == player}
@@ -170,7 +171,7 @@ def _sight(question: Question, before: tuple[Stage, Option] | None, stage: Stage
 def _odds(question: Question, stage: Stage) -> str:
     true, weight = max(sorted(stage[2], key=order), key=lambda entry: entry[1])
     chance = exact(Fraction(weight, sum(weight for _, weight in stage[2])))
-    return f"{plays.state_in_words(question.instance, true[0])} has the chance {short(chance)}"
+    return f"{state_in_words(question.instance, true[0])} has the chance {short(chance)}"
 
 
 def _reply(question: Question, world: Beliefs, played: Played, limit: int) -> list[Block]:
@@ -232,16 +233,14 @@ def _told(question: Question, path: plays.ShownPlay | None, verb: str) -> list[B
         f"{'a move of the mix' if label == MIX else label}{_leaving(question, stage)}"
         for label, stage in steps
     ]
-    start = f", from {plays.state_in_words(question.instance, first[0])}" if first[0] else ""
+    start = f", from {state_in_words(question.instance, first[0])}" if first[0] else ""
     ending = "Play ends there." if path.end else "From there, play can go on for ever."
     boards = plays.boards_along(question.instance, path.steps, full=False)
     if not lines:
         return [Text(f"It {verb}{start}. {ending}"), *boards]
-    told = plays.numbered(f"A play in which it {verb}{start}", lines, full=False)
+    told = numbered(f"A play in which it {verb}{start}", lines, full=False)
     return [told, *boards, Text(ending)]
 
 
 def _leaving(question: Question, stage: Stage) -> str:
-    return (
-        f", which can leave {plays.state_in_words(question.instance, stage[0])}" if stage[0] else ""
-    )
+    return f", which can leave {state_in_words(question.instance, stage[0])}" if stage[0] else ""

@@ -35,11 +35,13 @@ from verifier.language.questions import Question
 from verifier.language.values import Value, brief, items, order, show
 from verifier.model import tallies
 from verifier.model.tallies import Tally, Valueless
-from verifier.report.blocks import Block, Chart, Rows, Steps, Text
+from verifier.report.blocks import Block, Chart, Steps, Text
+from verifier.report.explain.abridging import cut
 from verifier.report.explain.counting_names import CellNames
 from verifier.report.explain.counting_patterns import Factors, kinds_of, patterns
-from verifier.report.numbers import counted, decimal, readable
+from verifier.report.numbers import counted, decimal, readable, short
 from verifier.report.pictures import Frame, strip
+from verifier.report.wording import state_in_words
 
 _FEW, _MANY = 6, 60  # rows in a terminal, and in a report
 _RECOUNT = 10_000  # states that it is cheap to list again
@@ -71,7 +73,7 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
     if isinstance(evidence, Enumeration | SweptTally) and evidence.example is not None:
         blocks += _example(question, evidence.example, value)
     if question.name == "distribution":
-        blocks.append(_likeliest(value, room))
+        blocks += _likeliest(value, room)
     if full and question.name == "distribution" and len(value) <= _BARS:
         name = question.arguments["value"].node.place.text
         bars = [(brief(key, 24), value[key]) for key in items(value)]
@@ -127,17 +129,13 @@ def _drawn(question: Question, states: Sequence[State]) -> list[Block]:
     return strip(question.instance, "As pictures" if several else "As a picture", frames, full=True)
 
 
-def _likeliest(distribution: Value, room: int) -> Rows:
+def _likeliest(distribution: Value, room: int) -> list[Block]:
     keys = sorted(items(distribution), key=lambda key: -distribution[key])
     whole = len(keys) <= room
     shown = items(distribution) if whole else keys[:room]
-    rows = [[brief(key, 36), _chance(distribution[key])] for key in shown]
+    rows = [[brief(key, 36), readable(distribution[key])] for key in shown]
     caption = "The values" if whole else "The likeliest values"
-    return _cut(caption, ["value", "probability"], rows, len(keys))
-
-
-def _chance(p: int | Fraction) -> str:
-    return readable(p) if p.denominator < 10**18 else f"about {decimal(p)}"
+    return cut(caption, ["value", "probability"], rows, len(keys))
 
 
 def _number(n: int) -> str:
@@ -145,8 +143,7 @@ def _number(n: int) -> str:
 
 
 def _state(question: Question, state: State) -> str:
-    names = question.instance.variables
-    return ", ".join(f"{name} = {brief(value, 800)}" for name, value in zip(names, state))
+    return state_in_words(question.instance, state, 800)
 
 
 def _conditional(question: Question) -> bool:
@@ -200,14 +197,8 @@ def _list(question: Question, states: Sequence[State], room: int) -> list[Block]
         return [Text(text), *_drawn(question, states)]
     caption = f"{counted(len(states), 'solution')}; a refutation shows that there is no other"
     rows = [[brief(value, 120) for value in state] for state in states[:room]]
-    table = _cut(caption, list(question.instance.variables), rows, len(states))
-    return [table, *_drawn(question, states[:room])]
-
-
-def _cut(caption: str, headers: list[str], rows: list[list[str]], total: int) -> Rows:
-    if total > len(rows):
-        rows = [*rows, [f"and {total - len(rows):,} more", *[""] * (len(headers) - 1)]]
-    return Rows(caption, headers, rows)
+    listed = cut(caption, list(question.instance.variables), rows, len(states))
+    return [*listed, *_drawn(question, states[:room])]
 
 
 def _sweep(question: Question, evidence: SweptTally, value: Value, room: int) -> list[Block]:
@@ -245,14 +236,10 @@ def _linearity(question: Question, evidence: Linearity, value: Value, room: int)
 
 
 def _summand(weight: Value, means: Sequence[Value]) -> str:
-    factors = [_short(weight)] * (weight != 1 or not means)
+    factors = [short(weight)] * (weight != 1 or not means)
     for mean, power in Counter(means).items():
-        factors.append(f"({_short(mean)})^{power}" if power > 1 else _short(mean))
+        factors.append(f"({short(mean)})^{power}" if power > 1 else short(mean))
     return " × ".join(factors)
-
-
-def _short(number: Value) -> str:
-    return written if len(written := brief(number, 30)) < 30 else f"{decimal(number, 6)}..."
 
 
 class _Case(NamedTuple):
@@ -306,7 +293,7 @@ def _by_cases(
     for ways in (worked, formulas):  # the fuller, if it fits
         rows = [[*case.cells, *ends] for case, *ends in zip(first, ways, results)]
         if room == _MANY or _width([*headers, "ways", last], rows) <= _WIDTH:
-            return [_cut(caption, [*headers, "ways", last], rows, len(cases)), Text(conclusion)]
+            return [*cut(caption, [*headers, "ways", last], rows, len(cases)), Text(conclusion)]
     lines = [
         "; ".join([*map("{}: {}".format, headers, case.cells), f"{ways} ways", f"{last}: {result}"])
         for case, ways, result in zip(first, formulas, results)

@@ -10,13 +10,14 @@ from verifier.kernel.proofs.play import Equilibrium, Mixes
 from verifier.language.questions import Question
 from verifier.language.values import Move, Value, brief, exact, order
 from verifier.report.blocks import Block
-from verifier.report.explain.policies import BRIEF_ROWS, FULL_ROWS, cut, short
+from verifier.report.explain.abridging import cut, most_rows
+from verifier.report.numbers import short
 
 _MOST_COLUMNS = 6
 
 
 def of_both(question: Question, evidence: Equilibrium, full: bool) -> list[Block]:
-    limit = FULL_ROWS if full else BRIEF_ROWS
+    limit = most_rows(full)
     tables = enumerate((evidence.first, evidence.second), 1)
     return [block for player, mixes in tables if mixes for block in _table(player, mixes, limit)]
 

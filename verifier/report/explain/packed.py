@@ -16,17 +16,13 @@ from verifier.language.values import INF, Number, Value, brief
 from verifier.model.graph import mean
 from verifier.report.blocks import Block, Rows, Steps, Text
 from verifier.report.explain import scenes
-from verifier.report.explain.plays import state_in_words
-from verifier.report.explain.policies import BRIEF_ROWS, FULL_ROWS, short
-from verifier.report.numbers import counted, decimal
+from verifier.report.explain.abridging import most_rows, most_steps, numbered
+from verifier.report.explain.policies import WORTH
+from verifier.report.numbers import counted, decimal, short
 from verifier.report.pictures import Frame
+from verifier.report.wording import state_in_words
 
-_BRIEF_STEPS, _FULL_STEPS = 40, 300
 _LONGEST_WALK = 5_000  # nodes that are gone through to find what to show
-_HEADINGS = {
-    "P": "Chance", "win_chance": "Chance", "expected_gain": "Expected gain", "margin": "Margin",
-    "expected_cost": "Expected cost", "least_cost": "Cost to come",
-}  # fmt: skip
 
 
 def explain(question: Question, evidence: Evidence, value: Value, full: bool) -> list[Block]:
@@ -91,18 +87,11 @@ def _in_words(graph: PackedGraph, node: int) -> str:
 
 
 def _line(graph: PackedGraph, caption: str, way: Sequence[int], full: bool) -> list[Block]:
-    """A long play keeps its beginning and its end."""
-
     def step(place: int) -> str:
         move = graph.listing.move_between(graph.space.rules, way[place], way[place + 1])
         return _by_whom(graph, way[place]) + str(move)
 
-    count, most = len(way) - 1, _FULL_STEPS if full else _BRIEF_STEPS
-    if count <= most:
-        return [Steps(caption, list(map(step, range(count)))), *_boards(graph, way, full)]
-    left_out = f"... {counted(count - most + 1, 'more move')}, and then"
-    steps = Steps(caption, [*map(step, range(most - 2)), left_out, step(count - 1)])
-    return [steps, *_boards(graph, way, full)]
+    return [numbered(caption, range(len(way) - 1), full, step), *_boards(graph, way, full)]
 
 
 def _boards(graph: PackedGraph, way: Sequence[int], full: bool) -> list[Block]:
@@ -123,13 +112,13 @@ def _by_whom(graph: PackedGraph, node: int) -> str:
 def _best_play(
     question: Question, graph: PackedGraph, tables: BoundTables, full: bool
 ) -> list[Block]:
-    arcs, limit = graph.arcs, FULL_ROWS if full else BRIEF_ROWS
+    arcs, limit = graph.arcs, most_rows(full)
     has_one_line = arcs.first_arc is None and len(graph.listing.starts) == 1
     walk = islice(_played(graph, tables), _LONGEST_WALK)
     if has_one_line:
         line = list(walk)
         lines = [_by_whom(graph, node) + _move(graph, edge) for node, edge in line]
-        most = _FULL_STEPS if full else _BRIEF_STEPS
+        most = most_steps(full)
         steps = Steps("A best line of play", lines[:most] + ["..."] * (len(lines) > most))
         nodes = [graph.listing.starts.item(0), *(arcs.target.item(edge) for _, edge in line)]
         situations = (graph.space.stage(graph.listing, node)[:2] for node in nodes)
@@ -147,7 +136,7 @@ def _best_play(
         ]
         for node, edge in choices[:limit]
     ]
-    headers = [*question.instance.variables, "Play", _HEADINGS.get(question.name, "Moves to come")]
+    headers = [*question.instance.variables, "Play", WORTH.get(question.name, "Moves to come")]
     how = "best" if tables.lower is tables.upper else "nearly best"
     caption = f"The first choices of a {how} way to play" + " against the rule" * bool(
         question.rules

@@ -8,16 +8,16 @@ from typing import NamedTuple
 from verifier.kernel.proofs.bounds import Promise, Valuation
 from verifier.language.instance import Instance, State
 from verifier.language.questions import Question
-from verifier.language.values import Value, brief
+from verifier.language.values import Value
 from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Vertex
 from verifier.model.reach import Walk
 from verifier.model.trail import Trail, moves_among
 from verifier.model.world import FORFEIT
-from verifier.report.blocks import Block, Steps, Text
+from verifier.report.blocks import Block, Text
 from verifier.report.explain import scenes
-from verifier.report.numbers import counted
+from verifier.report.explain.abridging import numbered
+from verifier.report.wording import state_in_words
 
-_BRIEF_STEPS, _FULL_STEPS = 40, 300
 Promises = Mapping[Vertex, Promise]
 
 
@@ -83,15 +83,6 @@ def shortest_play(
     return fallback
 
 
-def numbered(caption: str, lines: list[str], full: bool) -> Steps:
-    """A long play keeps its beginning and its end."""
-    most = _FULL_STEPS if full else _BRIEF_STEPS
-    if len(lines) <= most:
-        return Steps(caption, lines)
-    left_out = counted(len(lines) - most + 2, "more move")
-    return Steps(caption, [*lines[: most - 2], f"... {left_out}, and then", lines[-1]])
-
-
 def boards_along(
     instance: Instance, steps: Sequence[tuple[Value, Vertex]], full: bool
 ) -> list[Block]:
@@ -101,11 +92,6 @@ def boards_along(
         return []
     frames = scenes.of_a_play([stage[:2] for _, stage in made], [label for label, _ in made[1:]])
     return scenes.boards(instance, frames, full)
-
-
-def state_in_words(instance: Instance, state: State, width: int = 120) -> str:
-    pairs = zip(instance.variables, state)
-    return ", ".join(f"{name} = {brief(value, width)}" for name, value in pairs)
 
 
 def breach(question: Question, full: bool) -> list[Block]:
@@ -124,5 +110,5 @@ def breach(question: Question, full: bool) -> list[Block]:
         boards = boards_along(instance, way, full)
     if not moves:
         return [Text(f"It is false at the start {where}."), *boards]
-    steps = numbered("A shortest play that breaks it", list(map(str, moves)), full=False)
+    steps = numbered("A shortest play that breaks it", moves, full)
     return [steps, *boards, Text(f"That can leave {where}.")]

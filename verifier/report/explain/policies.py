@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import groupby
 from typing import TypeAlias
 
 from verifier.language.instance import State
 from verifier.language.values import Move, Value, brief, kind, order
-from verifier.report.blocks import Block, Rows, Text
-from verifier.report.numbers import counted, decimal
+from verifier.report.blocks import Block, Text
+from verifier.report.explain.abridging import cut
 
 # A move, or a variable's values in runs, each with what is played there.
 PolicyTree: TypeAlias = Move | tuple[tuple[str, "PolicyTree"], ...]
-BRIEF_ROWS, FULL_ROWS = 15, 60
+# What the value of a state is called, by the question.
+WORTH = {
+    "P": "Chance",
+    "win_chance": "Chance",
+    "expected_cost": "Expected cost",
+    "expected_gain": "Expected gain",
+    "least_cost": "Cost to come",
+    "margin": "Margin",
+}
 
 
 def thresholds(
@@ -68,13 +75,3 @@ def _rows(rule: PolicyTree, names: list[str], outer: tuple[str, ...] = ()) -> It
     else:
         for span, inner in rule:
             yield from _rows(inner, names[1:], (*outer, f"{names[0]} {span}") if span else outer)
-
-
-def cut(caption: str, headers: list[str], rows: list[list[str]], total: int) -> list[Block]:
-    rest = f"... and {counted(total - len(rows), 'more row')}; the certificate has them all."
-    return [Rows(caption, headers, rows), *([Text(rest)] if total > len(rows) else [])]
-
-
-def short(value: Value) -> str:
-    long = type(value) is Fraction and max(abs(value.numerator), value.denominator) >= 10**6
-    return f"≈ {decimal(value, 7)}" if long else brief(value)

@@ -7,7 +7,8 @@ from verifier.language.questions import Question
 from verifier.language.values import Value, brief
 from verifier.model.interchange import Interchange, Merged
 from verifier.report.blocks import Block, Text
-from verifier.report.explain.policies import BRIEF_ROWS, FULL_ROWS, thresholds
+from verifier.report.explain.abridging import most_rows
+from verifier.report.explain.policies import thresholds
 from verifier.report.numbers import counted
 
 
@@ -30,5 +31,5 @@ def explain(question: Question, evidence: Quotient, value: Value, full: bool) ->
     choices = {x.node[0]: x.choice for x in table if x.choice and len(world.options(x.node)) > 1}
     if choices:
         title = "A best way to play, in one of each set of alike states"
-        blocks += thresholds(instance.variables, choices, title, FULL_ROWS if full else BRIEF_ROWS)
+        blocks += thresholds(instance.variables, choices, title, most_rows(full))
     return blocks

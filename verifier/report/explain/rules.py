@@ -17,18 +17,18 @@ from verifier.model.world import FORFEIT, Stage
 from verifier.model.worlds import true_world
 from verifier.report.blocks import Block, Text
 from verifier.report.explain import blunders, scenes
+from verifier.report.explain.abridging import numbered
 from verifier.report.explain.plays import (
     Promises,
     ShownPlay,
     best_play,
     boards_along,
-    numbered,
     promises,
     shortest_play,
-    state_in_words,
 )
 from verifier.report.numbers import counted
 from verifier.report.pictures import Frame, easel
+from verifier.report.wording import state_in_words
 
 
 def _explored(graph: Graph, table: Promises, node: Vertex) -> list[Edge]:

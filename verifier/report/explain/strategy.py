@@ -25,12 +25,12 @@ from verifier.language.questions import Question
 from verifier.language.values import Move, Value, brief, items, show
 from verifier.model.decisions import Continuations, Decision
 from verifier.model.knowledge import InfoSet, Play
-from verifier.report.blocks import Block, Branch, Chart, Grid, Steps, Text, Tree
+from verifier.report.blocks import Block, Branch, Chart, Grid, Text, Tree
 from verifier.report.explain import scenes
+from verifier.report.explain.abridging import numbered
 from verifier.report.explain.strategy_defeats import defeat, holding_out, show_states
 from verifier.report.numbers import counted
 
-_STEPS, _FULL_STEPS = 40, 300
 _BRANCHES, _FULL_BRANCHES = 45, 600
 _GRID_STATES, _GRID_ROWS, _GRID_COLUMNS = 5_000, 40, 64
 
@@ -48,7 +48,7 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
     upper, lower = evidence.upper, evidence.lower
     if name == "shortest_plans" and value:
         lines = [", ".join(map(str, plan)) or "no move at all" for plan in items(value)]
-        blocks.append(_steps(f"The {counted(len(value), 'shortest plan')}", lines, full))
+        blocks.append(numbered(f"The {counted(len(value), 'shortest plan')}", lines, full))
         blocks += scenes.of_a_plan(play.instance, items(value)[0], full)
     elif upper:
         blocks += _strategy(play, upper, name == "least_cost", full)
@@ -56,12 +56,6 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         bounded = "within" in question.arguments or bool(upper)
         blocks += _no_better(play, lower, bool(upper)) if bounded else holding_out(play, lower)
     return blocks
-
-
-def _steps(caption: str, steps: list[str], full: bool) -> Steps:
-    most = _FULL_STEPS if full else _STEPS
-    rest = f"... and {len(steps) - most + 1:,} more; the certificate has them all"
-    return Steps(caption, steps if len(steps) <= most else [*steps[: most - 1], rest])
 
 
 def _strategy(play: Play, upper: Upper, priced: bool, full: bool) -> list[Block]:
@@ -82,7 +76,7 @@ def _plan(play: Play, plan: Sequence[Move], priced: bool, full: bool) -> list[Bl
     steps = [
         f"{move}, at a cost of {show(play.cost(move))}" if priced else str(move) for move in plan
     ]
-    return [_steps("A plan that always succeeds", steps, full), *_pictures(play, plan, full)]
+    return [numbered("A plan that always succeeds", steps, full), *_pictures(play, plan, full)]
 
 
 def _pictures(play: Play, plan: Sequence[Move], full: bool) -> list[Block]:

@@ -14,14 +14,14 @@ from verifier.model.knowledge import LOST, PLAYING, Play
 from verifier.report.blocks import Block, Steps, Text
 from verifier.report.explain import scenes
 from verifier.report.numbers import counted
+from verifier.report.wording import state_in_words
 
 _EXAMPLE_MOVES = 3
 _STARTS_TO_TRY = 20_000
 
 
 def show_state(play: Play, number: int) -> str:
-    pairs = zip(play.instance.variables, play.state(number))
-    return ", ".join(f"{name} = {brief(value)}" for name, value in pairs)
+    return state_in_words(play.instance, play.state(number), 70)
 
 
 def show_states(play: Play, numbers: Iterable[int], most: int = 4) -> str:
