@@ -106,16 +106,14 @@ def prove(
         raise TypeError("the columns and the decimal mark are a sheet's; name one with `answers`")
     loaded = _all_puzzles(puzzles)
     grid, options = _grid(_single(params)), _options(settings)
-    selection, plans = Selection([tags] if isinstance(tags, str) else tags), []
+    selection, plans = Selection([tags] if isinstance(tags, str) else tags, bank), []
     for puzzle, name in zip(loaded, sources.unique_names([puzzle.file for puzzle in loaded])):
-        if bank:
-            bank.meet(puzzle)
         if selection.takes(puzzle):
             tasks = planning.claim_tasks(puzzle, name, grid, options)
-            plans.append(bank.answered(puzzle, tasks, _raise) if bank else tasks)
+            plans.append(selection.answered(puzzle, tasks, _raise))
     for error in selection.errors():
         raise error
-    for sentence in bank.unmatched() if bank else ():
+    for sentence in selection.unmatched():
         warnings.warn(sentence, stacklevel=2)
     return _results(chain.from_iterable(plans), executor)
 

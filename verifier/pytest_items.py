@@ -15,10 +15,9 @@ from verifier.bank.answers import Bank
 from verifier.bank.selection import Selection
 from verifier.cli.arguments import seconds, size
 from verifier.language.errors import PuzzleError
-from verifier.language.puzzle import Puzzle
 from verifier.report.data import label_fields
+from verifier.report.quoting import error_text, one_line, printable
 from verifier.report.terminal import Terminal
-from verifier.report.wording import error_text, one_line, printable
 from verifier.results import Verdict
 from verifier.run import planning, store
 from verifier.run.pool import Pool
@@ -37,27 +36,18 @@ class BankPlugin:
     NAME = "verifier-bank"
 
     def __init__(self, config: pytest.Config) -> None:
-        self._selection = Selection(config.getoption("verifier_tag"))
         names = ("answers", "id_column", "answer_column", "decimal_mark")
         path, *reading = (config.getoption(f"verifier_{name}") for name in names)
         try:
-            self._bank = None if path is None else Bank(path, *reading)
+            bank = None if path is None else Bank(path, *reading)
         except PuzzleError as error:
             raise pytest.UsageError(error_text(error)) from None
-
-    def takes(self, puzzle: Puzzle) -> bool:
-        if self._bank:
-            self._bank.meet(puzzle)
-        return self._selection.takes(puzzle)
-
-    def answered(self, puzzle: Puzzle, tasks: Iterator[Task]) -> Iterator[Task]:
-        """A bad cell fails its own tests. An error in collecting would stop all the others."""
-        return self._bank.answered(puzzle, tasks, lambda _: None) if self._bank else tasks
+        self.selection = Selection(config.getoption("verifier_tag"), bank)
 
     def pytest_collection_modifyitems(self) -> None:
-        for error in self._selection.errors():
+        for error in self.selection.errors():
             raise pytest.UsageError(error_text(error))
-        for sentence in self._bank.unmatched() if self._bank else ():
+        for sentence in self.selection.unmatched():
             warnings.warn_explicit(printable(sentence), PuzzleWarning, "--verifier-answers", 0)
 
 
@@ -67,13 +57,15 @@ class PuzzleFile(pytest.File):
         try:
             puzzle = sources.read_file(self.path, shown)
             name = os.path.splitext(shown)[0]
-            bank: BankPlugin | None = self.config.pluginmanager.get_plugin(BankPlugin.NAME)
-            if bank and not bank.takes(puzzle):
+            plugin: BankPlugin | None = self.config.pluginmanager.get_plugin(BankPlugin.NAME)
+            selection = plugin.selection if plugin else Selection((), None)
+            if not selection.takes(puzzle):
                 return
             tasks = planning.claim_tasks(
                 puzzle, name, {}, _options(self.config), path=str(self.path)
             )
-            tasks = bank.answered(puzzle, tasks) if bank else tasks
+            # A bad cell fails its own tests. An error in collecting would stop all the others.
+            tasks = selection.answered(puzzle, tasks, lambda _: None)
         except PuzzleError as error:
             raise self.CollectError(error_text(error)) from None
         except ArgumentTypeError as error:

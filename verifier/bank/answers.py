@@ -17,7 +17,7 @@ from verifier.language.puzzle import Claim, Puzzle
 from verifier.language.tree import Node
 from verifier.language.values import Value, show
 from verifier.report.numbers import counted
-from verifier.report.wording import named
+from verifier.report.quoting import named
 from verifier.results import ANSWER
 from verifier.run.tasks import Task
 

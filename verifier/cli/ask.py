@@ -10,6 +10,7 @@ from verifier.cli.console import Console
 from verifier.language.values import show
 from verifier.report import wording
 from verifier.report.numbers import readable
+from verifier.report.quoting import printable
 from verifier.report.terminal import table
 from verifier.results import Answer, Result
 
@@ -36,7 +37,7 @@ def run(arguments: Namespace, console: Console) -> None:
         for done in finished:
             assert isinstance(done.result, Answer)
             value = running.entry(done)["value"] or "UNKNOWN"
-            console.print(wording.printable(value), *console.terminal.answer(done.result))
+            console.print(printable(value), *console.terminal.answer(done.result))
 
 
 def _cells(answer: Result) -> list[str]:

@@ -13,6 +13,7 @@ from verifier.cli.console import UNEXPECTED, UNKNOWN, Console
 from verifier.language.errors import Place, PuzzleError
 from verifier.report import wording
 from verifier.report.numbers import counted, readable
+from verifier.report.quoting import named, one_line, prose
 from verifier.report.terminal import FAINT, GREEN, RED, YELLOW, indented
 from verifier.results import Answer, Result, Verdict
 from verifier.run import store
@@ -31,7 +32,7 @@ def run(arguments: Namespace, console: Console) -> None:
             if isinstance(reply, Exception):
                 console.earn(UNEXPECTED)
                 status, style, entry = "rejected", RED, {"reason": str(reply)}
-                lines = [wording.one_line(str(reply))]
+                lines = [one_line(str(reply))]
             elif reply.result.trust is None:
                 console.record(reply.result)
                 status, style, entry = "unknown", YELLOW, {"reason": reply.result.reason}
@@ -86,12 +87,12 @@ def _rechecks(arguments: Namespace, console: Console) -> Iterator[Recheck]:
 
 def _proof_of(result: Result) -> list[str]:
     if isinstance(result, Verdict):
-        headline = f"{wording.headline(result)}: {wording.prose(result.text)}"
+        headline = f"{wording.headline(result)}: {prose(result.text)}"
         statement = [headline, *_quoted(result.that)]
     else:
         assert isinstance(result, Answer)
         statement = _quoted(f"{result.expression.strip()} is {readable(result.value)}")
-    return [*statement, *result.notes, f"[{wording.named(result.puzzle)}; {wording.basis(result)}]"]
+    return [*statement, *result.notes, f"[{named(result.puzzle)}; {wording.basis(result)}]"]
 
 
 def _quoted(source: str) -> list[str]:

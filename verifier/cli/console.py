@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from verifier.language.errors import PuzzleError, columns_taken
 from verifier.report import wording
+from verifier.report.quoting import error_text, named, one_line, printable
 from verifier.report.terminal import RED, YELLOW, Terminal
 from verifier.results import Result, Verdict
 
@@ -83,7 +84,7 @@ class Console:
 
     def error(self, error: PuzzleError) -> None:
         self.earn(BAD_INPUT)
-        if self._once("error", RED, wording.error_text(error)):
+        if self._once("error", RED, error_text(error)):
             self.errors.append(error)
 
     def _once(self, word: str, style: str, message: str) -> bool:
@@ -95,12 +96,12 @@ class Console:
         return True
 
     def warn(self, message: str) -> None:
-        self._once("warning", YELLOW, wording.printable(message))
+        self._once("warning", YELLOW, printable(message))
 
     def record(self, result: Result) -> None:
         """Give a result's warnings, and count it towards the exit status."""
         for warning in result.warnings:
-            self.warn(f"{wording.named(result.puzzle)}: {warning}")
+            self.warn(f"{named(result.puzzle)}: {warning}")
         if result.fault:
             self.earn(OUR_FAULT)
         elif result.trust is None:
@@ -123,7 +124,7 @@ class Console:
             known = f" ({wording.bounds_proved(progress.bounds)})" if progress.bounds else ""
             line += f"{known}, {progress.question}"
         width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-        line = wording.one_line(line)[:width]
+        line = one_line(line)[:width]
         while columns_taken(line) >= width:  # a line that wrapped could not be wiped
             line = line[:-1]
         print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)

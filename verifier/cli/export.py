@@ -14,6 +14,7 @@ from verifier.cli.console import Console
 from verifier.language.errors import PuzzleError
 from verifier.report import wording
 from verifier.report.naming import stem
+from verifier.report.quoting import one_line, printable
 from verifier.run import files, outputs
 from verifier.run.tasks import Done, Task
 
@@ -40,7 +41,7 @@ def run(arguments: Namespace, console: Console) -> None:
     if arguments.json:
         console.json({"files": written})
     elif written:
-        console.print(*map(wording.printable, written))
+        console.print(*map(printable, written))
 
 
 class _Export:
@@ -48,7 +49,7 @@ class _Export:
 
     def __init__(self, task: Task, done: Done, folder: str) -> None:
         self.exhibits, self.origin = done.exhibits, sources.origin(task.puzzle, folder)
-        self.about = wording.one_line(f"{wording.subject(done.result)}: {task.goal}")
+        self.about = one_line(f"{wording.subject(done.result)}: {task.goal}")
         usual = str(Path(folder, stem(task.name, task.params, task.goal)))
         firsts = [number + ending for number in ("", "-1") for ending in _COMMENT]
         self.base = outputs.stem_for(usual, firsts, self.origin)

@@ -19,7 +19,7 @@ from verifier.playing.contest import GameAtHand
 from verifier.playing.dialogue import Dialogue, Voice
 from verifier.playing.match import Match
 from verifier.playing.trial import StrategyAtHand
-from verifier.report import wording
+from verifier.report.quoting import printable, prose
 from verifier.report.terminal import BOLD
 from verifier.run import planning
 from verifier.run.tasks import Options
@@ -44,9 +44,9 @@ def run(arguments: Namespace, console: Console) -> None:
     match: Match[Any] = sort(instance, rules, arguments.time_limit, arguments.aim)
 
     def say(line: str) -> None:
-        console.print(wording.printable(line))
+        console.print(printable(line))
 
-    console.print(console.terminal.paint(f"# {wording.prose(puzzle.title) or puzzle.name}", BOLD))
+    console.print(console.terminal.paint(f"# {prose(puzzle.title) or puzzle.name}", BOLD))
     by_hand = tuple(side for side in own if side not in {rule.player for rule in rules})
     say(f"{_ROLES[by_hand]}Best play is for {match.aim}.")
     if by_hand:
@@ -107,7 +107,7 @@ def _lines(console: Console) -> Iterator[str]:
         return
     for line in map(str.strip, sys.stdin or ()):
         if not line.startswith("#"):
-            console.print(wording.printable(_PROMPT + line))
+            console.print(printable(_PROMPT + line))
             yield line
 
 

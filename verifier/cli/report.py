@@ -8,13 +8,14 @@ from itertools import groupby
 
 from verifier import sources
 from verifier.cli import running
+from verifier.cli.closing import Closing
 from verifier.cli.console import Console
-from verifier.cli.prove import Closing
 from verifier.language.errors import PuzzleError
-from verifier.report import html, index, markdown, site, wording
+from verifier.report import html, index, markdown, site
 from verifier.report.naming import stem
 from verifier.report.numbers import counted
 from verifier.report.page import Page
+from verifier.report.quoting import printable
 from verifier.run import files, outputs
 from verifier.run.tasks import Task
 
@@ -24,7 +25,7 @@ _INDEX_BYTES = 500_000_000
 
 def run(arguments: Namespace, console: Console) -> None:
     bank = running.bank(arguments)
-    folder, conclusion = _Folder(arguments.out, console), Closing(arguments.json, bank)
+    folder, closing = _Folder(arguments.out, console), Closing(arguments.json, bank)
     unmatched: list[str] = []
     found = running.verdicts(arguments, running.options(arguments, full=True), console, bank)
     try:
@@ -32,15 +33,15 @@ def run(arguments: Namespace, console: Console) -> None:
             tasks, verdicts, entries = zip(*group)
             folder.add(tasks[0], site.Subject(tasks[0].puzzle, list(verdicts)))
             for verdict, entry in zip(verdicts, entries):
-                conclusion.add(verdict, entry)
+                closing.add(verdict, entry)
         unmatched = bank.unmatched() if bank else []
     finally:
         folder.write_index(unmatched)
     start = os.path.join(arguments.out, index.NAME + html.ENDING)
     if start in folder.written and not arguments.json:
         wrote = counted(len(folder.written), "file")
-        console.print(wording.printable(f"Wrote {wrote}; start at {start}"))
-    conclusion.print(console, files=folder.written)
+        console.print(printable(f"Wrote {wrote}; start at {start}"))
+    closing.print(console, files=folder.written)
 
 
 class _Folder:

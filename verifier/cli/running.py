@@ -93,19 +93,17 @@ def _claim_tasks(
     names = sources.expand(arguments.puzzles) or sources.FOUNDING
     written = params.split(arguments.params)
     unused = set(written) if len(names) > 1 else set()
-    selection = Selection(arguments.tags)
+    selection = Selection(arguments.tags, bank)
     for file, name in zip(names, sources.unique_names(names)):
         try:
             puzzle = read(file, options, is_bundled=not arguments.puzzles)
-            if bank:
-                bank.meet(puzzle)
             if not selection.takes(puzzle):
                 continue
             unused -= set(puzzle.params)
             own = {k: v for k, v in written.items() if k in puzzle.params or len(names) == 1}
             grid = params.grid(puzzle, own, options)
             tasks = planning.claim_tasks(puzzle, name, grid, options, arguments.claims)
-            yield from bank.answered(puzzle, tasks, console.error) if bank else tasks
+            yield from selection.answered(puzzle, tasks, console.error)
         except PuzzleError as error:
             console.error(error)
     for name in sorted(unused):

@@ -14,45 +14,47 @@ from verifier.model.dynamics import SOLO, Dynamics
 from verifier.model.following import Advice, RuleFollower
 from verifier.model.onlooker import Onlooker, Possible
 from verifier.playing import chance, moves
-from verifier.playing.adviser import Adviser
+from verifier.playing.game_adviser import GameAdviser
 from verifier.playing.match import Hint, Match, View
 from verifier.playing.patience import gathered, in_time
-from verifier.playing.record import Event, Record
+from verifier.playing.transcript import Event, Transcript
 from verifier.report.numbers import counted
 
 _FOLLOWING = 1  # seconds in which to work out what a player thinks possible
 
 
-class GameAtHand(Match[Record]):
+class GameAtHand(Match[Transcript]):
     def __init__(
         self, instance: Instance, rules: tuple[Rule, ...], seconds: float, aim: str | None
     ) -> None:
         super().__init__(instance, rules, seconds)
-        self.adviser = Adviser(instance, rules, self.thinker, aim)
+        self.adviser = GameAdviser(instance, rules, self.thinker, aim)
         self.aim, self.is_hidden = self.adviser.aim, instance.puzzle.hides_state
         self.dynamics = instance.derived(Dynamics)
         written = {key for move in instance.puzzle.moves.values() for key in move.keys}
         self.has_gains, self.has_costs = "gain" in written, "cost" in written
         self._can_follow = True
 
-    def start(self, random: Random) -> tuple[Record, list[str]]:
+    def start(self, random: Random) -> tuple[Transcript, list[str]]:
         state = chance.deal(self.instance, random)
-        return Record((state, 1 if self.dynamics.is_game else SOLO)), []
+        return Transcript((state, 1 if self.dynamics.is_game else SOLO)), []
 
-    def after(self, position: Record, move: Move, random: Random) -> tuple[Record, list[str]]:
+    def after(
+        self, position: Transcript, move: Move, random: Random
+    ) -> tuple[Transcript, list[str]]:
         state, mover = position.situation[0], self.mover(position)
         outcome = chance.outcome(self.instance, state, move, mover, random)
         situation = self.dynamics.after(outcome.state, mover, outcome.again)
         step = Event(mover, move, outcome.observed, outcome.cost, outcome.gain, situation)
         draws = show_bindings(self.instance.puzzle.moves[move.name].draws, outcome.draws)
         notes = [f"Chance draws {draws}."] if draws and not self.is_hidden else []
-        return Record(position.start, (*position.steps, step)), notes
+        return Transcript(position.start, (*position.steps, step)), notes
 
-    def mover(self, position: Record) -> int:
+    def mover(self, position: Transcript) -> int:
         turn = position.situation[1]
         return turn if isinstance(turn, int) else 3 - position.steps[-1].mover
 
-    def ending(self, position: Record) -> str:
+    def ending(self, position: Transcript) -> str:
         state, turn = position.situation
         if not (
             isinstance(turn, str)
@@ -70,7 +72,7 @@ class GameAtHand(Match[Record]):
             sentences.append(f"`{event.node.place.text}` is {holds}.")
         return " ".join([*sentences, *self._totals(position)])
 
-    def _totals(self, position: Record) -> list[str]:
+    def _totals(self, position: Transcript) -> list[str]:
         def points(player: int) -> str:
             return show(sum(step.gain for step in position.steps if step.mover == player))
 
@@ -79,7 +81,7 @@ class GameAtHand(Match[Record]):
         cost = show(sum(step.cost for step in position.steps))
         return [f"Cost: {cost}."] * self.has_costs + [f"Gain: {points(SOLO)}."] * self.has_gains
 
-    def view(self, position: Record, player: int) -> View:
+    def view(self, position: Transcript, player: int) -> View:
         state, puzzle = position.situation[0], self.instance.puzzle
         is_over = bool(self.ending(position))
         if not self.is_hidden:
@@ -96,7 +98,7 @@ class GameAtHand(Match[Record]):
         possible = None if is_over else self._possible(position, player)
         return View(lines, possible and {state for state, _ in possible})
 
-    def _possible(self, position: Record, player: int) -> Possible | None:
+    def _possible(self, position: Transcript, player: int) -> Possible | None:
         def follow() -> Possible:
             onlooker = self.instance.derived(Onlooker, player)
             possible = onlooker.start[0, self.dynamics.shown(position.start, player)]
@@ -110,18 +112,18 @@ class GameAtHand(Match[Record]):
         self._can_follow = possible is not None
         return possible
 
-    def legal(self, position: Record) -> Iterator[Move]:
+    def legal(self, position: Transcript) -> Iterator[Move]:
         return moves.legal(self.instance, position.situation[0], self.mover(position))
 
-    def objection(self, position: Record, move: Move) -> str:
+    def objection(self, position: Transcript, move: Move) -> str:
         state, mover = position.situation[0], self.mover(position)
         is_legal = self.instance.is_legal(state, move, mover)
         return "" if is_legal else moves.objection(self.instance, state, move, mover)
 
-    def hint(self, position: Record, insist: bool) -> Hint | None:
+    def hint(self, position: Transcript, insist: bool) -> Hint | None:
         return self.adviser.hint(position, insist)
 
-    def advice(self, position: Record, rule: Rule) -> Advice:
+    def advice(self, position: Transcript, rule: Rule) -> Advice:
         follower, states = self.instance.derived(RuleFollower, rule), [position.situation[0]]
         if "candidates" in follower.reads and self.is_hidden:
             if (possible := self._possible(position, rule.player)) is None:

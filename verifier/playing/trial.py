@@ -9,24 +9,21 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import NamedTuple
 
-from verifier.engines.engine import Effort
-from verifier.engines.play.solved import Solved
-from verifier.kernel.proofs.strategy import Bracket, Plan, Upper
-from verifier.language.errors import Failure, Unsupported
+from verifier.language.errors import Failure
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Rule
-from verifier.language.values import INF, Move, Number, Value, brief, order, show
+from verifier.language.values import Move, Value, brief, order, show
 from verifier.model.following import BLANK, Advice, RuleFollower
 from verifier.model.free_strategy import FreePlay
-from verifier.model.graph import Edge, End
+from verifier.model.graph import Edge
 from verifier.model.ruled_strategy import BEGINNING, CostOfRule, Known
 from verifier.playing import chance, moves
-from verifier.playing.match import Hint, Match, View, aim_of, asked, begun_in
-from verifier.playing.patience import gathered, in_time, settled
+from verifier.playing.match import Hint, Match, View, aim_of, asked
+from verifier.playing.patience import gathered, in_time
+from verifier.playing.reached import Reached, replies
+from verifier.playing.strategy_adviser import StrategyAdviser
 from verifier.report.numbers import counted
-from verifier.solving import Settled
 
 _MOST_STARTS = 200_000
 _LEAST_FOLLOWING = 2  # seconds in which to follow every state through a move
@@ -34,18 +31,6 @@ _AT_RANDOM = (
     "The possible states are too many to follow, so the adversary draws one and plays at random. "
     "Whether you can be sure of `goal` or `know` is not checked."
 )
-
-
-class Reached(NamedTuple):
-    known: Known = frozenset()
-    steps: tuple[tuple[Move | None, Value], ...] = ()  # each move with its sight, the start first
-    cost: Number = 0
-    fate: str = ""  # "stops" or "fails", once play has
-    is_drawn: bool = False  # whether `known` is one state, of many that the player thinks possible
-
-    @property
-    def states(self) -> frozenset[State]:
-        return frozenset[State]().union(*self.known)
 
 
 class StrategyAtHand(Match[Reached]):
@@ -59,6 +44,7 @@ class StrategyAtHand(Match[Reached]):
             claimed.name if claimed else "least_cost" if self.has_costs else "fewest_moves"
         )
         self.aim = f"{self.measure}()"
+        self.adviser = StrategyAdviser(self.measure, rules)
         self.graph = self._fresh_graph()
 
     def _fresh_graph(self) -> FreePlay:
@@ -78,9 +64,9 @@ class StrategyAtHand(Match[Reached]):
         later = position._replace(cost=position.cost + self.graph.play.cost(move))
         if not position.is_drawn and (edges := self._edges((position.known, BLANK, move))):
             later, notes = self._worst(later, move, edges)
-            return later._replace(
-                known=self._halted(position, move)
-            ) if later.fate else later, notes
+            if later.fate:
+                later = later._replace(known=self._halted(position, move))
+            return later, notes
         state = random.choice(sorted(position.states, key=order))
         outcome = chance.outcome(self.instance, state, move, 0, random)
         notes = [] if position.is_drawn else [_AT_RANDOM]
@@ -110,25 +96,14 @@ class StrategyAtHand(Match[Reached]):
     def _worst(
         self, before: Reached, move: Move | None, edges: Sequence[Edge]
     ) -> tuple[Reached, list[str]]:
-        options = _options(before, move, edges)
+        options = replies(before, move, edges)
         if len(options) == 1:
             return options[0], []
         choice = f"Of {len(options):,} answers, the adversary gives"
-        worst = self.thinker.attempt(lambda copy: self._dearest(copy, options))
+        worst = self.thinker.attempt(lambda copy: self.adviser.dearest(copy, options))
         if worst:
             return worst, [f"{choice} a worst one."]
         return options[0], [f"{choice} one that leaves the most states."]
-
-    def _dearest(self, instance: Instance, options: list[Reached]) -> Reached:
-        worst = options[0]
-        most: Number = -INF
-        for option in options:
-            needed = (self._by_rule if self.rules else self._needed)(instance, option)
-            if needed > most:
-                worst, most = option, needed
-            if most == INF:
-                break
-        return worst
 
     def mover(self, position: Reached) -> int:
         return 0
@@ -202,7 +177,9 @@ class StrategyAtHand(Match[Reached]):
     def hint(self, position: Reached, insist: bool) -> Hint | None:
         if position.is_drawn:
             raise Failure("no hint: the possible states are too many to follow.")
-        found = self.thinker.attempt(lambda copy: self._best(copy, position), insist)
+        found = self.thinker.attempt(
+            lambda copy: self.adviser.best(copy, position, self.legal(position)), insist
+        )
         if found is None:
             return None
         needed, move = found
@@ -212,77 +189,9 @@ class StrategyAtHand(Match[Reached]):
         amount = f"for a cost of {show(needed)}" if priced else f"in {counted(int(needed), 'move')}"
         return Hint({move: 1}, f"sure to succeed {amount}")
 
-    def _needed(self, instance: Instance, position: Reached) -> Number:
-        """The moves, or the cost, in which success is sure."""
-        if len(position.known) > 1:
-            return self._by_graph(instance, position)[0]
-        needed: Number = self._settled(instance, position).finding.value
-        return needed
-
-    def _settled(self, instance: Instance, position: Reached) -> Settled:
-        return settled(asked(begun_in(instance, position.states), self.measure))
-
-    def _best(self, instance: Instance, position: Reached) -> tuple[Number, Move | None]:
-        """With the first move of a strategy that needs no more."""
-        if len(position.known) > 1:  # no set of starts says what a fixed plan has told apart
-            return self._by_graph(instance, position)
-        found = self._settled(instance, position)
-        needed, evidence = found.finding.value, found.evidence
-        if needed == INF:
-            return INF, None
-        if isinstance(evidence, Bracket) and evidence.upper:
-            return needed, _first_move(evidence.upper)
-        if self.measure == "least_cost":  # a free move may keep the value, and get no further
-            return self._by_graph(instance, position)
-        graph = FreePlay(asked(instance, self.measure))
-        for move in self.legal(position):
-            options = _options(position, move, graph.edges((position.known, BLANK, move)))
-            if all(
-                o.fate == "stops" or (not o.fate and self._needed(instance, o) < needed)
-                for o in options
-            ):
-                return needed, move
-        raise Unsupported("no move keeps the value")
-
-    def _by_graph(self, instance: Instance, position: Reached) -> tuple[Number, Move | None]:
-        graph = FreePlay(asked(instance, self.measure), position.known)
-        solved = Solved(graph, Effort())
-        choices = (each.choice for each in solved.valuation.lower if each.node == graph.root)
-        return -solved.low, next(choices, None) if solved.low > -INF else None
-
-    def _by_rule(self, instance: Instance, position: Reached) -> Number:
-        """What the followed rule needs from here, which is all that its adversary cares for."""
-        graph = CostOfRule(asked(instance, self.measure, following=self.rules))
-        graph.root = position.known, self._memory(position, graph.follower)
-        return -Solved(graph, Effort()).low
-
-    def _memory(self, position: Reached, follower: Value) -> Value:
-        memory = BLANK
-        for move, sight in position.steps:
-            memory = follower.remember(memory, move, *(sight or (0, 0)))
-        return memory
-
     def advice(self, position: Reached, rule: Rule) -> Advice:
         follower = self.instance.derived(RuleFollower, rule)
         CostOfRule(asked(self.instance, self.measure, following=(rule,)))  # it may refuse the rule
         if position.is_drawn and "candidates" in follower.reads:
             raise follower.error("the candidates are too many to list")
-        return follower.advice(self._memory(position, follower), position.states, ())
-
-
-def _options(before: Reached, move: Move | None, edges: Sequence[Value]) -> list[Reached]:
-    """What the adversary may make of a move, with the most states first."""
-    options = [
-        before._replace(steps=(*before.steps, (move, ())), fate=sight)
-        if isinstance(onward, End)
-        else before._replace(steps=(*before.steps, (move, sight)), known=onward[0])
-        for (_, sight), _, onward in edges
-    ]
-    return sorted(options, key=lambda option: -len(option.states))
-
-
-def _first_move(strategy: Upper) -> Move | None:
-    if isinstance(strategy, Plan):
-        return strategy.moves[0]
-    decision = strategy.nodes[strategy.roots[0][1]]
-    return decision.move if decision else None
+        return follower.advice(position.memory(follower), position.states, ())

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from verifier.language.errors import columns_taken
 from verifier.report.blocks import Board, Cells
 from verifier.report.pictures import CUT
-from verifier.report.wording import printable
+from verifier.report.quoting import printable
 
 WIDTH = 92
 _LABEL = 20  # columns that a label may take, however narrow its board is

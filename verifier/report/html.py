@@ -47,7 +47,7 @@ from verifier.report.page import (
     signature,
     spans,
 )
-from verifier.report.wording import one_line
+from verifier.report.quoting import one_line
 
 ENDING = ".html"
 _UNFOLDED = 30  # lines of a table, a list or a tree

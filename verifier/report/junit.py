@@ -7,8 +7,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verifier.language.errors import PuzzleError
 from verifier.report.data import label_fields
+from verifier.report.quoting import error_text, one_line
 from verifier.report.terminal import Terminal
-from verifier.report.wording import error_text, headline, one_line, subject, why_unknown
+from verifier.report.wording import headline, subject, why_unknown
 from verifier.results import UNKNOWN, Verdict
 
 

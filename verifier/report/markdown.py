@@ -43,7 +43,7 @@ from verifier.report.page import (
     signature,
     spans,
 )
-from verifier.report.wording import one_line, printable_lines
+from verifier.report.quoting import one_line, printable_lines
 
 ENDING = ".md"
 _MARKS = {"good": "✓", "open": "?", "bad": "✗"}

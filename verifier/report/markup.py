@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from html import escape
 
-from verifier.report.wording import printable, printable_lines
+from verifier.report.quoting import printable, printable_lines
 
 
 class Markup(str):

@@ -12,7 +12,7 @@ from verifier.language.tree import Node
 from verifier.language.values import Value, brief, describe, items, kind
 from verifier.report.blocks import Block, Board, Boards, Cells
 from verifier.report.numbers import counted
-from verifier.report.wording import printable
+from verifier.report.quoting import printable
 
 UNSEEN, CUT = "?", "…"
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 24, 32, 16

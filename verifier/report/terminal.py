@@ -10,6 +10,7 @@ from verifier.language.errors import columns_taken
 from verifier.report import grids, recital, wording
 from verifier.report.blocks import Block, Boards, Branch, Rows, Steps, Text, Tree, caption
 from verifier.report.numbers import counted, in_decimals
+from verifier.report.quoting import one_line, printable, prose
 from verifier.results import UNKNOWN, Answer, Fact, Result, Verdict
 
 GREEN, RED, YELLOW, BOLD, FAINT = "32", "31", "33", "1", "2"
@@ -25,7 +26,7 @@ class Terminal:
         self._given: dict[str, str] = {}  # each block, with the claim that first had it
 
     def paint(self, text: str, style: str) -> str:
-        text = wording.printable(text)
+        text = printable(text)
         return f"\x1b[{style}m{text}\x1b[0m" if self.colour else text
 
     def heading(self, title: str, result: Result) -> str:
@@ -33,10 +34,10 @@ class Terminal:
         subject = wording.subject(result)
         if not title:  # the mark keeps a title or a name from passing for a verdict
             return self.paint(f"# {subject}", BOLD)
-        return self.paint(f"# {wording.prose(title)}", BOLD) + self.paint(f" ({subject})", FAINT)
+        return self.paint(f"# {prose(title)}", BOLD) + self.paint(f" ({subject})", FAINT)
 
     def verdict(self, verdict: Verdict) -> list[str]:
-        style, text = _STYLES[wording.tone([verdict])], wording.prose(verdict.text)
+        style, text = _STYLES[wording.tone([verdict])], prose(verdict.text)
         lines = [f"{self.paint(wording.headline(verdict), style)}: {text}"]
         if verdict.verdict == UNKNOWN:
             return lines + indented([wording.why_unknown(verdict), *verdict.notes])
@@ -94,12 +95,12 @@ def explanation(fact: Fact) -> list[str]:
 
 
 def indented(lines: Sequence[str]) -> list[str]:
-    return ["  " + wording.printable(line) for line in lines]
+    return ["  " + printable(line) for line in lines]
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
     """Not by `tabulate`, whose import alone is a tenth of a small question's time."""
-    head, *body = ([wording.one_line(cell) for cell in row] for row in (headers, *rows))
+    head, *body = ([one_line(cell) for cell in row] for row in (headers, *rows))
     widths = [max(map(columns_taken, column)) for column in zip_longest(head, *body, fillvalue="")]
     return [
         "  ".join(

@@ -26,7 +26,7 @@ from verifier.model.world import TrueWorld, World
 from verifier.playing import moves
 from verifier.playing.match import Hint, aim_of, asked, begun_in
 from verifier.playing.patience import GLANCE, Thinker, in_time, settled
-from verifier.playing.record import Record
+from verifier.playing.transcript import Transcript
 from verifier.report.numbers import counted, readable
 
 _SUITABLE = {
@@ -35,16 +35,14 @@ _SUITABLE = {
 }
 
 
-class Adviser:
+class GameAdviser:
     """Only in a game of certainty, played to win, does it make use of the other player's rule."""
 
     def __init__(
         self, instance: Instance, rules: tuple[Rule, ...], thinker: Thinker, aim: str | None
     ) -> None:
         puzzle, self.rules, self.thinker = instance.puzzle, rules, thinker
-        self.hurrier = Thinker(
-            instance, thinker.seconds / 3
-        )  # for the quickest win, which is dearer
+        self.hurrier = Thinker(instance, thinker.seconds / 3)  # for the quickest win
         claimed = aim_of(instance, _SUITABLE[puzzle.kind], aim)
         has_gains = any("gain" in move.keys for move in puzzle.moves.values())
         self.arguments = (
@@ -65,17 +63,18 @@ class Adviser:
         event = self.arguments["event"].node.place.text if self.arguments else ""
         self.aim = f"{self.name}({'player' if self.name == 'win_chance' else event})"
 
-    def hint(self, record: Record, insist: bool) -> Hint | None:
+    def hint(self, transcript: Transcript, insist: bool) -> Hint | None:
         if self.name != "winner":
-            return self.thinker.attempt(lambda copy: self._by_value(copy, record), insist)
-        found = self.thinker.attempt(lambda copy: self._by_outcome(copy, record), insist)
+            return self.thinker.attempt(lambda copy: self._by_value(copy, transcript), insist)
+        found = self.thinker.attempt(lambda copy: self._by_outcome(copy, transcript), insist)
         if found is None:
             return None
         winner, hint = found
         if not winner:
             return hint
         return (
-            self.hurrier.attempt(lambda copy: self._by_length(copy, record, winner), insist) or hint
+            self.hurrier.attempt(lambda copy: self._by_length(copy, transcript, winner), insist)
+            or hint
         )
 
     # Games of certainty
@@ -83,45 +82,45 @@ class Adviser:
     def _ask(self, instance: Instance, name: str, after: tuple[Move, ...]) -> Value:
         return settled(asked(instance, name, after=after, following=self.rules)).finding.value
 
-    def _keeping(self, instance: Instance, record: Record, winner: int) -> Iterator[Move]:
+    def _keeping(self, instance: Instance, transcript: Transcript, winner: int) -> Iterator[Move]:
         """The moves after which the outcome is still this one."""
-        state, mover = record.situation
+        state, mover = transcript.situation
         legal = moves.legal(instance, state, int(mover))
         if winner == 3 - int(mover):
             return legal
         if winner and not self.rules:
-            winning = self._ask(instance, "winning_moves", record.moves)
+            winning = self._ask(instance, "winning_moves", transcript.moves)
             return (move for move in legal if move in winning)
-        return (m for m in legal if self._ask(instance, "winner", (*record.moves, m)) == winner)
+        return (m for m in legal if self._ask(instance, "winner", (*transcript.moves, m)) == winner)
 
-    def _by_outcome(self, instance: Instance, record: Record) -> tuple[int, Hint]:
-        winner, mover = self._ask(instance, "winner", record.moves), record.situation[1]
-        move = next(self._keeping(instance, record, winner))
+    def _by_outcome(self, instance: Instance, transcript: Transcript) -> tuple[int, Hint]:
+        winner, mover = self._ask(instance, "winner", transcript.moves), transcript.situation[1]
+        move = next(self._keeping(instance, transcript, winner))
         if not winner:
             return 0, Hint({move: 1}, "it keeps the draw")
         reason = "it keeps the win" if winner == mover else "every move loses to best play"
         return winner, Hint({move: 1}, reason, is_best=False)
 
-    def _by_length(self, instance: Instance, record: Record, winner: int) -> Hint:
+    def _by_length(self, instance: Instance, transcript: Transcript, winner: int) -> Hint:
         """The winner hurries, and the loser stalls."""
-        length = self._ask(instance, "game_length", record.moves)
-        for move in self._keeping(instance, record, winner):
-            if self._ask(instance, "game_length", (*record.moves, move)) == length - 1:
+        length = self._ask(instance, "game_length", transcript.moves)
+        for move in self._keeping(instance, transcript, winner):
+            if self._ask(instance, "game_length", (*transcript.moves, move)) == length - 1:
                 return Hint({move: 1}, f"player {winner} wins in {counted(length, 'move')}")
         raise Unsupported("no move has the length of the game")
 
     # Chances and means
 
-    def _by_value(self, instance: Instance, record: Record) -> Hint:
-        mover, is_hidden = int(record.situation[1]), instance.puzzle.hides_state
+    def _by_value(self, instance: Instance, transcript: Transcript) -> Hint:
+        mover, is_hidden = int(transcript.situation[1]), instance.puzzle.hides_state
         player = mover if self.name == "win_chance" else 0
         if is_hidden and mover != SOLO:
-            return self._by_mixes(instance, record, player)
-        node = _belief(instance, record) if is_hidden else (*record.situation, ())
+            return self._by_mixes(instance, transcript, player)
+        node = _belief(instance, transcript) if is_hidden else (*transcript.situation, ())
         table: dict[Vertex, Promise] = instance.derived(_empty_table, player)
         if node not in table:
             # Where all is seen, the starts that were not dealt no longer matter.
-            dealt = instance if is_hidden else begun_in(instance, [record.start[0]])
+            dealt = instance if is_hidden else begun_in(instance, [transcript.start[0]])
             graph = self._graph(dealt, player)
             graph.root = node
             table |= {promise.node: promise for promise in Solved(graph, Effort()).valuation.lower}
@@ -151,10 +150,10 @@ class Adviser:
                 return f"the expected gain from here is {readable(value)}"
         return f"player 1's margin from here is {readable(value)}"
 
-    def _by_mixes(self, instance: Instance, record: Record, player: int) -> Hint:
-        mover = int(record.situation[1])
+    def _by_mixes(self, instance: Instance, transcript: Transcript, player: int) -> Hint:
+        mover = int(transcript.situation[1])
         evidence = instance.derived(_equilibrium, self.name, player)
-        past, _ = record.memory(instance.derived(Dynamics), Recaller(mover))
+        past, _ = transcript.memory(instance.derived(Dynamics), Recaller(mover))
         mix = dict(evidence.first if mover == 1 else evidence.second).get(past)
         if mix is None:
             return Hint({}, "the optimal strategy that was found never comes here")
@@ -172,7 +171,7 @@ def _equilibrium(instance: Instance, name: str, player: int) -> Equilibrium:
     return evidence
 
 
-def _belief(instance: Instance, record: Record) -> Vertex:
+def _belief(instance: Instance, transcript: Transcript) -> Vertex:
     """The stage of `Beliefs` that the player of a process has come to, by Bayes' rule."""
     dynamics = instance.derived(Dynamics)
 
@@ -181,9 +180,9 @@ def _belief(instance: Instance, record: Record) -> Vertex:
             bool(dynamics.remembered_moves(situation)) and dynamics.shown(situation, SOLO) == shown
         )
 
-    first = dynamics.shown(record.start, SOLO)
+    first = dynamics.shown(transcript.start, SOLO)
     weights: dict[Situation, Value] = {s: Fraction(w) for w, s in dynamics.starts if fits(s, first)}
-    for move, observed, shown in record.as_seen(dynamics, SOLO):
+    for move, observed, shown in transcript.as_seen(dynamics, SOLO):
         assert move
         earlier, weights = weights, Counter()
         for situation, weight in earlier.items():

@@ -19,7 +19,7 @@ class Event(NamedTuple):
     situation: Situation
 
 
-class Record(NamedTuple):
+class Transcript(NamedTuple):
     start: Situation
     steps: tuple[Event, ...] = ()
 

@@ -1,24 +1,16 @@
-"""A count as a textbook gives it: the cases, the ways for each, their sum and the fraction."""
+"""How a count, a chance or an extreme was found, by each sort of evidence."""
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
-from functools import cache
-from typing import NamedTuple
 
-from verifier.compile.counting.deals import multinomial
-from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.shared import dealt_of
 from verifier.kernel.counting.sweeps import expectations
-from verifier.kernel.counting.tables import weighed_states
 from verifier.kernel.proofs.counting import (
     Aggregation,
     AllSolutions,
     BestState,
-    CountTable,
     CountTables,
     Enumeration,
     Evidence,
@@ -27,30 +19,28 @@ from verifier.kernel.proofs.counting import (
     ScannedTally,
     SweptTally,
     Witness,
-    Zones,
 )
 from verifier.language.domains import combined
 from verifier.language.instance import State
 from verifier.language.questions import Question
-from verifier.language.values import Value, brief, items, order, show
+from verifier.language.values import Value, brief, items, show
 from verifier.model import tallies
-from verifier.model.tallies import Tally, Valueless
-from verifier.report.blocks import Block, Chart, Steps, Text
+from verifier.report.blocks import Block, Chart, Text
 from verifier.report.explain.abridging import cut
-from verifier.report.explain.counting_names import CellNames
-from verifier.report.explain.counting_patterns import Factors, kinds_of, patterns
-from verifier.report.numbers import counted, decimal, readable, short
+from verifier.report.explain.counting.cases import FEW, MANY, Case, by_cases, by_cells
+from verifier.report.explain.counting.names import CellNames
+from verifier.report.explain.counting.patterns import kinds_of, patterns
+from verifier.report.explain.counting.totals import conclusion, is_conditional
+from verifier.report.numbers import counted, readable, short
 from verifier.report.pictures import Frame, strip
 from verifier.report.wording import state_in_words
 
-_FEW, _MANY = 6, 60  # rows in a terminal, and in a report
 _RECOUNT = 10_000  # states that it is cheap to list again
 _BARS = 200
-_WIDTH = 98  # of a table in a terminal, which is indented
 
 
 def explain(question: Question, evidence: Evidence, value: Value, full: bool) -> list[Block]:
-    room = _MANY if full else _FEW
+    room = MANY if full else FEW
     match evidence:
         case Enumeration():
             blocks = _enumeration(question, value)
@@ -61,7 +51,7 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         case Aggregation():
             blocks = _aggregation(question, value)
         case CountTables():
-            blocks = _cells(question, evidence, value, room)
+            blocks = by_cells(question, evidence, value, room)
         case SweptTally():
             blocks = _sweep(question, evidence, value, room)
         case ScannedTally():
@@ -85,8 +75,8 @@ def _enumeration(question: Question, value: Value) -> list[Block]:
     size = tallies.space(question)
     if size > _RECOUNT:
         return [Text(f"Went through all {counted(size, 'state')}.")]
-    conclusion = _conclusion(question, tallies.enumerated(question), value)
-    blocks: list[Block] = [Text(f"Went through every state. {conclusion}")]
+    total = conclusion(question, tallies.enumerated(question), value)
+    blocks: list[Block] = [Text(f"Went through every state. {total}")]
     if question.name == "count" and value:
         states = combined(question.instance.start_domains)
         found = next(state for state in states if tallies.value_at(question, state) is True)
@@ -107,11 +97,11 @@ def _aggregation(question: Question, value: Value) -> list[Block]:
     text += " The ways to reach each value of that were counted by generating functions"
     text += f", for each choice of {' and '.join(case.known)}." if case.known else "."
     size = tallies.space(question)
-    if question.name in ("P", "count") and not _conditional(question):
+    if question.name in ("P", "count") and not is_conditional(question):
         holding = int(value * size if question.name == "P" else value)
         return [
             Text(text),
-            Text(_conclusion(question, {True: holding, False: size - holding}, value)),
+            Text(conclusion(question, {True: holding, False: size - holding}, value)),
         ]
     return [Text(text)]
 
@@ -138,40 +128,8 @@ def _likeliest(distribution: Value, room: int) -> list[Block]:
     return cut(caption, ["value", "probability"], rows, len(keys))
 
 
-def _number(n: int) -> str:
-    return f"{n:,}" if abs(n) < 10**18 else f"about {decimal(n, 6)}"
-
-
 def _state(question: Question, state: State) -> str:
     return state_in_words(question.instance, state, 800)
-
-
-def _conditional(question: Question) -> bool:
-    return "given" in question.arguments or "given" in question.instance.puzzle.rules
-
-
-def _conclusion(question: Question, tally: Tally, value: Value, unit: str = "state") -> str:
-    tally = {v: n for v, n in tally.items() if v is not Valueless.EXCLUDED}
-    total = sum(tally.values())
-    among = f"{_number(total)} {unit}{'s' * (total != 1)}"
-    among += " that meet the conditions" * _conditional(question)
-    match question.name:
-        case "P":
-            share = _number(tally.get(True, 0))
-            return f"The event holds in {share} of {among}: {readable(value)}."
-        case "count" | "possible" if "event" in question.arguments:
-            return (
-                f"The event holds in {_number(tally.get(True, 0)) if value else 'none'} of {among}."
-            )
-        case "count" | "possible":
-            return f"There are {among}."
-        case "E" if isinstance(value, int | Fraction):
-            added = value * total
-            written = _number(int(added)) if added.denominator == 1 else readable(added)
-            return f"Over {among}, the values add up to {written}: a mean of {readable(value)}."
-    return (
-        f"Over {among}, there {'is' if len(tally) == 1 else 'are'} {counted(len(tally), 'value')}."
-    )
 
 
 def _witness(question: Question, witness: State, value: Value) -> list[Block]:
@@ -204,10 +162,10 @@ def _list(question: Question, states: Sequence[State], room: int) -> list[Block]
 def _sweep(question: Question, evidence: SweptTally, value: Value, room: int) -> list[Block]:
     dealt = dealt_of(question)
     if kinds := kinds_of(dealt, evidence.plan):
-        cases = [_Case([name], ways, v) for name, ways, v in patterns(dealt, kinds)]
-        return _by_cases(question, [f"pattern, over {kinds.number} kinds"], cases, value, room)
-    conclusion = _conclusion(question, dict(evidence.tally), value)
-    return [Text(_steps(CellNames(dealt), evidence.plan)), Text(conclusion)]
+        cases = [Case([name], ways, v) for name, ways, v in patterns(dealt, kinds)]
+        return by_cases(question, [f"pattern, over {kinds.number} kinds"], cases, value, room)
+    total = conclusion(question, dict(evidence.tally), value)
+    return [Text(_steps(CellNames(dealt), evidence.plan)), Text(total)]
 
 
 def _steps(names: CellNames, plan: ProposedPlan) -> str:
@@ -240,96 +198,3 @@ def _summand(weight: Value, means: Sequence[Value]) -> str:
     for mean, power in Counter(means).items():
         factors.append(f"({short(mean)})^{power}" if power > 1 else short(mean))
     return " × ".join(factors)
-
-
-class _Case(NamedTuple):
-    cells: list[str]
-    factors: Factors
-    value: Value
-
-    @property
-    def ways(self) -> int:
-        return math.prod(n for _, n in self.factors)
-
-    @property
-    def formula(self) -> str:
-        return " × ".join(text for text, n in self.factors if n > 1) or "1"
-
-
-def _cells(question: Question, evidence: CountTables, value: Value, room: int) -> list[Block]:
-    dealt, zones = dealt_of(question), evidence.zones
-    names = CellNames(dealt)
-    classes = [[c for d, c in evidence.classes if d == dealt.deal_of[z[0]]] for z in zones]
-    shown = [z for z, zone in enumerate(zones) if dealt.root.variables >> zone[0] & 1]
-    holding = cache(lambda z, row: names.holding(zones[z], classes[z], row))
-    cases = []
-    for table, (state, _) in zip(evidence.tables, weighed_states(dealt, evidence)):
-        cells, ways = [holding(z, table[z]) for z in shown], _ways(dealt, zones, classes, table)
-        cases.append(_Case(cells, ways, tallies.value_at(question, state)))
-    return _by_cases(question, [names.zone(zones[z]) for z in shown], cases, value, room)
-
-
-def _by_cases(
-    question: Question, headers: list[str], cases: list[_Case], value: Value, room: int
-) -> list[Block]:
-    """The cases cover the space, but for one factor: the orders that none of them tells apart."""
-    orders = tallies.space(question) // sum(case.ways for case in cases)
-    cases = [case for case in cases if case.value is not Valueless.EXCLUDED]
-    tally = tallies.tally_of((case.value, case.ways) for case in cases)
-    conclusion = _conclusion(question, tally, value, "way")
-    if question.name == "count" and orders > 1:
-        conclusion += f" Each can be put in {_number(orders)} orders, which makes {_number(value)}."
-    is_event = "value" not in question.arguments
-    cases.sort(key=lambda case: not case.value if is_event else order(case.value))
-    caption = "The cases"
-    if is_event and (question.name != "P" or len(cases) > room):
-        cases, caption = [case for case in cases if case.value], "The cases where the event holds"
-    if not (cases and headers):
-        return [Text(conclusion)]
-    first, last = cases[:room], "event" if is_event else "value"
-    results = [("yes" if c.value else "no") if is_event else brief(c.value, 30) for c in first]
-    formulas = [case.formula for case in first]
-    worked = [f if f.isdigit() else f"{f} = {_number(c.ways)}" for f, c in zip(formulas, first)]
-    for ways in (worked, formulas):  # the fuller, if it fits
-        rows = [[*case.cells, *ends] for case, *ends in zip(first, ways, results)]
-        if room == _MANY or _width([*headers, "ways", last], rows) <= _WIDTH:
-            return [*cut(caption, [*headers, "ways", last], rows, len(cases)), Text(conclusion)]
-    lines = [
-        "; ".join([*map("{}: {}".format, headers, case.cells), f"{ways} ways", f"{last}: {result}"])
-        for case, ways, result in zip(first, formulas, results)
-    ]
-    caption += f" (the first {room} of {len(cases):,})" * (len(cases) > room)
-    return [Steps(caption, lines), Text(conclusion)]
-
-
-def _width(headers: list[str], rows: list[list[str]]) -> int:
-    columns = zip([header + "  " for header in headers], *rows)
-    return sum(max(map(len, column)) + 2 for column in columns)
-
-
-def _ways(
-    dealt: DealtQuestion,
-    zones: Zones,
-    classes: Sequence[Sequence[Sequence[int]]],
-    table: CountTable,
-) -> Factors:
-    """A table's weight as binomials and powers, leaving out the order within each zone."""
-    factors: Factors = []
-    taken: dict[tuple[int, int], int] = {}
-    for zone, own, row in zip(zones, classes, table):
-        d = dealt.deal_of[zone[0]]
-        deal = dealt.deals[d]
-        if deal.replace or deal.repeats > 1:
-            shares = [n for n in row if n]
-            lower = ", ".join(map(str, shares[1:] if len(shares) == 2 else shares))
-            factors.append(
-                (f"C({len(zone)}{', ' if len(shares) == 2 else '; '}{lower})", multinomial(row))
-            )
-        for c, (members, n) in enumerate(zip(own, row)):
-            left = deal.stock(members) - taken.get((d, c), 0)
-            if deal.replace:
-                factors.append((f"{left}^{n}" if n > 1 else str(left), left**n))
-            elif deal.repeats == 1:
-                factors.append((f"C({left}, {n})" if n > 1 else str(left), math.comb(left, n)))
-                taken[d, c] = taken.get((d, c), 0) + n
-    return factors

@@ -1,0 +1,42 @@
+"""The last sentence of a count: so many of so many."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from verifier.language.questions import Question
+from verifier.language.values import Value
+from verifier.model.tallies import Tally, Valueless
+from verifier.report.numbers import counted, decimal, readable
+
+
+def amount(n: int) -> str:
+    return f"{n:,}" if abs(n) < 10**18 else f"about {decimal(n, 6)}"
+
+
+def is_conditional(question: Question) -> bool:
+    return "given" in question.arguments or "given" in question.instance.puzzle.rules
+
+
+def conclusion(question: Question, tally: Tally, value: Value, unit: str = "state") -> str:
+    tally = {v: n for v, n in tally.items() if v is not Valueless.EXCLUDED}
+    total = sum(tally.values())
+    among = f"{amount(total)} {unit}{'s' * (total != 1)}"
+    among += " that meet the conditions" * is_conditional(question)
+    match question.name:
+        case "P":
+            share = amount(tally.get(True, 0))
+            return f"The event holds in {share} of {among}: {readable(value)}."
+        case "count" | "possible" if "event" in question.arguments:
+            return (
+                f"The event holds in {amount(tally.get(True, 0)) if value else 'none'} of {among}."
+            )
+        case "count" | "possible":
+            return f"There are {among}."
+        case "E" if isinstance(value, int | Fraction):
+            added = value * total
+            written = amount(int(added)) if added.denominator == 1 else readable(added)
+            return f"Over {among}, the values add up to {written}: a mean of {readable(value)}."
+    return (
+        f"Over {among}, there {'is' if len(tally) == 1 else 'are'} {counted(len(tally), 'value')}."
+    )
