@@ -82,6 +82,8 @@ def test_a_corrected_answer_replaces_the_wrong_one_in_reports_and_certificates(r
     assert [row[2:5] for row in rows] == ["q-c", "q-b", "q-a"]
     assert "Wrong, hard" in rows[0]
     assert "checked: 2026-12-01" in (tmp_path / "reports" / "c.md").read_text("utf-8")
+    assert "-p answer=13/2" in (tmp_path / "reports" / "c.md").read_text("utf-8")
+    assert "--claim" not in (tmp_path / "reports" / "b.md").read_text("utf-8")  # no row
     checked = run("check", "proofs").stdout
     assert "with answer = 13/2" in checked
     assert checked.endswith("2 accepted (1 with a verdict that its file does not expect)\n")

@@ -87,9 +87,9 @@ def test_an_extreme_shows_where_it_is_reached():
 
 
 def test_a_distribution_lists_its_likeliest_values_and_a_report_draws_it():
-    table = explained("dice", "totals", n=2)[-1]
+    *_, table, rest = explained("dice", "totals", n=2)
     assert table.rows[0] == ["7", "1/6 ≈ 0.1666666667"]
-    assert table.rows[-1][0] == "and 5 more"
+    assert rest.text == "... and 5 more rows."
     chart = explained("dice", "totals", full=True, n=2)[-1]
     assert isinstance(chart, Chart)
     assert [36 * p for _, p in chart.bars] == [1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1]
@@ -99,3 +99,10 @@ def test_a_sweep_says_how_it_went():
     text = words(explained("derangements", "count(own == 0)"))
     assert "in 12 steps: hat[0], then hat[1], and so on" in text
     assert "176,214,841 of 479,001,600 states" in text
+
+
+def test_weights_are_not_called_states():
+    bent = 'kind = "counting"\nstate.t = "array(2, weighted({0: 2/3, 1: 1/3}))"'
+    assert "5 of a total weight of 9" in words(explained(bent, "P(t[0] == t[1])"))
+    heavy = bent.replace("2/3", "10**6")
+    assert "Went through every state." in words(explained(heavy, "P(t[0] == t[1])"))

@@ -42,3 +42,9 @@ def test_the_defeat_stops_at_the_first_illegal_move():
 
 def test_an_impossible_puzzle_says_how_the_adversary_holds_out():
     assert "could keep it among 6 states" in str(explained("switches", "solvable()", n=3))
+
+
+def test_a_player_who_is_never_in_doubt_gets_no_grid_of_possible_states():
+    blocks = explained("wolf-goat-cabbage", "fewest_moves()", full=True)
+    assert len(only(Steps, blocks).steps) == 7
+    assert not any(isinstance(block, Grid) for block in blocks)

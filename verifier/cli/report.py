@@ -31,7 +31,8 @@ def run(arguments: Namespace, console: Console) -> None:
     try:
         for _, group in groupby(found, lambda entry: (entry[0].name, entry[0].params)):
             tasks, verdicts, entries = zip(*group)
-            folder.add(tasks[0], site.Subject(tasks[0].puzzle, list(verdicts)))
+            withheld = {task.goal for task in tasks if task.withheld}
+            folder.add(tasks[0], site.Subject(tasks[0].puzzle, list(verdicts), withheld))
             for verdict, entry in zip(verdicts, entries):
                 closing.add(verdict, entry)
         unmatched = bank.unmatched() if bank else []

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
 from verifier.language.puzzle import Puzzle
@@ -43,7 +43,8 @@ def anchor(number: int) -> str:
     return f"claim-{number}"
 
 
-def cards(puzzle: Puzzle, verdicts: Sequence[Verdict]) -> Iterator[Card]:
+def cards(puzzle: Puzzle, verdicts: Sequence[Verdict], withheld: Collection[int]) -> Iterator[Card]:
+    """A claim that was withheld gets no command, which would settle it by the placeholder."""
     given: dict[str, int] = {}  # each explanation and block, with the claim that first had it
     for verdict in verdicts:
         parts = [
@@ -51,9 +52,10 @@ def cards(puzzle: Puzzle, verdicts: Sequence[Verdict]) -> Iterator[Card]:
             Fields(list(_findings(puzzle, verdict))),
             *_answers(verdict),
             *_explanations(verdict, given),
-            Paragraph(f"To re-check it{_from_where(puzzle, verdict)}:", "aside"),
-            Verbatim(_commands(puzzle, verdict), "sh"),
         ]
+        if verdict.number not in withheld:
+            parts.append(Paragraph(f"To re-check it{_from_where(puzzle, verdict)}:", "aside"))
+            parts.append(Verbatim(_commands(puzzle, verdict), "sh"))
         yield Card(anchor(verdict.number), wording.tone([verdict]), parts)
 
 

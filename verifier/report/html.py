@@ -200,7 +200,9 @@ def _strip(boards: Sequence[Board]) -> Markup:
     earlier = [(), *(board.cells if in_play else () for board in boards)]
     widths = column_widths([board.cells for board in boards])
     panels = (_board(board, before, widths) for board, before in zip(boards, earlier))
-    return tag("div", joined(panels), class_="strip")
+    strip = tag("div", joined(panels), class_="strip")
+    key = tag("p", tag("span", "changed by the move", class_="new"), class_="key")
+    return joined([strip, key]) if in_play and len(boards) > 1 else strip
 
 
 def _board(board: Board, before: Cells, widths: Sequence[int]) -> Markup:

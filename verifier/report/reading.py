@@ -15,7 +15,7 @@ _SETTING = {
     "whatever is left open. The player sees only what is said below.",
     "game": "Two players, who see everything, move in turn. Player 1 begins. "
     "Endless play is a draw.",
-    "counting": "There are no moves. Every state is equally likely.",
+    "counting": "There are no moves. Every state is equally likely, unless a domain is weighted.",
     "process": "One player, who sees the state, plays against chance. "
     "Play also ends when no move is legal.",
 }
@@ -28,7 +28,7 @@ _UNSEEN = {
 _FREE_START = {
     "game": ", dealt at random",
     "strategy": ", starting as the adversary likes",
-    "process": ", starting uniformly at random",
+    "process": ", starting at random",
 }
 _RULES = {
     "given": "A start is allowed only if",

@@ -6,7 +6,7 @@ It holds no date or time, so the same verdicts always give the same bytes.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from verifier import __version__
@@ -44,6 +44,7 @@ class Subject(NamedTuple):
 
     puzzle: Puzzle
     verdicts: list[Verdict]
+    withheld: Collection[int] = ()  # the claims for which a bank's sheet has no answer
 
     @property
     def title(self) -> str:
@@ -70,7 +71,7 @@ def page(subject: Subject, origin: str = "") -> Page:
 
 
 def _report(subject: Subject) -> Iterator[Part]:
-    puzzle, verdicts = subject
+    puzzle, verdicts, withheld = subject
     yield Heading(1, subject.title)
     for paragraph in filter(None, _PARAGRAPH.split(puzzle.statement)):
         yield Paragraph(paragraph, "statement")
@@ -89,7 +90,7 @@ def _report(subject: Subject) -> Iterator[Part]:
     yield Tabular(["No.", "Claim", "Verdict"], _summary(subject))
     yield from reading(puzzle, verdicts[0].params)
     yield Heading(2, "The claims, one by one")
-    yield from claims.cards(puzzle, verdicts)
+    yield from claims.cards(puzzle, verdicts, withheld)
     yield from _assurance(subject)
     yield colophon()
 

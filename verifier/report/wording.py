@@ -131,8 +131,7 @@ def findings(verdict: Verdict) -> list[str]:
     if verdict.comparison:
         left, symbol, right = verdict.comparison
         said = [fact.value for fact in verdict.facts]
-        written = f"{verdict.that} {verdict.published}"
-        found, claimed = (_as_in(written, side) for side in (left, right))
+        found, claimed = (_as_written(verdict, side) for side in (left, right))
         if verdict.verdict != PROVED:
             relation = f"{_FAILED[symbol]} {claimed or brief(right)}"
             side = (
@@ -148,7 +147,11 @@ def findings(verdict: Verdict) -> list[str]:
     return [*lines, *verdict.notes]
 
 
-def _as_in(claim: str, value: Value) -> str:
-    """The decimal that the claim itself uses for this value, if it uses one."""
-    decimals = re.findall(r"\d{0,99}\.\d{1,99}", claim) if type(value) is Fraction else []
+def _as_written(verdict: Verdict, value: Value) -> str:
+    """A fraction as a bank's sheet has it, or as a decimal of the claim's own, if either does."""
+    if type(value) is not Fraction:
+        return ""
+    if verdict.published and value == verdict.params[ANSWER]:
+        return verdict.published[:_LONG]
+    decimals = re.findall(r"\d{0,99}\.\d{1,99}", verdict.that)
     return next((written for written in decimals if Fraction(written) == value), "")

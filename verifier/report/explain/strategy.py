@@ -146,6 +146,8 @@ def _grid(play: Play, plan: Sequence[Move]) -> list[Block]:
     ):
         return []
     history = list(_possible(play, plan))
+    if max(map(len, history)) <= 1:  # the player is never in doubt
+        return []
     rows: dict[tuple[bool, ...], list[int]] = {}
     for number in frozenset().union(*history):
         rows.setdefault(tuple(number in possible for possible in history), []).append(number)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -24,6 +25,7 @@ from verifier.language.domains import combined
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value, brief, items, show
+from verifier.language.weights import unweighted_size
 from verifier.model import tallies
 from verifier.report.blocks import Block, Chart, Text
 from verifier.report.explain.abridging import cut
@@ -72,7 +74,7 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
 
 
 def _enumeration(question: Question, value: Value) -> list[Block]:
-    size = tallies.space(question)
+    size = math.prod(map(unweighted_size, question.instance.start_domains))
     if size > _RECOUNT:
         return [Text(f"Went through all {counted(size, 'state')}.")]
     total = conclusion(question, tallies.enumerated(question), value)

@@ -21,8 +21,12 @@ def is_conditional(question: Question) -> bool:
 def conclusion(question: Question, tally: Tally, value: Value, unit: str = "state") -> str:
     tally = {v: n for v, n in tally.items() if v is not Valueless.EXCLUDED}
     total = sum(tally.values())
-    among = f"{amount(total)} {unit}{'s' * (total != 1)}"
-    among += " that meet the conditions" * is_conditional(question)
+    if any(domain.is_weighted for domain in question.instance.start_domains):
+        among = f"a total weight of {amount(total)}"
+        among += " under the conditions" * is_conditional(question)
+    else:
+        among = f"{amount(total)} {unit}{'s' * (total != 1)}"
+        among += " that meet the conditions" * is_conditional(question)
     match question.name:
         case "P":
             share = amount(tally.get(True, 0))
