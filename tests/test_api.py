@@ -1,3 +1,4 @@
+import inspect
 import os
 import re
 import signal
@@ -24,6 +25,7 @@ from tests.shell import (
     write,
 )
 from tests.support import ROOT
+from verifier.api import Settings
 
 AWKWARD = 'a "title" with \\, a \x7f, a \u2028 and\ntwo lines'
 DIE_AS_DICT = {
@@ -43,6 +45,21 @@ def test_the_manual_lists_exactly_the_public_names():
     listed = re.findall(r"(?m)^\| `(\w+)", manual.split("## The public names")[1].split("\n## ")[0])
     assert sorted(listed) == sorted(verifier.__all__)
     assert all(getattr(verifier, name).__doc__ for name in listed)
+
+
+def test_the_manual_lists_every_keyword_and_no_attribute_that_is_missing():
+    manual = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    names, rest = manual.split("## The public names")[1].split("## Values")
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", names + rest))))
+    for function in (verifier.load, verifier.ask, verifier.sweep, verifier.prove, verifier.check):
+        assert {*inspect.signature(function).parameters, *Settings.__annotations__} <= words
+    answer, (verdict,) = verifier.ask(DIE, "1"), verifier.prove(with_claims(TRUE))
+    for thing in (answer, verdict, verifier.load(DIE), verifier.Move("roll")):
+        (row,) = re.findall(rf"(?m)^\| `{type(thing).__name__}` \|(.*)", names)
+        row += names.split("also have")[1].split("Neither")[0] * (
+            thing is answer or thing is verdict
+        )
+        assert set(re.findall(r"`(\w+)`", row)) - {"check", "for"} <= set(dir(thing))
 
 
 def test_a_puzzle_loads_from_a_path_a_name_a_text_or_a_dict(tmp_path):
