@@ -20,14 +20,18 @@ def most_rows(full: bool) -> int:
 
 
 def numbered(
-    caption: str, steps: Sequence[T], full: bool, write: Callable[[T], str] = str
+    caption: str,
+    steps: Sequence[T],
+    full: bool,
+    write: Callable[[T], str] = str,
+    noun: str = "move",
 ) -> Steps:
     """It keeps the beginning and the last step. No other is written out."""
     most = most_steps(full)
     if len(steps) <= most:
         return Steps(caption, list(map(write, steps)))
     first = steps[: most - 2]
-    gap = f"... {len(steps) - len(first) - 1:,} more, and then"
+    gap = f"... {counted(len(steps) - len(first) - 1, f'more {noun}')}, and then"
     return Steps(caption, [*map(write, first), gap, write(steps[-1])])
 
 

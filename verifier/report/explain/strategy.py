@@ -48,7 +48,9 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
     upper, lower = evidence.upper, evidence.lower
     if name == "shortest_plans" and value:
         lines = [", ".join(map(str, plan)) or "no move at all" for plan in items(value)]
-        blocks.append(numbered(f"The {counted(len(value), 'shortest plan')}", lines, full))
+        blocks.append(
+            numbered(f"The {counted(len(value), 'shortest plan')}", lines, full, noun="plan")
+        )
         blocks += scenes.of_a_plan(play.instance, items(value)[0], full)
     elif upper:
         blocks += _strategy(play, upper, name == "least_cost", full)
