@@ -40,8 +40,8 @@ def verify(document: Json) -> Theorem:
         return _verify(Envelope(document))
     except PuzzleError as error:
         raise Rejected(f"it leads to an error: {error}") from None
-    except Undecided:
-        raise Rejected("its evidence gives only bounds, and they do not settle it") from None
+    except Undecided as why:
+        raise Rejected(f"its evidence does not settle it: {why}") from None
     except judge.MALFORMED as problem:
         raise Rejected(f"it is malformed ({type(problem).__name__}: {problem})") from problem
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
 from typing import Self
 
-from verifier.language.depth import nested
+from verifier.language.depth import nested, over_the_limit
 from verifier.language.errors import Failure
 from verifier.language.operations import FUNCTIONS, require_arguments
 from verifier.language.remembering import Results, exactly, is_small
@@ -92,19 +92,26 @@ class Recursive(Closure):
     def __init__(self, node: Node, body: Code, scope: Scope, instance: Setting) -> None:
         super().__init__(node, body, scope, instance)
         self._results: dict[Hashable, Value] = {}
+        self._under_way: set[Hashable] = set()
 
     def at(self, changes: Scope) -> Self:
         moved = super().at(changes)
-        moved._results = {}
+        moved._results, moved._under_way = {}, set()
         return moved
 
     def __call__(self, /, *args: Value, **keywords: Value) -> Value:
         arguments = tuple(in_order(self.node.data, args, keywords))
         key = exactly(arguments)
         if (result := self._results.get(key)) is None:
+            if key in self._under_way:  # it waits for itself, and so fails whatever the limit is
+                raise over_the_limit()
             scope = self.scope.copy()
             scope.update(zip(self.node.data, arguments))
-            result = nested(self.body, scope)
+            self._under_way.add(key)
+            try:
+                result = nested(self.body, scope)
+            finally:
+                self._under_way.remove(key)
             if len(self._results) >= _RESULTS_KEPT:
                 self._results.clear()
             self._results[key] = result

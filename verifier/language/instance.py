@@ -16,6 +16,7 @@ from itertools import repeat, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.language import arithmetic
+from verifier.language.depth import note_overflow
 from verifier.language.domains import Listed, combined, domain_of, has_tables, lies_in, own_copy
 from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.evaluator import ORACLE, Evaluator
@@ -130,6 +131,7 @@ class Instance:
         except Failure as failure:
             raise PuzzleError(str(failure), node.place) from None
         except RecursionError:
+            note_overflow()
             message = "this nests too deeply; only a `lambda` in [define] can call itself"
             raise PuzzleError(message, node.place) from None
 

@@ -15,6 +15,7 @@ from verifier.kernel.evidence import require
 from verifier.kernel.lrat import check_refutation
 from verifier.kernel.proofs.quotient import Indifference, Quotient
 from verifier.kernel.quotient.guard import hold_against_the_evaluator
+from verifier.language.depth import within_the_limit
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
 from verifier.language.values import Value
@@ -44,6 +45,7 @@ def check(question: Question, proof: Quotient) -> Value:
     return of_process(question, evaluate, instance.derived(Merged, interchange))
 
 
+@within_the_limit()
 def _check_indifference(
     question: Question, interchange: Interchange, rule: MoveRule | None, proof: Indifference
 ) -> None:
