@@ -1,4 +1,4 @@
-"""`auto` beside the best single engine, on each bundled puzzle that takes it over a second."""
+"""`auto` beside the best single engine, on each bundled puzzle or classic that takes over a second."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from benchmarks import measure
 
 HEADERS = ["Puzzle", "`auto` s", "Best single engine", "Its s", "Within twice, or a second"]
 _ENGINES = ("sat", "cpsat", "search")
+_FOLDERS = (measure.HERE.parent / "encodings", measure.HERE / "classics")
 
 
 def rows() -> Iterator[list[object]]:
-    for path in sorted((measure.HERE.parent / "encodings").glob("*.toml")):
-        command = [measure.VERIFIER, "prove", path.stem, "--jobs", "1", "--json"]
+    for path in (path for folder in _FOLDERS for path in sorted(folder.glob("*.toml"))):
+        command = [measure.VERIFIER, "prove", str(path), "--jobs", "1", "--json"]
         if (ours := measure.once(command).seconds) <= 1:
             continue
         finished = []
