@@ -1,4 +1,4 @@
-"""`auto` beside the best single engine, on each bundled puzzle or classic that takes over a second."""
+"""`auto` beside the best single engine, on the puzzles that take it over a second."""
 
 from __future__ import annotations
 

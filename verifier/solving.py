@@ -10,7 +10,15 @@ from importlib import import_module
 
 from verifier.engines import costs
 from verifier.engines.contender import Contender, Standing
-from verifier.engines.engine import SECOND, Effort, Engine, OutOfEffort, Solution, Unchecked
+from verifier.engines.engine import (
+    SECOND,
+    Effort,
+    Engine,
+    OutOfEffort,
+    Solution,
+    Unchecked,
+    require_level,
+)
 from verifier.engines.race import Entrant, Runner, race
 from verifier.kernel import judge
 from verifier.kernel.evidence import Finding, Rejected
@@ -128,9 +136,6 @@ class Solver:
         settled.engines += other.engines
         return settled
 
-    def _suffices(self, finding: Finding) -> bool:
-        return finding.trust in (RULES, self.require)
-
     def _contender(self, question: Question, engine: Engine) -> Contender:
         def progress(evidence: Proof) -> None:
             self._checked(question, engine, evidence)
@@ -146,7 +151,7 @@ class Solver:
             finding = judge.check(question, evidence)
         except Rejected as why:
             raise EngineFault(f"the kernel rejected {engine.name}'s evidence: {why}") from why
-        if isinstance(finding.value, Between) and self._suffices(finding):
+        if isinstance(finding.value, Between) and finding.trust in (RULES, self.require):
             self.on_bounds(finding.value)
         return finding
 
@@ -157,8 +162,7 @@ class Solver:
         finding = self._checked(contender.question, contender.engine, solution.evidence)
         if isinstance(finding.value, Between) and not finding.value.narrows(self.to_beat):
             raise Unsupported("it can prove only bounds")
-        if not self._suffices(finding):
-            raise Unsupported('it has evidence only at the level "compiled", not "rules"')
+        require_level(finding.trust, self.require)
         times = contender.seconds, time.process_time() - began
         return Settled(finding, solution.evidence, [contender.engine.name], solution.model, *times)
 

@@ -101,6 +101,11 @@ def test_an_old_code_page_is_not_guessed():
     assert str(error).startswith("nim.toml:2: this is not UTF-8 text (byte 0xec)")
 
 
+def test_a_stray_nul_is_named_and_not_taken_for_utf_16():
+    error = error_of(read_puzzle, decode(b'kind = "game"\n# a\0b', "nim.toml"), "nim.toml")
+    assert "nim.toml:2" in str(error) and "\\x00" in error.message
+
+
 def test_an_error_gives_file_line_key_and_caret():
     error = error_of(read_puzzle, CLEAN.replace("hand !=", "'手' + hnad !="), "nim.toml")
     assert str(error).splitlines() == [

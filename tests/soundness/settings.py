@@ -15,7 +15,7 @@ _COMPILER = {
     "compile.circuit._PAIR_LIMIT": [0],
     "compile.circuit.LADDER_LIMIT": [0],
     "compile.circuit.FEW_VALUES": [0],
-    "compile.terms._LONG": [1],
+    "compile.columns.LONG": [1],
     "compile.lifted.operators.LONG_SUM": [0],
 }
 PACKED_THRESHOLDS = {

@@ -48,19 +48,13 @@ def read_sheet(path: str, id_column: str, answer_column: str) -> Sheet:
     if data.startswith(_WORKBOOKS):
         raise PuzzleError("this is a workbook; save its sheet of answers as CSV", Place(path))
     # An older code page, or a NUL, matters only in an id or an answer, and is refused there.
-    text = data.decode(_encoding(data), errors="replace").strip("\ufeff\x1a\0")
+    text = data.decode(encoding_of(data), errors="replace").strip("\ufeff\x1a\0")
     reader = _Reader(path, id_column, answer_column)
     sheet = reader.json(text) if _is_json(path, text) else reader.csv(text)
     rows = [row for row in sheet.rows if row.id or row.answer != ""]
     if not rows:
         raise PuzzleError("this holds no answers", Place(path))
     return sheet._replace(rows=rows)
-
-
-def _encoding(data: bytes) -> str:
-    """UTF-16 has a NUL beside every plain letter. A few stray ones do not show it."""
-    is_wide = re.search(rb"(?:[^\0]\0{1,3}){4}", data)
-    return encoding_of(data if is_wide else data.replace(b"\0", b"?"))
 
 
 def _is_json(path: str, text: str) -> bool:

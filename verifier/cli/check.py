@@ -75,7 +75,7 @@ def _rechecks(arguments: Namespace, console: Console) -> Iterator[Recheck]:
     for name in arguments.certificates:
         paths = [name]
         if os.path.isdir(name):
-            paths = sorted(str(p) for end in store.ENDINGS for p in Path(name).rglob("*" + end))
+            paths = sorted(str(p) for end in store.SUFFIXES for p in Path(name).rglob("*" + end))
         if not paths:
             console.error(PuzzleError("this folder holds no certificates", Place(name)))
         for path in paths:

@@ -16,7 +16,7 @@ from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Formula
 from verifier.language.setting import Scope
-from verifier.language.tree import Node
+from verifier.language.tree import Node, opened
 from verifier.language.values import INF, Domain, Value
 
 
@@ -162,8 +162,7 @@ class MoveOrder(Guarded):
 
     def choose(self, name: str, node: Node, fixed: Value) -> Shape:
         """Bind a pick or a draw to new variables, or to the fixed value."""
-        while node.op == "define":
-            node = node.parts[0]
+        node = opened(node)
         if node.op == "apply" and node.data[0] == "subsets" and not node.constant:
             return self._choose_subset(name, node, fixed)
         source = self.value(node)

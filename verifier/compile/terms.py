@@ -26,70 +26,25 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, TypeAlias
 
+from verifier.compile import columns
+from verifier.compile.columns import (
+    Bounds,
+    Column,
+    as_column,
+    distinct_values,
+    progression,
+    whole_bounds,
+)
 from verifier.compile.lookalikes import Lookalikes
 from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.errors import Unsupported
-from verifier.language.values import INF, Domain, Table, Value
+from verifier.language.values import INF, Domain, Value
 
-_LONG = 8  # a longer table is worth remembering
 BOOLEAN = (False, True)
-Bounds = tuple[int, int]
-_TABLELESS = frozenset([int, bool, str, Fraction, frozenset])
-
-
-class _Column(tuple[Value, ...]):
-    """A long table. The slots of an array share theirs, so it remembers what is asked of it."""
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        return super().__hash__()
-
-    @cached_property
-    def distinct(self) -> tuple[Value, ...]:
-        return _column(_distinct(self))
-
-    @cached_property
-    def bounds(self) -> Bounds | None:
-        return _bounds(self)
-
-
-def _column(values: Iterable[Value]) -> tuple[Value, ...]:
-    listed = values if isinstance(values, tuple) else tuple(values)
-    return _Column(listed) if len(listed) > _LONG and type(listed) is tuple else listed
-
-
-def _distinct(values: Iterable[Value]) -> tuple[Value, ...]:
-    """Equal values count once. A tally can equal a table and yet differ from it at a missing key,
-    so one term may not take both."""
-    listed = tuple(values)
-    sorts = set(_sorts_of_table(listed))
-    if Table in sorts and len(sorts) > 1:
-        raise Unsupported("a value is a tally in some states and a table in others")
-    return tuple(dict.fromkeys(listed))
-
-
-def _sorts_of_table(value: Value) -> Iterator[type]:
-    if isinstance(value, Table):
-        yield type(value)
-    elif type(value) is tuple and not _TABLELESS.issuperset(map(type, value)):
-        for item in value:
-            yield from _sorts_of_table(item)
-
-
-def _bounds(values: Sequence[Value]) -> Bounds | None:
-    whole = all(isinstance(value, int) for value in values)
-    return (int(min(values)), int(max(values))) if whole else None
-
-
-progression = lru_cache(maxsize=256)(_column)
 
 
 class Term:
@@ -106,7 +61,7 @@ class Term:
         bounds: Bounds | None,
     ) -> None:
         if values:
-            bounds = values.bounds if isinstance(values, _Column) else _bounds(values)
+            bounds = values.bounds if isinstance(values, Column) else whole_bounds(values)
         self.index, self.op, self.data, self.args = index, op, data, args
         self.bounds = bounds
         self.boolean = bounds == (0, 1)
@@ -205,7 +160,7 @@ def _union(parts: Iterable[Scalar]) -> tuple[tuple[Value, ...] | None, Bounds | 
     parts = list(parts)
     listed = [values for part in parts if (values := values_of(part))]
     ranges = [bounds for part in parts if (bounds := bounds_of(part))]
-    values = _distinct(itertools.chain(*listed)) if len(listed) == len(parts) else None
+    values = distinct_values(itertools.chain(*listed)) if len(listed) == len(parts) else None
     if len(ranges) < len(parts):
         return values, None
     return values, (min(low for low, _ in ranges), max(high for _, high in ranges))
@@ -243,10 +198,10 @@ class TermGraph:
 
     def variable(self, name: str, values: Iterable[Value]) -> Scalar:
         """A new variable over the distinct values, or the value if there is only one."""
-        index, distinct = len(self._terms), _column(dict.fromkeys(values))
+        index, distinct = len(self._terms), as_column(dict.fromkeys(values))
         if len(distinct) == 1:
             return distinct[0]
-        if isinstance(distinct, _Column):
+        if isinstance(distinct, Column):
             distinct = self._tables.setdefault((distinct,), distinct)
         term = self._terms[index] = Term(index, "var", name, (), distinct, None)
         return term
@@ -265,8 +220,8 @@ class TermGraph:
 
     def lookup(self, base: Term, results: Iterable[Value]) -> Scalar:
         """The term that is the i-th result where `base` has its i-th value."""
-        table = _column(results)
-        values = table.distinct if isinstance(table, _Column) else _distinct(table)
+        table = as_column(results)
+        values = table.distinct if isinstance(table, Column) else distinct_values(table)
         if self.lookalikes:
             self.lookalikes.meet(values)
         if len(values) == len(table) > 1 and table == base.values:
@@ -282,12 +237,12 @@ class TermGraph:
         if not (found := self.columns(arguments)):
             return NotImplemented
         base, tables = found
-        if len(tables[0]) <= _LONG or any(isinstance(x, Domain) for x in arguments):
+        if len(tables[0]) <= columns.LONG or any(isinstance(x, Domain) for x in arguments):
             return self.lookup(base, map(function, *tables))
         inputs = (table if isinstance(x, Term) else (x,) for x, table in zip(arguments, tables))
         key = name or function, *inputs
         if key not in self._tables:
-            self._tables[key] = _column(map(function, *tables))
+            self._tables[key] = as_column(map(function, *tables))
         return self.lookup(base, self._tables[key])
 
     def cases(self, arguments: Sequence[Scalar]) -> Iterable[tuple[Value, ...]] | None:
@@ -310,7 +265,7 @@ class TermGraph:
             return result
         if (cases := self.cases(arguments)) is None:
             return self._make("apply", function, arguments, None, bounds)
-        values = _distinct(itertools.starmap(function, cases))
+        values = distinct_values(itertools.starmap(function, cases))
         return self._make("apply", function, arguments, values)
 
     # Conditions

@@ -16,16 +16,15 @@ from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 from typing import Any
 
+from verifier.compile.columns import Bounds, progression
 from verifier.compile.terms import (
     BOOLEAN,
-    Bounds,
     Condition,
     Scalar,
     Term,
     TermGraph,
     bounds_of,
     integer_bounds,
-    progression,
     values_of,
 )
 from verifier.compile.version1 import TABLE_LIMIT

@@ -68,7 +68,7 @@ class SatSearch(ExitStack):
         return self._read(self._solve([]))
 
     def one_with(self, condition: Condition, patience: float) -> Assignment | None:
-        """A solution that also meets a condition. It may raise Undecided. No proof can follow."""
+        """A solution that also meets a condition, or OutOfPatience. No proof can follow."""
         literal = self.encoder.literal(self.problem.rewritten(condition))
         return self._read(self._solver.solve([literal], patience))
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from verifier.kernel.proofs import COMPILED, Proof
+from verifier.kernel.proofs import COMPILED, RULES, Proof
+from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import INF, Between, Value
 
@@ -82,6 +83,11 @@ class Effort:
         due = self.spent >= 4 * self._reported
         self._reported = self.spent if due else self._reported
         return due
+
+
+def require_level(level: str, required: str) -> None:
+    if level not in (RULES, required):
+        raise Unsupported(f'it has evidence only at the level "{level}", not "{required}"')
 
 
 class Solution(NamedTuple):

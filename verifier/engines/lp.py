@@ -12,23 +12,23 @@ from typing import NamedTuple
 from verifier.engines import costs
 from verifier.engines.engine import Effort
 from verifier.language.errors import Unsupported
+from verifier.language.values import Rational
 
 SOLVER = "GLOP"
-Exact = int | Fraction
 _GRAIN = 2**40  # of a float that must stand in for a fraction
 
 
 class Constraint(NamedTuple):
     """The sum of coefficient * variable is at most the limit, or if `tight` is equal to it."""
 
-    terms: Mapping[Hashable, Exact]
-    limit: Exact
+    terms: Mapping[Hashable, Rational]
+    limit: Rational
     tight: bool
 
 
 def maximise(
     goal: Hashable, constraints: Sequence[Constraint], signed: set[Hashable], effort: Effort
-) -> dict[Hashable, Exact]:
+) -> dict[Hashable, Rational]:
     """A value for each variable. Only those that are `signed` may be below zero."""
     from ortools.linear_solver import pywraplp
 
@@ -57,7 +57,7 @@ def maximise(
 
 def _vertex(
     binding: Sequence[Constraint], basis: set[Hashable], effort: Effort
-) -> dict[Hashable, Exact] | None:
+) -> dict[Hashable, Rational] | None:
     """Where these constraints meet, with every other variable at zero; None if not at one point.
 
     Gaussian elimination, the shortest row first.
@@ -88,7 +88,7 @@ def _vertex(
                 if not row[y]:
                     del row[y]
                     users[y].discard(user)
-    values: dict[Hashable, Exact] = dict.fromkeys(basis, 0)
+    values: dict[Hashable, Rational] = dict.fromkeys(basis, 0)
     for x, number in reversed(pivots):
         rest = sum(c * values[y] for y, c in rows[number].items() if y != x)
         values[x] = Fraction(limits[number] - rest) / rows[number][x]

@@ -52,8 +52,8 @@ class Sat:
         self._cleanup.close()
 
     def solve(self, assumed: Sequence[int] = (), patience: float = INF) -> frozenset[int] | None:
-        """The true literals of a model, or None if there is no model. Raises Undecided if that
-        takes more effort than `patience`."""
+        """The true literals of a model, or None if there is no model. Raises OutOfPatience if
+        that takes more effort than `patience`."""
         self.effort.spend(3 * (len(self.cnf.clauses) - self._loaded) + self.cnf.variables // 4)
         self._solver.append_formula(self.cnf.clauses[self._loaded :])
         self._loaded = len(self.cnf.clauses)

@@ -12,7 +12,7 @@ from verifier.results import Result
 from verifier.run import files, outputs
 from verifier.run.tasks import Done, Stored, Task
 
-ENDINGS = (".json", ".json.gz")
+SUFFIXES = (".json", ".json.gz")
 _COPIES = 8  # of its bytes, that sending and reading a certificate may make
 
 
@@ -38,7 +38,7 @@ def with_saved(task: Task, shared_disk: bool = True) -> Task:
     if task.options.certificates is None or task.options.cross_check:
         return task
     with suppress(PuzzleError):  # what cannot be read is solved again
-        paths = (base + ending for base in (_own_stem(task), _stem(task)) for ending in ENDINGS)
+        paths = (base + ending for base in (_own_stem(task), _stem(task)) for ending in SUFFIXES)
         for path in filter(os.path.isfile, paths):
             most = task.options.memory_limit // _COPIES
             return task._replace(saved=os.path.abspath(path) if shared_disk else _read(path, most))
@@ -50,7 +50,7 @@ def save(task: Task, done: Done) -> Result:
     if done.certificate is None:
         return done.result
     with outputs.alone_in(task.options.certificates or ""):
-        path, stale = (_own_stem(task) + ending for ending in ENDINGS)
+        path, stale = (_own_stem(task) + ending for ending in SUFFIXES)
         if not done.certificate.startswith(b"{"):
             path, stale = stale, path
         if not files.holds(path, done.certificate):
@@ -69,6 +69,6 @@ def _stem(task: Task) -> str:
 def _own_stem(task: Task) -> str:
     """Junk under the usual name is left alone, and must not fail the run."""
     usual = _stem(task)
-    if all(outputs.may_replace(usual + ending, outputs.CERTIFICATE) for ending in ENDINGS):
-        return outputs.stem_for(usual, ENDINGS, task.origin)
+    if all(outputs.may_replace(usual + ending, outputs.CERTIFICATE) for ending in SUFFIXES):
+        return outputs.stem_for(usual, SUFFIXES, task.origin)
     return outputs.stem_apart(usual, task.origin)

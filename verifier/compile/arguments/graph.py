@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from verifier.compile.columns import Bounds
 from verifier.compile.lookalikes import Lookalikes
-from verifier.compile.terms import Bounds, Scalar, Term, integer_bounds
+from verifier.compile.terms import Scalar, Term, integer_bounds
 from verifier.compile.wide import KnownValues, WideGraph, count_of
 from verifier.language.domains import Arrays, Permutations, Subsets, Tables, span_of
 from verifier.language.values import Domain, Value

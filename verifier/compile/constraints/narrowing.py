@@ -11,7 +11,8 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from verifier.compile.terms import Bounds, Term, cone
+from verifier.compile.columns import Bounds
+from verifier.compile.terms import Term, cone
 from verifier.compile.version2 import CHAIN_LIMIT, REVISIONS, SMALL_PRODUCT
 from verifier.compile.wide import ARITHMETIC, bounds_under, cases_of
 from verifier.language.values import INF

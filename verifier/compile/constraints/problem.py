@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
+from verifier.compile.columns import Bounds
 from verifier.compile.constraints.distinct import with_counts
 from verifier.compile.constraints.encoder import Encoder, is_count
 from verifier.compile.constraints.local import as_cases
 from verifier.compile.constraints.narrowing import Contradiction, implied_bounds
 from verifier.compile.constraints.rewriting import substituted
-from verifier.compile.terms import Bounds, Condition, Scalar, Term, cone, conjuncts, integer_bounds
+from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts, integer_bounds
 from verifier.compile.wide import WideGraph
 from verifier.language.values import Value
 

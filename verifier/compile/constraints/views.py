@@ -16,13 +16,14 @@ from functools import cache, partial
 from typing import TypeVar
 
 from verifier.compile.cnf import FALSE, TRUE
+from verifier.compile.columns import Bounds
 from verifier.compile.constraints import words
 from verifier.compile.constraints.gates import Gates
 from verifier.compile.constraints.refusals import too_many_cases
 from verifier.compile.constraints.totals import Total
 from verifier.compile.constraints.variables import Binary, Direct, Ordered, Variable, encoded
 from verifier.compile.constraints.words import Word
-from verifier.compile.terms import Bounds, Scalar, Term, cone, integer_bounds
+from verifier.compile.terms import Scalar, Term, cone, integer_bounds
 from verifier.compile.version2 import CASE_LIMIT, DIRECT_LIMIT, UNARY_LIMIT
 from verifier.compile.wide import ARITHMETIC, cases_of, count_of, every_value
 from verifier.language.errors import Unsupported

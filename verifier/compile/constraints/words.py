@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from verifier.bits import members
 from verifier.compile.cnf import FALSE, TRUE
+from verifier.compile.columns import Bounds
 from verifier.compile.constraints.gates import Gates
-from verifier.compile.terms import Bounds
 
 Word = Sequence[int]
 Addend = tuple[int, int]  # a number, and the literal under which it counts

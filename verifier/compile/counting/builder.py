@@ -14,9 +14,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from verifier.bits import members
+from verifier.compile.columns import Bounds, whole_bounds
 from verifier.compile.counting.events import Events
-from verifier.compile.counting.residuals import Profile, Residual, by_index, whole_bounds
-from verifier.compile.terms import Bounds
+from verifier.compile.counting.residuals import Profile, Residual, by_index
 from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 

@@ -16,10 +16,9 @@ Equal residuals are one object, which `builder` makes.
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
 from typing import Any
 
-from verifier.compile.terms import Bounds
+from verifier.compile.columns import Bounds, whole_bounds
 from verifier.language.values import Value
 
 by_index = operator.attrgetter("index")
@@ -66,8 +65,3 @@ def below(*roots: Residual) -> list[Residual]:
         seen |= fresh
         pending += fresh
     return sorted(seen, key=by_index)
-
-
-def whole_bounds(values: Sequence[Value]) -> Bounds | None:
-    """The least and the greatest, if all are integers."""
-    return (+min(values), +max(values)) if {int, bool}.issuperset(map(type, values)) else None

@@ -14,7 +14,7 @@ from typing import Any
 
 from verifier.bits import bit_set
 from verifier.compile import version1
-from verifier.compile.game.conditions import conjuncts
+from verifier.compile.game.conditions import open_conjuncts
 from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
 from verifier.language.values import Value
 
@@ -66,7 +66,7 @@ class BitFields:
         """Sets bit i if condition i holds. One look-up serves all the tests of one term."""
         needs: dict[Term, int] = defaultdict(int)
         for i, condition in conditions.items():
-            for conjunct in conjuncts(condition):
+            for conjunct in open_conjuncts(condition):
                 needs[conjunct] |= 1 << i
         failing: dict[Term, dict[Value, int]] = {}
         for conjunct, needing in needs.items():

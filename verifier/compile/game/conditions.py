@@ -19,7 +19,7 @@ class Atom(NamedTuple):
     allowed: frozenset[Value]
 
 
-def conjuncts(condition: Condition) -> tuple[Term, ...]:
+def open_conjuncts(condition: Condition) -> tuple[Term, ...]:
     """The condition must not be plainly false."""
     if not isinstance(condition, Term):
         return ()
@@ -84,19 +84,19 @@ def simplified(graph: TermGraph, guard: Condition) -> Condition:
     """An equal condition, in which what the simple tests say is used in the other conjuncts. So
     `a == b == 0` becomes two simple tests, and `0 < a and 0 < max(a, b)` one."""
     used: Condition = True
-    while mixed := [part for part in conjuncts(guard) if base_of(part).op != "var"]:
-        simple = graph.all(part for part in conjuncts(guard) if base_of(part).op == "var")
+    while mixed := [part for part in open_conjuncts(guard) if base_of(part).op != "var"]:
+        simple = graph.all(part for part in open_conjuncts(guard) if base_of(part).op == "var")
         if simple is used:
             break
         fixed = {x: min(left) for x, left in _given(simple).items() if len(left) == 1}
-        rest = (substituted(graph, part, fixed) for part in mixed)
+        rest = (with_changes(graph, part, fixed) for part in mixed)
         needed = (part for part in rest if not excludes(simple, graph.negate(part)))
         used, guard = simple, graph.all([simple, *needed])
     return guard
 
 
 def _given(guard: Condition) -> dict[Term, frozenset[Value]]:
-    return narrowed(atom for part in conjuncts(guard) for atom in atoms_of(part) or ())
+    return narrowed(atom for part in open_conjuncts(guard) for atom in atoms_of(part) or ())
 
 
 def excludes(guard: Condition, condition: Condition) -> bool:
@@ -127,7 +127,7 @@ def _image(term: Term, inputs: list[Collection[Value]]) -> Collection[Value] | N
     return term.values
 
 
-def substituted(graph: TermGraph, root: Term, changes: Mapping[Term, Scalar]) -> Scalar:
+def with_changes(graph: TermGraph, root: Term, changes: Mapping[Term, Scalar]) -> Scalar:
     """The term with new terms for some of its variables, wherever those lie in their domains."""
     new: dict[Term, Scalar] = {}
     for term in cone([root]):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from verifier.compile.game.conditions import conjuncts, excludes, substituted, variables_of
+from verifier.compile.game.conditions import excludes, open_conjuncts, variables_of, with_changes
 from verifier.compile.game.ground import Ground, GroundMove, PlayerRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Term, TermGraph, evaluate
@@ -48,13 +48,13 @@ def _same(first: dict[str, Condition], second: dict[str, Condition]) -> bool:
 def _safe_moves(graph: TermGraph, moves: list[GroundMove], safe: Condition) -> list[GroundMove]:
     """`safe` holds while play goes on, so only the conjuncts that a move touches can break."""
     readers: dict[Term, list[Term]] = defaultdict(list)
-    for conjunct in conjuncts(safe):
+    for conjunct in open_conjuncts(safe):
         for variable in variables_of([conjunct]):
             readers[variable].append(conjunct)
     kept = []
     for move in moves:
         touched = dict.fromkeys(conjunct for slot in move.changes for conjunct in readers[slot])
-        after = [substituted(graph, conjunct, move.changes) for conjunct in touched]
+        after = [with_changes(graph, conjunct, move.changes) for conjunct in touched]
         legal = graph.all([move.legal, *(c for c, old in zip(after, touched) if c is not old)])
         if not never(legal):
             kept.append(move._replace(legal=legal))

@@ -15,7 +15,7 @@ from verifier.language.domains import slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
-from verifier.language.tree import Node
+from verifier.language.tree import Node, opened
 from verifier.language.values import Domain, Move
 from verifier.model.arena import ENDINGS, tells_players_apart
 from verifier.model.varieties import only_alternates
@@ -120,8 +120,7 @@ def _picks(
 
 
 def _is_power_set(node: Node) -> bool:
-    while node.op == "define":
-        node = node.parts[0]
+    node = opened(node)
     return node.op == "apply" and node.data[0] == "subsets" and bool(node.reads)
 
 

@@ -15,7 +15,7 @@ from operator import or_
 from types import MappingProxyType
 
 from verifier.bits import bit_set, flags, members, transposed, union
-from verifier.compile.game.conditions import Atom, atoms_of, conjuncts, narrowed
+from verifier.compile.game.conditions import Atom, atoms_of, narrowed, open_conjuncts
 from verifier.compile.game.ground import Ground, GroundMove
 from verifier.compile.terms import Term, base_of
 from verifier.language.errors import Unsupported
@@ -122,7 +122,7 @@ def _kills(moves: list[GroundMove], game: Ground, origin: State) -> tuple[list[i
     needs: dict[Term, int] = {}
     for i, move in enumerate(moves):
         bit = 1 << i
-        for conjunct in conjuncts(move.legal):
+        for conjunct in open_conjuncts(move.legal):
             needs[conjunct] = needs.get(conjunct, 0) | bit
     watchers: dict[Term, list[tuple[frozenset[object], int]]] = {}
     held, live = game.rules.assignment(origin), (1 << len(moves)) - 1

@@ -6,8 +6,9 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from verifier.compile.columns import Bounds
 from verifier.compile.symbolic import Symbolic
-from verifier.compile.terms import Bounds, Term, bounds_of
+from verifier.compile.terms import Term, bounds_of
 from verifier.compile.version1 import INTEGER_BITS
 from verifier.language.errors import Failure, PuzzleError
 from verifier.language.operations import OPERATIONS

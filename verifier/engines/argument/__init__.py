@@ -10,9 +10,9 @@ from typing import Protocol, TypeAlias
 
 from verifier.engines import costs
 from verifier.engines.argument.listing import SpotSearch
-from verifier.engines.engine import SECOND, Effort, Engine, Solution
+from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
 from verifier.kernel.argument.samples import sample
-from verifier.kernel.proofs import RULES
+from verifier.kernel.proofs import COMPILED
 from verifier.kernel.proofs.argument import (
     Deduction,
     EveryState,
@@ -128,8 +128,8 @@ def _flaw_at_hand(instance: Instance, argument: Argument) -> Validity | None:
 
 def _deduce(make: MakeMethod, question: Question, effort: Effort) -> Solution:
     effort.spend(1)  # with no trial, it gives way here
-    if effort.require == RULES and make is not SpotSearch:
-        raise Unsupported('it has evidence only at the level "compiled", not "rules"')
+    if make is not SpotSearch:
+        require_level(COMPILED, effort.require)
     reasons: list[str] = []
     for route in routes(question):
         inferences, sizes = [], Sizes()

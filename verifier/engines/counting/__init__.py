@@ -11,8 +11,8 @@ from verifier.compile.decimals import Decimals, dealt_domains
 from verifier.engines import costs
 from verifier.engines.counting import enumeration
 from verifier.engines.counting.board import Noticeboard
-from verifier.engines.engine import SECOND, Effort, Engine, Solution
-from verifier.kernel.proofs import RULES
+from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
+from verifier.kernel.proofs import COMPILED
 from verifier.language import limits
 from verifier.language.domains import Arrays, Subsets, slot_size
 from verifier.language.errors import Unsupported
@@ -65,8 +65,8 @@ def engines(question: Question) -> list[Engine]:
 def _compiled(name: str, method: str, solve: Solve, tenths: int, share: float) -> Engine:
     def at_its_level(question: Question, effort: Effort) -> Solution:
         gives_a_witness = question.name == "possible" and method != "cells"
-        if effort.require == RULES and not gives_a_witness:
-            raise Unsupported('it has evidence only at the level "compiled", not "rules"')
+        if not gives_a_witness:
+            require_level(COMPILED, effort.require)
         return solve(question, effort)
 
     return Engine(name, at_its_level, tenths * SECOND // 10, share, method)

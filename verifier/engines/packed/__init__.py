@@ -7,9 +7,9 @@ import math
 from collections.abc import Iterable
 from functools import partial
 
-from verifier.engines import costs
-from verifier.engines.engine import SECOND, Effort, Engine, Solution
-from verifier.kernel.proofs import RULES
+from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
+from verifier.engines.glance import is_small
+from verifier.kernel.proofs import COMPILED
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.instance import Instance
 from verifier.language.questions import Question
@@ -17,9 +17,7 @@ from verifier.language.solutions import knowledge_read
 from verifier.language.tree import Node
 from verifier.language.values import INF
 from verifier.model import reach
-from verifier.model.graph import children
 from verifier.model.varieties import has_its_own_engines, require_askable
-from verifier.model.worlds import true_world
 
 SMALL = 30_000  # draws in all, which the evaluator makes and checks in about a second
 LOOP_PRICE = 6  # a draw in a loop of chance and choices costs the evaluator this many others
@@ -91,8 +89,7 @@ def _work(instance: Instance) -> int:
 
 
 def _solve(question: Question, effort: Effort) -> Solution:
-    if effort.require == RULES:
-        raise Unsupported('it has evidence only at the level "compiled", not "rules"')
+    require_level(COMPILED, effort.require)
     require_askable(question)
     if question.kind != "strategy" and _is_small(question, effort):
         raise Unsupported("play is small enough for the evaluator")
@@ -102,23 +99,7 @@ def _solve(question: Question, effort: Effort) -> Solution:
 
 
 def _is_small(question: Question, effort: Effort) -> bool:
-    """The world remembers its moves, so the evaluator's engine loses nothing by this walk. It is
-    only a glance where the domains are large, or a choice may lead back by chance."""
-    world = true_world(question)
-    queue, draws, done = list(children(world.start)), 0, set()
-    seen, is_dear = set(queue), _work(question.instance) > SMALL * _SEEMS_LARGE
-    for stage in queue:
-        if draws + len(queue) >= (SMALL // _GLANCE if is_dear else SMALL):
-            return False
-        try:
-            options = world.options(stage)
-        except PuzzleError:
-            return True  # it is near enough for the evaluator to meet, and to show the way there
-        drawn = [child for option in options for child in option.chance.children]
-        done.add(stage)
-        is_dear |= len(drawn) > len(options) > 1 and not done.isdisjoint(drawn)
-        draws += len(drawn)
-        effort.spend(costs.UNFOLDED_DRAW * len(drawn))
-        queue += [child for child in dict.fromkeys(drawn) if child not in seen]
-        seen.update(drawn)
-    return True
+    """Only a glance, where the domains are large."""
+    glance = SMALL // _GLANCE
+    is_dear = _work(question.instance) > SMALL * _SEEMS_LARGE
+    return is_small(question, effort, glance if is_dear else SMALL, glance)

@@ -19,7 +19,7 @@ from verifier.engines.play.solved import Solved
 from verifier.kernel.proofs.play import Equilibrium, Mixes
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
-from verifier.language.values import Move, Table, Value, exact
+from verifier.language.values import Move, Rational, Table, Value, exact
 from verifier.model.aims import Aim, Staged
 from verifier.model.answers import game_aim
 from verifier.model.following import Recaller
@@ -28,7 +28,7 @@ from verifier.model.varieties import require_askable
 from verifier.model.world import Stage, TrueWorld
 from verifier.model.worlds import true_world
 
-Sequence: TypeAlias = int  # numbered for each player; 0 is the empty one
+SequenceNumber: TypeAlias = int  # numbered for each player; 0 is the empty one
 _EMPTY = 0
 
 
@@ -68,11 +68,14 @@ class _SequenceForm:
     def __init__(self, question: Question, aim: Aim, effort: Effort) -> None:
         self.aim, self.stages = aim, 0
         self.world = TrueWorld(question.instance, (Recaller(1), Recaller(2)))
-        self.pasts: dict[int, dict[Value, tuple[Sequence, dict[Move, Sequence]]]] = {1: {}, 2: {}}
+        self.pasts: dict[int, dict[Value, tuple[SequenceNumber, dict[Move, SequenceNumber]]]] = {
+            1: {},
+            2: {},
+        }
         self.counts = {1: 1, 2: 1}
-        self.payoffs: dict[tuple[Sequence, Sequence], Value] = defaultdict(int)
+        self.payoffs: dict[tuple[SequenceNumber, SequenceNumber], Value] = defaultdict(int)
         # Each stage with both players' sequences, and the chance that it comes if they play those.
-        layer: dict[tuple[Stage, tuple[Sequence, Sequence]], Value] = defaultdict(int)
+        layer: dict[tuple[Stage, tuple[SequenceNumber, SequenceNumber]], Value] = defaultdict(int)
         total = sum(self.world.start.weights)
         for weight, stage in zip(self.world.start.weights, children(self.world.start)):
             layer[stage, (_EMPTY, _EMPTY)] += Fraction(weight) / total
@@ -84,7 +87,9 @@ class _SequenceForm:
                 for onward, share in self._onward(stage, played, chance):
                     layer[onward] += share
 
-    def _onward(self, stage: Stage, played: tuple[Sequence, Sequence], chance: Value) -> Value:
+    def _onward(
+        self, stage: Stage, played: tuple[SequenceNumber, SequenceNumber], chance: Value
+    ) -> Value:
         options = self.world.options(stage)
         if not options:
             self.payoffs[played] += chance * self.aim.end(stage)
@@ -123,14 +128,14 @@ class _SequenceForm:
                 mixes.append((past, Table(mix)))
         return tuple(mixes)
 
-    def _best_plan(self, player: int, effort: Effort) -> dict[Hashable, lp.Exact]:
+    def _best_plan(self, player: int, effort: Effort) -> dict[Hashable, Rational]:
         """The variables are the player's sequences, and what is secured from each past of the
         other's: at most what any move there leaves."""
         constraints = [lp.Constraint({_EMPTY: 1}, 1, tight=True)]
         for leading, sequences in self.pasts[player].values():
-            flow: dict[Hashable, lp.Exact] = {leading: -1, **dict.fromkeys(sequences.values(), 1)}
+            flow: dict[Hashable, Rational] = {leading: -1, **dict.fromkeys(sequences.values(), 1)}
             constraints.append(lp.Constraint(flow, 0, tight=True))
-        replies: list[dict[Hashable, lp.Exact]] = [{} for _ in range(self.counts[3 - player])]
+        replies: list[dict[Hashable, Rational]] = [{} for _ in range(self.counts[3 - player])]
         replies[_EMPTY]["secured"] = 1
         secured: set[Hashable] = {"secured"}
         for number, (leading, sequences) in enumerate(self.pasts[3 - player].values()):

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 
-from verifier.engines.engine import SECOND, Effort, Engine, Solution
-from verifier.kernel.proofs import RULES
-from verifier.language.errors import Unsupported
+from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
+from verifier.kernel.proofs import COMPILED
 from verifier.language.questions import Question
 
 FEW_STATES = 2_000  # in the domains; so few are listed as they are
@@ -19,8 +18,7 @@ def engines(question: Question) -> list[Engine]:
 
 
 def _solve(question: Question, effort: Effort) -> Solution:
-    if effort.require == RULES:
-        raise Unsupported('it has evidence only at the level "compiled", not "rules"')
+    require_level(COMPILED, effort.require)
     from verifier.engines.quotient.solving import solve
 
     return solve(question, effort)

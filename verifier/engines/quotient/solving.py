@@ -7,8 +7,8 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from verifier.engines import costs
 from verifier.engines.engine import Effort, Solution
+from verifier.engines.glance import is_small
 from verifier.engines.play.solved import Solved
 from verifier.engines.quotient.guessing import Guesser
 from verifier.kernel.proofs.bounds import Valuations
@@ -21,7 +21,6 @@ from verifier.language.values import Domain, Value
 from verifier.model.answers import of_process
 from verifier.model.graph import Graph
 from verifier.model.interchange import Casting, Interchange, Merged, levels, suits
-from verifier.model.worlds import true_world
 
 FEW_DRAWS = 10_000  # in all that play can reach; so few are listed as they are
 _GUESSES = 6
@@ -31,7 +30,7 @@ _CASTINGS_TRIED = 16  # for the picks and draws of one rule
 def solve(question: Question, effort: Effort) -> Solution:
     guesser, refused = Guesser(question, effort), list[Interchange]()
     while len(refused) < _GUESSES and (interchange := guesser.best(refused)):
-        if not refused and _is_small(question, effort):
+        if not refused and is_small(question, effort, FEW_DRAWS, FEW_DRAWS):
             raise Unsupported("there are too few states to be worth merging")
         indifferences = []
         for rule in (None, *question.instance.puzzle.moves.values()):
@@ -42,24 +41,6 @@ def solve(question: Question, effort: Effort) -> Solution:
             return _solution(question, interchange, tuple(indifferences), effort)
         refused.append(interchange)
     raise Unsupported("no objects were found to be interchangeable")
-
-
-def _is_small(question: Question, effort: Effort) -> bool:
-    """The plain engine has the same world, so none of this walk is lost on it."""
-    world, draws = true_world(question), 0
-    queue = list(dict.fromkeys(world.start.children))
-    seen = set(queue)
-    for stage in queue:
-        try:
-            afters = [after for option in world.options(stage) for after in option.chance.children]
-        except PuzzleError:
-            return True  # the plain engine will show how play comes to it
-        effort.spend(costs.UNFOLDED_DRAW * len(afters))
-        if (draws := draws + len(afters)) > FEW_DRAWS:
-            return False
-        queue += [after for after in dict.fromkeys(afters) if after not in seen]
-        seen.update(afters)
-    return True
 
 
 def _indifference(
