@@ -1,8 +1,9 @@
 """Seeded, well-typed expressions over the whole language.
 
 A capital is a hole: I an integer, N any number, B a condition, W a string, L a list of integers,
-S a set of integers, C either, T a pair (integer, string) and R a collection of pairs. `#` is a new
-loop name, which `<I>` may use. Forms after `??` often fail, and are drawn only as often as asked.
+S a set of integers, C either, D a table from 0 and 1 to integers, T a pair (integer, string) and R
+a collection of pairs. `#` is a new loop name, which `<I>` may use. Forms after `??` often fail, and
+are drawn only as often as asked.
 """
 
 import re
@@ -14,6 +15,7 @@ _LEAVES = {
     "W": ["'p'", "'q'"],
     "L": ["[1, 2]", "range(3)", "[2, 0, 2]"],
     "S": ["{1, 2}", "{0}", "set()"],
+    "D": ["{0: 1, 1: 0}"],
     "T": ["(1, 'q')"],
     "R": ["[(0, 'p'), (1, 'q')]"],
 }
@@ -29,8 +31,10 @@ _FORMS = {
         {#: <I> for # in range(2)}[I % 2]; len(subsets(S)); len(permutations(L[:3], size=2));
         floor(N % 5); ceil(I / 2); perm(I % 5, I % 3); divmod(I, 3)[I % 2]; tally(C)[I + 0];
         len(tally(C)); reduce(lambda j, #: j - <I>, C, I); next((<I> for # in C if <B>), I);
-        index([*C, 1], 1); int(str(abs(I))[::-1]); sum(digits(abs(I)))
-        ?? index(C, I); next(<I> for # in C if <B>); reduce(max, C); divmod(I, I)[0];
+        index([*C, 1], 1); int(str(abs(I))[::-1]); sum(digits(abs(I))); D[I % 2];
+        sum(D[#] * <I> for # in D); len(str(I * 7)); digits(abs(I) * 9, 4)[0]
+        ?? D[I + 0]; int(str(I)[1:]); index(C, I); next(<I> for # in C if <B>);
+        reduce(max, C); divmod(I, I)[0];
         I // I; I % I; L[I + 0]; L[-2]; L[0]; min(C); max(*L); {0: 5, 1: 7}[I + 0]; isqrt(I);
         factorial(min(I, 4)); 1 << min(I, 4); comb(I, I % 3); int(inf - inf); int(I * inf);
         int(4 ** (I % 2 / 2)); len(subsets(L[:3])); I ^ I""",
@@ -45,7 +49,7 @@ _FORMS = {
         any(w == W for _, w in R); L in [L, L]; S in {S, S}; L in array(2, range(3)); I % 2 == 0;
         S in subsets(range(3), size=1); L in permutations([0, 1, 1], size=2); I < inf;
         is_prime(I); str(I) in str(I); tally(C) == tally(C);
-        {0: I, 1: I} in tables([0, 1], bool)""",
+        {0: I, 1: I} in tables([0, 1], bool); D == D; I in D; D in tables([1, 0], range(3))""",
     "W": "W + W; W if B else W; T[1]; W[:1]; max(W, W); ['p', 'q'][I % 2] ?? W[I + 0]",
     "L": """L + L; L * 2; L * (I % 3); [I, I]; [I]; [*C, I]; L[1:]; L[:2]; L[:-1]; L[-2:]; L[::-1];
         L[::2]; L[I % 3:]; L[:I % 3]; L if B else L; L or L; list(C); tuple(C); sorted(C);
@@ -60,6 +64,7 @@ _FORMS = {
         range(0, 3, I)""",
     "S": """S | S; S & S; S - S; S ^ S; set(C); {I, I}; {<I> for # in C if <B>}; S if B else S;
         max(S, S); min({S, S}); sorted([S, S])[0]""",
+    "D": "{0: I, 1: I}; {1: I, 0: I}; {#: <I> for # in range(2)}; D if B else D; [D, D][I % 2]",
     "T": "(I, W); T if B else T; max(T, T) ?? max(R); min(R, key=lambda i: i[1])",
     "R": "[T, T]; {T, T}; set(R); sorted(R); [i for i in R if i[0] < I]; zip(L, [W, W])",
 }
@@ -80,4 +85,4 @@ def expression(rng, sort, names, depth=2, risk=0.0):
 
     safe, _, risky = _FORMS[sort].partition("??")
     form = rng.choice((risky if rng.random() < risk and risky else safe).split(";")).strip()
-    return re.sub(r"(<)?\b([INBWLSCTR])\b(?(1)>)", fill, form.replace("#", loop))
+    return re.sub(r"(<)?\b([INBWLSCDTR])\b(?(1)>)", fill, form.replace("#", loop))

@@ -67,6 +67,7 @@ AIMS = {kind: Aim(kind, "general") for kind in KINDS} | {
     "sieves": Aim("counting", "shuffles", 2, settings.SIEVES, "sweep"),
     "relabelling": Aim("counting", "shuffles", 2, settings.RELABELLING, "sweep"),
     "columns": Aim("counting", "birthdays", 2, settings.COLUMNS, "sweep"),
+    "numerals": Aim("counting", "numerals", 2, settings.DIGIT_BY_DIGIT),
     "hidden processes": Aim("process", "hidden", 4, to_beat=Between()),
     "bounds": Aim("process", "endless", 2, settings.FEW_NODES, to_beat=Between()),
     "ruled processes": Aim("process", "ruled", 4),

@@ -17,7 +17,7 @@ class NoAnswer(Exception):
     """The format calls this an error."""
 
 
-FAILURES = (NoAnswer, ArithmeticError, LookupError, TypeError, ValueError)
+FAILURES = (NoAnswer, ArithmeticError, LookupError, TypeError, ValueError, RecursionError)
 
 
 def canonical(x):
@@ -29,6 +29,8 @@ def canonical(x):
 
 
 def rank(x):
+    if isinstance(x, dict):
+        return rank(frozenset(x.items()))
     if isinstance(x, tuple | frozenset):
         return tuple(map(rank, walk(x)))
     return x
@@ -125,14 +127,19 @@ def divisors(n):
     return tuple(d for d in range(1, position(n - 1) + 2) if n % d == 0)
 
 
-class Tally(dict):
+class Table(dict):
+    def __hash__(self):
+        return hash(frozenset(self.items()))
+
+
+class Tally(Table):
     def __missing__(self, key):
         return 0
 
 
 def tables(keys, c):
     rows = itertools.product(walk(c), repeat=len(keys))
-    return tuple(dict(zip(walk(keys), row)) for row in rows)
+    return tuple(Table(zip(walk(keys), row)) for row in rows)
 
 
 def lazily(quantifier):
@@ -143,7 +150,7 @@ NAMES = {
     "__builtins__": {},
     **{f.__name__: f for f in (abs, int, len, math.comb, math.factorial, math.gcd, math.lcm)},
     **{f.__name__: f for f in (math.isqrt, arithmetic, position, item, walk, subsets, put)},
-    **{f.__name__: f for f in (array, weighted)},
+    **{f.__name__: f for f in (array, weighted, Table)},
     **{f.__name__: ranked(f) for f in (min, max, sorted)},
     **{f.__name__: lazily(f) for f in (any, all)},
     **{f.__name__: f for f in (math.ceil, math.floor, math.perm, digits, divisors, tables)},
@@ -203,6 +210,8 @@ class _Differences(ast.NodeTransformer):
                 return ast.Tuple(tree.elts, ast.Load())
             case ast.Set():
                 return _call("set", ast.Tuple(tree.elts, ast.Load()))
+            case ast.Dict() | ast.DictComp():
+                return _call("Table", tree)
             case ast.ListComp():
                 return _call("walk", tree)
             case ast.SetComp():

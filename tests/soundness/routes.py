@@ -12,6 +12,7 @@ from unittest import mock
 
 from tests.soundness.naive import advice, games, hidden, processes
 from tests.soundness.naive.rules import DEPENDENT_DRAWS, GUARDED_NEXT
+from verifier.compile.decimals import Decimals
 from verifier.compile.game.forms import FORMS
 from verifier.kernel import proofs
 from verifier.kernel.proofs.game import InForm, Margins, Nimbers, Replies
@@ -22,9 +23,16 @@ from verifier.language.values import Between
 ENOUGH = 500
 PREFIX = "route: "  # in a tally
 _MERGED, _BOUNDS, _WEIGHTED = "states merged into classes", "bounds", "a weighted domain"
+_IN_THE_TEXT = {"recursion": "fun_down(", "a variable over `tables`": "'plan': 'tables("}
 _CARRIED = "a puzzle that carries an argument"
 # Reductions that leave no mark on the evidence: a function of the kernel, and a test of its result.
-_UNMARKED = {"an aligned sweep": ("verifier.kernel.counting.sweeps._swept", lambda s: s.aligned)}
+_UNMARKED = {
+    "an aligned sweep": ("verifier.kernel.counting.sweeps._swept", lambda sweep: sweep.aligned),
+    "a number dealt digit by digit": (
+        "verifier.compile.counting.dealt.dealt_domains",
+        lambda domains: Decimals in map(type, domains),
+    ),
+}
 _MARKS_OF_A_RULE = (advice.A_SET, advice.A_MIX, advice.ILLEGAL)
 _TRAITS = [
     *(f"{DEPENDENT_DRAWS} in a {kind}" for kind in ("strategy", "game", "process")),
@@ -34,6 +42,7 @@ _TRAITS = [
     *(f"a rule that reads `{word}`" for word in advice.KNOWLEDGE),
     *(games.CHANCE, games.AGAIN, games.DEALT, hidden.HIDDEN, hidden.MIXED, processes.HIDDEN),
     *(_BOUNDS, _WEIGHTED, _CARRIED, "a valid argument", "an invalid argument"),
+    *_IN_THE_TEXT,
 ]
 
 
@@ -84,6 +93,7 @@ def taken(tables, question, truth, evidence, value):
         _BOUNDS: isinstance(value, Between),
         _WEIGHTED: "weighted" in f"{tables['state']} {tables.get('moves')}",
     }
+    marks |= {trait: text in str(tables) for trait, text in _IN_THE_TEXT.items()}
     return found | {mark for mark, holds in marks.items() if holds}
 
 

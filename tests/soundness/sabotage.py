@@ -12,6 +12,7 @@ import json
 import os
 import random
 import resource
+import select
 import signal
 import sys
 from contextlib import suppress
@@ -26,6 +27,7 @@ from verifier.kernel.proofs import RULES
 from verifier.language.errors import PuzzleError
 
 _UNTRUSTED = tuple(str(ROOT / "verifier" / part) for part in ("engines", "compile"))
+_CPU_SECONDS, _SECONDS = 2, 20  # for a faulty run; a thread that is stuck uses only the second
 _SWAPS = {
     ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt, ast.Eq: ast.NotEq,
     ast.NotEq: ast.Eq, ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Is: ast.IsNot, ast.IsNot: ast.Is,
@@ -95,19 +97,20 @@ def _outcome(tables, question, aim, number, truth):
 
 
 def _in_a_child(work):
-    """What the work returns, or None if it hangs or dies."""
+    """What the work returns, or None if it dies, loops for ever or waits for ever."""
     reading, writing = os.pipe()
     if (child := os.fork()) == 0:
         try:
             resource.setrlimit(resource.RLIMIT_DATA, (4 << 30, 4 << 30))
-            signal.signal(signal.SIGPROF, signal.SIG_DFL)
-            signal.setitimer(signal.ITIMER_PROF, 1.5)
+            resource.setrlimit(resource.RLIMIT_CPU, (_CPU_SECONDS, _CPU_SECONDS))
             os.write(writing, json.dumps(work()).encode())
         finally:
             os._exit(0)
     os.close(writing)
     with open(reading, "rb") as pipe:
-        message = pipe.read()
+        has_ended, _, _ = select.select([pipe], [], [], _SECONDS)
+        message = os.read(reading, select.PIPE_BUF) if has_ended else b""
+    os.kill(child, signal.SIGKILL)
     os.waitpid(child, 0)
     return json.loads(message or "null")
 
@@ -135,8 +138,9 @@ def trial(name, seed, tally):
         def run():
             return _outcome(tables, question, aim, number, truth)
 
-        run()  # so that the next run imports nothing
-        honest, used = _functions_used(run)
+        with harness.deadline():
+            run()  # so that the next run imports nothing
+            honest, used = _functions_used(run)
         for code in rng.sample(used, min(4, len(used))) if honest == "the right answer" else ():
             report = _in_a_child(lambda code=code: (_inject(rng, code), run()))
             (fault, line), outcome = (

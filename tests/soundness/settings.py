@@ -9,6 +9,7 @@ ALWAYS["engines.constraints.PLAIN_TRIAL"] = 0
 # Wherever a process is offered for merging, however little that saves, it is merged.
 ALWAYS |= {"engines.quotient.solving.FEW_DRAWS": 0, "engines.quotient.guessing.LEAST_ORDER": 2}
 _COMPILER = {
+    "language.domains._SHORT": [1],
     "language.remembering.WORTH_GROUPING": [1],
     "language.remembering.WALKS_BEFORE_GROUPING": [0],
     "compile.terms.TABLE_LIMIT": [4, 30],
@@ -17,6 +18,24 @@ _COMPILER = {
     "compile.circuit.FEW_VALUES": [0],
     "compile.columns.LONG": [1],
     "compile.lifted.operators.LONG_SUM": [0],
+}
+_CONSTRAINTS = {
+    "compile.wide.NARROW": [2, 5],
+    "compile.wide.SMALL_PRODUCT": [0],
+    "compile.lifted.wide.SET_VALUES": [0],
+    "compile.constraints.narrowing.REVISIONS": [0],
+    "compile.constraints.local.LOCAL_ROWS": [(1, 1024), (1,)],
+    "compile.constraints.variables.DIRECT_LIMIT": [2],
+    "compile.constraints.encoder.PAIRWISE_LIMIT": [0],
+    "compile.constraints.views.UNARY_LIMIT": [-1],
+}
+_ARGUMENTS = _CONSTRAINTS | {
+    "compile.arguments.cancelling._LONG": [2],
+    "compile.arguments.graph._LISTED": [0],
+    "compile.arguments.successors._LARGE": [0],
+    "compile.arguments.transitions._FEW_CHANGES": [0],
+    "compile.arguments.ways._FEW": [0],
+    "compile.arguments.ways._PLACES": [0],
 }
 PACKED_THRESHOLDS = {
     "engines.packed.SMALL": [0],
@@ -35,6 +54,7 @@ PACKED_THRESHOLDS = {
 }
 THRESHOLDS = {
     "strategy": _COMPILER
+    | _ARGUMENTS
     | PACKED_THRESHOLDS
     | {
         "engines.strategy._MANY_STARTS": [0],
@@ -53,6 +73,7 @@ THRESHOLDS = {
         "compile.strategy.plays._DRAWS_TO_TRY": [1],
     },
     "game": _COMPILER
+    | _ARGUMENTS
     | PACKED_THRESHOLDS
     | {
         "engines.game.routes._SMALL": [0],
@@ -63,17 +84,10 @@ THRESHOLDS = {
         "compile.game.code._WORTH_REMEMBERING": [0],
     },
     "counting": _COMPILER
+    | _CONSTRAINTS
     | {
         "compile.counting.builder.V1_TABULATED_RANGE": [0, 2],
         "compile.counting.substitution._WIDE": [1],
-        "compile.wide.NARROW": [2, 5],
-        "compile.wide.SMALL_PRODUCT": [0],
-        "compile.lifted.wide.SET_VALUES": [0],
-        "compile.constraints.narrowing.REVISIONS": [0],
-        "compile.constraints.local.LOCAL_ROWS": [(1, 1024)],
-        "compile.constraints.variables.DIRECT_LIMIT": [2],
-        "compile.constraints.encoder.PAIRWISE_LIMIT": [0],
-        "compile.constraints.views.UNARY_LIMIT": [-1],
         "compile.constraints.structure.TABLE_ROWS": [0],
         "compile.constraints.scan._BLOCK": [5],
         "kernel.constraints.breaking.BREAKING_LENGTH": [3],
@@ -82,7 +96,9 @@ THRESHOLDS = {
         "engines.counting._SHORT": [0],
         "engines.costs.HEAD_START": [0],
     },
-    "process": PACKED_THRESHOLDS
+    "process": _COMPILER
+    | _ARGUMENTS
+    | PACKED_THRESHOLDS
     | {"engines.play.equations.DENSE_FILL": [0], "engines.quotient.FEW_STATES": [0]},
 }
 
@@ -115,6 +131,7 @@ MIRRORS = {"engines.game.routes._SMALL": 0, "engines.game.pieces._FEWEST": 99}
 SIEVES, RELABELLING, COLUMNS = map(_plans_with, ("sieve", "relabel", "columns"))
 LINEARITY = {"engines.costs.SUMMAND": 0, "engines.costs.HEAD_START": 10**9}
 BREAKING = {"engines.constraints.PLAIN_TRIAL": 0}
+DIGIT_BY_DIGIT = {"language.domains._SHORT": 1, "compile.decimals.TABLE_LIMIT": 0}
 AGGREGATES = {"engines.counting._SHORT": 0}
 NO_LOOK = {"engines.argument._NEAREST": 0, "engines.argument._SAMPLE": 0}
 PACKED = {"engines.packed.SMALL": 0, "engines.packed.SMALL_STRATEGY": 0}

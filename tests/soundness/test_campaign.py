@@ -1,11 +1,13 @@
 """A slice of the campaign, and proof that it would notice a fault."""
 
+import itertools
+import threading
 from collections import Counter
 from dataclasses import make_dataclass
 
 import pytest
 
-from tests.soundness import campaign
+from tests.soundness import campaign, sabotage
 from tests.soundness.puzzles import AIMS, KINDS
 from verifier.kernel import bound, certificate
 from verifier.kernel.proofs import Proof, bounds
@@ -64,6 +66,12 @@ def test_notices_a_checker_that_checks_nothing(monkeypatch):
     # Which seed shows it changes with any code that a run goes through, so stop at the first.
     finds = (campaign.run("sabotage", "process", [seed])[0] for seed in range(200))
     assert any(find.problem == 'a wrong answer at "rules"' for found in finds for _, find in found)
+
+
+@pytest.mark.parametrize("work", [lambda: sum(itertools.count()), threading.Event().wait])
+def test_a_sabotaged_run_that_never_ends_is_stopped(monkeypatch, work):
+    monkeypatch.setattr(sabotage, "_SECONDS", 0.1)
+    assert sabotage._in_a_child(work) is None
 
 
 def test_notices_a_certificate_reader_that_crashes(monkeypatch):

@@ -125,6 +125,18 @@ class CountingMaker(Maker):
             "max(c % 2 for c in dice) + min(dice)", "sum(c > {k} for c in dice) * len(set(dice))",
         )  # fmt: skip
 
+    def numerals(self):
+        least = self.one(0, 0, 7, 10, 95)
+        self.declare("number", "I", f"range({least}, {least + self.rng.randint(10, 130)})")
+        return self._about(
+            "sum(digits(number))", "len(set(digits(number)))", "digits(number)[0]",
+            "sum(c == '{k}' for c in str(number))", "(str(number) == str(number)[::-1]) + 0",
+            "int(str(number)[::-1]) % 7", "max(digits(number)) - len(str(number))",
+            "sum(c < d for c, d in pairwise(digits(number)))", "prod(digits(number)) % 5",
+            "sum(digits(number, {j} + 1)) + number % 3", "('{j}{k}' in str(number)) + 0",
+            "len(divisors(number + 1))", "is_prime(number) + digits(number)[-1]",
+        )  # fmt: skip
+
     def birthdays(self):
         domains = "array(3, range(3))", "array(3, range(4))", "array(2, range(4))"
         self.declare("dice", "L", self.one(*domains, "array(3, [0, 0, 1, 1, 2, 2])"))

@@ -24,7 +24,19 @@ _VARIABLES = {
         "{{(j + {i}) % n for j in hand}}",
     ]),
     "two": ("S", "subsets(range(3), size=2)", 3, ["{{(j + {i}) % 3 for j in two}}"]),
+    "plan": ("D", "tables([1, 0], range(2))", 4, [
+        "{{j: {I} % 2 if j == {i} % 2 else plan[j] for j in plan}}", "{{0: plan[1], 1: plan[0]}}",
+    ]),
 }  # fmt: skip
+# Functions that use themselves, and end for any small whole number; and one that may never end.
+_RECURSIONS = [
+    {"fun_down": "lambda z: {I} if z <= 0 else (fun_down(z - 1) + {I}) % 7"},
+    {"fun_down": "lambda z: z if z < 2 else fun_down(z - 1) + fun_down(z - 2) * {B}"},
+    {"fun_down": "lambda z: z if z == 0 or {B} else 1 + fun_down(z // 2)"},
+    {"fun_down": "lambda z: max((fun_down(j) + 1 for j in range(z) if j != {I}), default=0)"},
+    {"fun_down": "lambda z: z and fun_up(z - 1)", "fun_up": "lambda z: {I} - fun_down(z)"},
+]
+_ROUND_AND_ROUND = {"fun_down": "lambda z: z if {B} else fun_down((z + 1) % 3)"}
 _CHOICES = ["range(2)", "range(n)", "[1, 2]", "[0, 1, 1]", "{{2, 0}}", "range(1 + {I} % 2)"]
 _DEPENDENT = ["range(rr + 1)", "{{0, 1, 2}} - {{rr}}", "[0] + [1] * rr", "range(rr % 2, 2)"]
 _WEIGHTED = ["weighted({{0: 1, 1: 2, 2: {i} % 2}})", "weighted({{1: 0.5, 2: 1 + {I} % 2}})"]
@@ -92,6 +104,7 @@ class Maker:
         self.tables["state"][name] = domain
         self.names.setdefault(sort, []).append(name)
         parts = {"L": [f"{name}[0]", f"sum({name})"], "S": [f"len({name})", f"sum({name})"]}
+        parts["D"] = [f"{name}[0]", f"{name}[{name}[1]]"]
         self.names.setdefault("I", []).extend(parts.get(sort, [f"{name}[0]"] * (sort == "T")))
         if start:
             self.tables["start"][name] = start
@@ -110,6 +123,15 @@ class Maker:
                 "fun": f"lambda z: {self.any('I', 'z')}",
             }
             self.names.setdefault("I", []).extend(["known", "fun(1)", "fun(z=known)"])
+        if self.maybe(0.2):
+            self._recursion()
+
+    def _recursion(self):
+        forms = _ROUND_AND_ROUND if self.maybe(self.risk) else self.one(*_RECURSIONS)
+        written = {name: self.fill(form, ["z"]) for name, form in forms.items()}
+        calls = [f"fun_down({self.any('I')} % 4)", f"fun_down({self.one(1, 2, 3)})"]
+        self.tables["define"] |= written
+        self.names.setdefault("I", []).extend(calls)
 
     def move(self, name, draws=None, picks=(0, 1, 1, 2)):
         keys, local = self.moves.setdefault(name, {}), []

@@ -11,10 +11,11 @@ _ASIDE = ("cost", "gain", "observe", "see", "goal", "know")
 
 def valid(tables, name):
     """Any fault makes an argument invalid, so it has `Rules` of its own to note them."""
+    rules = Rules(tables)
     try:
-        Rules(tables).starts()
+        rules.starts()
     except NoAnswer:
-        if not _is_valid(Rules(tables), name, (), has_starts=False):
+        if rules.faulty or not _is_valid(Rules(tables), name, (), has_starts=False):
             raise Unspecified("whether a flaw is met before the lack of a start") from None
         raise
     verdict = _is_valid(Rules(tables), name, aside=())
