@@ -208,7 +208,7 @@ def test_forged_deductions():
 )
 def test_the_guard_stops_a_faulty_compiler(monkeypatch, owner, name, fault):
     monkeypatch.setattr(owner, name, fault)
-    with pytest.raises(EngineFault, match="and the rules differ"):
+    with pytest.raises(EngineFault, match="and the evaluator differ"):
         settle(
             WALK.replace("range(9)", "range(10 ** 6)").replace("x < 7", "x < 999000") + EVEN,
             "valid(a)",

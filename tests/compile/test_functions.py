@@ -9,7 +9,7 @@ from tests.support import question
 from verifier.compile.rules import CompiledRules
 from verifier.compile.terms import TermGraph, cone, evaluate
 from verifier.compile.wide import WideGraph
-from verifier.kernel.counting.samples import any_state
+from verifier.kernel.guarding import any_state
 from verifier.language import limits
 from verifier.language.errors import PuzzleError, Unsupported
 

@@ -224,7 +224,7 @@ def test_the_guard_notices_a_compiler_that_sees_no_difference(eager, monkeypatch
     asked = question(ring(cost="far + a"), COST)
     evidence = forged(asked, (ring(), COST))
     monkeypatch.setattr(compiled._Twins, "_require_equal", lambda *_: None)
-    with pytest.raises(Rejected, match="differs from the rules"):
+    with pytest.raises(Rejected, match="symmetry and the evaluator differ"):
         judge.check(asked, evidence)
 
 

@@ -134,7 +134,7 @@ def test_the_guard_alone_stops_a_wrong_answer(fault, solve, source, form):
     truth = tallies.answer(asked, tallies.enumerated(asked))
     assert found(solve, source) == truth
     with fault():
-        with pytest.raises(Rejected, match=f"{form} (differ|overlook)"):
+        with pytest.raises(Rejected, match=f"{form} (and the evaluator differ|overlook)"):
             found(solve, source)
         with mock.patch.object(guard, "_sample", return_value=[]):
             assert found(solve, source) != truth

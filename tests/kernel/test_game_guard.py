@@ -40,9 +40,9 @@ def test_a_value_that_is_in_range_only_behind_its_guard():
 def test_the_guard_alone_stops_a_verdict_on_an_unconfined_value(monkeypatch):
     monkeypatch.setattr(conditions, "_confined", lambda graph, variable, new: new)
     monkeypatch.setattr(terms.TermGraph, "truth", lambda graph, x: x)  # takes it for 0 or 1
-    with pytest.raises(EngineFault, match=r"compiled rules differ .* spend\(\)"):
+    with pytest.raises(EngineFault, match=r"the evaluator differ .* spend\(\)"):
         settle(NIM_WITH_A_PASS, "winner()")
-    with pytest.raises(Rejected, match="compiled rules differ"):
+    with pytest.raises(Rejected, match="the evaluator differ"):
         check(question(NIM_WITH_A_PASS, "winner()", **ONLY_A_PASS), InForm("split", Replies(2, ())))
 
 
@@ -54,7 +54,7 @@ def test_the_guard_looks_past_the_start(monkeypatch):
         return [1 << move for move in range(len(kills))], alive
 
     monkeypatch.setattr(live, "_kills", forgetful)
-    with pytest.raises(EngineFault, match="compiled rules differ"):
+    with pytest.raises(EngineFault, match="the evaluator differ"):
         settle("kayles", "nimber()", n=30)
 
 

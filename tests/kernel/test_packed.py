@@ -184,8 +184,9 @@ def slow_twin_accepts(graph, table, ranks, sign):
     side._learn([(None, 0, stage) for stage in stages])
 
     def holds(promise):
+        side.promises[promise.node] = promise
         try:
-            side._check(promise)
+            side._check(promise.node)
         except Rejected:
             return False
         return True

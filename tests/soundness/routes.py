@@ -23,7 +23,7 @@ from verifier.language.values import Between
 ENOUGH = 500
 PREFIX = "route: "  # in a tally
 _MERGED, _BOUNDS, _WEIGHTED = "states merged into classes", "bounds", "a weighted domain"
-_IN_THE_TEXT = {"recursion": "fun_down(", "a variable over `tables`": "'plan': 'tables("}
+_IN_THE_TEXT = {"recursion": "fun_down(", "a variable over `tables`": "'chart': 'tables("}
 _CARRIED = "a puzzle that carries an argument"
 # Reductions that leave no mark on the evidence: a function of the kernel, and a test of its result.
 _UNMARKED = {

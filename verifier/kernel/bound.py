@@ -25,11 +25,11 @@ An upper bound is the same with the players' parts exchanged, and every number n
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from verifier.kernel.evidence import Rejected, require
-from verifier.kernel.proofs.bounds import Bound, Promise, Valuation
+from verifier.kernel.proofs.bounds import Bound, Promise, Valuation, Valuations
 from verifier.language.values import INF, Number, exact
 from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Vertex, mean
 
@@ -51,6 +51,17 @@ class Checked:
         low, high = (side.at(node) for side in self._sides)
         require(low == high, "a value that another rests on is not exact")
         return low
+
+
+def checking(valuations: Valuations) -> Callable[[Graph], Checked]:
+    """Checks the next valuation on each graph that it is given."""
+    unused = list(reversed(valuations.graphs))
+
+    def check_next(graph: Graph) -> Checked:
+        require(unused, "the evidence lacks a table")
+        return Checked(graph, unused.pop())
+
+    return check_next
 
 
 class Side:
@@ -119,11 +130,11 @@ class Side:
             return self.known[child]
         bounds, ranks = zip(*map(self._worth, child.children))
         bound = mean(child.weights, bounds)
-        if bound == INF == self.forever:
+        if bound == INF == self.forever:  # rule 3: all stay at the rank, or one falls below it
             trapped = [rank for b, rank in zip(bounds, ranks) if b == INF]
             staying = max(trapped) if len(trapped) == len(ranks) else INF
             return bound, min(staying, min(trapped) + 1)
-        return bound, min(ranks)
+        return bound, min(ranks)  # rule 2: it is enough that one falls
 
     def _learn(self, edges: Sequence[Edge]) -> None:
         """Give a worth to each node that the edges lead to. Depth first, without recursion."""

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from verifier.kernel.bound import LOWER, UPPER, Checked, Side
+from verifier.kernel.bound import LOWER, UPPER, Side, checking
 from verifier.kernel.evidence import between, require
-from verifier.kernel.proofs.bounds import Valuations
 from verifier.kernel.proofs.play import Equilibrium, Evidence, Exploration
 from verifier.language.questions import Question
 from verifier.language.values import Value
@@ -22,17 +21,7 @@ def check(question: Question, evidence: Evidence) -> Value:
         return reach.answer(question)
     if isinstance(evidence, Equilibrium):
         return _by_best_replies(question, evidence)
-    return _by_valuations(question, evidence)
-
-
-def _by_valuations(question: Question, evidence: Valuations) -> Value:
-    unused = list(reversed(evidence.graphs))
-
-    def evaluate(graph: Graph) -> Checked:
-        require(unused, "the evidence lacks a table")
-        return Checked(graph, unused.pop())
-
-    return answer(question, evaluate)
+    return answer(question, checking(evidence))
 
 
 def _by_best_replies(question: Question, evidence: Equilibrium) -> Value:

@@ -148,5 +148,5 @@ def test_the_guard_notices_a_misread_aggregate(monkeypatch):
     asked = question(PUZZLE, "P(sum(a) > sum(b))")
     assert judge.check(asked, Aggregation()).value == judge.check(asked, Enumeration()).value
     monkeypatch.setattr(aggregates._Linear, "times", lambda self, factor: self)
-    with pytest.raises(Rejected, match="differ from the rules"):
+    with pytest.raises(Rejected, match="aggregates and the evaluator differ"):
         judge.check(asked, Aggregation())

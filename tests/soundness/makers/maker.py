@@ -24,8 +24,9 @@ _VARIABLES = {
         "{{(j + {i}) % n for j in hand}}",
     ]),
     "two": ("S", "subsets(range(3), size=2)", 3, ["{{(j + {i}) % 3 for j in two}}"]),
-    "plan": ("D", "tables([1, 0], range(2))", 4, [
-        "{{j: {I} % 2 if j == {i} % 2 else plan[j] for j in plan}}", "{{0: plan[1], 1: plan[0]}}",
+    "chart": ("D", "tables([1, 0], range(2))", 4, [
+        "{{j: {I} % 2 if j == {i} % 2 else chart[j] for j in chart}}",
+        "{{0: chart[1], 1: chart[0]}}",
     ]),
 }  # fmt: skip
 # Functions that use themselves, and end for any small whole number; and one that may never end.

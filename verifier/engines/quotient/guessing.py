@@ -10,7 +10,7 @@ from random import Random
 
 from verifier.engines import costs
 from verifier.engines.engine import Effort
-from verifier.kernel.counting.samples import any_state
+from verifier.kernel.guarding import any_state
 from verifier.kernel.quotient.guard import differs
 from verifier.language.domains import Listed, Subsets
 from verifier.language.instance import State

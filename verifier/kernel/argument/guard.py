@@ -1,8 +1,7 @@
-"""Holds the compiled form of an argument against the reference evaluator, on a seeded sample.
+"""The guard for the compiled form of an argument.
 
-This proves nothing about the other states. But a fault in the compiler is seldom confined to a
-few, and where it shows, the check gives no verdict. A valid argument has no flaw to try the
-suspects on, so they are also tried where the invariant does not hold.
+A valid argument has no flaw to try the suspects on, so they are also tried where the invariant does
+not hold.
 """
 
 from __future__ import annotations
@@ -17,8 +16,8 @@ from verifier.compile.arguments.transitions import Transition
 from verifier.compile.symbolic import is_plain
 from verifier.compile.terms import Assignment, Term, cone, evaluate
 from verifier.kernel.argument.samples import sample
-from verifier.kernel.counting.samples import any_state
-from verifier.kernel.evidence import Rejected, require
+from verifier.kernel.evidence import require
+from verifier.kernel.guarding import MOST_STATES, any_state, disagreement, sample_size
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Argument
@@ -26,14 +25,13 @@ from verifier.language.values import Value
 from verifier.model.arguments.induction import Flawed, Obligations
 from verifier.model.arguments.probe import Spot
 
-_FEWEST, _MOST = 6, 36  # spots
 _TERMS = 60_000  # spots times terms, beyond which fewer spots are taken
 
 
 def hold_starts(induction: Obligations, hunt: Hunt, start: State) -> list[Assignment]:
     """Returns the sample, on which the clauses are still to be held against the terms."""
     rng = Random(0)
-    starts = [start, *(any_state(induction.probe.start_domains, rng) for _ in range(_MOST))]
+    starts = [start, *(any_state(induction.probe.start_domains, rng) for _ in range(MOST_STATES))]
     require(not any(map(induction.flaw_of_start, starts)), "the clauses overlook a flawed start")
     return [_with_sums(hunt, hunt.rules.assignment(state)) for state in starts]
 
@@ -57,7 +55,7 @@ class ArgumentGuard:
     def hold(self, hunt: Hunt) -> list[Assignment]:
         """Returns the sample, as `hold_starts` does."""
         roots = [hunt.premise, hunt.suspected, hunt.shortened]
-        size = max(_FEWEST, min(_MOST, _TERMS // (len(cone(roots)) + 1)))
+        size = sample_size(_TERMS, len(cone(roots)))
         assignments = []
         for spot in islice(sample(self._instance, self._argument, hunt.player), size):
             assignment = _assignment(hunt, spot) | self._next_state(hunt, spot)
@@ -93,8 +91,7 @@ class ArgumentGuard:
 
     def _require(self, agrees: object, form: str, spot: Spot) -> None:
         if not agrees:
-            where = self._instance.situation(spot.state, spot.move)
-            raise Rejected(f"the compiled {form} and the rules differ {where}")
+            raise disagreement(form, self._instance, spot.state, spot.move)
 
 
 def _choices(spot: Spot) -> State:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count
 from random import Random
 
-from verifier.kernel.counting.samples import any_state, state_near
+from verifier.kernel.guarding import any_state, any_value, state_near
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.setting import Scope
@@ -60,6 +60,6 @@ def _drawn(probe: Probe, domains: dict[str, Node], scope: Scope, rng: Random) ->
         value = 0
         with suppress(PuzzleError):
             domain = probe.domain(node, scope)
-            (value,) = any_state([domain], rng) if domain else (0,)
+            value = any_value(domain, rng) if domain else 0
         scope[name] = value
     return tuple(scope[name] for name in domains)

@@ -1,35 +1,31 @@
-"""Holds a problem's constraints against the evaluator, and its clauses against its constraints.
-
-A sample proves nothing about the rest. But a fault in an encoder is seldom confined to a few
-assignments, and where it shows, the check gives no verdict.
-"""
+"""The guard for a problem: its constraints must agree with the evaluator, and its clauses with its
+constraints."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from random import Random
 
+from verifier.compile.cnf import TRUE
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Term, evaluate, integer_bounds
+from verifier.compile.terms import Assignment, Term, evaluate, integer_bounds
 from verifier.kernel.evidence import require
 from verifier.language.values import Value
 
 _FEWEST, _PARTS = 2, 10_000  # assignments; and those times the constraints, beyond the fewest
 
 
-def hold_constraints(problem: Problem, sample: Sequence[tuple[Mapping[Term, Value], bool]]) -> None:
+def hold_constraints(problem: Problem, sample: Sequence[tuple[Assignment, bool]]) -> None:
     for assignment, is_solution in sample[: _affordable(len(problem.constraints))]:
         narrow = problem.translated(assignment)
         inside = all(_can_be(x, value) for x, value in narrow.items())
         inside = inside and problem.solution(narrow.__getitem__) == assignment
         holds = inside and all(evaluate(problem.constraints, narrow))
-        require(holds == is_solution, "the compiled constraints differ from the rules")
+        require(holds == is_solution, "the compiled constraints and the evaluator differ")
 
 
-def hold_clauses(
-    problem: Problem, encoder: Encoder, sample: Sequence[Mapping[Term, Value]]
-) -> None:
+def hold_clauses(problem: Problem, encoder: Encoder, sample: Sequence[Assignment]) -> None:
     """The definitions must allow every assignment, and then a constraint's clauses must hold just
     where it does. Values that narrowing has ruled out are replaced by random ones."""
     rng, assignments = Random(0), []
@@ -49,36 +45,43 @@ def hold_clauses(
         require(agree, "the compiled clauses differ from their constraints")
 
 
-def _broken_clauses(
-    encoder: Encoder, assignments: Sequence[Mapping[Term, Value]]
-) -> dict[int, int]:
-    """For each clause that some assignments break, the set of those as bits. A gate is on just
-    where one of its clauses, which begin with it, leaves no choice."""
-    cnf, everywhere = encoder.cnf, (1 << len(assignments)) - 1
-    false = [0, 0, *[everywhere] * (cnf.variables - 1), *[0] * (cnf.variables - 1), everywhere]
-    gates = set(range(2, cnf.variables + 1))
+def _broken_clauses(encoder: Encoder, assignments: Sequence[Assignment]) -> dict[int, int]:
+    """For each clause that some assignments break, the set of those as bits."""
+    truth = _Truth(encoder.cnf.variables, len(assignments))
+    gates = set(range(TRUE + 1, encoder.cnf.variables + 1))
     for x, variable in encoder.views.variables.items():
         gates.difference_update(variable.literals)
         for bit, assignment in enumerate(assignments):
             for literal in variable.spelling(assignment[x]):
-                false[literal] &= ~(1 << bit)
-                false[-literal] |= 1 << bit
+                truth.make_true(literal, 1 << bit)
+    # A gate is on just where one of its clauses, which begin with it, leaves no choice.
     stated = {place for _, places in encoder.required for place in places}
-    for place, clause in enumerate(cnf.clauses):
-        if (head := clause[0]) in gates and place not in stated:
-            forced = everywhere
-            for literal in clause:
-                forced &= false[literal]
-            false[head] &= ~forced
-            false[-head] |= forced
-    broken = {}
-    for place, clause in enumerate(cnf.clauses):
-        where = everywhere
+    for place, clause in enumerate(encoder.cnf.clauses):
+        if clause[0] in gates and place not in stated:
+            truth.make_true(clause[0], truth.breaking(clause))
+    found = map(truth.breaking, encoder.cnf.clauses)
+    return {place: where for place, where in enumerate(found) if where}
+
+
+class _Truth:
+    """The literals under several assignments at once, each of which is a bit. At first every
+    variable but TRUE is false in all of them."""
+
+    def __init__(self, variables: int, assignments: int) -> None:
+        self._all = (1 << assignments) - 1
+        # Where each literal is false. The place of -x counts from the end.
+        self._false = [self._all] * (variables + 1) + [0] * variables
+        self.make_true(TRUE, self._all)
+
+    def make_true(self, literal: int, where: int) -> None:
+        self._false[literal] &= ~where
+        self._false[-literal] |= where
+
+    def breaking(self, clause: Sequence[int]) -> int:
+        where, false = self._all, self._false
         for literal in clause:
             where &= false[literal]
-        if where:
-            broken[place] = where
-    return broken
+        return where
 
 
 def _affordable(parts: int) -> int:

@@ -20,6 +20,7 @@ from verifier.kernel.proofs.counting import (
     SweptTally,
     Witness,
 )
+from verifier.language.errors import PuzzleError
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Between, Value, kind
@@ -72,6 +73,14 @@ def value_of(question: Question, state: State) -> Value:
     value = value_at(question, state)
     require(value is not Valueless.EXCLUDED, "a state does not meet the conditions")
     return value
+
+
+def value_or_failure(question: Question, state: State) -> Value:
+    """Of a state in a guard's sample."""
+    try:
+        return value_at(question, state)
+    except PuzzleError:
+        return Valueless.FAILS
 
 
 def number_at(question: Question, state: State) -> Value:

@@ -5,16 +5,14 @@ from __future__ import annotations
 from random import Random
 
 from verifier.compile.counting.aggregated import AggregatedQuestion
-from verifier.kernel.counting.samples import any_state
+from verifier.kernel.counting import value_or_failure
 from verifier.kernel.evidence import require
-from verifier.language.errors import PuzzleError
-from verifier.language.instance import State
+from verifier.kernel.guarding import any_state, disagreement, sample_size
 from verifier.language.questions import Question
 from verifier.language.values import Value
-from verifier.model.tallies import Tally, Valueless, answer, space, value_at
+from verifier.model.tallies import Tally, Valueless, answer, space
 
-_FEWEST, _MOST = 6, 36  # states that the guard tries
-_ITEMS = 240  # in all of those states, beyond which fewer are taken
+_ITEMS = 240  # in all the states of the guard's sample, beyond which fewer are taken
 
 
 def check(question: Question) -> Value:
@@ -32,15 +30,8 @@ def _guard(aggregated: AggregatedQuestion, tally: Tally) -> None:
     question = aggregated.question
     rng, instance = Random(str(question)), question.instance
     length = sum(array.length for array in aggregated.arrays.values())
-    for _ in range(max(_FEWEST, min(_MOST, _ITEMS // length))):
+    for _ in range(sample_size(_ITEMS, length)):
         state = any_state(instance.start_domains, rng)
-        case, expected = aggregated.case_of(state), _reference(question, state)
+        case, expected = aggregated.case_of(state), value_or_failure(question, state)
         if case.value(case.readings_in(state)) != expected or expected not in tally:
-            require(False, f"the aggregates differ from the rules {instance.situation(state)}")
-
-
-def _reference(question: Question, state: State) -> Value:
-    try:
-        return value_at(question, state)
-    except PuzzleError:
-        return Valueless.FAILS
+            raise disagreement("aggregates", instance, state)

@@ -1,9 +1,4 @@
-"""Holds each compiled form of a question against the reference evaluator, on a sample of states.
-
-This proves nothing about the other states. But a fault in the compiler is seldom confined to a
-few, and where it shows, the check gives no verdict. The sample is seeded by the question, so a
-check always ends the same way. The larger the compiled form, the fewer the states.
-"""
+"""The guard for each compiled form of a counting question."""
 
 from __future__ import annotations
 
@@ -19,16 +14,14 @@ from verifier.compile.counting.residuals import Residual, below
 from verifier.compile.counting.summands import Polynomial
 from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.compile.terms import Term, cone
+from verifier.kernel.counting import value_or_failure
 from verifier.kernel.counting.meanings import forced, residual_values, term_values
-from verifier.kernel.counting.samples import any_state, state_near
-from verifier.kernel.evidence import Rejected
-from verifier.language.errors import PuzzleError
+from verifier.kernel.guarding import any_state, disagreement, sample_size, state_near
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
-from verifier.model.tallies import Valueless, value_at
+from verifier.model.tallies import Valueless
 
-_FEWEST, _MOST = 6, 36  # states
 _PARTS = 1_200  # states times the parts of a form, beyond which fewer states are taken
 _CLAUSES = 50_000  # states times clauses; a larger formula is not tried at all
 
@@ -40,8 +33,9 @@ class CountingGuard:
         self._compiled, question = compiled, compiled.question
         roots = [compiled.fails, compiled.given, compiled.value]
         terms = cone(roots)
-        sample = _sample(question, named, _affordable(len(terms) + len(compiled.rules.slots)))
-        self.values = {state: _reference(question, state) for state in sample}
+        size = sample_size(_PARTS, len(terms) + len(compiled.rules.slots))
+        sample = _sample(question, named, size)
+        self.values = {state: value_or_failure(question, state) for state in sample}
         for state, expected in self.values.items():
             found = term_values(terms, compiled.rules.assignment(state))
             fails, given, value = (found[x] if isinstance(x, Term) else x for x in roots)
@@ -113,16 +107,11 @@ class CountingGuard:
             self._require(true is not None and wrong not in true, "clauses", state)
 
     def _states(self, parts: int) -> list[State]:
-        return list(self.values)[: _affordable(parts)]
+        return list(self.values)[: sample_size(_PARTS, parts)]
 
     def _require(self, agrees: bool, form: str, state: State) -> None:
         if not agrees:
-            where = self._compiled.question.instance.situation(state)
-            raise Rejected(f"the compiled {form} differ from the rules {where}")
-
-
-def _affordable(parts: int) -> int:
-    return max(_FEWEST, min(_MOST, _PARTS // (parts + 1)))
+            raise disagreement(form, self._compiled.question.instance, state)
 
 
 def _sample(question: Question, named: Sequence[State], size: int) -> list[State]:
@@ -135,10 +124,3 @@ def _sample(question: Question, named: Sequence[State], size: int) -> list[State
             sample += [state, state_near(state, domains, rng)]
         sample.append(any_state(domains, rng))
     return list(dict.fromkeys(sample))
-
-
-def _reference(question: Question, state: State) -> Value:
-    try:
-        return value_at(question, state)
-    except PuzzleError:
-        return Valueless.FAILS

@@ -1,8 +1,7 @@
-"""Holds a compiled form of a game against the reference evaluator.
+"""The guard for a compiled form of a game.
 
-Both play the same few games, side by side, and must agree on every move of every position met: the
-start first, and then those of seeded plays that keep to the evidence's strategy where it has one.
-This proves nothing more, but a fault in the compiler must now escape the sample too.
+It and the evaluator play the same few games, side by side, and must agree on every move of every
+position met. The plays keep to the evidence's strategy where it has one.
 """
 
 from __future__ import annotations
@@ -10,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from random import Random
 
-from verifier.kernel.evidence import Rejected
 from verifier.kernel.game.forms import Game, build
+from verifier.kernel.guarding import disagreement
 from verifier.kernel.proofs.game import InForm, Replies
 from verifier.language.errors import PuzzleError
 from verifier.language.questions import Question
@@ -85,11 +84,8 @@ class _Sample:
             self.compiled.arena.options(twin)
         except PuzzleError:
             return {}
-        raise Rejected(f"the compiled rules hide a failing rule {self._where(here, None)}")
+        raise disagreement("rules", self.literal.question.instance, here[0])
 
     def _require(self, agreed: bool, here: Position, move: Move) -> None:
         if not agreed:
-            raise Rejected(f"the compiled rules differ from the rules {self._where(here, move)}")
-
-    def _where(self, here: Position, move: Move | None) -> str:
-        return self.literal.question.instance.situation(here[0], move)
+            raise disagreement("rules", self.literal.question.instance, here[0], move)

@@ -1,4 +1,4 @@
-"""Holds a packed graph against the evaluator's, at the start and at a seeded sample of nodes."""
+"""The guard for a packed graph: the start and a sample of nodes must be the evaluator's."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from random import Random
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
 from verifier.kernel.evidence import Rejected
+from verifier.kernel.guarding import disagreement
 from verifier.language.arithmetic import divide
 from verifier.language.questions import Formula
 from verifier.language.values import INF, Number, Value
@@ -54,8 +55,7 @@ def _some(random: Random, nodes: Array) -> list[int]:
 
 def _disagreement(graph: PackedGraph, node: int) -> Rejected:
     state, _, _ = graph.space.stage(graph.listing, node)
-    situation = graph.space.rules.instance.situation(state)
-    return Rejected(f"the compiled rules and the evaluator differ {situation}")
+    return disagreement("rules", graph.space.rules.instance, state)
 
 
 def _packed(graph: PackedGraph, node: int) -> Edges:

@@ -10,7 +10,7 @@ state is replaced by an image. That goes for the starts too, which need not be s
 from __future__ import annotations
 
 from verifier.compile.interchange import Differences
-from verifier.kernel.bound import Checked
+from verifier.kernel.bound import checking
 from verifier.kernel.evidence import require
 from verifier.kernel.lrat import check_refutation
 from verifier.kernel.proofs.quotient import Indifference, Quotient
@@ -20,7 +20,6 @@ from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
 from verifier.language.values import Value
 from verifier.model.answers import of_process
-from verifier.model.graph import Graph
 from verifier.model.interchange import Interchange, Merged, suits
 from verifier.model.varieties import may_be_merged
 
@@ -36,13 +35,7 @@ def check(question: Question, proof: Quotient) -> Value:
     for rule, indifference in zip(rules, proof.indifferences, strict=True):
         _check_indifference(question, interchange, rule, indifference)
     hold_against_the_evaluator(question, interchange)
-    unused = list(reversed(proof.valuations.graphs))
-
-    def evaluate(graph: Graph) -> Checked:
-        require(unused, "the evidence lacks a table")
-        return Checked(graph, unused.pop())
-
-    return of_process(question, evaluate, instance.derived(Merged, interchange))
+    return of_process(question, checking(proof.valuations), instance.derived(Merged, interchange))
 
 
 @within_the_limit()

@@ -1,8 +1,4 @@
-"""Holds a symmetry against the reference evaluator, in a few states seeded by the question.
-
-This proves nothing about the others. But a fault in the compiler is seldom confined to a few, and
-where it shows, the check gives no verdict.
-"""
+"""The guard for a symmetry: by the evaluator too, a few states must behave as their images do."""
 
 from __future__ import annotations
 
@@ -11,8 +7,7 @@ from collections.abc import Callable, Hashable
 from fractions import Fraction
 from random import Random
 
-from verifier.kernel.counting.samples import any_state
-from verifier.kernel.evidence import Rejected
+from verifier.kernel.guarding import any_state, disagreement
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -29,7 +24,7 @@ def hold_against_the_evaluator(question: Question, interchange: Interchange) -> 
     _, (start, _) = instance.derived(Dynamics).starts[0]
     for state in (start, *(any_state(instance.domains, rng) for _ in range(_STATES))):
         if any(differs(question, interchange, state, g) for g in interchange.generators()):
-            raise Rejected(f"the symmetry differs from the rules {instance.situation(state)}")
+            raise disagreement("symmetry", instance, state)
 
 
 def differs(question: Question, interchange: Interchange, state: State, renaming: Renaming) -> bool:

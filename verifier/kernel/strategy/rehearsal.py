@@ -10,7 +10,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from verifier.compile.strategy.plays import Forecast, forecast, may_start, possible_sights
-from verifier.kernel.strategy.sampling import Sampler, disagreement
+from verifier.kernel.guarding import disagreement
+from verifier.kernel.strategy.sampling import Sampler
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Outcome, State
 from verifier.language.values import Move, Value
@@ -39,7 +40,7 @@ class Rehearsal:
                     starts.append(state)
         for state in starts:
             if not may_start(self._instance, state):
-                raise disagreement(self._instance, state)
+                raise disagreement("rules", self._instance, state)
         for trial in self._trials(starts, [[move] for move in plan]):
             self._compare(*trial)
 
@@ -56,7 +57,7 @@ class Rehearsal:
                 seen = self._play.sight(self._play.number(outcome.state))
                 listed = outcome.observed in sights.observe[move.name]
                 if not listed or (self._goes_on(outcome.state) and seen not in sights.see):
-                    raise disagreement(self._instance, state, move)
+                    raise disagreement("rules", self._instance, state, move)
 
     def _trials(self, starts: Sequence[State], steps: Sequence[list[Move] | None]) -> list[Trial]:
         """From random plays. Each step gives the moves to try, or None for a sample of all."""
@@ -92,7 +93,7 @@ class Rehearsal:
         with suppress(PuzzleError):
             draws = outcome.draws if outcome else None
             if self._expected(outcome) != forecast(self._instance, state, move, draws):
-                raise disagreement(self._instance, state, move)
+                raise disagreement("rules", self._instance, state, move)
 
     def _expected(self, outcome: Outcome | None) -> Forecast:
         play = self._play

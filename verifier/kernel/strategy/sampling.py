@@ -7,20 +7,13 @@ from itertools import islice
 from random import Random
 from typing import TypeVar
 
-from verifier.kernel.evidence import Rejected
-from verifier.language.domains import Arrays, Permutations, Subsets, Tables
+from verifier.kernel.guarding import any_value
 from verifier.language.instance import Instance, State
 from verifier.language.setting import Scope
 from verifier.language.tree import Node
 from verifier.language.values import Domain, Move, Value
 
 T = TypeVar("T")
-_FURTHEST = 10_000  # item of a plain domain, since it may be too long to list
-
-
-def disagreement(instance: Instance, state: State, move: Move | None = None) -> Rejected:
-    situation = instance.situation(state, move)
-    return Rejected(f"the compiled rules and the evaluator differ {situation}")
 
 
 class Sampler:
@@ -31,18 +24,7 @@ class Sampler:
         return self._random.sample(items, min(most, len(items)))
 
     def member(self, domain: Domain) -> Value:
-        """Of a domain that is not empty. Small sets are as likely as middling ones."""
-        random = self._random
-        if isinstance(domain, Arrays):
-            return tuple(self.member(domain.element) for _ in range(domain.length))
-        if isinstance(domain, Tables):
-            return domain.table(self.member(domain.rows))
-        if isinstance(domain, Permutations):
-            return tuple(random.sample(domain.pool, domain.length))
-        if isinstance(domain, Subsets):
-            size = random.randint(0, len(domain.pool)) if domain.length is None else domain.length
-            return frozenset(random.sample(domain.pool, size))
-        return next(islice(domain, random.randrange(min(domain.size, _FURTHEST)), None))
+        return any_value(domain, self._random)
 
     def moves(self, state: State, most: int) -> list[Move]:
         """Moves whose picks lie in their domains, whether or not `when` holds: for each rule all

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from verifier.compile.strategy.tabulator import Batch, Tabulator
-from verifier.kernel.strategy.sampling import Sampler, disagreement
+from verifier.kernel.guarding import disagreement
+from verifier.kernel.strategy.sampling import Sampler
 from verifier.kernel.strategy.transitions import Effect, Landing, Transitions
 from verifier.language.values import Move, Value
 
@@ -42,7 +43,7 @@ class CompiledTransitions(Transitions):
         for move, places in sample.items():  # these have no effect listed, and so must be illegal
             for state in (self.play.state(self.live[place]) for place in places):
                 if self.instance.is_legal(state, move):
-                    raise disagreement(self.instance, state, move)
+                    raise disagreement("rules", self.instance, state, move)
 
     def _sample(self) -> dict[Move, list[int]]:
         """Moves, each with the places in which to try it."""
@@ -73,7 +74,7 @@ class CompiledTransitions(Transitions):
             self._file(evaluated, place, expected)
             self._file(compiled, place, found)
             if set(map(frozenset, compiled.values())) != set(map(frozenset, evaluated.values())):
-                raise disagreement(self.instance, state, move)
+                raise disagreement("rules", self.instance, state, move)
 
     def _file(
         self, edges: dict[Value, set[tuple[int, int]]], place: int, landings: list[Landing]

@@ -1,20 +1,35 @@
-"""Random states of a question's space, drawn from the domains with no help from the compiler."""
+"""What the guards share. Each holds a compiled form against the reference evaluator, on a sample.
+
+That proves nothing about the other states. But a fault in the compiler is seldom confined to a few,
+and where it shows, the check gives no verdict. Samples are seeded, so a check always ends the same
+way, and they are drawn from the domains with no help from the compiler.
+"""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 from random import Random
 
+from verifier.kernel.evidence import Rejected
 from verifier.language.domains import Arrays, Listed, Permutations, Range, Subsets, Tables
-from verifier.language.instance import State
-from verifier.language.values import Domain, Value, items
+from verifier.language.instance import Instance, State
+from verifier.language.values import Domain, Move, Value, items
 
-_WALK_LIMIT = 10_000  # into a domain that can only be gone through
+MOST_STATES, _FEWEST_STATES = 36, 6
+
+
+def disagreement(form: str, instance: Instance, state: State, move: Move | None = None) -> Rejected:
+    where = instance.situation(state, move)
+    return Rejected(f"the compiled {form} and the evaluator differ {where}")
+
+
+def sample_size(budget: int, cost_of_each: int) -> int:
+    """The larger the compiled form, the fewer the states."""
+    return max(_FEWEST_STATES, min(MOST_STATES, budget // (cost_of_each + 1)))
 
 
 def any_state(domains: Sequence[Domain], rng: Random) -> State:
-    return tuple(_member(domain, rng) for domain in domains)
+    return tuple(any_value(domain, rng) for domain in domains)
 
 
 def state_near(state: State, domains: Sequence[Domain], rng: Random) -> State:
@@ -26,24 +41,25 @@ def state_near(state: State, domains: Sequence[Domain], rng: Random) -> State:
     return tuple(changed)
 
 
-def _member(domain: Domain, rng: Random) -> Value:
+def any_value(domain: Domain, rng: Random) -> Value:
+    """Of a domain that is not empty. Small numbers and sets, and light values of a weighted domain,
+    come far more often than chance would give them, since faults tend to lie there."""
     match domain:
         case Listed():
             return rng.choice(domain.values)
-        case Range():  # numbers of every length, since the small ones often matter most
-            return domain.span[
-                rng.randrange(domain.size) >> rng.randrange(domain.size.bit_length())
-            ]
+        case Range():
+            place = rng.randrange(domain.size) >> rng.randrange(domain.size.bit_length())
+            return domain.span[place]
         case Arrays():
             return any_state([domain.element] * domain.length, rng)
         case Tables():
-            return domain.table(_member(domain.rows, rng))
+            return domain.table(any_value(domain.rows, rng))
         case Permutations():
             return tuple(rng.sample(domain.pool, domain.length))
         case Subsets():
             length = rng.randint(0, len(domain.pool)) if domain.length is None else domain.length
             return frozenset(rng.sample(domain.pool, length))
-    return next(itertools.islice(domain, rng.randrange(min(domain.size, _WALK_LIMIT)), None))
+    return rng.choice(domain.listed)
 
 
 def _near(value: Value, domain: Domain, rng: Random) -> Value:
@@ -56,4 +72,4 @@ def _near(value: Value, domain: Domain, rng: Random) -> Value:
             order, (i, j) = list(value), rng.sample(range(domain.length), 2)
             order[i], order[j] = order[j], order[i]
             return tuple(order)
-    return _member(domain, rng)
+    return any_value(domain, rng)
