@@ -29,6 +29,19 @@ def satisfies(model, clauses):
     return all(model.intersection(clause) for clause in clauses)
 
 
+def test_a_proof_holds_when_clauses_follow_refuted_assumptions():
+    for seed in range(20):
+        rng, cnf = random.Random(seed), Cnf()
+        variables = [cnf.fresh() for _ in range(8)]
+        for _ in range(22):
+            cnf.add(*(v * rng.choice((1, -1)) for v in rng.sample(variables, 3)))
+        with sat.Sat(cnf, Effort()) as solver:
+            for case in ([2], [3], [-4], []):
+                while (model := solver.solve(case)) is not None:
+                    cnf.add(*(-literal for literal in model))
+            check_refutation(cnf.clauses, solver.refutation())
+
+
 def test_agrees_with_brute_force_though_units_and_repeats_disturb_the_numbering():
     outcomes = set()
     for seed in range(150):

@@ -33,6 +33,7 @@ class Sat:
 
         self.cnf, self.effort = cnf, effort
         self._loaded = 0
+        self._refuted: list[tuple[Sequence[int], int]] = []  # assumptions, and the clauses by then
         self._solver = Cadical195()
         self._cleanup = ExitStack()
         self._file = self._cleanup.enter_context(_nameless_file())
@@ -63,6 +64,7 @@ class Sat:
             self.effort.solving = f"{conflicts:,} conflicts on {self._loaded:,} clauses"
             self.effort.spend(0)
         if not satisfiable:
+            self._refuted.append((assumed, self._loaded))
             return None
         true = {literal for literal in self._solver.get_model() if literal > 0}
         return frozenset(v if v in true else -v for v in range(1, self.cnf.variables + 1))
@@ -84,6 +86,13 @@ class Sat:
         """After `solve` has returned None: the proof, with the CNF's clauses numbered from 1."""
         import pysolvers
 
+        if any(loaded < self._loaded for _, loaded in self._refuted):
+            # Refuted assumptions use up numbers that the trace does not show, so those of later
+            # clauses cannot be told. A solver that has all the clauses from the start goes again.
+            with Sat(self.cnf, self.effort) as again:
+                for assumed, _ in self._refuted:
+                    again.solve(assumed)
+                return again.refutation()
         pysolvers.flushpr(self._trace)
         self._file.seek(0)
         proof = _renumbered(self._file, len(self.cnf.clauses))
