@@ -1,15 +1,17 @@
 """Seeded, well-typed expressions over the whole language.
 
-A capital is a hole: I an integer, N any number, B a condition, W a string, L a list of integers,
-S a set of integers, C either, D a table from 0 and 1 to integers, T a pair (integer, string) and R
-a collection of pairs. `#` is a new loop name, which `<I>` may use. Forms after `??` often fail, and
-are drawn only as often as asked.
+A capital is a hole: I an integer, E one at the edge of a machine's integers, N any number, B a
+condition, W a string, L a list of integers, S a set of integers, C either, D a table from 0 and 1
+to integers, T a pair (integer, string) and R a collection of pairs. `#` is a new loop name, which
+`<I>` may use. Forms after `??` often fail, and are drawn only as often as asked.
 """
 
 import re
 
 _LEAVES = {
     "I": ["0", "1", "2", "3"],
+    "E": [f"{sign}2 ** {bits}{less}" for bits in (7, 15, 31, 53, 62, 63)
+          for sign, less in (("", ""), ("", " - 1"), ("-", ""))],
     "N": ["(1/2)", "0.25", "2"],
     "B": ["True", "False"],
     "W": ["'p'", "'q'"],
@@ -18,7 +20,7 @@ _LEAVES = {
     "D": ["{0: 1, 1: 0}"],
     "T": ["(1, 'q')"],
     "R": ["[(0, 'p'), (1, 'q')]"],
-}
+}  # fmt: skip
 _FORMS = {
     "I": """I + I; I + I; I - I; I * I; I // 2; I % 3; I % -2; I // (abs(I) + 1); I ** 2; -(I + 0);
         2 ** (I % 3); I & I; I | I; I >> 1; 1 << I % 3; B + 0; I if B else I; I and I; I or I;
@@ -32,6 +34,7 @@ _FORMS = {
         floor(N % 5); ceil(I / 2); perm(I % 5, I % 3); divmod(I, 3)[I % 2]; tally(C)[I + 0];
         len(tally(C)); reduce(lambda j, #: j - <I>, C, I); next((<I> for # in C if <B>), I);
         index([*C, 1], 1); int(str(abs(I))[::-1]); sum(digits(abs(I))); D[I % 2];
+        E + I; E * I; (E * I + I) // 3; E * I % 1000; abs(E - I); -(E * B);
         sum(D[#] * <I> for # in D); len(str(I * 7)); digits(abs(I) * 9, 4)[0]
         ?? D[I + 0]; int(str(I)[1:]); index(C, I); next(<I> for # in C if <B>);
         reduce(max, C); divmod(I, I)[0];
@@ -40,7 +43,7 @@ _FORMS = {
         int(4 ** (I % 2 / 2)); len(subsets(L[:3])); I ^ I""",
     "N": """I; I; I; I / 2; I / (abs(I) + 1); N + N; N - N; N * N; -N; abs(N); N if B else N;
         min(N, N); min(N, inf); max(N, -inf); round(N, 1); N // 1; N % 2; mean(L + [0]); N ** 2;
-        2 ** (I % 3 - 1); sum(<N> for # in C) ?? N / N; mean(C); N ** -1""",
+        2 ** (I % 3 - 1); I / E; sum(<N> for # in C) ?? N / N; mean(C); N ** -1""",
     "B": """I == I; I == I; I != I; I < I; I <= I; I > I; I >= I; N < N; N == N; I < I <= I; not B;
         not I + 0; len(C) > 1; B and B; B or B; B and B and B; B if B else B; I in C; I not in C;
         T in R; W in W; W == W; W < W; L == L; L != L; L < L; S == S; S <= S; S < S; S >= S; S > S;
@@ -48,7 +51,7 @@ _FORMS = {
         any(<I> for # in C if <B>); all(<B> for # in C for _ in C); all([<B> for # in C]);
         any(w == W for _, w in R); L in [L, L]; S in {S, S}; L in array(2, range(3)); I % 2 == 0;
         S in subsets(range(3), size=1); L in permutations([0, 1, 1], size=2); I < inf;
-        is_prime(I); str(I) in str(I); tally(C) == tally(C);
+        is_prime(I % 10 ** 6); str(I) in str(I); tally(C) == tally(C);
         {0: I, 1: I} in tables([0, 1], bool); D == D; I in D; D in tables([1, 0], range(3))""",
     "W": "W + W; W if B else W; T[1]; W[:1]; max(W, W); ['p', 'q'][I % 2] ?? W[I + 0]",
     "L": """L + L; L * 2; L * (I % 3); [I, I]; [I]; [*C, I]; L[1:]; L[:2]; L[:-1]; L[-2:]; L[::-1];
@@ -73,7 +76,7 @@ _FORMS = {
 def expression(rng, sort, names, depth=2, risk=0.0):
     """`names` maps a sort to the expressions of that sort which the leaves should prefer."""
     sort = rng.choice("LS") if sort == "C" else sort
-    if depth == 0 or rng.random() < 0.1:
+    if sort == "E" or depth == 0 or rng.random() < 0.1:
         if sort in "NB" and not names.get(sort) and names.get("I"):
             return rng.choice(names["I"]) + ("" if sort == "N" else f" == {rng.randrange(3)}")
         return rng.choice(names[sort] if names.get(sort) and rng.random() < 0.8 else _LEAVES[sort])
@@ -85,4 +88,4 @@ def expression(rng, sort, names, depth=2, risk=0.0):
 
     safe, _, risky = _FORMS[sort].partition("??")
     form = rng.choice((risky if rng.random() < risk and risky else safe).split(";")).strip()
-    return re.sub(r"(<)?\b([INBWLSCDTR])\b(?(1)>)", fill, form.replace("#", loop))
+    return re.sub(r"(<)?\b([IENBWLSCDTR])\b(?(1)>)", fill, form.replace("#", loop))
