@@ -23,11 +23,17 @@ def encoding_1(puzzle, event):
     return Clauses(compiled, compiled.sought(compiled.listed())).cnf.clauses
 
 
-def encoding_2(puzzle, event):
-    return Sought(question(puzzle, f"count({event})")).to_be_listed().encoded().cnf.clauses
+def encoding_2(puzzle, event, number=2):
+    return Sought(question(puzzle, f"count({event})"), number).to_be_listed().encoded().cnf.clauses
 
 
-@pytest.mark.parametrize(("name", "encode"), [("v1", encoding_1), ("v2", encoding_2)])
+def encoding_3(puzzle, event):
+    return encoding_2(puzzle, event, 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "encode"), [("v1", encoding_1), ("v2", encoding_2), ("v3", encoding_3)]
+)
 def test_each_encoding_has_the_same_clauses_in_the_same_order(name, encode):
     for pinned in json.loads(Path(__file__).with_name(f"clauses-{name}.json").read_bytes()):
         for event, expected in pinned["digests"].items():

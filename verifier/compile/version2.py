@@ -4,7 +4,7 @@ Evidence records the encoding that its proof refutes. Like those of `version1.py
 the order in which clauses are written may never change, and `tests/stored` pins them.
 """
 
-ENCODING = 2
+ENCODING = 3  # for counting questions: encoding 2, with the rules of `lifted/wide_numbers.py`
 
 # Terms
 NARROW = 1024  # an integer with more values than this is known only by its bounds

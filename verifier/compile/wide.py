@@ -37,9 +37,9 @@ KnownValues = tuple[Value, ...] | None  # of a term; None where they are too man
 
 
 class WideGraph(TermGraph):
-    def __init__(self) -> None:
+    def __init__(self, encoding: int = 2) -> None:
         super().__init__()
-        self.sum_limit = NARROW
+        self.sum_limit, self.encoding = NARROW, encoding
 
     def _make(
         self,

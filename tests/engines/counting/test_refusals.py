@@ -10,7 +10,6 @@ SMALL = 'kind = "counting"\nstate.x = "range(3)"\n'
 WIDE = """kind = "counting"
 state.x = "range(1, 10 ** 7)"
 state.y = "range(1, 10 ** 7)"
-state.r = "range(4000)"
 """
 
 
@@ -29,15 +28,6 @@ def test_a_value_that_cannot_be_tallied_is_the_authors_error(source, message):
     assert raised.value.context == "in the state x = 0"
 
 
-@pytest.mark.parametrize(
-    ("operation", "event", "reworded"),
-    [
-        ("gcd", "gcd(x, y) == 1234567", "x % 1234567 == 0 and y % 1234567 == 0"),
-        ("isqrt", "isqrt(x) == 3000", "r * r <= x < (r + 1) ** 2 and r == 3000"),
-        ("/", "x / y == 22 / 7", "7 * x == 22 * y"),
-    ],
-)
-def test_an_operation_with_no_circuit_is_named_with_a_way_round_it(operation, event, reworded):
-    with pytest.raises(Unsettled, match=rf"`{operation}` has too many cases here [^;]*\("):
-        ask(WIDE, f"possible({event})", "sat")
-    assert ask(WIDE, f"possible({reworded})", "sat") is True
+def test_an_operation_with_no_circuit_is_named():
+    with pytest.raises(Unsettled, match="`comb` has too many cases"):
+        ask(WIDE, "possible(comb(x, 2) == y + 7)", "sat")

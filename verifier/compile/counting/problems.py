@@ -1,4 +1,4 @@
-"""A counting question in encoding 2: the states that would change its answer, as a problem."""
+"""A counting question as problems, whose solutions are the states that would change its answer."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.question import CompiledQuestion
 from verifier.compile.terms import Condition, Term
+from verifier.compile.version2 import ENCODING
 from verifier.compile.wide import WideGraph
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -18,8 +19,8 @@ class Sought(CompiledQuestion):
 
     graph: WideGraph
 
-    def __init__(self, question: Question) -> None:
-        super().__init__(question, WideGraph())
+    def __init__(self, question: Question, encoding: int = ENCODING) -> None:
+        super().__init__(question, WideGraph(encoding))
 
     def failing(self) -> Problem:
         return self._problem(self.fails)

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
-from verifier.compile.lifted import Lifted, functions
+from verifier.compile.lifted import Lifted, functions, wide_numbers
 from verifier.compile.lifted.total import are_integers
 from verifier.compile.symbolic import (
     COLLECTIONS,
@@ -62,6 +62,10 @@ class WideLifted(Lifted):
     graph: WideGraph
 
     def apply(self, name: str, *arguments: Symbolic, **named: Symbolic) -> Symbolic:
+        if self.graph.encoding >= 3 and not named:
+            result = wide_numbers.apply(self, name, arguments)
+            if result is not NotImplemented:
+                return result
         if name in _RULES and not named and not all(map(is_plain, arguments)):
             result = _RULES[name](self, *arguments)
             if result is not NotImplemented:

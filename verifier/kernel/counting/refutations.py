@@ -15,7 +15,6 @@ from verifier.compile.counting.question import (
     none_unlisted,
 )
 from verifier.compile.symbolic import never
-from verifier.compile.version2 import ENCODING
 from verifier.kernel.constraints import check_no_other
 from verifier.kernel.counting import number_at, value_of
 from verifier.kernel.counting.guard import CountingGuard
@@ -31,7 +30,7 @@ Test = Callable[[Value], bool]
 
 
 def check(question: Question, proof: BestState | AllSolutions) -> Value:
-    require(proof.encoding in (1, ENCODING), "there is no such encoding")
+    require(proof.encoding in (1, 2, 3), "there is no such encoding")
     return _best(question, proof) if isinstance(proof, BestState) else _all(question, proof)
 
 
@@ -48,7 +47,7 @@ def _best(question: Question, proof: BestState) -> Value:
             clauses, _or_fails(is_better), 0
         )
     else:
-        sought = Sought(question)
+        sought = Sought(question, proof.encoding)
         _check_problem(sought, sought.better_than(best), proof, {proof.state: best}, is_better)
     return best
 
@@ -76,7 +75,7 @@ def _all(question: Question, proof: AllSolutions) -> Value:
             clauses, _or_fails(matters), len(states)
         )
     else:
-        sought = Sought(question)
+        sought = Sought(question, proof.encoding)
         problem = sought.to_be_listed() if states else sought.meeting_the_givens()
         _check_problem(sought, problem, proof, values, matters)
     if only_events and question.name == "P":  # with no conditions, so all other states count too
@@ -94,7 +93,7 @@ def _check_problem(
     """No state fails, and the problem, which asks for a value that matters, has only named ones."""
     values = _guard(sought, list(named), matters).values
     if not never(sought.fails):
-        failure = Sought(sought.question)
+        failure = Sought(sought.question, proof.encoding)
         sample = [(failure.rules.assignment(state), False) for state in values]
         check_no_other(failure.failing(), proof.no_failure, sample=sample)
     assignment = sought.rules.assignment

@@ -35,7 +35,7 @@ class Witness(Proof):
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Refuted(Compiled):
     """How the refuted clauses were written. In encoding 1 they also ask for a state that fails. In
-    encoding 2 they break the `symmetries`, and failure, if it is conceivable, is refuted apart."""
+    later ones they break the `symmetries`, and failure, if it is conceivable, is refuted apart."""
 
     encoding: int = 1
     symmetries: tuple[Symmetry, ...] = ()

@@ -1,0 +1,77 @@
+"""Fractions, roots and divisors of wide integers, against the evaluator and known answers."""
+
+import random
+
+import pytest
+
+from tests.compile.test_ranges import assert_ranges_hold
+from tests.support import ask, question
+from verifier.compile.counting.problems import Sought
+from verifier.compile.terms import cone, evaluate
+from verifier.language.errors import PuzzleError
+
+PUZZLE = """kind = "counting"
+[state]
+x = "range(-30000, 30000)"
+y = "range(50000)"
+a = "range(-3, 300)"
+b = "range(1, 300)"
+"""
+LEAVES = ["x", "y", "a", "b", "(a > 2)", "0", "3", "(-2)", "(2 / 3)", "(-5 / 4)", "(1 / b)"]
+WHOLE = ["x", "y", "a", "b", "12", "0", "(a * b)", "(x - y)"]
+EDGES = [(-30000, -1, 0, 1, 17711, 29999), (0, 1, 28657, 46368, 49729), (-3, 0, 144), (1, 2, 233)]
+
+
+def number(rng, depth):
+    if not depth:
+        return rng.choice(LEAVES)
+    if rng.random() < 0.25:
+        return rng.choice(["isqrt({})", "gcd({}, {})"]).format(*rng.choices(WHOLE, k=2))
+    if rng.random() < 0.15:
+        return rng.choice(["abs({})", "(-{})"]).format(number(rng, depth))
+    symbol = rng.choice(["+", "-", "*", "/", "/", "//", "%"])
+    return f"({number(rng, depth - 1)} {symbol} {number(rng, rng.randrange(depth))})"
+
+
+def test_terms_agree_with_the_evaluator():
+    rng, circuits, failures = random.Random(3), 0, 0
+    for _ in range(40):
+        left, right = number(rng, 2), number(rng, 1)
+        symbol = rng.choice(["==", "!=", "<", "<=", ">", ">="])
+        asked = question(PUZZLE, f"distribution([{left}, {right}, {left} {symbol} {right}])")
+        sought = Sought(asked)
+        circuits += len(cone([sought.value])) != len(cone([Sought(asked, 2).value]))
+        for _ in range(12):
+            edgy = rng.random() < 0.6
+            state = tuple(rng.choice(x) if edgy else rng.randint(x[0], x[-1]) for x in EDGES)
+            assignment = sought.rules.assignment(state)
+            fails, value = evaluate([sought.fails, sought.value], assignment)
+            assert_ranges_hold([sought.fails, sought.value], assignment)
+            try:
+                assert (value, fails) == (asked.arguments["value"].value(state), False), left
+            except PuzzleError:
+                failures += 1
+                assert fails, (left, right, state)
+    assert circuits > 20 and failures > 20
+
+
+@pytest.mark.parametrize("engine", ["sat", "search"])
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        # The age of Diophantus, from the Greek Anthology
+        ("minimum(x, given=x / 6 + x / 12 + x / 7 + 5 + x / 2 + 4 == x)", 84),
+        # The triangular numbers, OEIS A000217, go from 276 to 300
+        ("minimum(x, given=x > 276 and isqrt(8 * x + 1) ** 2 == 8 * x + 1)", 300),
+        # 30,030 less 1, 17, 19, 23 or 29, since it is the product of the primes up to 13
+        ("count(x <= 30030 and x > 30000 and gcd(x, 30030) == 1)", 5),
+    ],
+)
+def test_known_answers(source, answer, engine):
+    assert ask('kind = "counting"\nstate.x = "range(1, 10 ** 6)"', source, engine) == answer
+
+
+def test_a_scan_sieves_for_primes():
+    """There are 348,513 below five million (OEIS A000720)."""
+    puzzle = 'kind = "counting"\nstate.x = "range(-5, 5 * 10 ** 6)"'
+    assert ask(puzzle, "count(is_prime(x))", "search") == 348_513
