@@ -75,8 +75,12 @@ class SatSearch(ExitStack):
     def every(self) -> list[Assignment]:
         """Each solution once. Those that a symmetry gives need no solver."""
         unread = set(self.problem.variables).difference(cone(self.problem.constraints))
+        found, before = 0, self._effort.spent
         while (solution := self.one()) is not None:
             require_few(math.prod(map(count_of, unread)))
+            found += 1
+            self._effort.spend((self._effort.spent - before) * found // costs.LONG_LIST)
+            before = self._effort.spent
             self.exclude(solution)
             self._effort.reached = f"{len(self._excluded):,} solutions so far"
         rows = (dict(zip(self.problem.variables, row)) for row in self._excluded)
@@ -143,7 +147,8 @@ class SatSearch(ExitStack):
                     *self.encoder.exclusion(dict(zip(self.problem.variables, row)))
                 )
                 pending += self._checked.images(row) if self._checked else ()
-                self._effort.spend(costs.LISTED_VALUE * len(row) * (1 + len(self.symmetries)))
+                price = costs.LISTED_VALUE + costs.IMAGED_VALUE * len(self.symmetries)
+                self._effort.spend(int(price * len(row)))
 
 
 def require_few(solutions: float) -> None:

@@ -32,7 +32,8 @@ COMPILED_TERM = 60  # unrolled, narrowed and rewritten
 WRITTEN_CLAUSE = 3
 MODELLED_CONSTRAINT = 30
 RELATION = 10  # of the graph in which symmetries are sought
-LISTED_VALUE = 5  # of one variable in one solution, and in each of its images
+LISTED_VALUE, IMAGED_VALUE = 3, 0.5  # of one variable in one solution, and in each of its images
+LONG_LIST = 500  # solutions; each so many more add the price of a search again, as hope fades
 
 # Arguments
 
@@ -55,7 +56,8 @@ TERMS_PER_UNIT = 4  # of an enumerated state: the evaluator stops at the first t
 DEALT_VALUE = 40  # of one slot, tabulated for a sweep
 DEALT_TERM = 200
 DEALT_PAIR = 20  # of such values, where they are sorted, or a solver is the likelier winner
-SCANNED_TERM = 15  # besides its entries
+SCANNED_TERM = 10  # besides its entries
+SCANNED_CALL = 1  # of Python, for an entry that NumPy cannot work out
 ENTRIES_PER_UNIT = 300
 TABLE_OF_COUNTS = 150  # listed by CP-SAT and weighed by the kernel, besides its slots
 TABLE_SLOT = 1
@@ -68,7 +70,8 @@ EVENT_PRICES = {
     "arguments": 0.45,
     "recalls": 2,
     "profiles": 5,
-    "entries": 0.5,
+    "entries": 1,
+    "other_entries": 10,
     "breaks": 0.2,
     "points": 2,
     "labels": 0.07,

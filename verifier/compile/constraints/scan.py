@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from verifier.compile.constraints.arrays import WORD_LIMIT, array_of, evaluated, extent
+from verifier.compile.constraints.arrays import WORD_LIMIT, Evaluation, array_of, extent
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Condition, Scalar, Term, cone, integer_bounds
+from verifier.compile.terms import Condition, Term, cone, integer_bounds
 from verifier.compile.vectors import Array
 from verifier.compile.wide import count_of
 from verifier.language.errors import Unsupported
@@ -33,35 +33,38 @@ class AssignmentColumns:
             {x: column[which] for x, column in self.columns.items()}, len(which)
         )
 
-    def of(self, term: Term) -> Array:
-        return evaluated(term, self.columns, self.size)
+    def of(self, term: Evaluation) -> Array:
+        return term.on(self.columns, self.size)
 
     def assignment(self, row: int) -> dict[Term, Value]:
         return {x: column.item(row) for x, column in self.columns.items()}
 
-    def counted(self, term: Scalar) -> Iterator[tuple[Value, int, int]]:
+    def counted(self, term: Evaluation) -> Iterator[tuple[Value, int, int]]:
         """Each value of the term here, how often it comes, and a row that has it."""
-        values = self.of(term).tolist() if isinstance(term, Term) else [term] * self.size
-        rows = dict(zip(values, itertools.count()))
-        return ((value, count, rows[value]) for value, count in Counter(values).items())
+        array = self.of(term)
+        if array.dtype != object:
+            values, rows, counts = np.unique(array, return_index=True, return_counts=True)
+            return zip(values.tolist(), counts.tolist(), rows.tolist())
+        places = dict(zip(array.tolist(), itertools.count()))
+        return ((value, count, places[value]) for value, count in Counter(array.tolist()).items())
 
 
 class Scan:
-    """Counts the assignments `tried`, the `evaluations` of terms and the `entries` of arrays."""
+    """Counts the assignments `tried`, the `evaluations` of terms, the `entries` of arrays, and the
+    `calls` of Python for one entry."""
 
     def __init__(self, problem: Problem, implied: Sequence[Condition] = ()) -> None:
         """`implied` are conditions that follow from the problem's, and drop assignments sooner."""
         self._problem = problem
-        self.tried = self.evaluations = self.entries = 0
+        self.tried = self.evaluations = self.entries = self.calls = 0
         if any(not x.values and extent(x) >= WORD_LIMIT for x in problem.variables):
             raise Unsupported("a variable does not fit in 60 bits")
         place = {x: i for i, x in enumerate(problem.variables)}
-        self._due: list[list[tuple[Term, int]]] = [[] for _ in place]  # each with its size
+        self._due: list[list[Evaluation]] = [[] for _ in place]
         for test in (*implied, *problem.constraints):
             if isinstance(test, Term):
-                terms = cone([test])
-                last = max(place[term] for term in terms if term.op == "var")
-                self._due[last].append((test, len(terms)))
+                last = max(place[term] for term in cone([test]) if term.op == "var")
+                self._due[last].append(Evaluation(test))
 
     def blocks(self) -> Iterator[AssignmentColumns]:
         """Every solution once. An empty block only shows that work has been done."""
@@ -90,9 +93,10 @@ class Scan:
                 longer.columns[variable] = integer_bounds(variable)[0] + pairs % count
             self.tried += longer.size
             self.entries += longer.size * len(longer.columns)
-            for test, terms in self._due[depth]:
+            for test in self._due[depth]:
                 if longer.size:
-                    self.evaluations += terms
-                    self.entries += longer.size * terms
+                    self.evaluations += test.terms
+                    self.entries += longer.size * test.terms
+                    self.calls += longer.size * test.python_terms
                     longer = longer.rows(np.flatnonzero(longer.of(test)))
             yield longer

@@ -117,6 +117,8 @@ class ResidualBuilder:
             self.events.entries += len(leaf.data[1].values)
             columns = (x.data[1].values if x.variables else itertools.repeat(x.data) for x in args)
             self._tabulated[key] = self.profile(leaf.data[1].deal, map(function, *columns))
+            if not self._tabulated[key].bounds:
+                self.events.other_entries += len(leaf.data[1].values)
         return self.leaf(leaf.data[0], self._tabulated[key])
 
     def _as_leaf(self, x: Residual) -> Residual:

@@ -12,6 +12,7 @@ class Events:
     recalls: int = 0  # look-ups of a wide residual that may have been rebuilt before
     profiles: int = 0  # that were tabulated
     entries: int = 0  # of those profiles
+    other_entries: int = 0  # those among them that may not be integers
     breaks: int = 0  # of steps
     points: int = 0  # at which a function of one integer was tabulated
     labels: int = 0  # read in sorting items into classes

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
+from verifier.compile.constraints.arrays import Evaluation
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.scan import Scan
 from verifier.compile.counting.problems import Sought
@@ -30,8 +31,13 @@ class Scanned:
     def run(self) -> Iterator[None]:
         """Yields after each block of work."""
         term = self._problem.rewritten(self._sought.value)
+        evaluation = Evaluation(term) if isinstance(term, Term) else None
         for block in self.scan.blocks():
-            for value, count, row in block.counted(term) if block.size else ():
+            if not block.size:
+                yield
+                continue
+            counted = block.counted(evaluation) if evaluation else [(term, block.size, 0)]
+            for value, count, row in counted:
                 if value not in self.tally:
                     self._examples[value] = block.assignment(row)
                 self.tally[value] = self.tally.get(value, 0) + count

@@ -32,6 +32,7 @@ from verifier.language.values import Value
 from verifier.model.tallies import Tally
 
 V1_ROW_LIMIT = 20_000  # ways to fill one zone; stored plans rest on it, so it may never fall
+_WIDE = 100  # branches of a node, past which each may tabulate as many values again
 
 
 class SweepPlan(NamedTuple):
@@ -126,7 +127,8 @@ class Sweep:
         return equal and self.cells.interchangeable(root)
 
     def run(self) -> Iterator[int]:
-        """Yields after each node: how many would remain, if no later layer were wider."""
+        """Yields after each node, and within a wide one: how many nodes would remain, if no later
+        layer were wider."""
         dealings: Tally = {}
         layer: dict[SweepNode, int] = {self.start: 1}
         for step in range(self.steps + 1):
@@ -136,6 +138,9 @@ class Sweep:
                     finished = weight * self._ways_to_finish(pool)
                     dealings[residual.data] = dealings.get(residual.data, 0) + finished
                 elif weight:
+                    for filling in self._fillings(step, pool)[_WIDE:]:
+                        _ = filling.fill[residual]  # which is kept for `branches`
+                        yield len(layer) * (self.steps - step)
                     for _, ways, node in self.branches(step, residual, pool):
                         following[node] = following.get(node, 0) + weight * ways
                 self.nodes += 1
@@ -172,9 +177,7 @@ class Sweep:
         self, step: int, residual: Residual, pool: Remainder
     ) -> list[tuple[Filling, int, SweepNode]]:
         """Each way to go on from a node, with its weight and the node that it leads to."""
-        known = self._branches.get((step, pool))
-        if known is None:
-            known = self._branches[step, pool] = list(self._branches_from(step, pool))
+        known = self._fillings(step, pool)
         self._events.nodes += 1
         self._events.branches += len(known)
         found = []
@@ -189,6 +192,11 @@ class Sweep:
             d = self.dealt.deal_of[self.plan.rows[step][0]]
             found = [(branch, ways, self._relabel(node, d)) for branch, ways, node in found]
         return found
+
+    def _fillings(self, step: int, pool: Remainder) -> list[Filling]:
+        if (step, pool) not in self._branches:
+            self._branches[step, pool] = list(self._branches_from(step, pool))
+        return self._branches[step, pool]
 
     def _relabel(self, node: SweepNode, d: int) -> SweepNode:
         if (node, d) not in self._relabelled:

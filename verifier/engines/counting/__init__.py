@@ -46,7 +46,7 @@ def engines(question: Question) -> list[Engine]:
         racers = [*first, cpsat(2, 1), sweep(1, 1), cells(1, 0.5)]
     elif question.name == "count":
         sweeps = [cells(1, 1), sweep(1, 4)]
-        solvers = [sat(5, 8), scan(3, 3) if modest else scan(1, 1), cpsat(2, 1)]
+        solvers = [sat(5, 12), scan(3, 3) if modest else scan(1, 1), cpsat(2, 1)]
         # Hands of cards are for sweeps, and a modest arrangement is likelier to be a puzzle.
         hands = any(isinstance(domain, Subsets) for domain in question.instance.start_domains)
         racers = [solvers[0], *sweeps, *solvers[1:]] if modest and not hands else sweeps + solvers

@@ -64,6 +64,7 @@ def _scanned(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool
             break
         scan = scanned.scan
         work = costs.SCANNED_TERM * scan.evaluations + scan.entries // costs.ENTRIES_PER_UNIT
+        work += costs.SCANNED_CALL * scan.calls
         effort.reached = f"{scan.tried:,} assignments tried"
         effort.spend(work - paid)
         paid = work

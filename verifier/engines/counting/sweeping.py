@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verifier.compile.counting.dealt import DealtQuestion
+from verifier.compile.counting.events import Events
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.summands import (
@@ -27,6 +28,7 @@ from verifier.model.tallies import Valueless
 
 _CREDIT = 2  # with the end in sight, a sweep runs on unpaused for so many times what it has spent
 _LAP = 400  # builds and branches
+_ENTRIES_PER_BUILD = 10
 _RARE = 1_000  # so few states are solutions to a puzzle, and a reader wants to see one
 
 
@@ -72,14 +74,20 @@ def _run(dealt: DealtQuestion, root: Residual, plan: SweepPlan) -> Runner[Sweep]
     preparation = costs.of_events(events) - before
     spent, due = -preparation, 0
     for nodes in sweep.run():
-        if events.builds + events.branches >= due:
+        if _steps_taken(events) >= due:
             work = costs.of_events(events) - before
             spent += work
-            yield Lap(work, nodes * spent // sweep.nodes)
-            before, due = costs.of_events(events), events.builds + events.branches + _LAP
+            yield Lap(work, nodes * spent // max(sweep.nodes, 1))
+            before = costs.of_events(events)
+            due = _steps_taken(events) + _LAP
     if Valueless.FAILS in sweep.tally and not plan.literal:
         return None  # a failing state is wanted, and this sweep cannot show one
     return sweep
+
+
+def _steps_taken(events: Events) -> int:
+    """Quicker to work out than their price."""
+    return events.builds + events.branches + events.entries // _ENTRIES_PER_BUILD
 
 
 def _by_linearity(dealt: DealtQuestion, polynomial: Polynomial) -> Runner[Solution]:

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import itertools
 import math
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.constraints.arrays import array_of, evaluated
+from verifier.compile.constraints.arrays import Evaluation, array_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts
@@ -57,6 +58,7 @@ class _Beam:
     def __init__(self, instance: Instance, effort: Effort) -> None:
         self._rules = rules = CompiledRules(instance, instance.domains, WideGraph())
         self._effort, graph = effort, rules.graph
+        self._evaluation = cache(Evaluation)
         self._steps = self._ground(instance)
         goal, stop, fail = (rules.condition(key).value for key in ("goal", "stop", "fail"))
         self._alive, self._won = graph.negate(fail), graph.any([goal, stop])
@@ -64,6 +66,12 @@ class _Beam:
         self._freedom = graph.sum((1, step.legal) for step in self._steps)
         changes = (new for step in self._steps for new in step.changes.values())
         self._terms = len(cone([self._freedom, self._unmet, self._alive, *changes]))
+
+    def _values(self, x: Scalar, states: StateColumns) -> Array:
+        size = len(next(iter(states.values())))
+        return (
+            self._evaluation(x).on(states, size) if isinstance(x, Term) else np.full(size, int(x))
+        )
 
     def _ground(self, instance: Instance) -> list[_Step]:
         rules, graph, steps = self._rules, self._rules.graph, []
@@ -97,13 +105,16 @@ class _Beam:
                 len(steps) * (prices.BEAM_STATE + self._terms // prices.BEAM_TERMS_PER_UNIT)
             )
             rows = _unseen(states, seen)
-            rows = rows[_values(self._alive, _rows(states, rows)) != 0]
+            rows = rows[self._values(self._alive, _rows(states, rows)) != 0]
             if not len(rows):
                 break
             new = _rows(states, rows)
-            if len(won := rows[_values(self._won, new) != 0]):
+            if len(won := rows[self._values(self._won, new) != 0]):
                 return self._traced([*trail, (parents, steps)], int(won[0]))
-            keys = [-_values(self._freedom, new), *([_values(self._unmet, new)] if greedy else [])]
+            keys = [
+                -self._values(self._freedom, new),
+                *([self._values(self._unmet, new)] if greedy else []),
+            ]
             kept, was_cut = rows[np.lexsort(keys)[:width]], was_cut or len(rows) > width
             states = _rows(states, kept)
             trail.append((parents[kept], steps[kept]))
@@ -113,7 +124,7 @@ class _Beam:
 
     def _successors(self, states: StateColumns) -> tuple[StateColumns, Array, Array]:
         """Each with the row of its parent, and the number of its step."""
-        legal = [np.flatnonzero(_values(step.legal, states)) for step in self._steps]
+        legal = [np.flatnonzero(self._values(step.legal, states)) for step in self._steps]
         parents = np.concatenate(legal)
         steps = np.repeat(np.arange(len(legal)), list(map(len, legal)))
         after, first = _rows(states, parents), 0
@@ -122,7 +133,9 @@ class _Beam:
                 before = _rows(states, rows)
                 for variable, new in step.changes.items():
                     column = (
-                        _values(new, before) if isinstance(new, Term) else array_of(variable, [new])
+                        self._values(new, before)
+                        if isinstance(new, Term)
+                        else array_of(variable, [new])
                     )
                     after[variable][first : first + len(rows)] = column
             first += len(rows)
@@ -138,11 +151,6 @@ class _Beam:
 
 def _rows(states: StateColumns, rows: Array) -> StateColumns:
     return {variable: column[rows] for variable, column in states.items()}
-
-
-def _values(x: Scalar, states: StateColumns) -> Array:
-    size = len(next(iter(states.values())))
-    return evaluated(x, states, size) if isinstance(x, Term) else np.full(size, int(x))
 
 
 def _unseen(states: StateColumns, seen: set[tuple[Value, ...]]) -> Array:
