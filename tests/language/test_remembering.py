@@ -46,6 +46,8 @@ LOOPS = [
     "sum({1} for q in {0})",
     "[{1} for q in {0}]",
     "[p + a * 2 for q in {} if {} for p in range(q)]",
+    "[sum({1} for q in {0}) + z for z in [0, 1, 0]]",
+    "[z or {{q for q in {} if {}}} for z in [0, 0]]",
     "[f(1) for f in [lambda a: a + q * (p + 1) for q in {} if {}]]",
 ]
 
@@ -87,6 +89,7 @@ def test_no_value_or_error_changes(monkeypatch):
 
     monkeypatch.setattr(remembering, "equation", lambda *_: None)
     monkeypatch.setattr(remembering, "until_changed", lambda code, _: code)
+    monkeypatch.setattr(remembering, "by_inputs", lambda code, _: code)
     monkeypatch.setattr(remembering, "once", lambda code: code)
     assert remembered == list(outcomes(sources, states))
     assert 0.2 < sum(outcome[0] == "fails" for _, outcome in remembered) / len(remembered) < 0.8
@@ -132,3 +135,14 @@ def test_a_long_function_is_worked_out_once_for_each_argument(monkeypatch):
     found = Instance(puzzle).value(puzzle.expression("[around(r, 0) for r in [1, True, 1, 2, 1]]"))
     assert repr(calls) == "[1, True, 2]"
     assert found[0] == found[2] == ((0, 0), (2, 0), (1, -1), (1, 1), (2, 0), (1, 0))
+
+
+@pytest.mark.parametrize(("kept", "expected"), [(100, 3 * 2), (2, 4 * 3 * 2)])
+def test_a_loop_is_not_repeated_for_inputs_that_it_has_met(kept, expected, monkeypatch):
+    calls = []
+    monkeypatch.setattr(remembering, "_INPUTS_KEPT", kept)
+    monkeypatch.setitem(operations.OPERATIONS, "abs", lambda n, /: calls.append(n) or abs(n))
+    source = "[sum(abs(i - t) for i in [0, 1]) + b for b in range(4) for t in range(3)]"
+    found = Instance(PUZZLE).value(PUZZLE.expression(source))
+    assert found == tuple(total + b for b in range(4) for total in (1, 1, 3))
+    assert len(calls) == expected

@@ -54,11 +54,15 @@ class Evaluator(dict[Node, Code]):
         self.instance = instance
         self._functions: dict[str, Code] = {}  # every mention of a definition shares its results
         self._steady: set[Node] = set()  # parts that stay the same while a loop or the state moves
+        self._recurring: set[Node] = set()  # parts that meet the same inputs again and again
         self._counting_truths: set[Node] = set()  # loops whose False items make no difference
 
     def __missing__(self, node: Node) -> Code:
         self._counting_truths.update(remembering.loops_counting_truths(node))
+        self._recurring.update(remembering.recurring_parts(node))
         code: Code = getattr(self, "_" + node.op)(node)
+        if node in self._recurring:
+            code = remembering.by_inputs(code, remembering.inputs(node))
         if node.constant and node.parts:
             code = remembering.once(code)
         elif node in self._steady:

@@ -7,7 +7,7 @@ is met just where it would have been.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -25,6 +25,7 @@ WORTH_GROUPING = 32  # items in a loop
 WALKS_BEFORE_GROUPING = 2  # whole ones, so that grouping costs less than has been spent
 _ITEMS_KEPT = 500_000  # by one loop, over all the collections that it has met
 _RESULT_ITEMS_KEPT = 1_000_000  # by one function
+_INPUTS_KEPT = 5_000  # by one part of an expression
 _SMALL = 16  # items in a list that is quick to hash
 _DEAR = 12  # operations in a function's body
 _TRIAL_CALLS = 100_000  # new ones, after which remembering must be seen to pay
@@ -52,6 +53,21 @@ def steady_parts(node: Node, varying: frozenset[str]) -> Iterator[Node]:
         yield node
 
 
+def recurring_parts(node: Node) -> Iterator[Node]:
+    """Operands that loop, and have fewer inputs than the whole, so that they meet theirs again.
+    In `{i + turn for i in on} ^ buttons`, the set is the same for all buttons."""
+    for part in node.parts if node.op in ("apply", "and", "or") and not node.asks else ():
+        if not part.constant and _is_loop(part) and inputs(part) < inputs(node):
+            yield part
+
+
+def _is_loop(node: Node) -> bool:
+    """As `any(... for ...)` and `sum(... for ...)` are."""
+    if node.op == "apply" and len(node.parts) == 1:
+        return _is_loop(node.parts[0])
+    return node.op in ("list", "any", "all")
+
+
 def once(code: Code) -> Code:
     """A constant is worked out where it is first used, and never again."""
     found: list[Value] = []
@@ -76,6 +92,31 @@ def until_changed(code: Code, names: frozenset[str]) -> Code:
                 value = code(scope)
                 met = [(name, scope.get(name)) for name in names]
                 break
+        return value
+
+    return run
+
+
+def by_inputs(code: Code, names: frozenset[str]) -> Code:
+    """Small values stand for any recent inputs. It gives up if those seldom come again."""
+    # The inputs are kept alive beside each value, so that no other object takes the `id` of one.
+    found: dict[tuple[int, ...], tuple[Value, tuple[Value, ...]]] = {}
+    recalled, new, pays = 0, 0, True
+
+    def run(scope: Scope) -> Value:
+        nonlocal recalled, new, pays
+        if not pays:
+            return code(scope)
+        given = tuple(map(scope.get, names))
+        if entry := found.get(identity := tuple(map(id, given))):
+            recalled += 1
+            return entry[0]
+        if _is_light(value := code(scope)):
+            found[identity] = value, given
+        new += 1
+        if new % _INPUTS_KEPT == 0:
+            pays = recalled > new
+            found.clear()
         return value
 
     return run
@@ -128,6 +169,18 @@ def is_small(value: Value) -> bool:
     return type(value) in _UNMISTAKABLE
 
 
+def _parts(value: Value) -> Collection[Value]:
+    return value if type(value) in (tuple, frozenset) else (value,)
+
+
+def _is_light(value: Value) -> bool:
+    """Whether it takes little memory, as a cell's neighbours do."""
+    parts = _parts(value)
+    if len(parts) > _SMALL:
+        return False
+    return _ATOMS.issuperset(map(type, parts)) or all(map(is_small, parts))
+
+
 class Results:
     """Of one function, by small arguments. It gives up if they seldom come again."""
 
@@ -142,10 +195,9 @@ class Results:
         return result
 
     def keep(self, arguments: Hashable, result: Value) -> None:
-        parts = result if type(result) in (tuple, frozenset) else (result,)
-        if len(parts) <= _SMALL and all(type(part) is bool or is_small(part) for part in parts):
+        if _is_light(result):
             self._found[arguments] = result
-            self._items_kept += len(parts) + 1
+            self._items_kept += len(_parts(result)) + 1
         self._new += 1
         if self._new % _TRIAL_CALLS == 0:
             self.pays = 4 * self._recalled > self._new
