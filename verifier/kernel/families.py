@@ -3,6 +3,7 @@ proof)`, and its records are the alias `Evidence` in the module of that name amo
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
 from typing import get_args
 
@@ -37,6 +38,7 @@ def family_of(question: Question, proof: Proof) -> str:
     raise Rejected("this evidence is for another sort of question")
 
 
+@cache
 def records_of(family: str) -> tuple[type, ...]:
     evidence = import_module(f"verifier.kernel.proofs.{family}").Evidence
     return get_args(evidence) or (evidence,)
