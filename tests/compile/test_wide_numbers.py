@@ -17,7 +17,21 @@ y = "range(50000)"
 a = "range(-3, 300)"
 b = "range(1, 300)"
 """
-LEAVES = ["x", "y", "a", "b", "(a > 2)", "0", "3", "(-2)", "(2 / 3)", "(-5 / 4)", "(1 / b)"]
+LEAVES = [
+    "x",
+    "y",
+    "a",
+    "b",
+    "(a > 2)",
+    "0",
+    "3",
+    "(-2)",
+    "(2 / 3)",
+    "(-5 / 4)",
+    "(1 / b)",
+    "(a / 4)",
+    "(b / 10)",
+]
 WHOLE = ["x", "y", "a", "b", "12", "0", "(a * b)", "(x - y)"]
 EDGES = [(-30000, -1, 0, 1, 17711, 29999), (0, 1, 28657, 46368, 49729), (-3, 0, 144), (1, 2, 233)]
 
@@ -26,16 +40,20 @@ def number(rng, depth):
     if not depth:
         return rng.choice(LEAVES)
     if rng.random() < 0.25:
-        return rng.choice(["isqrt({})", "gcd({}, {})"]).format(*rng.choices(WHOLE, k=2))
-    if rng.random() < 0.15:
-        return rng.choice(["abs({})", "(-{})"]).format(number(rng, depth))
+        return rng.choice(["isqrt({})", "gcd({}, {})", "lcm({}, {})", "comb({}, 3)"]).format(
+            *rng.choices(WHOLE, k=2)
+        )
+    if rng.random() < 0.25:
+        return rng.choice(["abs({})", "(-{})", "int({})", "({} ** 2)", "min(y / 7, {})"]).format(
+            number(rng, depth)
+        )
     symbol = rng.choice(["+", "-", "*", "/", "/", "//", "%"])
     return f"({number(rng, depth - 1)} {symbol} {number(rng, rng.randrange(depth))})"
 
 
 def test_terms_agree_with_the_evaluator():
     rng, circuits, failures = random.Random(3), 0, 0
-    for _ in range(40):
+    for _ in range(60):
         left, right = number(rng, 2), number(rng, 1)
         symbol = rng.choice(["==", "!=", "<", "<=", ">", ">="])
         asked = question(PUZZLE, f"distribution([{left}, {right}, {left} {symbol} {right}])")
@@ -69,6 +87,19 @@ def test_terms_agree_with_the_evaluator():
 )
 def test_known_answers(source, answer, engine):
     assert ask('kind = "counting"\nstate.x = "range(1, 10 ** 6)"', source, engine) == answer
+
+
+def test_coins_make_a_dollar_in_242_ways():
+    """Of cents, nickels, dimes and quarters: OEIS A001299."""
+    puzzle = 'kind = "counting"\nstate.n = "array(4, range(101))"'
+    paid = "0.01 * n[0] + 0.05 * n[1] + 0.1 * n[2] + 0.25 * n[3]"
+    assert ask(puzzle, f"count({paid} == 1)", "sat") == 242
+
+
+def test_a_tally_may_be_compared_with_a_fixed_one():
+    puzzle = 'kind = "counting"\nstate.w = "array(16, range(4))"'
+    assert ask(puzzle, "minimum(sum(w), given=tally(w) == tally([0, 1, 2, 3] * 4))", "sat") == 24
+    assert ask(puzzle, "possible(tally(w) == tally([0, 1, 2] * 5))", "sat") is False
 
 
 def test_a_scan_sieves_for_primes():

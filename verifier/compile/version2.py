@@ -12,6 +12,7 @@ SMALL_PRODUCT = 4096  # `*`, `//` and `%` are tables up to this many cases, and 
 SET_VALUES = 64  # a set of a few items with more values is measured by comparing the items
 HIGHEST_POWER = 64  # a greater exponent is not multiplied out
 TRIAL_DIVISORS = 2000  # `is_prime` and `divisors` of a wide number divide by no more than this
+COMMON_DENOMINATOR = 2**64  # fractions are put over one denominator that is no greater
 
 # Constraints
 REVISIONS = 40  # narrowing looks at each term this many times, on average, before it gives up

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
 from verifier.compile.lifted import Lifted, functions, wide_numbers
+from verifier.compile.lifted.tables import SymbolicTally
 from verifier.compile.lifted.total import are_integers
 from verifier.compile.symbolic import (
     COLLECTIONS,
@@ -25,7 +26,7 @@ from verifier.compile.terms import Condition, Term, integer_bounds, values_of
 from verifier.compile.version2 import HIGHEST_POWER, SET_VALUES
 from verifier.compile.wide import ARITHMETIC, WideGraph, count_of
 from verifier.language.domains import span_of
-from verifier.language.values import INF, Value, items
+from verifier.language.values import INF, Frequencies, Table, Value, items
 
 
 class SymbolicRange(SymbolicList):
@@ -197,6 +198,8 @@ def _len(on: WideLifted, collection: Symbolic) -> Symbolic:
 def _equal(on: WideLifted, a: Symbolic, b: Symbolic) -> Condition:
     graph = on.graph
     for x, other in ((a, b), (b, a)):
+        if graph.encoding >= 3 and isinstance(x, SymbolicTally) and isinstance(other, Frequencies):
+            return x.equals(on, Table(other))
         if isinstance(x, SortedList) and _is_source(x, other):
             row = [item for _, item in x.bag]
             return graph.all(on.apply("<=", *pair) for pair in itertools.pairwise(row))

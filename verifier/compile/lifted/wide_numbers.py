@@ -1,4 +1,4 @@
-"""What encoding 3 adds: fractions, `isqrt` and `gcd` that have too many cases for a table.
+"""What encoding 3 adds: fractions, and functions of integers that have too many cases for a table.
 
 Each is said with the operations on integers that already have circuits.
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from operator import attrgetter
@@ -14,13 +15,15 @@ from typing import TYPE_CHECKING
 
 from verifier.compile.lifted.total import TotalOperation, are_integers, operation_of
 from verifier.compile.symbolic import Symbolic
-from verifier.compile.terms import Condition, Scalar, Term, integer_bounds
+from verifier.compile.terms import Condition, Scalar, Term, integer_bounds, values_of
+from verifier.compile.version2 import COMMON_DENOMINATOR, HIGHEST_POWER
 from verifier.language.values import INF
 
 if TYPE_CHECKING:
     from verifier.compile.lifted.wide import WideLifted
 
 Ratio = tuple[Scalar, Scalar]  # two integers, of which the second is positive
+_RATIONAL = frozenset([int, bool, Fraction])
 _NUMERATOR, _DENOMINATOR = attrgetter("numerator"), attrgetter("denominator")
 
 
@@ -31,7 +34,11 @@ def apply(on: WideLifted, name: str, arguments: tuple[Symbolic, ...]) -> Symboli
         return NotImplemented
     if not all(isinstance(x, Term | int | Fraction) for x in arguments):
         return NotImplemented
-    if on.graph.columns(arguments) or on.graph.cases(arguments) is not None:
+    if on.graph.columns(arguments) or not any(isinstance(x, Term) for x in arguments):
+        return NotImplemented
+    # A table serves few cases, but would hide that a sum of quarters and tenths is a sum.
+    is_linear = name in ("+", "-") and all(map(_common_denominator, arguments))
+    if on.graph.cases(arguments) is not None and not is_linear:
         return NotImplemented
     return _RULES[name][1](on, *arguments)
 
@@ -64,6 +71,31 @@ def _gcd(on: WideLifted, *numbers: Scalar) -> Symbolic:
     return a
 
 
+def _lcm(on: WideLifted, a: Scalar, b: Scalar) -> Symbolic:
+    if not (are_integers(a, b) and are_integers(_largest(a, b) ** 2)):
+        return NotImplemented
+    share = on.graph.arithmetic("//", a, on.apply("gcd", a, b))  # which is 0 only if a is
+    return on.apply("abs", on.apply("*", share, b))
+
+
+def _comb(on: WideLifted, n: Scalar, k: Scalar) -> Symbolic:
+    if not (are_integers(n) and _is_exponent(k) and are_integers((_largest(n) + k) ** k)):
+        return NotImplemented
+    on.require(on.graph.between(n, 0, INF))
+    falling = 1
+    for taken in range(k):
+        falling = on.apply("*", falling, on.apply("-", n, taken))
+    return on.apply("//", falling, math.factorial(k))
+
+
+def _largest(*numbers: Scalar) -> int:
+    return max(abs(end) for x in numbers for end in integer_bounds(x))
+
+
+def _is_exponent(x: Scalar) -> bool:
+    return isinstance(x, int) and 0 <= x <= HIGHEST_POWER
+
+
 # Fractions
 
 
@@ -75,9 +107,34 @@ def _ratio(on: WideLifted, x: Scalar) -> Ratio | None:
     if operation_of(x) == "/" and are_integers(*x.args) and integer_bounds(x.args[1])[0] > 0:
         top, bottom = (part.data if part.op == "const" else part for part in x.args)
         return top, bottom
-    if x.values and {int, bool, Fraction}.issuperset(map(type, x.values)):
+    if bottom := _common_denominator(x):
+        return on.graph.apply(_Scaled(bottom), [x]), bottom
+    if x.values and _RATIONAL.issuperset(map(type, x.values)):
         return on.graph.apply(_NUMERATOR, [x]), on.graph.apply(_DENOMINATOR, [x])
     return None
+
+
+def _common_denominator(x: Scalar) -> int | None:
+    """Of all that x can be, if that is small."""
+    if are_integers(x):
+        return 1
+    if not (values := values_of(x)):
+        return None
+    bottom = 1
+    for value in values:
+        if type(value) not in _RATIONAL:
+            return None
+        if (bottom := math.lcm(bottom, value.denominator)) > COMMON_DENOMINATOR:
+            return None
+    return bottom
+
+
+@dataclass(frozen=True)
+class _Scaled:
+    factor: int
+
+    def __call__(self, value: Fraction) -> int:
+        return int(value * self.factor)
 
 
 def _on_ratios(on: WideLifted, a: Scalar, b: Scalar, rule: Callable[..., Symbolic]) -> Symbolic:
@@ -85,8 +142,17 @@ def _on_ratios(on: WideLifted, a: Scalar, b: Scalar, rule: Callable[..., Symboli
     if first is None or second is None or not are_integers(*first, *second):
         return NotImplemented
     # The rules multiply at most two of these, and their results must be integers again.
-    largest = max(abs(end) for part in (*first, *second) for end in integer_bounds(part))
-    return rule(on, first, second) if are_integers(2 * largest**2) else NotImplemented
+    fits = are_integers(2 * _largest(*first, *second) ** 2)
+    return rule(on, first, second) if fits else NotImplemented
+
+
+def _on_a_ratio(
+    on: WideLifted, x: Scalar, *more: Scalar, rule: Callable[..., Symbolic]
+) -> Symbolic:
+    ratio = _ratio(on, x)
+    if ratio is None or not (are_integers(*ratio) and are_integers(4 * _largest(*ratio))):
+        return NotImplemented
+    return rule(on, ratio, *more)
 
 
 def _fraction(on: WideLifted, top: Scalar, bottom: Scalar) -> Scalar:
@@ -128,12 +194,20 @@ def _quotient(on: WideLifted, a: Ratio, b: Ratio) -> Scalar:
     return _fraction(on, top, on.apply("abs", bottom))
 
 
-def _signed(on: WideLifted, x: Scalar, name: str) -> Symbolic:
+def _signed(on: WideLifted, x: Ratio, name: str) -> Scalar:
     """`-x` or `abs(x)`."""
-    ratio = _ratio(on, x)
-    if ratio is None or not are_integers(*ratio):
+    return _fraction(on, on.apply(name, x[0]), x[1])
+
+
+def _power(on: WideLifted, x: Ratio, exponent: Scalar) -> Symbolic:
+    if not (_is_exponent(exponent) and are_integers(_largest(*x) ** exponent)):
         return NotImplemented
-    return _fraction(on, on.apply(name, ratio[0]), ratio[1])
+    return _fraction(on, on.apply("**", x[0], exponent), on.apply("**", x[1], exponent))
+
+
+def _truncated(on: WideLifted, x: Ratio) -> Scalar:
+    size = on.apply("//", on.apply("abs", x[0]), x[1])
+    return on.graph.choose(on.apply("<", x[0], 0), on.graph.sum([(-1, size)]), size)
 
 
 def _whole_quotient(on: WideLifted, a: Ratio, b: Ratio) -> Scalar:
@@ -143,16 +217,21 @@ def _whole_quotient(on: WideLifted, a: Ratio, b: Ratio) -> Scalar:
 
 _FRACTION_RULES: dict[str, Callable[..., Symbolic]] = {
     **{symbol: partial(_compared, symbol=symbol) for symbol in ("==", "!=", "<", "<=", ">", ">=")},
-    **{symbol: partial(_termwise, symbol=symbol) for symbol in ("+", "-", "%")},
+    **{symbol: partial(_termwise, symbol=symbol) for symbol in ("+", "-", "%", "min", "max")},
     "*": _product,
     "//": _whole_quotient,
 }
-_ALSO_ON_INTEGERS = ("/", "gcd", "isqrt")
+_ALSO_ON_INTEGERS = ("/", "comb", "gcd", "isqrt", "lcm")
 # Each with its number of arguments
 _RULES: dict[str, tuple[int, Callable[..., Symbolic]]] = {
     **{name: (2, partial(_on_ratios, rule=rule)) for name, rule in _FRACTION_RULES.items()},
     "/": (2, partial(_on_ratios, rule=_quotient)),
-    **{name: (1, partial(_signed, name=name)) for name in ("-x", "abs")},
+    "-x": (1, partial(_on_a_ratio, rule=partial(_signed, name="-x"))),
+    "abs": (1, partial(_on_a_ratio, rule=partial(_signed, name="abs"))),
+    "int": (1, partial(_on_a_ratio, rule=_truncated)),
+    "**": (2, partial(_on_a_ratio, rule=_power)),
+    "comb": (2, _comb),
+    "lcm": (2, _lcm),
     "gcd": (2, _gcd),
     "isqrt": (1, _isqrt),
 }
