@@ -8,6 +8,7 @@ to integers, T a pair (integer, string) and R a collection of pairs. `#` is a ne
 
 import re
 
+_HOLE = re.compile(r"(<)?\b([IENBWLSCDTR])\b(?(1)>)")
 _LEAVES = {
     "I": ["0", "1", "2", "3"],
     "E": [f"{sign}2 ** {bits}{less}" for bits in (7, 15, 31, 53, 62, 63)
@@ -88,4 +89,15 @@ def expression(rng, sort, names, depth=2, risk=0.0):
 
     safe, _, risky = _FORMS[sort].partition("??")
     form = rng.choice((risky if rng.random() < risk and risky else safe).split(";")).strip()
-    return re.sub(r"(<)?\b([IENBWLSCDTR])\b(?(1)>)", fill, form.replace("#", loop))
+    return _HOLE.sub(fill, form.replace("#", loop))
+
+
+def ill_typed(rng, names, strangers):
+    """Any one form, with some of its holes filled by strangers, whatever their sorts."""
+
+    def fill(hole):
+        fitting = expression(rng, hole[2], names, depth=0)
+        return f"({rng.choice(strangers) if rng.random() < 0.5 else fitting})"
+
+    forms = ";".join(_FORMS.values()).replace("??", ";").split(";")
+    return _HOLE.sub(fill, rng.choice(forms).strip().replace("#", "k"))

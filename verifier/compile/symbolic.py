@@ -142,6 +142,21 @@ def make_list(entries: Iterable[Entry]) -> Symbolic:
     return SymbolicList(kept)
 
 
+def require_member(x: Symbolic) -> None:
+    """For what goes into a set or is looked for, where the evaluator refuses a function or a
+    weighted domain at any depth. Raises Failure if x may hold one. A term never does."""
+    if is_plain(x):
+        hash(require_data(x))
+    elif type(x) is SymbolicList:
+        for _, item in x.entries:
+            require_member(item)
+    elif isinstance(x, Assembled):
+        for part in x.contents():
+            require_member(part)
+    elif isinstance(x, Compound):
+        as_data(x)
+
+
 def dense_list(parts: Iterable[Symbolic]) -> Symbolic:
     return make_list((True, part) for part in parts)
 

@@ -29,6 +29,7 @@ from verifier.compile.symbolic import (
     kind_of,
     make_list,
     never,
+    require_member,
 )
 from verifier.compile.terms import Condition, Term, TermGraph
 from verifier.compile.wide import WideGraph
@@ -175,6 +176,8 @@ class Unroller:
         return algebra.apply("[i]", dense_list(row[1] for row in rows), place)
 
     def _operate(self, name: str, arguments: list[Symbolic], named: Scope) -> Symbolic:
+        if name in ("in", "set", "tally") and not all(map(is_plain, arguments)):
+            require_member(arguments[0])
         if name in FOLDS:
             return FOLDS[name](self.algebra, self._invoke_if, *arguments, **named)
         if "key" not in named or all(map(is_plain, [*arguments, *named.values()])):
