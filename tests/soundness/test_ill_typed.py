@@ -58,6 +58,15 @@ def test_a_function_or_a_weighted_domain_is_never_a_member(source):
     assert compared(source) != "has a value"
 
 
+def test_nor_is_a_table_of_functions_a_condition():
+    (node,) = PUZZLE.puzzle.expression("P({0: abs} if a else b)").parts
+    with pytest.raises(PuzzleError, match="is a function"):
+        PUZZLE.datum(node, PUZZLE.scope(next(PUZZLE.starts())))
+    rules = CompiledRules(PUZZLE, PUZZLE.domains)
+    with pytest.raises(Unsupported, match="a function"):
+        rules.unroller.condition(node, rules.scope())
+
+
 def test_random_expressions():
     sources = (ill_typed(random.Random(seed), NAMES, STRANGERS) for seed in range(500))
     outcomes = Counter(map(compared, sources))

@@ -19,6 +19,7 @@ from verifier.language.errors import Failure, Unsupported
 from verifier.language.values import (
     Domain,
     Function,
+    Table,
     Value,
     items,
     kind,
@@ -205,7 +206,7 @@ class Algebra:
             return x.packed(self)
         if isinstance(x, Compound | Function):
             raise Unsupported("a function is used as a value that depends on the state")
-        return as_data(x) if type(x) is tuple else x
+        return as_data(x) if type(x) in (tuple, Table) else x
 
     def entries(self, x: Symbolic) -> Sequence[Entry]:
         """The items of a list, set, string or table in walking order, each with its guard."""

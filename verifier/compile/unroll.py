@@ -22,6 +22,7 @@ from verifier.compile.symbolic import (
     Compound,
     Entry,
     Symbolic,
+    as_data,
     dense_list,
     is_dense,
     is_plain,
@@ -80,9 +81,9 @@ class Unroller:
         return self.attempt(lambda: self._value(node, scope))
 
     def condition(self, node: Node, scope: Scope) -> Unrolled:
-        """Like `unroll`, for the truth of the value."""
+        """Like `unroll`, for the truth of a key or of a question's argument."""
         self._walked = 0
-        return self.attempt(lambda: self._truth(node, scope))
+        return self.attempt(lambda: self.algebra.truth(as_data(self._value(node, scope))))
 
     def attempt(self, work: Callable[[], Symbolic]) -> Unrolled:
         """Run some work on `algebra`, gathering the ways in which it fails."""
