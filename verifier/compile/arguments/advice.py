@@ -197,7 +197,7 @@ class _NamingUnroller(Unroller):
     def _apply(self, node: Node, scope: Scope) -> Symbolic:
         table = opened(node.parts[0] if node.data == ("weighted", ()) else node)
         if table is not node and table.op == "apply" and table.data[0] == "{:}":
-            return self.naming.mix(self._value(table.parts[0], scope))
+            return self.naming.mix(self.value(table.parts[0], scope))
         return super()._apply(node, scope)
 
     def _invoke(self, function: Symbolic, arguments: list[Symbolic], named: Scope) -> Symbolic:

@@ -97,8 +97,8 @@ def tabulated(
     if not terms:
         return good[()]
     if len(good) < len(results):
-        on.fail(on.graph.apply(_Listed(dict.fromkeys(good, False), True), terms))
-    return on.graph.apply(_Listed(good, require_data(tuple(good.values()))[0]), terms)
+        on.fail(on.graph.apply(_LookUp(dict.fromkeys(good, False), True), terms))
+    return on.graph.apply(_LookUp(good, require_data(tuple(good.values()))[0]), terms)
 
 
 def _result(function: Recursive, arguments: list[Symbolic], case: CallRow) -> Value:
@@ -110,7 +110,7 @@ def _result(function: Recursive, arguments: list[Symbolic], case: CallRow) -> Va
 
 
 @dataclass(frozen=True, eq=False)
-class _Listed:
+class _LookUp:
     results: dict[CallRow, Value]
     otherwise: Value
 
