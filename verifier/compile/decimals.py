@@ -7,7 +7,6 @@ A sweep then goes digit by digit. The digits may spell more numbers than the ran
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 
 from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.domains import Range
@@ -51,7 +50,7 @@ def _suits(domain: Range) -> bool:
     return domain.size > TABLE_LIMIT and domain.span.step == 1 and domain.span.start >= 0
 
 
-def _read_as_digits(roots: Iterable[Node]) -> set[str]:
+def _read_as_digits(roots: list[Node]) -> set[str]:
     """The variables that may reach `str` or `digits`: any of them may, by a local name."""
     nodes = list(roots)
     seen, read = set(nodes), set[str]()
@@ -59,5 +58,6 @@ def _read_as_digits(roots: Iterable[Node]) -> set[str]:
         nodes += [part for part in node.parts if part not in seen]
         seen.update(node.parts)
         if node.op == "apply" and node.data[0] in ("digits", "str") and len(node.parts) == 1:
-            read.update(*(other.reads for other in (nodes if node.free else [node])))
+            readers = roots if node.free else [node]
+            read.update(*(reader.reads for reader in readers))
     return read

@@ -79,16 +79,15 @@ class CompiledRules:
 
     def condition(self, key: str, player: int = 0, default: bool = False) -> Unrolled:
         node = self.instance.puzzle.rules.get(key)
-        return (
-            self.unroller.condition(node, self.scope(player)) if node else Unrolled(default, False)
-        )
+        if not node:
+            return Unrolled(default, False)
+        return self.unroller.condition(node, self.scope(player))
 
     def formula(self, formula: Formula, as_condition: bool = False) -> Unrolled:
         state = tuple(shape.value for shape in self.shapes)
         scope = self.instance.scope(state, oracle=formula.oracle) | formula.bound
-        return (self.unroller.condition if as_condition else self.unroller.unroll)(
-            formula.node, scope
-        )
+        unroll = self.unroller.condition if as_condition else self.unroller.unroll
+        return unroll(formula.node, scope)
 
     def move(self, rule: MoveRule, player: int = 0, picks: State | None = None) -> CompiledMove:
         """One move with the given picks, or all of a rule's moves, with variables for picks."""
@@ -175,8 +174,7 @@ class MoveOrder(Guarded):
         else:
             every = self.algebra.candidates(source)
             shape = self._bind(name, (Range if type(every) is range else Listed)(every), fixed)
-            inside = partial(self.algebra.apply, "in", shape.value, source)
-            self.narrow(self.noted(self.unroller.attempt(inside)))
+            self.narrow(self.attempt(self.algebra.apply, "in", shape.value, source))
         return shape
 
     def _domain(self, node: Node, source: Value) -> Domain:

@@ -383,7 +383,7 @@ class Algebra:
 
     @staticmethod
     def _shared_shape(a: Symbolic, b: Symbolic) -> str:
-        """ "list" or "set", if both are one and they are better handled part by part."""
+        """Their kind, if both have the same and they are better handled part by part."""
         if not any(isinstance(x, Compound | Domain) and type(x) is not Range for x in (a, b)):
             return ""
         return kind_of(a) if kind_of(a) == kind_of(b) else ""

@@ -119,6 +119,10 @@ def cone(roots: Iterable[Scalar], known: Container[Term] = ()) -> list[Term]:
     return sorted(seen, key=lambda term: term.index)
 
 
+def variables_of(roots: Iterable[Scalar]) -> list[Term]:
+    return [term for term in cone(roots) if term.op == "var"]
+
+
 def evaluate(roots: Sequence[Scalar], assignment: Mapping[Term, Value]) -> list[Value]:
     """The roots' values under an assignment to the variables: the slow twin of every lowering."""
     known: dict[Term, Value] = {}
@@ -126,6 +130,11 @@ def evaluate(roots: Sequence[Scalar], assignment: Mapping[Term, Value]) -> list[
         is_variable = term.op == "var"
         known[term] = assignment[term] if is_variable else term.on([known[a] for a in term.args])
     return [known[root] if isinstance(root, Term) else root for root in roots]
+
+
+def unwrapped(x: Scalar) -> Scalar:
+    """An argument of a term as the builders take it: a `const` is its plain value again."""
+    return x.data if isinstance(x, Term) and x.op == "const" else x
 
 
 def values_of(x: Scalar) -> tuple[Value, ...] | None:
@@ -396,7 +405,7 @@ class TermGraph:
         """The `min` or the `max` of one or more numbers."""
         best = min if op == "min" else max
         flat = [a for x in numbers for a in (x.args if isinstance(x, Term) and x.op == op else [x])]
-        flat = [x.data if isinstance(x, Term) and x.op == "const" else x for x in flat]
+        flat = list(map(unwrapped, flat))
         plain = [x for x in flat if not isinstance(x, Term)]
         terms = sorted({x for x in flat if isinstance(x, Term)}, key=lambda term: term.index)
         args = [*terms, best(plain)] if plain else terms

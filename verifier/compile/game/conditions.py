@@ -26,10 +26,6 @@ def open_conjuncts(condition: Condition) -> tuple[Term, ...]:
     return condition.args if condition.op == "and" else (condition,)
 
 
-def variables_of(roots: Iterable[Scalar]) -> list[Term]:
-    return [term for term in cone(roots) if term.op == "var"]
-
-
 def atoms_of(condition: Term) -> list[Atom] | None:
     """Atoms whose conjunction is the condition, if it is seen to be one."""
     atoms = []
@@ -175,8 +171,6 @@ class _Like:
     term: Term
 
     def __call__(self, *values: Value) -> Value:
-        return (
-            self.term.on(values)
-            if self.term.op != "map"
-            else self.term.table.get(values[0], self.term.data[0])
-        )
+        if self.term.op == "map":
+            return self.term.table.get(values[0], self.term.data[0])
+        return self.term.on(values)

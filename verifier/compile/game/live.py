@@ -117,26 +117,32 @@ def live_game(game: Ground, origin: State) -> Live:
     return Live(merged, choices, game.stuck, game.exact)
 
 
-def _kills(moves: list[GroundMove], game: Ground, origin: State) -> tuple[list[int], int]:
-    """The moves that each move kills, and those that are live at the origin."""
+def _watchers(moves: list[GroundMove]) -> dict[Term, list[tuple[frozenset[object], int]]]:
+    """Each variable's tests: the values that one allows, and the moves that need it to hold."""
     needs: dict[Term, int] = {}
     for i, move in enumerate(moves):
         bit = 1 << i
         for conjunct in open_conjuncts(move.legal):
             needs[conjunct] = needs.get(conjunct, 0) | bit
     watchers: dict[Term, list[tuple[frozenset[object], int]]] = {}
-    held, live = game.rules.assignment(origin), (1 << len(moves)) - 1
     for conjunct, needing in needs.items():
         atoms = atoms_of(conjunct)
         if atoms is None:
             raise Unsupported("a move's legality is not a test of each variable on its own")
         for variable, allowed in atoms:
             watchers.setdefault(variable, []).append((allowed, needing))
-            live &= -1 if held[variable] in allowed else ~needing
+    return watchers
 
+
+def _kills(moves: list[GroundMove], game: Ground, origin: State) -> tuple[list[int], int]:
+    """The moves that each move kills, and those that are live at the origin."""
+    watchers = _watchers(moves)
+    held, live = game.rules.assignment(origin), (1 << len(moves)) - 1
+    for variable, watching in watchers.items():
+        live &= ~union(needing for allowed, needing in watching if held[variable] not in allowed)
     kills = []
     for i, move in enumerate(moves):
-        killed = disturbed = 0
+        killed = disturbed = 0  # a disturbed move may die or come alive, as the state has it
         for slot, new in move.changes.items():
             watching = watchers.get(slot, [])
             if isinstance(new, Term) and base_of(new) is not slot:

@@ -13,10 +13,9 @@ from typing import NamedTuple, NoReturn
 from verifier.bits import members
 from verifier.compile import version1
 from verifier.compile.game.code import BitFields, Generated
-from verifier.compile.game.conditions import variables_of
 from verifier.compile.game.ground import FAILS, MOVE_LIMIT, Ground, GroundMove, PlayerRules
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Scalar, Term
+from verifier.compile.terms import Scalar, Term, variables_of
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.values import Move, Value
@@ -26,7 +25,9 @@ _LIST_BITS = version1.LIST_BITS
 _LIST = (1 << _LIST_BITS) - 1
 
 
-class _Turn(NamedTuple):
+class _MoveList(NamedTuple):
+    """A player's moves, or those of one part, as functions of a position."""
+
     legal: Generated  # the set of choices
     after: list[Generated]
     fails: Generated | None
@@ -41,13 +42,13 @@ class Packed(Arena):
         normal = game.stuck == "loses" and len(game.sides) == 1 and not game.sides[0].endings
         super().__init__(game.stuck, exact=game.exact, normal=normal, has_gains=True)
         self._layout = BitFields((s for s in game.rules.slots if isinstance(s, Term)), _LIST_BITS)
-        self._turns = [self._turn(side) for side in game.sides]
+        self._lists = [self._move_list(side) for side in game.sides]
         self._choices = [{m.move: i for i, m in enumerate(side.moves)} for side in game.sides]
         self._legal = lru_cache(16)(self._find_legal)  # `play` asks about one position many times
         self._gains: dict[tuple[int, int], Generated] = {}
         self._groups = self._find_groups() if self.normal else []
 
-    def _turn(self, side: PlayerRules) -> _Turn:
+    def _move_list(self, side: PlayerRules) -> _MoveList:
         layout, graph = self._layout, self._game.rules.graph
         legal = layout.selection({choice: move.legal for choice, move in enumerate(side.moves)})
         after = [layout.update(move.changes, len(self._game.sides) - 1) for move in side.moves]
@@ -55,7 +56,7 @@ class Packed(Arena):
         for name, holds in reversed(side.endings.items()):
             ending = graph.choose(holds, name, ending)
         fails = None if never(side.fails) else layout.function(side.fails)
-        return _Turn(legal, after, fails, layout.function(ending) if side.endings else None)
+        return _MoveList(legal, after, fails, layout.function(ending) if side.endings else None)
 
     def position(self, state: State, player: int) -> int:
         return self._layout.pack(self._game.rules.assignment(state)) | self._side(player)
@@ -70,16 +71,16 @@ class Packed(Arena):
         return self._playing(position, members(self._legal(position)))
 
     def playable(self, position: int) -> int:
-        return int(self._turns[position & _LIST].legal(position))
+        return int(self._lists[position & _LIST].legal(position))
 
     def _find_legal(self, position: int) -> int:
-        fails = self._turns[position & _LIST].fails
+        fails = self._lists[position & _LIST].fails
         if fails and fails(position):
             self._fail(position)
         return self.playable(position)
 
     def _playing(self, position: int, choices: Iterable[int]) -> Iterator[Alternative]:
-        _, after, _, ending = self._turns[position & _LIST]
+        _, after, _, ending = self._lists[position & _LIST]
         for choice in choices:
             child = after[choice](position)
             if ending and (child := ending(child) or child) == FAILS:
@@ -116,7 +117,7 @@ class Packed(Arena):
 
     def _find_groups(self) -> list[int]:
         """The bits of each part. Its moves become a list of their own."""
-        if self._turns[0].fails:
+        if self._lists[0].fails:
             return []
         moves = self._game.sides[0].moves
         touched = [self._bits(move) for move in moves]
@@ -128,7 +129,7 @@ class Packed(Arena):
             return []
         for group in groups:
             guards = {i: moves[i].legal for i, bits in enumerate(touched) if bits & group}
-            self._turns.append(self._turns[0]._replace(legal=self._layout.selection(guards)))
+            self._lists.append(self._lists[0]._replace(legal=self._layout.selection(guards)))
         return groups
 
     def _bits(self, move: GroundMove) -> int:

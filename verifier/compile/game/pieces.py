@@ -45,12 +45,12 @@ class Pieces(Live):
     def _symmetric(self, game: Live, labels: Sequence[Label], width: int) -> list[int]:
         """What each role kills in the core, in its own piece and in others: all that it does."""
         core, pieces, roles = (1 << self._core) - 1, self._offsets[1:], (1 << width) - 1
-        seen: dict[tuple[bool, int], list[int]] = {}
+        seen: dict[tuple[bool, int], tuple[int, int, int]] = {}
         for (piece, role), killed in zip(labels, map(self.moved, game.kills)):
             within = [killed >> offset & roles for offset in pieces]
-            own = within.pop(piece - 1) if piece else 0
-            known = seen.setdefault((piece > 0, role), [0, 0, 0])
-            known[:] = known[0] | killed & core, known[1] | own, known[2] | union(within)
+            in_core, own, others = seen.get((piece > 0, role), (0, 0, 0))
+            own |= within.pop(piece - 1) if piece else 0
+            seen[piece > 0, role] = in_core | killed & core, own, others | union(within)
         each = sum(1 << offset for offset in pieces)
         kills: list[int] = []
         for piece, offset in enumerate(self._offsets):

@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from verifier.compile.lifted import digits, functions, operators, roots, strings, tables, walks
 from verifier.compile.lifted.total import FAILED, Fails, TotalOperation, Undefined, result_bounds
 from verifier.compile.symbolic import Algebra, Assembled, Entry, Symbolic, is_plain, is_walked
-from verifier.compile.terms import Condition, Term, TermGraph
+from verifier.compile.terms import Condition, Scalar, Term, TermGraph
 
 _RULES = {
     name: rule
@@ -95,3 +95,7 @@ class Lifted(Algebra):
         if not isinstance(condition, Term) and not condition:
             raise self.undefined()
         self.fail(self.graph.negate(condition))
+
+    def require_index(self, index: Scalar, entries: Sequence[Entry]) -> None:
+        inside = self.apply("<", index, self.count(entries))
+        self.require(self.graph.all([self.graph.between(index, 0, len(entries) - 1), inside]))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from verifier.compile.lifted.total import TotalOperation, are_integers, operation_of
 from verifier.compile.symbolic import Symbolic, dense_list, make_list
-from verifier.compile.terms import Condition, Scalar, Term, integer_bounds
+from verifier.compile.terms import Condition, Scalar, Term, integer_bounds, unwrapped
 from verifier.compile.version2 import TRIAL_DIVISORS
 from verifier.language import integers
 from verifier.language.values import INF
@@ -45,11 +45,8 @@ def _written_out(on: Lifted, n: Scalar, base: int) -> list[Scalar]:
         for k in reversed(range(places))
     ]
     fits = all(low >= 0 and high < base for low, high in map(integer_bounds, row))
-    return (
-        row
-        if fits and not parts and len(set(weights)) == len(weights) and offset < base**places
-        else []
-    )
+    uses_every_part = not parts and len(set(weights)) == len(weights) and offset < base**places
+    return row if fits and uses_every_part else []
 
 
 def _listed(on: Lifted, digit: Scalar) -> Scalar:
@@ -98,7 +95,7 @@ def _floor(on: Lifted, x: Symbolic, sign: int = 1) -> Symbolic:
         return x
     if not (isinstance(x, Term) and operation_of(x) == "/" and are_integers(*x.args)):
         return NotImplemented
-    a, b = (part.data if part.op == "const" else part for part in x.args)
+    a, b = map(unwrapped, x.args)
     if integer_bounds(b)[0] <= 0:
         return NotImplemented
     return on.graph.sum([(sign, on.apply("//", on.graph.sum([(sign, a)]), b))])

@@ -47,7 +47,7 @@ def _set(on: Lifted, collection: Symbolic) -> Symbolic:
     return make_set(on.members(collection).items(), source if is_dense(source) else ())
 
 
-def _total(on: Lifted, collection: Symbolic, start: Symbolic = 0) -> Symbolic:
+def _sum(on: Lifted, collection: Symbolic, start: Symbolic = 0) -> Symbolic:
     if kind_of(collection) not in COLLECTIONS:
         return NotImplemented
     entries = on.bag(collection) if are_integers(start) else on.entries(collection)
@@ -155,8 +155,7 @@ def _put(on: Lifted, collection: Symbolic, index: Symbolic, value: Symbolic) -> 
     if kind_of(collection) != "list" or not are_integers(index):
         return NotImplemented
     graph, entries = on.graph, on.entries(collection)
-    inside = on.apply("<", index, on.count(entries))
-    on.require(graph.all([graph.between(index, 0, len(entries) - 1), inside]))
+    on.require_index(index, entries)
     return make_list(
         (guard, on.merge(graph.equal(position, index), value, item))
         for (guard, item), position in zip(entries, on.positions(entries))
@@ -252,7 +251,7 @@ RULES: dict[str, Callable[..., Symbolic]] = {
     "reversed": _on_items(lambda on, es: make_list(es[::-1])),
     "set": _set,
     "sorted": _sorted,
-    "sum": _total,
+    "sum": _sum,
     "tuple": _on_items(lambda on, es: make_list(es)),
     "xor": _chained("xor"),
     "zip": _zip,

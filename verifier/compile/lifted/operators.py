@@ -18,7 +18,7 @@ from verifier.compile.symbolic import (
     make_list,
     make_set,
 )
-from verifier.compile.terms import Condition, Term, bounds_of
+from verifier.compile.terms import Condition, Term, bounds_of, unwrapped
 from verifier.compile.version1 import LONG_PRODUCT, LONG_SUM, MODULUS_LIMIT, TABLE_LIMIT
 from verifier.language.operations import OPERATIONS
 from verifier.language.values import INF, Value
@@ -68,7 +68,7 @@ def _modulo(on: Lifted, a: Symbolic, modulus: Symbolic) -> Symbolic:
         if isinstance(x, Term) and operation_of(x) == "*" and are_integers(*x.args):
             pending += reversed(x.args)
         else:
-            factors.append(x.data if isinstance(x, Term) and x.op == "const" else x)
+            factors.append(unwrapped(x))
     if pending or len(factors) < LONG_PRODUCT:
         return NotImplemented
     result = 1
@@ -138,8 +138,7 @@ def _index(on: Lifted, collection: Symbolic, index: Symbolic) -> Symbolic:
     entries = on.entries(collection)
     if is_plain(index) and 0 <= index < len(entries) and is_dense(entries):
         return entries[index][1]
-    inside = on.apply("<", index, on.count(entries))
-    on.require(on.graph.all([on.graph.between(index, 0, len(entries) - 1), inside]))
+    on.require_index(index, entries)
     return on.item_at(entries, index)
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from verifier.compile.lifted import Lifted
 
 # Calls a function where a condition holds. None stands for `+`. The result is None if it fails.
-Call = Callable[[Condition, Symbolic, list[Symbolic]], Symbolic]
+CallIf = Callable[[Condition, Symbolic, list[Symbolic]], Symbolic]
 
 
 def _index(on: Lifted, items: Symbolic, value: Symbolic) -> Symbolic:
@@ -57,7 +57,7 @@ def _pairwise(on: Lifted, collection: Symbolic) -> Symbolic:
 
 
 def _running(
-    on: Lifted, call: Call, function: Symbolic, entries: Sequence[Entry]
+    on: Lifted, call: CallIf, function: Symbolic, entries: Sequence[Entry]
 ) -> tuple[list[Entry], Entry]:
     """The result after each entry, and the last of those that are there."""
     if function is not None and kind_of(function) != "function":
@@ -78,7 +78,7 @@ def _beginning_with(on: Lifted, initial: Symbolic, collection: Symbolic) -> list
 
 
 def _accumulate(
-    on: Lifted, call: Call, iterable: Symbolic, func: Symbolic = None, *, initial: Symbolic = None
+    on: Lifted, call: CallIf, iterable: Symbolic, func: Symbolic = None, *, initial: Symbolic = None
 ) -> Symbolic:
     graph, entries = on.graph, _beginning_with(on, initial, iterable)
     if func is None and are_integers(*(item for _, item in entries)):
@@ -89,7 +89,7 @@ def _accumulate(
 
 
 def _reduce(
-    on: Lifted, call: Call, function: Symbolic, items: Symbolic, initial: Symbolic = None
+    on: Lifted, call: CallIf, function: Symbolic, items: Symbolic, initial: Symbolic = None
 ) -> Symbolic:
     _, (begun, total) = _running(on, call, function, _beginning_with(on, initial, items))
     on.require(begun)

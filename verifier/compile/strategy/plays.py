@@ -18,6 +18,7 @@ from verifier.compile.circuit import Cases, Circuit
 from verifier.compile.cnf import FALSE, TRUE, Cnf
 from verifier.compile.rules import CompiledMove, CompiledRules
 from verifier.compile.shapes import Shape
+from verifier.compile.symbolic import never
 from verifier.compile.terms import Term, values_of
 from verifier.compile.unroll import Unrolled
 from verifier.language.domains import combined
@@ -40,19 +41,18 @@ class _Rules:
     """The compiled rules of a strategy puzzle. They are kept, and never leave this file."""
 
     def __init__(self, instance: Instance) -> None:
-        self.instance, self.rules = instance, CompiledRules(instance, instance.domains)
-        rules, keys = self.rules, instance.puzzle.rules
+        rules, keys = CompiledRules(instance, instance.domains), instance.puzzle.rules
+        self.instance, self.shapes, self.slots = instance, rules.shapes, rules.slots
+        self._algebra = rules.algebra
         self.moves = {name: rules.move(rule) for name, rule in instance.puzzle.moves.items()}
         self.given, self.fail = rules.condition("given", default=True), rules.condition("fail")
-        self.stop, self.goal = (
-            rules.condition("stop"),
-            rules.condition("goal", default="know" in keys),
-        )
+        self.stop = rules.condition("stop")
+        self.goal = rules.condition("goal", default="know" in keys)
         self.see, self.know = (self._packed(rules.value(key)) for key in ("see", "know"))
         self.observed = {name: rules.algebra.pack(m.observed) for name, m in self.moves.items()}
 
     def _packed(self, unrolled: Unrolled) -> Unrolled:
-        return unrolled._replace(value=self.rules.algebra.pack(unrolled.value))
+        return unrolled._replace(value=self._algebra.pack(unrolled.value))
 
 
 def _fixed(shapes: Sequence[Shape], values: Sequence[Value]) -> Inputs:
@@ -83,8 +83,8 @@ def _same(cnf: Cnf, a: Cases, b: Cases) -> int:
 class _Run:
     """One play. It is `playing` until it stops, is lost, breaks a rule or takes a barred draw."""
 
-    def __init__(self, model: _Rules, cnf: Cnf, start: Inputs) -> None:
-        self.model, self.cnf, self.state = model, cnf, start
+    def __init__(self, rules: _Rules, cnf: Cnf, start: Inputs) -> None:
+        self.rules, self.cnf, self.state = rules, cnf, start
         self.playing, self.lost, self.broken = TRUE, FALSE, FALSE
         self.sights: list[Cases] = []
         self._arrive()
@@ -97,16 +97,16 @@ class _Run:
 
     def _arrive(self) -> None:
         cnf, circuit = self.cnf, Circuit(self.cnf, self.state)
-        failed = self._test(circuit, self.model.fail).get(True, FALSE)
+        failed = self._test(circuit, self.rules.fail).get(True, FALSE)
         self.lost = cnf.any([self.lost, cnf.all([self.playing, failed])])
         self.playing = cnf.all([self.playing, -failed])
-        stopped = self._test(circuit, self.model.stop).get(True, FALSE)
+        stopped = self._test(circuit, self.rules.stop).get(True, FALSE)
         self.playing = cnf.all([self.playing, -stopped])
-        self.sights.append(self._test(circuit, self.model.see))
+        self.sights.append(self._test(circuit, self.rules.see))
 
     def step(self, options: Iterable[tuple[int, CompiledMove, Inputs]]) -> None:
         """Make the move whose literal is true, with its picks and draws; at most one is."""
-        cnf, model = self.cnf, self.model
+        cnf, rules = self.cnf, self.rules
         tried, made = [], []
         for chosen, move, inputs in options:
             circuit = Circuit(cnf, self.state | inputs)
@@ -118,12 +118,12 @@ class _Run:
             goes = cnf.all([active, -broken, legal, circuit.literal(move.allowed)])
             tried.append(chosen)
             made.append((goes, move, circuit))
-        self.playing = cnf.any([cnf.all([self.playing, -cnf.any(tried)]), *(g for g, _, _ in made)])
-        self.sights.append(
-            self._either({0: TRUE}, [(g, c.cases(model.observed[m.rule.name])) for g, m, c in made])
-        )
+        idle = cnf.all([self.playing, -cnf.any(tried)])
+        self.playing = cnf.any([idle, *(goes for goes, _, _ in made)])
+        observed = [(goes, c.cases(rules.observed[move.rule.name])) for goes, move, c in made]
+        self.sights.append(self._either({0: TRUE}, observed))
         self.state = dict(self.state)
-        for i, slot in enumerate(model.rules.slots):
+        for i, slot in enumerate(rules.slots):
             new = [(g, c.cases(m.after[i])) for g, m, c in made if m.after[i] is not slot]
             if isinstance(slot, Term) and new:
                 cases = self._either(self.state[slot], new)
@@ -132,6 +132,7 @@ class _Run:
         self._arrive()
 
     def _either(self, otherwise: Cases, options: list[tuple[int, Cases]]) -> Cases:
+        """The cases of the option whose literal is true, if one is."""
         cnf = self.cnf
         ways: dict[Value, list[int]] = {}
         for guard, cases in [*options, (-cnf.any(guard for guard, _ in options), otherwise)]:
@@ -140,8 +141,9 @@ class _Run:
         return {value: x for value, literals in ways.items() if (x := cnf.any(literals)) != FALSE}
 
     def _has_choice(self, move: CompiledMove, inputs: Inputs) -> int:
+        """Whether some draw is allowed."""
         if "provided" not in move.rule.keys and all(n.constant for n in move.rule.draws.values()):
-            return FALSE if not isinstance(move.allowed, Term) and not move.allowed else TRUE
+            return FALSE if never(move.allowed) else TRUE
         draws = list(itertools.islice(combined([s.domain for s in move.draws]), _DRAWS_TO_TRY + 1))
         if len(draws) > _DRAWS_TO_TRY:
             raise Unsupported("the adversary has too many choices to show that one is always left")
@@ -150,10 +152,10 @@ class _Run:
 
     def finish(self) -> _Run:
         circuit = Circuit(self.cnf, self.state)
-        reached = self._test(circuit, self.model.goal).get(True, FALSE)
+        reached = self._test(circuit, self.rules.goal).get(True, FALSE)
         self.lost = self.cnf.any([self.lost, self.cnf.all([self.playing, -reached])])
         self.playing = self.cnf.all([self.playing, reached])
-        self.known = self._test(circuit, self.model.know)
+        self.known = self._test(circuit, self.rules.know)
         return self
 
     def confusion(self, other: _Run) -> list[int]:
@@ -167,29 +169,29 @@ class _Run:
 
 class Refuter:
     def __init__(self, instance: Instance, plan: Sequence[Move]) -> None:
-        self._model = model = instance.derived(_Rules)
+        self._rules = rules = instance.derived(_Rules)
         self.cnf, self.plan = Cnf(), plan
         self._choices: list[tuple[Inputs, list[Inputs]]] = []
         run, confused = self._run("play 1: "), FALSE
-        if isinstance(model.know.value, Term):
+        if isinstance(rules.know.value, Term):
             confused = self.cnf.all(run.confusion(self._run("play 2: ")))
         self.cnf.add(run.lost, run.broken, confused)
 
     def _run(self, label: str) -> _Run:
-        model, cnf, instance = self._model, self.cnf, self._model.instance
+        rules, cnf, instance = self._rules, self.cnf, self._rules.instance
         start: Inputs = {}
-        for shape, domain in zip(model.rules.shapes, instance.start_domains):
+        for shape, domain in zip(rules.shapes, instance.start_domains):
             fixed = shape.name in instance.puzzle.start
             start |= _fixed([shape], domain.listed) if fixed else _free(cnf, [shape], label)
         circuit = Circuit(cnf, start)
-        for shape in model.rules.shapes:
+        for shape in rules.shapes:
             cnf.add(circuit.literal(shape.valid()))
-        unsure = circuit.literal(model.given.fails)
-        cnf.add(unsure, circuit.literal(model.given.value))
-        run, draws = _Run(model, cnf, start), []
+        unsure = circuit.literal(rules.given.fails)
+        cnf.add(unsure, circuit.literal(rules.given.value))
+        run, draws = _Run(rules, cnf, start), []
         run.broken = cnf.any([run.broken, unsure])
         for number, move in enumerate(self.plan, 1):
-            compiled = model.moves[move.name]
+            compiled = rules.moves[move.name]
             draws.append(_free(cnf, compiled.draws, f"{label}move {number}: "))
             if any(pick not in s.domain for pick, s in zip(move.picks, compiled.picks)):
                 raise Unsupported(f"{move} is legal in no state")
@@ -197,16 +199,13 @@ class Refuter:
         self._choices.append((start, draws))
         return run.finish()
 
-    def scenarios(self, solution: Container[int]) -> list[Scenario]:
+    def scenarios(self, model: Container[int]) -> list[Scenario]:
         """The one or two plays that defeat the plan."""
-        moves = self._model.moves
+        moves = self._rules.moves
         return [
             Scenario(
-                _read(self._model.rules.shapes, start, solution),
-                [
-                    {m.name: _read(moves[m.name].draws, d, solution)}
-                    for m, d in zip(self.plan, draws)
-                ],
+                _read(self._rules.shapes, start, model),
+                [{m.name: _read(moves[m.name].draws, d, model)} for m, d in zip(self.plan, draws)],
             )
             for start, draws in self._choices
         ]
@@ -216,24 +215,24 @@ class Planner:
     """A plan of at most `length` moves. A step with no move is allowed only after the last."""
 
     def __init__(self, instance: Instance, length: int) -> None:
-        self._model = model = instance.derived(_Rules)
+        self._rules = rules = instance.derived(_Rules)
         self.cnf, self.length = Cnf(), length
         self._runs: list[_Run] = []
         self._steps: list[list[tuple[int, CompiledMove, Inputs]]] = []
         cnf, over = self.cnf, FALSE
         for number in range(1, length + 1):
             label = f"move {number}: "
-            idle, *chosen = cnf.one_of([label + name for name in ("none", *model.moves)])
+            idle, *chosen = cnf.one_of([label + name for name in ("none", *rules.moves)])
             cnf.add(-over, idle)
             over = idle
-            moves = model.moves.values()
+            moves = rules.moves.values()
             self._steps.append([(x, m, _free(cnf, m.picks, label)) for x, m in zip(chosen, moves)])
             for literal, move, picks in self._steps[-1]:
                 for shape in move.picks:
                     cnf.add(-literal, Circuit(cnf, picks).literal(shape.valid()))
 
     def survive(self, scenario: Scenario) -> None:
-        run = _Run(self._model, self.cnf, _fixed(self._model.rules.shapes, scenario.start))
+        run = _Run(self._rules, self.cnf, _fixed(self._rules.shapes, scenario.start))
         for options, draws in zip(
             self._steps, itertools.chain(scenario.draws, itertools.repeat({}))
         ):
@@ -243,12 +242,12 @@ class Planner:
             self.cnf.add(*(-literal for literal in run.confusion(other)))
         self._runs.append(run)
 
-    def plan(self, solution: Container[int]) -> list[Move]:
+    def plan(self, model: Container[int]) -> list[Move]:
         return [
-            Move(move.rule.name, _read(move.picks, picks, solution))
+            Move(move.rule.name, _read(move.picks, picks, model))
             for options in self._steps
             for chosen, move, picks in options
-            if chosen in solution
+            if chosen in model
         ]
 
 
@@ -269,12 +268,12 @@ class Sights(NamedTuple):
 
 def possible_sights(instance: Instance) -> Sights | None:
     """None if they are too many to list, or if a move may fail."""
-    model = instance.derived(_Rules)
-    faults = [fault for m in model.moves.values() for fault in (m.legality_fails, m.fails)]
-    if any(isinstance(fault, Term) or fault for fault in faults):
+    rules = instance.derived(_Rules)
+    faults = [fault for m in rules.moves.values() for fault in (m.legality_fails, m.fails)]
+    if not all(map(never, faults)):
         return None
-    see = values_of(model.see.value)
-    observe = {name: values_of(term) or () for name, term in model.observed.items()}
+    see = values_of(rules.see.value)
+    observe = {name: values_of(term) or () for name, term in rules.observed.items()}
     return Sights(see, observe) if see and all(observe.values()) else None
 
 
@@ -296,8 +295,8 @@ class _KnownRun(_Run):
 
 def forecast(instance: Instance, state: State, move: Move, draws: State | None) -> Forecast | None:
     """What both formulas say of a move, with any draws if none are given. None if a rule fails."""
-    model = instance.derived(_Rules)
-    compiled, shapes = model.moves[move.name], model.rules.shapes
+    rules = instance.derived(_Rules)
+    compiled, shapes = rules.moves[move.name], rules.shapes
     if any(pick not in shape.domain for pick, shape in zip(move.picks, compiled.picks)):
         return Forecast(lost=True)
     inputs = _fixed(compiled.picks, move.picks)
@@ -305,7 +304,7 @@ def forecast(instance: Instance, state: State, move: Move, draws: State | None) 
         return Forecast(lost=True)
     if draws and any(value not in shape.domain for value, shape in zip(draws, compiled.draws)):
         return None
-    run = _KnownRun(model, Cnf(), _fixed(shapes, state))
+    run = _KnownRun(rules, Cnf(), _fixed(shapes, state))
     run.step([(TRUE, compiled, inputs | _drawn(compiled, {move.name: draws or ()}))])
     if run.playing != TRUE:
         return Forecast(lost=run.lost == TRUE) if run.broken == FALSE else None
@@ -317,10 +316,10 @@ def forecast(instance: Instance, state: State, move: Move, draws: State | None) 
 
 def may_start(instance: Instance, state: State) -> bool:
     """Whether the Refuter's formula allows this start."""
-    model = instance.derived(_Rules)
-    inputs = _fixed(model.rules.shapes, state)
-    given = Circuit(Cnf(), inputs).literal(model.given.value)
-    return given == TRUE and _are_valid(model.rules.shapes, inputs)
+    rules = instance.derived(_Rules)
+    inputs = _fixed(rules.shapes, state)
+    given = Circuit(Cnf(), inputs).literal(rules.given.value)
+    return given == TRUE and _are_valid(rules.shapes, inputs)
 
 
 def _are_valid(shapes: Sequence[Shape], inputs: Inputs) -> bool:

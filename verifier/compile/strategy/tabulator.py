@@ -17,7 +17,7 @@ from verifier.compile.rules import CompiledMove, CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.strategy.broadcasting import on_axes
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Condition, Term, cone
+from verifier.compile.terms import Condition, Term, conjuncts, variables_of
 from verifier.compile.vectors import Array, Vector, coded, holding, vector, weighted_sum
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
@@ -51,10 +51,8 @@ class _Choices:
     def __init__(self, shapes: Sequence[Shape], wanted: Condition | None = None) -> None:
         self.shapes, self.count = shapes, 1
         self.columns: dict[Term, Array] = {}
-        tests: Sequence[Term] = ()
-        if isinstance(wanted, Term):
-            tests = wanted.args if wanted.op == "and" else [wanted]
-        self._tests = [(test, {t for t in cone([test]) if t.op == "var"}) for test in tests]
+        tests = conjuncts(wanted) if isinstance(wanted, Term) else ()
+        self._tests = [(test, set(variables_of([test]))) for test in tests]
         for shape in shapes:
             if wanted is None or shape.valid() is not True:
                 self._require_room(shape.domain.size)
