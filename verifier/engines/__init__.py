@@ -1,5 +1,14 @@
 """Engines find answers and the evidence for them. Nothing here is trusted.
 
 Each family of evidence has a package of its name with `engines(question) -> list[Engine]`, in the
-order of their trials. `race` is the scheduler, and `costs` has the prices of work.
+order of their trials. The other modules serve them all:
+
+    engine                 what an engine is given, and what it gives back
+    race, contender        the scheduler, and how it pauses an engine
+    costs                  the prices of work
+    sizes, glance          how large a puzzle is: by its domains, and by a short walk
+    sat, cpsat, lp         the adapters of the solvers
+    constraints, linear    a problem of `compile.constraints` for SAT, and for CP-SAT
+    optimising             quick ways to a good solution of one
+    graphs, colouring      walks of graphs, and their symmetries
 """

@@ -34,6 +34,14 @@ class ColouredGraph(NamedTuple):
     colours: Sequence[Hashable]
     successors: Sequence[Collection[int]]  # without repeats
 
+    @staticmethod
+    def of_relations(
+        points: int, relations: Collection[tuple[Hashable, Collection[int]]]
+    ) -> ColouredGraph:
+        """Each relation is a colour with its successors. Nothing else tells the points apart."""
+        colours = [None] * points + [colour for colour, _ in relations]
+        return ColouredGraph(points, colours, [()] * points + [parts for _, parts in relations])
+
 
 class Group(NamedTuple):
     """Permutations of the points. Each is one word from each level in turn, in just one way.

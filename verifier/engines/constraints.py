@@ -13,7 +13,7 @@ from verifier.compile.terms import Assignment, Condition, Term, cone
 from verifier.compile.wide import count_of
 from verifier.engines import costs, sat
 from verifier.engines.colouring import ColouredGraph, find_group
-from verifier.engines.engine import SECOND, Effort
+from verifier.engines.engine import SECOND, Description, Effort
 from verifier.kernel.constraints.breaking import Symmetries, VariableValues
 from verifier.kernel.proofs.constraints import Symmetry
 from verifier.language.errors import Unsupported
@@ -96,7 +96,7 @@ class SatSearch(ExitStack):
     def exhibit(self) -> None:
         self._solver.exhibit()
 
-    def describe(self) -> dict[str, int | str]:
+    def describe(self) -> Description:
         broken = {"symmetries": len(self.symmetries)} if self.symmetries else {}
         return sat.describe(self.encoder.cnf) | broken
 
@@ -158,12 +158,10 @@ def require_few(solutions: float) -> None:
 
 def symmetries_of(structure: Structure, effort: Effort) -> tuple[Symmetry, ...]:
     """Generators of the symmetries that a short search finds."""
-    points = len(structure.atoms)
-    colours = [None] * points + [label for label, _ in structure.relations]
-    successors = [frozenset[int]()] * points + [parts for _, parts in structure.relations]
+    graph = ColouredGraph.of_relations(len(structure.atoms), structure.relations)
     search = Effort(_SYMMETRY_SEARCH)
-    group = find_group(ColouredGraph(points, colours, successors), search)
-    effort.spend(costs.RELATION * len(colours) + search.spent)
+    group = find_group(graph, search)
+    effort.spend(costs.RELATION * len(graph.colours) + search.spent)
     return tuple(
         tuple((atom, image) for atom, image in enumerate(generator) if atom != image)
         for generator in group.generators

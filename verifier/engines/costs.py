@@ -1,6 +1,7 @@
 """The prices of work, in units of effort. They steer the engines, and no verdict rests on them.
 
-A unit is roughly a microsecond on the machine of docs/benchmarks.md.
+A unit is roughly a microsecond on the machine of docs/benchmarks.md. A name that ends in PER_UNIT
+says how many such things one unit buys.
 """
 
 from __future__ import annotations
@@ -17,14 +18,27 @@ TURN = 20_000  # that an engine has at a time, after its trial
 HEAD_START = 30_000  # that the entrants have, before a further one is worth making
 QUESTION = 5_000  # setting up for one, and checking its answer
 
+# Solvers
+LOADED_CLAUSE = 3  # into CaDiCaL
+MODEL_VARIABLES_PER_UNIT = 4  # read back from it
+CONFLICT, PROPAGATIONS_PER_UNIT = 20, 3
+USUAL_CONFLICT = 100  # with the propagations that lead to it
+PARSED_CHARACTERS_PER_UNIT = 4  # of a model for CP-SAT
+SIMPLEX_STEP = 30
+
 # Graphs of play
 
 UNFOLDED_DRAW = 15  # worked out by the evaluator
 TRIED_RENAMING = 100  # on one state, besides its draws
 VALUED_DRAW = 5
 RECALLED_STAGE = 100  # with both players' pasts
-SIMPLEX_STEP = 30
+
+# Exact equations
 FRACTION_STEP = 3
+ROWS_PER_UNIT = 10  # in looking for the shortest
+ELIMINATED_BITS_PER_UNIT = 256  # of each entry, besides one unit
+LIFTED_ENTRIES_PER_UNIT = 4  # of the matrix, for one digit of the solution
+INVERTED_ENTRIES_PER_UNIT = 300  # for one pivot
 
 # Constraints
 
@@ -45,7 +59,7 @@ ARGUED_CLAUSE = 10  # compiled and written
 ARRAY_CALL = 1  # of NumPy, besides its items
 LISTED_ARCS_PER_UNIT = 10
 LEVEL = 30  # of nodes that are valued together, besides their arcs
-SWEPT_PER_UNIT = 100  # arcs
+ITERATED_ARCS_PER_UNIT = 100
 FLOATS_PER_UNIT = 1_500  # in a product of a matrix and a vector
 REFUSALS_PER_DRAW = 4  # a move that `when` refuses is cheaper for the evaluator than an outcome
 

@@ -10,7 +10,8 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from verifier.engines.engine import SECOND, Effort
+from verifier.engines import costs
+from verifier.engines.engine import SECOND, Description, Effort
 from verifier.language.errors import Unsupported
 
 SOLVER = "CP-SAT"
@@ -87,7 +88,7 @@ class Model:
     def text(self) -> str:
         return "\n".join([*self.variables, *self.constraints, self.objective]).rstrip() + "\n"
 
-    def describe(self) -> dict[str, int | str]:
+    def describe(self) -> Description:
         sizes = {"variables": len(self.variables), "constraints": len(self.constraints)}
         return {"solver": SOLVER, **sizes}
 
@@ -139,7 +140,7 @@ def _attempts(model: Model, effort: Effort, options: str, callback: Any = None) 
     from ortools.sat.python import cp_model_helper
 
     text = model.text()
-    effort.spend(len(text) // 4)
+    effort.spend(len(text) // costs.PARSED_CHARACTERS_PER_UNIT)
     if effort.exhibits is not None:
         effort.exhibits.append({"pbtxt": text})
     proto, parameters = cp_model_helper.CpModelProto(), cp_model_helper.SatParameters()

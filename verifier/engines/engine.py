@@ -12,6 +12,7 @@ from verifier.language.questions import Question
 from verifier.language.values import INF, Between, Value
 
 SECOND = 1_000_000  # units of effort; a unit is roughly a microsecond of work
+Description = dict[str, int | str]  # of the problem solved: {"solver": ..., "clauses": 84, ...}
 
 
 class OutOfEffort(Exception):
@@ -91,10 +92,8 @@ def require_level(level: str, required: str) -> None:
 
 
 class Solution(NamedTuple):
-    """`model` describes the problem that was solved: {"solver": ..., "clauses": 84, ...}."""
-
     evidence: Proof
-    model: dict[str, int | str]
+    model: Description
 
 
 class Engine(NamedTuple):

@@ -78,7 +78,8 @@ def _vertex(
             users[y].discard(number)
         x = min(pivot, key=lambda y: len(users[y]))
         pivots.append((x, number))
-        effort.spend(costs.FRACTION_STEP * len(pivot) * len(users[x]) + len(waiting) // 10)
+        steps = len(pivot) * len(users[x])
+        effort.spend(costs.FRACTION_STEP * steps + len(waiting) // costs.ROWS_PER_UNIT)
         for user in list(users[x]):
             row, factor = rows[user], Fraction(rows[user][x]) / pivot[x]
             limits[user] -= factor * limits[number]

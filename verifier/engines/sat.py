@@ -11,12 +11,12 @@ from types import TracebackType
 from typing import IO
 
 from verifier.compile.cnf import Cnf
-from verifier.engines.engine import Effort
+from verifier.engines import costs
+from verifier.engines.engine import Description, Effort
 from verifier.language.values import INF
 
 SOLVER = "CaDiCaL 1.9.5"
 _SLICE = 3_000  # conflicts between looks at the budget
-_USUAL_CONFLICT = 100  # its cost, with the propagations that lead to it
 _CUT_SHORT = "the solver's proof was cut short; make room in the temporary folder, or set TMPDIR"
 
 
@@ -55,14 +55,15 @@ class Sat:
     def solve(self, assumed: Sequence[int] = (), patience: float = INF) -> frozenset[int] | None:
         """The true literals of a model, or None if there is no model. Raises OutOfPatience if
         that takes more effort than `patience`."""
-        self.effort.spend(3 * (len(self.cnf.clauses) - self._loaded) + self.cnf.variables // 4)
+        loading = costs.LOADED_CLAUSE * (len(self.cnf.clauses) - self._loaded)
+        self.effort.spend(loading + self.cnf.variables // costs.MODEL_VARIABLES_PER_UNIT)
         self._solver.append_formula(self.cnf.clauses[self._loaded :])
         self._loaded = len(self.cnf.clauses)
         end = self._work() + patience
         while (satisfiable := self._slice(assumed, end)) is None:
             conflicts = self._solver.accum_stats()["conflicts"]
             self.effort.solving = f"{conflicts:,} conflicts on {self._loaded:,} clauses"
-            self.effort.spend(0)
+            self.effort.spend(0)  # `_slice` has counted the work, but does not stop for it
         if not satisfiable:
             self._refuted.append((assumed, self._loaded))
             return None
@@ -72,7 +73,7 @@ class Sat:
     def _slice(self, assumed: Sequence[int], end: float) -> bool | None:
         if (before := self._work()) >= end:
             raise OutOfPatience
-        self._solver.conf_budget(int(min(_SLICE, 1 + (end - before) / _USUAL_CONFLICT)))
+        self._solver.conf_budget(int(min(_SLICE, 1 + (end - before) / costs.USUAL_CONFLICT)))
         # Not `solve`, which reports an exhausted budget as "unsatisfiable".
         satisfiable: bool | None = self._solver.solve_limited(assumed)
         self.effort.spent += self._work() - before  # an answer is kept, whatever it has cost
@@ -80,7 +81,8 @@ class Sat:
 
     def _work(self) -> int:
         counts = self._solver.accum_stats()
-        return int(20 * counts["conflicts"] + counts["propagations"] // 3)
+        propagating = counts["propagations"] // costs.PROPAGATIONS_PER_UNIT
+        return int(costs.CONFLICT * counts["conflicts"] + propagating)
 
     def refutation(self) -> str:
         """After `solve` has returned None: the proof, with the CNF's clauses numbered from 1."""
@@ -122,7 +124,7 @@ def decide(cnf: Cnf, effort: Effort) -> frozenset[int] | str:
         return model
 
 
-def describe(cnf: Cnf) -> dict[str, int | str]:
+def describe(cnf: Cnf) -> Description:
     return {"solver": SOLVER, "variables": cnf.variables, "clauses": len(cnf.clauses)}
 
 

@@ -10,7 +10,7 @@ from typing import Protocol, TypeAlias
 
 from verifier.engines import costs
 from verifier.engines.argument.listing import SpotSearch
-from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
+from verifier.engines.engine import SECOND, Description, Effort, Engine, Solution, require_level
 from verifier.kernel.argument.samples import sample
 from verifier.kernel.proofs import COMPILED
 from verifier.kernel.proofs.argument import (
@@ -32,7 +32,6 @@ from verifier.model.arguments.induction import Obligations
 from verifier.model.arguments.nearby import Nearby
 
 Validity: TypeAlias = FlawedStart | FlawedState | EveryState | NoFlaw
-Sizes: TypeAlias = dict[str, int | str]
 _SMALL = SECOND // 2  # the evaluator takes whatever it can go through for this effort
 _NEAREST, _SAMPLE = 200, 30  # moves, and random spots, that are tried before anything dear
 _FEW_UNKNOWNS = 12  # states, all of whose sets a search can go through
@@ -42,7 +41,7 @@ _HEAD_START = 20 * SECOND  # over a search that may never end
 class Method(Protocol):
     """A way to look for flaws and obstacles. `sizes` describes the work that it has done."""
 
-    sizes: Sizes
+    sizes: Description
 
     def validity(self, argument: Argument) -> Validity: ...
 
@@ -99,7 +98,7 @@ def _settle(make: MakeMethod, question: Question, effort: Effort) -> Solution:
 
 def _validity(
     make: MakeMethod, instance: Instance, argument: Argument, effort: Effort
-) -> tuple[Validity, Sizes]:
+) -> tuple[Validity, Description]:
     """It is kept for the next question, unless the formulas themselves are wanted."""
     known = instance.derived(_found) if effort.exhibits is None else {}
     if (make, argument) not in known:
@@ -111,7 +110,7 @@ def _validity(
     return known[make, argument]
 
 
-def _found(instance: Instance) -> dict[Hashable, tuple[Validity, Sizes]]:
+def _found(instance: Instance) -> dict[Hashable, tuple[Validity, Description]]:
     return {}
 
 
@@ -132,7 +131,7 @@ def _deduce(make: MakeMethod, question: Question, effort: Effort) -> Solution:
         require_level(COMPILED, effort.require)
     reasons: list[str] = []
     for route in routes(question):
-        inferences, sizes = [], Sizes()
+        inferences, sizes = [], Description()
         for need in route.needs:
             if not (found := _inference(make, question.instance, need, effort, reasons)):
                 break
@@ -146,7 +145,7 @@ def _deduce(make: MakeMethod, question: Question, effort: Effort) -> Solution:
 
 def _inference(
     make: MakeMethod, instance: Instance, need: Need, effort: Effort, reasons: list[str]
-) -> tuple[Inference, Sizes] | None:
+) -> tuple[Inference, Description] | None:
     """Adds to `reasons` why each argument does not serve."""
     conclusion, arguments = need
     for argument in arguments:

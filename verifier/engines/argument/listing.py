@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from verifier.engines import costs
-from verifier.engines.engine import Effort
+from verifier.engines.engine import Description, Effort
 from verifier.kernel.proofs.argument import (
     EveryState,
     FlawedStart,
@@ -27,7 +27,7 @@ _MOST_STATES = 10**7
 class SpotSearch:
     def __init__(self, instance: Instance, effort: Effort) -> None:
         self._instance, self._effort = instance, effort
-        self.sizes: dict[str, int | str] = {"method": "a look at every state of the domains"}
+        self.sizes: Description = {"method": "a look at every state of the domains"}
 
     def validity(self, argument: Argument) -> FlawedStart | FlawedState | EveryState:
         induction = self._instance.derived(Obligations, argument)
@@ -40,11 +40,8 @@ class SpotSearch:
 
     def clearance(self, argument: Argument, conclusion: Conclusion) -> EveryState | None:
         induction = self._instance.derived(Obligations, argument)
-        return (
-            None
-            if self._first(argument, partial(has_obstacle, induction, conclusion))
-            else EveryState()
-        )
+        obstacle = self._first(argument, partial(has_obstacle, induction, conclusion))
+        return None if obstacle else EveryState()
 
     def _first(self, argument: Argument, test: Callable[[Spot], Flaw | bool | None]) -> Spot | None:
         induction = self._instance.derived(Obligations, argument)

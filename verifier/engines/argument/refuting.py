@@ -7,7 +7,7 @@ from collections.abc import Callable
 from verifier.compile.arguments.hunt import Hunt
 from verifier.compile.arguments.problems import hunts, start_hunt
 from verifier.engines import costs, sat
-from verifier.engines.engine import Effort
+from verifier.engines.engine import Description, Effort
 from verifier.kernel.proofs.argument import FlawedStart, FlawedState, NoFlaw, NoObstacle
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
@@ -22,7 +22,7 @@ _STARTS = 1_000  # that are tried before SAT looks for one
 class Refuting:
     def __init__(self, instance: Instance, effort: Effort) -> None:
         self._instance, self._effort = instance, effort
-        self.sizes: dict[str, int | str] = {"solver": sat.SOLVER, "variables": 0, "clauses": 0}
+        self.sizes: Description = {"solver": sat.SOLVER, "variables": 0, "clauses": 0}
 
     def validity(self, argument: Argument) -> FlawedStart | FlawedState | NoFlaw:
         instance, induction = self._instance, self._instance.derived(Obligations, argument)

@@ -12,12 +12,12 @@ from verifier.engines import costs
 from verifier.engines.counting import enumeration
 from verifier.engines.counting.board import Noticeboard
 from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
+from verifier.engines.graphs import reach
 from verifier.kernel.proofs import COMPILED
 from verifier.language import limits
 from verifier.language.domains import Arrays, Subsets, slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
-from verifier.language.tree import Node
 from verifier.model.tallies import space
 
 Solve = Callable[[Question, Effort], Solution]
@@ -96,20 +96,15 @@ def _dealt(board: Noticeboard, solver: str, question: Question, effort: Effort) 
     values = max(sizes, default=0)
     if values > limits.ITEMS:
         raise Unsupported("a variable has too many values to tabulate")
-    formulas = [formula.node for formula in question.arguments.values()]
-    dear = question.name in _FINDS_ONE or _sorts(
-        [*formulas, *question.instance.puzzle.rules.values()]
-    )
+    dear = question.name in _FINDS_ONE or _calls_sorted(question)
     effort.spend(costs.DEALT_VALUE * values + (costs.DEALT_PAIR * values**2 if dear else 0))
     effort.spend(costs.DEALT_TERM * board.terms)
     return _late(solver, question, effort)
 
 
-def _sorts(nodes: list[Node]) -> bool:
-    seen = set(nodes)
-    for node in nodes:
-        nodes += [part for part in node.parts if part not in seen]
-        seen.update(node.parts)
+def _calls_sorted(question: Question) -> bool:
+    formulas = [formula.node for formula in question.arguments.values()]
+    nodes = reach([*formulas, *question.instance.puzzle.rules.values()], lambda node: node.parts)
     return any(node.op == "apply" and node.data[0] == "sorted" for node in nodes)
 
 

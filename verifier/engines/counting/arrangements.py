@@ -17,7 +17,7 @@ from verifier.compile.wide import ARITHMETIC
 from verifier.engines import costs, cpsat
 from verifier.engines.constraints import LIST_LIMIT, SatSearch, require_few
 from verifier.engines.counting.board import Noticeboard, Superseded
-from verifier.engines.engine import Effort, Solution, Unchecked
+from verifier.engines.engine import Description, Effort, Solution, Unchecked
 from verifier.engines.linear import Linear
 from verifier.engines.optimising import Approach, Extreme
 from verifier.kernel.proofs.counting import AllSolutions, BestState, Witness
@@ -37,7 +37,7 @@ def by_sat(question: Question, effort: Effort, board: Noticeboard | None = None)
     board = board or Noticeboard()
     board.sat_is_running = True
     try:
-        return _Sat(question, effort, board).solve()
+        return _BySat(question, effort, board).solve()
     finally:
         board.sat_is_running = False
 
@@ -45,16 +45,16 @@ def by_sat(question: Question, effort: Effort, board: Noticeboard | None = None)
 def by_cpsat(question: Question, effort: Effort, board: Noticeboard | None = None) -> Solution:
     if board and board.sat_is_running and not board.has_sums:
         raise Unsupported("there is no arithmetic, in which it might beat sat")
-    return _CpSat(question, effort, board or Noticeboard()).solve()
+    return _ByCpSat(question, effort, board or Noticeboard()).solve()
 
 
-class _Sat:
+class _BySat:
     def __init__(self, question: Question, effort: Effort, board: Noticeboard) -> None:
         if question.name != "possible" and question.name not in _EXTREMES:
-            _require_few_lookalikes(question)
+            _require_few_reorderings(question)
         self.question, self.effort, self.board = question, effort, board
         self._symmetric = True  # until one bound on the value has been seen to leave no symmetry
-        self.model: dict[str, int | str] = {}
+        self.model: Description = {}
         self.sought, self._is_fresh = self._compiled(), True
 
     def solve(self) -> Solution:
@@ -182,7 +182,7 @@ class _Sat:
             return BestState(best, search.refutation(), symmetries=search.symmetries)
 
 
-def _require_few_lookalikes(question: Question) -> None:
+def _require_few_reorderings(question: Question) -> None:
     """Refuses at once if a whole deck is shuffled, and few of its cards are told apart."""
     decks = (d for d in question.instance.start_domains if isinstance(d, Permutations))
     if any(deck.length == len(deck.pool) > _SMALL_DECK for deck in decks):
@@ -199,7 +199,7 @@ def _beating(value: Value | None) -> Ask:
     return Sought.meeting_the_givens if value is None else lambda sought: sought.better_than(value)
 
 
-class _CpSat(_Sat):
+class _ByCpSat(_BySat):
     """CP-SAT finds the states. SAT must still prove whatever is said of all the others."""
 
     def _linear(self, problem: Problem) -> Linear:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from verifier.engines import costs
-from verifier.engines.engine import Effort, Solution
+from verifier.engines.engine import Description, Effort, Solution
 from verifier.kernel.proofs.counting import Enumeration, Witness
 from verifier.language.domains import combined
 from verifier.language.errors import Unsupported
@@ -39,7 +39,7 @@ def solve(question: Question, effort: Effort) -> Solution:
     if size > LIMIT:
         raise Unsupported(f"there are more than {LIMIT:,} states to list")
     effort.spend(cost(question))
-    model: dict[str, int | str] = {"solver": "enumeration", "states": size}
+    model: Description = {"solver": "enumeration", "states": size}
     states = (
         state
         for state in _every_state(instance.start_domains)

@@ -12,7 +12,7 @@ from verifier.compile.terms import cone
 from verifier.compile.version2 import NARROW
 from verifier.compile.wide import count_of
 from verifier.engines import costs
-from verifier.engines.engine import Effort, Solution
+from verifier.engines.engine import Description, Effort, Solution
 from verifier.kernel.proofs.counting import ScannedTally, Witness
 from verifier.language.domains import slot_size
 from verifier.language.errors import Unsupported
@@ -33,20 +33,18 @@ def solve(question: Question, effort: Effort) -> Solution:
     effort.spend(costs.COMPILED_TERM * len(cone([sought.fails, sought.given, sought.value])))
     if question.name in ("minimum", "maximum") and kind_of(sought.value) != "number":
         raise Unsupported("only numbers can be optimised by a scan")
-    model: dict[str, int | str] = {"solver": "scan"}
-    if (
-        not never(sought.fails)
-        and (found := _scanned(sought, sought.failing(), effort, True)).tally
-    ):
-        return Solution(Witness(found.example(next(iter(found.tally)))), model)
-    found = _scanned(sought, sought.to_be_listed(), effort, question.name == "possible")
+    model: Description = {"solver": "scan"}
+    if not never(sought.fails):
+        found = _scanned(sought, sought.failing(), effort, one_will_do=True)
+        if found.tally:
+            return Solution(Witness(found.example(next(iter(found.tally)))), model)
+    found = _scanned(sought, sought.to_be_listed(), effort, one_will_do=question.name == "possible")
     model["states"] = sum(found.tally.values())
     if found.tally and question.name == "possible":
         return Solution(Witness(found.example(True)), model)
-    if (
-        not found.tally
-        and not (found := _scanned(sought, sought.meeting_the_givens(), effort, True)).tally
-    ):
+    if not found.tally:  # one state that counts for nothing shows that the givens can be met
+        found = _scanned(sought, sought.meeting_the_givens(), effort, one_will_do=True)
+    if not found.tally:
         raise Unsupported("it finds no state that meets the conditions")
     extreme = {"minimum": min, "maximum": max}.get(question.name)
     value = extreme(found.tally) if extreme else next(iter(found.tally))

@@ -18,7 +18,7 @@ from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.engines import costs
 from verifier.engines.counting.examples import state_with
 from verifier.engines.counting.plans import least_work, plans, sweep_by
-from verifier.engines.engine import Effort, Solution
+from verifier.engines.engine import Description, Effort, Solution
 from verifier.engines.race import Entrant, Lap, Runner, race
 from verifier.kernel.proofs.counting import Linearity, ProposedPlan, SweptTally, Witness
 from verifier.language.errors import Unsupported
@@ -148,5 +148,5 @@ def _failure(sweep: Sweep) -> Solution:
     return Solution(Witness(state_with(sweep, Valueless.FAILS)), _describe(sweep.nodes))
 
 
-def _describe(nodes: int) -> dict[str, int | str]:
+def _describe(nodes: int) -> Description:
     return {"solver": "sweep", "nodes": nodes}

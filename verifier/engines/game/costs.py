@@ -18,6 +18,8 @@ from verifier.language.tree import Node
 from verifier.model.arena import Arena
 from verifier.model.literal import Literal
 
+ENCODED_CLAUSE = 4
+TESTED_PART, TESTED_OPTION = 10, 2  # in a sum of live moves
 _NODES_PER_UNIT = 4
 _ARGUMENTS_PER_UNIT = 10  # of terms
 _USUAL_LENGTH = 5  # of a collection that depends on the state

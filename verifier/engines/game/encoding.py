@@ -11,7 +11,8 @@ from collections.abc import Sequence
 
 from verifier.compile.cnf import FALSE, TRUE, Cnf
 from verifier.engines import sat
-from verifier.engines.engine import Effort
+from verifier.engines.engine import Description, Effort
+from verifier.engines.game.costs import ENCODED_CLAUSE
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, rebuttal
 from verifier.engines.graphs import Loop, children_first
 from verifier.language.errors import Unsupported
@@ -19,7 +20,6 @@ from verifier.model.arena import OUTCOME, Alternative, Arena, Position
 
 Goal = tuple[Position, int]
 _GOAL_LIMIT = 300_000
-_CLAUSE_COST = 4
 
 
 class Encoding(Scores):
@@ -28,7 +28,7 @@ class Encoding(Scores):
         self._options: dict[Position, Sequence[Alternative]] = {}
         self._largest = Cnf()
 
-    def model(self) -> dict[str, int | str]:
+    def describe(self) -> Description:
         return sat.describe(self._largest)
 
     def settle(self, position: Position, target: int) -> None:
@@ -63,7 +63,7 @@ class Encoding(Scores):
                         cnf.add(met, x)
                 else:
                     literals[goal] = TRUE if self.lower.get(goal[0], -WIN) >= goal[1] else FALSE
-                self.effort.spend(_CLAUSE_COST * (2 + len(against)))
+                self.effort.spend(ENCODED_CLAUSE * (2 + len(against)))
                 if len(literals) > _GOAL_LIMIT:
                     raise Unsupported(f"the formula would have over {_GOAL_LIMIT:,} variables")
         except Loop:

@@ -131,7 +131,7 @@ def _mobility(arena: Arena) -> Callable[[Position], int] | None:
 def _strategy(game: Game, scores: Scores) -> Solution:
     evidence = strategy_evidence(game, scores)
     (replies,) = (part.replies for part in evidence.parts() if isinstance(part, Replies))
-    return Solution(evidence, scores.model() | {"strategy entries": len(replies)})
+    return Solution(evidence, scores.describe() | {"strategy entries": len(replies)})
 
 
 def _in_form(game: Game, proof: Margins | Nimbers) -> Evidence:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verifier.engines.engine import Effort
+from verifier.engines.engine import Description, Effort
 from verifier.engines.game.costs import prices_in
 from verifier.model.arena import OUTCOME, Alternative, Arena, Choice, Position
 
@@ -58,7 +58,7 @@ class Scores:
     def settle(self, position: Position, target: int) -> None:
         raise NotImplementedError
 
-    def model(self) -> dict[str, int | str]:
+    def describe(self) -> Description:
         return {"positions": len(self.lower.keys() | self.upper.keys()) - len(OUTCOME)}
 
     def options(self, position: Position) -> Sequence[Alternative]:

@@ -53,9 +53,8 @@ class DepthFirst(Scores):
             raise Loop(position)
         self._path.add(position)
         history, work = self._history[side], self.effort.spent
-        for choice, child in self._ordered(
-            [o for o in options if lower.get(o[1], -WIN) < wanted], side
-        ):
+        hopeful = [option for option in options if lower.get(option[1], -WIN) < wanted]
+        for choice, child in self._ordered(hopeful, side):
             if not self.is_settled(child, wanted):
                 yield self._visit(child, wanted, 1 - side)
             if upper.get(child, WIN) < wanted:

@@ -117,10 +117,8 @@ class _Writer:
         for to_move, target, opening in duties:
             here, twin, player = self.shown.root, self.solved.root, self.solved.mover
             if opening:
-                here, twin = (
-                    shown.follow(here, opening, player),
-                    solved.follow(twin, opening, player),
-                )
+                here = shown.follow(here, opening, player)
+                twin = solved.follow(twin, opening, player)
             self._add(here, twin, 3 - player if opening else player, to_move, target)
         # Without its endings, a game may lack a last move with which the loser loses at once.
         late = shown.exact and not solved.exact

@@ -3,27 +3,23 @@ evaluator, whose evidence trusts less, and must not pay for loading NumPy."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable
 from functools import partial
 
 from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
 from verifier.engines.glance import is_small
+from verifier.engines.sizes import start_count, state_count, ways_to_choose
 from verifier.kernel.proofs import COMPILED
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.instance import Instance
 from verifier.language.questions import Question
 from verifier.language.solutions import knowledge_read
-from verifier.language.tree import Node
 from verifier.language.values import INF
 from verifier.model import reach
 from verifier.model.varieties import has_its_own_engines, require_askable
 
 SMALL = 30_000  # draws in all, which the evaluator makes and checks in about a second
 LOOP_PRICE = 6  # a draw in a loop of chance and choices costs the evaluator this many others
-SMALL_STRATEGY = (
-    100_000  # moves tried in all; the strategy engines' check by the evaluator is cheap
-)
+SMALL_STRATEGY = 100_000  # moves tried in all, since the strategy engines' check is cheap
 _GLANCE, _SEEMS_LARGE = 24, 4  # with this many times the work, the evaluator tries only a part
 _WORD = 1 << 61  # no more states fit in a key
 _LISTABLE = 1 << 24  # states in the domains, which is few enough to be sure of listing them
@@ -41,12 +37,11 @@ def engines(question: Question) -> list[Engine]:
     if not _is_covered(question):
         return []
     instance, is_general = question.instance, not has_its_own_engines(question)
-    states = math.prod(domain.size for domain in instance.domains)
-    if _work(instance) <= (SMALL_STRATEGY if question.kind == "strategy" else SMALL // LOOP_PRICE):
+    states = state_count(instance)
+    work, is_strategy = _work(instance), question.kind == "strategy"
+    if work <= (SMALL_STRATEGY if is_strategy else SMALL // LOOP_PRICE):
         return []
-    if question.kind == "strategy" and _work(instance) > states * _MOST_CHOICES:
-        return []
-    if states > _WORD:
+    if states > _WORD or (is_strategy and work > states * _MOST_CHOICES):
         return []
     engine = partial(Engine, "search", _solve, method="packed states")
     if question.name in reach.QUESTIONS:  # its rival leaves all the work to the kernel
@@ -65,7 +60,7 @@ def _is_covered(question: Question) -> bool:
     instance, puzzle = question.instance, question.instance.puzzle
     if question.name not in _QUESTIONS or "given" in question.arguments:
         return False
-    starts = math.prod(domain.size for domain in instance.start_domains)
+    starts = start_count(instance)
     if starts > _MOST_STARTS or any(knowledge_read(rule.play) for rule in question.rules):
         return False
     if question.kind != "strategy":
@@ -76,16 +71,12 @@ def _is_covered(question: Question) -> bool:
 
 def _work(instance: Instance) -> int:
     """About how many picks and draws there are to try, in all the states of the domains."""
-
-    def ways(nodes: Iterable[Node]) -> int:
-        return math.prod(instance.domain(n).size if n.constant else _USUAL_SIZE for n in nodes)
-
-    rules = instance.puzzle.moves.values()
+    domains = ([*r.picks.values(), *r.draws.values()] for r in instance.puzzle.moves.values())
     try:
-        choices = sum(ways([*rule.picks.values(), *rule.draws.values()]) for rule in rules)
+        choices = sum(ways_to_choose(instance, some, _USUAL_SIZE) for some in domains)
     except PuzzleError:  # play may never come to the domain that fails
         choices = _USUAL_SIZE
-    return choices * math.prod(domain.size for domain in instance.domains)
+    return choices * state_count(instance)
 
 
 def _solve(question: Question, effort: Effort) -> Solution:

@@ -17,8 +17,8 @@ from verifier.compile.vectors import Array
 from verifier.engines import costs
 from verifier.engines.engine import Effort
 from verifier.engines.packed import exact
+from verifier.engines.packed.iteration import by_value_iteration
 from verifier.engines.packed.ranking import progress_ranks
-from verifier.engines.packed.sweeps import by_sweeps
 from verifier.language.values import INF
 from verifier.model.answers import StillOpen
 
@@ -42,7 +42,7 @@ def solve(
     elif bits is None or np.count_nonzero(backwards.degrees) <= CHEAP_LOOPS:
         table = _exactly(graph, backwards, ranks, effort)
     else:
-        return by_sweeps(graph, backwards, bits, ranks, effort)
+        return by_value_iteration(graph, backwards, bits, ranks, effort)
     return BoundTables(table, table)
 
 
@@ -52,11 +52,11 @@ def _exactly(
     hints: dict[int, int] = {}
     if backwards.degrees.max() > 1 or np.count_nonzero(backwards.degrees) <= exact.DENSE:
         with suppress(StillOpen):
-            bounds = by_sweeps(graph, backwards, _FINEST, ending, effort)
+            bounds = by_value_iteration(graph, backwards, _FINEST, ending, effort)
             if table := exact.by_one_matrix(graph, backwards, bounds, effort):
                 return table
             hints = exact.suggested(graph, bounds.lower)
-    from verifier.engines.packed.parts import by_policies
+    from verifier.engines.packed.policies import by_policies
 
     return by_policies(graph, hints, effort)
 

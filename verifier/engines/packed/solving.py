@@ -11,7 +11,7 @@ from verifier.compile.packed.attractors import Backwards
 from verifier.compile.packed.graph import PackedGraph
 from verifier.compile.packed.rebuilding import Rebuilt, by_induction, denominators, heights
 from verifier.engines import costs, packed
-from verifier.engines.engine import Effort, Solution
+from verifier.engines.engine import Description, Effort, Solution
 from verifier.engines.packed import loops
 from verifier.kernel.packed.columns import tabled, tables_from
 from verifier.kernel.proofs.packed import (
@@ -66,7 +66,7 @@ def _explore(question: Question, effort: Effort) -> Solution:
 class _Attempt:
     def __init__(self, question: Question, effort: Effort, bits: int | None) -> None:
         self.question, self.effort, self.bits = question, effort, bits
-        self.model: dict[str, int | str] = {"method": "packed states"}
+        self.model: Description = {"method": "packed states"}
         self._sources: list[TableSource] = []
 
     def meter(self, calls: int, items: int, states: int) -> None:

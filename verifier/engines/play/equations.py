@@ -6,6 +6,7 @@ from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from math import gcd, lcm
 
+from verifier.engines import costs
 from verifier.engines.engine import Effort
 from verifier.language.values import Value
 
@@ -43,9 +44,10 @@ def solve(equations: dict[int, LinearRow], effort: Effort) -> dict[int, Value]:
         pivots.append((x, pivot))
         for y in pivot:
             users[y].discard(x)
+        price = 1 + pivot[x].bit_length() // costs.ELIMINATED_BITS_PER_UNIT
         for user in users[x]:
             rows[user] = _without(x, rows[user], pivot)
-            effort.spend(len(rows[user]) * (1 + pivot[x].bit_length() // 256))
+            effort.spend(len(rows[user]) * price)
         for y in pivot.keys() - {x}:
             users[y] |= users[x]
         for touched in (users[x] | pivot.keys()) - {x, CONSTANT}:

@@ -8,7 +8,7 @@ mean payoff is linear in each player's plan. So the best plan is a linear progra
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -29,6 +29,9 @@ from verifier.model.world import Stage, TrueWorld
 from verifier.model.worlds import true_world
 
 SequenceNumber: TypeAlias = int  # numbered for each player; 0 is the empty one
+Played: TypeAlias = tuple[SequenceNumber, SequenceNumber]  # by each player so far
+# For each past: the sequence that leads there, and the one for each move.
+Pasts: TypeAlias = dict[Value, tuple[SequenceNumber, dict[Move, SequenceNumber]]]
 _EMPTY = 0
 
 
@@ -63,19 +66,14 @@ def _require_no_loop(question: Question, aim: Aim, effort: Effort) -> None:
 
 
 class _SequenceForm:
-    """`pasts[player][past]` has the sequence that leads there, and the one for each move."""
-
     def __init__(self, question: Question, aim: Aim, effort: Effort) -> None:
         self.aim, self.stages = aim, 0
         self.world = TrueWorld(question.instance, (Recaller(1), Recaller(2)))
-        self.pasts: dict[int, dict[Value, tuple[SequenceNumber, dict[Move, SequenceNumber]]]] = {
-            1: {},
-            2: {},
-        }
+        self.pasts: dict[int, Pasts] = {1: {}, 2: {}}
         self.counts = {1: 1, 2: 1}
-        self.payoffs: dict[tuple[SequenceNumber, SequenceNumber], Value] = defaultdict(int)
+        self.payoffs: dict[Played, Value] = defaultdict(int)
         # Each stage with both players' sequences, and the chance that it comes if they play those.
-        layer: dict[tuple[Stage, tuple[SequenceNumber, SequenceNumber]], Value] = defaultdict(int)
+        layer: dict[tuple[Stage, Played], Value] = defaultdict(int)
         total = sum(self.world.start.weights)
         for weight, stage in zip(self.world.start.weights, children(self.world.start)):
             layer[stage, (_EMPTY, _EMPTY)] += Fraction(weight) / total
@@ -88,8 +86,9 @@ class _SequenceForm:
                     layer[onward] += share
 
     def _onward(
-        self, stage: Stage, played: tuple[SequenceNumber, SequenceNumber], chance: Value
-    ) -> Value:
+        self, stage: Stage, played: Played, chance: Value
+    ) -> Iterator[tuple[tuple[Stage, Played], Value]]:
+        """What follows, with its chance. Notes the stage's past and its payoffs on the way."""
         options = self.world.options(stage)
         if not options:
             self.payoffs[played] += chance * self.aim.end(stage)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verifier.engines.engine import Effort
+from verifier.engines.engine import Description, Effort
 from verifier.engines.play.policy import Policies
 from verifier.engines.play.unfolding import Unfolding
 from verifier.kernel.proofs.bounds import Valuation
@@ -23,7 +23,7 @@ class Solved:
             best = Policies(unfolding, effort, graph.ceiling)
             self.valuation = Valuation(self.valuation.lower, best.promises())
         self.low, self.high = worst.worth(unfolding.root), best.worth(unfolding.root)
-        self.model: dict[str, int | str] = {
+        self.model: Description = {
             "solver": "exact policy iteration",
             "states": sum(map(bool, unfolding.options)),
             "moves": sum(step.label is not None for steps in unfolding.options for step in steps),

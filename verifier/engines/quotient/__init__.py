@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import math
-
 from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
+from verifier.engines.sizes import state_count
 from verifier.kernel.proofs import COMPILED
 from verifier.language.questions import Question
 
@@ -12,7 +11,7 @@ FEW_STATES = 2_000  # in the domains; so few are listed as they are
 
 
 def engines(question: Question) -> list[Engine]:
-    if math.prod(domain.size for domain in question.instance.domains) <= FEW_STATES:
+    if state_count(question.instance) <= FEW_STATES:
         return []
     return [Engine("search", _solve, 3 * SECOND, method="interchangeable objects")]
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from functools import partial
 
-from verifier.engines.engine import SECOND, Effort, Engine, Solution
+from verifier.engines.engine import SECOND, Description, Effort, Engine, Solution
+from verifier.engines.sizes import start_count, state_count, ways_to_choose
 from verifier.engines.strategy import listed, unlisted
 from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.search import StrategySearch
-from verifier.engines.strategy.survey import STATE_LIMIT, require_listable_starts, start_count
+from verifier.engines.strategy.survey import STATE_LIMIT, require_listable_starts
 from verifier.kernel.proofs.strategy import PAIRS, Defeat, PlayedOut
 from verifier.language.questions import Question
 from verifier.language.values import INF
@@ -30,6 +30,7 @@ def engines(question: Question) -> list[Engine]:
     search = StrategySearch(objective)
     by_search = partial(Engine, "search", search.solve)
     by_scenarios = partial(Engine, "sat", partial(unlisted.solve, search), method="plans")
+    by_trees = partial(Engine, "sat", listed.solve, method="decision trees")
     if question.name not in ("solvable", "fewest_moves"):
         return [by_search()]
     if starts > _MANY_STARTS or objective.view == PAIRS:
@@ -37,31 +38,26 @@ def engines(question: Question) -> list[Engine]:
     if question.name == "solvable" and starts == 1 and _has_no_adversary(question):
         # One plan will do. A brief search goes first, since its plan is a shortest one.
         by_beam = Engine("search", _by_beam, SECOND, method="one plan")
-        reserves = [by_scenarios(0, share=0), Engine("sat", listed.solve, 0, 0, "decision trees")]
+        reserves = [by_scenarios(0, share=0), by_trees(0, share=0)]
         return [by_search(SECOND // 4), by_beam, *(reserves if objective.within < INF else [])]
     if question.name == "solvable" and objective.within == INF:
         return [by_search()]  # SAT could never say no
-    by_classes = partial(Engine, "sat", listed.solve, method="decision trees")
     quick = objective.within < INF and starts <= _FEW_STARTS
-    if starts == 1 and math.prod(d.size for d in question.instance.domains) <= STATE_LIMIT:
+    if starts == 1 and state_count(question.instance) <= STATE_LIMIT:
         others = [by_search(INF), by_scenarios(share=0)]
     else:  # unless the plan is fixed or blind, SAT over scenarios can succeed only by luck
-        share = 1 / 3 if objective.fixed or objective.play.blind else 0
+        share = 1 / 3 if objective.as_plan else 0
         others = [by_search(3 * SECOND), by_scenarios(3 * SECOND, share)]
         if _fixed_picks(question) > _MANY_PICKS:  # search must list them, while SAT just chooses
             others = [by_scenarios(2 * SECOND, share), others[0]]
-    reserve = by_classes(SECOND // 5 * quick, share=0)
+    reserve = by_trees(SECOND // 5 * quick, share=0)
     return [reserve, *others] if quick else [*others, reserve]
 
 
 def _fixed_picks(question: Question) -> int:
     """The most ways to choose those picks of one move whose domains never change."""
-    instance = question.instance
-    sizes = (
-        math.prod(instance.domain(node).size for node in rule.picks.values() if node.constant)
-        for rule in instance.puzzle.moves.values()
-    )
-    return max(sizes, default=0)
+    instance, rules = question.instance, question.instance.puzzle.moves.values()
+    return max((ways_to_choose(instance, rule.picks.values(), 1) for rule in rules), default=0)
 
 
 def _has_no_adversary(question: Question) -> bool:
@@ -79,7 +75,7 @@ def _replay(question: Question, effort: Effort) -> Solution:
     """The kernel replays a plan itself. Where the plan fails, it needs only the guilty starts."""
     require_listable_starts(question.instance, effort)
     play, plan = question.instance.derived(Play), question.arguments["plan"]
-    model: dict[str, int | str] = {"method": "replay"}
+    model: Description = {"method": "replay"}
     if question.name == "finish_chances" or play.works(plan, play.start()):
         return Solution(PlayedOut(), model)
     starts = list(dict.fromkeys(question.instance.starts()))

@@ -35,7 +35,7 @@ _DEPTH_LIMIT = 1_000
 StateColumns = dict[Term, Array]  # some states: for each variable, its value in each
 
 
-class _Step(NamedTuple):
+class _BeamStep(NamedTuple):
     move: Move
     legal: Condition  # and nothing fails
     changes: dict[Term, Scalar]
@@ -43,8 +43,8 @@ class _Step(NamedTuple):
 
 def solve(question: Question, effort: Effort) -> Solution:
     objective = Objective(question)
-    if evidence := objective.at_once():
-        return Solution(evidence, {"method": "a look at the starts"})
+    if solution := objective.at_once():
+        return solution
     beam, depth = _Beam(question.instance, effort), int(min(objective.within, _DEPTH_LIMIT))
     for width, greedy in itertools.product(_WIDTHS, (True, False)):
         effort.reached = f"a beam of {width:,} states"
@@ -73,7 +73,7 @@ class _Beam:
             self._evaluation(x).on(states, size) if isinstance(x, Term) else np.full(size, int(x))
         )
 
-    def _ground(self, instance: Instance) -> list[_Step]:
+    def _ground(self, instance: Instance) -> list[_BeamStep]:
         rules, graph, steps = self._rules, self._rules.graph, []
         for rule in instance.puzzle.moves.values():
             domains = [shape.domain for shape in rules.move(rule).picks]
@@ -88,7 +88,7 @@ class _Beam:
                 new = zip(rules.slots, move.after)
                 changes = {x: to for x, to in new if isinstance(x, Term) and to is not x}
                 if changes and not never(legal):
-                    steps.append(_Step(Move(rule.name, picks), legal, changes))
+                    steps.append(_BeamStep(Move(rule.name, picks), legal, changes))
         return steps
 
     def plan(self, start: State, width: int, greedy: bool, depth: int) -> tuple[Move, ...] | None:
@@ -111,10 +111,9 @@ class _Beam:
             new = _rows(states, rows)
             if len(won := rows[self._values(self._won, new) != 0]):
                 return self._traced([*trail, (parents, steps)], int(won[0]))
-            keys = [
-                -self._values(self._freedom, new),
-                *([self._values(self._unmet, new)] if greedy else []),
-            ]
+            keys = [-self._values(self._freedom, new)]  # the last key counts most
+            if greedy:
+                keys.append(self._values(self._unmet, new))
             kept, was_cut = rows[np.lexsort(keys)[:width]], was_cut or len(rows) > width
             states = _rows(states, kept)
             trail.append((parents[kept], steps[kept]))

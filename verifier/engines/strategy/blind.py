@@ -20,7 +20,7 @@ from verifier.language.values import INF, Number, exact
 Report = Callable[[Number, Callable[[], Lower]], None]  # a lower bound, and its writer
 
 
-class _Search:
+class _CheapestFirst:
     def __init__(self, space: SetSpace, successor: Callable[[int, SetStep], int | None]) -> None:
         self.space, self.successor = space, successor
         self.kept = SubsetIndex(space.size)
@@ -87,7 +87,7 @@ def forwards(
         hard = (PricedSet(mask, exact(limit - d), hints) for mask, d, hints in search.nodes(limit))
         return HardSets(grouping, tuple(hard))
 
-    search = _Search(space, successor)
+    search = _CheapestFirst(space, successor)
     yield from _reporting(search, search.run([start], space.may_end), at_least, evidence)
     if search.found is not None:
         follow(search.path()[::-1])
@@ -101,7 +101,9 @@ def backwards(
         return EasySets(grouping, tuple(easy), exact(limit))
 
     full = space.full
-    search = _Search(space, lambda outside, step: full ^ preimage(full ^ outside, step, full))
+    search = _CheapestFirst(
+        space, lambda outside, step: full ^ preimage(full ^ outside, step, full)
+    )
     turns = search.run(
         [full ^ end for end in space.ends or [0]], lambda outside: not outside & start
     )
@@ -111,7 +113,10 @@ def backwards(
 
 
 def _reporting(
-    search: _Search, turns: Iterator[int], at_least: Report, evidence: Callable[[Number], Lower]
+    search: _CheapestFirst,
+    turns: Iterator[int],
+    at_least: Report,
+    evidence: Callable[[Number], Lower],
 ) -> Iterator[int]:
     for work in turns:
         at_least(search.reached, partial(evidence, search.reached))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from verifier.engines.engine import SECOND, Effort
+from verifier.engines.engine import SECOND, Description, Effort
 from verifier.engines.graphs import children_first
 from verifier.engines.race import Entrant, Lap, race
 from verifier.engines.strategy import blind, prices
@@ -160,8 +160,8 @@ class Contest:
         evidence = objective.optimal(by_steps(self.space, search.step), viable, best.high)
         return replace(evidence, lower=search.evidence(self.grouping, refuted))
 
-    def model(self) -> dict[str, int | str]:
-        model: dict[str, int | str] = {"method": "search over sets of states"}
+    def describe(self) -> Description:
+        model: Description = {"method": "search over sets of states"}
         model |= {"states": len(self.grouping.listed.states), "classes": self.space.size}
         model["distinct moves"] = len(self.space.steps)
         return model | ({"symmetries": self.symmetries.order} if self.symmetries else {})

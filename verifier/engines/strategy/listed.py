@@ -28,8 +28,8 @@ _CLAUSES_OF_A_LEVEL = 100  # at least, so that a tiny puzzle is not tried to any
 def solve(question: Question, effort: Effort) -> Solution:
     objective = Objective(question)
     require_listable_starts(objective.instance, effort)
-    if evidence := objective.at_once():
-        return Solution(evidence, {"method": "a look at the starts"})
+    if solution := objective.at_once():
+        return solution
     survey, view = objective.instance.derived(Survey), objective.view
     if view == PAIRS:
         single, _ = survey.space(ADAPTIVE, False, effort)

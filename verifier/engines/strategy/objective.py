@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
+from verifier.engines.engine import Solution
 from verifier.engines.graphs import children_first
 from verifier.kernel.proofs.strategy import (
     ADAPTIVE,
@@ -35,6 +36,7 @@ class Objective:
         self.play = play = question.instance.derived(Play)
         self.priced = question.name == "least_cost"
         self.fixed = question.name == "shortest_plans" or not play.adaptive
+        self.as_plan = self.fixed or play.blind  # no strategy does better than a list of moves
         self.view = ADAPTIVE
         if self.fixed and not play.blind:
             self.view = PAIRS if "know" in play.rules else BLIND
@@ -51,11 +53,15 @@ class Objective:
             return low == high
         return low > self.within or (high <= self.within and high < INF)
 
-    def at_once(self) -> Bracket | None:
-        """The evidence, if play is lost or won before it starts."""
+    def at_once(self) -> Solution | None:
+        """If play is lost or won before it starts."""
         if self.play.start() is None or self.within < 0:
-            return Bracket(lower=StartsAlone())
-        return Bracket(Plan((), PlayedOut())) if self.play.works([], self.start) else None
+            evidence = Bracket(lower=StartsAlone())
+        elif self.play.works([], self.start):
+            evidence = Bracket(Plan((), PlayedOut()))
+        else:
+            return None
+        return Solution(evidence, {"method": "a look at the starts"})
 
     def optimal(self, chooser: Chooser, viable: Viable, moves: Number) -> Bracket:
         """The strategy, and where the question is about all the best ones, each of those too."""
@@ -74,19 +80,18 @@ class Writer:
 
     def __init__(self, objective: Objective, chooser: Chooser) -> None:
         self.objective, self.play, self.chooser = objective, objective.play, chooser
-        self.as_plan = objective.fixed or objective.play.blind
         self._nodes: list[Decision | None] = [None]
         self._written: dict[InfoSet, int] = {}
 
     def upper(self) -> Upper:
-        if self.as_plan:
+        if self.objective.as_plan:
             return Plan(self._plan(self.objective.start.values()), PlayedOut())
         roots = self._continuations(self.objective.start)
         return DecisionGraph(roots, tuple(self._nodes))
 
     def opening(self, sets: list[InfoSet], move: Move) -> Plan | FirstNode:
         """A node is in the graph of any later call of `upper`."""
-        if self.as_plan:
+        if self.objective.as_plan:
             later = self.play.follow(self.play.knowledge(sets), move)
             return Plan((move, *self._plan(later or ())), PlayedOut())
         then = self._continuations(self.play.advance(sets[0], move) or {})

@@ -55,12 +55,18 @@ class Ranks:
         )
         # A move is recorded only when it lowers a rank, so following the records never loops.
         self._choice = np.zeros(live, np.int64)
+        self._lower(rank, scaled, effort)
+        self._rank: list[int] = rank.tolist()
+
+    def _lower(self, rank: Array, costs: list[Array], effort: Effort) -> None:
+        """Until no move, with its worst draw, offers a state less than its rank."""
+        listing, live = self.listing, len(self.transitions.live)
         doubtful, rounds = np.flatnonzero(rank[:live]), 0
         while len(doubtful):
             entries = listing.entries * len(doubtful) // live
             effort.spend(prices.RANKING_ROUND + entries // prices.RANKED_ENTRIES_PER_UNIT)
             lowered = []
-            for batch, cost in zip(listing.batches, scaled):
+            for batch, cost in zip(listing.batches, costs):
                 total = rank[batch.after.take(doubtful, axis=2)].max(axis=1) + cost
                 better = total.min(axis=0) < rank[doubtful]
                 self._choice[doubtful[better]] = batch.first + total[:, better].argmin(axis=0)
@@ -71,7 +77,6 @@ class Ranks:
                 break
             if rounds >= _WHOLE_ROUNDS and listing.entries <= _EDGE_LIMIT:
                 doubtful = self._leading_to(changed)
-        self._rank: list[int] = rank.tolist()
 
     def _leading_to(self, states: Array) -> Array:
         sources, firsts = self._predecessors

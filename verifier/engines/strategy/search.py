@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from verifier.engines.engine import Effort, Solution
+from verifier.engines.engine import Description, Effort, Solution
 from verifier.engines.strategy.best import BestBounds
 from verifier.engines.strategy.contest import Contest
 from verifier.engines.strategy.objective import Objective
@@ -30,19 +30,19 @@ class StrategySearch:
     def solve(self, question: Question, effort: Effort) -> Solution:
         objective = self.objective
         require_listable_starts(objective.instance, effort)
-        if evidence := objective.at_once():
-            return Solution(evidence, {"method": "a look at the starts"})
+        if solution := objective.at_once():
+            return solution
         if not self._contests and (solution := self._by_ranks(effort)):
             return solution
         if objective.view == PAIRS:
             # What no adaptive strategy can do, no fixed plan can; and single states are fewer.
             easier = self._contest(ADAPTIVE, effort)
             if objective.settled(self.best.low, INF):
-                return Solution(Bracket(lower=self.best.lower()), easier.model())
+                return Solution(Bracket(lower=self.best.lower()), easier.describe())
             if easier.space.size**2 * len(easier.space.steps) > _PAIR_LIMIT:
                 raise Unsupported("there are too many pairs of states to search over sets of them")
         contest = self._contest(objective.view, effort)
-        return Solution(contest.evidence(effort), contest.model())
+        return Solution(contest.evidence(effort), contest.describe())
 
     def _contest(self, view: str, effort: Effort) -> Contest:
         if view not in self._contests:
@@ -69,7 +69,7 @@ class StrategySearch:
                 def lower(ranks: Ranks = ranks) -> Ranked:
                     return ranks.evidence(survey.listed(ranks.listing, effort))
 
-                model: dict[str, int | str] = {"method": "ranks", "states": len(listing.states)}
+                model: Description = {"method": "ranks", "states": len(listing.states)}
                 if objective.settled(low, INF):
                     return Solution(Bracket(lower=lower()), model)
             if not certain:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 from verifier.compile.strategy.tabulator import Batch, Tabulator
 from verifier.compile.vectors import Array, distinct, holding
 from verifier.engines.engine import Effort
+from verifier.engines.sizes import start_count, ways_to_choose
 from verifier.engines.strategy import prices
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import RULES
@@ -28,10 +28,6 @@ _TABLE_LIMIT, _SPACE_LIMIT, _EVALUATED_LIMIT = 300_000_000, 40_000_000, 10_000_0
 _AFFORDABLE = 100_000  # evaluations, for a check at the level "rules"
 _USUAL_SIZE = 4  # of a domain that depends on the state
 _ROUNDS = 60  # of refinement, after which classes are given up
-
-
-def start_count(instance: Instance) -> int:
-    return math.prod(domain.size for domain in instance.start_domains)
 
 
 def require_listable_starts(instance: Instance, effort: Effort) -> None:
@@ -136,20 +132,13 @@ class Survey:
     def _picks(self) -> int:
         """How many picks the evaluator tries in a state, roughly."""
         rules = self.instance.puzzle.moves.values()
-        return sum(
-            math.prod(
-                self.instance.domain(n).size if n.constant else _USUAL_SIZE
-                for n in rule.picks.values()
-            )
-            for rule in rules
-        )
+        return sum(ways_to_choose(self.instance, r.picks.values(), _USUAL_SIZE) for r in rules)
 
     def draw_limits(self) -> list[int | None]:
         """Weakened adversaries worth trying. Both levels must agree on which draws come first."""
         rules = self.instance.puzzle.moves.values()
-        if self.tabulator is None or not all(
-            n.constant for rule in rules for n in rule.draws.values()
-        ):
+        draws_are_fixed = all(node.constant for rule in rules for node in rule.draws.values())
+        if self.tabulator is None or not draws_are_fixed:
             return [None]
         return [*(most for most in (1, 2) if most < self.tabulator.draw_count), None]
 
@@ -194,7 +183,8 @@ class Survey:
         listing = self.listing(draws, effort)
         if draws is None and self._classes is None:
             self._classes = _classes(listing, effort)
-        classes = tuple(range(len(listing.transitions.live))) if draws else self._classes or ()
+        unmerged = range(len(listing.transitions.live))
+        classes = tuple(unmerged) if draws else self._classes or ()
         effort.spend(listing.entries // prices.STEP_ENTRIES_PER_UNIT)
         # Both levels give the same space, and a search may need no lower bound at all.
         quickest = self._described(listing, self._evaluations(listing) <= _AFFORDABLE // 10)

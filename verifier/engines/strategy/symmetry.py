@@ -48,9 +48,7 @@ def _graph(space: SetSpace) -> ColouredGraph:
         relation(
             ("step", cost), [*members(losing), *(relation("branch", edges(b)) for b in branches)]
         )
-    colours = ["state"] * space.size + [colour for colour, _ in relations]
-    successors = [frozenset[int]()] * space.size + [parts for _, parts in relations]
-    return ColouredGraph(space.size, colours, successors)
+    return ColouredGraph.of_relations(space.size, relations)
 
 
 class SymmetryGroup:

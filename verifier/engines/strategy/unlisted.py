@@ -10,10 +10,11 @@ from functools import partial
 
 from verifier.compile.strategy.plays import Planner, Refuter, Scenario
 from verifier.engines import sat
-from verifier.engines.engine import Effort, Solution
+from verifier.engines.engine import Description, Effort, Solution
+from verifier.engines.sizes import start_count
 from verifier.engines.strategy import prices
 from verifier.engines.strategy.search import StrategySearch
-from verifier.engines.strategy.survey import STATE_LIMIT, start_count
+from verifier.engines.strategy.survey import STATE_LIMIT
 from verifier.kernel.proofs import RULES
 from verifier.kernel.proofs.strategy import (
     Bracket,
@@ -56,7 +57,7 @@ def works(question: Question, effort: Effort) -> Solution:
 
 def _test(
     play: Play, plan: Sequence[Move], effort: Effort
-) -> tuple[PlayedOut | Unbeaten | list[Scenario], dict[str, int | str]]:
+) -> tuple[PlayedOut | Unbeaten | list[Scenario], Description]:
     """The evidence that the plan works, or the plays that defeat it."""
     refuter = Refuter(play.instance, plan)
     effort.spend(prices.PLAY_CLAUSE * len(refuter.cnf.clauses))
@@ -80,7 +81,7 @@ def _some_starts(play: Play, most: int, effort: Effort) -> list[State]:
     instance, found = play.instance, dict[State, None]()
     for state in combined(instance.start_domains):
         effort.spend(prices.START_TRIED)
-        if play.instance.is_start(state):
+        if instance.is_start(state):
             found[state] = None
             if len(found) == most:
                 break
@@ -105,7 +106,7 @@ def _plan(search: StrategySearch, effort: Effort) -> Solution:
     lower: Lower | None = None
     low: Number = 0  # what `lower` shows
     length = -1
-    model: dict[str, int | str] = {"method": "counting observations"}
+    model: Description = {"method": "counting observations"}
     while True:
         if search.best.low > low:
             low, lower = search.best.low, search.best.lower()
@@ -125,7 +126,7 @@ def _plan(search: StrategySearch, effort: Effort) -> Solution:
             return Solution(Bracket(found, lower if objective.optimum else None), model)
         if search.best.low > length:
             continue
-        if not (objective.fixed or play.blind):
+        if not objective.as_plan:
             raise Unsupported(f"no fixed plan has {length} moves, but an adaptive one may")
         if found:
             low, lower = length + 1, NoPlan(tuple(map(_script, scenarios)), length, found)
@@ -160,7 +161,7 @@ def _plan_or_proof(
             scenarios += tested
             for scenario in tested:
                 planner.survive(scenario)
-        is_of_use = (objective.fixed or objective.play.blind) and effort.require != RULES
+        is_of_use = objective.as_plan and effort.require != RULES
         return solver.refutation() if is_of_use else None
 
 

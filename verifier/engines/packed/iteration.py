@@ -20,13 +20,13 @@ from verifier.engines.packed.ranking import progress_ranks, traps
 from verifier.language.values import INF
 from verifier.model.answers import StillOpen
 
-_SWEEPS, _PATIENT_SWEEPS = 2_000, 60_000
+_PASSES, _PATIENT_PASSES = 2_000, 60_000
 _COARSE, _LARGE, _WIDE = 32, 4_000, 16  # binary places, nodes, and nodes to a layer
 _GAINS_ROOM = 1 << 10  # there is room for values of at least this many times the largest gain
 _LEAST_BAND = 8_000  # arcs, below which NumPy's overhead shows
 
 
-def by_sweeps(
+def by_value_iteration(
     graph: PackedGraph, backwards: Backwards, bits: int, ending: Array | None, effort: Effort
 ) -> BoundTables:
     """`ending` are the ranks by which every play ends, where it must."""
@@ -44,16 +44,16 @@ def by_sweeps(
     if graph.forever == -INF:
         trap_ranks, safe = traps(graph, backwards)
     lost = trap_ranks >= 0
-    sweeper = _Sweeper(offers, (backwards.degrees > 0) & ~lost, safe, largest * factor, effort)
+    iteration = _Iteration(offers, (backwards.degrees > 0) & ~lost, safe, largest * factor, effort)
     # Elimination makes short work of a small graph or a thin one. Others need their first bounds.
     if bits <= _COARSE and count > max(_LARGE, _WIDE * len(graph.listing.layers)):
-        sweeper.most = _PATIENT_SWEEPS
+        iteration.most = _PATIENT_PASSES
     lower = offers.ends()
     if graph.forever is None:  # gains of both signs may keep the last place from settling
-        sweeper.settle(lower, DOWN, None)
-    sweeper.settle(lower, DOWN, np.maximum if graph.forever == 0 else np.minimum)
+        iteration.settle(lower, DOWN, None)
+    iteration.settle(lower, DOWN, np.maximum if graph.forever == 0 else np.minimum)
     upper = lower.copy()
-    sweeper.settle(upper, UP, np.maximum)
+    iteration.settle(upper, UP, np.maximum)
     ranks = ending
     if ranks is None:
         idle = lower <= 0 if graph.forever == 0 else lost
@@ -67,14 +67,14 @@ def by_sweeps(
     )
 
 
-class _Sweeper:
+class _Iteration:
     """Goes through the nodes from the furthest to the nearest, using new values at once. A band is
     passed over until one that it reads has changed."""
 
     def __init__(
         self, offers: Offers, open_nodes: Array, safe: Array, largest: int, effort: Effort
     ) -> None:
-        self._largest, self._effort, self.most = largest, effort, _SWEEPS
+        self._largest, self._effort, self.most = largest, effort, _PASSES
         arcs, nodes = offers.arcs, open_nodes.nonzero()[0]
         firsts, layers = arcs.arc_offsets(), offers.graph.listing.layers
         cuts = layers[np.diff(firsts[layers] // _LEAST_BAND, prepend=-1) > 0]
@@ -139,7 +139,7 @@ class _Band:
             self._choices.append((np.maximum if sort > 0 else np.minimum, edges))
             nodes.append(level.nodes[some])
         self.nodes = np.concatenate(nodes)
-        self.price = costs.LEVEL + len(level.targets) // costs.SWEPT_PER_UNIT
+        self.price = costs.LEVEL + len(level.targets) // costs.ITERATED_ARCS_PER_UNIT
 
     def best(self, values: Array, divide: Division) -> Array:
         parts = []
