@@ -73,9 +73,3 @@ def _judge(engine):
 def ask(puzzle, expression, /, engine="auto", **params):
     found = instance(puzzle, **params)
     return _judge(engine).value(found, found.puzzle.expression(expression))
-
-
-def rulings(puzzle, /, engine="auto"):
-    """Each claim of the puzzle, with the kernel's ruling on it."""
-    found = instance(puzzle)
-    return [(claim, _judge(engine).rule_on(found, claim)) for claim in found.puzzle.claims]

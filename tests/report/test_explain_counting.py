@@ -1,23 +1,19 @@
 """A count is explained in the file's own words, with numbers that a reader can check."""
 
+from functools import partial
 from math import comb, factorial
 
-from tests.support import question, settle
+from tests.report.explaining import explained_by
 from verifier.report.blocks import Chart, Rows, Steps, Text
 from verifier.report.explain.counting import explain
+
+explained = partial(explained_by, explain)
 
 HAND = """
 kind = "counting"
 [state]
 hand = "subsets([rank + suit for rank in 'A23456789TJQK' for suit in 'SHDC'], size=5)"
 """
-
-
-def explained(puzzle, source, full=False, engine="auto", **params):
-    settled = settle(puzzle, source, engine, **params)
-    return explain(
-        question(puzzle, source, **params), settled.evidence, settled.finding.value, full
-    )
 
 
 def words(blocks):

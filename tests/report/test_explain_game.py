@@ -1,11 +1,15 @@
 import re
+from functools import partial
 from math import gcd
 
 import pytest
 
-from tests.support import ask, question, settle
+from tests.report.explaining import explained_by, only
+from tests.support import ask
 from verifier.report.blocks import Rows, Steps, Text, Tree
 from verifier.report.explain.game import explain
+
+explained = partial(explained_by, explain)
 
 SHUTTLE = """
     kind = "game"
@@ -15,20 +19,9 @@ SHUTTLE = """
 """
 
 
-def blocks(puzzle, expression, full=False, **params):
-    settled = settle(puzzle, expression, **params)
-    asked = question(puzzle, expression, **params)
-    return explain(asked, settled.evidence, settled.finding.value, full)
-
-
 def told(puzzle, expression, **params):
-    texts = (block for block in blocks(puzzle, expression, **params) if isinstance(block, Text))
+    texts = (block for block in explained(puzzle, expression, **params) if isinstance(block, Text))
     return [" ".join(block.text.split()) for block in texts]
-
-
-def only(kind, found):
-    (block,) = [block for block in found if isinstance(block, kind)]
-    return block
 
 
 def test_each_losing_opening_gets_the_reply_that_completes_nine():
@@ -41,7 +34,7 @@ def test_each_losing_opening_gets_the_reply_that_completes_nine():
 
 @pytest.mark.parametrize("n", [30, 60, 197])
 def test_a_line_is_legal_to_its_end_in_whatever_form_it_was_found(n):
-    steps = only(Steps, blocks("coprime", "winner()", full=True, n=n)).steps
+    steps = only(Steps, explained("coprime", "winner()", full=True, n=n)).steps
     named = [int(re.fullmatch(r"player \d: take\((\d+)\)", step)[1]) for step in steps]
     assert all(gcd(u, v) == 1 for i, u in enumerate(named) for v in named[:i])
     assert all(any(gcd(u, v) > 1 for u in named) for v in range(2, n + 1))
@@ -68,13 +61,13 @@ def test_endless_play_is_shown_until_it_repeats():
 
 
 def test_a_finished_game_leaves_nothing_to_choose():
-    assert blocks("race-to-200", "winner(after=[add(5)])", target=5) == [
+    assert explained("race-to-200", "winner(after=[add(5)])", target=5) == [
         Text("There is nothing to choose: player 1 has won.")
     ]
 
 
 def test_each_first_move_has_its_margin():
-    rows = only(Rows, blocks("coin-row", "margin()", full=True)).rows
+    rows = only(Rows, explained("coin-row", "margin()", full=True)).rows
     after_left = 18 + ask("coin-row", "margin(after=[left()])")
     assert [row[:2] for row in rows] == [
         ["left()", f"the margin is {after_left}"],
@@ -83,7 +76,7 @@ def test_each_first_move_has_its_margin():
 
 
 def test_the_tree_pairs_each_move_with_its_answer():
-    (opening,) = only(Tree, blocks("race-to-200", "winner()", full=True, target=11)).branches
+    (opening,) = only(Tree, explained("race-to-200", "winner()", full=True, target=11)).branches
     assert opening.label == "add(2)"
     assert [branch.label for branch in opening.children] == [
         f"if add({k}), then add({9 - k})" for k in range(1, 9)

@@ -1,6 +1,10 @@
-from tests.support import question, settle
+from functools import partial
+
+from tests.report.explaining import explained_by
 from verifier.report.blocks import Rows, Steps, Text
 from verifier.report.explain.play import explain
+
+explained = partial(explained_by, explain)
 
 REROLL = """
     kind = "process"
@@ -18,14 +22,8 @@ REROLL = """
 """
 
 
-def blocks(puzzle, expression, full=False, **params):
-    settled = settle(puzzle, expression, **params)
-    asked = question(puzzle, expression, **params)
-    return explain(asked, settled.evidence, settled.finding.value, full)
-
-
 def test_the_textbook_thresholds_for_three_rolls_of_a_die():
-    (table,) = blocks(REROLL, "expected_gain()")
+    (table,) = explained(REROLL, "expected_gain()")
     assert table.rows == [
         ["left = 1", "keep() if face ≥ 4, else roll()"],
         ["left ≥ 2", "keep() if face ≥ 5, else roll()"],
@@ -33,7 +31,7 @@ def test_the_textbook_thresholds_for_three_rolls_of_a_die():
 
 
 def test_a_long_policy_is_cut_short_and_says_so():
-    table, rest = blocks("red-and-black", "expected_gain()")
+    table, rest = explained("red-and-black", "expected_gain()")
     assert len(table.rows) == 15
     assert "more rows" in rest.text
 
@@ -48,18 +46,18 @@ def test_a_solitaire_is_shown_as_a_line_of_play():
         moves.triple = {when = "3 * n <= 10", next.n = "3 * n"}
     """
     line = ["triple()", "triple()", "add()"]
-    assert blocks(text, "expected_cost()") == [Steps("A best line of play", line)]
+    assert explained(text, "expected_cost()") == [Steps("A best line of play", line)]
 
 
 def test_a_report_also_has_the_value_of_each_state():
     small = {"chips": 1, "target": 3, "bad": 18}
-    assert blocks("gamblers-ruin", "P(purse == 3)", **small) == []
-    assert blocks("gamblers-ruin", "P(purse == 3)", full=True, **small) == [
+    assert explained("gamblers-ruin", "P(purse == 3)", **small) == []
+    assert explained("gamblers-ruin", "P(purse == 3)", full=True, **small) == [
         Rows("From each state on", ["purse", "Chance"], [["1", "1/3"], ["2", "2/3"]])
     ]
 
 
 def test_a_hopeless_event_has_no_policy():
-    assert blocks(REROLL, "P(face == 7)") == [
+    assert explained(REROLL, "P(face == 7)") == [
         Text("However it is played, it never ends in this event.")
     ]

@@ -1,17 +1,10 @@
-from tests.support import question, settle
+from functools import partial
+
+from tests.report.explaining import explained_by, only
 from verifier.report.blocks import Grid, Steps, Tree
 from verifier.report.explain.strategy import explain
 
-
-def explained(puzzle, expression, full=False, **params):
-    settled = settle(puzzle, expression, **params)
-    asked = question(puzzle, expression, **params)
-    return explain(asked, settled.evidence, settled.finding.value, full)
-
-
-def only(kind, blocks):
-    (block,) = (block for block in blocks if isinstance(block, kind))
-    return block
+explained = partial(explained_by, explain)
 
 
 def test_the_three_dark_classes_empty_over_seven_presses():

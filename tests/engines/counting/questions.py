@@ -6,6 +6,9 @@ import random
 from collections import Counter
 from fractions import Fraction
 
+from verifier.language.errors import PuzzleError
+from verifier.model import tallies
+
 CARDS = [(rank, suit) for rank in (1, 2, 3) for suit in "xy"]
 
 # A domain as the file writes it, and as a list. Every item is a pair of rank and suit.
@@ -100,3 +103,10 @@ def _answer(name, hands, start, given, main):
         "maximum": lambda: max(values),
         "distribution": lambda: {v: Fraction(n, len(values)) for v, n in Counter(values).items()},
     }[name]()
+
+
+def value_or_failure(asked, state):
+    try:
+        return tallies.value_at(asked, state)
+    except PuzzleError:
+        return tallies.Valueless.FAILS

@@ -8,6 +8,7 @@ from math import comb, perm
 
 import pytest
 
+from tests.engines.counting.questions import value_or_failure
 from tests.support import ask, question, settle
 from verifier.compile.counting import aggregates
 from verifier.compile.counting.aggregated import AggregatedQuestion
@@ -17,7 +18,7 @@ from verifier.engines.engine import Effort
 from verifier.kernel import judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs.counting import Aggregation, Enumeration, SweptTally
-from verifier.language.errors import PuzzleError, Unsupported
+from verifier.language.errors import Unsupported
 from verifier.language.weights import weighed_rows
 from verifier.model import tallies
 
@@ -50,13 +51,6 @@ def grown(rng, sort, depth):
     options = [form.strip() for form in FORMS[sort].split(";")]
     form = rng.choice([x for x in options if depth > 0 or not {"N", "B"} & set(x)])
     return "".join(f"({grown(rng, x, depth - 1)})" if x in FORMS else x for x in form)
-
-
-def value_or_failure(asked, state):
-    try:
-        return tallies.value_at(asked, state)
-    except PuzzleError:
-        return tallies.Valueless.FAILS
 
 
 def test_random_questions_have_the_true_tally():

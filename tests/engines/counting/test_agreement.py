@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.compile import expressions
-from tests.engines.counting.questions import random_question
+from tests.engines.counting.questions import random_question, value_or_failure
 from tests.support import question, read, written
 from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.sweep import Sweep, SweepPlan
@@ -17,7 +17,6 @@ from verifier.kernel import judge
 from verifier.language.domains import combined
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.model import tallies
-from verifier.model.tallies import Valueless
 from verifier.report.explain.counting import explain
 
 METHODS = {
@@ -52,13 +51,6 @@ def method_agrees(method, seed):
 def test_random_questions_agree_with_plain_python(method):
     seeds = 25 if method in ("sat", "cpsat") else 40
     assert sum(method_agrees(method, seed) for seed in range(seeds)) >= 0.9 * seeds
-
-
-def value_or_failure(asked, state):
-    try:
-        return tallies.value_at(asked, state)
-    except PuzzleError:
-        return Valueless.FAILS
 
 
 def random_plans(dealt, rng):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tests.arguments.puzzles import puzzle
+from tests.engines.argument.puzzles import puzzle
 from tests.support import instance, question, read, written
 from verifier.compile.arguments import successors
 from verifier.engines import argument as argument_engines
