@@ -155,3 +155,13 @@ def test_questions_differ_by_the_names_that_they_capture():
     puzzle.value(node, puzzle.scope(oracle=oracle_of(asked.append)))
     assert [q.arguments["event"].holds((2,)) for q in asked] == [False, True, False, True, True]
     assert len({q.identity for q in asked}) == 4
+
+
+def test_a_move_may_not_be_needed_to_list_its_own_picks():
+    game = instance("""
+        kind = "game"
+        state.n = "range(6)"
+        start.n = "5"
+        moves.take.pick.k = "[j for j in range(1, n + 1) if take(j) != take(1)]"
+    """)
+    assert "depend on that move itself" in error_of(game.moves, (5,), 1).message

@@ -6,13 +6,11 @@ tuple of the state variables' values, in the file's order.
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import repeat, takewhile
+from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.language import arithmetic
@@ -39,11 +37,11 @@ from verifier.language.values import (
     sorts_of_tables,
 )
 from verifier.language.weights import weighed, weighed_rows
+from verifier.language.written_moves import WrittenMoves
 
 State = tuple[Value, ...]
 Draw = tuple[State, Value]  # what has been drawn so far, and its relative chance
 T = TypeVar("T")
-_STATES_TO_SCAN = 20_000  # when asking whether any state at all allows a move's picks
 
 
 class Outcome(NamedTuple):
@@ -75,7 +73,7 @@ class Instance:
         self._may_tally = puzzle.names.mentions_tally or holds_a_table(tuple(self.params.values()))
         self._keys = [STATE + name for name in self.variables]
         self._family = {_key_of(self.params): self}
-        self._possible_moves: set[Move] = set()
+        self._written_moves = WrittenMoves(self)
         self._domains: dict[Node, Domain] = {}
         self._derived: dict[Hashable, Any] = {}
 
@@ -122,7 +120,7 @@ class Instance:
         picks, scope = self.puzzle.moves[move.name].picks, self.scope(state, player)
         scope.update(zip(picks, move.picks))
         if self._may_tally and holds_a_table(move.picks):
-            self._misfit(picks, move, scope)
+            self.misfit(picks, move, scope)
         return scope
 
     def value(self, node: Node, scope: Scope | None = None) -> Value:
@@ -268,7 +266,7 @@ class Instance:
         rule, scope = self.puzzle.moves[move.name], self.scope(state, player)
         when = rule.keys.get("when")
         try:
-            if len(move.picks) != len(rule.picks) or self._misfit(rule.picks, move, scope):
+            if len(move.picks) != len(rule.picks) or self.misfit(rule.picks, move, scope):
                 return False
             return not when or bool(self.datum(when, scope))
         except PuzzleError as error:
@@ -391,7 +389,7 @@ class Instance:
                 scope[name] = value
                 yield (*earlier, value)
 
-    def _misfit(self, picks: dict[str, Node], move: Move, scope: Scope) -> str:
+    def misfit(self, picks: dict[str, Node], move: Move, scope: Scope) -> str:
         """Bind these picks, and name the first that lies outside its domain, if any does."""
         for (name, node), value in zip(picks.items(), move.picks):
             try:
@@ -404,27 +402,4 @@ class Instance:
 
     def require_move(self, move: Move) -> None:
         """Fail if the domains of the move's picks can never hold them."""
-        if move in self._possible_moves:
-            return
-        picks = self.puzzle.moves[move.name].picks
-        fixed = dict(takewhile(lambda pick: not pick[1].reads, picks.items()))
-        if name := self._misfit(fixed, move, self.scope()):
-            written = picks[name].place.text
-            raise Failure(f"there is no move {move}: `{name}` is picked from `{written}`")
-        if len(fixed) < len(picks) and self._fits_nowhere(picks, move):
-            raise Failure(f"there is no move {move}: in no state do its domains hold these picks")
-        self._possible_moves.add(move)
-
-    def _fits_nowhere(self, picks: dict[str, Node], move: Move) -> bool:
-        """Tries all values of the variables that the picks read, unless they are too many."""
-        read = frozenset[str]().union(*(node.reads for node in picks.values()))
-        unread = Listed((0,))
-        domains = [d if v in read else unread for v, d in zip(self.variables, self.domains)]
-        if math.prod(domain.size for domain in domains) > _STATES_TO_SCAN:
-            return False
-        for state in combined(domains):
-            for player in (1, 2):
-                with suppress(PuzzleError):  # play may never reach this state
-                    if not self._misfit(picks, move, self.scope(state, player)):
-                        return False
-        return True
+        self._written_moves.require(move)
