@@ -1,4 +1,4 @@
-"""Numbers that belong to encoding 2, which is that of `wide.py` and `constraints/`.
+"""Numbers that belong to encodings 2 and 3, which are those of `wide.py` and `constraints/`.
 
 Evidence records the encoding that its proof refutes. Like those of `version1.py`, these numbers and
 the order in which clauses are written may never change, and `tests/stored` pins them.

@@ -6,6 +6,7 @@ tuple of the state variables' values, in the file's order.
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
@@ -186,6 +187,16 @@ class Instance:
             if not domain:
                 raise PuzzleError("this domain is empty, so there is no start", self._place(name))
         return list(domains.values())
+
+    @property
+    def start_count(self) -> int:
+        """Before `given` has ruled any out."""
+        return math.prod(domain.size for domain in self.start_domains)
+
+    @property
+    def state_count(self) -> int:
+        """Whether or not play can reach them."""
+        return math.prod(domain.size for domain in self.domains)
 
     def starts(self) -> Iterator[State]:
         """Every start, as often as its domains list it."""

@@ -7,7 +7,6 @@ counts twice. Every answer follows from a *tally*: how many states of the space 
 from __future__ import annotations
 
 import itertools
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from enum import Enum
@@ -35,7 +34,7 @@ class Valueless(Enum):
 
 
 def space(question: Question) -> int:
-    return math.prod(domain.size for domain in question.instance.start_domains)
+    return question.instance.start_count
 
 
 def in_space(question: Question, state: State) -> bool:

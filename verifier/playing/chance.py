@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -53,7 +52,7 @@ def member(domain: Domain, random: Random) -> Value:
 
 def deal(instance: Instance, random: Random) -> State:
     def any_start() -> State:
-        if math.prod(domain.size for domain in instance.start_domains) <= _FEW_STARTS:
+        if instance.start_count <= _FEW_STARTS:
             weights = instance.start_weights()
             return by_weight(list(weights), weights.values(), random)
         while True:

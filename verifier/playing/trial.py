@@ -6,7 +6,6 @@ answer to leave the most to do. Only where those are too many does it draw one s
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from random import Random
 
@@ -54,7 +53,7 @@ class StrategyAtHand(Match[Reached]):
     # How play goes
 
     def start(self, random: Random) -> tuple[Reached, list[str]]:
-        starts = math.prod(domain.size for domain in self.instance.start_domains)
+        starts = self.instance.start_count
         if starts <= _MOST_STARTS and (edges := self._edges(BEGINNING)):
             return self._worst(Reached(), None, edges)
         state = chance.deal(self.instance, random)

@@ -38,7 +38,7 @@ def _some_starts(instance: Instance, most: int) -> Iterator[State]:
 
 def _all_starts(instance: Instance) -> Iterator[State]:
     """None, if there are too many to look at."""
-    few = math.prod(domain.size for domain in instance.start_domains) <= _LOOK
+    few = instance.start_count <= _LOOK
     return _some_starts(instance, _LOOK if few else 0)
 
 

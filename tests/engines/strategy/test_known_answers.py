@@ -85,3 +85,16 @@ def test_a_search_that_is_cut_short_proves_bounds_and_goes_on_from_there():
             assert turn < 999
     assert turn > 1
     assert bounds and all(b == 9 or 0 < b.low <= 9 <= b.high for b in bounds)
+
+
+def test_a_domain_that_play_never_comes_to_may_fail():
+    puzzle = """
+        kind = "strategy"
+        params.k = 0
+        state.x = "range(3)"
+        start.x = "0"
+        rules.goal = "x == 2"
+        moves.up = { when = "x < 2", next.x = "x + 1" }
+        moves.never.pick = { a = "range(x, 0)", b = "range(4 // k)" }
+    """
+    assert ask(puzzle, "fewest_moves()") == 2

@@ -7,9 +7,9 @@ from functools import partial
 
 from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
 from verifier.engines.glance import is_small
-from verifier.engines.sizes import start_count, state_count, ways_to_choose
+from verifier.engines.sizes import ways_to_choose
 from verifier.kernel.proofs import COMPILED
-from verifier.language.errors import PuzzleError, Unsupported
+from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
 from verifier.language.questions import Question
 from verifier.language.solutions import knowledge_read
@@ -37,7 +37,7 @@ def engines(question: Question) -> list[Engine]:
     if not _is_covered(question):
         return []
     instance, is_general = question.instance, not has_its_own_engines(question)
-    states = state_count(instance)
+    states = instance.state_count
     work, is_strategy = _work(instance), question.kind == "strategy"
     if work <= (SMALL_STRATEGY if is_strategy else SMALL // LOOP_PRICE):
         return []
@@ -60,7 +60,7 @@ def _is_covered(question: Question) -> bool:
     instance, puzzle = question.instance, question.instance.puzzle
     if question.name not in _QUESTIONS or "given" in question.arguments:
         return False
-    starts = start_count(instance)
+    starts = instance.start_count
     if starts > _MOST_STARTS or any(knowledge_read(rule.play) for rule in question.rules):
         return False
     if question.kind != "strategy":
@@ -72,11 +72,8 @@ def _is_covered(question: Question) -> bool:
 def _work(instance: Instance) -> int:
     """About how many picks and draws there are to try, in all the states of the domains."""
     domains = ([*r.picks.values(), *r.draws.values()] for r in instance.puzzle.moves.values())
-    try:
-        choices = sum(ways_to_choose(instance, some, _USUAL_SIZE) for some in domains)
-    except PuzzleError:  # play may never come to the domain that fails
-        choices = _USUAL_SIZE
-    return choices * state_count(instance)
+    choices = sum(ways_to_choose(instance, some, _USUAL_SIZE) for some in domains)
+    return choices * instance.state_count
 
 
 def _solve(question: Question, effort: Effort) -> Solution:

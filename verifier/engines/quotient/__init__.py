@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
-from verifier.engines.sizes import state_count
 from verifier.kernel.proofs import COMPILED
 from verifier.language.questions import Question
 
@@ -11,7 +10,7 @@ FEW_STATES = 2_000  # in the domains; so few are listed as they are
 
 
 def engines(question: Question) -> list[Engine]:
-    if state_count(question.instance) <= FEW_STATES:
+    if question.instance.state_count <= FEW_STATES:
         return []
     return [Engine("search", _solve, 3 * SECOND, method="interchangeable objects")]
 

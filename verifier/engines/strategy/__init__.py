@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from verifier.engines.engine import SECOND, Description, Effort, Engine, Solution
-from verifier.engines.sizes import start_count, state_count, ways_to_choose
+from verifier.engines.sizes import ways_to_choose
 from verifier.engines.strategy import listed, unlisted
 from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.search import StrategySearch
@@ -20,7 +20,7 @@ _MANY_PICKS = 50_000
 
 
 def engines(question: Question) -> list[Engine]:
-    objective, starts = Objective(question), start_count(question.instance)
+    objective, starts = Objective(question), question.instance.start_count
     if question.name == "finish_chances":
         return [Engine("search", _replay)]
     if question.name == "works":
@@ -43,7 +43,7 @@ def engines(question: Question) -> list[Engine]:
     if question.name == "solvable" and objective.within == INF:
         return [by_search()]  # SAT could never say no
     quick = objective.within < INF and starts <= _FEW_STARTS
-    if starts == 1 and state_count(question.instance) <= STATE_LIMIT:
+    if starts == 1 and question.instance.state_count <= STATE_LIMIT:
         others = [by_search(INF), by_scenarios(share=0)]
     else:  # unless the plan is fixed or blind, SAT over scenarios can succeed only by luck
         share = 1 / 3 if objective.as_plan else 0

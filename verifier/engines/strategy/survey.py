@@ -10,7 +10,7 @@ import numpy as np
 from verifier.compile.strategy.tabulator import Batch, Tabulator
 from verifier.compile.vectors import Array, distinct, holding
 from verifier.engines.engine import Effort
-from verifier.engines.sizes import start_count, ways_to_choose
+from verifier.engines.sizes import ways_to_choose
 from verifier.engines.strategy import prices
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import RULES
@@ -31,7 +31,7 @@ _ROUNDS = 60  # of refinement, after which classes are given up
 
 
 def require_listable_starts(instance: Instance, effort: Effort) -> None:
-    if (count := start_count(instance)) > STATE_LIMIT:
+    if (count := instance.start_count) > STATE_LIMIT:
         raise Unsupported(f"{brief(count)} starts are too many to list")
     effort.spend(prices.START * count)
 

@@ -11,7 +11,6 @@ from functools import partial
 from verifier.compile.strategy.plays import Planner, Refuter, Scenario
 from verifier.engines import sat
 from verifier.engines.engine import Description, Effort, Solution
-from verifier.engines.sizes import start_count
 from verifier.engines.strategy import prices
 from verifier.engines.strategy.search import StrategySearch
 from verifier.engines.strategy.survey import STATE_LIMIT
@@ -44,7 +43,7 @@ _ONLY_COMPILED = 'its evidence would be at the level "compiled"'
 
 def replayable(play: Play, moves: int) -> bool:
     """A very long plan repeats its moves, whose outcomes are remembered."""
-    return start_count(play.instance) * min(max(moves, 1), _REMEMBERED_AFTER) <= REPLAY_LIMIT
+    return play.instance.start_count * min(max(moves, 1), _REMEMBERED_AFTER) <= REPLAY_LIMIT
 
 
 def works(question: Question, effort: Effort) -> Solution:
@@ -65,7 +64,7 @@ def _test(
     model = sat.describe(refuter.cnf)
     if isinstance(outcome, str):
         (start,) = _some_starts(play, 1, effort)
-        if effort.require == RULES and start_count(play.instance) > STATE_LIMIT:
+        if effort.require == RULES and play.instance.start_count > STATE_LIMIT:
             raise Unsupported(f"the starts are too many to replay, so {_ONLY_COMPILED}")
         by_replay = effort.require == RULES or replayable(play, len(plan))
         return PlayedOut() if by_replay else Unbeaten(start, outcome), model
@@ -93,7 +92,7 @@ def _some_starts(play: Play, most: int, effort: Effort) -> list[State]:
 def solve(search: StrategySearch, question: Question, effort: Effort) -> Solution:
     """Looks only for plans as long as counting, or the search so far, shows that they must be."""
     objective = search.objective
-    if effort.require != RULES and start_count(objective.instance) <= REPLAY_LIMIT:
+    if effort.require != RULES and objective.instance.start_count <= REPLAY_LIMIT:
         starts = tuple(_some_starts(objective.play, REPLAY_LIMIT, effort))
         search.best.at_least(information(objective.play, starts), partial(TooFewSights, starts))
     return _plan(search, effort)
@@ -136,7 +135,7 @@ def _plan(search: StrategySearch, effort: Effort) -> Solution:
 
 
 def _first_scenarios(play: Play, effort: Effort) -> list[Scenario]:
-    most = _ALL_AT_ONCE if start_count(play.instance) <= _ALL_AT_ONCE else 1
+    most = _ALL_AT_ONCE if play.instance.start_count <= _ALL_AT_ONCE else 1
     return [Scenario(start, []) for start in _some_starts(play, most, effort)]
 
 

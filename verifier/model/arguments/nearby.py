@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -25,7 +24,7 @@ class Nearby:
     def __init__(self, instance: Instance, argument: Argument, tries: int = _TRIES) -> None:
         self._induction = induction = instance.derived(Obligations, argument)
         probe, self._left = induction.probe, tries
-        self.is_whole = math.prod(domain.size for domain in probe.start_domains) <= _STARTS
+        self.is_whole = probe.start_count <= _STARTS
         self.breadth = 1  # the most tries that one state was seen to have
         self.made: list[Spot] = []  # each open move, and each that goes wrong
         starts = (Spot(state, probe.players[0]) for state in probe.first_starts(_STARTS))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -66,4 +65,4 @@ class Probe(Instance):
     @property
     def space(self) -> int:
         """How many pairs of a state and a mover the domains allow."""
-        return math.prod(domain.size for domain in self.domains) * len(self.players)
+        return self.state_count * len(self.players)

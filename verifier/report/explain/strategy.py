@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 
 from verifier.kernel.proofs.strategy import (
@@ -142,10 +141,7 @@ class _TreeWriter:
 
 def _grid(play: Play, plan: Sequence[Move]) -> list[Block]:
     """States that are possible at just the same times share a row."""
-    if (
-        len(plan) >= _GRID_COLUMNS
-        or math.prod(d.size for d in play.instance.start_domains) > _GRID_STATES
-    ):
+    if len(plan) >= _GRID_COLUMNS or play.instance.start_count > _GRID_STATES:
         return []
     history = list(_possible(play, plan))
     if max(map(len, history)) <= 1:  # the player is never in doubt

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -42,7 +41,7 @@ class _Line(NamedTuple):
 
 def defeat(play: Play, plan: Sequence[Move], guilty: Sequence[State], full: bool) -> list[Block]:
     """The shortest play that defeats the plan, or two that it cannot tell apart."""
-    few = math.prod(domain.size for domain in play.instance.start_domains) <= _STARTS_TO_TRY
+    few = play.instance.start_count <= _STARTS_TO_TRY
     histories: dict[Value, int] = {}
 
     def history(earlier: int, observed: Value, number: int) -> int:
