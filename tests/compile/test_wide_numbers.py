@@ -1,6 +1,7 @@
 """Fractions, roots and divisors of wide integers, against the evaluator and known answers."""
 
 import random
+from fractions import Fraction
 
 import pytest
 
@@ -94,6 +95,36 @@ def test_coins_make_a_dollar_in_242_ways():
     puzzle = 'kind = "counting"\nstate.n = "array(4, range(101))"'
     paid = "0.01 * n[0] + 0.05 * n[1] + 0.1 * n[2] + 0.25 * n[3]"
     assert ask(puzzle, f"count({paid} == 1)", "sat") == 242
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("minimum(total, given=a + b == 4)", Fraction(1, 10_000) + Fraction(3, 10_001)),
+        ("count(round(total, 4) == 0.0006)", 1),
+        ("count(total in [0, 1 / 10001])", 2),
+        ("count((total if a else 1) > 0.0005)", 5),
+        ("count(not total)", 1),
+        ("count(sqrt(total) > 0.023)", 1),
+    ],
+)
+def test_a_sum_of_fractions_with_few_cases_serves_any_operation(source, answer):
+    """Over one denominator, its numerator has too many values to list."""
+    puzzle = """kind = "counting"
+    state = {a = "range(4)", b = "range(4)"}
+    define.total = "a / 10000 + b / 10001"
+    """
+    assert ask(puzzle, source, "sat") == answer
+
+
+def test_a_sum_of_fractions_is_compared_as_a_sum():
+    sought = Sought(question(PUZZLE, "count(a % 9 / 4 + b % 9 / 10 <= 1.3)"))
+    assert all(term.bounds for term in cone([sought.value]))
+
+
+@pytest.mark.parametrize("source", ["gcd(y ** 17 + 9, (y + 1) ** 17 + 9)", "isqrt(y ** 5 + 1)"])
+def test_long_numbers_of_few_states_get_no_circuit(source):
+    assert len(cone([Sought(question(PUZZLE, f"E({source})")).value])) < 30
 
 
 def test_a_tally_may_be_compared_with_a_fixed_one():

@@ -13,6 +13,9 @@ SET_VALUES = 64  # a set of a few items with more values is measured by comparin
 HIGHEST_POWER = 64  # a greater exponent is not multiplied out
 TRIAL_DIVISORS = 2000  # `is_prime` and `divisors` of a wide number divide by no more than this
 COMMON_DENOMINATOR = 2**64  # fractions are put over one denominator that is no greater
+SHORT_SUM = 2**32  # with a greater numerator or denominator, a sum of few cases is just a table
+LONG_NUMBER = 2**60  # `gcd`, `lcm` and `isqrt` of a number this large have no circuit,
+FEW_STATES = 10**7  # unless its variables have more combinations of values than this
 
 # Constraints
 REVISIONS = 40  # narrowing looks at each term this many times, on average, before it gives up

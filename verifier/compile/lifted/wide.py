@@ -62,6 +62,11 @@ class UnlistedSet(SymbolicSet):
 class WideLifted(Lifted):
     graph: WideGraph
 
+    @cached_property
+    def sums(self) -> dict[Term, wide_numbers.Ratio]:
+        """The ratio that each sum of fractions equals, where the sum itself is a table."""
+        return {}
+
     def apply(self, name: str, *arguments: Symbolic, **named: Symbolic) -> Symbolic:
         if self.graph.encoding >= 3 and not named:
             result = wide_numbers.apply(self, name, arguments)

@@ -15,14 +15,22 @@ from typing import TYPE_CHECKING
 
 from verifier.compile.lifted.total import TotalOperation, are_integers, operation_of
 from verifier.compile.symbolic import Symbolic
-from verifier.compile.terms import Condition, Scalar, Term, integer_bounds, values_of
-from verifier.compile.version2 import COMMON_DENOMINATOR, HIGHEST_POWER
+from verifier.compile.terms import Condition, Scalar, Term, base_of, cone, integer_bounds, values_of
+from verifier.compile.version2 import (
+    COMMON_DENOMINATOR,
+    FEW_STATES,
+    HIGHEST_POWER,
+    LONG_NUMBER,
+    SHORT_SUM,
+)
+from verifier.compile.wide import count_of
 from verifier.language.values import INF
 
 if TYPE_CHECKING:
     from verifier.compile.lifted.wide import WideLifted
 
 Ratio = tuple[Scalar, Scalar]  # two integers, of which the second is positive
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _RATIONAL = frozenset([int, bool, Fraction])
 _NUMERATOR, _DENOMINATOR = attrgetter("numerator"), attrgetter("denominator")
 
@@ -34,18 +42,31 @@ def apply(on: WideLifted, name: str, arguments: tuple[Symbolic, ...]) -> Symboli
         return NotImplemented
     if not all(isinstance(x, Term | int | Fraction) for x in arguments):
         return NotImplemented
-    if on.graph.columns(arguments) or not any(isinstance(x, Term) for x in arguments):
+    if not (terms := [x for x in arguments if isinstance(x, Term)]):
         return NotImplemented
+    if not on.graph.columns(arguments) and on.graph.cases(arguments) is None:
+        return _RULES[name][1](on, *arguments)
     # A table serves few cases, but would hide that a sum of quarters and tenths is a sum.
-    is_linear = name in ("+", "-") and all(map(_common_denominator, arguments))
-    if on.graph.cases(arguments) is not None and not is_linear:
-        return NotImplemented
-    return _RULES[name][1](on, *arguments)
+    of_a_sum = any(x in on.sums for x in terms)
+    if name in ("+", "-") and (of_a_sum or len(set(map(base_of, terms))) == 2):
+        return _tabulated_sum(on, name, *arguments)
+    if name in _COMPARISONS and of_a_sum and (parts := _short_parts(on, *arguments)):
+        return on.apply(name, *parts[:2])
+    return NotImplemented
+
+
+def _suit_a_loop(*numbers: Scalar) -> bool:
+    """A circuit that loops over the digits of long numbers is slow to scan, and hard to refute.
+    So they are left to one call of Python, if there are few enough states to try."""
+    if not are_integers(*numbers):
+        return False
+    states = math.prod(count_of(x) for x in cone(numbers) if x.op == "var")
+    return _largest(*numbers) < LONG_NUMBER or states > FEW_STATES
 
 
 def _isqrt(on: WideLifted, n: Scalar) -> Symbolic:
     """Binary digit by digit. `rest` is n less the square of the root so far."""
-    if not are_integers(n):
+    if not _suit_a_loop(n):
         return NotImplemented
     graph, root, rest = on.graph, 0, n
     on.require(graph.between(n, 0, INF))
@@ -58,7 +79,7 @@ def _isqrt(on: WideLifted, n: Scalar) -> Symbolic:
 
 def _gcd(on: WideLifted, *numbers: Scalar) -> Symbolic:
     """Euclid's algorithm. By Lamé's theorem, a k-th step needs b to be at least F(k + 1)."""
-    if not are_integers(*numbers):
+    if not _suit_a_loop(*numbers):
         return NotImplemented
     graph = on.graph
     b, a = sorted((on.apply("abs", x) for x in numbers), key=lambda x: integer_bounds(x)[1])
@@ -72,7 +93,7 @@ def _gcd(on: WideLifted, *numbers: Scalar) -> Symbolic:
 
 
 def _lcm(on: WideLifted, a: Scalar, b: Scalar) -> Symbolic:
-    if not (are_integers(a, b) and are_integers(_largest(a, b) ** 2)):
+    if not (_suit_a_loop(a, b) and are_integers(_largest(a, b) ** 2)):
         return NotImplemented
     share = on.graph.arithmetic("//", a, on.apply("gcd", a, b))  # which is 0 only if a is
     return on.apply("abs", on.apply("*", share, b))
@@ -104,6 +125,8 @@ def _ratio(on: WideLifted, x: Scalar) -> Ratio | None:
         return x, 1
     if not isinstance(x, Term):
         return x.numerator, x.denominator
+    if x in on.sums:
+        return on.sums[x]
     if operation_of(x) == "/" and are_integers(*x.args) and integer_bounds(x.args[1])[0] > 0:
         top, bottom = (part.data if part.op == "const" else part for part in x.args)
         return top, bottom
@@ -183,6 +206,25 @@ def _termwise(on: WideLifted, a: Ratio, b: Ratio, symbol: str) -> Scalar:
     return _fraction(on, on.apply(symbol, first, second), bottom)
 
 
+def _short_parts(on: WideLifted, a: Scalar, b: Scalar) -> tuple[Scalar, Scalar, Scalar] | None:
+    """Both numerators and the denominator, if every solver can take them."""
+    if not (_common_denominator(a) and _common_denominator(b)):
+        return None
+    parts = _on_ratios(on, a, b, _over_one_denominator)
+    return parts if parts is not NotImplemented and _largest(*parts) <= SHORT_SUM else None
+
+
+def _tabulated_sum(on: WideLifted, symbol: str, a: Scalar, b: Scalar) -> Symbolic:
+    """It lists its values, so that any operation on it can be a table too. Its ratio is kept
+    beside it, for comparisons and longer sums."""
+    if not (parts := _short_parts(on, a, b)):
+        return NotImplemented
+    total = on.graph.apply(TotalOperation(symbol, (), 0), [a, b])
+    if isinstance(total, Term):
+        on.sums[total] = on.apply(symbol, *parts[:2]), parts[2]
+    return total
+
+
 def _product(on: WideLifted, a: Ratio, b: Ratio) -> Scalar:
     return _fraction(on, on.apply("*", a[0], b[0]), on.apply("*", a[1], b[1]))
 
@@ -216,7 +258,7 @@ def _whole_quotient(on: WideLifted, a: Ratio, b: Ratio) -> Scalar:
 
 
 _FRACTION_RULES: dict[str, Callable[..., Symbolic]] = {
-    **{symbol: partial(_compared, symbol=symbol) for symbol in ("==", "!=", "<", "<=", ">", ">=")},
+    **{symbol: partial(_compared, symbol=symbol) for symbol in _COMPARISONS},
     **{symbol: partial(_termwise, symbol=symbol) for symbol in ("+", "-", "%", "min", "max")},
     "*": _product,
     "//": _whole_quotient,
