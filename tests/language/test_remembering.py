@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from tests.language.support import error_of, marked
+from tests.support import ask
 from verifier.language import operations, remembering
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance
@@ -146,3 +147,13 @@ def test_a_loop_is_not_repeated_for_inputs_that_it_has_met(kept, expected, monke
     found = Instance(PUZZLE).value(PUZZLE.expression(source))
     assert found == tuple(total + b for b in range(4) for total in (1, 1, 3))
     assert len(calls) == expected
+
+
+def test_a_loop_that_a_rule_has_run_is_still_searched_for_numerals_in_a_claim():
+    puzzle = """kind = "counting"
+    state = {x = "range(6)", y = "bool"}
+    rules.given = "unlisted or y"
+    define.unlisted = "all(x != s for s in ['1', '2']) and y"
+    """
+    with pytest.raises(PuzzleError, match="a number never equals a string"):
+        ask(puzzle, "P(unlisted)")

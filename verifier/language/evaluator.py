@@ -62,7 +62,9 @@ class Evaluator(dict[Node, Code]):
         self._recurring.update(remembering.recurring_parts(node))
         code: Code = getattr(self, "_" + node.op)(node)
         if node in self._recurring:
-            code = remembering.by_inputs(code, remembering.inputs(node))
+            # A comparison that passes in a rule may be refused in a claim, which has an oracle.
+            asker = [ORACLE] if self.instance.may_spell_numbers else []
+            code = remembering.by_inputs(code, remembering.inputs(node).union(asker))
         if node.constant and node.parts:
             code = remembering.once(code)
         elif node in self._steady:
