@@ -137,6 +137,8 @@ class _Twins:
     def _choose(self, name: str, node: Node, casting_of: CastingOf) -> None:
         """The image of each value must be offered just as often."""
         sources = [] if node.constant else self._values(node)
+        for scope in self._scopes:
+            scope[name] = 0  # any value will do, if play never comes to choose one
         if never(self._reached):
             return
         if not all(kind_of(source) in COLLECTIONS for source in sources):

@@ -252,3 +252,13 @@ def test_a_table_in_the_state_keeps_its_meaning_under_a_renaming(eager):
     )
     for place, chance in enumerate([Fraction(1, 2), 0, 0]):
         assert settle(text, f"P(x == {place} + len(t))").finding.value == chance
+
+
+@pytest.mark.parametrize("dead_end", [{"when": "False"}, {"pick.k": "[]"}])
+def test_a_move_that_is_never_legal_may_mention_its_draws(eager, dead_end):
+    move = {"random.c": "range(4)", "next.got": "got | {c}"}
+    state, start = {"got": "subsets(range(4))"}, {"got": "set()"}
+    asked = question(
+        process(state, start, "len(got) == 4", buy=move, never=dead_end | move), "expected_cost()"
+    )
+    assert judge.check(asked, solving.solve(asked, Effort()).evidence).value == Fraction(25, 3)
