@@ -133,6 +133,13 @@ def test_a_tally_may_be_compared_with_a_fixed_one():
     assert ask(puzzle, "possible(tally(w) == tally([0, 1, 2] * 5))", "sat") is False
 
 
+@pytest.mark.parametrize("engine", ["sat", "search"])
+def test_a_wide_fraction_can_be_made_greatest(engine):
+    """The two are Farey neighbours, since 355 * 106 - 333 * 113 is 1."""
+    puzzle = 'kind = "counting"\nstate = { p = "range(1, 400)", q = "range(1, 113)" }'
+    assert ask(puzzle, "maximum(p / q, given=p / q < 355 / 113)", engine) == Fraction(333, 106)
+
+
 def test_a_scan_sieves_for_primes():
     """There are 348,513 below five million (OEIS A000720)."""
     puzzle = 'kind = "counting"\nstate.x = "range(-5, 5 * 10 ** 6)"'

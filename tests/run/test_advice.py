@@ -35,7 +35,7 @@ def test_a_worker_that_is_stopped_has_left_its_advice():
 
 
 def test_so_has_one_whose_engines_all_decline():
-    done = verifier("ask", "wide-ranges", "E(gcd(x, y))")
+    done = verifier("ask", "wide-ranges", "E(perm(x, y))")
     assert done.returncode == 3
     assert "about 10 ** 24 states" in done.stdout
     assert "Try smaller domains." in done.stdout

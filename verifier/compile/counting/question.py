@@ -7,9 +7,10 @@ from functools import reduce
 
 from verifier.compile.circuit import Circuit
 from verifier.compile.cnf import Cnf
+from verifier.compile.lifted.total import operation_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import kind_of, never
-from verifier.compile.terms import Condition, Scalar, TermGraph
+from verifier.compile.terms import Condition, Scalar, Term, TermGraph
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -45,9 +46,15 @@ class CompiledQuestion:
         self.given: Condition = given
         self.value: Scalar = value
 
+    @property
+    def is_a_number(self) -> bool:
+        """Whether the value always is. A wide quotient neither lists its values nor has bounds."""
+        is_a_quotient = isinstance(self.value, Term) and operation_of(self.value) == "/"
+        return is_a_quotient or kind_of(self.value) == "number"
+
     def beats(self, number: Value) -> Condition:
         """For `minimum` and `maximum`: whether the value is better than this one."""
-        if not kind_of(self.value) == kind_of(number) == "number":
+        if not (self.is_a_number and kind_of(number) == "number"):
             raise Unsupported("only numbers can be optimised by a solver")
         symbol = "<" if self.question.name == "minimum" else ">"
         return self.rules.algebra.apply(symbol, self.value, number)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.problems import Sought
-from verifier.compile.symbolic import kind_of, never
+from verifier.compile.symbolic import never
 from verifier.compile.terms import cone
 from verifier.compile.version2 import NARROW
 from verifier.compile.wide import count_of
@@ -31,7 +31,7 @@ def solve(question: Question, effort: Effort) -> Solution:
         raise Unsupported("there are too many states to scan")
     sought = Sought(question)
     effort.spend(costs.COMPILED_TERM * len(cone([sought.fails, sought.given, sought.value])))
-    if question.name in ("minimum", "maximum") and kind_of(sought.value) != "number":
+    if question.name in ("minimum", "maximum") and not sought.is_a_number:
         raise Unsupported("only numbers can be optimised by a scan")
     model: Description = {"solver": "scan"}
     if not never(sought.fails):
