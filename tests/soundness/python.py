@@ -161,7 +161,7 @@ NAMES = {
     "next": lambda items, *default: (*itertools.islice(items, 1), *default)[0],
     "pairwise": lambda c: tuple(itertools.pairwise(walk(c))),
     "reduce": lambda f, c, *start: reduce(f, walk(c), *start),
-    "str": lambda n: str(int(n)),
+    "str": lambda x: x if isinstance(x, str) else str(int(x)),
     "tally": lambda c: Tally((x, walk(c).count(x)) for x in c),
     "inf": math.inf,
     "bool": (False, True),
