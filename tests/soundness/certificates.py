@@ -49,11 +49,17 @@ def _damaged(rng, data):
 
 
 def trial(name, seed, tally):
+    # Some of an aim's thresholds are part of the format, so the checks need them too.
+    with harness.patched(puzzles.AIMS[name].forced.items()):
+        yield from _trial(name, seed, tally)
+
+
+def _trial(name, seed, tally):
     rng, aim = random.Random(seed), puzzles.AIMS[name]
     tables, questions = puzzles.puzzle(name, seed)
     question = rng.choice(questions)
     try:
-        with harness.patched(aim.forced.items()), harness.deadline(1):
+        with harness.deadline(1):
             honest, claims, value = _honest(rng, tables, question, aim)
     except (Exception, harness.Hang):  # an engine's faults are for `agreement` to find
         return
