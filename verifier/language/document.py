@@ -48,7 +48,7 @@ _LONG_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:[\w\"' \t-]++\.){{{limits.NESTING}}}"
 def encoding_of(data: bytes) -> str:
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
     # UTF-16 has a NUL beside every plain letter. A few stray ones do not show it.
-    if encoding == "utf-8" and re.search(rb"(?:[^\0]\0){4}", data):
+    if encoding == "utf-8" and b"\0" in data and re.search(rb"(?:[^\0]\0){4}", data):
         return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
     return encoding
 

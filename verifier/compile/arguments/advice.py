@@ -24,7 +24,7 @@ from verifier.compile.symbolic import (
     kind_of,
     never,
 )
-from verifier.compile.terms import Condition, Term
+from verifier.compile.terms import Condition, Term, unwrapped
 from verifier.compile.unroll import Unroller
 from verifier.language.closures import MoveMaker, in_order
 from verifier.language.errors import Failure, Unsupported
@@ -185,7 +185,7 @@ class _Naming(WideLifted):
             yield from self.alternatives(graph.all([guard, test]), then)
             yield from self.alternatives(graph.all([guard, graph.negate(test)]), otherwise)
         else:
-            for value, condition in self.cases(item.data if item.op == "const" else item):
+            for value, condition in self.cases(unwrapped(item)):
                 yield from self.alternatives(graph.all([guard, condition]), value)
 
 

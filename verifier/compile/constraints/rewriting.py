@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from verifier.compile.terms import Scalar, Term, cone
+from verifier.compile.terms import Scalar, Term, cone, unwrapped
 from verifier.compile.wide import ARITHMETIC, WideGraph
 from verifier.language.values import Value
 
@@ -22,7 +22,7 @@ def substituted(
     for term in cone([root for root in roots if root not in changes], known=changes):
         parts = [new[argument] for argument in term.args]
         if all(part is old or old.op == "const" for part, old in zip(parts, term.args)):
-            result = term.data if term.op == "const" else term
+            result = unwrapped(term)
         else:
             result = _rebuilt(graph, term, parts)
         new[term] = simplify(result) if isinstance(result, Term) else result

@@ -13,7 +13,7 @@ import numpy as np
 
 from verifier.compile.constraints.arrays import WORD_LIMIT, Evaluation, array_of, extent
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Condition, Term, cone, integer_bounds
+from verifier.compile.terms import Condition, Term, integer_bounds, variables_of
 from verifier.compile.vectors import Array
 from verifier.compile.wide import count_of
 from verifier.language.errors import Unsupported
@@ -63,7 +63,7 @@ class Scan:
         self._due: list[list[Evaluation]] = [[] for _ in place]
         for test in (*implied, *problem.constraints):
             if isinstance(test, Term):
-                last = max(place[term] for term in cone([test]) if term.op == "var")
+                last = max(place[x] for x in variables_of([test]))
                 self._due[last].append(Evaluation(test))
 
     def blocks(self) -> Iterator[AssignmentColumns]:

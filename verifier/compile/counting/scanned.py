@@ -33,14 +33,12 @@ class Scanned:
         term = self._problem.rewritten(self._sought.value)
         evaluation = Evaluation(term) if isinstance(term, Term) else None
         for block in self.scan.blocks():
-            if not block.size:
-                yield
-                continue
-            counted = block.counted(evaluation) if evaluation else [(term, block.size, 0)]
-            for value, count, row in counted:
-                if value not in self.tally:
-                    self._examples[value] = block.assignment(row)
-                self.tally[value] = self.tally.get(value, 0) + count
+            if block.size:
+                counted = block.counted(evaluation) if evaluation else [(term, block.size, 0)]
+                for value, count, row in counted:
+                    if value not in self.tally:
+                        self._examples[value] = block.assignment(row)
+                    self.tally[value] = self.tally.get(value, 0) + count
             yield
 
     def example(self, value: Value) -> State:

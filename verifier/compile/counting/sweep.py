@@ -32,7 +32,7 @@ from verifier.language.values import Value
 from verifier.model.tallies import Tally
 
 V1_ROW_LIMIT = 20_000  # ways to fill one zone; stored plans rest on it, so it may never fall
-_WIDE = 100  # branches of a node, past which each may tabulate as many values again
+_MANY_BRANCHES = 100  # branches of a node, past which each may tabulate as many values again
 
 
 class SweepPlan(NamedTuple):
@@ -138,7 +138,7 @@ class Sweep:
                     finished = weight * self._ways_to_finish(pool)
                     dealings[residual.data] = dealings.get(residual.data, 0) + finished
                 elif weight:
-                    for filling in self._fillings(step, pool)[_WIDE:]:
+                    for filling in self._fillings(step, pool)[_MANY_BRANCHES:]:
                         _ = filling.fill[residual]  # which is kept for `branches`
                         yield len(layer) * (self.steps - step)
                     for _, ways, node in self.branches(step, residual, pool):

@@ -23,7 +23,7 @@ from verifier.compile.symbolic import (
     kind_of,
 )
 from verifier.compile.terms import Condition, Term, integer_bounds, values_of
-from verifier.compile.version2 import HIGHEST_POWER, SET_VALUES
+from verifier.compile.version2 import SET_VALUES
 from verifier.compile.wide import ARITHMETIC, WideGraph, count_of
 from verifier.language.domains import span_of
 from verifier.language.values import INF, Frequencies, Table, Value, items
@@ -118,12 +118,8 @@ def _is_wide(x: Symbolic) -> bool:
     return isinstance(x, Term) and x.values is None and are_integers(x)
 
 
-def _is_count(x: Symbolic, most: int) -> bool:
-    return isinstance(x, int) and 0 <= x <= most
-
-
 def _power(on: WideLifted, base: Symbolic, exponent: Symbolic) -> Symbolic:
-    if not (_is_wide(base) and _is_count(exponent, HIGHEST_POWER)):
+    if not (_is_wide(base) and wide_numbers.is_exponent(exponent)):
         return NotImplemented
     result = 1
     for digit in f"{exponent:b}":
@@ -133,7 +129,7 @@ def _power(on: WideLifted, base: Symbolic, exponent: Symbolic) -> Symbolic:
 
 
 def _shift(on: WideLifted, a: Symbolic, places: Symbolic, op: str) -> Symbolic:
-    wide = _is_wide(a) and _is_count(places, HIGHEST_POWER)
+    wide = _is_wide(a) and wide_numbers.is_exponent(places)
     return on.apply(op, a, 1 << places) if wide else NotImplemented
 
 

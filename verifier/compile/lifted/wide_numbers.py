@@ -15,7 +15,16 @@ from typing import TYPE_CHECKING
 
 from verifier.compile.lifted.total import TotalOperation, are_integers, operation_of
 from verifier.compile.symbolic import Symbolic
-from verifier.compile.terms import Condition, Scalar, Term, base_of, cone, integer_bounds, values_of
+from verifier.compile.terms import (
+    Condition,
+    Scalar,
+    Term,
+    base_of,
+    integer_bounds,
+    unwrapped,
+    values_of,
+    variables_of,
+)
 from verifier.compile.version2 import (
     COMMON_DENOMINATOR,
     FEW_STATES,
@@ -60,7 +69,7 @@ def _suit_a_loop(*numbers: Scalar) -> bool:
     So they are left to one call of Python, if there are few enough states to try."""
     if not are_integers(*numbers):
         return False
-    states = math.prod(count_of(x) for x in cone(numbers) if x.op == "var")
+    states = math.prod(map(count_of, variables_of(numbers)))
     return _largest(*numbers) < LONG_NUMBER or states > FEW_STATES
 
 
@@ -100,7 +109,7 @@ def _lcm(on: WideLifted, a: Scalar, b: Scalar) -> Symbolic:
 
 
 def _comb(on: WideLifted, n: Scalar, k: Scalar) -> Symbolic:
-    if not (are_integers(n) and _is_exponent(k) and are_integers((_largest(n) + k) ** k)):
+    if not (are_integers(n) and is_exponent(k) and are_integers((_largest(n) + k) ** k)):
         return NotImplemented
     on.require(on.graph.between(n, 0, INF))
     falling = 1
@@ -113,7 +122,7 @@ def _largest(*numbers: Scalar) -> int:
     return max(abs(end) for x in numbers for end in integer_bounds(x))
 
 
-def _is_exponent(x: Scalar) -> bool:
+def is_exponent(x: Scalar) -> bool:
     return isinstance(x, int) and 0 <= x <= HIGHEST_POWER
 
 
@@ -128,7 +137,7 @@ def _ratio(on: WideLifted, x: Scalar) -> Ratio | None:
     if x in on.sums:
         return on.sums[x]
     if operation_of(x) == "/" and are_integers(*x.args) and integer_bounds(x.args[1])[0] > 0:
-        top, bottom = (part.data if part.op == "const" else part for part in x.args)
+        top, bottom = map(unwrapped, x.args)
         return top, bottom
     if bottom := _common_denominator(x):
         return on.graph.apply(_Scaled(bottom), [x]), bottom
@@ -242,7 +251,7 @@ def _signed(on: WideLifted, x: Ratio, name: str) -> Scalar:
 
 
 def _power(on: WideLifted, x: Ratio, exponent: Scalar) -> Symbolic:
-    if not (_is_exponent(exponent) and are_integers(_largest(*x) ** exponent)):
+    if not (is_exponent(exponent) and are_integers(_largest(*x) ** exponent)):
         return NotImplemented
     return _fraction(on, on.apply("**", x[0], exponent), on.apply("**", x[1], exponent))
 
