@@ -49,10 +49,7 @@ def save(task: Task, done: Done) -> Result:
     """Write the certificate, if there is one, and say in the result where it is."""
     if done.certificate is None:
         return done.result
-    folder = task.options.certificates or ""
-    if isinstance(task.saved, str) and files.holds(task.saved, done.certificate):
-        return replace(done.result, certificate=os.path.join(folder, os.path.basename(task.saved)))
-    with outputs.alone_in(folder):
+    with outputs.alone_in(task.options.certificates or ""):
         path, stale = (_own_stem(task) + ending for ending in SUFFIXES)
         if not done.certificate.startswith(b"{"):
             path, stale = stale, path
