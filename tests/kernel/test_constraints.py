@@ -182,3 +182,12 @@ def test_a_scan_agrees_with_enumeration_and_needs_a_true_example(source):
     assert judge.check(asked, evidence).value == tallies.answer(asked, tallies.enumerated(asked))
     with pytest.raises(Rejected):
         judge.check(asked, ScannedTally(((2, 2, 2, 2),)))
+
+
+def test_a_proof_about_fractions_leaves_out_no_solution_and_suits_one_encoding():
+    puzzle = 'kind = "counting"\nstate = { x = "range(1, 200)", y = "range(1, 200)" }'
+    asked, evidence = solved(puzzle, "count(x <= y and 1 / x + 1 / y == 1 / 4)")
+    assert set(evidence.states) == {(5, 20), (6, 12), (8, 8)}
+    for forged in (replace(evidence, states=evidence.states[1:]), replace(evidence, encoding=2)):
+        with pytest.raises(Rejected):
+            judge.check(asked, forged)

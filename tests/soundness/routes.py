@@ -32,6 +32,11 @@ _UNMARKED = {
         "verifier.compile.counting.dealt.dealt_domains",
         lambda domains: Decimals in map(type, domains),
     ),
+    "a rule of encoding 3": (
+        "verifier.compile.lifted.wide_numbers.apply",
+        lambda result: result is not NotImplemented,
+    ),
+    "a sieve of primes": ("verifier.compile.constraints.arrays._sieve", len),
 }
 _MARKS_OF_A_RULE = (advice.A_SET, advice.A_MIX, advice.ILLEGAL)
 _TRAITS = [

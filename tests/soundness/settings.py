@@ -10,6 +10,7 @@ ALWAYS["engines.constraints.PLAIN_TRIAL"] = 0
 ALWAYS |= {"engines.quotient.solving.FEW_DRAWS": 0, "engines.quotient.guessing.LEAST_ORDER": 2}
 _COMPILER = {
     "language.domains._SHORT": [1],
+    "language.remembering._DEAR": [1],
     "language.remembering.WORTH_GROUPING": [1],
     "language.remembering.WALKS_BEFORE_GROUPING": [0],
     "compile.terms.TABLE_LIMIT": [4, 30],
@@ -88,6 +89,7 @@ THRESHOLDS = {
     | {
         "compile.counting.builder.V1_TABULATED_RANGE": [0, 2],
         "compile.counting.substitution._WIDE": [1],
+        "compile.counting.sweep._MANY_BRANCHES": [1],
         "compile.constraints.structure.TABLE_ROWS": [0],
         "compile.constraints.scan._BLOCK": [5],
         "kernel.constraints.breaking.BREAKING_LENGTH": [3],
@@ -132,6 +134,12 @@ SIEVES, RELABELLING, COLUMNS = map(_plans_with, ("sieve", "relabel", "columns"))
 LINEARITY = {"engines.costs.SUMMAND": 0, "engines.costs.HEAD_START": 10**9}
 BREAKING = {"engines.constraints.PLAIN_TRIAL": 0}
 DIGIT_BY_DIGIT = {"language.domains._SHORT": 1, "compile.decimals.TABLE_LIMIT": 0}
+NO_TABLES = {
+    "compile.wide.NARROW": 2,
+    "compile.wide.TABLE_LIMIT": 0,
+    "compile.terms.TABLE_LIMIT": 2,
+}
+PRIME_SIEVE = NO_TABLES | {"compile.lifted.digits.TRIAL_DIVISORS": 0}
 AGGREGATES = {"engines.counting._SHORT": 0}
 NO_LOOK = {"engines.argument._NEAREST": 0, "engines.argument._SAMPLE": 0}
 PACKED = {"engines.packed.SMALL": 0, "engines.packed.SMALL_STRATEGY": 0}

@@ -137,6 +137,28 @@ class CountingMaker(Maker):
             "len(divisors(number + 1))", "is_prime(number) + digits(number)[-1]",
         )  # fmt: skip
 
+    def fractions(self):
+        least = self.one(-4, -1, 0, 1)
+        self.declare("top", "I", f"range({least}, {least + self.rng.randint(6, 14)})")
+        self.declare("bottom", "I", self.one("range(1, 7)", "range(-2, 5)", "range(8)"))
+        return self._about(
+            "(top / bottom < {k} / 2) + (top / 3 == bottom / 2)", "int(top / bottom - 1 / 2)",
+            "(top / 4 + bottom / 6) // (1 / 3)", "int(6 * (top / 2 % (bottom / 3)))",
+            "int(abs(top / 3 - bottom) ** 2)", "int(max(top / 2, -(bottom / 3)) * bottom)",
+            "(min(top / 2, bottom / 3) >= {j} / 2) + (1 / bottom != top / 6)",
+            "isqrt(top * bottom + {k})", "isqrt(top * top + bottom * bottom)",
+            "gcd(top, bottom + {j})", "lcm(top, bottom) % 7", "comb(top + bottom, {j})",
+            "is_prime(top * bottom + {k}) + is_prime(top - bottom)",
+        )  # fmt: skip
+
+    def primes(self):
+        least = self.one(-3, 0, 2, 80)
+        self.declare("number", "I", f"range({least}, {least + self.rng.randint(10, 60)})")
+        return self._about(
+            "is_prime(number) + is_prime(number + 2)", "is_prime(number * number + {k}) + 0",
+            "is_prime(40 - number) + number % 2",
+        )  # fmt: skip
+
     def birthdays(self):
         domains = "array(3, range(3))", "array(3, range(4))", "array(2, range(4))"
         self.declare("dice", "L", self.one(*domains, "array(3, [0, 0, 1, 1, 2, 2])"))
