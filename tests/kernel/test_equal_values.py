@@ -1,11 +1,14 @@
 """Values that are equal and yet differ: True and 1, and a tally and a table, since only the tally
 gives 0 for a missing key. No cache and no evidence may put one for the other."""
 
+import math
+
 import pytest
 
 from tests.support import ask, question, read, written
 from verifier.engines.argument.refuting import Refuting
 from verifier.engines.engine import Effort
+from verifier.engines.packed import solving
 from verifier.kernel import judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs.argument import Deduction, EveryState, FlawedState, Inference
@@ -14,6 +17,7 @@ from verifier.kernel.proofs.counting import Witness
 from verifier.kernel.proofs.quotient import Indifference, Quotient
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.values import Move, Table
+from verifier.solving import Unsettled
 
 TALLIES, TABLES = "[tally([1]), tally([2])]", "[{1: 1}, {2: 1}]"
 DIE = 'kind = "counting"\nparams.pool = [0]\nstate.x = "range(1, 3)"'
@@ -127,3 +131,64 @@ def test_a_tally_may_still_be_compared_with_a_table_in_an_argument():
     asked = question(two_steps("tally([n, k]) == {1: 2}"), "valid(a)")
     proof = Refuting(asked.instance, Effort()).validity(asked.arguments["argument"])
     assert judge.check(asked, proof).value is True
+
+
+def rarely(reading):
+    """It is read in so few states that the guard's sample has none of them."""
+    return f"({reading}) if x[:8] == [1, 0, 3, 2, 2, 0, 1, 3] else 0"
+
+
+DICE = 'kind = "counting"\nstate = {x = "array(12, range(4))", k = "range(1, 3)", n = "range(2)"}'
+WIDE = "(tally(x) if n == {} else {{v: sum(y == v for y in x) for v in range(4)}})[k + 2]"
+MIXED = [
+    f"{TALLIES}[n][k] + {TABLES}[n][k]",
+    "min([{tally([1])}, {{1: 1}}][n])[k]",
+    "[{0: tally([1])}, {0: {1: 1}}][n][0][k]",
+    "(tally([1]) if sum(x) > 20 else {1: 2})[k] + {1: 1}[1 + (sum(x) > 20)]",
+    WIDE.format(0),
+    WIDE.format(1),
+]
+
+
+@pytest.mark.parametrize("reading", MIXED)
+def test_a_count_does_not_read_a_missing_key_as_zero(reading):
+    with pytest.raises((PuzzleError, Unsettled), match=r"no key|a tally"):
+        ask(DICE, f"E({rarely(reading)})")
+
+
+@pytest.mark.parametrize("reading", MIXED)
+def test_nor_do_packed_states(reading):
+    text = f"""kind = "process"
+        state = {{m = "range(60000)", n = "range(2)", k = "range(1, 3)"}}
+        start = {{n = 0, k = 1}}
+        define.x = "[m // 4**i % 4 for i in range(8)]"
+        rules.stop = "m % 3 == 2"
+        [moves.go]
+        random = {{a = [0, 1], b = [1, 2]}}
+        next = {{m = "m + 1", n = "a", k = "b"}}
+        gain = "({reading}) if m == 58321 else 0"
+    """
+    with pytest.raises((PuzzleError, Unsupported), match=r"no key|a tally"):
+        solving.solve(question(text, "expected_gain()"), Effort())
+
+
+def test_one_question_does_not_lend_its_tally_to_the_next():
+    text = """kind = "process"
+        state.m = "range(6000)"
+        moves.go = {when = "m < 1000", random.b = "range(1, 99)", next.m = "m + b"}
+    """
+    asking = "[always(t[1 + (m == 832)] >= 0) for t in [tally([1]), {1: 1}]]"
+    with pytest.raises((PuzzleError, Unsettled), match=r"no key|a tally"):
+        ask(text, asking)
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        "tally(x) == {0: 5, 1: 7}",
+        "tally(x) in [{0: 5, 1: 7}, {4: 12}]",
+        "tally(x) == {v: 5 + 2 * v for v in range(2)} and {1: 1, 2: 1}[k]",
+    ],
+)
+def test_a_tally_may_still_be_compared_with_a_table_in_a_count(event):
+    assert ask(DICE, f"count({event})") == 4 * math.comb(12, 5)

@@ -157,3 +157,33 @@ def test_a_loop_that_a_rule_has_run_is_still_searched_for_numerals_in_a_claim():
     """
     with pytest.raises(PuzzleError, match="a number never equals a string"):
         ask(puzzle, "P(unlisted)")
+
+
+UNLIKE_A_NUMERAL = {
+    "a function": "lambda v: v != '1'",
+    "a dear function": "lambda v: all(v != s for s in ['1', '2'])",
+    "a recursive function": "lambda v: v != '1' if v < 1 else f(v - 1)",
+    "a constant in it": "lambda v: v >= 0 and 1 != '1'",
+    "a part that a loop leaves alone": "lambda v: all([v] != ['1'] and i < 3 for i in [1, 2])",
+}
+
+
+def used_by_a_rule(function):
+    text = f'kind = "counting"\nstate.x = "range(6)"\nrules.given = "f(x)"\ndefine.f = "{function}"'
+    return Instance(read_puzzle(text))
+
+
+@pytest.mark.parametrize("function", UNLIKE_A_NUMERAL.values(), ids=UNLIKE_A_NUMERAL)
+@pytest.mark.parametrize("claim", ["f(0)", "[g(0) for g in [f]]"])
+def test_what_a_rule_has_used_is_still_searched_for_numerals_in_a_claim(function, claim):
+    instance = used_by_a_rule(function)
+    assert instance.holds("given", (0,))
+    with pytest.raises(PuzzleError, match="a number never equals a string"):
+        instance.value(instance.puzzle.expression(claim), instance.scope(oracle=print))
+
+
+@pytest.mark.parametrize("function", UNLIKE_A_NUMERAL.values(), ids=UNLIKE_A_NUMERAL)
+def test_what_a_claim_has_used_is_not_searched_in_a_rule(function):
+    instance = used_by_a_rule(function)
+    instance.value(instance.puzzle.expression("len([f])"), instance.scope(oracle=print))
+    assert instance.holds("given", (0,))

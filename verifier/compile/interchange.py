@@ -12,11 +12,10 @@ from functools import partial
 from verifier.compile.circuit import Circuit
 from verifier.compile.cnf import Cnf
 from verifier.compile.lifted.tables import make_table
-from verifier.compile.lookalikes import Lookalikes
 from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import COLLECTIONS, Symbolic, dense_list, kind_of, make_set, never
-from verifier.compile.terms import Condition, Scalar, TermGraph
+from verifier.compile.terms import Condition, Scalar
 from verifier.compile.unroll import Unrolled
 from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables
 from verifier.language.errors import Failure, PuzzleError, Unsupported
@@ -49,7 +48,7 @@ class Differences:
         casting_of: CastingOf,
     ) -> None:
         instance = question.instance
-        self._rules = rules = CompiledRules(instance, instance.domains, TermGraph(Lookalikes()))
+        self._rules = rules = CompiledRules(instance, instance.domains)
         self.castings: list[Casting] = []  # of the picks and draws that can be reached
         self.cnf = Cnf()
         self._circuit, found = Circuit(self.cnf), []

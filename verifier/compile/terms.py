@@ -42,7 +42,7 @@ from verifier.compile.columns import (
 from verifier.compile.lookalikes import Lookalikes
 from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.errors import Unsupported
-from verifier.language.values import INF, Domain, Value
+from verifier.language.values import INF, Domain, Value, holds_a_table
 
 BOOLEAN = (False, True)
 
@@ -178,8 +178,8 @@ def _union(parts: Iterable[Scalar]) -> tuple[tuple[Value, ...] | None, Bounds | 
 class TermGraph:
     """Builds terms. The same calls in the same order give the same graph, index for index."""
 
-    def __init__(self, lookalikes: Lookalikes | None = None) -> None:
-        self.lookalikes = lookalikes
+    def __init__(self) -> None:
+        self.lookalikes: Lookalikes | None = None  # an Unroller sets it, if a tally may come
         self._terms: dict[Hashable, Term] = {}
         self._negations: dict[Term, Condition] = {}
         self._tables: dict[Hashable, tuple[Value, ...]] = {}
@@ -194,7 +194,11 @@ class TermGraph:
         bounds: Bounds | None = None,
     ) -> Scalar:
         if self.lookalikes and values is not BOOLEAN and not bounds:
+            args = list(args)
             self.lookalikes.meet(values)
+            if values is None:
+                operands = (values_of(a) or () for a in args if not bounds_of(a))
+                self.lookalikes.meet_unlisted(getattr(data, "name", ""), operands)
         if op != "const" and values is not None and len(values) == 1:
             return values[0]
         if bounds and bounds[0] == bounds[1]:
@@ -231,13 +235,17 @@ class TermGraph:
         """The term that is the i-th result where `base` has its i-th value."""
         table = as_column(results)
         values = table.distinct if isinstance(table, Column) else distinct_values(table)
-        if self.lookalikes:
-            self.lookalikes.meet(values)
+        self._meet(table, values)
         if len(values) == len(table) > 1 and table == base.values:
             return base
         if base.boolean and table == (True, False):
             return self._make("not", None, [base])
         return self._make("map", table, [base], values)
+
+    def _meet(self, results: tuple[Value, ...], distinct: tuple[Value, ...]) -> None:
+        """Each of the results, since those that are equal may hide a pair of lookalikes."""
+        if self.lookalikes and holds_a_table(distinct):
+            self.lookalikes.meet(results)
 
     def _tabulated(
         self, function: Callable[..., Value], arguments: Sequence[Scalar], name: Hashable = None
@@ -274,7 +282,9 @@ class TermGraph:
             return result
         if (cases := self.cases(arguments)) is None:
             return self._make("apply", function, arguments, None, bounds)
-        values = distinct_values(itertools.starmap(function, cases))
+        results = tuple(itertools.starmap(function, cases))
+        values = distinct_values(results)
+        self._meet(results, values)
         return self._make("apply", function, arguments, values)
 
     # Conditions

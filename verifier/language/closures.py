@@ -67,7 +67,7 @@ class Closure(Parametric):
 
     def at(self, changes: Scope) -> Self:
         moved = super().at(changes)
-        moved.body = moved.instance.code(self.node.parts[0])
+        moved.body = moved.instance.code(self.node.parts[0], self.scope)
         moved.scope = scope_at(self.scope, self.node.free, self._unpinned(changes))
         return moved
 

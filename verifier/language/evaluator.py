@@ -50,8 +50,8 @@ ORACLE = "#oracle"
 class Evaluator(dict[Node, Code]):
     """Each node's code, made when it is first looked up."""
 
-    def __init__(self, instance: Setting) -> None:
-        self.instance = instance
+    def __init__(self, instance: Setting, refuses_numerals: bool = False) -> None:
+        self.instance, self._refuses_numerals = instance, refuses_numerals
         self._functions: dict[str, Code] = {}  # every mention of a definition shares its results
         self._steady: set[Node] = set()  # parts that stay the same while a loop or the state moves
         self._recurring: set[Node] = set()  # parts that meet the same inputs again and again
@@ -62,9 +62,7 @@ class Evaluator(dict[Node, Code]):
         self._recurring.update(remembering.recurring_parts(node))
         code: Code = getattr(self, "_" + node.op)(node)
         if node in self._recurring:
-            # A comparison that passes in a rule may be refused in a claim, which has an oracle.
-            asker = [ORACLE] if self.instance.may_spell_numbers else []
-            code = remembering.by_inputs(code, remembering.inputs(node).union(asker))
+            code = remembering.by_inputs(code, remembering.inputs(node))
         if node.constant and node.parts:
             code = remembering.once(code)
         elif node in self._steady:
@@ -130,7 +128,7 @@ class Evaluator(dict[Node, Code]):
         name, keywords = node.data
         operation, parts = OPERATIONS[name], self._parts(node)
         if name in COMPARING:
-            return _comparing(node, operation, self.instance, *parts)
+            return _comparing(node, operation, self._refuses_numerals, *parts)
         if not keywords and len(parts) in (1, 2):
             return (_unary if len(parts) == 1 else _binary)(node, operation, *parts)
         split = len(parts) - len(keywords)
@@ -180,9 +178,7 @@ class Evaluator(dict[Node, Code]):
                 lazy = isinstance(collection, Domain) and not collection.is_weighted
                 walked = collection if lazy or type(collection) is tuple else items(collection)
                 if lookup and (lazy or len(walked) >= remembering.WORTH_GROUPING):
-                    # A claim's comparisons are each searched for numerals, so none is passed over.
-                    searched = scope[ORACLE] and self.instance.may_spell_numbers
-                    walked = walked if searched else lookup.candidates(walked, scope)
+                    walked = lookup.candidates(walked, scope)
                 for item in walked:
                     if simple:
                         scope[pattern] = item
@@ -200,6 +196,8 @@ class Evaluator(dict[Node, Code]):
         return run
 
     def _lookup(self, loop: Node) -> remembering.Lookup | None:
+        if self._refuses_numerals:  # each comparison is searched, so none may be passed over
+            return None
         if not (equation := remembering.equation(loop, loop in self._counting_truths)):
             return None
         key = self[equation.key]
@@ -323,7 +321,7 @@ def _binary(node: Node, operation: Operation, *parts: Code) -> Code:
     return run
 
 
-def _comparing(node: Node, operation: Operation, instance: Setting, *parts: Code) -> Code:
+def _comparing(node: Node, operation: Operation, refuses_numerals: bool, *parts: Code) -> Code:
     left, right = parts
     name = node.data[0]
     on_integers = ON_INTEGERS.get(name, operation)
@@ -333,7 +331,7 @@ def _comparing(node: Node, operation: Operation, instance: Setting, *parts: Code
             a, b = left(scope), right(scope)
             if type(a) is int and type(b) is int:
                 return on_integers(a, b)
-            if scope[ORACLE] and instance.may_spell_numbers:  # only a claim has an oracle
+            if refuses_numerals:
                 refuse_numerals(name, a, b)
             return operation(a, b)
         except Failure as failure:

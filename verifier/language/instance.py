@@ -21,7 +21,7 @@ from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.evaluator import ORACLE, Evaluator
 from verifier.language.numerals import may_spell
 from verifier.language.puzzle import MoveRule, Puzzle
-from verifier.language.setting import Oracle, Scope
+from verifier.language.setting import Code, Oracle, Scope
 from verifier.language.tree import MEMO, PLAYER, STATE, Node
 from verifier.language.values import (
     Domain,
@@ -69,9 +69,10 @@ class Instance:
         self.puzzle = puzzle
         self.params = puzzle.params | dict(params or {})
         self.variables = tuple(puzzle.state)
-        self.code = Evaluator(self).__getitem__
+        self._plain, self._searching = Evaluator(self), Evaluator(self, refuses_numerals=True)
         self._params_may_spell = may_spell(tuple(self.params.values()))
-        self._may_tally = puzzle.names.mentions_tally or holds_a_table(tuple(self.params.values()))
+        self._params_hold_a_table = holds_a_table(tuple(self.params.values()))
+        self._may_tally = self.may_tally  # in the rules, which no later expression changes
         self._keys = [STATE + name for name in self.variables]
         self._family = {_key_of(self.params): self}
         self._written_moves = WrittenMoves(self)
@@ -109,6 +110,15 @@ class Instance:
     def may_spell_numbers(self) -> bool:
         return self.puzzle.names.may_spell_numbers or self._params_may_spell
 
+    @property
+    def may_tally(self) -> bool:
+        return self.puzzle.names.mentions_tally or self._params_hold_a_table
+
+    def code(self, node: Node, scope: Scope) -> Code:
+        """A claim, which alone has an oracle, is searched for numerals. It then has an evaluator of
+        its own, so that it is never handed what a rule has worked out unsearched."""
+        return (self._searching if scope[ORACLE] and self.may_spell_numbers else self._plain)[node]
+
     def scope(self, state: State = (), player: int = 0, oracle: Oracle | None = None) -> Scope:
         scope: Scope = {MEMO: {}, ORACLE: oracle, STATE + PLAYER: player}
         scope.update(zip(self._keys, state))
@@ -125,8 +135,9 @@ class Instance:
         return scope
 
     def value(self, node: Node, scope: Scope | None = None) -> Value:
+        scope = scope or self.scope()
         try:
-            return self.code(node)(scope or self.scope())
+            return self.code(node, scope)(scope)
         except Failure as failure:
             raise PuzzleError(str(failure), node.place) from None
         except RecursionError:

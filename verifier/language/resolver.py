@@ -57,11 +57,11 @@ class Names:
         self._uses = Uses()
         self._recursive: dict[str, tuple[frozenset[str], bool]] = {}
         self.may_spell_numbers = False  # whether any string met so far could
-        self.mentions_tally = False
+        self.mentions_tally = False  # or a distribution, which gives 0 for a missing key too
 
     def note_function(self, name: str) -> None:
         self.may_spell_numbers |= name in SPELLING
-        self.mentions_tally |= name == "tally"
+        self.mentions_tally |= name in ("tally", "distribution")
 
     def resolve(self, place: Place, local: Collection[str] = ()) -> Node:
         syntax = Syntax(place)
@@ -332,6 +332,7 @@ class _Resolver:
     def _question(
         self, name: str, keywords: tuple[str, ...], parts: tuple[Node, ...], place: Place
     ) -> Node:
+        self.names.note_function(name)
         signature = self.questions[name]
         known = [parameter.rstrip("?") for parameter in signature]
         given = (*known[: len(parts) - len(keywords)], *keywords)

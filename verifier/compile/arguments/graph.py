@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from verifier.compile.columns import Bounds
-from verifier.compile.lookalikes import Lookalikes
 from verifier.compile.terms import Scalar, Term, integer_bounds
 from verifier.compile.wide import KnownValues, WideGraph, count_of
 from verifier.language.domains import Arrays, Permutations, Subsets, Tables, span_of
@@ -20,7 +19,6 @@ class ArgumentGraph(WideGraph):
 
     def __init__(self, places: int) -> None:
         super().__init__()
-        self.lookalikes = Lookalikes()
         self._listed = max(_LISTED, places + 2)
 
     def variable(self, name: str, values: Iterable[Value]) -> Scalar:

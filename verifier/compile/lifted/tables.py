@@ -60,6 +60,7 @@ class SymbolicTable(Assembled):
 
 @dataclass(frozen=True)
 class _TableOf:
+    name = "{:}"  # of the operation that it amounts to
     keys: tuple[Value, ...]
 
     def __call__(self, *parts: Value) -> Table:

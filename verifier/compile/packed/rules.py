@@ -26,6 +26,7 @@ from verifier.compile.vectors import Array, coded, holding
 from verifier.compile.wide import WideGraph
 from verifier.language.instance import Instance
 from verifier.language.questions import Formula
+from verifier.language.remembering import exactly
 from verifier.language.solutions import Rule
 from verifier.language.values import Move, Value
 from verifier.model.dynamics import SOLO, WON_BY, endings_after
@@ -156,7 +157,7 @@ class PackedRules(Frozen):
     def classes(self, formula: Formula, keys: Array, as_condition: bool) -> tuple[Array, Array]:
         """For each key a number that stands for the formula's value, and whether it fails there.
         A condition's numbers are 0 and 1."""
-        name = formula.node, tuple(formula.bound.items()), as_condition
+        name = formula.node, exactly(tuple(formula.bound.items())), as_condition
         if name not in self._formulas:
             value, fails = self._rules.formula(formula, as_condition)
             value = self._rules.algebra.pack(value)

@@ -21,6 +21,7 @@ from verifier.compile.lifted.functions import by_key
 from verifier.compile.lifted.total import Undefined
 from verifier.compile.lifted.walks import FOLDS
 from verifier.compile.lifted.wide import WideLifted
+from verifier.compile.lookalikes import Lookalikes
 from verifier.compile.symbolic import (
     Compound,
     Entry,
@@ -73,6 +74,8 @@ class Unroller:
 
     def __init__(self, instance: Instance, graph: TermGraph) -> None:
         self.instance, self.graph = instance, graph
+        if instance.may_tally and not graph.lookalikes:
+            graph.lookalikes = Lookalikes()
         self.algebra = (WideLifted if isinstance(graph, WideGraph) else Lifted)(graph, self._fail)
         self.failures = Failures(graph)  # of the attempt that is under way
         self._steps = 0

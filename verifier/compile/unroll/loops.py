@@ -99,7 +99,7 @@ class Loops:
         entries = self._source(source, scope)
         if not all(is_plain(item) for _, item in entries):
             return None
-        tests, is_any = self._unroller.instance.code(body), node.op == "any"
+        tests, is_any = self._unroller.instance.code(body, scope), node.op == "any"
         quantifier, deciders = any if is_any else all, []
         for guard, item in entries:
             scope[name] = item
