@@ -9,10 +9,11 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from operator import getitem
 from typing import Any, ClassVar, TypeAlias
 
+from verifier.compile.partial import Partial
 from verifier.compile.terms import Condition, Scalar, Term, TermGraph, values_of
 from verifier.language.domains import Range
 from verifier.language.errors import Failure, Unsupported
@@ -175,12 +176,8 @@ def _guarded_list(*flat: Value) -> Value:
     return tuple(item for guard, item in zip(flat[::2], flat[1::2]) if guard)
 
 
-@dataclass(frozen=True)
-class _SetOf:
-    candidates: tuple[Value, ...]
-
-    def __call__(self, *guards: Value) -> Value:
-        return frozenset(member for member, guard in zip(self.candidates, guards) if guard)
+def _set_of(candidates: tuple[Value, ...], *guards: Value) -> Value:
+    return frozenset(member for member, guard in zip(candidates, guards) if guard)
 
 
 class Algebra:
@@ -196,7 +193,7 @@ class Algebra:
 
     def pack(self, x: Symbolic) -> Scalar:
         if isinstance(x, SymbolicSet):
-            return self.graph.apply(_SetOf(tuple(x.members)), list(x.members.values()))
+            return self.graph.apply(Partial(_set_of, tuple(x.members)), list(x.members.values()))
         if isinstance(x, SymbolicList) and is_dense(x.entries):
             return self.graph.apply(_list_of, [self.pack(item) for _, item in x.entries])
         if isinstance(x, SymbolicList):
@@ -398,18 +395,10 @@ class Algebra:
         length, result = self.count(entries), []
         for k in range(_most(length, entries)):
             rank = graph.sum((1, graph.between(below, 0, k)) for below in up_to[1:])
-            item = graph.apply(_Nth(tuple(values)), [rank])
+            item = graph.apply(Partial(getitem, tuple(values)), [rank])
             result.append((graph.between(length, k + 1, len(entries)), item))
         return make_list(result)
 
 
 def _most(length: Scalar, entries: Sequence[Entry]) -> int:
     return len(entries) if isinstance(length, Term) else int(length)
-
-
-@dataclass(frozen=True)
-class _Nth:
-    values: tuple[Value, ...]
-
-    def __call__(self, index: int) -> Value:
-        return self.values[index]

@@ -30,17 +30,15 @@ _STRING = "|".join([
 _TOKEN = re.compile(rf"{_STRING}|#[^\n]*|[\w-]+|[^ \t]")
 _QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 # What `_straightened` meets, in the order in which it tries them.
-_PIECE = re.compile(
-    "|".join([
-        # a key's whole value: the quotes between its outer two belong to the text
-        r"(?m)^(?P<key>[^=\n#\"'“”„‘’]*=[^\S\n]*)(?P<whole>[“”„].*?[“”\"]|[‘’].*?[‘’'])(?=[^\S\n]*(#|$))",
-        _STRING,
-        r"#.*",
-        r"(?P<quoted>[“”„\"][^“”\"\n]*[“”\"]|[‘’'][^‘’'\n]*[‘’'])",
-        r"[“”„‘’\"'].*",  # never closed
-        r"(?P<character>[^\x00-\x7f])",
-    ])
-)  # fmt: skip
+_PIECE = "|".join([
+    # a key's whole value: the quotes between its outer two belong to the text
+    r"(?m)^(?P<key>[^=\n#\"'“”„‘’]*=[^\S\n]*)(?P<whole>[“”„].*?[“”\"]|[‘’].*?[‘’'])(?=[^\S\n]*(#|$))",
+    _STRING,
+    r"#.*",
+    r"(?P<quoted>[“”„\"][^“”\"\n]*[“”\"]|[‘’'][^‘’'\n]*[‘’'])",
+    r"[“”„‘’\"'].*",  # never closed
+    r"(?P<character>[^\x00-\x7f])",
+])  # fmt: skip
 _RARE_END = "[\x85\u2028\u2029]"
 _LONG_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:[\w\"' \t-]++\.){{{limits.NESTING}}}")
 
@@ -75,8 +73,9 @@ class Document:
     def __init__(self, text: str, file: str) -> None:
         _require_size(len(text), file)
         self.file = file
-        lines = _unfenced(_lines(text.strip("\ufeff\x1a")))
-        text = _PIECE.sub(_straightened, re.sub("[“”„]{3}", '"""', "\n".join(lines)))
+        text = "\n".join(_unfenced(_lines(text.strip("\ufeff\x1a"))))
+        if not text.isascii():
+            text = re.sub(_PIECE, _straightened, re.sub("[“”„]{3}", '"""', text))
         self.tables = self._parse(text)
         self._lines = _locate(text)
 

@@ -18,7 +18,7 @@ class Place(NamedTuple):
     end: int = 0
 
     def span(self, start: int, end: int) -> Place:
-        return self._replace(start=start, end=end)
+        return Place(self.file, self.line, self.key, self.source, start, end)
 
     @property
     def text(self) -> str:

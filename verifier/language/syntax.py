@@ -34,9 +34,11 @@ TYPOGRAPHY = str.maketrans(
 _STRING = r"""(?<!\\)(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
 _CURLY_STRING = r"[‘’]([^‘’\n]*)[‘’]|[“”„]([^“”„\n]*)[“”]"
 _OPAQUE = re.compile(rf"{_STRING}|#[^\n]*")
+_BRACKET = re.compile(r"[][(){}]")
+_AFTER_A_NAME = re.compile(r"[\s=#\\]")
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 # A raised dot between digits may be a decimal point, so it stays, to be refused.
-_PIECES = re.compile(rf"{_OPAQUE.pattern}|\d·(?=\d)|{_CURLY_STRING}|(⁻?[⁰¹²³⁴-⁹]+)|([^\x00-\x7f])")
+_PIECES = rf"{_OPAQUE.pattern}|\d·(?=\d)|{_CURLY_STRING}|(⁻?[⁰¹²³⁴-⁹]+)|([^\x00-\x7f])"
 
 KEYWORDS = frozenset(["and", "or", "not", "in", "is", "if", "else", "for", "lambda"]) | frozenset(
     ["True", "False", "None"]
@@ -66,8 +68,10 @@ class Syntax:
     """A parsed expression, which can give the place of each of its nodes."""
 
     def __init__(self, place: Place) -> None:
-        source = _PIECES.sub(_plain_piece, re.sub("\r\n?", "\n", place.source))
-        self.place = place._replace(source=source, start=0, end=len(source))
+        source = place.source.replace("\r\n", "\n").replace("\r", "\n")
+        if not source.isascii():
+            source = re.sub(_PIECES, _plain_piece, source)
+        self.place = Place(place.file, place.line, place.key, source, 0, len(source))
         self._code = _OPAQUE.sub(lambda match: " " * len(match[0]), source)
         self._lines = ("(" + source).split("\n")
         self._line_starts = [-1, *(match.end() for match in re.finditer("\n", source))]
@@ -82,7 +86,9 @@ class Syntax:
 
     def name(self, node: ast.Name | ast.keyword | ast.arg) -> str:
         """As it was written. Python's parser would read `ℓ` as `l`, and is shown no `from`."""
-        return normalize("NFC", re.split(r"[\s=#\\]", self.place_of(node).text, maxsplit=1)[0])
+        place = self.place_of(node)
+        written = place.source[place.start : place.end]
+        return normalize("NFC", _AFTER_A_NAME.split(written, maxsplit=1)[0])
 
     def _offset(self, line: int, byte: int) -> int:
         if line > len(self._lines):
@@ -113,17 +119,18 @@ class Syntax:
             raise too_deep(self.place) from None
 
     def _require_balance(self) -> None:
-        opened: list[Place] = []
-        for match in re.finditer(r"[][(){}]", self._code):
-            here = self.place.span(*match.span())
-            if match[0] in "([{":
-                opened.append(here)
+        opened: list[re.Match[str]] = []
+        for bracket in _BRACKET.finditer(self._code):
+            if bracket[0] in "([{":
+                opened.append(bracket)
                 if len(opened) > limits.NESTING:
-                    raise too_deep(here)
-            elif not opened or opened.pop().text + match[0] not in ("()", "[]", "{}"):
-                raise PuzzleError(f"this `{match[0]}` has no matching bracket before it", here)
+                    raise too_deep(self.place.span(*bracket.span()))
+            elif not opened or opened.pop()[0] + bracket[0] not in ("()", "[]", "{}"):
+                message = f"this `{bracket[0]}` has no matching bracket before it"
+                raise PuzzleError(message, self.place.span(*bracket.span()))
         if opened:
-            raise PuzzleError(f"this `{opened[-1].text}` is never closed", opened[-1])
+            message = f"this `{opened[-1][0]}` is never closed"
+            raise PuzzleError(message, self.place.span(*opened[-1].span()))
 
     def _explain(self, error: SyntaxError) -> PuzzleError:
         for pattern, remedy in _SLIPS:

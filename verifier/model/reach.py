@@ -14,8 +14,6 @@ from verifier.model.ruled_strategy import Wanderings
 from verifier.model.trail import Trail
 from verifier.model.worlds import watched_world
 
-QUESTIONS = ("always", "reachable")
-
 
 class Walk:
     """Goes through every node, the nearest first, and remembers the way to each."""

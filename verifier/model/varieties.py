@@ -7,7 +7,8 @@ from verifier.language.puzzle import Puzzle
 from verifier.language.questions import Question
 
 _CERTAIN = ("winner", "wins", "game_length", "winning_moves", "nimber")
-_ABOUT_ALL_PLAY = ("always", "reachable", "valid")
+ABOUT_REACH = ("always", "reachable")
+_ABOUT_ALL_PLAY = (*ABOUT_REACH, "valid")
 
 
 def only_alternates(puzzle: Puzzle) -> bool:

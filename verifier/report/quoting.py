@@ -6,7 +6,7 @@ import re
 
 from verifier.language.errors import PuzzleError
 
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = (
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
     "\ud800-\udfff\ufffe\uffff]"
 )
@@ -14,7 +14,9 @@ _UNPRINTABLE = re.compile(
 
 def printable(text: str) -> str:
     """Users' text stays text: it cannot begin a line, move a cursor, or turn a line around."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
 
 
 def printable_lines(text: str) -> str:

@@ -108,12 +108,12 @@ class _Worker:
         self.progress = Progress()
         self._owes_reply = False
 
-    def _start(self) -> None:
+    def _start(self, first: Job) -> None:
         tasks_in, tasks_out = os.pipe()
         self.results, results_out = os.pipe()
         self._tasks, self._received = open(tasks_out, "wb"), bytearray()  # noqa: SIM115
         ends = tasks_in, results_out
-        self._pid = _forked(*ends, self.results) if self._fork else _spawned(*ends)
+        self._pid = _forked(*ends, self.results, first) if self._fork else _spawned(*ends)
         os.close(tasks_in)
         os.close(results_out)
 
@@ -136,7 +136,7 @@ class _Worker:
         if self._owes_reply:  # to a run that was abandoned; it must not pass for this task's
             self.stop()
         if not self._pid:
-            self._start()
+            self._start(task)
         self.began, self.progress, self._owes_reply = time.monotonic(), Progress(), True
         with suppress(BrokenPipeError):  # `receive` will find that it has died
             worker.send(self._tasks, pickle.dumps(task))
@@ -182,13 +182,13 @@ class _Worker:
         return Done(task.result(reason=reason, bounds=bounds, notes=advice))
 
 
-def _forked(tasks: int, results: int, parents_end: int) -> int:
+def _forked(tasks: int, results: int, parents_end: int, first: Job) -> int:
     pid = os.fork()
     if pid == 0:
         try:
             _silence()
             os.close(parents_end)  # or the worker would not notice the parent's death
-            worker.serve(tasks, results)
+            worker.serve(tasks, results, first)
         finally:
             os._exit(0)
     return pid

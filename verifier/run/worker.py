@@ -12,14 +12,14 @@ import select
 import signal
 import sys
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from verifier.kernel.evidence import Rejected
 from verifier.language.errors import PuzzleError
-from verifier.language.puzzle import read_puzzle
+from verifier.language.puzzle import Puzzle, read_puzzle
 from verifier.run import confinement
-from verifier.run.tasks import Done, Job, Progress, Recheck, Response, Task
+from verifier.run.tasks import Done, Evaluation, Job, Progress, Recheck, Response, Task
 from verifier.run.tracebacks import log_traceback
 
 if TYPE_CHECKING:
@@ -34,8 +34,10 @@ def send(pipe: BinaryIO, data: bytes) -> None:
     pipe.flush()
 
 
-def serve(tasks_descriptor: int, results_descriptor: int) -> None:
+def serve(tasks_descriptor: int, results_descriptor: int, first: Job | None = None) -> None:
+    """A forked worker is shown its first job, and need not read that puzzle again."""
     _prepare(results_descriptor)
+    _TaskReader.latest = first.puzzle if isinstance(first, Task | Evaluation) else None
     with open(tasks_descriptor, "rb") as tasks, open(results_descriptor, "wb") as results:
 
         def tell(progress: Progress) -> None:
@@ -60,11 +62,17 @@ def serve(tasks_descriptor: int, results_descriptor: int) -> None:
 class _TaskReader(pickle.Unpickler):
     """A puzzle travels as its text, which is read once however many claims it has."""
 
-    _read_once = staticmethod(lru_cache(maxsize=1)(read_puzzle))
+    latest: Puzzle | None = None
 
     def find_class(self, module: str, name: str) -> Any:
         found = super().find_class(module, name)
         return self._read_once if found is read_puzzle else found
+
+    @classmethod
+    def _read_once(cls, text: str, file: str) -> Puzzle:
+        if cls.latest is None or (cls.latest.text, cls.latest.file) != (text, file):
+            cls.latest = read_puzzle(text, file)
+        return cls.latest
 
 
 def _attempt(session: Callable[[], Session], job: Job) -> bytes:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 
+from verifier.compile.partial import Partial
 from verifier.compile.terms import Scalar, Term, cone, unwrapped
 from verifier.compile.wide import ARITHMETIC, WideGraph
 from verifier.language.values import Value
@@ -47,17 +47,12 @@ def _rebuilt(graph: WideGraph, term: Term, parts: list[Scalar]) -> Scalar:
         case "eq":
             return graph.equal(*parts)
         case "map":
-            return graph.apply(_LookUp(term), parts, term.bounds)
+            return graph.apply(Partial(_looked_up, term), parts, term.bounds)
         case op if op in ARITHMETIC:
             return graph.arithmetic(op, *parts)
     return graph.apply(term.data, parts, (0, 1) if term.boolean else None)
 
 
-@dataclass(frozen=True)
-class _LookUp:
+def _looked_up(term: Term, value: Value) -> Value:
     """A map as a total function, which never gives a result that the map lacks."""
-
-    term: Term
-
-    def __call__(self, value: Value) -> Value:
-        return self.term.table.get(value, self.term.data[0])
+    return term.table.get(value, term.data[0])

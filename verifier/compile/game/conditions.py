@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from operator import ge, le
 from typing import NamedTuple
 
+from verifier.compile.partial import Partial
 from verifier.compile.terms import Condition, Scalar, Term, TermGraph, base_of, cone, values_of
 from verifier.language.values import Value
 
@@ -141,7 +141,7 @@ def with_changes(graph: TermGraph, root: Term, changes: Mapping[Term, Scalar]) -
         elif term.op == "sum":
             new[term] = graph.sum([(1, term.data[0]), *zip(term.data[1], parts)])
         else:
-            new[term] = graph.apply(_Like(term), parts, term.bounds)
+            new[term] = graph.apply(Partial(_like, term), parts, term.bounds)
     return new[root]
 
 
@@ -151,26 +151,16 @@ def _confined(graph: TermGraph, variable: Term, new: Scalar) -> Scalar:
     allowed, values = variable.values or (), values_of(new)
     if values is not None and set(values) <= set(allowed):
         return new
-    return graph.apply(_Confine(frozenset(allowed), allowed[0]), [new], variable.bounds)
+    confine = Partial(_or_else, (frozenset(allowed), allowed[0]))
+    return graph.apply(confine, [new], variable.bounds)
 
 
-@dataclass(frozen=True)
-class _Confine:
-    allowed: frozenset[Value]
-    otherwise: Value
-
-    def __call__(self, value: Value) -> Value:
-        return value if value in self.allowed else self.otherwise
+def _or_else(values: tuple[frozenset[Value], Value], value: Value) -> Value:
+    allowed, otherwise = values
+    return value if value in allowed else otherwise
 
 
-@dataclass(frozen=True)
-class _Like:
+def _like(term: Term, *values: Value) -> Value:
     """A term's operation. A new argument may list values that it never takes; any result will do
     for those, so long as the term could have had it."""
-
-    term: Term
-
-    def __call__(self, *values: Value) -> Value:
-        if self.term.op == "map":
-            return self.term.table.get(values[0], self.term.data[0])
-        return self.term.on(values)
+    return term.table.get(values[0], term.data[0]) if term.op == "map" else term.on(values)

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from verifier.compile.lifted.total import TotalOperation, are_integers, operation_of
+from verifier.compile.partial import Partial
 from verifier.compile.symbolic import Symbolic
 from verifier.compile.terms import (
     Condition,
@@ -140,7 +140,7 @@ def _ratio(on: WideLifted, x: Scalar) -> Ratio | None:
         top, bottom = map(unwrapped, x.args)
         return top, bottom
     if bottom := _common_denominator(x):
-        return on.graph.apply(_Scaled(bottom), [x]), bottom
+        return on.graph.apply(Partial(_scaled, bottom), [x]), bottom
     if x.values and _RATIONAL.issuperset(map(type, x.values)):
         return on.graph.apply(_NUMERATOR, [x]), on.graph.apply(_DENOMINATOR, [x])
     return None
@@ -161,12 +161,8 @@ def _common_denominator(x: Scalar) -> int | None:
     return bottom
 
 
-@dataclass(frozen=True)
-class _Scaled:
-    factor: int
-
-    def __call__(self, value: Fraction) -> int:
-        return int(value * self.factor)
+def _scaled(factor: int, value: Fraction) -> int:
+    return int(value * factor)
 
 
 def _on_ratios(on: WideLifted, a: Scalar, b: Scalar, rule: Callable[..., Symbolic]) -> Symbolic:

@@ -38,7 +38,7 @@ from verifier.compile.symbolic import (
 from verifier.compile.terms import Condition, Term, TermGraph
 from verifier.compile.unroll.failures import Failures
 from verifier.compile.unroll.loops import Loops
-from verifier.compile.unroll.recursion import Descent, cases_to_try, likeness, tabulated
+from verifier.compile.unroll.recursion import NO_CALLS, Descent, cases_to_try, likeness, tabulated
 from verifier.compile.unroll.scopes import involves_variables
 from verifier.compile.wide import WideGraph
 from verifier.language.closures import Builtin, Closure, Recursive, in_order
@@ -79,7 +79,7 @@ class Unroller:
         self.algebra = (WideLifted if isinstance(graph, WideGraph) else Lifted)(graph, self._fail)
         self.failures = Failures(graph)  # of the attempt that is under way
         self._steps = 0
-        self._descent = Descent()
+        self._descent = NO_CALLS
         self._cuts = 0  # calls that were taken to fail because of those around them
         self._recursive_calls: dict[Any, Unrolled] = {}
         loops = Loops(self)
@@ -98,7 +98,7 @@ class Unroller:
     def attempt(self, work: Callable[[], Symbolic]) -> Unrolled:
         """Run some work on `algebra`, gathering the ways in which it fails."""
         outer = self.failures, self._descent
-        self.failures, self._descent = Failures(self.graph), Descent()
+        self.failures, self._descent = Failures(self.graph), NO_CALLS
         try:
             return Unrolled(work(), self.graph.any(self.failures.found))
         except Undefined:

@@ -7,8 +7,8 @@ that stops where plain values or bounds decide, or where `Descent` shows that it
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
 
 from verifier.compile.lifted import Lifted
 from verifier.compile.lifted.total import FAILED
@@ -33,14 +33,13 @@ def likeness(x: Symbolic) -> Hashable:
     return "value", exactly(x)
 
 
-@dataclass(frozen=True)
-class Descent:
+class Descent(NamedTuple):
     """The recursive calls that are under way, and what must hold for all of them to be."""
 
-    depth: int = 0
-    reached: Condition = True
+    depth: int
+    reached: Condition
     # Calls that differ only in terms: how many there are, and all that each of those terms can be.
-    alike: dict[Hashable, tuple[int, list[frozenset[Value]]]] = field(default_factory=dict)
+    alike: dict[Hashable, tuple[int, list[frozenset[Value]]]]
 
     def into(
         self,
@@ -63,6 +62,9 @@ class Descent:
                 return None
             alike = alike | {form: (calls + 1, held)}
         return Descent(self.depth + 1, reached, alike)
+
+
+NO_CALLS = Descent(0, True, {})
 
 
 def cases_to_try(
@@ -97,8 +99,8 @@ def tabulated(
     if not terms:
         return good[()]
     if len(good) < len(results):
-        on.fail(on.graph.apply(_LookUp(dict.fromkeys(good, False), True), terms))
-    return on.graph.apply(_LookUp(good, require_data(tuple(good.values()))[0]), terms)
+        on.fail(on.graph.apply(_look_up(dict.fromkeys(good, False), True), terms))
+    return on.graph.apply(_look_up(good, require_data(tuple(good.values()))[0]), terms)
 
 
 def _result(function: Recursive, arguments: list[Symbolic], case: CallRow) -> Value:
@@ -109,10 +111,5 @@ def _result(function: Recursive, arguments: list[Symbolic], case: CallRow) -> Va
         return FAILED
 
 
-@dataclass(frozen=True, eq=False)
-class _LookUp:
-    results: dict[CallRow, Value]
-    otherwise: Value
-
-    def __call__(self, *case: Value) -> Value:
-        return self.results.get(case, self.otherwise)
+def _look_up(results: dict[CallRow, Value], otherwise: Value) -> Callable[..., Value]:
+    return lambda *case: results.get(case, otherwise)

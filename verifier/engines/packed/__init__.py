@@ -6,7 +6,6 @@ from __future__ import annotations
 from functools import partial
 
 from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
-from verifier.engines.glance import is_small
 from verifier.engines.sizes import ways_to_choose
 from verifier.kernel.proofs import COMPILED
 from verifier.language.errors import Unsupported
@@ -14,8 +13,7 @@ from verifier.language.instance import Instance
 from verifier.language.questions import Question
 from verifier.language.solutions import knowledge_read
 from verifier.language.values import INF
-from verifier.model import reach
-from verifier.model.varieties import has_its_own_engines, require_askable
+from verifier.model.varieties import ABOUT_REACH, has_its_own_engines, require_askable
 
 SMALL = 30_000  # draws in all, which the evaluator makes and checks in about a second
 LOOP_PRICE = 6  # a draw in a loop of chance and choices costs the evaluator this many others
@@ -44,7 +42,7 @@ def engines(question: Question) -> list[Engine]:
     if states > _WORD or (is_strategy and work > states * _MOST_CHOICES):
         return []
     engine = partial(Engine, "search", _solve, method="packed states")
-    if question.name in reach.QUESTIONS:  # its rival leaves all the work to the kernel
+    if question.name in ABOUT_REACH:  # its rival leaves all the work to the kernel
         return [engine(trial=INF)]
     if question.kind == "game" and not is_general:  # its rivals need not look at every position
         return [engine(trial=0)] if states <= _LISTABLE else []
@@ -88,6 +86,8 @@ def _solve(question: Question, effort: Effort) -> Solution:
 
 def _is_small(question: Question, effort: Effort) -> bool:
     """Only a glance, where the domains are large."""
+    from verifier.engines.glance import is_small
+
     glance = SMALL // _GLANCE
     is_dear = _work(question.instance) > SMALL * _SEEMS_LARGE
     return is_small(question, effort, glance if is_dear else SMALL, glance)

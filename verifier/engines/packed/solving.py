@@ -24,8 +24,8 @@ from verifier.kernel.proofs.packed import (
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import INF, Between
-from verifier.model import reach
 from verifier.model.answers import StillOpen
+from verifier.model.varieties import ABOUT_REACH
 
 PRECISIONS = (30, 50)  # binary places of the bounds that are tried before the exact value
 EXACT_BITS = 4_000_000_000  # arcs times the length of a fraction, up to which exact is cheap
@@ -34,7 +34,7 @@ _NEED_EXACT = ("Var", "distribution")
 
 
 def solve(question: Question, effort: Effort) -> Solution:
-    if question.name in reach.QUESTIONS:
+    if question.name in ABOUT_REACH:
         return _explore(question, effort)
     for bits in _precisions(question, effort.to_beat):
         attempt = _Attempt(question, effort, bits)

@@ -10,17 +10,16 @@ from verifier.kernel.proofs.bounds import Valuations
 from verifier.kernel.proofs.play import Exploration
 from verifier.language.questions import Question
 from verifier.language.values import INF, Between
-from verifier.model import reach
 from verifier.model.answers import StillOpen, answer
 from verifier.model.graph import Graph
-from verifier.model.varieties import needs_mixes
+from verifier.model.varieties import ABOUT_REACH, needs_mixes
 
 _FIRST_PART, _GROWTH = 3_000, 8  # nodes
 _FIRST_DEPTH, _DEEPENING = 24, 2  # moves; a belief's numbers grow with each
 
 
 def engines(question: Question) -> list[Engine]:
-    if question.name in reach.QUESTIONS:
+    if question.name in ABOUT_REACH:
         return [Engine("search", _explore)]
     return [Engine("search", _by_mixes if needs_mixes(question) else solve)]
 

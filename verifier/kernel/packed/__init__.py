@@ -12,11 +12,11 @@ from verifier.kernel.packed.columns import tables_from
 from verifier.kernel.proofs.packed import Evidence, PackedExploration
 from verifier.language.questions import Question
 from verifier.language.values import Value
-from verifier.model import reach
+from verifier.model.varieties import ABOUT_REACH
 
 
 def check(question: Question, evidence: Evidence) -> Value:
-    is_about_reach = question.name in reach.QUESTIONS
+    is_about_reach = question.name in ABOUT_REACH
     if isinstance(evidence, PackedExploration):
         require(is_about_reach, "this is no question about what play can reach")
         return _explored(question)

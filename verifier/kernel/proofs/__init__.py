@@ -9,16 +9,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import dataclass_transform
 
 RULES, COMPILED = "rules", "compiled"
 
 
+@dataclass_transform(frozen_default=True)
 @dataclass(frozen=True, eq=False, repr=False)
 class Proof:
-    """Checked by the reference evaluator alone, unless it holds a record that is not.
+    """Checked by the reference evaluator alone, unless it holds a record that is not."""
 
-    A record may leave these three methods to this class, which halves the time to load it.
-    """
+    def __init_subclass__(cls, kw_only: bool = False) -> None:
+        """Every record is a frozen dataclass. To share the next three halves its time to load."""
+        dataclass(frozen=True, eq=False, repr=False, kw_only=kw_only)(cls)
 
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from verifier.kernel.proofs import Compiled, Proof
 from verifier.language.values import Move, Value
 
 
-@dataclass(frozen=True)
 class FlawedStart(Proof):
     """A start at which the invariant does not hold."""
 
     state: tuple[Value, ...]
 
 
-@dataclass(frozen=True)
 class FlawedState(Proof):
     """A state with a flaw. The kernel tries the move and the draws that are given, or else all."""
 
@@ -25,12 +21,10 @@ class FlawedState(Proof):
     draws: tuple[Value, ...] | None = None
 
 
-@dataclass(frozen=True)
 class EveryState(Proof):
     """The kernel goes through every state of the domains, and finds nothing."""
 
 
-@dataclass(frozen=True)
 class NoFlaw(Compiled):
     """One start, and LRAT refutations: of a flawed start, and of a flaw for each player to move."""
 
@@ -39,14 +33,12 @@ class NoFlaw(Compiled):
     moves: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class NoObstacle(Compiled):
     """For each player to move, an LRAT refutation of an obstacle to a conclusion."""
 
     lrats: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class Inference(Proof):
     """The named argument is valid, and leaves no obstacle to the named conclusion."""
 
@@ -56,7 +48,6 @@ class Inference(Proof):
     clearance: EveryState | NoObstacle
 
 
-@dataclass(frozen=True)
 class Deduction(Proof):
     """Conclusions that settle a question between them."""
 

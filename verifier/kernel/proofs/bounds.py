@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from verifier.kernel.proofs import Proof
@@ -21,7 +20,6 @@ class Promise(NamedTuple):
 Bound = tuple[Promise, ...]
 
 
-@dataclass(frozen=True)
 class Valuation(Proof):
     """A bound from each side. Where the values are exact, one table serves as both."""
 
@@ -29,7 +27,6 @@ class Valuation(Proof):
     upper: Bound | None = None
 
 
-@dataclass(frozen=True)
 class Valuations(Proof):
     """One for each graph that a question comes down to, in the order in which it meets them."""
 

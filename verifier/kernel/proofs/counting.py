@@ -5,7 +5,6 @@ Slots, deals and items go by their numbers; `verifier.compile.counting` defines 
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from verifier.kernel.proofs import Compiled, Proof, Recomputed
@@ -18,22 +17,19 @@ Classes: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]  # each is a deal a
 CountTable: TypeAlias = tuple[tuple[int, ...], ...]  # by zone, and then by class of the zone's deal
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Enumeration(Proof):
     """Go through every state. An example is a state that counts, or that has the extreme value."""
 
     example: State | None = None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Witness(Proof):
     """A state where the event holds, or whose value bounds an extreme, or where a rule fails."""
 
     state: State
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Refuted(Compiled):
+class Refuted(Compiled, kw_only=True):
     """How the refuted clauses were written. In encoding 1 they also ask for a state that fails. In
     later ones they break the `symmetries`, and failure, if it is conceivable, is refuted apart."""
 
@@ -42,7 +38,6 @@ class Refuted(Compiled):
     no_failure: str = ""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class BestState(Refuted):
     """A state, and a refutation of the clauses that ask for a better one."""
 
@@ -50,7 +45,6 @@ class BestState(Refuted):
     lrat: str
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class AllSolutions(Refuted):
     """States, and a refutation of the clauses that ask for one more."""
 
@@ -58,7 +52,6 @@ class AllSolutions(Refuted):
     lrat: str
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class CountTables(Compiled):
     """Every table of how many slots of each zone hold items of each class."""
 
@@ -67,7 +60,6 @@ class CountTables(Compiled):
     tables: tuple[CountTable, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ProposedPlan(Proof):
     """What becomes a `SweepPlan`, once the kernel has found it well formed."""
 
@@ -78,7 +70,6 @@ class ProposedPlan(Proof):
     relabel: bool = False
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class SweptTally(Recomputed):
     """A plan for a sweep, and the tally that it gives of the states that meet the conditions."""
 
@@ -87,14 +78,12 @@ class SweptTally(Recomputed):
     example: State | None = None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Linearity(Recomputed):
     """A plan for each distinct part of a mean that has been multiplied out."""
 
     plans: tuple[ProposedPlan, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ScannedTally(Recomputed):
     """Go through the compiled states that matter. The example is one that meets the conditions; it
     has the extreme value, or shows the event, wherever there is such a state."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from verifier.kernel.proofs import Compiled, Proof
@@ -25,7 +24,6 @@ class Reply(NamedTuple):
     moves: int
 
 
-@dataclass(frozen=True)
 class Replies(Proof):
     """A strategy for either player or both, with the answer that it backs."""
 
@@ -33,7 +31,6 @@ class Replies(Proof):
     replies: tuple[Reply, ...]
 
 
-@dataclass(frozen=True)
 class Margins(Proof):
     """The mover's points less the other's from each position, after all that it leads to."""
 
@@ -48,7 +45,6 @@ class Nimber(NamedTuple):
     reply: Value | None = None
 
 
-@dataclass(frozen=True)
 class Nimbers(Proof):
     """Each entry follows from those before it. A symmetry gives the image of each live move."""
 
@@ -56,7 +52,6 @@ class Nimbers(Proof):
     symmetries: tuple[tuple[int, ...], ...] = ()
 
 
-@dataclass(frozen=True)
 class InForm(Compiled):
     """The same about a compiled form of the game. `pieces` has each live move's piece and role."""
 

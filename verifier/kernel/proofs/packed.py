@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from verifier.kernel.proofs import Compiled, Recomputed
 
 
-@dataclass(frozen=True)
 class Column(Compiled):
     """Signed integers of `width` bytes: the lowest byte of each, then the next of each, and so on.
     Like bytes lie together, which compresses well."""
@@ -16,7 +13,6 @@ class Column(Compiled):
     planes: bytes
 
 
-@dataclass(frozen=True)
 class Columns(Compiled):
     """A bound is its numerator over its denominator, over `scale`. The denominator 0 makes it -inf,
     and without that column all are 1."""
@@ -27,7 +23,6 @@ class Columns(Compiled):
     denominators: Column | None = None
 
 
-@dataclass(frozen=True)
 class Tabled(Compiled):
     """A bound from each side. Where the values are exact, one table serves as both."""
 
@@ -35,12 +30,10 @@ class Tabled(Compiled):
     upper: Columns | None = None
 
 
-@dataclass(frozen=True)
 class Distances(Compiled):
     """The kernel makes the tables from each node's distance from the start."""
 
 
-@dataclass(frozen=True)
 class Induction(Compiled):
     """Play has no loop, and the kernel makes the tables: exactly, or to so many binary places."""
 
@@ -50,14 +43,12 @@ class Induction(Compiled):
 TableSource = Tabled | Distances | Induction
 
 
-@dataclass(frozen=True)
 class PackedValuations(Compiled):
     """One for each graph that a question comes down to, in the order in which it meets them."""
 
     graphs: tuple[Tabled | Distances | Induction, ...]
 
 
-@dataclass(frozen=True)
 class PackedExploration(Recomputed):
     """The kernel goes through all that play can reach."""
 

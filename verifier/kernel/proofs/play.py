@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from verifier.kernel.proofs import Proof
 from verifier.kernel.proofs.bounds import Valuations
 from verifier.language.values import Value
@@ -11,7 +9,6 @@ from verifier.language.values import Value
 Mixes = tuple[tuple[Value, Value], ...]  # each past of a player, with a table from moves to weights
 
 
-@dataclass(frozen=True)
 class Equilibrium(Proof):
     """A mixed strategy for each player of a game with hidden state."""
 
@@ -19,7 +16,6 @@ class Equilibrium(Proof):
     second: Mixes
 
 
-@dataclass(frozen=True)
 class Exploration(Proof):
     """The kernel goes through all that play can reach."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from verifier.kernel.proofs import Compiled
@@ -18,7 +17,6 @@ class Indifference(NamedTuple):
     lrat: str
 
 
-@dataclass(frozen=True)
 class Quotient(Compiled):
     """The first indifference is the question's, and then there is one for each rule of moves. The
     valuations are of graphs whose states are representatives."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from verifier.kernel.proofs import Compiled, Proof
@@ -15,19 +14,16 @@ ADAPTIVE, BLIND, PAIRS = "adaptive", "blind", "pairs"  # the views of a Grouping
 # One given plan
 
 
-@dataclass(frozen=True)
 class PlayedOut(Proof):
     """The kernel is to play the plan from every start."""
 
 
-@dataclass(frozen=True)
 class Defeat(Proof):
     """The plan fails, even if these are the only starts."""
 
     starts: tuple[State, ...]
 
 
-@dataclass(frozen=True)
 class Unbeaten(Compiled):
     """There is a start, and the formula "some play defeats the plan" has no model."""
 
@@ -38,19 +34,16 @@ class Unbeaten(Compiled):
 # Upper bounds
 
 
-@dataclass(frozen=True)
 class Plan(Proof):
     moves: tuple[Move, ...]
     works: PlayedOut | Unbeaten
 
 
-@dataclass(frozen=True)
 class DecisionGraph(Proof):
     roots: Continuations
     nodes: tuple[Decision | None, ...]  # None ends play
 
 
-@dataclass(frozen=True)
 class FirstNode(Proof):
     """The strategy that begins at this node of the upper bound's graph."""
 
@@ -60,7 +53,6 @@ class FirstNode(Proof):
 # The tables that lower bounds speak of
 
 
-@dataclass(frozen=True)
 class EvaluatedStates(Proof):
     """The evaluator is to tabulate the moves on these states. With `draws`, the adversary is
     allowed only the first so many."""
@@ -69,7 +61,6 @@ class EvaluatedStates(Proof):
     draws: int | None = None
 
 
-@dataclass(frozen=True)
 class CompiledStates(Compiled):
     """The same, by the compiled rules."""
 
@@ -80,7 +71,6 @@ class CompiledStates(Compiled):
 ListedStates = EvaluatedStates | CompiledStates
 
 
-@dataclass(frozen=True)
 class Grouping(Proof):
     """A class for each listed state in which play goes on. A set has a bit for each class, or in
     the view PAIRS for each pair of them."""
@@ -93,12 +83,10 @@ class Grouping(Proof):
 # Lower bounds
 
 
-@dataclass(frozen=True)
 class StartsAlone(Proof):
     """Infinite if play is lost at a start, and otherwise 0."""
 
 
-@dataclass(frozen=True)
 class Ranked(Proof):
     """For each listed state in which play goes on, a cost that no move beats."""
 
@@ -117,7 +105,6 @@ class SetImage(NamedTuple):
     word: tuple[int, ...]  # the symmetries to apply to it, from the left
 
 
-@dataclass(frozen=True)
 class HardSets(Proof):
     """Sets that cost at least so much. With none, the bound is by counting alone."""
 
@@ -127,7 +114,6 @@ class HardSets(Proof):
     symmetries: tuple[tuple[int, ...], ...] = ()
 
 
-@dataclass(frozen=True)
 class EasySets(Proof):
     """Whatever can be finished for less than the limit lies in one of these, at no lower cost."""
 
@@ -136,7 +122,6 @@ class EasySets(Proof):
     limit: Number
 
 
-@dataclass(frozen=True)
 class NoTree(Proof):
     """The formula "some decision tree finishes this set in so many moves" has no model."""
 
@@ -153,7 +138,6 @@ class Script(NamedTuple):
     draws: tuple[tuple[tuple[str, State], ...], ...]
 
 
-@dataclass(frozen=True)
 class NoPlan(Compiled):
     """The formula "some plan of so many moves survives these scripts" has no model."""
 
@@ -162,7 +146,6 @@ class NoPlan(Compiled):
     lrat: str
 
 
-@dataclass(frozen=True)
 class TooFewSights(Compiled):
     """Fewer moves cannot show enough to tell apart the values of `know` among these starts."""
 
@@ -174,7 +157,6 @@ OnSets = HardSets | EasySets | NoTree
 Lower = StartsAlone | Ranked | OnSets | NoPlan | TooFewSights
 
 
-@dataclass(frozen=True)
 class Bracket(Proof):
     """Bounds on the fewest moves or the least cost. For `best_first_moves`, also a strategy for
     each opening that the lower bound leaves, in the order of `kernel.strategy.openings`."""
