@@ -181,8 +181,8 @@ _INLINE = (End, Chance)
 def _unknown(edges: Iterable[Edge], known: Mapping[Vertex, Worth]) -> list[Vertex]:
     nodes: list[Vertex] = []
     for _, _, child in edges:
-        if isinstance(child, Chance):
-            nodes += (c for c in child.children if type(c) is not End and c not in known)
+        if type(child) is Chance:
+            nodes += [c for c in child.children if type(c) is not End and c not in known]
         elif type(child) is not End and child not in known:
             nodes.append(child)
     return nodes

@@ -20,6 +20,7 @@ class Literal(Arena):
         if not only_alternates(instance.puzzle):
             raise Unsupported("an arena knows nothing of `random`, `weight`, `again` or `see`")
         self.partisan = tells_players_apart(instance.puzzle)
+        self._endings = [key for key in ENDINGS if key in instance.puzzle.rules]
         self._moves, self._step = lru_cache(2**14)(instance.moves), lru_cache(2**18)(self._work_out)
 
     def position(self, state: State, player: int) -> Position:
@@ -28,10 +29,10 @@ class Literal(Arena):
     def _work_out(self, position: Position, move: Move) -> tuple[Position, Value]:
         state, player = position
         (outcome,) = self.instance.outcomes(state, move, player)
-        holding = (
-            end for key, end in ENDINGS.items() if self.instance.holds(key, outcome.state, player)
-        )
-        return next(holding, self.position(outcome.state, 3 - player)), outcome.gain
+        for key in self._endings:
+            if self.instance.holds(key, outcome.state, player):
+                return ENDINGS[key], outcome.gain
+        return self.position(outcome.state, 3 - player), outcome.gain
 
     def each_option(self, position: Position) -> Iterator[Alternative]:
         return ((move, self._step(position, move)[0]) for move in self._moves(*position))

@@ -12,7 +12,7 @@ from itertools import filterfalse
 from operator import not_
 from typing import Any
 
-from verifier.bits import bit_set
+from verifier.bits import bit_set, union
 from verifier.compile import version1
 from verifier.compile.game.conditions import open_conjuncts
 from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
@@ -101,7 +101,7 @@ class _Source:
         self.lines = [
             f"t{term.index} = {self._operation(term)}"
             for term in cone(roots)
-            if term.args and not layout.forbidden(term)
+            if term.args and term.op != "not" and not layout.forbidden(term)
         ]
 
     def returning(self, result: str) -> Generated:
@@ -124,7 +124,7 @@ class _Source:
             return f"({self._masked(forbidden)} == 0)"
         if x.op == "var":
             return f"{self.constant(self.layout.value[x])}[{self._masked(self.layout.mask[x])}]"
-        return f"t{x.index}"
+        return f"(not {self.of(x.args[0])})" if x.op == "not" else f"t{x.index}"
 
     def look_up(self, term: Term, table: Mapping[Value, object]) -> str:
         if term.op != "var":
@@ -139,12 +139,12 @@ class _Source:
     def _operation(self, term: Term) -> str:
         if term.op == "and":
             masks = {part: self.layout.forbidden(part) for part in term.args}
-            rest = [self.of(part) for part, mask in masks.items() if not mask]
-            return " and ".join([f"{self._masked(sum(masks.values()))} == 0", *rest])
+            tests = [self.of(part) for part, mask in masks.items() if not mask]
+            if forbidden := union(masks.values()):
+                tests.insert(0, f"{self._masked(forbidden)} == 0")
+            return " and ".join(tests)
         parts = [self.of(part) for part in term.args]
         match term.op:
-            case "not":
-                return f"not {parts[0]}"
             case "min" | "max":
                 return f"{term.op}({', '.join(parts)})"
             case "ite":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
-from operator import ge, le
+from operator import ge, le, not_
 from typing import NamedTuple
 
 from verifier.compile.partial import Partial
@@ -36,9 +36,9 @@ def atoms_of(condition: Term) -> list[Atom] | None:
             atoms.append(Atom(term, allowed))
         elif term.op in ("map", "not"):
             (base,) = term.args
-            pending.append(
-                Atom(base, frozenset(x for x in base.values or () if term.on([x]) in allowed))
-            )
+            result = term.table.__getitem__ if term.op == "map" else not_
+            passing = [x for x in base.values or () if result(x) in allowed]
+            pending.append(Atom(base, frozenset(passing)))
         elif term.op == "and" and allowed == {True}:
             pending += [Atom(part, allowed) for part in term.args]
         elif term.op in ("min", "max") and (limit := _limit(term, allowed)):

@@ -30,11 +30,12 @@ class TotalOperation:
     fallback: Value
 
     def __call__(self, *values: Value) -> Value:
-        split = len(values) - len(self.keywords)
+        operation = OPERATIONS[self.name]
         try:
-            return OPERATIONS[self.name](
-                *values[:split], **dict(zip(self.keywords, values[split:]))
-            )
+            if not self.keywords:
+                return operation(*values)
+            split = len(values) - len(self.keywords)
+            return operation(*values[:split], **dict(zip(self.keywords, values[split:])))
         except (Failure, PuzzleError):  # the second comes from a `key`
             return self.fallback
 

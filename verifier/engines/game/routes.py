@@ -124,8 +124,13 @@ def _mobility(arena: Arena) -> Callable[[Position], int] | None:
         return None
     if not arena.turn:
         return int.bit_count
-    playable, turn, sign = arena.playable, arena.turn, -1 if arena.stuck == "wins" else 1
-    return lambda child: sign * (playable(child).bit_count() - playable(child ^ turn).bit_count())
+    (first, second), turn, sign = arena.owned, arena.turn, -1 if arena.stuck == "wins" else 1
+
+    def lead_of_the_mover(child: int) -> int:
+        lead = (child & first).bit_count() - (child & second).bit_count()
+        return sign * (-lead if child & turn else lead)
+
+    return lead_of_the_mover
 
 
 def _strategy(game: Game, scores: Scores) -> Solution:

@@ -68,18 +68,19 @@ class DepthFirst(Scores):
 
     def _ordered(self, options: list[Alternative], side: int) -> Iterator[Alternative]:
         """Each is asked for once the one before it has failed."""
-        history, rank = self._history[side], self._rank
-        options.reverse()  # amounts are usually listed upwards, and the greatest ends play soonest
-        options.sort(key=lambda option: -history[option[0]])
-        if rank:
-            options.sort(key=lambda option: rank(option[1]))
-        untried, threat = dict(options), None
+        # Amounts are usually listed upwards, and the greatest ends play soonest.
+        children = dict(reversed(options))
+        order = sorted(children, key=self._history[side].__getitem__, reverse=True)
+        if self._rank:
+            ranks = dict(zip(children, map(self._rank, children.values())))
+            order.sort(key=ranks.__getitem__)
+        untried, threat = dict.fromkeys(order), None
         while untried:
             # The reply that beat the last move is often the move to make oneself.
             choice = threat if threat in untried else next(iter(untried))
-            child = untried.pop(choice)
-            yield choice, child
-            threat = self.best.get(child)
+            del untried[choice]
+            yield choice, children[choice]
+            threat = self.best.get(children[choice])
 
     def solve_backwards(self, root: Position, most: float = INF) -> bool:
         """Exact scores for all that the root leads to, unless it has more than `most` moves."""

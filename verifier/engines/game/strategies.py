@@ -126,9 +126,10 @@ class _Writer:
         while self._queue:
             here, twin, player, ours, target = self._queue.popleft()
             if not ours:
+                target = later(target)
                 for choice, child in shown.options(here):
                     other = child if shown is solved else solved.follow(twin, choice, player)
-                    self._add(child, other, 3 - player, True, later(target))
+                    self._add(child, other, 3 - player, True, target)
             elif twin in self.scores.best:
                 choice, score = self.scores.best[twin], self.scores.lower[twin]
                 child = other = solved.play(twin, choice)
