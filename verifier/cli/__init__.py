@@ -69,6 +69,8 @@ def _run_confined(arguments: Namespace, console: Console) -> None:
     from verifier.language.errors import PuzzleError
     from verifier.run.confinement import memory_limit
 
+    if arguments.json:  # both processes write it, and a worker inherits what is loaded by now
+        import_module("verifier.report.data")
     command = import_module(f"verifier.cli.{arguments.command}")
     limit = max(getattr(arguments, "memory_limit", sys.maxsize), _LEAST_MEMORY)
     with suppress(MemoryError), memory_limit(limit):

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from verifier import __version__
 from verifier.language.kinds import KINDS
@@ -36,7 +36,7 @@ _ABOUT_THE_SHEET = ("--id-column", "--answer-column", "--decimal-mark", "--every
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
-    main = parser()
+    main = parser(*argv[:1])
     if not argv:
         main.exit(2, main.format_help())
     arguments, rest = main.parse_known_args(argv)
@@ -56,7 +56,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return arguments
 
 
-def parser() -> argparse.ArgumentParser:
+def parser(only: str = "") -> argparse.ArgumentParser:
+    """If `only` names a command, the others are left out, since each takes time to build."""
     main = argparse.ArgumentParser(
         prog="verifier",
         description="Prove or refute claims about puzzles, with evidence that a kernel re-checks.",
@@ -65,8 +66,8 @@ def parser() -> argparse.ArgumentParser:
     )
     main.add_argument("--version", action=_Version, nargs=0, help="show ours and the solvers'")
     commands = main.add_subparsers(dest="command", required=True, metavar="COMMAND")
-
-    def command(name: str, json_key: str, summary: str, *examples: str) -> argparse.ArgumentParser:
+    for name in [only] if only in _COMMANDS else _COMMANDS:
+        summary, examples, json_key, options = _COMMANDS[name]
         sub = commands.add_parser(
             name,
             help=summary,
@@ -78,18 +79,22 @@ def parser() -> argparse.ArgumentParser:
         sub.set_defaults(json=False, json_key=json_key, claims=[])
         if json_key:
             sub.add_argument("--json", action="store_true", help="print one JSON object")
-        return sub
+        for add in options:
+            add(sub)
+    return main
 
-    prove = command(
-        "prove",
-        "claims",
-        "settle every claim of some puzzles",
-        "coprime --cross-check",
-        "puzzles/ --jobs 2 --junit results.xml --certificates proofs/",
-        "bank/ --answers answers.csv --tag dice",
-    )
-    prove.add_argument("puzzles", nargs="*", metavar="PUZZLE", help=_PUZZLES)
-    prove.add_argument(
+
+def _add_puzzles(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument("puzzles", nargs="*", metavar="PUZZLE", help=_PUZZLES)
+
+
+def _add_question(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument("puzzle", metavar="PUZZLE", help="a file or a bundled name")
+    sub.add_argument("expression", metavar="EXPR", type=_text, help='such as "fewest_moves()"')
+
+
+def _add_prove_options(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument(
         "--claim",
         dest="claims",
         action="append",
@@ -97,75 +102,30 @@ def parser() -> argparse.ArgumentParser:
         metavar="N",
         help="only the Nth claim of the file; may be repeated",
     )
-    prove.add_argument("--junit", metavar="FILE", help="also write the results as JUnit XML")
+    sub.add_argument("--junit", metavar="FILE", help="also write the results as JUnit XML")
 
-    ask = command(
-        "ask",
-        "answers",
-        "work out one value, or a table of them",
-        'switches "sees_light(8)" --engine sat',
-        'coprime "winner()" -p n=2..12 --csv',
-    )
-    ask.add_argument("--csv", action="store_true", help="print a CSV table")
 
-    check = command(
-        "check",
-        "certificates",
-        "re-check saved evidence, with no solver",
-        "proofs/",
-        "proofs/dice-1.json --against dice.toml",
-    )
-    check.add_argument("certificates", nargs="+", metavar="CERTIFICATE", help="a file or a folder")
-    check.add_argument(
+def _add_ask_options(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument("--csv", action="store_true", help="print a CSV table")
+
+
+def _add_check_options(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument("certificates", nargs="+", metavar="CERTIFICATE", help="a file or a folder")
+    sub.add_argument(
         "--against", metavar="PUZZLE", help="reject a certificate about other rules than these"
     )
 
-    report = command(
-        "report", "claims", "write Markdown and HTML reports", "my.toml --out reports/"
-    )
-    report.add_argument("puzzles", nargs="*", metavar="PUZZLE", help=_PUZZLES)
-    report.add_argument("--out", metavar="DIR", default="reports", help="default: %(default)s")
 
-    export = command(
-        "export",
-        "files",
-        "write DIMACS with its LRAT proof, or the CP-SAT model",
-        'switches "sees_light(7)" --out formulas/',
-    )
-    export.add_argument("--out", metavar="DIR", default=".", help="default: the current folder")
+def _add_report_options(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument("--out", metavar="DIR", default="reports", help="default: %(default)s")
 
-    _add_play_options(
-        command(
-            "play",
-            "",
-            "try a puzzle's rules by hand",
-            "tic-tac-toe --as 2",
-            "coprime -p n=8",
-            "monty-hall --follow switch --seed 7",
-        )
-    )
 
-    command("list", "puzzles", "show the bundled puzzles", "--json")
-    command("schema", "", "print a JSON Schema of the puzzle file", "> puzzle.schema.json")
-    new = command(
-        "new",
-        "",
-        "print a small, commented puzzle to start from",
-        "game > my-game.toml",
-        "switches > my-switches.toml",
-    )
-    new.add_argument("kind", metavar="KIND", help=f"{', '.join(KINDS)}, or a bundled name")
+def _add_export_options(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument("--out", metavar="DIR", default=".", help="default: the current folder")
 
-    for sub in (ask, export):
-        sub.add_argument("puzzle", metavar="PUZZLE", help="a file or a bundled name")
-        sub.add_argument("expression", metavar="EXPR", type=_text, help='such as "fewest_moves()"')
-    for sub in (prove, report):
-        _add_bank_options(sub)
-    for sub in (prove, ask, report, export):
-        _add_solving_options(sub)
-    for sub in (prove, ask, report, export, check):
-        _add_limits(sub)
-    return main
+
+def _add_kind(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument("kind", metavar="KIND", help=f"{', '.join(KINDS)}, or a bundled name")
 
 
 def _add_play_options(sub: argparse.ArgumentParser) -> None:
@@ -279,6 +239,65 @@ def _add_limits(sub: argparse.ArgumentParser) -> None:
         metavar="N",
         help="claims to work on at once; default: %(default)s",
     )
+
+
+class _Command(NamedTuple):
+    summary: str
+    examples: list[str]
+    json_key: str  # under which `--json` lists its results, if it has that option
+    options: list[Callable[[argparse.ArgumentParser], None]]
+
+
+_COMMANDS = {
+    "prove": _Command(
+        "settle every claim of some puzzles",
+        [
+            "coprime --cross-check",
+            "puzzles/ --jobs 2 --junit results.xml --certificates proofs/",
+            "bank/ --answers answers.csv --tag dice",
+        ],
+        "claims",
+        [_add_puzzles, _add_prove_options, _add_bank_options, _add_solving_options, _add_limits],
+    ),
+    "ask": _Command(
+        "work out one value, or a table of them",
+        ['switches "sees_light(8)" --engine sat', 'coprime "winner()" -p n=2..12 --csv'],
+        "answers",
+        [_add_ask_options, _add_question, _add_solving_options, _add_limits],
+    ),
+    "check": _Command(
+        "re-check saved evidence, with no solver",
+        ["proofs/", "proofs/dice-1.json --against dice.toml"],
+        "certificates",
+        [_add_check_options, _add_limits],
+    ),
+    "report": _Command(
+        "write Markdown and HTML reports",
+        ["my.toml --out reports/"],
+        "claims",
+        [_add_puzzles, _add_report_options, _add_bank_options, _add_solving_options, _add_limits],
+    ),
+    "export": _Command(
+        "write DIMACS with its LRAT proof, or the CP-SAT model",
+        ['switches "sees_light(7)" --out formulas/'],
+        "files",
+        [_add_export_options, _add_question, _add_solving_options, _add_limits],
+    ),
+    "play": _Command(
+        "try a puzzle's rules by hand",
+        ["tic-tac-toe --as 2", "coprime -p n=8", "monty-hall --follow switch --seed 7"],
+        "",
+        [_add_play_options],
+    ),
+    "list": _Command("show the bundled puzzles", ["--json"], "puzzles", []),
+    "schema": _Command("print a JSON Schema of the puzzle file", ["> puzzle.schema.json"], "", []),
+    "new": _Command(
+        "print a small, commented puzzle to start from",
+        ["game > my-game.toml", "switches > my-switches.toml"],
+        "",
+        [_add_kind],
+    ),
+}
 
 
 def _text(argument: str) -> str:

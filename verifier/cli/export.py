@@ -94,4 +94,4 @@ class _Export:
         heading = re.sub(rb" \(problem \d+ of \d+\)$", b"", outputs.head(path).partition(b"\n")[0])
         wanted = f"{_COMMENT[os.path.splitext(path)[1]]} {self.about}".encode()
         is_same = heading[:_TELLING] == wanted[:_TELLING]
-        return is_same and not outputs.is_about_another(path, self.origin)
+        return is_same and not outputs.is_about_another(outputs.head(path), self.origin)

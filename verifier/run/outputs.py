@@ -13,7 +13,7 @@ from verifier.language.errors import Place, PuzzleError
 from verifier.run import files
 
 _HEAD = 16_384  # bytes
-_ORIGIN = re.compile(rb'(?m)^(?:"origin": "|<!-- origin |[c#] origin )([0-9a-f]{16})\b')
+_ORIGIN = rb'(?m)^(?:"origin": "|<!-- origin |[c#] origin )([0-9a-f]{16})\b'
 
 
 class OutputSort(NamedTuple):
@@ -30,7 +30,7 @@ JUNIT = OutputSort("JUnit XML", rb"\s*(<\?xml[^>]*>\s*)?<testsuites?\b")
 
 def head(path: str) -> bytes:
     """The start of a file, unpacked. A file that is not there, a pipe or a device has none."""
-    if not files.is_replaced(path) or not os.path.exists(path):
+    if not (os.path.isfile(path) and files.is_replaced(path)):
         return b""
     start = files.read_start(path, _HEAD)
     with suppress(zlib.error):
@@ -39,7 +39,10 @@ def head(path: str) -> bytes:
 
 
 def may_replace(path: str, sort: OutputSort) -> bool:
-    start = head(path)
+    return _is_of(sort, head(path))
+
+
+def _is_of(sort: OutputSort, start: bytes) -> bool:
     return not start or bool(re.match(sort.sign, start))
 
 
@@ -58,9 +61,9 @@ def write(path: str, data: bytes, sort: OutputSort) -> None:
     files.write_whole(path, data)
 
 
-def is_about_another(path: str, origin: str) -> bool:
-    """Whether the file records some other puzzle as its origin."""
-    recorded = _ORIGIN.search(head(path))
+def is_about_another(start: bytes, origin: str) -> bool:
+    """Whether the head of a file records some other puzzle as its origin."""
+    recorded = re.search(_ORIGIN, start)
     return recorded is not None and recorded[1].decode() != origin
 
 
@@ -68,12 +71,15 @@ def stem_apart(stem: str, origin: str) -> str:
     return f"{stem}-{origin[:8]}"
 
 
-def stem_for(stem: str, endings: Sequence[str], origin: str) -> str:
-    """The usual path, less its ending, unless another puzzle of that name has taken it."""
+def stem_for(stem: str, endings: Sequence[str], origin: str, sort: OutputSort | None = None) -> str:
+    """The usual path, less its ending, unless another puzzle of that name has taken it. Given a
+    `sort`, a file of any other sort has taken it too."""
     own = stem_apart(stem, origin)
     is_kept = any(os.path.exists(own + ending) for ending in endings)
-    is_taken = any(is_about_another(stem + ending, origin) for ending in endings)
-    return own if is_kept or is_taken else stem
+    heads = [head(stem + ending) for ending in endings]
+    is_taken = any(is_about_another(start, origin) for start in heads)
+    is_junk = sort and not all(_is_of(sort, start) for start in heads)
+    return own if is_kept or is_taken or is_junk else stem
 
 
 @contextmanager

@@ -38,7 +38,9 @@ def with_saved(task: Task, shared_disk: bool = True) -> Task:
     if task.options.certificates is None or task.options.cross_check:
         return task
     with suppress(PuzzleError):  # what cannot be read is solved again
-        paths = (base + ending for base in (_own_stem(task), _stem(task)) for ending in SUFFIXES)
+        usual = _stem(task)
+        stems = outputs.stem_apart(usual, task.origin), usual
+        paths = (base + ending for base in stems for ending in SUFFIXES)
         for path in filter(os.path.isfile, paths):
             most = task.options.memory_limit // _COPIES
             return task._replace(saved=os.path.abspath(path) if shared_disk else _read(path, most))
@@ -68,7 +70,4 @@ def _stem(task: Task) -> str:
 
 def _own_stem(task: Task) -> str:
     """Junk under the usual name is left alone, and must not fail the run."""
-    usual = _stem(task)
-    if all(outputs.may_replace(usual + ending, outputs.CERTIFICATE) for ending in SUFFIXES):
-        return outputs.stem_for(usual, SUFFIXES, task.origin)
-    return outputs.stem_apart(usual, task.origin)
+    return outputs.stem_for(_stem(task), SUFFIXES, task.origin, outputs.CERTIFICATE)
