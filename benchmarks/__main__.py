@@ -6,12 +6,13 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import auto, growth, measure, millions, race, reach, trusted
+from benchmarks import auto, growth, measure, millions, race, reach, reuse, trusted
 
 TABLES = {
     "race": race,
     "growth": growth,
     "millions": millions,
+    "reuse": reuse,
     "reach": reach,
     "trusted": trusted,
     "auto": auto,

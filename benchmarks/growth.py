@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks import measure
@@ -34,12 +35,19 @@ def _settled(*arguments: str) -> Run:
 
 
 def _folder(count: int) -> Run:
+    with folder_of_small_puzzles(count) as folder:
+        return _settled("prove", folder)
+
+
+@contextmanager
+def folder_of_small_puzzles(count: int) -> Iterator[str]:
+    """The four starting files, in turn."""
     templates = sorted(measure.HERE.parent.glob("verifier/templates/*.toml"))
     with tempfile.TemporaryDirectory() as folder:
         for number in range(count):
             text = templates[number % len(templates)].read_text(encoding="utf-8")
             Path(folder, f"{number}.toml").write_text(f"# {number}\n{text}", encoding="utf-8")
-        return _settled("prove", folder)
+        yield folder
 
 
 def _row(family: str, sizes: list[int], runs: list[Run]) -> list[object]:
