@@ -206,15 +206,16 @@ def _moved(shape: Shape, role: Role, renaming: Renaming, slots: Sequence[Scalar]
     if isinstance(domain, Subsets):
         held = {renaming.get(member, member): x for member, x in zip(domain.pool, slots)}
         return [held[member] for member in domain.pool]
-    if not isinstance(domain, Arrays | Permutations):
+    if not isinstance(domain, Arrays | Permutations | Tables):
         if not shape.is_its_slot:
             raise Unsupported(f"the values of `{shape.name}` cannot be renamed")
         return [shape.graph.apply(lambda value: renaming.get(value, value), slots)]
     rest, rows = iter(slots), {}
-    for place, part in enumerate(shape.parts):
+    places = domain.keys if isinstance(domain, Tables) else range(len(shape.parts))
+    for place, part in zip(places, shape.parts):
         row = _moved(part, role[1:], renaming, [next(rest) for _ in part.slots])
         rows[renaming.get(place, place) if role[0] else place] = row
-    return [slot for place in sorted(rows) for slot in rows[place]]
+    return [slot for place in places for slot in rows[place]]
 
 
 def _value(shape: Shape, slots: Iterator[Scalar]) -> Symbolic:

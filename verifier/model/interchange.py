@@ -4,11 +4,13 @@ An object is a plain value, such as a prisoner's number. A *renaming* permutes t
 does to a variable is given by the variable's *role*, which has a flag for each level of its domain:
 
     an array or an ordering   whether its positions are objects; then the flags of its items
+    a table of `tables`       whether its keys are; then the flags of its values
     a set                     whether its members are
     anything else             whether its value is
 
 So the prisoners who have been counted may be a set with the role (True,), or an array of flags with
 the role (True, False). A value that is no object is never changed.
+Flags that are left off the end of a role are False.
 """
 
 from __future__ import annotations
@@ -16,9 +18,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import count
 from typing import NamedTuple, TypeAlias
 
-from verifier.language.domains import Arrays, Listed, Permutations, Subsets
+from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables
 from verifier.language.instance import Instance, State
 from verifier.language.values import Domain, Number, Value, items, order
 from verifier.model.dynamics import SOLO, Dynamics
@@ -34,6 +37,9 @@ def levels(domain: Domain) -> Iterator[Domain]:
     if isinstance(domain, Arrays | Permutations):
         yield Listed(tuple(range(domain.length)))
         yield from levels(domain.element if isinstance(domain, Arrays) else Listed(domain.pool))
+    elif isinstance(domain, Tables):
+        yield Listed(domain.keys)
+        yield from levels(domain.rows.element)
     else:
         yield Listed(domain.pool) if isinstance(domain, Subsets) else domain
 
@@ -49,7 +55,7 @@ def holds_alike(level: Domain, objects: Sequence[Value]) -> bool:
 def suits(role: Role, domain: Domain, objects: Sequence[Value]) -> bool:
     every = list(levels(domain))
     named = (level for level, flag in zip(every, role) if flag)
-    return len(role) == len(every) and all(holds_alike(level, objects) for level in named)
+    return len(role) <= len(every) and all(holds_alike(level, objects) for level in named)
 
 
 def renamed(value: Value, role: Role, domain: Domain, renaming: Renaming) -> Value:
@@ -57,6 +63,14 @@ def renamed(value: Value, role: Role, domain: Domain, renaming: Renaming) -> Val
         return value
     if isinstance(domain, Subsets):
         return frozenset([renaming.get(member, member) for member in value])
+    if isinstance(domain, Tables):
+        entries = {
+            renaming.get(key, key) if role[0] else key: renamed(
+                x, role[1:], domain.rows.element, renaming
+            )
+            for key, x in value.items()
+        }
+        return domain.table(map(entries.__getitem__, domain.keys))
     if not isinstance(domain, Arrays | Permutations):
         return renaming.get(value, value)
     row = items(value)
@@ -116,16 +130,20 @@ class Interchange(NamedTuple):
         """What one variable says of each object, in terms that no renaming changes."""
         if isinstance(domain, Subsets):
             return [x in value for x in self.objects]
+        places: Sequence[Value] = self.objects  # of the objects in the row
+        if isinstance(domain, Tables):
+            places = list(map(dict(zip(domain.keys, count())).get, self.objects))
+            value, domain = domain.row(value), domain.rows
         if not isinstance(domain, Arrays | Permutations):
             return [x == value for x in self.objects]
         row = items(value)
         if not any(role[1:]):
             key = int if {int, bool}.issuperset(map(type, row)) else order
-            return [key(row[x]) for x in self.objects]
+            return [key(row[x]) for x in places]
         by_object = zip(*(self._traits(item, role[1:], _element(domain)) for item in row))
         if not role[0]:
             return list(by_object) or [()] * len(self.objects)
-        return [(said[x], sorted(said)) for x, said in zip(self.objects, by_object)]
+        return [(said[x], sorted(said)) for x, said in zip(places, by_object)]
 
 
 class Casting(NamedTuple):

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 from fractions import Fraction
+from unittest import mock
 
 import pytest
 
@@ -86,6 +87,26 @@ SHUFFLE = process(
         "next.seat": "put(put(seat, i, seat[j]), j, seat[i])",
     },
 )
+
+
+def album(**changes):
+    """Each sticker is wanted twice."""
+    move = {"random.c": "'dbca'", "next.has": "{k: min(2, has[k] + (k == c)) for k in has}"}
+    state, start = {"has": "tables('cabd', range(3))"}, {"has": "{k: 0 for k in 'abcd'}"}
+    return process(state, start, "all(has[k] == 2 for k in has)", buy=move | changes)
+
+
+FOLLOWERS = process(
+    {"heeds": "tables('xzy', 'xyz')", "turn": "range(3)"},
+    {"heeds": "{'x': 'y', 'y': 'y', 'z': 'x'}", "turn": 0},
+    "turn == 2",
+    defer={
+        "random.who": "'xyz'",
+        "next.heeds": "{k: heeds[heeds[k]] if k == who else heeds[k] for k in heeds}",
+        "next.turn": "turn + 1",
+        "gain": "heeds[who] == who",
+    },
+)
 ALL = {0, 1, 2, 3}
 CASES = [
     (collector(), "expected_cost()", ALL),
@@ -102,6 +123,9 @@ CASES = [
     (VOTERS, "P('x' in likes)", {0, 1, 2}),
     (VOTERS, "expected_cost(given=likes[0] == likes[1] == likes[2])", {0, 1, 2}),
     (SHUFFLE, "expected_cost()", ALL),
+    (album(), "expected_cost()", set("abcd")),
+    (album(cost="1 + has['c']"), "expected_cost()", set("abd")),
+    (FOLLOWERS, "expected_gain()", set("xyz")),
     # One object stands apart, in each place where it could.
     (collector("len(got) == 4 or got == {0}"), "expected_cost()", {1, 2, 3}),
     (collector(cost="1 + (c == 0)"), "expected_cost()", {1, 2, 3}),
@@ -177,6 +201,7 @@ FORGERIES = [
         ring(),
     ),
     (collector(**{"random.c": "[0, 0, 1, 2, 3]"}), COST, collector()),
+    (album(cost="1 + (has == {'a': 2, 'b': 0, 'c': 1, 'd': 1})"), COST, album()),
     (collector(gain="got == {1, 3}"), "expected_gain()", collector()),
     (collector("len(got) == 2"), "P(got == {1, 3})", collector("len(got) == 2")),
 ]
@@ -240,6 +265,22 @@ def test_the_coupon_collector_by_an_array_of_flags():
     settled = settle(puzzle, COST)
     assert isinstance(settled.evidence, Quotient)
     assert settled.finding.value == sum(Fraction(30, k) for k in range(1, 31))
+
+
+def test_every_face_of_a_die_twice():
+    move = {"random.f": "range(1, 7)", "next.n": "{g: min(2, n[g] + (g == f)) for g in n}"}
+    state, start = {"n": "tables(range(1, 7), range(3))"}, {"n": "{f: 0 for f in range(1, 7)}"}
+    asked = question(process(state, start, "min(n[f] for f in n) == 2", roll=move), COST)
+    with mock.patch.object(solving, "FEW_DRAWS", 0):
+        evidence = solving.solve(asked, Effort()).evidence
+    assert judge.check(asked, evidence).value == Fraction(390968681, 16200000)
+
+
+def test_older_evidence_gives_a_table_one_flag(eager):
+    text = ring() + '\nstate.t = "tables([0, 1], bool)"'
+    evidence = solving.solve(question(text, COST), Effort()).evidence
+    older = replace(evidence, roles=((True,), (True,), (False,)))
+    assert judge.check(question(text, COST), older).value == plain_value(ring(), COST)
 
 
 def test_a_table_in_the_state_keeps_its_meaning_under_a_renaming(eager):

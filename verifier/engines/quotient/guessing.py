@@ -51,10 +51,18 @@ class Guesser:
         return costs.TRIED_RENAMING + 3 * costs.UNFOLDED_DRAW * draws
 
     def best(self, refused: Sequence[Interchange]) -> Interchange | None:
-        """The largest group that passes, with the most variables about it."""
+        """The largest group that passes, with the most variables about it. Of two such, the one
+        whose representatives tell alike states better."""
         guesses = (guess for chosen in self._choices() for guess in self._guesses(chosen))
-        best = max((x for x in guesses if x not in refused), key=_order, default=None)
+        best = max((x for x in guesses if x not in refused), key=self._merit, default=None)
         return best if best and _order(best) >= LEAST_ORDER else None
+
+    def _merit(self, guess: Interchange) -> tuple[int, int]:
+        instance, rng, merged = self._question.instance, Random(0), 0
+        for state in (any_state(self._domains, rng) for _ in range(_TRIALS)):
+            image = guess.image(instance, state, guess.generators()[0])
+            merged += guess.representative(instance, state) == guess.representative(instance, image)
+        return _order(guess), merged
 
     def _choices(self) -> Iterator[tuple[RoleFlag, ...]]:
         """Levels with the same values go together first, since all choices may be too many."""
