@@ -61,6 +61,7 @@ LISTED_ARCS_PER_UNIT = 10
 LEVEL = 30  # of nodes that are valued together, besides their arcs
 ITERATED_ARCS_PER_UNIT = 100
 FLOATS_PER_UNIT = 1_500  # in a product of a matrix and a vector
+FACTORED_FLOATS_PER_UNIT = 3_000  # of the cube of a block's side
 REFUSALS_PER_DRAW = 4  # a move that `when` refuses is cheaper for the evaluator than an outcome
 
 # Counting

@@ -21,6 +21,12 @@ _DRAWS = [
     "[x % 2, 1, len(bag)]",
 ]  # fmt: skip
 _LATER_DRAWS = ["range(d + 1)", "range(d + len(bag) + 1)", "bool", "range(d + x)"]
+_WEIGHTED = [
+    "weighted({0: x + 1, 2: len(bag)})", "weighted({0: x, 1: 1 - x})", "weighted({1: x, 2: x})",
+    "weighted({k: 1 / (k + abs(x) + 1) for k in range(3) if k in bag or k == 1})",
+    "weighted({0: 1, 1: inf if x == 2 else p})", "weighted({0: 1, 1: colour if x == 1 else 2})",
+]  # fmt: skip
+_LATER_WEIGHTED = ["weighted({0: d + len(bag), 1: 1})", "weighted({0: x + 1, 1: d / 2, 2: 1})"]
 _WEIGHTS = ["d + 1", "d", "1 / (abs(x) + d + 1)", "1/3 if d else 2/7", "x - d", "10**20 + d"]
 _NEXT = [
     "(x + p + d) % 3",
@@ -66,8 +72,8 @@ _ALWAYS = {
 SORTS = list(_QUESTIONS)
 
 
-def puzzle(sort, seed):
-    """Its text, and some questions about it."""
+def puzzle(sort, seed, weighs=False):
+    """Its text, and some questions about it. If it `weighs`, the state gives the draws' chances."""
     rng, kind = random.Random(f"{sort} {seed}"), sort.split()[-1]
     numbers, bags = rng.choice(_STATES)
     is_timed = rng.random() < 0.4
@@ -83,6 +89,8 @@ def puzzle(sort, seed):
         if draws and kind == "strategy":
             lines += maybe(1, "adversary.d", _DRAWS) + maybe(0.3, "provided", ["d != x + 1"])
             lines += maybe(0.8, "observe", ["d", "[d, x]", "d > 0"])
+        elif draws and weighs:
+            lines += maybe(1, "random.d", _WEIGHTED) + maybe(0.5, "random.e", _LATER_WEIGHTED)
         elif draws:
             lines += maybe(1, "random.d", [*_DRAWS, "weighted({0: 1, 2: 3/2})"])
             lines += maybe(0.3, "random.e", _LATER_DRAWS) + maybe(0.4, "weight", _WEIGHTS)

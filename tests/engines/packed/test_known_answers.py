@@ -14,6 +14,7 @@ from verifier.compile.packed.numbering import Numbering
 from verifier.engines.engine import Effort
 from verifier.engines.packed import refinement
 from verifier.kernel.proofs import COMPILED, RULES
+from verifier.kernel.proofs.packed import PackedValuations
 from verifier.language.errors import PuzzleError
 from verifier.language.values import Between
 from verifier.report.explain.packed import explain
@@ -151,8 +152,65 @@ def test_a_hash_table_numbers_keys_as_a_dict_does():
 
 
 def test_refinement_is_exact_or_gives_up():
-    numerators, denominator = refinement.solve(
-        np.array([[3, -1], [-2, 5]]), np.array([1, 7]), Effort()
-    )
+    def matrix(*entries):
+        return refinement.SparseMatrix(*map(np.array, ([0, 0, 1, 1], [0, 1, 0, 1], entries)))
+
+    numerators, denominator = refinement.solve(matrix(3, -1, -2, 5), np.array([1, 7]), Effort())
     assert [Fraction(x, denominator) for x in numerators] == [Fraction(12, 13), Fraction(23, 13)]
-    assert refinement.solve(np.array([[1, -1], [-1, 1]]), np.array([1, 0]), Effort()) is None
+    assert refinement.solve(matrix(1, -1, -1, 1), np.array([1, 0]), Effort()) is None
+
+
+def packed_value(text, expression):
+    settled = support.settle(text, expression)
+    assert isinstance(settled.evidence, PackedValuations)
+    return settled.finding.value
+
+
+def test_jugs_that_are_poured_thousands_of_times():
+    """To halve 2n with jugs of n + 1 and n - 1 takes 2n - 1 pourings, as 7 do for 8, 5 and 3."""
+    text = """kind = "strategy"
+        define.size = [6000, 3001, 2999]
+        define.flow = "lambda a, b: min(jug[a], size[b] - jug[b])"
+        state.jug = "array(3, range(6001))"
+        start.jug = [6000, 0, 0]
+        rules.goal = "jug == [3000, 3000, 0]"
+        [moves.pour]
+        pick = {a = "range(3)", b = "range(3)"}
+        next.jug = "[jug[i] + ((i == b) - (i == a)) * flow(a, b) for i in range(3)]"
+    """
+    assert packed_value(text, "fewest_moves()") == 5999
+
+
+def test_a_number_of_the_form_8k_plus_7_needs_four_squares():
+    text = """kind = "strategy"
+        state.left = "range(24000)"
+        start.left = 23999
+        rules.goal = "left == 0"
+        moves.take = {pick.k = "range(1, isqrt(left) + 1)", next.left = "left - k * k"}
+    """
+    assert packed_value(text, "fewest_moves()") == 4
+
+
+def test_every_content_of_polyas_urn_is_equally_likely():
+    text = """kind = "process"
+        state = {red = "range(1, 302)", blue = "range(1, 302)"}
+        start = {red = 1, blue = 1}
+        rules.stop = "red + blue == 302"
+        [moves.draw]
+        random.ball = "weighted({'red': red, 'blue': blue})"
+        next = {red = "red + (ball == 'red')", blue = "blue + (ball == 'blue')"}
+    """
+    assert packed_value(text, "P(red == 17)") == Fraction(1, 301)
+
+
+def test_one_of_three_gamblers_is_ruined_after_3abc_over_their_sum_rounds():
+    text = """kind = "process"
+        state = {a = "range(121)", b = "range(121)"}
+        start = {a = 30, b = 40}
+        rules.stop = "0 in (a, b, 120 - a - b)"
+        [moves.round]
+        random.pair = "permutations(range(3), size=2)"
+        next.a = "a + (pair[0] == 0) - (pair[1] == 0)"
+        next.b = "b + (pair[0] == 1) - (pair[1] == 1)"
+    """
+    assert packed_value(text, "expected_cost()") == 3 * 30 * 40 * 50 // 120

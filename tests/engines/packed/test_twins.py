@@ -7,7 +7,10 @@ import pytest
 
 from tests import support
 from tests.engines.packed import puzzles
+from verifier.compile.packed import listing
+from verifier.compile.packed.scout import Scout
 from verifier.engines import packed
+from verifier.engines.packed import refinement
 from verifier.kernel import judge
 from verifier.kernel.proofs import COMPILED, RULES
 from verifier.language.errors import PuzzleError, Unsupported
@@ -79,3 +82,65 @@ def test_loops_with_chance_have_the_evaluators_values_or_bounds_on_them():
             outcomes.update(compare(text, expression, seed) for expression in expressions)
     assert min(outcomes["exact"], outcomes["bounds"]) >= 5
     assert not outcomes["declined"]
+
+
+def test_weights_that_read_the_state_give_the_evaluators_answers_and_errors():
+    outcomes = Counter()
+    for seed in range(2 * len(SEEDS)):
+        text, expressions = puzzles.puzzle(["process", "game"][seed % 3 == 0], seed, weighs=True)
+        if "weighted" in text:
+            outcomes.update(compare(text, expression, seed) for expression in expressions)
+    assert outcomes["exact"] >= len(SEEDS) and outcomes["error"] >= len(SEEDS)
+
+
+@pytest.mark.parametrize("misses", [False, True])
+def test_a_scouts_keys_give_the_evaluators_answers_even_if_some_are_missing(monkeypatch, misses):
+    by_scouting, advance, found = listing._by_scouting, Scout.advance, Counter()
+
+    def scouted(*arguments):
+        result = by_scouting(*arguments)
+        found[result is not None] += 1
+        return result
+
+    def carelessly(scout, count):
+        advance(scout, count)
+        del scout.keys[5:6]
+        scout._expanded = min(scout._expanded, len(scout.keys))
+
+    monkeypatch.setattr(listing, "_by_scouting", scouted)
+    monkeypatch.setattr(listing, "_by_boxes", lambda *_: None)
+    monkeypatch.setattr(listing, "_PATIENCE", 2)
+    monkeypatch.setattr(listing, "_SCOUTED", 3)
+    monkeypatch.setattr(Scout, "advance", carelessly if misses else advance)
+    for seed in SEEDS:
+        text, expressions = puzzles.puzzle(["strategy", "process"][seed % 2], seed // 2)
+        for expression in expressions:
+            compare(text, expression, seed)
+    assert found[not misses] >= 5
+
+
+def test_equations_in_many_blocks_have_the_evaluators_values(monkeypatch):
+    widths, solve = [], refinement.solve
+
+    def solved(matrix, *rest):
+        solution = solve(matrix, *rest)
+        widths.extend([matrix.size / matrix.width] * bool(solution))
+        return solution
+
+    monkeypatch.setattr(refinement, "_LEAST_BLOCK", 1)
+    monkeypatch.setattr(refinement, "solve", solved)
+    for stop in ["x == 9", "x == 9 and y == 0", "x == 9 and y < 2"]:
+        for stuck in ["False", "x == 4 and y == 2"]:
+            text = f"""kind = "process"
+                state = {{x = "range(10)", y = "range(3)"}}
+                start = {{x = 0, y = 0}}
+                rules.stop = "{stop}"
+                [moves.go]
+                random = {{a = [-1, 0, 1, 1], b = [-1, 0, 1]}}
+                next.x = "x if {stuck} else min(max(x + a, 0), 9)"
+                next.y = "y if {stuck} else min(max(y + b, 0), 2)"
+                gain = "a - y"
+            """
+            for expression in ["P(y == 0)", "expected_cost()", "expected_gain()"]:
+                assert compare(text, expression, 0) in ("exact", "error")
+    assert len(widths) >= 10 and min(widths) > 2

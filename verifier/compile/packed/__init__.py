@@ -10,5 +10,6 @@ A verdict trusts these:
     graph       a listing with a question's gains, ends and players
     answers     each question in terms of the values of such graphs
 
-It does not trust `rebuilding`, `attractors` and `offers`, whose tables the kernel checks.
+It does not trust `rebuilding`, `attractors` and `offers`, whose tables the kernel checks; or
+`scout`, which only says where to look.
 """

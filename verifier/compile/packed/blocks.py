@@ -18,9 +18,10 @@ from verifier.compile.packed.arcs import SAFE, Amounts, offsets, runs, shrunk
 from verifier.compile.packed.choices import NoWays, Way, Working, varies, ways
 from verifier.compile.packed.layout import Layout
 from verifier.compile.packed.program import Program, Worked, holds, reader_of, taken, vector_of
+from verifier.compile.packed.scout import Leap
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Term
+from verifier.compile.terms import Condition, Term
 from verifier.compile.vectors import Array, Vector
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
@@ -95,12 +96,17 @@ class MoveBlock:
         self.legal, self.fails = working.guard, working.fails
         self._make_effect = partial(_Effect, rules, layout, rule, player, moves)
         self._effect: _Effect | None = None
+        self._graph = rules.graph
 
     def drawn(self, worked: Worked, states: Array, moves: Array) -> Drawn:
         """For these pairs of a state and a legal move. `worked` has terms of all the states."""
         if self._effect is None:  # many moves are never legal
             self._effect = self._make_effect(worked)
         return self._effect.drawn(worked, states, moves)
+
+    def leap(self, goes_on: Condition) -> Leap:
+        """For a block of one move."""
+        return self._make_effect(()).leap(self._graph.all([goes_on, self.legal]))
 
 
 class _Effect:
@@ -141,11 +147,15 @@ class _Effect:
         self._gain = working.value(keys.get("gain"), 0)
         self._again = working.truth(keys.get("again"), False)
         self._fails = working.fails
+        self._leads_on = rules.graph.all([working.guard, rules.graph.negate(self._fails)])
         roots = [self._possible, self._weight, self._shift, self._observed, self._fails]
         self._program = Program(
             [*roots, self._cost, self._gain, self._again, *self._factors], known
         )
         self._is_certain = self._one_row_each and self._possible is True and "weight" not in keys
+
+    def leap(self, legal: Condition) -> Leap:
+        return Leap(legal, self._row, int(self._first_row[-1]), self._leads_on, self._shift)
 
     def drawn(self, of_states: Worked, states: Array, moves: Array) -> Drawn:
         pairs, rows, state, move = np.arange(len(states)), moves, states, moves

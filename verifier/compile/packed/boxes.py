@@ -56,6 +56,21 @@ class Box:
         return np.where(inside, places, self.size).astype(np.int32)
 
 
+class Scatter:
+    """Like a box, but of any keys, each given once."""
+
+    def __init__(self, keys: Sequence[int]) -> None:
+        self._keys, self.size = np.sort(np.array(keys, np.int64)), len(keys)
+
+    def keys(self, places: Array) -> Array:
+        return self._keys[places]
+
+    def places(self, keys: Array) -> Array:
+        places = self._keys.searchsorted(keys)
+        inside = self._keys.take(places, mode="clip") == keys
+        return np.where(inside, places, self.size).astype(np.int32)
+
+
 class BoxWalk(NamedTuple):
     places: Array  # in the order in which they were met
     layers: list[int]  # their offsets

@@ -11,15 +11,16 @@ from typing import NamedTuple
 from verifier.compile.lifted.wide import SymbolicRange
 from verifier.compile.rules import CompiledRules, Guarded
 from verifier.compile.shapes import Shape
-from verifier.compile.symbolic import COLLECTIONS, is_plain, kind_of, never
-from verifier.compile.terms import Condition, Scalar
+from verifier.compile.symbolic import COLLECTIONS, as_data, dense_list, is_plain, kind_of, never
+from verifier.compile.terms import Condition, Scalar, bounds_of
+from verifier.compile.unroll import Unrolled
 from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.domains import Subsets, domain_of
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.instance import State
 from verifier.language.setting import Scope
 from verifier.language.tree import STATE, Node, opened
-from verifier.language.values import Number, Value
+from verifier.language.values import INF, Number, Rational, Value
 from verifier.language.weights import weighed
 
 _WAY_LIMIT = 200_000
@@ -34,6 +35,13 @@ class Way(NamedTuple):
 
 class NoWays(Exception):
     """A domain fails, or leaves chance nothing to draw."""
+
+
+class UnlistedDomain(Unsupported):
+    """Nothing is known of what a domain that reads the state can hold."""
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(f"the domain `{node.place.text}` cannot be compiled")
 
 
 def varies(node: Node, scope: Scope) -> bool:
@@ -80,12 +88,14 @@ def _offered(rules: CompiledRules, node: Node, scope: Scope) -> Counter[Value]:
         for value, weight in _few(weighed(domain)):
             offered[value] += weight
         return offered
+    if weights := _weights_of(rules, node, scope):
+        return Counter(dict.fromkeys(weights.value, 1))
     subsets = _subsets_of(node, scope)
     source, fails = rules.unroller.unroll(subsets[0] if subsets else node, scope)
     if fails is True:
         raise NoWays
     if kind_of(source) not in (("set",) if subsets else COLLECTIONS):
-        raise Unsupported(f"the domain `{node.place.text}` cannot be compiled")
+        raise UnlistedDomain(node)
     possible = domain_of(source) if is_plain(source) else rules.algebra.candidates(source)
     if subsets:
         size = rules.instance.value(subsets[1], scope) if len(subsets) > 1 else None
@@ -103,8 +113,45 @@ def _subsets_of(node: Node, scope: Scope) -> tuple[Node, ...]:
     return () if any(varies(size, scope) for size in node.parts[1:]) else node.parts
 
 
+def _weights_of(rules: CompiledRules, node: Node, scope: Scope) -> Unrolled | None:
+    """For `weighted({...})` with plain keys: a dict of their weights, and where it fails."""
+    node, graph, algebra = opened(node), rules.graph, rules.algebra
+    if node.op != "apply" or node.data != ("weighted", ()):
+        return None
+    table = opened(node.parts[0])
+    if table.op != "apply" or table.data[0] != "{:}":
+        return None
+
+    def weights() -> dict[Value, Scalar]:
+        found = {}
+        for guard, pair in algebra.entries(rules.unroller.value(table.parts[0], scope)):
+            (_, key), (_, weight) = algebra.entries(pair)
+            if not is_plain(key) or as_data(key) in found:
+                raise UnlistedDomain(node)
+            found[key] = weight = graph.choose(guard, algebra.pack(weight), 0)
+            if bounds_of(weight):
+                algebra.require(graph.between(weight, 0, INF))
+            else:
+                algebra.require(graph.apply(_is_a_weight, [weight], (0, 1)))
+        algebra.require(graph.any(found.values()))
+        return found
+
+    unrolled = rules.unroller.attempt(weights)
+    if unrolled.fails is True:
+        raise UnlistedDomain(node)
+    return unrolled
+
+
+def _is_a_weight(value: Value) -> bool:
+    return isinstance(value, Rational) and value >= 0
+
+
 class Working(Guarded):
     """Works through some keys, with a table of rows for the picks and draws."""
+
+    def __init__(self, rules: CompiledRules, scope: Scope) -> None:
+        super().__init__(rules, scope)
+        self._rules = rules
 
     def value(self, node: Node | None, default: Value) -> Scalar:
         if node is None or never(self.guard):
@@ -130,14 +177,28 @@ class Working(Guarded):
 
     def admit(self, name: str, node: Node) -> None:
         """Narrows the guard to where a bound choice lies in a domain that `varies`."""
+        if weights := _weights_of(self._rules, node, self.scope):
+            self.narrow(self._weight_of(name, self.noted(weights)))
+            return
         subsets = _subsets_of(node, self.scope)
         source = self.noted(self.unroller.unroll(subsets[0] if subsets else node, self.scope))
         test = "<=" if subsets else "in"
         self.narrow(self.attempt(self.algebra.apply, test, self.scope[name], source))
 
+    def _weight_of(self, name: str, weights: dict[Value, Scalar]) -> Scalar:
+        """Of a bound choice, which may be no key."""
+        options = [(self.algebra.equal(self.scope[name], key), w) for key, w in weights.items()]
+        return self.algebra.select([*options, (True, 0)])
+
     def chance_of(self, name: str, node: Node, divided: bool) -> Scalar:
         """How often a domain that `varies` lists a bound draw, as a part of its size if divided."""
         graph, algebra = self.graph, self.algebra
+        if weights := _weights_of(self._rules, node, self.scope):
+            weight = self._weight_of(name, weights.value)
+            if not divided:
+                return weight
+            total = self.attempt(algebra.apply, "sum", dense_list(weights.value.values()))
+            return self.attempt(algebra.apply, "/", weight, total)
         if _subsets_of(node, self.scope):
             if divided:
                 raise Unsupported(f"the domain `{node.place.text}` cannot be compiled")

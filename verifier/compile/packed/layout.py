@@ -40,17 +40,17 @@ class Layout(Frozen):
     def __init__(self, rules: CompiledRules) -> None:
         self._rules = rules
         self.variables = tuple(slot for slot in rules.slots if isinstance(slot, Term))
-        self._values = [_values_of(variable) for variable in self.variables]
+        self.values = tuple(map(_values_of, self.variables))
         self._digits = [
             _Digit(values if isinstance(values, range) else {x: i for i, x in enumerate(values)})
-            for values in self._values
+            for values in self.values
         ]
         self._of_digits = list(map(reader_of, self.variables))
         is_game = rules.instance.puzzle.kind == "game"
         self.turns: tuple[Turn, ...] = (1, 2, *WON_BY.values()) if is_game else (SOLO,)
-        *strides, self.state_count = accumulate(map(len, self._values), mul, initial=1)
+        *strides, self.state_count = accumulate(map(len, self.values), mul, initial=1)
         self._strides, self.key_count = tuple(strides), self.state_count * len(self.turns)
-        self.radices = (*map(len, self._values), len(self.turns))
+        self.radices = (*map(len, self.values), len(self.turns))
         if self.key_count > _KEY_LIMIT:
             raise Unsupported("a state does not fit in a machine word")
 
@@ -66,7 +66,7 @@ class Layout(Frozen):
 
     def situation(self, key: int) -> Situation:
         held = {}
-        for variable, values in zip(self.variables, self._values):
+        for variable, values in zip(self.variables, self.values):
             key, digit = divmod(key, len(values))
             held[variable] = values[digit]
         row = [held[slot] if isinstance(slot, Term) else slot for slot in self._rules.slots]
@@ -75,7 +75,7 @@ class Layout(Frozen):
     def unpacked(self, keys: Array) -> Worked:
         """What each variable holds, in each of these keys."""
         rest, held = keys.astype(holding(self.key_count), copy=False), {}
-        for variable, values, of_digits in zip(self.variables, self._values, self._of_digits):
+        for variable, values, of_digits in zip(self.variables, self.values, self._of_digits):
             higher = rest // len(values)
             held[variable], rest = of_digits(rest - higher * len(values)), higher
         return held
@@ -94,7 +94,7 @@ class Layout(Frozen):
         return shift
 
     def _digit(self, place: int, x: Scalar) -> Scalar:
-        graph, values = self._rules.graph, self._values[place]
+        graph, values = self._rules.graph, self.values[place]
         if not (isinstance(values, range) and bounds_of(x)):
             return graph.apply(self._digits[place], [x], (0, len(values) - 1))
         digit = graph.sum([(1, x), (-1, values.start)])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verifier.compile.packed.arcs import Arcs, concatenated, distinct_of, runs, sealed, slices
-from verifier.compile.packed.boxes import Box, walk
+from verifier.compile.packed.boxes import Box, Scatter, walk
 from verifier.compile.packed.numbering import Numbering
 from verifier.compile.packed.rules import PackedRules
 from verifier.compile.vectors import Array
@@ -24,6 +24,9 @@ _TABLE_ARCS = 40_000_000
 _PATIENCE = 100  # layers, after which their width is judged
 _THIN_LAYER = 100  # nodes, below which a box is worth trying
 _BARE_LAYER = 4  # and below which the evaluator is faster than arrays
+_SLIM_LAYER, _WIDE_LAYER = 20, 200  # a scout sets out below the one, and gives up at the other
+_SCOUTED, _MOST_SCOUTED = 2_000, 5_000_000  # keys at a time, and in all
+_SCOUTED_STEPS_PER_CALL = 80  # of its steps take as long as one call of NumPy
 
 
 class Horizon(NamedTuple):
@@ -89,6 +92,9 @@ def list_play(rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter)
         if depth == 2 + key_count // _KEYS_PER_LAYER or (depth == _PATIENCE and is_narrow):
             if listing := _by_boxes(rules, starts, numbering.keys(), depth, horizon, meter):
                 return listing
+            is_slim = depth == _PATIENCE and numbering.count < depth * _SLIM_LAYER
+            if is_slim and (listing := _by_scouting(rules, starts, horizon, meter)):
+                return listing
             if depth >= _PATIENCE and numbering.count < depth * _BARE_LAYER:
                 raise Unsupported("play is too narrow for arrays, and too scattered for a table")
         layers.append(numbering.count)
@@ -123,6 +129,13 @@ def _plain(arcs: Arcs) -> Arcs:
     return arcs
 
 
+class _Escape(NamedTuple):
+    """Play leaves a table, after it has met these keys in so many layers."""
+
+    met: Array
+    depth: int
+
+
 def _by_boxes(
     rules: PackedRules, starts: Array, met: Array, depth: int, horizon: Horizon, meter: Meter
 ) -> Listing | None:
@@ -132,20 +145,46 @@ def _by_boxes(
         budget = min(depth * _KEYS_PER_LAYER, NODE_LIMIT)
         box = Box(radices, list(map(range, radices)))
         box = box if box.size <= budget else Box.around(radices, met)
-        tabulated = _tabulated(rules, box, meter) if box.size <= budget else None
-        if tabulated is None:
-            return None
-        table, trouble = tabulated
-        is_met = horizon.is_met(rules, box.keys(np.arange(box.size)))
-        is_last = np.append(trouble | is_met, True)
-        order, layers, is_complete = walk(
-            table, distinct_of(box.places(starts)), is_last, horizon.depth
-        )
-        if order.max() < box.size:
-            break
-        met, depth = box.keys(order[order < box.size]), len(layers)
+        found = _within(box, rules, starts, horizon, meter) if box.size <= budget else None
+        if not isinstance(found, _Escape):
+            return found
+        met, depth = found
         if Box.around(radices, met).size <= box.size:  # play leaps further than a box grows
             return None
+
+
+def _by_scouting(
+    rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter
+) -> Listing | None:
+    """Tabulates ever more of the keys that a scout finds, for as long as play stays narrow."""
+    scout, due = rules.scout(starts), _SCOUTED
+    while scout and scout.waiting < _WIDE_LAYER and len(scout.keys) < _MOST_SCOUTED:
+        scout.advance(_SCOUTED)
+        meter(_SCOUTED * scout.steps // _SCOUTED_STEPS_PER_CALL, 0, len(scout.keys))
+        if len(scout.keys) >= due or not scout.waiting:
+            found = _within(Scatter(scout.keys), rules, starts, horizon, meter)
+            if not isinstance(found, _Escape):
+                return found
+            if not scout.waiting:
+                break
+            due = 4 * len(scout.keys)
+    return None
+
+
+def _within(
+    box: Box | Scatter, rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter
+) -> Listing | _Escape | None:
+    """None if the table would be too large."""
+    if (tabulated := _tabulated(rules, box, meter)) is None:
+        return None
+    table, trouble = tabulated
+    is_met = horizon.is_met(rules, box.keys(np.arange(box.size)))
+    is_last = np.append(trouble | is_met, True)
+    order, layers, is_complete = walk(
+        table, distinct_of(box.places(starts)), is_last, horizon.depth
+    )
+    if order.max() == box.size:
+        return _Escape(box.keys(order[order < box.size]), len(layers))
     expanded = len(order) if is_complete else layers[-2]
     numbers = np.zeros(box.size, np.int32)
     numbers[order] = np.arange(len(order))
@@ -159,7 +198,7 @@ def _by_boxes(
     return sealed(Listing(horizon, keys, np.array(layers), expanded, arcs, start_nodes, troubled))
 
 
-def _tabulated(rules: PackedRules, box: Box, meter: Meter) -> tuple[Arcs, Array] | None:
+def _tabulated(rules: PackedRules, box: Box | Scatter, meter: Meter) -> tuple[Arcs, Array] | None:
     """With places as targets, and whether each is troubled; unless the moves are too many."""
     parts, troubles, arc_count = [], [], 0
     for some in slices(box.size, rules.batch):

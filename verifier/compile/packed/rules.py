@@ -19,6 +19,7 @@ from verifier.compile.packed.blocks import Drawn, MoveBlock, blocks_of
 from verifier.compile.packed.choices import Working
 from verifier.compile.packed.layout import Layout
 from verifier.compile.packed.program import Program, Worked, holds, reader_of, vector_of
+from verifier.compile.packed.scout import Scout
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Scalar
@@ -125,10 +126,12 @@ class _Mover:
 class PackedRules(Frozen):
     """`followed` are the rules that play follows. In a strategy puzzle it may halt at a goal."""
 
-    def __init__(self, instance: Instance, followed: Sequence[Rule], stops_at_goal: bool) -> None:
+    def __init__(
+        self, instance: Instance, followed: Sequence[Rule], stops_at_goal: bool, encoding: int
+    ) -> None:
         puzzle = instance.puzzle
         self.instance = instance
-        self._rules = rules = CompiledRules(instance, instance.domains, WideGraph())
+        self._rules = rules = CompiledRules(instance, instance.domains, WideGraph(encoding))
         self.layout = Layout(rules)
         self._status = _Status(rules, stops_at_goal)
         self._movers: list[_Mover] = []
@@ -153,6 +156,14 @@ class PackedRules(Frozen):
         for count, worked in self._runs(self._status.program, keys):
             parts.append(np.broadcast_to(holds(worked, self._status.succeeds), count))
         return np.concatenate(parts)
+
+    def scout(self, starts: Array) -> Scout | None:
+        """Only for one player, who follows no rule and has few moves."""
+        mover = self._movers[0]
+        if mover.player or mover.advice or len(mover.blocks) < len(mover.moves):
+            return None
+        leaps = [block.leap(self._status.goes_on) for block in mover.blocks]
+        return Scout(self.layout, leaps, starts.tolist())
 
     def classes(self, formula: Formula, keys: Array, as_condition: bool) -> tuple[Array, Array]:
         """For each key a number that stands for the formula's value, and whether it fails there.

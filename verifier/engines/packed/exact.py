@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from typing import NamedTuple
+
 import numpy as np
 
-from verifier.compile.packed.answers import BoundTables
+from verifier.compile.packed.arcs import magnitude
 from verifier.compile.packed.attractors import Backwards
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.packed.offers import DOWN, UP, Level, Offers
 from verifier.compile.vectors import Array
 from verifier.engines.engine import Effort
 from verifier.engines.packed import refinement
-from verifier.engines.packed.ranking import progress_ranks
+from verifier.engines.packed.ranking import progress_ranks, traps
+from verifier.language.values import INF
 
-DENSE = 2_500  # nodes, up to which the equations are solved as one matrix
+DENSE = 2_500  # nodes, up to which the equations are solved as one matrix, however full
+_BANDED = 4  # times the square of that is the room for a band, where moves lead to nearby nodes
+_THIN = 16  # nodes across a band
 _ROUNDS = 8  # of mending a policy that chose wrongly between nearly equal moves
 
 
@@ -43,12 +49,43 @@ def _is_safe(level: Level, lost: Array) -> Array:
     return ~level.part.by_edge(np.logical_or, lost[level.targets])
 
 
+def suits_one_matrix(graph: PackedGraph) -> bool:
+    """Nodes are numbered by their distance from the start, so a walk's matrix is a band. A thin one
+    is left to elimination."""
+    arcs = graph.arcs
+    is_inner = arcs.degrees() > 0
+    if (count := int(is_inner.sum())) <= DENSE:
+        return True
+    rows = np.cumsum(is_inner)
+    gaps: Array = rows.repeat(np.diff(arcs.arc_offsets())) - rows[arcs.target]
+    width = magnitude(gaps[is_inner[arcs.target]])
+    return width > _THIN and count * width <= _BANDED * DENSE**2
+
+
+class Guess(NamedTuple):
+    """A policy; the nodes that are worth -inf, and the ranks that an upper bound needs."""
+
+    policy: dict[int, int]
+    lost: Array
+    ranks: Array
+
+
+def of_a_chain(graph: PackedGraph, backwards: Backwards, ending: Array | None) -> Guess:
+    """Where nobody has a choice, no bounds are needed, and those of a long walk come slowly."""
+    count, is_end = len(graph.end), backwards.degrees == 0
+    trap_ranks = traps(graph, backwards)[0] if graph.forever == -INF else np.full(count, -1)
+    may_end = backwards.attractor(is_end, every_edge=True, every_arc=False).ranks(count) >= 0
+    nodes = (may_end & ~is_end & (trap_ranks < 0)).nonzero()[0]
+    policy = dict(zip(nodes.tolist(), graph.arcs.first_edge[nodes].tolist()))
+    return Guess(policy, trap_ranks >= 0, np.maximum(trap_ranks, 0) if ending is None else ending)
+
+
 def by_one_matrix(
-    graph: PackedGraph, backwards: Backwards, bounds: BoundTables, effort: Effort
+    graph: PackedGraph, backwards: Backwards, guess: Guess, effort: Effort
 ) -> BoundTable | None:
-    """None if the suggested policy is not the best, and is not soon mended."""
-    policy, lost = suggested(graph, bounds.lower), bounds.lower.lost
-    if not 0 < len(policy) <= DENSE or graph.reach(0, graph.unit) >= 2**31:
+    """None if the guessed policy is not the best, and is not soon mended."""
+    policy, lost = dict(guess.policy), guess.lost
+    if not policy or not suits_one_matrix(graph) or graph.reach(0, graph.unit) >= 2**31:
         return None
     nodes = ((backwards.degrees > 0) & ~lost).nonzero()[0]
     for _ in range(_ROUNDS):
@@ -67,21 +104,22 @@ def by_one_matrix(
             break
         better = np.asarray(level.part.edges)[is_better]
         policy |= zip(owners[is_better].tolist(), better.tolist())
+        policy = dict(sorted(policy.items()))  # which keeps the band narrow
     else:
         return None
     if graph.forever is None:
-        return BoundTable(values, offers.scale, lost, bounds.upper.ranks)
+        return BoundTable(values, offers.scale, lost, guess.ranks)
     is_safe = graph.arcs.whole().by_edge(np.logical_and, ~lost[graph.arcs.target])
     idle = values <= 0 if graph.forever == 0 else lost
     ranks = progress_ranks(offers, backwards, values, idle, is_safe)
-    table = BoundTable(values, offers.scale, lost, np.where(lost, bounds.upper.ranks, ranks))
+    table = BoundTable(values, offers.scale, lost, np.where(lost, guess.ranks, ranks))
     return table if ranks.min() >= 0 else None
 
 
-def _equations(graph: PackedGraph, policy: dict[int, int]) -> tuple[Array, Array]:
+def _equations(graph: PackedGraph, policy: dict[int, int]) -> tuple[refinement.SparseMatrix, Array]:
     """A node outside the policy is an end, or is worth 0."""
     arcs, rows = graph.arcs, {node: row for row, node in enumerate(policy)}
-    matrix, constants = np.zeros((len(rows), len(rows)), np.int64), [0] * len(rows)
+    matrix, constants = Counter[tuple[int, int]](), [0] * len(rows)
     for row, edge in enumerate(policy.values()):
         constants[row] = 0 if graph.gain is None else graph.gain.item(edge)
         for weight, child in zip(arcs.weights_of(edge), arcs.targets_of(edge)):
@@ -90,4 +128,5 @@ def _equations(graph: PackedGraph, policy: dict[int, int]) -> tuple[Array, Array
                 matrix[row, rows[child]] -= weight
             else:
                 constants[row] += weight * graph.end.item(child)
-    return matrix, np.array(constants, np.int64)
+    columns = (np.array(column, np.int64) for column in (*zip(*matrix), list(matrix.values())))
+    return refinement.SparseMatrix(*columns), np.array(constants, np.int64)

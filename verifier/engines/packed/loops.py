@@ -49,16 +49,18 @@ def solve(
 def _exactly(
     graph: PackedGraph, backwards: Backwards, ending: Array | None, effort: Effort
 ) -> BoundTable:
-    hints: dict[int, int] = {}
-    if backwards.degrees.max() > 1 or np.count_nonzero(backwards.degrees) <= exact.DENSE:
+    guess = None
+    if backwards.degrees.max() == 1:
+        guess = exact.of_a_chain(graph, backwards, ending)
+    else:
         with suppress(StillOpen):
-            bounds = by_value_iteration(graph, backwards, _FINEST, ending, effort)
-            if table := exact.by_one_matrix(graph, backwards, bounds, effort):
-                return table
-            hints = exact.suggested(graph, bounds.lower)
+            lower, upper = by_value_iteration(graph, backwards, _FINEST, ending, effort)
+            guess = exact.Guess(exact.suggested(graph, lower), lower.lost, upper.ranks)
+    if guess and (table := exact.by_one_matrix(graph, backwards, guess, effort)):
+        return table
     from verifier.engines.packed.policies import by_policies
 
-    return by_policies(graph, hints, effort)
+    return by_policies(graph, guess.policy if guess else {}, effort)
 
 
 def _without_chance(graph: PackedGraph, backwards: Backwards, effort: Effort) -> BoundTable:
