@@ -49,6 +49,8 @@ def read_sheet(path: str, id_column: str, answer_column: str) -> Sheet:
         raise PuzzleError("this is a workbook; save its sheet of answers as CSV", Place(path))
     # An older code page, or a NUL, matters only in an id or an answer, and is refused there.
     text = data.decode(encoding_of(data), errors="replace").strip("\ufeff\x1a\0")
+    if not text.strip():
+        raise PuzzleError("this file is empty", Place(path))
     reader = _Reader(path, id_column, answer_column)
     sheet = reader.json(text) if _is_json(path, text) else reader.csv(text)
     rows = [row for row in sheet.rows if row.id or row.answer != ""]
@@ -73,6 +75,17 @@ def parse_json(text: str) -> Any:
         parse_constant=str,
         object_pairs_hook=Members,
     )
+
+
+def _likely_cause(text: str, position: int) -> str:
+    """What people add to JSON. Pythons differ in whether they point at a last comma, or past it."""
+    if text.startswith("```", position):
+        return "; take away the code fence around it"
+    if text.startswith(("//", "/*", "#"), position):
+        return "; JSON has no comments"
+    if re.match(r",\s*[\]}]", text[text.rfind(",", 0, position + 1) :]):
+        return "; drop the comma after the last item"
+    return ""
 
 
 def _plain(cell: Any) -> Any:
@@ -155,6 +168,7 @@ class _Reader:
         except json.JSONDecodeError as error:
             if error.msg != "Extra data" or error.colno > 1:
                 message = f"this is not valid JSON: {error.msg.lower()}, column {error.colno}"
+                message += _likely_cause(text, error.pos)
                 raise PuzzleError(message, Place(self.path, error.lineno)) from None
         entries = []
         for number, line in enumerate(text.split("\n"), 1):
