@@ -1,12 +1,14 @@
 from collections import Counter
+from contextlib import nullcontext
 from random import Random
 
 import pytest
 
+from tests.engines.packed import puzzles
 from tests.playing.talk import Talk
 from tests.support import instance
 from verifier.language.values import Move
-from verifier.playing import chance
+from verifier.playing import chance, moves, patience
 
 PILE = """
     kind = "game"
@@ -49,6 +51,8 @@ def test_ways_to_write_a_move(line):
         ("take(4)", "`k` is picked from `range(1, 4)`"),
         ("take([1])", "`k` is picked from"),
         ("undo", "no move to take back"),
+        ("undo 2", "Type `undo` alone"),
+        ("take 1 2", "`k` is picked from"),
         ("follow twos", "one of ones"),
         ("(3)", "the number 3, and no move"),
     ],
@@ -68,6 +72,51 @@ def test_a_word_needs_no_quotes(line):
         start.x = 0
         moves.call = {pick.side = ["x", "y"], pick.n = [1, 2], next.x = "n * (side == 'x')"}"""
     assert "x = 2" in Talk(puzzle)(line)
+
+
+BOARD = """
+    kind = "process"
+    define.cells = "product(range(3), range(3))"
+    define.corners = "{0, 2}"
+    state.x = "bool"
+    moves.mark = {pick.cell = "cells"}
+    moves.slide = {pick.cell = "cells", pick.by = "[(0, 1), (-1, 0)]"}
+    moves.press = {pick.some = "subsets(range(3))"}
+    moves.carry = {pick.some = "subsets(['fox', 'a hen'])"}
+    moves.bet = {pick.part = "[1/2, 1]", pick.on = "[-1, 1]"}
+"""
+
+
+@pytest.mark.parametrize(
+    ("move", "lines"),
+    [
+        ("mark([1, 2])", ["mark 1 2", "mark(1, 2)", "mark (1,2)", "mark [1, 2]", "mark((1, 2))"]),
+        (
+            "slide([1, 2], [-1, 0])",
+            ["slide (1,2) (-1,0)", "slide (1, 2), (-1, 0)", "slide [1, 2] [-1, 0]"],
+        ),
+        ("press({0, 2})", ["press 0 2", "press(2, 0)", "press {0, 2}", "press corners"]),
+        ("press({1})", ["press 1", "press({1})", "press({0, 1} - corners)", "press(some={1})"]),
+        ("press(set())", ["press", "press()", "press(set())"]),
+        ("carry({'a hen', 'fox'})", ["carry fox 'a hen'"]),
+        ("bet(1/2, -1)", ["bet 1/2 -1", "bet 0.5, -1", "bet(1 / 2, -1)"]),
+    ],
+)
+def test_picks_that_are_lists_or_sets_may_be_typed_plainly(move, lines):
+    assert {str(moves.read(instance(BOARD), line, [])) for line in lines} == {move}
+
+
+def test_a_hint_gets_longer_than_a_reply(monkeypatch):
+    limits = []
+    monkeypatch.setattr(patience, "processor_limit", lambda s: nullcontext(limits.append(s)))
+    thinker = patience.Thinker(instance(PILE), 3)
+    thinker.attempt(id), thinker.attempt(id, insist=True)
+    assert limits == [3, 12]
+
+
+def test_hints_from_packed_states_solve_a_puzzle_in_the_fewest_moves():
+    with puzzles.forced():
+        assert "Solved in 7 moves" in Talk("wolf-goat-cabbage").by_hints()
 
 
 def test_undo_takes_back_the_reply_too_and_works_after_the_end():

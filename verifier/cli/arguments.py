@@ -153,7 +153,7 @@ def _add_play_options(sub: argparse.ArgumentParser) -> None:
         type=seconds,
         default=3,
         metavar="SECONDS",
-        help="for finding a best move; default: %(default)s",
+        help="for finding a best reply, or 4 times it for a hint; default: %(default)s",
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import shutil
 import sys
 from argparse import Namespace
@@ -25,6 +26,7 @@ from verifier.run import planning
 from verifier.run.tasks import Options
 
 _PROMPT = "> "
+_COMMENT = re.compile(r"""^#.*|\s+#[^'"]*$""")  # but not the `#` in a string
 _QUIT = ("quit", "exit")
 _ROLES = {
     (): "You watch. ",
@@ -108,7 +110,7 @@ def _lines(console: Console) -> Iterator[str]:
     for line in map(str.strip, sys.stdin or ()):
         if not line.startswith("#"):
             console.print(printable(_PROMPT + line))
-            yield line
+            yield _COMMENT.sub("", line)
 
 
 def _typed(console: Console) -> Iterator[str]:
@@ -116,6 +118,6 @@ def _typed(console: Console) -> Iterator[str]:
 
     try:
         while True:
-            yield input(_PROMPT).strip()
+            yield _COMMENT.sub("", input(_PROMPT).strip())
     except EOFError:
         console.print("")

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from verifier.language.errors import Failure, PuzzleError, suggestion
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule, Puzzle
+from verifier.language.tree import opened
 from verifier.language.values import Move, describe
 from verifier.model.following import AnyMove
 
 _CONSTANTS = ("True", "False", "true", "false", "inf")
 _OPERATORS = ("and", "or", "not", "in", "if")
+_ATOM = re.compile(r"""-?\d+(/\d+|\.\d+)?|\w+|'[^']*'|"[^"]*"|[(\[{].*[)\]}]""")
 
 
 def forms(puzzle: Puzzle) -> str:
@@ -27,12 +29,12 @@ def read(instance: Instance, line: str, commands: list[str]) -> Move:
     """Any expression will do. So will `take 7` or `call heads`, and with one sort of move, `7`."""
     puzzle, (word, *_) = instance.puzzle, re.split(r"\W", line)
     rest = line.removeprefix(word).strip()
-    if word in puzzle.moves and not rest.startswith("("):
-        line = f"{word}({_picks(puzzle, rest)})"
-    elif word in puzzle.moves and rest.endswith(")"):
-        line = f"{word}({_picks(puzzle, rest[1:-1])})"
-    elif len(puzzle.moves) == 1 and re.match(r"""[-\d{\['"]""", line):
-        line = f"{next(iter(puzzle.moves))}({_picks(puzzle, line)})"
+    if word in puzzle.moves:
+        line = _call(puzzle, puzzle.moves[word], rest)
+    elif len(puzzle.moves) == 1 and re.match(r"""[-\d{\['"]|\(.*,""", line):
+        line = _call(puzzle, next(iter(puzzle.moves.values())), line)
+    elif word.lower() in commands:
+        raise Failure(f"type `{word.lower()}` alone")
     elif word.isidentifier() and word not in puzzle.moves | puzzle.definitions and line[-1] != "]":
         near = suggestion(word, [*puzzle.moves, *commands])
         raise Failure(f"`{word}` is no move or command{near}")
@@ -48,13 +50,37 @@ def read(instance: Instance, line: str, commands: list[str]) -> Move:
     return move
 
 
-def _picks(puzzle: Puzzle, text: str) -> str:
-    """Plain numbers and words need no commas, and a word that has no value needs no quotes."""
-    words = text.replace(",", " ").split()
-    if not all(re.fullmatch(r"-?\d+|\w+", word) and word not in _OPERATORS for word in words):
-        return text
+def _call(puzzle: Puzzle, rule: MoveRule, text: str) -> str:
+    """Plain picks need no commas, and a word that has no value needs no quotes. The items of a
+    move's one pick need no brackets."""
+    if text.startswith("(") and _atoms(text) == [text]:
+        text = text[1:-1]
+    if (atoms := _atoms(text)) is None:
+        return f"{rule.name}({text})"
     known = {*puzzle.params, *puzzle.definitions, *_CONSTANTS}
-    return ", ".join(repr(w) if w.isidentifier() and w not in known else w for w in words)
+    picks = ", ".join(repr(x) if x.isidentifier() and x not in known else x for x in atoms)
+    if len(rule.picks) == 1:
+        domain = opened(*rule.picks.values())
+        is_whole = len(atoms) == 1 and (atoms[0][0] == "{" or atoms[0] in puzzle.definitions)
+        if domain.op == "apply" and domain.data[0] == "subsets" and not is_whole:
+            picks = f"set([{picks}])"
+        elif len(atoms) > 1:
+            picks = f"[{picks}]"
+    return f"{rule.name}({picks})"
+
+
+def _atoms(text: str) -> list[str] | None:
+    """Its numbers, words, strings and bracketed groups, if only commas and blanks part them."""
+    atoms, depth = [""], 0
+    for token in re.findall(r"""'[^']*'|"[^"]*"|.""", text):
+        depth += (token in "([{") - (token in ")]}")
+        if depth or not (token == "," or token.isspace()):
+            atoms[-1] += token
+        else:
+            atoms.append("")
+    atoms = list(filter(None, atoms))
+    are_plain = all(_ATOM.fullmatch(atom) and atom not in _OPERATORS for atom in atoms)
+    return atoms if are_plain and not depth else None
 
 
 def _any_move(instance: Instance) -> Instance:

@@ -14,6 +14,7 @@ from verifier.solving import Settled, Solver, Unsettled
 
 T = TypeVar("T")
 GLANCE = 0.3  # seconds
+_INSISTENCE = 4  # times as long is spent on a hint, which the author has chosen to wait for
 TOO_LARGE = "this is too large to solve quickly"
 
 
@@ -46,7 +47,8 @@ class Thinker:
         self.seconds, self.obstacle = seconds, ""
 
     def attempt(self, work: Callable[[Instance], T], insist: bool = False) -> T | None:
-        seconds = min(GLANCE, self.seconds) if self.obstacle and not insist else self.seconds
+        seconds = min(GLANCE, self.seconds) if self.obstacle else self.seconds
+        seconds = _INSISTENCE * self.seconds if insist else seconds
         try:
             with processor_limit(seconds):
                 found = work(self._instance)
