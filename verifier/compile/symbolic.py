@@ -190,6 +190,7 @@ class Algebra:
     def __init__(self, graph: TermGraph) -> None:
         self.graph = graph
         self.fixed: Callable[[Scalar], Scalar] = lambda count: count
+        self._aligned: dict[Symbolic, Sequence[Entry]] = {}
 
     def pack(self, x: Symbolic) -> Scalar:
         if isinstance(x, SymbolicSet):
@@ -309,11 +310,13 @@ class Algebra:
         entries = self.entries(x)
         if is_dense(entries):
             return entries
-        length = self.count(entries)
-        return [
-            (self.graph.between(length, i + 1, len(entries)), self.item_at(entries, i))
-            for i in range(_most(length, entries))
-        ]
+        if x not in self._aligned:  # one list may be compared with each of hundreds
+            length = self.count(entries)
+            self._aligned[x] = [
+                (self.graph.between(length, i + 1, len(entries)), self.item_at(entries, i))
+                for i in range(_most(length, entries))
+            ]
+        return self._aligned[x]
 
     def merge(self, condition: Condition, a: Symbolic, b: Symbolic) -> Symbolic:
         """`a if condition else b`."""

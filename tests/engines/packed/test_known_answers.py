@@ -13,6 +13,7 @@ from tests.engines.packed import puzzles
 from verifier.compile.packed.numbering import Numbering
 from verifier.engines.engine import Effort
 from verifier.engines.packed import refinement
+from verifier.kernel import judge
 from verifier.kernel.proofs import COMPILED, RULES
 from verifier.kernel.proofs.packed import PackedValuations
 from verifier.language.errors import PuzzleError
@@ -214,3 +215,19 @@ def test_one_of_three_gamblers_is_ruined_after_3abc_over_their_sum_rounds():
         next.b = "b + (pair[0] == 1) - (pair[1] == 1)"
     """
     assert packed_value(text, "expected_cost()") == 3 * 30 * 40 * 50 // 120
+
+
+def test_toads_and_frogs_change_sides_in_n_times_n_plus_2_hops():
+    text = """kind = "strategy"
+        define.gap = "index(row, '_')"
+        state.row = "array(11, 'TF_')"
+        start.row = "list('TTTTT_FFFFF')"
+        rules.goal = "row == list('FFFFF_TTTTT')"
+        [moves.hop]
+        pick.i = "range(11)"
+        when = "row[i] != '_' and (gap - i if row[i] == 'T' else i - gap) in (1, 2)"
+        next.row = "put(put(row, gap, row[i]), i, '_')"
+    """
+    asked = support.question(text, "fewest_moves()")
+    with puzzles.forced():
+        assert judge.check(asked, puzzles.evidence(asked)).value == 35

@@ -104,6 +104,11 @@ class MoveBlock:
             self._effect = self._make_effect(worked)
         return self._effect.drawn(worked, states, moves)
 
+    @property
+    def effect_steps(self) -> int:
+        """There are none if it has never been legal."""
+        return len(self._effect.program.terms) if self._effect else 0
+
     def leap(self, goes_on: Condition) -> Leap:
         """For a block of one move."""
         return self._make_effect(()).leap(self._graph.all([goes_on, self.legal]))
@@ -149,9 +154,7 @@ class _Effect:
         self._fails = working.fails
         self._leads_on = rules.graph.all([working.guard, rules.graph.negate(self._fails)])
         roots = [self._possible, self._weight, self._shift, self._observed, self._fails]
-        self._program = Program(
-            [*roots, self._cost, self._gain, self._again, *self._factors], known
-        )
+        self.program = Program([*roots, self._cost, self._gain, self._again, *self._factors], known)
         self._is_certain = self._one_row_each and self._possible is True and "weight" not in keys
 
     def leap(self, legal: Condition) -> Leap:
@@ -166,10 +169,10 @@ class _Effect:
         if not len(rows):
             none = Amounts(rows)
             return Drawn(rows, rows, rows, rows, none, none, rows > 0, Vector(rows), states)
-        worked = self._program.run(
+        worked = self.program.run(
             {
                 term: self._read_row(rows) if term is self._row else taken(of_states[term], state)
-                for term in self._program.inputs
+                for term in self.program.inputs
             }
         )
         cost, bad_cost = _amounts(vector_of(worked, self._cost), may_be_negative=False)

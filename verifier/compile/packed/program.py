@@ -30,6 +30,7 @@ Worked: TypeAlias = dict[Term, Any]  # an Array or a Vector for each term
 _Step: TypeAlias = Callable[..., Any]  # from those of a term's arguments to its own
 _WORD = 2**63 - 1
 _SPARSE = 8  # a table by value may be this many times longer than the values
+_FEW_VALUES = 100  # whose places fit in a byte
 _ORIGIN = np.zeros(1, np.int8)
 
 
@@ -125,6 +126,8 @@ def _step(term: Term) -> _Step:
         return lambda: held
     if term.op == "map":
         return _look_up(term)
+    if term.op == "ite" and not term.bounds and 0 < len(term.values or ()) <= _FEW_VALUES:
+        return _choice(term.values or ())
     direct = _arithmetic(term) if all(map(is_integer, (term, *term.args))) else None
     return direct or partial(_by_cases, term)
 
@@ -156,6 +159,17 @@ def _arithmetic(term: Term) -> _Step | None:
     if term.data in ARITHMETIC.values():
         return lambda a, b: term.data(a.astype(kind, copy=False), b)
     return None
+
+
+def _choice(values: Sequence[Value]) -> _Step:
+    """Between values that are not all integers, such as the letters on a board."""
+    places = {value: place for place, value in enumerate(values)}
+
+    def recoded(held: Any) -> Array:
+        own, codes = coded(_as_vector(held))
+        return np.array([places[value] for value in own], np.int8).take(codes)
+
+    return lambda test, a, b: Vector(np.where(test, recoded(a), recoded(b)), values)
 
 
 def _between(x: Term, low: int, high: int) -> _Step:

@@ -157,6 +157,11 @@ class PackedRules(Frozen):
             parts.append(np.broadcast_to(holds(worked, self._status.succeeds), count))
         return np.concatenate(parts)
 
+    @property
+    def effect_steps(self) -> int:
+        """Besides the `step_count`, which is for finding the legal moves."""
+        return sum(block.effect_steps for mover in self._movers for block in mover.blocks)
+
     def scout(self, starts: Array) -> Scout | None:
         """Only for one player, who follows no rule and has few moves."""
         mover = self._movers[0]

@@ -81,6 +81,9 @@ class _Attempt:
         if self.question.kind == "strategy":
             tried = graph.listing.expanded * graph.space.rules.row_count
             small = packed.SMALL_STRATEGY - tried // costs.REFUSALS_PER_DRAW
+            # Its rival lists play by arrays too, and pays for every step in each layer.
+            steps = graph.space.rules.step_count + graph.space.rules.effect_steps
+            small -= len(graph.listing.layers) * steps // costs.UNFOLDED_DRAW
         if (arcs + states) * price < small:
             raise Unsupported("play is small enough for the evaluator")
 
