@@ -231,3 +231,28 @@ def test_toads_and_frogs_change_sides_in_n_times_n_plus_2_hops():
     asked = support.question(text, "fewest_moves()")
     with puzzles.forced():
         assert judge.check(asked, puzzles.evidence(asked)).value == 35
+
+
+RESUMED = """
+import numpy as np
+from greenlet import getcurrent, greenlet
+from verifier.engines.packed import on_a_padded_stack
+
+scheduler, large = getcurrent(), np.zeros(1 << 20, np.int8)
+
+def work():
+    while True:
+        both = (large != 1) | (large != 2)
+        scheduler.switch(int(both.sum()))
+
+def resume(depth):
+    return list(map(resume, [depth - 1]))[0] if depth else engine.switch()
+
+engine = greenlet(lambda: on_a_padded_stack(work))
+print(*{resume(depth) for first in range(9) for depth in (3, first, 0)})
+"""
+
+
+def test_an_engine_that_has_been_paused_may_go_on_with_large_arrays():
+    done = subprocess.run([sys.executable, "-c", RESUMED], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, f"{1 << 20}\n")

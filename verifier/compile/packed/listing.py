@@ -105,8 +105,13 @@ def list_play(rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter)
                 troubled = begin + some.start + int(trouble.argmax())
             arc_count += len(arcs.target)
             meter(rules.step_count, len(arcs.target), numbering.count)
-            if arc_count > ARC_LIMIT or numbering.count > NODE_LIMIT:
-                raise Unsupported(f"play reaches more than {numbering.count:,} states")
+            if numbering.count > NODE_LIMIT:
+                raise Unsupported(f"play reaches more than {NODE_LIMIT:,} states")
+            if arc_count > ARC_LIMIT:
+                raise Unsupported(
+                    f"play has more than {ARC_LIMIT:,} moves and draws, "
+                    f"among its first {numbering.count:,} states"
+                )
     expanded, keys = layers[-1], numbering.keys().copy()
     del numbering
     if expanded < len(keys):
