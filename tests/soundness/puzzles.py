@@ -60,6 +60,8 @@ AIMS = {kind: Aim(kind, "general") for kind in KINDS} | {
     "solvers": Aim("counting", "extremes", 3, {}, "sat"),
     "colourings": Aim("counting", "colourings", 3, settings.BREAKING, "sat"),
     "scans": Aim("counting", "extremes", 4, {}, "scan"),
+    "merged scans": Aim("counting", "knapsacks", 4, settings.NO_TABLES, "merging"),
+    "periods": Aim("counting", "remainders", 3, settings.NO_TABLES, "merging"),
     "enumeration": Aim("counting", "extremes", 4, {}, "enumeration"),
     "aggregates": Aim("counting", "totals", 2, settings.AGGREGATES, "aggregates"),
     "cells": Aim("counting", "birthdays", 2, {}, "cells"),

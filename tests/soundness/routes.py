@@ -36,6 +36,10 @@ _UNMARKED = {
         "verifier.compile.lifted.wide_numbers.apply",
         lambda result: result is not NotImplemented,
     ),
+    "a variable with a period": (
+        "verifier.compile.constraints.merging._choices",
+        lambda choices: choices[2].max(initial=0) > 1,
+    ),
     "a sieve of primes": ("verifier.compile.constraints.arrays._sieve", len),
 }
 _MARKS_OF_A_RULE = (advice.A_SET, advice.A_MIX, advice.ILLEGAL)

@@ -94,6 +94,7 @@ THRESHOLDS = {
         "compile.counting.sweep._MANY_BRANCHES": [1],
         "compile.constraints.structure.TABLE_ROWS": [0],
         "compile.constraints.scan._BLOCK": [5],
+        "compile.constraints.merging._BLOCK": [5],
         "kernel.constraints.breaking.BREAKING_LENGTH": [3],
         "engines.constraints._MANY_CASES": [2],
         "compile.counting.summands.V1_PRODUCT_LIMIT": [0],

@@ -151,6 +151,30 @@ class CountingMaker(Maker):
             "is_prime(top * bottom + {k}) + is_prime(top - bottom)",
         )  # fmt: skip
 
+    def knapsacks(self):
+        self.declare("dice", "L", self.one("array(4, range(3))", "permutations(range(-1, 3))"))
+
+        def total():
+            part = self.one("w * c", "w * c", "w * (c > 0)", "abs(c - w)", "w * c * dice[0]")
+            weights = [self.rng.randint(-4, 9) for _ in range(4)]
+            fold = self.one("sum", "sum", "sum", "max", "min")
+            return f"{fold}({part} for w, c in zip({weights}, dice))"
+
+        load, worth = total(), total()
+        test = f"{load} {self.one('<=', '>=', '!=', '% 3 <')} {self.rng.randint(1, 9)}"
+        value = {"value": self.one(worth, worth, load, f"{worth} / 2"), "given": test}
+        event = {"event": f"{test} and {worth} {self.one('==', '<', '>')} {self.one(0, 4, 9)}"}
+        values = [(name, value) for name in ("minimum", "maximum", "distribution")]
+        return [*values, ("count", event), ("possible", event)]
+
+    def remainders(self):
+        least = self.one(0, 1, 7, -3)
+        self.declare("number", "I", f"range({least}, {least + self.rng.randint(10, 70)})")
+        return self._about(
+            "number % 3", "(number * number + {k}) % 4", "number // 2 % 3", "number % 6 // {j}",
+            "({j} * number + 5) % 5", "number % 2 + number % 3", "number // 20 + number % 2",
+        )  # fmt: skip
+
     def primes(self):
         least = self.one(-3, 0, 2, 80)
         self.declare("number", "I", f"range({least}, {least + self.rng.randint(10, 60)})")

@@ -18,7 +18,7 @@ from verifier.compile.vectors import Array, holding, weighted_sum
 from verifier.compile.wide import ARITHMETIC
 from verifier.language.values import Value
 
-Step = Callable[..., Array]
+Operation = Callable[..., Array]
 WORD_LIMIT = 2**60
 _SIEVE_LIMIT = 2 * 10**8
 
@@ -42,7 +42,7 @@ class Evaluation:
 
     def __init__(self, root: Term) -> None:
         self._root = root
-        self._steps = [(term, _type(term), _in_numpy(term)) for term in cone([root])]
+        self._steps = [(term, _type(term), in_numpy(term)) for term in cone([root])]
         self.terms = len(self._steps)
         self.python_terms = sum(bool(term.args) and not step for term, _, step in self._steps)
 
@@ -62,7 +62,7 @@ class Evaluation:
         return known[self._root]
 
 
-def _in_numpy(term: Term) -> Step | None:
+def in_numpy(term: Term) -> Operation | None:
     """From the arrays of its arguments to its own."""
     common = _type(term, *term.args)
     if common is object:
@@ -94,7 +94,7 @@ def _in_numpy(term: Term) -> Step | None:
     return None
 
 
-def _look_up(term: Term) -> Step:
+def _look_up(term: Term) -> Operation:
     keys, results = np.array(term.args[0].values, np.int64), array_of(term, term.data)
     low, high = integer_bounds(term.args[0])
     if high - low > 4 * len(keys):

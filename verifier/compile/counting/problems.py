@@ -9,6 +9,8 @@ from verifier.compile.counting.question import CompiledQuestion
 from verifier.compile.terms import Condition, Term
 from verifier.compile.version2 import ENCODING
 from verifier.compile.wide import WideGraph
+from verifier.language.domains import Listed, Permutations
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
@@ -38,6 +40,17 @@ class Sought(CompiledQuestion):
     def state(self, solution: Mapping[Term, Value]) -> State:
         slots = self.rules.slots
         return self.rules.decode([solution[x] if isinstance(x, Term) else x for x in slots])
+
+    def require_no_repeats(self) -> None:
+        """A solution is met once, so it cannot stand for a state that counts more often."""
+        shapes = list(self.rules.shapes)
+        for shape in shapes:
+            domain = shape.domain
+            if isinstance(domain, Listed | Permutations) and any(
+                n > 1 for n in domain.copies.values()
+            ):
+                raise Unsupported(f"the domain of `{shape.name}` lists an item twice")
+            shapes += shape.parts
 
     def _problem(self, *conditions: Condition) -> Problem:
         valid = [shape.valid() for shape in self.rules.shapes]

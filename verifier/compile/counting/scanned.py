@@ -11,18 +11,19 @@ from verifier.compile.constraints.scan import Scan
 from verifier.compile.counting.problems import Sought
 from verifier.compile.shapes import Shape
 from verifier.compile.terms import Condition, Term
-from verifier.language.domains import Listed, Permutations
-from verifier.language.errors import Unsupported
+from verifier.language.domains import Permutations
 from verifier.language.instance import State
 from verifier.language.values import Value
 
 
 class Scanned:
     """Once `run` has ended, `tally` counts the problem's solutions by the question's value, and
-    `example` gives a state for each value."""
+    `example` gives a state for each value. Unless they are `valued`, all count as True."""
 
-    def __init__(self, sought: Sought, problem: Problem) -> None:
+    def __init__(self, sought: Sought, problem: Problem, valued: bool = True) -> None:
         self._sought, self._problem = sought, problem
+        self._value = problem.rewritten(sought.value) if valued else True
+        sought.require_no_repeats()
         implied = (x for shape in sought.rules.shapes for x in _inequations(shape))
         self.scan = Scan(problem, list(map(problem.rewritten, implied)))
         self.tally: dict[Value, int] = {}
@@ -30,7 +31,7 @@ class Scanned:
 
     def run(self) -> Iterator[None]:
         """Yields after each block of work."""
-        term = self._problem.rewritten(self._sought.value)
+        term = self._value
         evaluation = Evaluation(term) if isinstance(term, Term) else None
         for block in self.scan.blocks():
             if block.size:
@@ -46,10 +47,8 @@ class Scanned:
 
 
 def _inequations(shape: Shape) -> Iterator[Condition]:
-    """That the items of an ordering differ. No state may count twice, as a scan meets it once."""
+    """That the items of an ordering differ."""
     domain, graph = shape.domain, shape.graph
-    if isinstance(domain, Listed | Permutations) and max(domain.copies.values(), default=1) > 1:
-        raise Unsupported(f"the domain of `{shape.name}` lists an item twice")
     if isinstance(domain, Permutations):
         yield from (
             graph.negate(graph.equal(*two)) for two in itertools.combinations(shape.slots, 2)

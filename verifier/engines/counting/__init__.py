@@ -36,6 +36,7 @@ def engines(question: Question) -> list[Engine]:
     cells = partial(_compiled, "cpsat", "cells", partial(_dealt, board, "tables.solve"))
     sweep = partial(_compiled, "search", "sweep", partial(_dealt, board, "sweeping.solve"))
     scan = partial(_compiled, "search", "scan", partial(_late, "scanning.solve"))
+    merging = partial(_compiled, "search", "merging", partial(_merging, board))
     # Each has its trial in tenths of a second, and then its share. A scan is sure to end soon if
     # the space is modest.
     modest = space(question) <= _MODEST
@@ -43,7 +44,7 @@ def engines(question: Question) -> list[Engine]:
         # CP-SAT is often quick to an optimum, which spares SAT the climb.
         lead = 10 if question.name == "possible" else 1
         first = [sat(3, 6), scan(10, 12)] if modest else [sat(lead, 24), scan(1, 1)]
-        racers = [*first, cpsat(2, 1), sweep(1, 1), cells(1, 0.5)]
+        racers = [*first, cpsat(2, 1), sweep(1, 1), cells(1, 0.5), merging(1, 10)]
     elif question.name == "count":
         sweeps = [cells(1, 1), sweep(1, 4)]
         solvers = [sat(5, 12), scan(3, 3) if modest else scan(1, 1), cpsat(2, 1)]
@@ -52,6 +53,8 @@ def engines(question: Question) -> list[Engine]:
         racers = [solvers[0], *sweeps, *solvers[1:]] if modest and not hands else sweeps + solvers
     else:  # chances and means are seldom about so few states that a solver could list them
         racers = [cells(1, 2), sweep(16, 8), scan(2, 4 if modest else 1), sat(2, 1), cpsat(2, 1)]
+    if question.name not in _FINDS_ONE:
+        racers.append(merging(1, 6))
     arrays = [domain for domain in question.instance.start_domains if isinstance(domain, Arrays)]
     if question.name not in _FINDS_ONE and sum(x.length * slot_size(x) for x in arrays) > _SHORT:
         solve = partial(_late, "aggregation.solve")
@@ -100,6 +103,14 @@ def _dealt(board: Noticeboard, solver: str, question: Question, effort: Effort) 
     effort.spend(costs.DEALT_VALUE * values + (costs.DEALT_PAIR * values**2 if dear else 0))
     effort.spend(costs.DEALT_TERM * board.terms)
     return _late(solver, question, effort)
+
+
+def _merging(board: Noticeboard, question: Question, effort: Effort) -> Solution:
+    """It pays in advance, so that a question which a solver soon settles loads nothing more."""
+    if question.name in _FINDS_ONE and not board.has_sums:
+        raise Unsupported("there is no arithmetic, in which it might beat sat")
+    effort.spend(costs.STAGING + costs.DEALT_TERM * board.terms)
+    return _late("scanning.by_merging", question, effort)
 
 
 def _calls_sorted(question: Question) -> bool:

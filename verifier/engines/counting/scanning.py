@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.problems import Sought
+from verifier.compile.counting.question import lists_events
 from verifier.compile.symbolic import never
 from verifier.compile.terms import cone
 from verifier.compile.version2 import NARROW
 from verifier.compile.wide import count_of
 from verifier.engines import costs
 from verifier.engines.engine import Description, Effort, Solution
-from verifier.kernel.proofs.counting import ScannedTally, Witness
+from verifier.kernel.proofs.counting import MergedScan, ScannedTally, Witness
 from verifier.language.domains import slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.model.tallies import space
 
 if TYPE_CHECKING:
+    from verifier.compile.counting.merged import Merged
     from verifier.compile.counting.scanned import Scanned
 
 LIMIT = 10**13  # assignments, most of which the constraints may drop early
@@ -29,26 +32,44 @@ def solve(question: Question, effort: Effort) -> Solution:
     is_wide = max(map(slot_size, question.instance.start_domains), default=0) > NARROW
     if space(question) > LIMIT and not is_wide:  # so narrowing could hardly help
         raise Unsupported("there are too many states to scan")
+    return _solved(question, effort, _scanned, ScannedTally, "scan")
+
+
+def by_merging(question: Question, effort: Effort) -> Solution:
+    return _solved(question, effort, _merged, MergedScan, "merging")
+
+
+def _solved(
+    question: Question,
+    effort: Effort,
+    scan: Callable[[Sought, Problem, Effort, bool], Scanned | Merged],
+    record: type[ScannedTally | MergedScan],
+    name: str,
+) -> Solution:
+    """`scan` is told whether one solution will do."""
     sought = Sought(question)
     effort.spend(costs.COMPILED_TERM * len(cone([sought.fails, sought.given, sought.value])))
     if question.name in ("minimum", "maximum") and not sought.is_a_number:
         raise Unsupported("only numbers can be optimised by a scan")
-    model: Description = {"solver": "scan"}
-    if not never(sought.fails):
-        found = _scanned(sought, sought.failing(), effort, one_will_do=True)
-        if found.tally:
-            return Solution(Witness(found.example(next(iter(found.tally)))), model)
-    found = _scanned(sought, sought.to_be_listed(), effort, one_will_do=question.name == "possible")
-    model["states"] = sum(found.tally.values())
+    model: Description = {"solver": name}
+    if not never(sought.fails) and (found := scan(sought, sought.failing(), effort, True)).tally:
+        return Solution(Witness(found.example(True)), model)
+    found = scan(sought, sought.to_be_listed(), effort, question.name == "possible")
+    if record is ScannedTally:
+        model["states"] = sum(found.tally.values())
     if found.tally and question.name == "possible":
         return Solution(Witness(found.example(True)), model)
     if not found.tally:  # one state that counts for nothing shows that the givens can be met
-        found = _scanned(sought, sought.meeting_the_givens(), effort, one_will_do=True)
+        found = scan(sought, sought.meeting_the_givens(), effort, True)
     if not found.tally:
         raise Unsupported("it finds no state that meets the conditions")
     extreme = {"minimum": min, "maximum": max}.get(question.name)
     value = extreme(found.tally) if extreme else next(iter(found.tally))
-    return Solution(ScannedTally(found.example(value)), model)
+    return Solution(record(found.example(value)), model)
+
+
+def _is_valued(sought: Sought, one_will_do: bool) -> bool:
+    return not (one_will_do or lists_events(sought.question))
 
 
 def _scanned(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool) -> Scanned:
@@ -56,7 +77,7 @@ def _scanned(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool
         raise Unsupported("there are too many states to scan")
     from verifier.compile.counting.scanned import Scanned  # only now, since NumPy is slow to load
 
-    scanned, paid = Scanned(sought, problem), 0
+    scanned, paid = Scanned(sought, problem, _is_valued(sought, one_will_do)), 0
     for _ in scanned.run():
         if one_will_do and scanned.tally:
             break
@@ -67,3 +88,21 @@ def _scanned(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool
         effort.spend(work - paid)
         paid = work
     return scanned
+
+
+def _merged(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool) -> Merged:
+    from verifier.compile.counting.merged import Merged
+
+    merged, paid = Merged(sought, problem, _is_valued(sought, one_will_do)), 0
+    is_an_aside = one_will_do and sought.question.name != "possible"
+    if not (is_an_aside or problem.is_refuted or merged.stages.can_merge):
+        raise Unsupported("every variable matters to the end, so no cases can be merged")
+    merging = merged.merging
+    for _ in merged.run():
+        work = costs.MERGING_CALL * merging.calls + costs.TABULATED_CASE * merging.tabulated
+        work += merging.entries // costs.MERGED_ENTRIES_PER_UNIT
+        work += merging.sorted // costs.SORTED_ROWS_PER_UNIT
+        effort.reached = f"{merging.depth} of {len(problem.variables)} slots filled"
+        effort.spend(work - paid)
+        paid = work
+    return merged

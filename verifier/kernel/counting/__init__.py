@@ -16,6 +16,7 @@ from verifier.kernel.proofs.counting import (
     Enumeration,
     Evidence,
     Linearity,
+    MergedScan,
     ScannedTally,
     SweptTally,
     Witness,
@@ -51,7 +52,7 @@ def check(question: Question, proof: Evidence) -> Value:
             from verifier.kernel.counting import sweeps
 
             return sweeps.check(question, proof)
-        case ScannedTally():
+        case ScannedTally() | MergedScan():
             from verifier.kernel.counting import scans
 
             return scans.check(question, proof)

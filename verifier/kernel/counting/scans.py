@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verifier.compile.constraints.problem import Problem
+from verifier.compile.counting.merged import Merged
 from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.question import lists_events
 from verifier.compile.counting.scanned import Scanned
@@ -11,23 +11,29 @@ from verifier.kernel.constraints.guard import hold_constraints
 from verifier.kernel.counting import value_of
 from verifier.kernel.counting.guard import CountingGuard
 from verifier.kernel.evidence import require
-from verifier.kernel.proofs.counting import ScannedTally
+from verifier.kernel.guarding import disagreement
+from verifier.kernel.proofs.counting import MergedScan, ScannedTally
 from verifier.language.questions import Question
 from verifier.language.values import Value
 from verifier.model.tallies import Tally, Valueless, answer, space
 
 
-def check(question: Question, proof: ScannedTally) -> Value:
+def check(question: Question, proof: ScannedTally | MergedScan) -> Value:
     sought, only_events = Sought(question), lists_events(question)
     guard = CountingGuard(sought, [proof.example])
     require(Valueless.FAILS not in guard.values.values(), "an expression fails in some state")
-    require(never(sought.fails) or not _tally(sought, sought.failing()), "an expression fails")
+    method = Merged if isinstance(proof, MergedScan) else Scanned
+    if not never(sought.fails):
+        require(not _tally(method(sought, sought.failing(), valued=False)), "an expression fails")
     problem = sought.to_be_listed()
-    tally, sample = _tally(sought, problem), []
+    scan, sample = method(sought, problem, valued=not only_events), []
+    tally = _tally(scan)
     for state, value in guard.values.items():
         matters = value is not Valueless.EXCLUDED and (bool(value) or not only_events)
-        require(value in tally or not matters, "the scan overlooks a state")
-        sample.append((sought.rules.assignment(state), matters))
+        require(not matters or _allows(question, tally, value), "the scan overlooks a state")
+        sample.append((assignment := sought.rules.assignment(state), matters))
+        if isinstance(scan, Merged) and scan.values_at(assignment) != [value] * matters:
+            raise disagreement("stages", question.instance, state)
     hold_constraints(problem, sample)
     shown = value_of(question, proof.example)  # so the conditions can be met
     if only_events:
@@ -41,8 +47,14 @@ def check(question: Question, proof: ScannedTally) -> Value:
     return found
 
 
-def _tally(sought: Sought, problem: Problem) -> Tally:
-    scanned = Scanned(sought, problem)
+def _allows(question: Question, tally: Tally, value: Value) -> bool:
+    """The tally for an extreme may lack the values that are beaten."""
+    if question.name not in ("minimum", "maximum") or value in tally:
+        return value in tally
+    return any(best < value if question.name == "minimum" else best > value for best in tally)
+
+
+def _tally(scanned: Scanned | Merged) -> Tally:
     for _ in scanned.run():
         pass
     return scanned.tally

@@ -91,11 +91,18 @@ class ScannedTally(Recomputed):
     example: State
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class MergedScan(Recomputed):
+    """As `ScannedTally`, but pasts with the same future go on as one."""
+
+    example: State
+
+
 class Aggregation(Recomputed):
     """The question reads its arrays only through totals, extremes and distinct values."""
 
 
 CompiledEvidence: TypeAlias = (
-    BestState | AllSolutions | CountTables | SweptTally | Linearity | ScannedTally
+    BestState | AllSolutions | CountTables | SweptTally | Linearity | ScannedTally | MergedScan
 )
 Evidence: TypeAlias = Enumeration | Witness | Aggregation | CompiledEvidence

@@ -16,6 +16,7 @@ from verifier.kernel.proofs.counting import (
     Enumeration,
     Evidence,
     Linearity,
+    MergedScan,
     ProposedPlan,
     ScannedTally,
     SweptTally,
@@ -56,8 +57,10 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
             blocks = by_cells(question, evidence, value, room)
         case SweptTally():
             blocks = _sweep(question, evidence, value, room)
-        case ScannedTally():
-            blocks = [Text("Went through every state that the conditions leave possible.")]
+        case ScannedTally() | MergedScan():
+            text = "Went through every state that the conditions leave possible."
+            merged = " Cases with the same future were merged." * isinstance(evidence, MergedScan)
+            blocks = [Text(text + merged)]
             if question.name in ("minimum", "maximum") or (question.name == "count" and value):
                 blocks += _example(question, evidence.example, value)
         case Linearity():

@@ -1,0 +1,253 @@
+"""Goes through the stages of a problem with NumPy, and merges assignments with the same future.
+
+A *layer* has a row for each distinct past. Its columns hold machine integers: an integer stands
+for itself, and any other value for its place among the term's `values`.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from verifier.compile.constraints.arrays import WORD_LIMIT, Operation, extent, in_numpy
+from verifier.compile.constraints.stages import Column, Stage, Stages, Step, is_running, term_of
+from verifier.compile.terms import Assignment, Term
+from verifier.compile.vectors import Array, holding, weighted_sum
+from verifier.compile.version2 import CASE_LIMIT
+from verifier.compile.wide import cases_of, count_of, every_value
+from verifier.language.errors import Unsupported
+from verifier.language.values import Value
+
+# Stored evidence rests on these three, so they may never fall.
+ROW_LIMIT = 1 << 23  # of one layer, before it is merged
+ENTRY_LIMIT = 1 << 28  # its rows times its columns
+TRAIL_LIMIT = 1 << 26  # rows of all the layers
+_BLOCK = 1 << 17
+_TOO_MANY = "there are too many different cases to carry"
+
+
+class Layer(NamedTuple):
+    """Each row stands for `ways` assignments. One of them is that of its `origin`, a row of the
+    layer before times the number of the variable's values, plus the place of its value."""
+
+    ways: Array
+    origin: Array
+    columns: list[Array]
+
+    def rows(self, which: Array) -> Layer:
+        return Layer(self.ways[which], self.origin[which], [x[which] for x in self.columns])
+
+
+class Merging:
+    """Once `run` has ended, `tally` counts the solutions by their value. With a `sign` of 1 it says
+    only which is least, and with -1 which is greatest: it may lack others, and counts nothing.
+
+    For its price, it counts the `calls` of NumPy, their `entries`, and the rows `sorted`.
+    """
+
+    def __init__(self, stages: Stages, sign: int = 0) -> None:
+        self._stages, self._sign = stages, sign
+        self._operation = cache(self._make_operation)
+        self._trail: list[tuple[Term, Sequence[Value], Array]] = []
+        self._rows: dict[Value, int] = {}
+        self.tally: dict[Value, int] = {}
+        self.calls = self.entries = self.sorted = self.tabulated = 0
+
+    @property
+    def depth(self) -> int:
+        """How many stages are done."""
+        return len(self._trail)
+
+    def run(self, pinned: Mapping[Term, Value] | None = None) -> Iterator[None]:
+        """Yields after each block of work. A guard may pin every variable to one value."""
+        self._trail, self._rows, self.tally = [], {}, {}
+        layer, carried = Layer(np.ones(1, np.int64), np.zeros(1, np.int64), []), list[Column]()
+        if self._stages.is_refuted:
+            return
+        for stage in self._stages.stages:
+            values, codes, ways = _choices(stage, pinned)
+            if len(layer.ways) * len(values) > 16 * ROW_LIMIT:
+                raise Unsupported(_TOO_MANY)
+            if int(layer.ways.sum()) * count_of(stage.variable) >= WORD_LIMIT:
+                layer = layer._replace(ways=layer.ways.astype(object))
+            blocks, size = [], 0
+            for block in self._extended(layer, carried, stage, codes, ways):
+                blocks.append(block)
+                size += len(block.ways)
+                if size > ROW_LIMIT or size * len(stage.carried) > ENTRY_LIMIT:
+                    raise Unsupported(_TOO_MANY)
+                yield
+            if not size:
+                return
+            layer, carried = self._merged(_joined(blocks), stage.carried), stage.carried
+            self._trail.append((stage.variable, values, layer.origin))
+            if sum(len(origin) for _, _, origin in self._trail) > TRAIL_LIMIT:
+                raise Unsupported(_TOO_MANY)
+        found = [self._stages.value]
+        if isinstance(term := self._stages.value, Term):
+            found = layer.columns[0].tolist()
+            found = found if _is_a_word(term) else [_listed(term)[code] for code in found]
+        self.tally = dict(zip(found, layer.ways.tolist()))
+        self._rows = dict(zip(found, itertools.count()))
+
+    def example(self, value: Value) -> Assignment:
+        row, assignment = self._rows[value], {}
+        for variable, values, origin in reversed(self._trail):
+            row, place = divmod(int(origin[row]), len(values))
+            assignment[variable] = values[place]
+        return assignment
+
+    def _extended(
+        self, layer: Layer, carried: Sequence[Column], stage: Stage, codes: Array, ways: Array
+    ) -> Iterator[Layer]:
+        """Each row with each value that keeps to the windows. Rows go down and values across."""
+        height = max(_BLOCK // max(len(codes), 1), 1)
+        for top, left in itertools.product(
+            range(0, len(layer.ways), height), range(0, len(codes), _BLOCK)
+        ):
+            known = {
+                x: column[top : top + height, None] for x, column in zip(carried, layer.columns)
+            }
+            across = codes[None, left : left + _BLOCK]
+            passes = np.ones((len(layer.ways[top : top + height]), across.size), bool)
+            for step in stage.steps:
+                array = across if step.term is stage.variable else self._worked_out(step, known)
+                known[step.column] = array
+                if step.window:
+                    passes &= _within(array, *step.window)
+                self.calls += 1 + len(step.inputs)
+                self.entries += array.size * (1 + len(step.inputs))
+            rows, places = np.nonzero(passes)
+            columns = [np.broadcast_to(known[x], passes.shape)[passes] for x in stage.carried]
+            rows, places = rows + top, places + left
+            origin = (rows * len(codes) + places).astype(holding(16 * ROW_LIMIT))
+            yield Layer(layer.ways[rows] * ways[places], origin, columns)
+
+    def _worked_out(self, step: Step, known: Mapping[Column, Array]) -> Array:
+        arrays = [
+            _codes(term_of(x))[None] if term_of(x).op == "const" else known[x] for x in step.inputs
+        ]
+        term = step.term
+        if not is_running(term):
+            return self._operation(term)(*arrays)
+        reach = self._reach(term)
+        if term.op == "sum":
+            offset = term.data[0] if step.column is term else 0
+            return weighted_sum(offset, list(zip(step.weights, arrays)), reach)
+        extreme: Array = reduce(np.maximum if term.op == "max" else np.minimum, arrays)
+        return extreme
+
+    @staticmethod
+    def _reach(term: Term) -> int:
+        """No running value is further from 0."""
+        offset, weights = term.data if term.op == "sum" else (0, itertools.repeat(1))
+        reach = abs(offset) + sum(abs(c) * int(extent(x)) for c, x in zip(weights, term.args))
+        if reach >= WORD_LIMIT:
+            raise Unsupported("a number does not fit in 60 bits")
+        return int(reach)
+
+    def _make_operation(self, term: Term) -> Operation:
+        """What NumPy cannot work out is looked up in a table of every case."""
+        if all(map(_is_a_word, (term, *term.args))) and (operation := in_numpy(term)):
+            return lambda *arrays: operation(*arrays).astype(holding(int(extent(term))), copy=False)
+        if (cases := cases_of(term.args, CASE_LIMIT)) is None:
+            raise Unsupported("an operation has too many cases for a table")
+        table = _codes(term, list(map(term.on, cases)))
+        table = table.reshape([int(count_of(x)) for x in term.args])
+        self.tabulated += table.size
+        codes = [_codes(x) for x in term.args]
+        ascending = [np.argsort(column) for column in codes]
+        table, keys = table[np.ix_(*ascending)], list(map(np.sort, codes))
+        return lambda *arrays: table[tuple(map(np.searchsorted, keys, arrays))]
+
+    def _merged(self, layer: Layer, carried: Sequence[Column]) -> Layer:
+        """For an extreme, a value that is apart does not tell rows apart: the best is kept."""
+        stages, size = self._stages, len(layer.ways)
+        is_scored = self._sign and stages.is_apart and _is_a_word(stages.value)
+        scores, others = list[Array](), list[Array]()
+        for x, column in zip(carried, layer.columns):
+            (scores if is_scored and term_of(x) is stages.value else others).append(column)
+        key = self._key(others, size)
+        order = np.argsort(self._key([key, *(self._sign * x for x in scores)], size), kind="stable")
+        self.sorted += size
+        key = key[order]
+        firsts = np.flatnonzero(np.concatenate([[True], key[1:] != key[:-1]]))
+        merged = layer.rows(order[firsts])
+        if self._sign:
+            return merged._replace(ways=np.ones(len(firsts), np.int64))
+        return merged._replace(ways=np.add.reduceat(layer.ways[order], firsts))
+
+    def _key(self, columns: Sequence[Array], size: int) -> Array:
+        """A number for each row, which orders them as a dictionary would."""
+        key, count = np.zeros(size, np.int64), 1
+        for column in columns:
+            low, high = int(column.min()), int(column.max())
+            if count * (high - low + 1) >= WORD_LIMIT:
+                key, count = self._ranks(key)
+            if count * (high - low + 1) >= WORD_LIMIT:
+                column, ranks = self._ranks(column)
+                low, high = 0, ranks - 1
+            if high > low:
+                key *= high - low + 1
+                key += column
+                key -= low
+                count *= high - low + 1
+            self.entries += 8 * size
+        return key
+
+    def _ranks(self, column: Array) -> tuple[Array, int]:
+        self.sorted += len(column)
+        found, ranks = np.unique(column, return_inverse=True)
+        return ranks.astype(np.int64, copy=False), len(found)
+
+
+def _is_a_word(term: Term) -> bool:
+    return extent(term) < WORD_LIMIT
+
+
+def _listed(term: Term) -> Sequence[Value]:
+    if term.values is None:
+        raise Unsupported("a value is neither listed nor an integer of 60 bits")
+    return term.values
+
+
+def _codes(term: Term, values: Sequence[Value] | None = None) -> Array:
+    """What stands for each of some values of a term, or of all."""
+    values = every_value(term) if values is None else values
+    if _is_a_word(term):
+        return np.fromiter(values, holding(int(extent(term))), len(values))
+    places = dict(zip(_listed(term), itertools.count()))
+    return np.fromiter(map(places.__getitem__, values), holding(len(places)), len(values))
+
+
+def _choices(
+    stage: Stage, pinned: Mapping[Term, Value] | None
+) -> tuple[Sequence[Value], Array, Array]:
+    """The variable's values in one period, their codes, and how many values each stands for."""
+    variable, values = stage.variable, every_value(stage.variable)
+    if not (variable.values or _is_a_word(variable)):
+        raise Unsupported("a variable does not fit in 60 bits")
+    count = len(values)
+    period = min(stage.period or count, count)
+    if period > ROW_LIMIT:
+        raise Unsupported("a variable has too many values")
+    if pinned is not None:
+        value = pinned[variable]
+        values = [values[values.index(value) % period]] if value in values else []
+        return values, _codes(variable, values), np.ones(len(values), np.int64)
+    values = values[:period]
+    return values, _codes(variable, values), (count - 1 - np.arange(period)) // period + 1
+
+
+def _within(array: Array, low: int, high: int) -> Array:
+    return (array >= low) & (array <= high)
+
+
+def _joined(blocks: Sequence[Layer]) -> Layer:
+    ways, origins, columns = zip(*blocks)
+    joined = [np.concatenate(parts) for parts in zip(*columns)]
+    return Layer(np.concatenate(ways), np.concatenate(origins), joined)
