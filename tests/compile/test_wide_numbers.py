@@ -9,7 +9,7 @@ from tests.compile.test_ranges import assert_ranges_hold
 from tests.support import ask, question
 from verifier.compile.counting.problems import Sought
 from verifier.compile.terms import cone, evaluate
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PuzzleError, Unsupported
 
 PUZZLE = """kind = "counting"
 [state]
@@ -72,6 +72,57 @@ def test_terms_agree_with_the_evaluator():
                 failures += 1
                 assert fails, (left, right, state)
     assert circuits > 20 and failures > 20
+
+
+FURTHER = [
+    "round({0})", "round({0}, 2)", "round({0}, -1)", "round({w}, -2)", "round(x / 2)", "int({w})",
+    "round(sqrt({w}))", "floor(sqrt({0}))", "sum([{0}, {1}, {2}])", "sum([{0}, {1}], {2})",
+    "sum(x / k for k in (b, a, 3) if k)", "prod([{0}, {1}, 2])", "mean([{0}, {1}])",
+    "sum(v / 8 for v in (a, b, a % 7) if v > 2)", "sum([a / 4, b / 10, y, 1 / 3], 1)",
+    "max({0}, {1}, {2})", "min([{0}, {1}])", "({0} if a > 2 else {1})", "({0} or {1})",
+    "({0} in (0, 1, 1 / 2, 'x'))", "({0} in range(-3, 9000, 2))", "([{0}, 1] == [{1}, 1])",
+    "len({{{0}, {1}}})", "perm({w}, 3)", "{0} ** -2", "(x * y) ** (a % 3)", "sum(range({w}))",
+    "sum(range(x, y, 3))", "sum(range(y, x, -2))",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("form", FURTHER)
+def test_the_rules_of_encoding_4_agree_with_the_evaluator(form):
+    rng, changed = random.Random(form), 0
+    for _ in range(4):
+        parts = (f"({rng.choice(WHOLE)} / {rng.choice(['a', 'b', '2', '-4'])})" for _ in "123")
+        source = form.format(*parts, w=rng.choice(["x", "y", "(x - y)"]))
+        asked = question(PUZZLE, f"distribution({source})")
+        sought = Sought(asked)
+        try:
+            changed += str(cone([sought.value])) != str(cone([Sought(asked, 3).value]))
+        except Unsupported:
+            changed += 1
+        for _ in range(12):
+            state = tuple(rng.choice([*x, rng.randint(x[0], x[-1])]) for x in EDGES)
+            assignment = sought.rules.assignment(state)
+            fails, value = evaluate([sought.fails, sought.value], assignment)
+            assert_ranges_hold([sought.fails, sought.value], assignment)
+            try:
+                assert (value, fails) == (asked.arguments["value"].value(state), False), source
+            except PuzzleError:
+                assert fails, (source, state)
+    assert changed or "sqrt" in form
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("minimum(x, given=sum(x / k for k in (6, 12, 7, 2)) + 9 == x)", 84),
+        # A half goes to the even side, so 10 takes both ends from 57 to 63, and 11 neither
+        ("count(round(x / 6) == 10)", 7),
+        ("count(round(x / 6) == 11)", 5),
+        # The house in a street of 288, whose neighbours' numbers balance: OEIS A001109
+        ("minimum(x, given=sum(range(1, x)) == sum(range(x + 1, 289)))", 204),
+    ],
+)
+def test_known_answers_in_a_billion(source, answer):
+    assert ask('kind = "counting"\nstate.x = "range(1, 10 ** 9)"', source, "sat") == answer
 
 
 @pytest.mark.parametrize("engine", ["sat", "search"])

@@ -146,7 +146,7 @@ def test_a_bound_holds_only_of_the_best_state(solve):
     with pytest.raises(Rejected):
         judge.check(asked, replace(evidence, state=(18, 260)))
     with pytest.raises(Rejected):
-        judge.check(asked, replace(evidence, encoding=4))
+        judge.check(asked, replace(evidence, encoding=5))
 
 
 def test_narrowing_is_not_taken_from_the_evidence():

@@ -36,6 +36,10 @@ _UNMARKED = {
         "verifier.compile.lifted.wide_numbers.apply",
         lambda result: result is not NotImplemented,
     ),
+    "a rule of encoding 4": (
+        "verifier.compile.lifted.wide_numbers.apply_further",
+        lambda result: result is not NotImplemented,
+    ),
     "a variable with a period": (
         "verifier.compile.constraints.merging._choices",
         lambda choices: choices[2].max(initial=0) > 1,

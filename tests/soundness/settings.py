@@ -8,6 +8,8 @@ ALWAYS = {"engines.strategy.unlisted._LONGEST": 6}
 ALWAYS["engines.constraints.PLAIN_TRIAL"] = 0
 # Wherever a process is offered for merging, however little that saves, it is merged.
 ALWAYS |= {"engines.quotient.solving.FEW_DRAWS": 0, "engines.quotient.guessing.LEAST_ORDER": 2}
+# A scan that merges would wait for longer than any engine is given here.
+ALWAYS["engines.costs.STAGING"] = 0
 _COMPILER = {
     "language.domains._SHORT": [1],
     "language.remembering._DEAR": [1],
@@ -141,8 +143,12 @@ NO_TABLES = {
     "compile.wide.NARROW": 2,
     "compile.wide.TABLE_LIMIT": 0,
     "compile.terms.TABLE_LIMIT": 2,
+    "compile.lifted.wide.NARROW": 2,
+    "compile.lifted.wide_numbers.TABLE_LIMIT": 0,
+    "compile.lifted.wide_numbers.CASE_LIMIT": 0,
 }
 PRIME_SIEVE = NO_TABLES | {"compile.lifted.digits.TRIAL_DIVISORS": 0}
+ASCENDING = {"engines.counting._FEW": 0, "engines.counting._SPARSE": 1}
 AGGREGATES = {"engines.counting._SHORT": 0}
 NO_LOOK = {"engines.argument._NEAREST": 0, "engines.argument._SAMPLE": 0}
 PACKED = {"engines.packed.SMALL": 0, "engines.packed.SMALL_STRATEGY": 0}

@@ -1,10 +1,10 @@
-"""Numbers that belong to encodings 2 and 3, which are those of `wide.py` and `constraints/`.
+"""Numbers that belong to encodings 2 to 4, which are those of `wide.py` and `constraints/`.
 
 Evidence records the encoding that its proof refutes. Like those of `version1.py`, these numbers and
 the order in which clauses are written may never change, and `tests/stored` pins them.
 """
 
-ENCODING = 3  # for counting questions: encoding 2, with the rules of `lifted/wide_numbers.py`
+ENCODING = 4  # for counting questions: encoding 2, with all the rules of `lifted/wide_numbers.py`
 
 # Terms
 NARROW = 1024  # an integer with more values than this is known only by its bounds

@@ -1,4 +1,4 @@
-"""The term graph of encodings 2 and 3, in which a wide integer is known only by its bounds.
+"""The term graph of encodings 2 to 4, in which a wide integer is known only by its bounds.
 
 It adds these ops to those of `terms.py`. Their `data` is the Python operator.
 

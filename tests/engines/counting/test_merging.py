@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 
@@ -85,7 +86,7 @@ def test_every_tally_is_the_true_one(monkeypatch, block):
             scored += len(scan.tally) < len(expected)
         assert all(tallies.value_at(asked, scan.example(v)) == v for v in scan.tally), asked
         compared += 1
-        periodic += any(stage.period > 1 for stage in scan.stages.stages)
+        periodic += any(stage.reduced is not stage.variable for stage in scan.stages.stages)
     assert compared > 30 and periodic > 5 and scored > 3
 
 
@@ -108,6 +109,8 @@ def test_every_tally_is_the_true_one(monkeypatch, block):
             "count(x % 3 and x % 5)",
             10**17 - 10**17 // 3 - 10**17 // 5 + 10**17 // 15,
         ),
+        # Of every fifty squares, two end in 44: those of 12 and 38
+        ("range(10**30)", "count(x * x % 100 == 44)", 4 * 10**28),
         # Past machine integers: half of the subsets have an even size
         ("subsets(range(100))", "count(len(x) % 2 == 0)", 2**99),
     ],
@@ -124,6 +127,31 @@ def test_a_knapsack_agrees_with_the_textbook_table():
         best = best[:w] + [max(kept, rest + v) for kept, rest in zip(best[w:], best)]
     source = f"maximum(sum({worth}[i] for i in x), given=sum({weight}[i] for i in x) <= 7000)"
     assert merged(puzzle(x="subsets(range(30))"), source) == best[-1]
+
+
+@pytest.mark.parametrize("symbol", ["<=", "<", ">=", ">", "==", "!="])
+@pytest.mark.parametrize("scale", [1, 1000])
+def test_a_bound_on_a_sum_keeps_only_the_best_past(symbol, scale):
+    """The sum is tested by a table at the small scale, and by `between` at the large."""
+    text, total = puzzle(x="permutations(range(4))"), "sum(w * v for w, v in zip(ws, x))"
+    total = total.replace("ws", str([3 * scale + 1, -2 * scale, 5 * scale, scale]))
+    values = sorted(tallies.enumerated(question(text, f"E({total})")))
+    for bound in (values[0], values[1], values[-2], values[-1]):
+        asked = question(text, f"minimum(x[1] + x[2], given={total} {symbol} {bound})")
+        expected = tallies.enumerated(asked).keys() - {tallies.Valueless.EXCLUDED}
+        for valued in (False, True):
+            scan = Merged(sought := Sought(asked), sought.to_be_listed(), valued)
+            list(scan.run())
+            assert bool(scan.tally) == bool(expected)
+            assert not (valued and expected) or min(scan.tally) == min(expected)
+            assert valued or bool(scan.stages.score) or symbol in ("==", "!=") or len(expected) < 6
+
+
+def test_prices_in_decimals_are_added_as_integers():
+    """Three of the dearest weigh too much, so the best is two of them and the lightest."""
+    items = "[(1.1, 0.05)] + [(3.25 + k / 100, 2.5 + k / 8) for k in range(25)]"
+    source = "maximum(sum(v for w, v in x), given=sum(w for w, v in x) <= 8.5)"
+    assert merged(puzzle(x=f"subsets({items})"), source) == Fraction("10.925")
 
 
 BAG = puzzle(x="subsets(range(1, 9))")

@@ -151,6 +151,28 @@ class CountingMaker(Maker):
             "is_prime(top * bottom + {k}) + is_prime(top - bottom)",
         )  # fmt: skip
 
+    def roundings(self):
+        self.fractions()
+        return self._about(
+            "round(top / bottom)", "round(top / 2) + round(top * 5, -1)", "10 * round(top / 4, 1)",
+            "int(sum(top / c for c in (bottom, 2, {j}) if c))", "int(prod([top / 2, bottom / 3]))",
+            "int(max(top / 2, bottom / 3, {k}))", "int(top / 2 if bottom > {j} else bottom / 3)",
+            "(top / bottom in (1, 2)) + (top / 2 in range({j}))", "sum(range(top, bottom, {j}))",
+            "len({{top / 2, bottom / 3}})", "top ** (bottom % 2)", "int(top) + int(top / 2 or 5)",
+        )  # fmt: skip
+
+    def choices(self):
+        pool = self.one("range(6)", "range(-2, 4)", "[7, 1, 4, 2, 9]")
+        self.tables["state"]["chosen"] = f"subsets({pool}, size={self.one(1, 2, 3, 3)})"
+        a, b = self._about(
+            "sum(chosen)", "max(chosen) - min(chosen)", "len(chosen & {{1, 2, 4}})", "len(chosen)",
+            "len({{d - c for c, d in combinations(sorted(chosen), 2)}})", "sorted(chosen)[{k}]",
+            "sum(c + {j} in chosen for c in chosen)", "len({{c % 3 for c in chosen}})",
+            "(chosen == {{1, 2}}) + (chosen <= {{0, 1, 2, 4}})", "6 // sum(chosen)",
+            "sum(j * c for j, c in enumerate(chosen))", "len(set(chosen) - {{{k}}})",
+        )  # fmt: skip
+        return [("count", a[1]), ("possible", a[1]), ("minimum", b[1]), ("maximum", b[1])]
+
     def knapsacks(self):
         self.declare("dice", "L", self.one("array(4, range(3))", "permutations(range(-1, 3))"))
 

@@ -43,14 +43,14 @@ class Layer(NamedTuple):
 
 
 class Merging:
-    """Once `run` has ended, `tally` counts the solutions by their value. With a `sign` of 1 it says
-    only which is least, and with -1 which is greatest: it may lack others, and counts nothing.
+    """Once `run` has ended, `tally` counts the solutions by their value. If the stages have a
+    `sign` it has the best value, but may lack others, and its counts mean nothing.
 
     For its price, it counts the `calls` of NumPy, their `entries`, and the rows `sorted`.
     """
 
-    def __init__(self, stages: Stages, sign: int = 0) -> None:
-        self._stages, self._sign = stages, sign
+    def __init__(self, stages: Stages) -> None:
+        self._stages = stages
         self._operation = cache(self._make_operation)
         self._trail: list[tuple[Term, Sequence[Value], Array]] = []
         self._rows: dict[Value, int] = {}
@@ -115,7 +115,7 @@ class Merging:
             across = codes[None, left : left + _BLOCK]
             passes = np.ones((len(layer.ways[top : top + height]), across.size), bool)
             for step in stage.steps:
-                array = across if step.term is stage.variable else self._worked_out(step, known)
+                array = across if step.term is stage.reduced else self._worked_out(step, known)
                 known[step.column] = array
                 if step.window:
                     passes &= _within(array, *step.window)
@@ -165,19 +165,18 @@ class Merging:
         return lambda *arrays: table[tuple(map(np.searchsorted, keys, arrays))]
 
     def _merged(self, layer: Layer, carried: Sequence[Column]) -> Layer:
-        """For an extreme, a value that is apart does not tell rows apart: the best is kept."""
-        stages, size = self._stages, len(layer.ways)
-        is_scored = self._sign and stages.is_apart and _is_a_word(stages.value)
+        """A score does not tell rows apart: the best is kept."""
+        (scored, sign), size = self._stages.score or (None, 0), len(layer.ways)
         scores, others = list[Array](), list[Array]()
         for x, column in zip(carried, layer.columns):
-            (scores if is_scored and term_of(x) is stages.value else others).append(column)
+            (scores if term_of(x) is scored and _is_a_word(term_of(x)) else others).append(column)
         key = self._key(others, size)
-        order = np.argsort(self._key([key, *(self._sign * x for x in scores)], size), kind="stable")
+        order = np.argsort(self._key([key, *(sign * x for x in scores)], size), kind="stable")
         self.sorted += size
         key = key[order]
         firsts = np.flatnonzero(np.concatenate([[True], key[1:] != key[:-1]]))
         merged = layer.rows(order[firsts])
-        if self._sign:
+        if self._stages.sign:
             return merged._replace(ways=np.ones(len(firsts), np.int64))
         return merged._replace(ways=np.add.reduceat(layer.ways[order], firsts))
 
@@ -227,20 +226,19 @@ def _codes(term: Term, values: Sequence[Value] | None = None) -> Array:
 def _choices(
     stage: Stage, pinned: Mapping[Term, Value] | None
 ) -> tuple[Sequence[Value], Array, Array]:
-    """The variable's values in one period, their codes, and how many values each stands for."""
-    variable, values = stage.variable, every_value(stage.variable)
-    if not (variable.values or _is_a_word(variable)):
-        raise Unsupported("a variable does not fit in 60 bits")
-    count = len(values)
-    period = min(stage.period or count, count)
+    """The reduced variable's values, their codes, and how many values each stands for."""
+    variable, reduced = stage.variable, stage.reduced
+    count, period = int(count_of(variable)), int(count_of(reduced))
     if period > ROW_LIMIT:
         raise Unsupported("a variable has too many values")
+    values = every_value(reduced)
     if pinned is not None:
-        value = pinned[variable]
-        values = [values[values.index(value) % period]] if value in values else []
-        return values, _codes(variable, values), np.ones(len(values), np.int64)
-    values = values[:period]
-    return values, _codes(variable, values), (count - 1 - np.arange(period)) // period + 1
+        every, value = every_value(variable), pinned[variable]
+        values = [values[every.index(value) % period]] if value in every else []
+        return values, _codes(reduced, values), np.ones(len(values), np.int64)
+    ways = np.full(period, count // period, np.int64 if count < WORD_LIMIT else object)
+    ways[: count % period] += 1
+    return values, _codes(reduced, values), ways
 
 
 def _within(array: Array, low: int, high: int) -> Array:

@@ -8,14 +8,16 @@ past but the carried columns, so assignments that agree in those have the same f
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from verifier.compile.columns import Bounds
 from verifier.compile.constraints.distinct import with_counts
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Scalar, Term, cone, integer_bounds
+from verifier.compile.constraints.rewriting import substituted
+from verifier.compile.terms import Scalar, Term, cone, conjuncts, integer_bounds
+from verifier.compile.wide import WideGraph, count_of
 
 Column: TypeAlias = Term | tuple[Term, int]  # a term, or its running value after some stage
 
@@ -32,35 +34,35 @@ class Step(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """With a `period`, no constraint nor the value can tell the variable from that much more."""
+    """`reduced` stands for the variable. It is the same, or else has only its first period."""
 
     variable: Term
-    period: int
+    reduced: Term
     steps: list[Step]
     carried: list[Column]
 
 
 class Stages:
-    """The last stage carries only the value, if that is a term.
+    """The last stage carries only `value`, if that is a term.
 
-    If the value `is_apart`, nothing reads it. Then of two assignments that differ only in its
-    column, the one with more there has no less in the end, whatever follows.
+    A `sign` of 1 says that only the least value matters, and -1 only the greatest. Then there may
+    be a `score`: a term and a sign, such that of two pasts which differ only in that term's column,
+    the one with less of their product does at least as well, whatever follows.
     """
 
-    def __init__(self, problem: Problem, value: Scalar) -> None:
-        constraints = with_counts(problem.graph, problem.constraints)
+    def __init__(self, problem: Problem, value: Scalar, sign: int = 0) -> None:
+        graph = problem.graph
+        reduced = _within_a_period(graph, problem.variables, [*problem.constraints, value])
+        *conditions, self.value = substituted(graph, [*problem.constraints, value], reduced)
+        constraints = with_counts(graph, conjuncts(graph.all(conditions)))
         self.is_refuted = not all(isinstance(x, Term) for x in constraints)
-        self.value = value
-        roots = [x for x in (*constraints, value) if isinstance(x, Term)]
-        terms = cone(roots)
-        read = {x for term in terms for x in term.args}.union(constraints)
-        self.is_apart = isinstance(value, Term) and value not in read
-        self._windows = _windows([x for x in constraints if isinstance(x, Term)])
-        self._due = {x: stage for stage, x in enumerate(problem.variables)}
-        periods = _periods(terms, roots)
-        self.stages = [
-            Stage(x, 0 if x.values else periods.get(x, 1), [], []) for x in problem.variables
-        ]
+        constraints = [x for x in constraints if isinstance(x, Term)]
+        terms = cone([*constraints, self.value])
+        self.sign = sign
+        self.score = next(_scores(terms, constraints, self.value, sign), None) if sign else None
+        self.stages = [Stage(x, reduced.get(x, x), [], []) for x in problem.variables]
+        self._windows = _windows(constraints)
+        self._due = {stage.reduced: place for place, stage in enumerate(self.stages)}
         for term in terms:
             if term.op != "const":
                 for stage, step in self._steps(term):
@@ -70,10 +72,9 @@ class Stages:
     @property
     def can_merge(self) -> bool:
         """Whether some variable repeats itself, or is forgotten before the end."""
-        last = self.stages[-2].carried if len(self.stages) > 1 else []
-        return any(s.period for s in self.stages) or any(
-            stage.variable not in last for stage in self.stages[:-1]
-        )
+        if any(stage.reduced is not stage.variable for stage in self.stages):
+            return True
+        return any(stage.reduced not in self.stages[-2].carried for stage in self.stages[:-1])
 
     def _steps(self, term: Term) -> Iterator[tuple[int, Step]]:
         due = [self._due.get(x, 0) for x in term.args]
@@ -142,6 +143,43 @@ def _windows(constraints: Sequence[Term]) -> dict[Term, Bounds]:
             low, high = windows.get(total, integer_bounds(total))
             windows[total] = max(low, min(passing)), min(high, max(passing))
     return windows
+
+
+def _scores(
+    terms: Sequence[Term], constraints: Sequence[Term], value: Scalar, sign: int
+) -> Iterator[tuple[Term, int]]:
+    """A running value never does worse for having been more. So a score is the value, if nothing
+    reads it; or a sum that is read only by one constraint, which bounds it on one side."""
+    readers = Counter([*(x for term in terms for x in term.args), *constraints])
+    if isinstance(value, Term):
+        readers[value] += 1
+        if readers[value] == 1 and value.bounds:
+            yield value, sign
+    tests = [x for x in constraints if x.op in ("map", "between") and x.args[0].op == "sum"]
+    for test in sorted(tests, key=lambda x: -count_of(x.args[0])):
+        if readers[test] == readers[total := test.args[0]] == 1:
+            if test.op == "map":
+                passes = [holds for _, holds in sorted(test.table.items())]
+                is_a_floor, is_a_ceiling = passes == sorted(passes), passes == sorted(passes)[::-1]
+            else:
+                low, high = integer_bounds(total)
+                is_a_floor, is_a_ceiling = test.data[1] == high, test.data[0] == low
+            if is_a_floor or is_a_ceiling:
+                yield total, -1 if is_a_floor else 1
+
+
+def _within_a_period(
+    graph: WideGraph, variables: Sequence[Term], roots: Sequence[Scalar]
+) -> dict[Term, Scalar]:
+    """A narrower variable for each wide one that the roots read only by its remainder."""
+    periods, reduced = _periods(cone(roots), [x for x in roots if isinstance(x, Term)]), {}
+    for x in variables:
+        period = periods.get(x, 1)
+        period += period == 1  # with one value, it would be no variable
+        if not x.values and 0 < period < count_of(x):
+            low = integer_bounds(x)[0]
+            reduced[x] = graph.integer(x.data, low, low + period - 1)
+    return reduced
 
 
 def _periods(terms: Sequence[Term], roots: Sequence[Term]) -> dict[Term, int]:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Callable, Iterator
 
 from verifier.compile.constraints.merging import Merging
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.stages import Stages
 from verifier.compile.counting.problems import Sought
-from verifier.compile.terms import Assignment
+from verifier.compile.lifted.total import are_integers, operation_of
+from verifier.compile.symbolic import kind_of
+from verifier.compile.terms import Assignment, Scalar, Term
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.values import Value
@@ -27,16 +30,20 @@ class Merged:
             sought.require_no_repeats()
         elif valued and not sought.is_a_number:
             raise Unsupported("only numbers can be optimised by a scan")
-        self.stages = Stages(problem, problem.rewritten(sought.value) if valued else True)
-        self.merging = Merging(self.stages, sign)
+        inner, self._outer = _unscaled(problem.rewritten(sought.value) if valued else True)
+        self.stages = Stages(problem, inner, sign)
+        self.merging = Merging(self.stages)
         self.tally: dict[Value, int] = {}
+        self._inner: dict[Value, Value] = {}
 
     def run(self) -> Iterator[None]:
         yield from self.merging.run()
-        self.tally = self.merging.tally
+        self._inner = {self._outer(x): x for x in self.merging.tally}
+        self.tally = {value: self.merging.tally[x] for value, x in self._inner.items()}
 
     def example(self, value: Value) -> State:
-        return self._sought.state(self._problem.solution(self.merging.example(value).__getitem__))
+        narrow = self.merging.example(self._inner[value])
+        return self._sought.state(self._problem.solution(narrow.__getitem__))
 
     def values_at(self, assignment: Assignment) -> list[Value]:
         """For a guard: the value of one state, if it is a solution. It spoils `example`."""
@@ -45,4 +52,18 @@ class Merged:
             return []
         for _ in self.merging.run(narrow):
             pass
-        return list(self.merging.tally)
+        return list(map(self._outer, self.merging.tally))
+
+
+def _unscaled(value: Scalar) -> tuple[Scalar, Callable[[Value], Value]]:
+    """A term, and a strictly rising function that takes it to the value: a mean's total, say."""
+    if not (isinstance(value, Term) and value.args and are_integers(value.args[0])):
+        return value, lambda x: x
+    if operation_of(value) == "/" and value.args[1].op == "const":
+        if isinstance(divisor := value.args[1].data, int) and divisor > 0:
+            return value.args[0], lambda x: value.on([x, divisor])
+    elif value.op == "map" and kind_of(value) == "number":
+        results = [value.table[key] for key in sorted(value.table)]
+        if all(a < b for a, b in itertools.pairwise(results)):
+            return value.args[0], value.table.__getitem__
+    return value, lambda x: x

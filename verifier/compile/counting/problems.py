@@ -21,8 +21,18 @@ class Sought(CompiledQuestion):
 
     graph: WideGraph
 
-    def __init__(self, question: Question, encoding: int = ENCODING) -> None:
+    def __init__(
+        self, question: Question, encoding: int = ENCODING, ascending: bool = False
+    ) -> None:
+        """If `ascending`, a set of so many integers has a slot for each member that it holds."""
+        self.ascending = ascending
         super().__init__(question, WideGraph(encoding))
+
+    def _reshape(self) -> None:
+        if self.ascending:
+            from verifier.compile.counting.ascending import put_in_order
+
+            put_in_order(self.rules, self.graph)
 
     def failing(self) -> Problem:
         return self._problem(self.fails)

@@ -31,6 +31,7 @@ class CompiledQuestion:
         self.question = question
         self.rules = rules = CompiledRules(instance, domains or instance.start_domains, graph)
         self.graph = graph = rules.graph
+        self._reshape()
         rules.algebra.fixed = lambda count: reduce(lambda x, s: s.fixed(x), rules.shapes, count)
         given, fails = rules.condition("given", default=True)
         value = True
@@ -45,6 +46,9 @@ class CompiledQuestion:
         self.fails: Condition = fails
         self.given: Condition = given
         self.value: Scalar = value
+
+    def _reshape(self) -> None:
+        """A subclass may give the variables other shapes here, before anything is unrolled."""
 
     @property
     def is_a_number(self) -> bool:

@@ -23,7 +23,7 @@ from verifier.compile.symbolic import (
     kind_of,
 )
 from verifier.compile.terms import Condition, Term, integer_bounds, values_of
-from verifier.compile.version2 import SET_VALUES
+from verifier.compile.version2 import NARROW, SET_VALUES
 from verifier.compile.wide import ARITHMETIC, WideGraph, count_of
 from verifier.language.domains import span_of
 from verifier.language.values import INF, Frequencies, Table, Value, items
@@ -59,6 +59,10 @@ class UnlistedSet(SymbolicSet):
         return self._on.members(SymbolicList(self.source))
 
 
+class AscendingSet(UnlistedSet):
+    """Its source is dense, and in every valid state each item is greater than the one before."""
+
+
 class WideLifted(Lifted):
     graph: WideGraph
 
@@ -68,6 +72,10 @@ class WideLifted(Lifted):
         return {}
 
     def apply(self, name: str, *arguments: Symbolic, **named: Symbolic) -> Symbolic:
+        if self.graph.encoding >= 4 and not named and not all(map(is_plain, arguments)):
+            for rule in (_on_an_ordered_collection, wide_numbers.apply_further):
+                if (result := rule(self, name, arguments)) is not NotImplemented:
+                    return result
         if self.graph.encoding >= 3 and not named:
             result = wide_numbers.apply(self, name, arguments)
             if result is not NotImplemented:
@@ -77,6 +85,25 @@ class WideLifted(Lifted):
             if result is not NotImplemented:
                 return result
         return super().apply(name, *arguments, **named)
+
+    def entries(self, x: Symbolic) -> Sequence[Entry]:
+        return x.source if isinstance(x, AscendingSet) else super().entries(x)
+
+    def merge(self, condition: Condition, a: Symbolic, b: Symbolic) -> Symbolic:
+        if self.graph.encoding >= 4 and isinstance(condition, Term):
+            result = wide_numbers.merged(self, condition, a, b)
+            if result is not NotImplemented:
+                return result
+        return super().merge(condition, a, b)
+
+    def equal(self, a: Symbolic, b: Symbolic) -> Condition:
+        same = wide_numbers.equal(self, a, b) if self.graph.encoding >= 4 else NotImplemented
+        return super().equal(a, b) if same is NotImplemented else same
+
+    def truth(self, x: Symbolic) -> Condition:
+        if self.graph.encoding >= 4 and wide_numbers.is_quotient(x):
+            return self.graph.negate(self.equal(x, 0))
+        return super().truth(x)
 
     def candidates(self, collection: Symbolic) -> Value:
         if isinstance(collection, SymbolicRange):
@@ -146,6 +173,28 @@ def _range(on: WideLifted, *arguments: Symbolic) -> Symbolic:
     start, stop, step = (0, *arguments, 1) if len(arguments) == 1 else (*arguments, 1)[:3]
     if are_integers(start, stop, step) and is_plain(step) and step:
         return SymbolicRange(on, start, stop, int(step))
+    return NotImplemented
+
+
+def _on_an_ordered_collection(on: WideLifted, name: str, arguments: Sequence[Symbolic]) -> Symbolic:
+    """What needs no walk, since the items are known to ascend or to be evenly spaced."""
+    if len(arguments) != 1:
+        return NotImplemented
+    (x,) = arguments
+    if isinstance(x, AscendingSet):
+        row = [item for _, item in x.source]
+        known = {
+            "len": len(row),
+            "min": row[0],
+            "max": row[-1],
+            "sorted": dense_list(row),
+            "set": x,
+        }
+        return known.get(name, NotImplemented)
+    if name == "sum" and isinstance(x, SymbolicRange) and x.hull.stop - x.hull.start > NARROW:
+        length = _len(on, x)
+        ends = on.graph.sum([(2, x.start), (x.step, length), (-x.step, 1)])
+        return on.apply("//", on.apply("*", length, ends), 2)
     return NotImplemented
 
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from verifier.compile.decimals import Decimals, dealt_domains
 from verifier.engines import costs
 from verifier.engines.counting import enumeration
-from verifier.engines.counting.board import Noticeboard
+from verifier.engines.counting.board import NOTHING_MERGES, Noticeboard
 from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
 from verifier.engines.graphs import reach
 from verifier.kernel.proofs import COMPILED
@@ -18,6 +18,7 @@ from verifier.language import limits
 from verifier.language.domains import Arrays, Subsets, slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
+from verifier.language.values import Domain
 from verifier.model.tallies import space
 
 Solve = Callable[[Question, Effort], Solution]
@@ -25,6 +26,7 @@ _FINDS_ONE = ("possible", "minimum", "maximum")
 _FEW = 10_000  # states, beyond which the length of the question is worth pricing
 _SHORT = 150  # items of arrays times their values; other methods explain so few case by case
 _MODEST = 10**8
+_MEMBERS, _SPARSE = 10, 3  # the most in a set that is taken in order, and candidates for each
 
 
 def engines(question: Question) -> list[Engine]:
@@ -39,23 +41,30 @@ def engines(question: Question) -> list[Engine]:
     merging = partial(_compiled, "search", "merging", partial(_merging, board))
     # Each has its trial in tenths of a second, and then its share. A scan is sure to end soon if
     # the space is modest.
-    modest = space(question) <= _MODEST
+    modest, domains = space(question) <= _MODEST, question.instance.start_domains
     if question.name in _FINDS_ONE:
         # CP-SAT is often quick to an optimum, which spares SAT the climb.
         lead = 10 if question.name == "possible" else 1
         first = [sat(3, 6), scan(10, 12)] if modest else [sat(lead, 24), scan(1, 1)]
-        racers = [*first, cpsat(2, 1), sweep(1, 1), cells(1, 0.5), merging(1, 10)]
+        racers = [*first, cpsat(2, 1), sweep(1, 1), cells(1, 0.5), merging(1, 20)]
     elif question.name == "count":
         sweeps = [cells(1, 1), sweep(1, 4)]
         solvers = [sat(5, 12), scan(3, 3) if modest else scan(1, 1), cpsat(2, 1)]
         # Hands of cards are for sweeps, and a modest arrangement is likelier to be a puzzle.
-        hands = any(isinstance(domain, Subsets) for domain in question.instance.start_domains)
+        hands = any(isinstance(domain, Subsets) for domain in domains)
         racers = [solvers[0], *sweeps, *solvers[1:]] if modest and not hands else sweeps + solvers
     else:  # chances and means are seldom about so few states that a solver could list them
         racers = [cells(1, 2), sweep(16, 8), scan(2, 4 if modest else 1), sat(2, 1), cpsat(2, 1)]
     if question.name not in _FINDS_ONE:
-        racers.append(merging(1, 6))
-    arrays = [domain for domain in question.instance.start_domains if isinstance(domain, Arrays)]
+        racers.append(merging(1, 10))
+    if question.name in (*_FINDS_ONE, "count") and any(map(_is_a_few, domains)):
+        by_sat = partial(_late, "arrangements.by_sat", ascending=True)
+        by_scan = partial(_late, "scanning.solve", ascending=True)
+        racers[:0] = [
+            _compiled("sat", "ascending solutions", by_sat, 5, 36),
+            _compiled("search", "ascending scan", by_scan, 10 if modest else 1, 8 if modest else 1),
+        ]
+    arrays = [domain for domain in domains if isinstance(domain, Arrays)]
     if question.name not in _FINDS_ONE and sum(x.length * slot_size(x) for x in arrays) > _SHORT:
         solve = partial(_late, "aggregation.solve")
         racers.insert(0, _compiled("search", "aggregates", solve, 4, 8))
@@ -63,6 +72,14 @@ def engines(question: Question) -> list[Engine]:
     # cheap, and otherwise once the others have been given about as much as it costs.
     share = sum(engine.share for engine in racers)
     return [Engine("search", _enumerate, SECOND // 5, share, "enumeration"), *racers]
+
+
+def _is_a_few(domain: Domain) -> bool:
+    """Whether it chooses a few integers from so many that they are best taken in order."""
+    if not (isinstance(domain, Subsets) and domain.length and domain.size > _FEW):
+        return False
+    is_sparse = domain.length <= min(_MEMBERS, len(domain.pool) // _SPARSE)
+    return is_sparse and all(type(x) is int for x in domain.pool)
 
 
 def _compiled(name: str, method: str, solve: Solve, tenths: int, share: float) -> Engine:
@@ -109,6 +126,8 @@ def _merging(board: Noticeboard, question: Question, effort: Effort) -> Solution
     """It pays in advance, so that a question which a solver soon settles loads nothing more."""
     if question.name in _FINDS_ONE and not board.has_sums:
         raise Unsupported("there is no arithmetic, in which it might beat sat")
+    if board.is_tangled:
+        raise Unsupported(NOTHING_MERGES)
     effort.spend(costs.STAGING + costs.DEALT_TERM * board.terms)
     return _late("scanning.by_merging", question, effort)
 
@@ -119,7 +138,7 @@ def _calls_sorted(question: Question) -> bool:
     return any(node.op == "apply" and node.data[0] == "sorted" for node in nodes)
 
 
-def _late(solver: str, question: Question, effort: Effort, **shared: Noticeboard) -> Solution:
+def _late(solver: str, question: Question, effort: Effort, **shared: object) -> Solution:
     """Imported at its first turn, since most questions are settled before all have had one."""
     module, function = solver.split(".")
     solve = getattr(import_module(f"{__name__}.{module}"), function)

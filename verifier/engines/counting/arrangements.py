@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.problems import Sought
 from verifier.compile.symbolic import never
-from verifier.compile.terms import cone
+from verifier.compile.terms import Scalar, Term, cone
 from verifier.compile.version2 import ENCODING
 from verifier.compile.wide import ARITHMETIC
 from verifier.engines import costs, cpsat
@@ -29,15 +29,17 @@ from verifier.language.values import Value, brief
 from verifier.model.tallies import value_at
 
 Ask = Callable[[Sought], Problem]
-_SMALL_DECK = 16
+_SMALL_DECK, _FEW_SLOTS = 16, 3
 _EXTREMES = {"minimum": 1, "maximum": -1}
 
 
-def by_sat(question: Question, effort: Effort, board: Noticeboard | None = None) -> Solution:
+def by_sat(
+    question: Question, effort: Effort, board: Noticeboard | None = None, ascending: bool = False
+) -> Solution:
     board = board or Noticeboard()
     board.sat_is_running = True
     try:
-        return _BySat(question, effort, board).solve()
+        return _BySat(question, effort, board, ascending).solve()
     finally:
         board.sat_is_running = False
 
@@ -49,10 +51,13 @@ def by_cpsat(question: Question, effort: Effort, board: Noticeboard | None = Non
 
 
 class _BySat:
-    def __init__(self, question: Question, effort: Effort, board: Noticeboard) -> None:
+    def __init__(
+        self, question: Question, effort: Effort, board: Noticeboard, ascending: bool = False
+    ) -> None:
         if question.name != "possible" and question.name not in _EXTREMES:
             _require_few_reorderings(question)
         self.question, self.effort, self.board = question, effort, board
+        self._ascending = ascending
         self._symmetric = True  # until one bound on the value has been seen to leave no symmetry
         self.model: Description = {}
         self.sought, self._is_fresh = self._compiled(), True
@@ -63,14 +68,17 @@ class _BySat:
             return Solution(no_failure, self.model)
         evidence = self._extreme() if self.question.name in _EXTREMES else self._list()
         if not isinstance(evidence, Witness):
-            evidence = replace(evidence, encoding=ENCODING, no_failure=no_failure)
+            evidence = replace(
+                evidence, encoding=ENCODING, ascending=self._ascending, no_failure=no_failure
+            )
         return Solution(evidence, self.model)
 
     def _compiled(self) -> Sought:
-        sought = Sought(self.question)
+        sought = Sought(self.question, ascending=self._ascending)
         terms = cone([sought.fails, sought.given, sought.value])
         self.board.terms = len(terms)
         self.board.has_sums = any(term.op == "sum" or term.op in ARITHMETIC for term in terms)
+        self.board.is_tangled = _is_tangled(sought.rules.slots, terms)
         self.effort.spend(costs.COMPILED_TERM * len(terms))
         return sought
 
@@ -180,6 +188,13 @@ class _BySat:
             if best is None:
                 return AllSolutions((), search.refutation(), symmetries=search.symmetries)
             return BestState(best, search.refutation(), symmetries=search.symmetries)
+
+
+def _is_tangled(slots: Sequence[Scalar], terms: Sequence[Term]) -> bool:
+    pairs = {term.args for term in terms if term.op == "sum" and len(term.args) == 2}
+    return len(slots) > _FEW_SLOTS and all(
+        (slot, slots[-1]) in pairs for slot in slots[:-1] if isinstance(slot, Term)
+    )
 
 
 def _require_few_reorderings(question: Question) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from verifier.compile.constraints.problem import Problem
@@ -11,13 +12,16 @@ from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.question import lists_events
 from verifier.compile.symbolic import never
 from verifier.compile.terms import cone
-from verifier.compile.version2 import NARROW
+from verifier.compile.version2 import ENCODING, NARROW
 from verifier.compile.wide import count_of
 from verifier.engines import costs
+from verifier.engines.counting.board import NOTHING_MERGES
 from verifier.engines.engine import Description, Effort, Solution
+from verifier.kernel.proofs import Proof
 from verifier.kernel.proofs.counting import MergedScan, ScannedTally, Witness
 from verifier.language.domains import slot_size
 from verifier.language.errors import Unsupported
+from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.model.tallies import space
 
@@ -28,26 +32,27 @@ if TYPE_CHECKING:
 LIMIT = 10**13  # assignments, most of which the constraints may drop early
 
 
-def solve(question: Question, effort: Effort) -> Solution:
+def solve(question: Question, effort: Effort, ascending: bool = False) -> Solution:
     is_wide = max(map(slot_size, question.instance.start_domains), default=0) > NARROW
     if space(question) > LIMIT and not is_wide:  # so narrowing could hardly help
         raise Unsupported("there are too many states to scan")
-    return _solved(question, effort, _scanned, ScannedTally, "scan")
+    record = partial(ScannedTally, encoding=ENCODING, ascending=ascending)
+    return _solved(Sought(question, ascending=ascending), effort, _scanned, record, "scan")
 
 
 def by_merging(question: Question, effort: Effort) -> Solution:
-    return _solved(question, effort, _merged, MergedScan, "merging")
+    return _solved(Sought(question), effort, _merged, MergedScan, "merging")
 
 
 def _solved(
-    question: Question,
+    sought: Sought,
     effort: Effort,
     scan: Callable[[Sought, Problem, Effort, bool], Scanned | Merged],
-    record: type[ScannedTally | MergedScan],
+    record: Callable[[State], Proof],
     name: str,
 ) -> Solution:
     """`scan` is told whether one solution will do."""
-    sought = Sought(question)
+    question = sought.question
     effort.spend(costs.COMPILED_TERM * len(cone([sought.fails, sought.given, sought.value])))
     if question.name in ("minimum", "maximum") and not sought.is_a_number:
         raise Unsupported("only numbers can be optimised by a scan")
@@ -55,7 +60,7 @@ def _solved(
     if not never(sought.fails) and (found := scan(sought, sought.failing(), effort, True)).tally:
         return Solution(Witness(found.example(True)), model)
     found = scan(sought, sought.to_be_listed(), effort, question.name == "possible")
-    if record is ScannedTally:
+    if scan is _scanned:
         model["states"] = sum(found.tally.values())
     if found.tally and question.name == "possible":
         return Solution(Witness(found.example(True)), model)
@@ -96,7 +101,7 @@ def _merged(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool)
     merged, paid = Merged(sought, problem, _is_valued(sought, one_will_do)), 0
     is_an_aside = one_will_do and sought.question.name != "possible"
     if not (is_an_aside or problem.is_refuted or merged.stages.can_merge):
-        raise Unsupported("every variable matters to the end, so no cases can be merged")
+        raise Unsupported(NOTHING_MERGES)
     merging = merged.merging
     for _ in merged.run():
         work = costs.MERGING_CALL * merging.calls + costs.TABULATED_CASE * merging.tabulated

@@ -30,7 +30,8 @@ Test = Callable[[Value], bool]
 
 
 def check(question: Question, proof: BestState | AllSolutions) -> Value:
-    require(proof.encoding in (1, 2, 3), "there is no such encoding")
+    require(proof.encoding in (1, 2, 3, 4), "there is no such encoding")
+    require(proof.encoding >= 4 or not proof.ascending, "there is no such encoding")
     return _best(question, proof) if isinstance(proof, BestState) else _all(question, proof)
 
 
@@ -47,7 +48,7 @@ def _best(question: Question, proof: BestState) -> Value:
             clauses, _or_fails(is_better), 0
         )
     else:
-        sought = Sought(question, proof.encoding)
+        sought = Sought(question, proof.encoding, proof.ascending)
         _check_problem(sought, sought.better_than(best), proof, {proof.state: best}, is_better)
     return best
 
@@ -75,7 +76,7 @@ def _all(question: Question, proof: AllSolutions) -> Value:
             clauses, _or_fails(matters), len(states)
         )
     else:
-        sought = Sought(question, proof.encoding)
+        sought = Sought(question, proof.encoding, proof.ascending)
         problem = sought.to_be_listed() if states else sought.meeting_the_givens()
         _check_problem(sought, problem, proof, values, matters)
     if only_events and question.name == "P":  # with no conditions, so all other states count too
@@ -93,7 +94,7 @@ def _check_problem(
     """No state fails, and the problem, which asks for a value that matters, has only named ones."""
     values = _guard(sought, list(named), matters).values
     if not never(sought.fails):
-        failure = Sought(sought.question, proof.encoding)
+        failure = Sought(sought.question, proof.encoding, proof.ascending)
         sample = [(failure.rules.assignment(state), False) for state in values]
         check_no_other(failure.failing(), proof.no_failure, sample=sample)
     assignment = sought.rules.assignment

@@ -19,10 +19,14 @@ from verifier.model.tallies import Tally, Valueless, answer, space
 
 
 def check(question: Question, proof: ScannedTally | MergedScan) -> Value:
-    sought, only_events = Sought(question), lists_events(question)
+    method: type[Scanned | Merged] = Merged
+    form = 4, False
+    if isinstance(proof, ScannedTally):
+        method, form = Scanned, (proof.encoding, proof.ascending)
+    require(form in ((3, False), (4, False), (4, True)), "there is no such encoding")
+    sought, only_events = Sought(question, *form), lists_events(question)
     guard = CountingGuard(sought, [proof.example])
     require(Valueless.FAILS not in guard.values.values(), "an expression fails in some state")
-    method = Merged if isinstance(proof, MergedScan) else Scanned
     if not never(sought.fails):
         require(not _tally(method(sought, sought.failing(), valued=False)), "an expression fails")
     problem = sought.to_be_listed()

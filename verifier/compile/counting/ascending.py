@@ -1,0 +1,60 @@
+"""A set of so many integers as its members in ascending order, with a slot for each.
+
+A question that walks the set then unrolls over a few members, and not over all that it could hold.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from verifier.compile.lifted import Lifted
+from verifier.compile.lifted.wide import AscendingSet
+from verifier.compile.rules import CompiledRules
+from verifier.compile.shapes import Shape
+from verifier.compile.terms import Condition, Scalar
+from verifier.compile.wide import WideGraph
+from verifier.language.domains import Subsets
+from verifier.language.values import INF, Domain, Value
+
+
+class AscendingShape(Shape):
+    """Each set of the domain has just one valid assignment, so counts stay right."""
+
+    def __init__(self, graph: WideGraph, on: Lifted, name: str, domain: Subsets) -> None:
+        self.graph, self.name, self.domain, self.parts, self.slots = graph, name, domain, [], []
+        pool, size = sorted(domain.pool), domain.length or 0
+        for place in range(size):
+            label, values = f"member {place} of {name}", pool[place : len(pool) - size + place + 1]
+            if values[-1] - values[0] < len(values):
+                self.slots.append(graph.integer(label, values[0], values[-1]))
+            else:
+                self.slots.append(graph.variable(label, values))
+        self.value = AscendingSet(on, [(True, slot) for slot in self.slots])
+
+    def valid(self, slots: list[Scalar] | None = None) -> Condition:
+        graph, pairs = self.graph, itertools.pairwise(self.slots if slots is None else slots)
+        return graph.all(graph.between(graph.sum([(1, b), (-1, a)]), 1, INF) for a, b in pairs)
+
+    def fixed(self, total: Scalar) -> Scalar:
+        return total
+
+    def encode(self, value: Value) -> list[Value]:
+        return sorted(map(int, value))
+
+    def decode(self, held: Iterator[Value]) -> Value:
+        return frozenset([int(next(held)) for _ in self.slots])
+
+
+def put_in_order(rules: CompiledRules, graph: WideGraph) -> None:
+    """Gives that shape to each variable that can have it, before anything is unrolled."""
+    for place, shape in enumerate(rules.shapes):
+        if isinstance(domain := shape.domain, Subsets) and can_ascend(domain):
+            rules.shapes[place] = AscendingShape(graph, rules.algebra, shape.name, domain)
+    rules.slots = [slot for shape in rules.shapes for slot in shape.slots]
+
+
+def can_ascend(domain: Domain) -> bool:
+    if not (isinstance(domain, Subsets) and 0 < (domain.length or 0) < len(domain.pool)):
+        return False
+    return all(type(x) is int and abs(x) < 2**60 for x in domain.pool)
