@@ -31,8 +31,14 @@ def encoding_3(puzzle, event):
     return encoding_2(puzzle, event, 3)
 
 
+def encoding_4(puzzle, event):
+    """Its sets of a fixed size are ascending."""
+    return Sought(question(puzzle, f"count({event})"), 4, True).to_be_listed().encoded().cnf.clauses
+
+
 @pytest.mark.parametrize(
-    ("name", "encode"), [("v1", encoding_1), ("v2", encoding_2), ("v3", encoding_3)]
+    ("name", "encode"),
+    [("v1", encoding_1), ("v2", encoding_2), ("v3", encoding_3), ("v4", encoding_4)],
 )
 def test_each_encoding_has_the_same_clauses_in_the_same_order(name, encode):
     for pinned in json.loads(Path(__file__).with_name(f"clauses-{name}.json").read_bytes()):

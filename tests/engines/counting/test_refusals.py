@@ -29,5 +29,5 @@ def test_a_value_that_cannot_be_tallied_is_the_authors_error(source, message):
 
 
 def test_an_operation_with_no_circuit_is_named():
-    with pytest.raises(Unsettled, match="`perm` has too many cases"):
-        ask(WIDE, "possible(perm(x, 2) == y + 7)", "sat")
+    with pytest.raises(Unsettled, match=r"`\*\*` has too many cases"):
+        ask(WIDE, "possible(x ** y == y + 7)", "sat")

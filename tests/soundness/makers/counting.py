@@ -170,6 +170,8 @@ class CountingMaker(Maker):
             "sum(c + {j} in chosen for c in chosen)", "len({{c % 3 for c in chosen}})",
             "(chosen == {{1, 2}}) + (chosen <= {{0, 1, 2, 4}})", "6 // sum(chosen)",
             "sum(j * c for j, c in enumerate(chosen))", "len(set(chosen) - {{{k}}})",
+            "len({{sum(c) for c in subsets(chosen)}})",
+            "sum(j * c[0] for j, c in enumerate(permutations(sorted(chosen))))",
         )  # fmt: skip
         return [("count", a[1]), ("possible", a[1]), ("minimum", b[1]), ("maximum", b[1])]
 

@@ -6,6 +6,7 @@
     distinct    terms that differ in pairs, as a count for each value
     encoder     constraints as clauses, by way of `totals`, `words` and `gates`
     scan        constraints on many assignments at once, by way of `arrays`
+    merging     the same by `stages`, in which pasts with the same future become one
     structure   constraints as a graph, in which a symmetry can be found and checked
 
 Each step keeps the solutions exactly: a model of the clauses gives a solution, and each solution

@@ -25,8 +25,8 @@ from verifier.compile.symbolic import (
 from verifier.compile.terms import Condition, Term, integer_bounds, values_of
 from verifier.compile.version2 import NARROW, SET_VALUES
 from verifier.compile.wide import ARITHMETIC, WideGraph, count_of
-from verifier.language.domains import span_of
-from verifier.language.values import INF, Frequencies, Table, Value, items
+from verifier.language.domains import Permutations, Subsets, span_of
+from verifier.language.values import INF, Domain, Frequencies, Table, Value, items
 
 
 class SymbolicRange(SymbolicList):
@@ -72,6 +72,15 @@ class WideLifted(Lifted):
         return {}
 
     def apply(self, name: str, *arguments: Symbolic, **named: Symbolic) -> Symbolic:
+        if (
+            self.graph.encoding >= 4
+            and name in _SELECTIONS
+            and arguments
+            and set(named) <= {"size"}
+        ):
+            result = _selections(self, name, (*arguments, *named.values()))
+            if result is not NotImplemented:
+                return result
         if self.graph.encoding >= 4 and not named and not all(map(is_plain, arguments)):
             for rule in (_on_an_ordered_collection, wide_numbers.apply_further):
                 if (result := rule(self, name, arguments)) is not NotImplemented:
@@ -196,6 +205,24 @@ def _on_an_ordered_collection(on: WideLifted, name: str, arguments: Sequence[Sym
         ends = on.graph.sum([(2, x.start), (x.step, length), (-x.step, 1)])
         return on.apply("//", on.apply("*", length, ends), 2)
     return NotImplemented
+
+
+def _selections(on: WideLifted, name: str, arguments: Sequence[Symbolic]) -> Symbolic:
+    """`subsets` or `permutations` of a few integers, by those of their places."""
+    if not 1 <= len(arguments) <= 2 or not all(type(n) is int and n >= 0 for n in arguments[1:]):
+        return NotImplemented
+    if isinstance(pool := arguments[0], AscendingSet):
+        row = [item for _, item in pool.source]
+    else:  # the items of a list may repeat, which `subsets` refuses
+        row = _numbers(on, pool) if type(pool) is SymbolicList and name == "permutations" else []
+    if not 0 < len(row) <= SET_VALUES:
+        return NotImplemented
+    if (places := _SELECTIONS[name](tuple(range(len(row))), *arguments[1:])).size > NARROW:
+        return NotImplemented
+    if name == "permutations":
+        return dense_list(dense_list(row[i] for i in chosen) for chosen in places)
+    parts = ([(True, row[i]) for i in sorted(chosen)] for chosen in places)
+    return dense_list(AscendingSet(on, part) if part else frozenset() for part in parts)
 
 
 def _member(on: WideLifted, item: Symbolic, collection: Symbolic) -> Condition:
@@ -325,6 +352,7 @@ def _sorted(on: WideLifted, collection: Symbolic) -> Symbolic:
     return SortedList(on.bag(collection), sort)
 
 
+_SELECTIONS: dict[str, Callable[..., Domain]] = {"subsets": Subsets, "permutations": Permutations}
 _RULES: dict[str, Callable[..., Symbolic]] = {
     **{op: partial(_arithmetic, op=op) for op in ARITHMETIC},
     "**": _power,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from typing import TypeGuard
 
 from verifier.compile.decimals import Decimals, dealt_domains
 from verifier.engines import costs
@@ -57,7 +58,10 @@ def engines(question: Question) -> list[Engine]:
         racers = [cells(1, 2), sweep(16, 8), scan(2, 4 if modest else 1), sat(2, 1), cpsat(2, 1)]
     if question.name not in _FINDS_ONE:
         racers.append(merging(1, 10))
-    if question.name in (*_FINDS_ONE, "count") and any(map(_is_a_few, domains)):
+    if question.name in (*_FINDS_ONE, "count") and (few := list(filter(_is_a_few, domains))):
+        # With a slot for each candidate, unrolling is dear and cannot be paused.
+        advance = costs.UNROLLED_SLOT * sum(len(x.pool) for x in few)
+        racers = [x._replace(solve=partial(_after_paying, advance, x.solve)) for x in racers]
         by_sat = partial(_late, "arrangements.by_sat", ascending=True)
         by_scan = partial(_late, "scanning.solve", ascending=True)
         racers[:0] = [
@@ -74,12 +78,17 @@ def engines(question: Question) -> list[Engine]:
     return [Engine("search", _enumerate, SECOND // 5, share, "enumeration"), *racers]
 
 
-def _is_a_few(domain: Domain) -> bool:
+def _is_a_few(domain: Domain) -> TypeGuard[Subsets]:
     """Whether it chooses a few integers from so many that they are best taken in order."""
     if not (isinstance(domain, Subsets) and domain.length and domain.size > _FEW):
         return False
     is_sparse = domain.length <= min(_MEMBERS, len(domain.pool) // _SPARSE)
     return is_sparse and all(type(x) is int for x in domain.pool)
+
+
+def _after_paying(advance: int, solve: Solve, question: Question, effort: Effort) -> Solution:
+    effort.spend(advance)
+    return solve(question, effort)
 
 
 def _compiled(name: str, method: str, solve: Solve, tenths: int, share: float) -> Engine:
