@@ -107,7 +107,7 @@ def test_the_rules_of_encoding_4_agree_with_the_evaluator(form):
                 assert (value, fails) == (asked.arguments["value"].value(state), False), source
             except PuzzleError:
                 assert fails, (source, state)
-    assert changed or "sqrt" in form
+    assert changed
 
 
 @pytest.mark.parametrize(

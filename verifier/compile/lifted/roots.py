@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import TotalOperation, are_integers, operation_of
+from verifier.compile.lifted.total import TotalOperation
 from verifier.compile.symbolic import Algebra, Assembled, Symbolic, kind_of
 from verifier.compile.terms import Condition, Scalar, Term
 from verifier.language.errors import Unsupported
@@ -31,14 +31,10 @@ class Root(Assembled):
 
 
 def _sqrt(on: Lifted, x: Symbolic) -> Symbolic:
-    if not (isinstance(x, Term) and (kind_of(x) == "number" or _is_a_fraction(x))):
+    if not (isinstance(x, Term) and kind_of(x) == "number"):
         raise Unsupported("this square root cannot be unrolled")
     on.require(on.apply(">=", x, 0))
     return Root(x)
-
-
-def _is_a_fraction(x: Term) -> bool:
-    return operation_of(x) == "/" and are_integers(*x.args)
 
 
 def _compared(on: Lifted, a: Symbolic, b: Symbolic, symbol: str) -> Condition:

@@ -413,6 +413,13 @@ def _rounded(on: WideLifted, x: Symbolic, places: Symbolic = 0) -> Symbolic:
     return x if are_integers(x) and places >= 0 else _on_ratios(on, x, exact(unit), rule)
 
 
+def _sqrt(on: WideLifted, x: Symbolic) -> Symbolic:
+    if not is_quotient(x):
+        return NotImplemented
+    on.require(on.apply(">=", x, 0))
+    return Root(x)
+
+
 def _int(on: WideLifted, x: Symbolic) -> Symbolic:
     return x if _is_unlisted(x) and are_integers(x) else NotImplemented
 
@@ -449,6 +456,7 @@ _FURTHER_RULES: dict[str, tuple[Container[int], Callable[..., Symbolic]]] = {
     "in": ((2,), _member),
     "round": ((1, 2), _rounded),
     "int": ((1,), _int),
+    "sqrt": ((1,), _sqrt),
     "perm": ((2,), _perm),
     "**": ((2,), _any_power),
 }
