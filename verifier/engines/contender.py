@@ -7,9 +7,11 @@ in good order whenever one of them spends.
 
 from __future__ import annotations
 
+import operator
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from greenlet import getcurrent, greenlet
@@ -21,6 +23,14 @@ from verifier.language.questions import Question
 from verifier.language.values import INF
 
 _GROWTH = 4  # of the allowances of a solver that must start again each time
+_FRAMES_READ = 10  # by NumPy
+
+
+def on_a_padded_stack(work: Callable[[], Solution], frames: int = _FRAMES_READ) -> Solution:
+    """Before NumPy reuses a large temporary, it reads the latest frames of the C stack. Those from
+    before a greenlet began are overwritten while it is paused, and reading them is a segmentation
+    fault. Each call by way of C puts at least one sound frame in between."""
+    return operator.call(on_a_padded_stack, work, frames - 1) if frames else work()
 
 
 class Standing(NamedTuple):
@@ -99,7 +109,9 @@ class Contender:
 
     def _by_turns(self, rivalled: Callable[[], bool]) -> Runner[Solution]:
         self.effort = effort = Turns(self._terms(INF), self.engine.trial, rivalled)
-        work = greenlet(lambda: self.engine.solve(self.question, effort))
+        work = greenlet(
+            partial(on_a_padded_stack, partial(self.engine.solve, self.question, effort))
+        )
         try:
             while True:
                 before, began = effort.spent, time.process_time()

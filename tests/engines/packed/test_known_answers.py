@@ -236,7 +236,7 @@ def test_toads_and_frogs_change_sides_in_n_times_n_plus_2_hops():
 RESUMED = """
 import numpy as np
 from greenlet import getcurrent, greenlet
-from verifier.engines.packed import on_a_padded_stack
+from verifier.engines.contender import on_a_padded_stack
 
 scheduler, large = getcurrent(), np.zeros(1 << 20, np.int8)
 

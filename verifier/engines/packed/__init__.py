@@ -3,8 +3,6 @@ evaluator, whose evidence trusts less, and must not pay for loading NumPy."""
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable
 from functools import partial
 
 from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
@@ -26,7 +24,6 @@ _LISTABLE = 1 << 24  # states in the domains, which is few enough to be sure of 
 _MOST_STARTS = 1_500_000
 _MOST_CHOICES = 20_000  # in a state of a strategy puzzle; SAT need not list them
 _USUAL_SIZE = 30  # of a domain that depends on the state
-_FRAMES_READ = 10  # by NumPy
 _QUESTIONS = (
     "solvable", "fewest_moves", "least_cost", "winner", "wins", "game_length", "winning_moves",
     "margin", "win_chance", "P", "expected_cost", "expected_gain", "E", "Var", "distribution",
@@ -84,14 +81,7 @@ def _solve(question: Question, effort: Effort) -> Solution:
         raise Unsupported("play is small enough for the evaluator")
     from verifier.engines.packed import solving
 
-    return on_a_padded_stack(partial(solving.solve, question, effort))
-
-
-def on_a_padded_stack(work: Callable[[], Solution], frames: int = _FRAMES_READ) -> Solution:
-    """Before NumPy reuses a large temporary, it reads the latest frames of the C stack. Those from
-    before a greenlet began are overwritten while it is paused, and reading them is a segmentation
-    fault. Each call by way of C puts at least one sound frame in between."""
-    return operator.call(on_a_padded_stack, work, frames - 1) if frames else work()
+    return solving.solve(question, effort)
 
 
 def _is_small(question: Question, effort: Effort) -> bool:
