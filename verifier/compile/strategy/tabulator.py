@@ -17,7 +17,7 @@ from verifier.compile.rules import CompiledMove, CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.strategy.broadcasting import on_axes
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Condition, Term, conjuncts, variables_of
+from verifier.compile.terms import Condition, Term, cone, conjuncts, variables_of
 from verifier.compile.vectors import Array, Vector, coded, holding, vector, weighted_sum
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
@@ -136,6 +136,7 @@ class Tabulator(Frozen):
         self._draws = [_Choices(move.draws) for move in self._compiled]
         *self._firsts, self.move_count = accumulate((p.count for p in self._picks), initial=0)
         self.draw_count = max(draws.count for draws in self._draws)
+        self.term_count = sum(len(cone([m.legal, m.fails, *m.after])) for m in self._compiled)
         self._keys: dict[State, int] = {}
 
     def move(self, number: int) -> Move:

@@ -9,6 +9,7 @@ START_TRIED = 10  # against `given`, one at a time
 PICK_EVALUATED, MOVE_EVALUATED = 3, 10
 PICKS_PER_EVALUATION = 4  # a pick that `when` refuses is cheaper than an outcome
 BATCH = 200  # of the compiled table, besides its entries
+LAYER_TERM = 12  # each term is worked out for each layer of states, however thin that is
 ENTRIES_PER_UNIT = 20
 NEW_STATE = 30
 HASHED_ENTRIES_PER_UNIT = 15  # in a round of the search for classes

@@ -110,6 +110,7 @@ class Survey:
                 )
                 found += [o.state for move in moves for o in self.instance.outcomes(state, move)]
             return found
+        effort.spend(prices.LAYER_TERM * self.tabulator.term_count)
         keys: set[int] = set()
         for batch in self.tabulator.batches(self.tabulator.keys(states)):
             effort.spend(prices.BATCH + batch.after.size // prices.ENTRIES_PER_UNIT)

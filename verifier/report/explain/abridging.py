@@ -30,9 +30,9 @@ def numbered(
     most = most_steps(full)
     if len(steps) <= most:
         return Steps(caption, list(map(write, steps)))
-    first = steps[: most - 2]
-    gap = f"... {counted(len(steps) - len(first) - 1, f'more {noun}')}, and then"
-    return Steps(caption, [*map(write, first), gap, write(steps[-1])])
+    first = steps[: most - 1]
+    rest = f"... {counted(len(steps) - len(first), f'more {noun}')}, ending with {write(steps[-1])}"
+    return Steps(caption, [*map(write, first), rest])
 
 
 def cut(caption: str, headers: list[str], rows: list[list[str]], total: int) -> list[Block]:
