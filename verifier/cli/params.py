@@ -11,7 +11,7 @@ from verifier.language.values import Value, kind
 from verifier.results import Answer
 from verifier.run.planning import MOST_SETTINGS, Choices
 from verifier.run.pool import Pool
-from verifier.run.tasks import Evaluation, Options
+from verifier.run.tasks import Options, ParameterValues
 
 
 def split(assignments: Sequence[str]) -> dict[str, str]:
@@ -70,7 +70,7 @@ def _evaluate(puzzle: Puzzle, name: str, texts: list[str], options: Options) -> 
             raise PuzzleError(f"expected a value like the file's, not `{text}`", place)
     limits = Options(time_limit=options.time_limit, memory_limit=options.memory_limit)
     with Pool(fork=True) as pool:
-        reply = pool.run_one(Evaluation(place.file, puzzle, texts, limits))
+        reply = pool.run_one(ParameterValues(place.file, puzzle, texts, limits))
     if isinstance(reply, Exception):
         raise reply
     if reply.result.reason or not isinstance(reply.result, Answer):

@@ -6,12 +6,12 @@ from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.values import order, show
 from verifier.results import Answer, listed
-from verifier.run.tasks import Done, Evaluation
+from verifier.run.tasks import Done, ParameterValues
 
 _LONGEST = 200_000  # characters, which is more than one argument of a command can hold
 
 
-def evaluate(job: Evaluation) -> Done:
+def evaluate(job: ParameterValues) -> Done:
     """The answer is the tuple of their values."""
     values, room = [], _LONGEST
     for text in job.texts:

@@ -88,7 +88,7 @@ class Recheck(NamedTuple):
         return Answer(puzzle=self.name, params={}, expression="", **fields)
 
 
-class Evaluation(NamedTuple):
+class ParameterValues(NamedTuple):
     """Work out the expressions that were given for a parameter."""
 
     name: str
@@ -100,7 +100,7 @@ class Evaluation(NamedTuple):
         return Answer(puzzle=self.name, params={}, expression="", **fields)
 
 
-Job: TypeAlias = Task | Recheck | Evaluation
+Job: TypeAlias = Task | Recheck | ParameterValues
 
 
 class Done(NamedTuple):

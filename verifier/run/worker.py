@@ -19,7 +19,7 @@ from verifier.kernel.evidence import Rejected
 from verifier.language.errors import PuzzleError
 from verifier.language.puzzle import Puzzle, read_puzzle
 from verifier.run import confinement
-from verifier.run.tasks import Done, Evaluation, Job, Progress, Recheck, Response, Task
+from verifier.run.tasks import Done, Job, ParameterValues, Progress, Recheck, Response, Task
 from verifier.run.tracebacks import log_traceback
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def send(pipe: BinaryIO, data: bytes) -> None:
 def serve(tasks_descriptor: int, results_descriptor: int, first: Job | None = None) -> None:
     """A forked worker is shown its first job, and need not read that puzzle again."""
     _prepare(results_descriptor)
-    _TaskReader.latest = first.puzzle if isinstance(first, Task | Evaluation) else None
+    _TaskReader.latest = first.puzzle if isinstance(first, Task | ParameterValues) else None
     with open(tasks_descriptor, "rb") as tasks, open(results_descriptor, "wb") as results:
 
         def tell(progress: Progress) -> None:

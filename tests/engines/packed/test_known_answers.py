@@ -94,7 +94,7 @@ def test_half_of_all_orders_of_the_tiles_are_reachable():
 def test_always_stops_at_the_nearest_breach():
     value, (play, where) = settled(COUNTER, "always(count < 110000)")
     assert value is False
-    assert "109,966 more moves" in play.steps[-2] and "count = 110000" in where.text
+    assert "109,966 more moves" in play.steps[-1] and "count = 110000" in where.text
 
 
 def test_a_counter_in_a_wide_range():
