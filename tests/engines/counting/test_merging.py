@@ -189,7 +189,8 @@ def test_the_guard_notices_a_wrong_period(monkeypatch):
         judge.check(asked, MergedScan((0,)))
 
 
-def test_too_many_cases_are_declined(monkeypatch):
-    monkeypatch.setattr(merging, "ROW_LIMIT", 10)
+@pytest.mark.parametrize("limit", ["ROW_LIMIT", "BYTE_LIMIT", "TRAIL_LIMIT"])
+def test_too_many_cases_are_declined(monkeypatch, limit):
+    monkeypatch.setattr(merging, limit, 10)
     with pytest.raises(Unsupported, match="too many"):
         merged(BAG, BEST)

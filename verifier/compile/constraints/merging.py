@@ -24,9 +24,9 @@ from verifier.language.values import Value
 
 # Stored evidence rests on these three, so they may never fall.
 ROW_LIMIT = 1 << 23  # of one layer, before it is merged
-ENTRY_LIMIT = 1 << 28  # its rows times its columns
+BYTE_LIMIT = 1 << 28  # of its columns
 TRAIL_LIMIT = 1 << 26  # rows of all the layers
-_BLOCK = 1 << 17
+_BLOCK, _BLOCK_ENTRIES = 1 << 17, 1 << 24  # rows worked out at once, and those times the steps
 _TOO_MANY = "there are too many different cases to carry"
 
 
@@ -78,7 +78,7 @@ class Merging:
             for block in self._extended(layer, carried, stage, codes, ways):
                 blocks.append(block)
                 size += len(block.ways)
-                if size > ROW_LIMIT or size * len(stage.carried) > ENTRY_LIMIT:
+                if size > ROW_LIMIT or size * sum(x.itemsize for x in block.columns) > BYTE_LIMIT:
                     raise Unsupported(_TOO_MANY)
                 yield
             if not size:
@@ -105,14 +105,15 @@ class Merging:
         self, layer: Layer, carried: Sequence[Column], stage: Stage, codes: Array, ways: Array
     ) -> Iterator[Layer]:
         """Each row with each value that keeps to the windows. Rows go down and values across."""
-        height = max(_BLOCK // max(len(codes), 1), 1)
+        size = min(_BLOCK, _BLOCK_ENTRIES // (len(stage.steps) + 1) + 1)
+        height = max(size // max(len(codes), 1), 1)
         for top, left in itertools.product(
-            range(0, len(layer.ways), height), range(0, len(codes), _BLOCK)
+            range(0, len(layer.ways), height), range(0, len(codes), size)
         ):
             known = {
                 x: column[top : top + height, None] for x, column in zip(carried, layer.columns)
             }
-            across = codes[None, left : left + _BLOCK]
+            across = codes[None, left : left + size]
             passes = np.ones((len(layer.ways[top : top + height]), across.size), bool)
             for step in stage.steps:
                 array = across if step.term is stage.reduced else self._worked_out(step, known)
