@@ -46,7 +46,7 @@ class Merging:
     """Once `run` has ended, `tally` counts the solutions by their value. If the stages have a
     `sign` it has the best value, but may lack others, and its counts mean nothing.
 
-    For its price, it counts the `calls` of NumPy, their `entries`, and the rows `sorted`.
+    For its price, it counts the `calls` of NumPy, their `bytes`, and the rows `sorted`.
     """
 
     def __init__(self, stages: Stages) -> None:
@@ -55,7 +55,7 @@ class Merging:
         self._trail: list[tuple[Term, Sequence[Value], Array]] = []
         self._rows: dict[Value, int] = {}
         self.tally: dict[Value, int] = {}
-        self.calls = self.entries = self.sorted = self.tabulated = 0
+        self.calls = self.bytes = self.sorted = self.tabulated = 0
 
     @property
     def depth(self) -> int:
@@ -121,7 +121,7 @@ class Merging:
                 if step.window:
                     passes &= _within(array, *step.window)
                 self.calls += 1 + len(step.inputs)
-                self.entries += array.size * (1 + len(step.inputs))
+                self.bytes += array.nbytes * (1 + len(step.inputs))
             rows, places = np.nonzero(passes)
             columns = [np.broadcast_to(known[x], passes.shape)[passes] for x in stage.carried]
             rows, places = rows + top, places + left
@@ -196,7 +196,7 @@ class Merging:
                 key += column
                 key -= low
                 count *= high - low + 1
-            self.entries += 8 * size
+            self.bytes += 3 * key.nbytes
         return key
 
     def _ranks(self, column: Array) -> tuple[Array, int]:

@@ -45,9 +45,9 @@ def engines(question: Question) -> list[Engine]:
     modest, domains = space(question) <= _MODEST, question.instance.start_domains
     if question.name in _FINDS_ONE:
         # CP-SAT is often quick to an optimum, which spares SAT the climb.
-        lead = 10 if question.name == "possible" else 1
+        lead, merges = (10, 6) if question.name == "possible" else (1, 20)
         first = [sat(3, 6), scan(10, 12)] if modest else [sat(lead, 24), scan(1, 1)]
-        racers = [*first, cpsat(2, 1), sweep(1, 1), cells(1, 0.5), merging(1, 20)]
+        racers = [*first, cpsat(2, 1), sweep(1, 1), cells(1, 0.5), merging(1, merges)]
     elif question.name == "count":
         sweeps = [cells(1, 1), sweep(1, 4)]
         solvers = [sat(5, 12), scan(3, 3) if modest else scan(1, 1), cpsat(2, 1)]

@@ -105,7 +105,7 @@ def _merged(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool)
     merging = merged.merging
     for _ in merged.run():
         work = costs.MERGING_CALL * merging.calls + costs.TABULATED_CASE * merging.tabulated
-        work += merging.entries // costs.MERGED_ENTRIES_PER_UNIT
+        work += merging.bytes // costs.MERGED_BYTES_PER_UNIT
         work += merging.sorted // costs.SORTED_ROWS_PER_UNIT
         effort.reached = f"{merging.depth} of {len(problem.variables)} slots filled"
         effort.spend(work - paid)
