@@ -14,7 +14,7 @@ LONG = 8  # a longer table is worth remembering
 _TABLELESS = frozenset([int, bool, str, Fraction, frozenset])
 
 
-class Column(tuple[Value, ...]):
+class ValueColumn(tuple[Value, ...]):
     """A long table. The slots of an array share theirs, so it remembers what is asked of it."""
 
     def __hash__(self) -> int:
@@ -35,7 +35,7 @@ class Column(tuple[Value, ...]):
 
 def as_column(values: Iterable[Value]) -> tuple[Value, ...]:
     listed = values if isinstance(values, tuple) else tuple(values)
-    return Column(listed) if len(listed) > LONG and type(listed) is tuple else listed
+    return ValueColumn(listed) if len(listed) > LONG and type(listed) is tuple else listed
 
 
 def distinct_values(values: Iterable[Value]) -> tuple[Value, ...]:

@@ -33,7 +33,7 @@ from typing import Any, TypeAlias
 from verifier.compile import columns
 from verifier.compile.columns import (
     Bounds,
-    Column,
+    ValueColumn,
     as_column,
     distinct_values,
     progression,
@@ -61,7 +61,7 @@ class Term:
         bounds: Bounds | None,
     ) -> None:
         if values:
-            bounds = values.bounds if isinstance(values, Column) else whole_bounds(values)
+            bounds = values.bounds if isinstance(values, ValueColumn) else whole_bounds(values)
         self.index, self.op, self.data, self.args = index, op, data, args
         self.bounds = bounds
         self.boolean = bounds == (0, 1)
@@ -214,7 +214,7 @@ class TermGraph:
         index, distinct = len(self._terms), as_column(dict.fromkeys(values))
         if len(distinct) == 1:
             return distinct[0]
-        if isinstance(distinct, Column):
+        if isinstance(distinct, ValueColumn):
             distinct = self._tables.setdefault((distinct,), distinct)
         term = self._terms[index] = Term(index, "var", name, (), distinct, None)
         return term
@@ -234,7 +234,7 @@ class TermGraph:
     def lookup(self, base: Term, results: Iterable[Value]) -> Scalar:
         """The term that is the i-th result where `base` has its i-th value."""
         table = as_column(results)
-        values = table.distinct if isinstance(table, Column) else distinct_values(table)
+        values = table.distinct if isinstance(table, ValueColumn) else distinct_values(table)
         self._meet(table, values)
         if len(values) == len(table) > 1 and table == base.values:
             return base

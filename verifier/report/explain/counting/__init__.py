@@ -30,7 +30,7 @@ from verifier.language.weights import unweighted_size
 from verifier.model import tallies
 from verifier.report.blocks import Block, Chart, Text
 from verifier.report.explain.abridging import cut
-from verifier.report.explain.counting.cases import FEW, MANY, Case, by_cases, by_cells
+from verifier.report.explain.counting.cases import FEW, MANY, CaseRow, by_cases, by_cells
 from verifier.report.explain.counting.names import CellNames
 from verifier.report.explain.counting.patterns import kinds_of, patterns
 from verifier.report.explain.counting.totals import conclusion, is_conditional
@@ -167,7 +167,7 @@ def _list(question: Question, states: Sequence[State], room: int) -> list[Block]
 def _sweep(question: Question, evidence: SweptTally, value: Value, room: int) -> list[Block]:
     dealt = dealt_of(question)
     if kinds := kinds_of(dealt, evidence.plan):
-        cases = [Case([name], ways, v) for name, ways, v in patterns(dealt, kinds)]
+        cases = [CaseRow([name], ways, v) for name, ways, v in patterns(dealt, kinds)]
         return by_cases(question, [f"pattern, over {kinds.number} kinds"], cases, value, room)
     total = conclusion(question, dict(evidence.tally), value)
     return [Text(_steps(CellNames(dealt), evidence.plan)), Text(total)]

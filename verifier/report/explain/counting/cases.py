@@ -30,7 +30,7 @@ FEW, MANY = 6, 60  # rows in a terminal, and in a report
 _WIDTH = 98  # of a table in a terminal, which is indented
 
 
-class Case(NamedTuple):
+class CaseRow(NamedTuple):
     cells: list[str]
     factors: Factors
     value: Value
@@ -53,12 +53,12 @@ def by_cells(question: Question, evidence: CountTables, value: Value, room: int)
     cases = []
     for table, (state, _) in zip(evidence.tables, weighed_states(dealt, evidence)):
         cells, ways = [holding(z, table[z]) for z in shown], _ways(dealt, zones, classes, table)
-        cases.append(Case(cells, ways, tallies.value_at(question, state)))
+        cases.append(CaseRow(cells, ways, tallies.value_at(question, state)))
     return by_cases(question, [names.zone(zones[z]) for z in shown], cases, value, room)
 
 
 def by_cases(
-    question: Question, headers: list[str], cases: list[Case], value: Value, room: int
+    question: Question, headers: list[str], cases: list[CaseRow], value: Value, room: int
 ) -> list[Block]:
     """The cases cover the space, but for one factor: the orders that none of them tells apart."""
     orders = tallies.space(question) // sum(case.ways for case in cases)
