@@ -3,7 +3,6 @@
 import itertools
 import threading
 from collections import Counter
-from dataclasses import make_dataclass
 
 import pytest
 
@@ -44,10 +43,11 @@ def test_the_aim_that_takes_a_short_route_is_repeated():
 
 
 def test_a_new_record_is_a_route(monkeypatch):
-    fields = [("shortcut", bool, False)]
-    record = make_dataclass("Novel", fields, bases=(Proof,), frozen=True)
-    record.__module__ = bounds.__name__
-    monkeypatch.setattr(bounds, "Novel", record, raising=False)
+    class Novel(Proof):
+        shortcut: bool = False
+
+    Novel.__module__ = bounds.__name__
+    monkeypatch.setattr(bounds, "Novel", Novel, raising=False)
     assert {"record Novel", "record Novel with shortcut"} <= set(campaign.short_routes(Counter()))
 
 
