@@ -84,6 +84,8 @@ AIMS = {kind: Aim(kind, "general") for kind in KINDS} | {
     "packed loops": Aim("process", "looping", 3, settings.PACKED, _PACKED),
     "rounded processes": Aim("process", "visible", 3, settings.ROUNDED, _PACKED, Between()),
     "quotients": Aim("process", "interchangeable", 3, settings.QUOTIENTS, _QUOTIENT),
+    "charts": Aim("process", "charted", 3, settings.QUOTIENTS, _QUOTIENT),
+    "packed weights": Aim("process", "weighing", 3, settings.PACKED, _PACKED),
     "chains": Aim("process", "chains"),
 }
 

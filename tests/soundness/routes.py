@@ -8,6 +8,7 @@ import dataclasses
 import pkgutil
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
+from itertools import compress
 from unittest import mock
 
 from tests.soundness.naive import advice, games, hidden, processes
@@ -16,6 +17,7 @@ from verifier.compile.decimals import Decimals
 from verifier.compile.game.forms import FORMS
 from verifier.kernel import proofs
 from verifier.kernel.proofs.game import InForm, Margins, Nimbers, Replies
+from verifier.kernel.proofs.quotient import Quotient
 from verifier.kernel.proofs.strategy import ADAPTIVE, BLIND, PAIRS, Grouping
 from verifier.language.kinds import SIGNATURES
 from verifier.language.values import Between
@@ -25,6 +27,7 @@ PREFIX = "route: "  # in a tally
 _MERGED, _BOUNDS, _WEIGHTED = "states merged into classes", "bounds", "a weighted domain"
 _IN_THE_TEXT = {"recursion": "fun_down(", "a variable over `tables`": "'chart': 'tables("}
 _CARRIED = "a puzzle that carries an argument"
+_TABLE_ROLES = ("objects that are a table's keys", "objects that are a table's values")
 # Reductions that leave no mark on the evidence: a function of the kernel, and a test of its result.
 _UNMARKED = {
     "an aligned sweep": ("verifier.kernel.counting.sweeps._swept", lambda sweep: sweep.aligned),
@@ -44,6 +47,7 @@ _UNMARKED = {
         "verifier.compile.constraints.merging._choices",
         lambda choices: choices[2].max(initial=0) > 1,
     ),
+    "packed weights that read the state": ("verifier.compile.packed.choices._weights_of", bool),
     "a sieve of primes": ("verifier.compile.constraints.arrays._sieve", len),
 }
 _MARKS_OF_A_RULE = (advice.A_SET, advice.A_MIX, advice.ILLEGAL)
@@ -56,6 +60,7 @@ _TRAITS = [
     *(games.CHANCE, games.AGAIN, games.DEALT, hidden.HIDDEN, hidden.MIXED, processes.HIDDEN),
     *(_BOUNDS, _WEIGHTED, _CARRIED, "a valid argument", "an invalid argument"),
     *_IN_THE_TEXT,
+    *_TABLE_ROLES,
 ]
 
 
@@ -99,6 +104,9 @@ def taken(tables, question, truth, evidence, value):
     if isinstance(evidence, InForm | Margins | Nimbers | Replies):
         form = f"the form {getattr(evidence, 'form', 'literal')}"
         found |= {form, *(f"{trait} in {form}" for trait in truth.traits)}
+    if isinstance(evidence, Quotient):
+        for domain, role in zip(tables["state"].values(), evidence.roles):
+            found.update(compress(_TABLE_ROLES, role) if domain.startswith("tables(") else ())
     marks = {
         f"a rule in a {kind}": "following" in asked or "strategy" in asked,
         "a valid argument" if value is True else "an invalid argument": name == "valid",

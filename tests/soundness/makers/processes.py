@@ -103,6 +103,43 @@ class ProcessMaker(SolutionMaker):
         event = {"event": self.one("len(hand) == n", "len(hand) % 2 == 1", "0 in hand")}
         return [("P", event), ("expected_cost", {}), ("expected_gain", {})]
 
+    def charted(self):
+        """Objects that are a table's keys, its values or both; now and then one is special."""
+        things = self.one("[0, 1, 2]", "[2, 0, 1]", "[3, 1, 2]", "['q', 'p', 'r']")
+        places, marks, start, new, stop = self.one(
+            (things, "range(3)", "0", "min(chart[j] + 1, 2)", "sum(held) >= 3"),
+            ("[1, 0]", things, f"{things}[j]", "ss", "len(set(held)) == 1"),
+            (things, things, "j", self.one("ss", "chart[ss]"), "len(set(held)) == 1"),
+        )
+        self.tables["define"]["held"] = "[chart[j] for j in chart]"
+        self.declare("chart", "D", f"tables({places}, {marks})")
+        self.tables["start"]["chart"] = f"{{j: {start} for j in {places}}}"
+        self.rules["stop"], special = stop, f"{things}[1]"
+        keys = self.moves["go"] = {"random": {"rr": places, "ss": things}}
+        keys["next"] = {"chart": f"{{j: {new} if j == rr else chart[j] for j in chart}}"}
+        alike = "sum(j == chart[rr] for j in held)"
+        extras = {"cost": alike, "gain": self.lookup(range(4), (alike, 4)), "weight": alike}
+        self.sprinkle(keys, {"cost": f"1 + ({self.one('rr', 'chart[rr]')} == {special})"}, 0.15)
+        self.sprinkle(keys, extras, 0.5)
+        event = self.one("len(set(held)) == 1", "len(set(held)) == 2", f"held[0] == {special}")
+        return [("P", {"event": event}), ("expected_cost", {}), ("expected_gain", {})]
+
+    def weighing(self):
+        """Weights that read the state or an earlier draw. Some are 0, and a few are no weights."""
+        inputs = self._guessing(self.one(1, 2), loops=self.maybe(0.5))
+        weights = ("0", "1", "1", "2", "5", "1/2", "2/3", *["-1"] * self.maybe(self.risk))
+        for name, known in (("rr", inputs[:2]), ("ss", [("aa", 3), ("rr", 2)])):
+            first, second = (self.lookup(weights, *known[: self.one(1, 2)]) for _ in range(2))
+            first, second = first.replace("'", ""), second.replace("'", "")
+            table = self.one(
+                f"{{0: {first}, 1: 1 + {second}}}",
+                f"{{1: {first}, 0: {second}}}",
+                f"{{j: j + {first} for j in range(2) if j or aa != 1}}",
+            )
+            self.moves["go"]["random"][name] = f"weighted({table})"
+        event = {"event": f"aa == {self.one(0, 1, 2)}"}
+        return [("P", event), ("expected_cost", {}), ("expected_gain", {}), ("reachable", {})]
+
     def looping(self):
         self._guessing(2, loops=True)
         self.moves["go"]["random"]["ss"] = "range(rr + 1)"
