@@ -172,6 +172,25 @@ def test_nor_do_packed_states(reading):
         solving.solve(question(text, "expected_gain()"), Effort())
 
 
+@pytest.mark.parametrize(
+    "holder", ["{tally([k]) for k in range(16) if k == 0 or m // 2**k % 2}", "{tally([0]): m}"]
+)
+def test_nor_where_the_tally_is_a_member_or_a_key_of_an_unlisted_term(holder):
+    """At m = 321 the plain table is {0: 1}, which equals the tally and lacks the key 1."""
+    reading = f"({{k: m - 320 for k in range(n)}} if n else min({holder} if m else 0))[1]"
+    text = f"""kind = "process"
+        state = {{n = "range(2)", m = "range(10**6)", unused = "tables([0], [0])"}}
+        start.m = 0
+        rules.stop = "m == 999"
+        [moves.go]
+        random.a = "range(1, 1000)"
+        next.m = "999 if m else a"
+        gain = "{reading} if m == 321 else 0"
+    """
+    with pytest.raises((PuzzleError, Unsupported), match=r"no key|a tally"):
+        solving.solve(question(text, "expected_gain()"), Effort())
+
+
 def test_one_question_does_not_lend_its_tally_to_the_next():
     text = """kind = "process"
         state.m = "range(6000)"
@@ -192,3 +211,8 @@ def test_one_question_does_not_lend_its_tally_to_the_next():
 )
 def test_a_tally_may_still_be_compared_with_a_table_in_a_count(event):
     assert ask(DICE, f"count({event})") == 4 * math.comb(12, 5)
+
+
+def test_or_stand_beside_a_variable_over_tables():
+    text = 'kind = "counting"\nstate = {t = "tables(range(30), [0, 1])", k = "range(1, 3)"}'
+    assert ask(text, "count(t[k] and [tally([1]), tally([2, 2])][k - 1][2] == 2)") == 2**29

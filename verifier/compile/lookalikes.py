@@ -7,7 +7,7 @@ failure is no error, change the answer. So nothing is compiled in which one coul
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 
 from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables
 from verifier.language.errors import Unsupported
@@ -25,15 +25,19 @@ class Lookalikes:
     def __init__(self) -> None:
         self._is_tally: dict[Table, bool] = {}
         self._searched: dict[int, Value] = {}  # by `id`, since a constant comes again and again
-        self._unlisted: set[bool] = set()  # whether each table in an unlisted term is a tally
+        self._sorts: set[bool] = set()  # whether each table is a tally, listed or not
+        self._has_unlisted = False
 
     def meet(self, value: Value) -> None:
         if isinstance(value, int | str) or id(value) in self._searched:
             return
-        if _could_be_a_tally(value):
+        if isinstance(value, Table) and all(isinstance(n, Rational) for n in value.values()):
             is_tally = isinstance(value, Frequencies)
             if self._is_tally.setdefault(value, is_tally) != is_tally:
                 raise Unsupported(_REFUSAL)
+            self._note(is_tally, is_listed=True)
+        elif isinstance(value, Tables):
+            self._note(False, is_listed=False)
         parts = _parts(value)
         if not _ATOMS.issuperset(map(type, parts)):
             for part in parts:
@@ -41,28 +45,17 @@ class Lookalikes:
         if len(parts) > _SHORT:
             self._searched[id(value)] = value
 
-    def meet_unlisted(self, operation: str, operands: Iterable[Value]) -> None:
-        """For a term whose values are too many to be met. Its tables are made by its operation or
-        come from its operands, and any of them may turn out to equal any other."""
+    def meet_unlisted(self, operation: str) -> None:
+        """For a term whose values are too many to be met."""
         if operation in _MAKES_TALLIES:
-            self._unlisted.add(_MAKES_TALLIES[operation])
-        self._unlisted.update(isinstance(table, Frequencies) for table in _tables_in(operands))
-        if len(self._unlisted) > 1:
+            self._note(_MAKES_TALLIES[operation], is_listed=False)
+
+    def _note(self, is_tally: bool, is_listed: bool) -> None:
+        """A table that is not listed may turn out to equal any other."""
+        self._sorts.add(is_tally)
+        self._has_unlisted |= not is_listed
+        if self._has_unlisted and len(self._sorts) > 1:
             raise Unsupported(_REFUSAL)
-
-
-def _could_be_a_tally(value: Value) -> bool:
-    return isinstance(value, Table) and all(isinstance(n, Rational) for n in value.values())
-
-
-def _tables_in(values: Iterable[Value]) -> Iterator[Value]:
-    """Those that could equal a tally, at any depth."""
-    for value in values:
-        if isinstance(value, Tables):
-            yield Table()  # stands for its members
-        elif _could_be_a_tally(value):
-            yield value
-        yield from _tables_in(_parts(value))
 
 
 def _parts(value: Value) -> Collection[Value]:

@@ -30,8 +30,8 @@ class Shape:
         self.parts: list[Shape] = []
         self.slots: list[Scalar]
         self._line: tuple[int, int] | None = None  # a wide value is offset + step * its slot
-        if graph.lookalikes:
-            graph.lookalikes.meet(domain)
+        if graph.lookalikes and not isinstance(domain, Arrays):  # parts have shapes of their own
+            graph.lookalikes.meet(domain.keys if isinstance(domain, Tables) else domain)
         if isinstance(domain, Subsets):
             self.slots = [
                 graph.variable(f"{show(x)} in {name}", (False, True)) for x in domain.pool

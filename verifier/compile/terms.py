@@ -194,11 +194,9 @@ class TermGraph:
         bounds: Bounds | None = None,
     ) -> Scalar:
         if self.lookalikes and values is not BOOLEAN and not bounds:
-            args = list(args)
             self.lookalikes.meet(values)
             if values is None:
-                operands = (values_of(a) or () for a in args if not bounds_of(a))
-                self.lookalikes.meet_unlisted(getattr(data, "name", ""), operands)
+                self.lookalikes.meet_unlisted(getattr(data, "name", ""))
         if op != "const" and values is not None and len(values) == 1:
             return values[0]
         if bounds and bounds[0] == bounds[1]:

@@ -119,11 +119,12 @@ class Unroller:
     def value(self, node: Node, scope: Scope) -> Symbolic:
         """Only within an `attempt`, which gathers its failures."""
         if involves_variables(node, scope):
-            return getattr(self, "_" + node.op)(node, scope)
-        try:
-            value = self.instance.value(node, scope)
-        except PuzzleError:
-            raise self.algebra.undefined() from None
+            value = getattr(self, "_" + node.op)(node, scope)
+        else:
+            try:
+                value = self.instance.value(node, scope)
+            except PuzzleError:
+                raise self.algebra.undefined() from None
         if self.graph.lookalikes:
             self.graph.lookalikes.meet(value)
         return value
