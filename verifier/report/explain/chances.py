@@ -24,7 +24,7 @@ from verifier.report.explain.policies import WORTH, thresholds
 from verifier.report.numbers import counted, short
 from verifier.report.wording import state_in_words
 
-Played = dict[Stage, Option]
+OptionAt = dict[Stage, Option]
 
 
 def explain(question: Question, evidence: Valuations, value: Value, full: bool) -> list[Block]:
@@ -75,7 +75,7 @@ def _played(world: World, table: plays.Promises, hopeless: Value) -> Iterator[tu
 # Where the players see the state
 
 
-def _seen(question: Question, world: World, played: Played, full: bool) -> list[Block]:
+def _seen(question: Question, world: World, played: OptionAt, full: bool) -> list[Block]:
     limit = most_rows(full)
     choices = {stage: o.label for stage, o in played.items() if len(world.options(stage)) > 1}
     if not choices:
@@ -125,7 +125,7 @@ def _peeks(question: Question, choices: dict[State, Value]) -> Iterator[Block]:
 # Where one player chooses, and cannot see the state
 
 
-def _unseen(question: Question, world: Beliefs, played: Played, limit: int) -> list[Block]:
+def _unseen(question: Question, world: Beliefs, played: OptionAt, limit: int) -> list[Block]:
     if not any(len(world.options(stage)) > 1 for stage in played):
         return []
     if question.kind == "game":
@@ -174,7 +174,7 @@ def _odds(question: Question, stage: Stage) -> str:
     return f"{state_in_words(question.instance, true[0])} has the chance {short(chance)}"
 
 
-def _reply(question: Question, world: Beliefs, played: Played, limit: int) -> list[Block]:
+def _reply(question: Question, world: Beliefs, played: OptionAt, limit: int) -> list[Block]:
     """The other player's best reply to a rule, by what that player sees."""
     (rule,), dynamics = question.rules, question.instance.derived(Dynamics)
     replies: dict[Value, list[str]] = {}
