@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verifier.compile.constraints.arrays import WORD_LIMIT, Operation, extent, in_numpy
-from verifier.compile.constraints.stages import Column, Stage, Stages, Step, is_running, term_of
+from verifier.compile.constraints.stages import Quantity, Stage, Stages, Step, is_running, term_of
 from verifier.compile.terms import Assignment, Term
 from verifier.compile.vectors import Array, holding, weighted_sum
 from verifier.compile.version2 import CASE_LIMIT
@@ -65,7 +65,7 @@ class Merging:
     def run(self, pinned: Mapping[Term, Value] | None = None) -> Iterator[None]:
         """Yields after each block of work. A guard may pin every variable to one value."""
         self._trail, self._rows, self.tally = [], {}, {}
-        layer, carried = Layer(np.ones(1, np.int64), np.zeros(1, np.int64), []), list[Column]()
+        layer, carried = Layer(np.ones(1, np.int64), np.zeros(1, np.int64), []), list[Quantity]()
         if self._stages.is_refuted:
             return
         for stage in self._stages.stages:
@@ -102,7 +102,7 @@ class Merging:
         return assignment
 
     def _extended(
-        self, layer: Layer, carried: Sequence[Column], stage: Stage, codes: Array, ways: Array
+        self, layer: Layer, carried: Sequence[Quantity], stage: Stage, codes: Array, ways: Array
     ) -> Iterator[Layer]:
         """Each row with each value that keeps to the windows. Rows go down and values across."""
         size = min(_BLOCK, _BLOCK_ENTRIES // (len(stage.steps) + 1) + 1)
@@ -117,7 +117,7 @@ class Merging:
             passes = np.ones((len(layer.ways[top : top + height]), across.size), bool)
             for step in stage.steps:
                 array = across if step.term is stage.reduced else self._worked_out(step, known)
-                known[step.column] = array
+                known[step.quantity] = array
                 if step.window:
                     passes &= _within(array, *step.window)
                 self.calls += 1 + len(step.inputs)
@@ -128,7 +128,7 @@ class Merging:
             origin = (rows * len(codes) + places).astype(holding(16 * ROW_LIMIT))
             yield Layer(layer.ways[rows] * ways[places], origin, columns)
 
-    def _worked_out(self, step: Step, known: Mapping[Column, Array]) -> Array:
+    def _worked_out(self, step: Step, known: Mapping[Quantity, Array]) -> Array:
         arrays = [
             _codes(term_of(x))[None] if term_of(x).op == "const" else known[x] for x in step.inputs
         ]
@@ -137,7 +137,7 @@ class Merging:
             return self._operation(term)(*arrays)
         reach = self._reach(term)
         if term.op == "sum":
-            offset = term.data[0] if step.column is term else 0
+            offset = term.data[0] if step.quantity is term else 0
             return weighted_sum(offset, list(zip(step.weights, arrays)), reach)
         extreme: Array = reduce(np.maximum if term.op == "max" else np.minimum, arrays)
         return extreme
@@ -165,7 +165,7 @@ class Merging:
         table, keys = table[np.ix_(*ascending)], list(map(np.sort, codes))
         return lambda *arrays: table[tuple(map(np.searchsorted, keys, arrays))]
 
-    def _merged(self, layer: Layer, carried: Sequence[Column]) -> Layer:
+    def _merged(self, layer: Layer, carried: Sequence[Quantity]) -> Layer:
         """A score does not tell rows apart: the best is kept."""
         (scored, sign), size = self._stages.score or (None, 0), len(layer.ways)
         scores, others = list[Array](), list[Array]()

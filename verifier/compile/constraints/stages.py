@@ -2,7 +2,7 @@
 
 A term is worked out at the stage of its last variable. A sum, an `and`, a `min` or a `max` takes in
 its arguments as they come, so only its *running* value is carried. Later stages read nothing of the
-past but the carried columns, so assignments that agree in those have the same future.
+past but the carried quantities, so assignments that agree in those have the same future.
 """
 
 from __future__ import annotations
@@ -19,16 +19,16 @@ from verifier.compile.constraints.rewriting import substituted
 from verifier.compile.terms import Scalar, Term, cone, conjuncts, integer_bounds
 from verifier.compile.wide import WideGraph, count_of
 
-Column: TypeAlias = Term | tuple[Term, int]  # a term, or its running value after some stage
+Quantity: TypeAlias = Term | tuple[Term, int]  # a term, or its running value after some stage
 
 
 class Step(NamedTuple):
-    """Works out a column. `weights` are those of the inputs of a sum, which leaves its offset to
-    the last step. No solution has the column outside the `window`."""
+    """Works out a quantity. `weights` are those of the inputs of a sum, which leaves its offset to
+    the last step. No solution has the quantity outside the `window`."""
 
-    column: Column
+    quantity: Quantity
     term: Term
-    inputs: tuple[Column, ...]
+    inputs: tuple[Quantity, ...]
     weights: tuple[int, ...] = ()
     window: Bounds | None = None
 
@@ -39,14 +39,14 @@ class Stage(NamedTuple):
     variable: Term
     reduced: Term
     steps: list[Step]
-    carried: list[Column]
+    carried: list[Quantity]
 
 
 class Stages:
     """The last stage carries only `value`, if that is a term.
 
     A `sign` of 1 says that only the least value matters, and -1 only the greatest. Then there may
-    be a `score`: a term and a sign, such that of two pasts which differ only in that term's column,
+    be a `score`: a term and a sign, such that of two pasts which differ only in that term's value,
     the one with less of their product does at least as well, whatever follows.
     """
 
@@ -92,35 +92,35 @@ class Stages:
         offset = term.data[0] if term.op == "sum" else 0
         low -= offset + sum(most for _, most in rest)
         high -= offset + sum(least for least, _ in rest)
-        held: list[tuple[int, Column]] = []
+        held: list[tuple[int, Quantity]] = []
         for stage in sorted(parts):
             for part in parts[stage]:
                 low, high = low + _reach(*part)[1], high + _reach(*part)[0]
             held += parts[stage]
             if stage == last:
-                column: Column = term
+                quantity: Quantity = term
                 window = self._windows.get(term)
             elif len(held) > 1:
-                column = term, stage
+                quantity = term, stage
                 window = (low, high) if term.op == "sum" and term in self._windows else None
             else:  # a lone argument is carried as it is, since other terms may want it too
                 continue
             factors, inputs = zip(*held)
-            yield stage, Step(column, term, inputs, factors, window)
-            held = [(1, column)]
+            yield stage, Step(quantity, term, inputs, factors, window)
+            held = [(1, quantity)]
 
     def _carry(self) -> None:
-        wanted: dict[Column, None] = {self.value: None} if isinstance(self.value, Term) else {}
+        wanted: dict[Quantity, None] = {self.value: None} if isinstance(self.value, Term) else {}
         for stage in reversed(self.stages):
             stage.carried.extend(wanted)
             for step in stage.steps:
                 wanted.update(dict.fromkeys(x for x in step.inputs if term_of(x).op != "const"))
             for step in stage.steps:
-                wanted.pop(step.column, None)
+                wanted.pop(step.quantity, None)
 
 
-def term_of(column: Column) -> Term:
-    return column if isinstance(column, Term) else column[0]
+def term_of(quantity: Quantity) -> Term:
+    return quantity if isinstance(quantity, Term) else quantity[0]
 
 
 def is_running(term: Term) -> bool:
