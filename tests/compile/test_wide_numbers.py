@@ -10,6 +10,7 @@ from tests.support import ask, question
 from verifier.compile.counting.problems import Sought
 from verifier.compile.terms import cone, evaluate
 from verifier.language.errors import PuzzleError, Unsupported
+from verifier.solving import Unsettled
 
 PUZZLE = """kind = "counting"
 [state]
@@ -195,3 +196,11 @@ def test_a_scan_sieves_for_primes():
     """There are 348,513 below five million (OEIS A000720)."""
     puzzle = 'kind = "counting"\nstate.x = "range(-5, 5 * 10 ** 6)"'
     assert ask(puzzle, "count(is_prime(x))", "search") == 348_513
+
+
+def test_sat_declines_an_extreme_over_many_fractions_and_infinity():
+    """They have no ratio, and are too many for a table, so a comparison has no known values."""
+    puzzle = 'kind = "counting"\nstate.x = "[inf] + [k / 2 for k in range(20_010, 2, -1)]"'
+    with pytest.raises(Unsettled, match="too many cases"):
+        ask(puzzle, "minimum(x)", "sat")
+    assert ask(puzzle, "minimum(x)") == Fraction(3, 2)

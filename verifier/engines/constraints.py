@@ -69,7 +69,8 @@ class SatSearch(ExitStack):
 
     def one_with(self, condition: Condition, patience: float) -> Assignment | None:
         """A solution that also meets a condition, or OutOfPatience. No proof can follow."""
-        literal = self.encoder.literal(self.problem.rewritten(condition))
+        # A comparison with too many cases for a table is not known to be 0 or 1.
+        literal = self.encoder.literal(self.problem.graph.truth(self.problem.rewritten(condition)))
         return self._read(self._solver.solve([literal], patience))
 
     def every(self) -> list[Assignment]:
