@@ -68,3 +68,10 @@ def test_a_proof_suits_one_shape_and_leaves_out_no_set():
     for encoding in (2, 3, 5):
         with pytest.raises(Rejected):
             judge.check(asked, replace(evidence, encoding=encoding))
+
+
+@pytest.mark.parametrize("forged", [(), ({2, 5},), ({2, 5}, {0, 1}), ({0, 2, 5}, {0, 1, 2})])
+def test_an_example_outside_the_domains_is_not_blamed_on_the_compiler(forged):
+    asked, evidence = solved(scanning.solve, SMALL, "count(sum(s) == 7)")
+    with pytest.raises(Rejected, match="outside its domains"):
+        judge.check(asked, replace(evidence, example=tuple(map(frozenset, forged))))

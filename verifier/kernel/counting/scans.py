@@ -15,7 +15,7 @@ from verifier.kernel.guarding import disagreement
 from verifier.kernel.proofs.counting import MergedScan, ScannedTally
 from verifier.language.questions import Question
 from verifier.language.values import Value
-from verifier.model.tallies import Tally, Valueless, answer, space
+from verifier.model.tallies import Tally, Valueless, answer, in_space, space
 
 
 def check(question: Question, proof: ScannedTally | MergedScan) -> Value:
@@ -24,6 +24,7 @@ def check(question: Question, proof: ScannedTally | MergedScan) -> Value:
     if isinstance(proof, ScannedTally):
         method, form = Scanned, (proof.encoding, proof.ascending)
     require(form in ((3, False), (4, False), (4, True)), "there is no such encoding")
+    require(in_space(question, proof.example), "a state lies outside its domains")
     sought, only_events = Sought(question, *form), lists_events(question)
     guard = CountingGuard(sought, [proof.example])
     require(Valueless.FAILS not in guard.values.values(), "an expression fails in some state")
