@@ -95,6 +95,35 @@ def test_a_weighted_start():
     assert ask(skewed, "P(opened != tiger, following=any_door)") == Fraction(1, 5)
 
 
+HEAVY = "weighted({1: 10**20, 2: 1, 3: 0})"
+
+
+def test_a_heavy_weight_is_one_pick():
+    text = f"""
+        kind = "game"
+        state.pile = "range(8)"
+        start.pile = 7
+        moves.take = {{ pick.k = "{HEAVY}", when = "k <= pile", next.pile = "pile - k" }}
+    """
+    # Taking one or two, a pile's nimber is its remainder by 3.
+    assert ask(text, "nimber(), winning_moves()") == (1, {Move("take", (1,))})
+    game = instance(text)
+    assert next(iter(game.domain(game.puzzle.moves["take"].picks["k"]))) == 1
+
+
+def test_a_heavy_weight_is_one_choice_of_the_adversary():
+    text = f"""
+        kind = "strategy"
+        state.x = "range(4)"
+        start.x = 0
+        rules.stop = "x == 3"
+        moves.go = {{ adversary.d = "{HEAVY}", next.x = "min(3, x + d)" }}
+    """
+    crawls = Fraction(10**20, 10**20 + 1) ** 2
+    assert ask(text, "fewest_moves(), reachable()") == (3, 4)
+    assert ask(text, "finish_chances([go(), go(), go()])") == (0, 0, 1 - crawls, crawls)
+
+
 def test_the_mix_for_uneven_stakes():
     """Each hand is shown in proportion to the stake between the other two."""
     evidence = settle(HANDS, "margin()", stakes=2).evidence

@@ -11,7 +11,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
-from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.language import arithmetic
@@ -37,7 +36,7 @@ from verifier.language.values import (
     show_bindings,
     sorts_of_tables,
 )
-from verifier.language.weights import weighed, weighed_rows
+from verifier.language.weights import unweighted, weighed, weighed_rows
 from verifier.language.written_moves import WrittenMoves
 
 State = tuple[Value, ...]
@@ -349,7 +348,7 @@ class Instance:
                     node.place,
                 )
             each = Fraction(share, domain.size) if dependent else share
-            for value, weight in weighed(domain) if by_chance else zip(domain, repeat(1)):
+            for value, weight in weighed(domain):
                 scope[name] = value
                 yield (*earlier, value), each * weight
 
@@ -407,7 +406,7 @@ class Instance:
         self, ways: Iterable[State], name: str, node: Node, scope: Scope
     ) -> Iterator[State]:
         for earlier in ways:
-            for value in self.domain(node, scope):
+            for value in unweighted(self.domain(node, scope)):
                 scope[name] = value
                 yield (*earlier, value)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, product, repeat, starmap
+from collections.abc import Iterable, Iterator
+from itertools import product, repeat
 
 from verifier.language.arithmetic import finite
 from verifier.language.domains import Arrays, Listed, Tables
@@ -39,7 +39,7 @@ class Weighted(Listed):
         return self.copies.total()
 
     def __iter__(self) -> Iterator[Value]:
-        return chain.from_iterable(starmap(repeat, self.copies.items()))
+        return (value for value, weight in self.copies.items() for _ in range(weight))
 
 
 def unweighted_size(domain: Domain) -> int:
@@ -60,6 +60,11 @@ def weighed(domain: Domain) -> Iterator[tuple[Value, int]]:
     if isinstance(domain, Tables):
         return ((domain.table(row), weight) for row, weight in weighed(domain.rows))
     return zip(domain, repeat(1))
+
+
+def unweighted(domain: Domain) -> Iterable[Value]:
+    """Its values, for one who chooses freely. A heavy one comes no more often than a light one."""
+    return (value for value, _ in weighed(domain)) if domain.is_weighted else domain
 
 
 def weighed_rows(domains: list[Domain]) -> Iterator[tuple[tuple[Value, ...], int]]:

@@ -11,6 +11,7 @@ from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
+from verifier.language.weights import unweighted_size
 from verifier.run.tasks import Options
 
 Lines = tuple[str, ...]
@@ -70,7 +71,7 @@ def _choices(instance: Instance, rule: MoveRule) -> int:
         scope = instance.scope(tuple([next(iter(d)) for d in instance.start_domains]), player=1)
         for name, node in (rule.picks | rule.draws).items():
             domain = instance.domain(node, scope)
-            ways *= domain.size
+            ways *= unweighted_size(domain)
             scope[name] = next(iter(domain))
     return ways
 
