@@ -81,6 +81,13 @@ def test_a_spent_budget_is_no_answer():
         sat.decide(pigeons(12, 11), Effort(20_000))
 
 
+def test_a_proof_that_outweighs_its_search_is_paid_for(monkeypatch):
+    monkeypatch.setattr(sat.costs, "PROOF_BYTES_PER_UNIT", 1)
+    effort = Effort()
+    proof = sat.decide(pigeons(7, 6), effort)
+    assert effort.spent >= len(proof)
+
+
 def test_a_proof_covers_clauses_that_were_added_between_calls():
     cnf = pigeons(4, 4)
     with sat.Sat(cnf, Effort()) as solver:

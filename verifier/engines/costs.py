@@ -23,6 +23,7 @@ LOADED_CLAUSE = 3  # into CaDiCaL
 MODEL_VARIABLES_PER_UNIT = 4  # read back from it
 CONFLICT, PROPAGATIONS_PER_UNIT = 20, 3
 USUAL_CONFLICT = 100  # with the propagations that lead to it
+PROOF_BYTES_PER_UNIT = 8  # trimmed and replayed
 PARSED_CHARACTERS_PER_UNIT = 4  # of a model for CP-SAT
 SIMPLEX_STEP = 30
 

@@ -96,6 +96,10 @@ class Sat:
                     again.solve(assumed)
                 return again.refutation()
         pysolvers.flushpr(self._trace)
+        # Few conflicts can leave a vast proof. A rival may end before it could be checked.
+        replaying = self._file.seek(0, os.SEEK_END) // costs.PROOF_BYTES_PER_UNIT
+        if replaying > self._work():
+            self.effort.spend(replaying - self._work())
         self._file.seek(0)
         proof = _renumbered(self._file, len(self.cnf.clauses))
         self.exhibit(proof)

@@ -43,6 +43,7 @@ class Views:
         self.equals, self._rung = cache(self._equals), cache(self._build_rung)
         self.word, self.values = cache(self._word), cache(self._values)
         self._rows, self._ladder = cache(_rows), cache(self._climb)
+        self._listed = cache(lambda x: frozenset(x.values))
         self._total, self._division = cache(self._build_total), cache(self._divide)
 
     def variable(self, term: Term) -> Variable:
@@ -131,7 +132,7 @@ class Views:
             return FALSE
         if x.boolean:
             return self.literal(x) if value else -self.literal(x)
-        return FALSE if x.values and value not in x.values else self._has(x, value)
+        return FALSE if x.values and value not in self._listed(x) else self._has(x, value)
 
     def _has(self, x: Term, value: Value) -> int:
         gates = self.gates
