@@ -10,7 +10,7 @@ from tests.engines.counting.questions import random_question
 from tests.support import question, read, written
 from verifier.compile import wide
 from verifier.compile.constraints import merging, stages
-from verifier.compile.counting.merged import Merged
+from verifier.compile.counting.merged import ScannedByMerging
 from verifier.compile.counting.problems import Sought
 from verifier.engines.counting.scanning import by_merging
 from verifier.engines.engine import Effort
@@ -74,7 +74,7 @@ def test_every_tally_is_the_true_one(monkeypatch, block):
         expected, sought = dict(tallies.enumerated(asked)), Sought(asked)
         expected.pop(tallies.Valueless.EXCLUDED, None)
         try:
-            scan = Merged(sought, sought.to_be_listed())
+            scan = ScannedByMerging(sought, sought.to_be_listed())
             list(scan.run())
         except Unsupported:
             continue
@@ -140,7 +140,7 @@ def test_a_bound_on_a_sum_keeps_only_the_best_past(symbol, scale):
         asked = question(text, f"minimum(x[1] + x[2], given={total} {symbol} {bound})")
         expected = tallies.enumerated(asked).keys() - {tallies.Valueless.EXCLUDED}
         for valued in (False, True):
-            scan = Merged(sought := Sought(asked), sought.to_be_listed(), valued)
+            scan = ScannedByMerging(sought := Sought(asked), sought.to_be_listed(), valued)
             list(scan.run())
             assert bool(scan.tally) == bool(expected)
             assert not (valued and expected) or min(scan.tally) == min(expected)

@@ -14,7 +14,14 @@ from typing import NamedTuple
 import numpy as np
 
 from verifier.compile.constraints.arrays import WORD_LIMIT, Operation, extent, in_numpy
-from verifier.compile.constraints.stages import Quantity, Stage, Stages, Step, is_running, term_of
+from verifier.compile.constraints.stages import (
+    Quantity,
+    ScanStage,
+    ScanStep,
+    Stages,
+    is_running,
+    term_of,
+)
 from verifier.compile.terms import Assignment, Term
 from verifier.compile.vectors import Array, holding, weighted_sum
 from verifier.compile.version2 import CASE_LIMIT
@@ -102,7 +109,7 @@ class Merging:
         return assignment
 
     def _extended(
-        self, layer: Layer, carried: Sequence[Quantity], stage: Stage, codes: Array, ways: Array
+        self, layer: Layer, carried: Sequence[Quantity], stage: ScanStage, codes: Array, ways: Array
     ) -> Iterator[Layer]:
         """Each row with each value that keeps to the windows. Rows go down and values across."""
         size = min(_BLOCK, _BLOCK_ENTRIES // (len(stage.steps) + 1) + 1)
@@ -128,7 +135,7 @@ class Merging:
             origin = (rows * len(codes) + places).astype(holding(16 * ROW_LIMIT))
             yield Layer(layer.ways[rows] * ways[places], origin, columns)
 
-    def _worked_out(self, step: Step, known: Mapping[Quantity, Array]) -> Array:
+    def _worked_out(self, step: ScanStep, known: Mapping[Quantity, Array]) -> Array:
         arrays = [
             _codes(term_of(x))[None] if term_of(x).op == "const" else known[x] for x in step.inputs
         ]
@@ -225,7 +232,7 @@ def _codes(term: Term, values: Sequence[Value] | None = None) -> Array:
 
 
 def _choices(
-    stage: Stage, pinned: Mapping[Term, Value] | None
+    stage: ScanStage, pinned: Mapping[Term, Value] | None
 ) -> tuple[Sequence[Value], Array, Array]:
     """The reduced variable's values, their codes, and how many values each stands for."""
     variable, reduced = stage.variable, stage.reduced

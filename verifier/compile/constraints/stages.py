@@ -22,7 +22,7 @@ from verifier.compile.wide import WideGraph, count_of
 Quantity: TypeAlias = Term | tuple[Term, int]  # a term, or its running value after some stage
 
 
-class Step(NamedTuple):
+class ScanStep(NamedTuple):
     """Works out a quantity. `weights` are those of the inputs of a sum, which leaves its offset to
     the last step. No solution has the quantity outside the `window`."""
 
@@ -33,12 +33,12 @@ class Step(NamedTuple):
     window: Bounds | None = None
 
 
-class Stage(NamedTuple):
+class ScanStage(NamedTuple):
     """`reduced` stands for the variable. It is the same, or else has only its first period."""
 
     variable: Term
     reduced: Term
-    steps: list[Step]
+    steps: list[ScanStep]
     carried: list[Quantity]
 
 
@@ -60,7 +60,7 @@ class Stages:
         terms = cone([*constraints, self.value])
         self.sign = sign
         self.score = next(_scores(terms, constraints, self.value, sign), None) if sign else None
-        self.stages = [Stage(x, reduced.get(x, x), [], []) for x in problem.variables]
+        self.stages = [ScanStage(x, reduced.get(x, x), [], []) for x in problem.variables]
         self._windows = _windows(constraints)
         self._due = {stage.reduced: place for place, stage in enumerate(self.stages)}
         for term in terms:
@@ -76,11 +76,11 @@ class Stages:
             return True
         return any(stage.reduced not in self.stages[-2].carried for stage in self.stages[:-1])
 
-    def _steps(self, term: Term) -> Iterator[tuple[int, Step]]:
+    def _steps(self, term: Term) -> Iterator[tuple[int, ScanStep]]:
         due = [self._due.get(x, 0) for x in term.args]
         last = self._due.setdefault(term, max(due, default=0))
         if not is_running(term):
-            yield last, Step(term, term, term.args, window=self._windows.get(term))
+            yield last, ScanStep(term, term, term.args, window=self._windows.get(term))
             return
         weights = term.data[1] if term.op == "sum" else [1] * len(due)
         parts: dict[int, list[tuple[int, Term]]] = defaultdict(list)
@@ -106,7 +106,7 @@ class Stages:
             else:  # a lone argument is carried as it is, since other terms may want it too
                 continue
             factors, inputs = zip(*held)
-            yield stage, Step(quantity, term, inputs, factors, window)
+            yield stage, ScanStep(quantity, term, inputs, factors, window)
             held = [(1, quantity)]
 
     def _carry(self) -> None:

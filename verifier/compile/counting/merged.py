@@ -19,7 +19,7 @@ from verifier.language.values import Value
 _SIGNS = {"minimum": 1, "maximum": -1, "possible": 1}
 
 
-class Merged:
+class ScannedByMerging:
     """Like `Scanned`. For an extreme or `possible`, the tally's counts mean nothing, and it may
     lack all values but the best."""
 

@@ -26,7 +26,7 @@ from verifier.language.questions import Question
 from verifier.model.tallies import space
 
 if TYPE_CHECKING:
-    from verifier.compile.counting.merged import Merged
+    from verifier.compile.counting.merged import ScannedByMerging
     from verifier.compile.counting.scanned import Scanned
 
 LIMIT = 10**13  # assignments, most of which the constraints may drop early
@@ -47,7 +47,7 @@ def by_merging(question: Question, effort: Effort) -> Solution:
 def _solved(
     sought: Sought,
     effort: Effort,
-    scan: Callable[[Sought, Problem, Effort, bool], Scanned | Merged],
+    scan: Callable[[Sought, Problem, Effort, bool], Scanned | ScannedByMerging],
     record: Callable[[State], Proof],
     name: str,
 ) -> Solution:
@@ -95,10 +95,12 @@ def _scanned(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool
     return scanned
 
 
-def _merged(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool) -> Merged:
-    from verifier.compile.counting.merged import Merged
+def _merged(
+    sought: Sought, problem: Problem, effort: Effort, one_will_do: bool
+) -> ScannedByMerging:
+    from verifier.compile.counting.merged import ScannedByMerging
 
-    merged, paid = Merged(sought, problem, _is_valued(sought, one_will_do)), 0
+    merged, paid = ScannedByMerging(sought, problem, _is_valued(sought, one_will_do)), 0
     is_an_aside = one_will_do and sought.question.name != "possible"
     if not (is_an_aside or problem.is_refuted or merged.stages.can_merge):
         raise Unsupported(NOTHING_MERGES)

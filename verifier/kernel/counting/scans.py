@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verifier.compile.counting.merged import Merged
+from verifier.compile.counting.merged import ScannedByMerging
 from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.question import lists_events
 from verifier.compile.counting.scanned import Scanned
@@ -19,7 +19,7 @@ from verifier.model.tallies import Tally, Valueless, answer, in_space, space
 
 
 def check(question: Question, proof: ScannedTally | MergedScan) -> Value:
-    method: type[Scanned | Merged] = Merged
+    method: type[Scanned | ScannedByMerging] = ScannedByMerging
     form = 4, False
     if isinstance(proof, ScannedTally):
         method, form = Scanned, (proof.encoding, proof.ascending)
@@ -37,7 +37,7 @@ def check(question: Question, proof: ScannedTally | MergedScan) -> Value:
         matters = value is not Valueless.EXCLUDED and (bool(value) or not only_events)
         require(not matters or _allows(question, tally, value), "the scan overlooks a state")
         sample.append((assignment := sought.rules.assignment(state), matters))
-        if isinstance(scan, Merged) and scan.values_at(assignment) != [value] * matters:
+        if isinstance(scan, ScannedByMerging) and scan.values_at(assignment) != [value] * matters:
             raise disagreement("stages", question.instance, state)
     hold_constraints(problem, sample)
     shown = value_of(question, proof.example)  # so the conditions can be met
@@ -59,7 +59,7 @@ def _allows(question: Question, tally: Tally, value: Value) -> bool:
     return any(best < value if question.name == "minimum" else best > value for best in tally)
 
 
-def _tally(scanned: Scanned | Merged) -> Tally:
+def _tally(scanned: Scanned | ScannedByMerging) -> Tally:
     for _ in scanned.run():
         pass
     return scanned.tally
