@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
 from verifier.compile.lifted import Lifted, functions, wide_numbers
+from verifier.compile.lifted.integer_functions import is_exponent
+from verifier.compile.lifted.ratios import Ratio
 from verifier.compile.lifted.tables import SymbolicTally
 from verifier.compile.lifted.total import are_integers
 from verifier.compile.symbolic import (
@@ -67,7 +69,7 @@ class WideLifted(Lifted):
     graph: WideGraph
 
     @cached_property
-    def sums(self) -> dict[Term, wide_numbers.Ratio]:
+    def sums(self) -> dict[Term, Ratio]:
         """The ratio that each sum of fractions equals, where the sum itself is a table."""
         return {}
 
@@ -155,7 +157,7 @@ def _is_wide(x: Symbolic) -> bool:
 
 
 def _power(on: WideLifted, base: Symbolic, exponent: Symbolic) -> Symbolic:
-    if not (_is_wide(base) and wide_numbers.is_exponent(exponent)):
+    if not (_is_wide(base) and is_exponent(exponent)):
         return NotImplemented
     result = 1
     for digit in f"{exponent:b}":
@@ -165,7 +167,7 @@ def _power(on: WideLifted, base: Symbolic, exponent: Symbolic) -> Symbolic:
 
 
 def _shift(on: WideLifted, a: Symbolic, places: Symbolic, op: str) -> Symbolic:
-    wide = _is_wide(a) and wide_numbers.is_exponent(places)
+    wide = _is_wide(a) and is_exponent(places)
     return on.apply(op, a, 1 << places) if wide else NotImplemented
 
 

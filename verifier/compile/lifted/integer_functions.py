@@ -1,0 +1,83 @@
+"""Circuits for `isqrt`, `gcd`, `lcm`, `comb` and `perm` on integers too wide for a table."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from verifier.compile.lifted.total import are_integers
+from verifier.compile.symbolic import Symbolic
+from verifier.compile.terms import Scalar, integer_bounds, variables_of
+from verifier.compile.version2 import FEW_STATES, HIGHEST_POWER, LONG_NUMBER
+from verifier.compile.wide import count_of
+from verifier.language.values import INF
+
+if TYPE_CHECKING:
+    from verifier.compile.lifted.wide import WideLifted
+
+
+def _suit_a_loop(*numbers: Scalar) -> bool:
+    """A circuit that loops over the digits of long numbers is slow to scan, and hard to refute.
+    So they are left to one call of Python, if there are few enough states to try."""
+    if not are_integers(*numbers):
+        return False
+    states = math.prod(map(count_of, variables_of(numbers)))
+    return magnitude(*numbers) < LONG_NUMBER or states > FEW_STATES
+
+
+def isqrt(on: WideLifted, n: Scalar) -> Symbolic:
+    """Binary digit by digit. `rest` is n less the square of the root so far."""
+    if not _suit_a_loop(n):
+        return NotImplemented
+    graph, root, rest = on.graph, 0, n
+    on.require(graph.between(n, 0, INF))
+    for k in reversed(range(math.isqrt(max(integer_bounds(n)[1], 0)).bit_length())):
+        smaller = graph.sum([(1, rest), (-(2 ** (k + 1)), root), (-1, 4**k)])
+        fits = graph.between(smaller, 0, INF)
+        rest, root = graph.choose(fits, smaller, rest), graph.sum([(1, root), (2**k, fits)])
+    return root
+
+
+def gcd(on: WideLifted, *numbers: Scalar) -> Symbolic:
+    """Euclid's algorithm. By Lamé's theorem, a k-th step needs b to be at least F(k + 1)."""
+    if not _suit_a_loop(*numbers):
+        return NotImplemented
+    graph = on.graph
+    b, a = sorted((on.apply("abs", x) for x in numbers), key=lambda x: integer_bounds(x)[1])
+    largest, needed, following = integer_bounds(b)[1], 1, 2
+    while needed <= largest:
+        if graph.cases([a, b]) is not None:
+            return on.apply("gcd", a, b)
+        a, b = graph.choose(b, b, a), graph.arithmetic("%", a, b)  # a divisor of 0 leaves 0
+        needed, following = following, needed + following
+    return a
+
+
+def lcm(on: WideLifted, a: Scalar, b: Scalar) -> Symbolic:
+    if not (_suit_a_loop(a, b) and are_integers(magnitude(a, b) ** 2)):
+        return NotImplemented
+    share = on.graph.arithmetic("//", a, on.apply("gcd", a, b))  # which is 0 only if a is
+    return on.apply("abs", on.apply("*", share, b))
+
+
+def comb(on: WideLifted, n: Scalar, k: Scalar) -> Symbolic:
+    falling = falling_power(on, n, k)
+    return falling if falling is NotImplemented else on.apply("//", falling, math.factorial(k))
+
+
+def falling_power(on: WideLifted, n: Scalar, k: Scalar) -> Symbolic:
+    if not (are_integers(n) and is_exponent(k) and are_integers((magnitude(n) + k) ** k)):
+        return NotImplemented
+    on.require(on.graph.between(n, 0, INF))
+    falling = 1
+    for taken in range(k):
+        falling = on.apply("*", falling, on.apply("-", n, taken))
+    return falling
+
+
+def magnitude(*numbers: Scalar) -> int:
+    return max(abs(end) for x in numbers for end in integer_bounds(x))
+
+
+def is_exponent(x: Scalar) -> bool:
+    return isinstance(x, int) and 0 <= x <= HIGHEST_POWER
