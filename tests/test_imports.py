@@ -29,6 +29,7 @@ MAY_IMPORT = {
         "ortools",
         "greenlet",
     },
+    "clarity": {"language", "model", "compile", "kernel", "numpy"},
     "report": {
         "language",
         "model",

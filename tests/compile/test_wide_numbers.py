@@ -115,9 +115,10 @@ def test_the_rules_of_encoding_4_agree_with_the_evaluator(form):
     ("source", "answer"),
     [
         ("minimum(x, given=sum(x / k for k in (6, 12, 7, 2)) + 9 == x)", 84),
-        # A half goes to the even side, so 10 takes both ends from 57 to 63, and 11 neither
-        ("count(round(x / 6) == 10)", 7),
-        ("count(round(x / 6) == 11)", 5),
+        # A half goes away from zero, so 10 takes 57 to 62, and -10 the same below zero
+        ("minimum(x, given=round(x / 6) == 11)", 63),
+        ("minimum(x, given=round((100 - x) / 6) == -10)", 157),
+        ("count(round((100 - x) / 6) == 0)", 5),
         # The house in a street of 288, whose neighbours' numbers balance: OEIS A001109
         ("minimum(x, given=sum(range(1, x)) == sum(range(x + 1, 289)))", 204),
     ],

@@ -1,6 +1,6 @@
 import pytest
 
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError
 from verifier.language.instance import Instance
 from verifier.language.puzzle import read_puzzle
 
@@ -12,7 +12,7 @@ def value(source):
 
 
 def error_of(action, *arguments):
-    with pytest.raises(PuzzleError) as caught:
+    with pytest.raises(PlacedError) as caught:
         action(*arguments)
     return caught.value
 

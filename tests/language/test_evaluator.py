@@ -8,7 +8,7 @@ import pytest
 from tests.language.support import error_of, marked, value
 from tests.soundness import python
 from tests.soundness.expressions import expression
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.puzzle import read_puzzle
 from verifier.language.values import brief, show
@@ -49,7 +49,7 @@ def test_agrees_with_python_on_random_expressions():
         ("0.12345678901234567890123", Fraction(12345678901234567890123, 10**23)),
         ("[5, 6, 7][4 / 2]", 7),
         ("[1, 2] == (1, 2) == range(1, 3)", True),
-        ("[round(1/2), round(3/2), round(2.675, 2), round(25, -1)]", (0, 2, Fraction(67, 25), 20)),
+        ("[round(1/2), round(3/2), round(2.675, 2), round(25, -1)]", (1, 2, Fraction(67, 25), 30)),
         ("list({{2}, {1, 3}, {1}})", ({1}, {1, 3}, {2})),
         ("list({[2, 1], [1, 9]})", ((1, 9), (2, 1))),
         ("{1} < {2} or {2} < {1}", False),
@@ -139,7 +139,7 @@ def test_ill_typed_operations_raise_nothing_but_puzzle_errors():
         try:
             brief(value(source))
             outcomes["value"] += 1
-        except PuzzleError as error:
+        except PlacedError as error:
             assert error.place.text in source
             outcomes["error"] += 1
     assert outcomes["value"] > 200

@@ -44,13 +44,17 @@ def test_every_bundled_file_and_template_is_valid():
 
 def test_each_kind_takes_the_same_rules_and_move_keys_in_both():
     rules, move = FILE.keys["rules"].keys, FILE.keys["moves"].each.keys
-    lines = [f'rules.{name} = "{(key.options or ["true"])[0]}"' for name, key in rules.items()]
+    lines = [
+        f'rules.{name} = "{word}"'
+        for name, key in rules.items()
+        for word in key.all_options or ["true"]
+    ]
     lines += [f'moves.n.{name}{".x" * bool(key.each)} = "true"' for name, key in move.items()]
     taken = {
         kind: sum(both_take(f'kind = "{kind}"\n{PLAYED * (kind != "counting")}{x}') for x in lines)
         for kind in KINDS
     }
-    assert taken == {"strategy": 7 + 7, "game": 6 + 7, "counting": 1, "process": 3 + 8}
+    assert taken == {"strategy": 7 + 7, "game": 8 + 8, "counting": 1, "process": 5 + 9}
 
 
 @pytest.mark.parametrize(

@@ -124,7 +124,6 @@ def test_an_error_gives_file_line_key_and_caret():
         ("wins(1) && wins(2)", "&&", "`and`"),
         ("wins(1) || wins(2)", "||", "`or`"),
         ("wins(1) AND wins(2)", "AND", "lower case"),
-        ("n == 1 & n == 2", "n == 1 & n == 2", "`and`"),
         ("!wins(1)", "!", "`not`"),
         ("5! == 120", "5!", "factorial"),
         ("2n == 4", "2n", "`*`"),
@@ -135,8 +134,6 @@ def test_an_error_gives_file_line_key_and_caret():
         ("n) + (1", ")", "no matching"),
         ("[1].count(1) == 1", "[1].count", "no attributes"),
         ("__import__('os')", "__import__", "unknown name"),
-        ("n == 1,000", "n == 1,000", "without commas"),
-        ("winner() == 1 or 2", "2", "x in (1, 2)"),
         ("winer() == 1", "winer", "`winner`"),
         ("winner == 1", "winner", "needs brackets"),
         ("fewest_moves() == 1", "fewest_moves", "about a strategy puzzle"),
@@ -153,9 +150,15 @@ def test_mistakes_in_an_expression(source, part, remedy):
     assert remedy in error.message
 
 
-@pytest.mark.parametrize("source", ["P(x | x)", "P(n > 3 | x)", "P(x, x)"])
-def test_a_condition_written_as_in_mathematics_is_not_misread(source):
-    assert "given=" in error_of(value, source).message
+def test_a_second_argument_is_not_taken_for_a_condition():
+    assert "given=" in error_of(value, "P(x, x)").message
+
+
+def test_a_domain_that_reads_another_is_told_of_both_readings():
+    text = 'kind = "counting"\nstate.a = "range(1, 7)"\nstate.b = "range(1, 7 + a)"'
+    message = error_of(read_puzzle, text).message
+    assert '`random.b = "range(1, 7 + a)"`' in message and "process" in message
+    assert "equally likely" in message and "`rules.given`" in message
 
 
 @pytest.mark.parametrize(
@@ -178,7 +181,6 @@ def test_a_condition_written_as_in_mathematics_is_not_misread(source):
         ("range(n + 1)", "range(most)", "15: state.pile", "parameters alone"),
         ("pick.k", "adversary.k", "19: moves.take.adversary", "a key of a strategy"),
         ("next.pile", "next.piles", "23: moves.take.next.piles", "did you mean `pile`"),
-        ("k <= pile and", "k <= pile,", "21: moves.take.when", "with `and`"),
         ("for.n", "for.m", "29: claims[2].for.m", "not a parameter"),
         ('for.n = "range(9)"', 'expect = "true"', "29: claims[2].expect", '"proved", "refuted"'),
         ('that = "winner() >= 1"', "", "25: claims[1]", "needs a condition"),

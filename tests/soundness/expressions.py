@@ -36,14 +36,16 @@ _FORMS = {
         len(tally(C)); reduce(lambda j, #: j - <I>, C, I); next((<I> for # in C if <B>), I);
         index([*C, 1], 1); int(str(abs(I))[::-1]); sum(digits(abs(I))); D[I % 2];
         E + I; E * I; (E * I + I) // 3; E * I % 1000; abs(E - I); -(E * B);
-        sum(D[#] * <I> for # in D); len(str(I * 7)); digits(abs(I) * 9, 4)[0]
+        sum(D[#] * <I> for # in D); len(str(I * 7)); digits(abs(I) * 9, 4)[0];
+        sum(values(D)); max(values(tally(C)), default=0); numerator(N); denominator(N)
         ?? D[I + 0]; int(str(I)[1:]); index(C, I); next(<I> for # in C if <B>);
-        reduce(max, C); divmod(I, I)[0];
+        reduce(max, C); divmod(I, I)[0]; len({I + 0: I, 1: I}); {0: I, 0: I}[0];
         I // I; I % I; L[I + 0]; L[-2]; L[0]; min(C); max(*L); {0: 5, 1: 7}[I + 0]; isqrt(I);
         factorial(min(I, 4)); 1 << min(I, 4); comb(I, I % 3); int(inf - inf); int(I * inf);
         int(4 ** (I % 2 / 2)); len(subsets(L[:3])); I ^ I""",
     "N": """I; I; I; I / 2; I / (abs(I) + 1); N + N; N - N; N * N; -N; abs(N); N if B else N;
-        min(N, N); min(N, inf); max(N, -inf); round(N, 1); N // 1; N % 2; mean(L + [0]); N ** 2;
+        min(N, N); min(N, inf); max(N, -inf); round(N, 1); round(I / 4, 1); N // 1;
+        N % 2; mean(L + [0]); N ** 2;
         2 ** (I % 3 - 1); I / E; sum(<N> for # in C) ?? N / N; mean(C); N ** -1""",
     "B": """I == I; I == I; I != I; I < I; I <= I; I > I; I >= I; N < N; N == N; I < I <= I; not B;
         not I + 0; len(C) > 1; B and B; B or B; B and B and B; B if B else B; I in C; I not in C;
@@ -52,7 +54,8 @@ _FORMS = {
         any(<I> for # in C if <B>); all(<B> for # in C for _ in C); all([<B> for # in C]);
         any(w == W for _, w in R); L in [L, L]; S in {S, S}; L in array(2, range(3)); I % 2 == 0;
         S in subsets(range(3), size=1); L in permutations([0, 1, 1], size=2); I < inf;
-        is_prime(I % 10 ** 6); str(I) in str(I); tally(C) == tally(C);
+        is_prime(I % 10 ** 6); str(I) in str(I); tally(C) == tally(C); tally(C) == {0: I, 1: I};
+        tally(C) == D;
         {0: I, 1: I} in tables([0, 1], bool); D == D; I in D; D in tables([1, 0], range(3))""",
     "W": "W + W; W if B else W; T[1]; W[:1]; max(W, W); ['p', 'q'][I % 2] ?? W[I + 0]",
     "L": """L + L; L * 2; L * (I % 3); [I, I]; [I]; [*C, I]; L[1:]; L[:2]; L[:-1]; L[-2:]; L[::-1];
@@ -63,7 +66,8 @@ _FORMS = {
         [i - j for i, j in combinations(C, 2)][:4]; [i - j for i, j in product(C, C)][:4];
         [i for i, _ in R]; sum([L, L], []); max(L, L); [len(i) for i in subsets(S, size=2)][:3];
         accumulate(C); accumulate(C, max, initial=I); [j - i for i, j in pairwise(C)];
-        digits(I % 50, 3); divisors(I % 12 + 1); list(tally(C))
+        digits(I % 50, 3); divisors(I % 12 + 1); list(tally(C)); keys(tally(C)); values(tally(C));
+        values(D)
         ?? digits(I); divisors(I % 9); L[I + 0:]; put(L, I + 0, I); [i for i, _ in [L]];
         range(0, 3, I)""",
     "S": """S | S; S & S; S - S; S ^ S; set(C); {I, I}; {<I> for # in C if <B>}; S if B else S;

@@ -82,6 +82,8 @@ AIMS = {kind: Aim(kind, "general") for kind in KINDS} | {
     "argued processes": Aim("process", "argued", 4, settings.NO_LOOK, _ARGUMENT),
     "packed processes": Aim("process", "visible", 4, settings.PACKED, _PACKED),
     "packed loops": Aim("process", "looping", 3, settings.PACKED, _PACKED),
+    "dead ends": Aim("process", "blocked"),
+    "packed dead ends": Aim("process", "blocked", 3, settings.PACKED, _PACKED),
     "rounded processes": Aim("process", "visible", 3, settings.ROUNDED, _PACKED, Between()),
     "quotients": Aim("process", "interchangeable", 3, settings.QUOTIENTS, _QUOTIENT),
     "charts": Aim("process", "charted", 3, settings.QUOTIENTS, _QUOTIENT),

@@ -44,9 +44,22 @@ class Weighted:
 
 
 def weighted(table):
-    if any(weight < 0 for weight in table.values()) or not any(table.values()):
+    return added_up(table.items())
+
+
+def added_up(pairs):
+    pairs = list(pairs)
+    if any(weight < 0 for _, weight in pairs) or not any(weight for _, weight in pairs):
         raise NoAnswer("these are no weights")
-    return Weighted(tuple((value, weight) for value, weight in table.items() if weight))
+    totals = {value: sum(w for x, w in pairs if x == value) for value, _ in pairs}
+    return Weighted(tuple((value, weight) for value, weight in totals.items() if weight))
+
+
+def table_of(pairs):
+    table = Table(pairs := list(pairs))
+    if any(table[key] != value for key, value in pairs):
+        raise NoAnswer("a key has two values")
+    return table
 
 
 def weights(domain):
@@ -116,7 +129,11 @@ def put(values, index, value):
 
 
 def rounded(x, digits=0):
-    return x if x in (math.inf, -math.inf) else canonical(round(Fraction(x), digits))
+    if x in (math.inf, -math.inf):
+        return x
+    unit = Fraction(10) ** -digits
+    nearest = [unit * math.floor(x / unit), unit * math.ceil(x / unit)]
+    return canonical(min(nearest, key=lambda near: (abs(near - x), -abs(near))))
 
 
 def digits(n, base=10):
@@ -129,12 +146,20 @@ def divisors(n):
 
 class Table(dict):
     def __hash__(self):
-        return hash(frozenset(self.items()))
+        return hash(frozenset(pair for pair in self.items() if pair[1] != 0))
 
 
 class Tally(Table):
+    __hash__ = Table.__hash__
+
     def __missing__(self, key):
         return 0
+
+    def __eq__(self, other):
+        return isinstance(other, dict) and all(self[k] == other.get(k, 0) for k in {*self, *other})
+
+    def __ne__(self, other):
+        return not self == other
 
 
 def tables(keys, c):
@@ -150,7 +175,7 @@ NAMES = {
     "__builtins__": {},
     **{f.__name__: f for f in (abs, int, len, math.comb, math.factorial, math.gcd, math.lcm)},
     **{f.__name__: f for f in (math.isqrt, arithmetic, position, item, walk, subsets, put)},
-    **{f.__name__: f for f in (array, weighted, Table)},
+    **{f.__name__: f for f in (array, weighted, added_up, table_of)},
     **{f.__name__: ranked(f) for f in (min, max, sorted)},
     **{f.__name__: lazily(f) for f in (any, all)},
     **{f.__name__: f for f in (math.ceil, math.floor, math.perm, digits, divisors, tables)},
@@ -168,6 +193,10 @@ NAMES = {
     "decimal": lambda text: canonical(Fraction(text)),
     "combinations": lambda c, r: tuple(itertools.combinations(walk(c), r)),
     "enumerate": lambda c, start=0: tuple(enumerate(walk(c), start)),
+    "keys": walk,
+    "values": lambda table: tuple(table[key] for key in walk(table)),
+    "numerator": lambda x: Fraction(x).numerator,
+    "denominator": lambda x: Fraction(x).denominator,
     "list": walk,
     "tuple": walk,
     "mean": lambda c: arithmetic("Div", folded("Add", 0)(c), len(c)),
@@ -210,8 +239,14 @@ class _Differences(ast.NodeTransformer):
                 return ast.Tuple(tree.elts, ast.Load())
             case ast.Set():
                 return _call("set", ast.Tuple(tree.elts, ast.Load()))
-            case ast.Dict() | ast.DictComp():
-                return _call("Table", tree)
+            case ast.Dict():
+                pairs = [ast.Tuple(list(pair), ast.Load()) for pair in zip(tree.keys, tree.values)]
+                return _call("table_of", ast.Tuple(pairs, ast.Load()))
+            case ast.DictComp():
+                pair = ast.Tuple([tree.key, tree.value], ast.Load())
+                return _call("table_of", ast.ListComp(pair, tree.generators))
+            case ast.Call(func=ast.Name("weighted"), args=[ast.Call(func=ast.Name("table_of"))]):
+                return _call("added_up", *tree.args[0].args)
             case ast.ListComp():
                 return _call("walk", tree)
             case ast.SetComp():

@@ -58,7 +58,7 @@ _TRAITS = [
     *(f"a rule that {mark}" for mark in _MARKS_OF_A_RULE),
     *(f"a rule that reads `{word}`" for word in advice.KNOWLEDGE),
     *(games.CHANCE, games.AGAIN, games.DEALT, hidden.HIDDEN, hidden.MIXED, processes.HIDDEN),
-    *(_BOUNDS, _WEIGHTED, _CARRIED, "a valid argument", "an invalid argument"),
+    *(processes.DEAD_END, _BOUNDS, _WEIGHTED, _CARRIED, "a valid argument", "an invalid argument"),
     *_IN_THE_TEXT,
     *_TABLE_ROLES,
 ]

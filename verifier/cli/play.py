@@ -10,9 +10,10 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
+from verifier.clarity.wording import Wording
 from verifier.cli import params, running
 from verifier.cli.console import Console
-from verifier.language.errors import Place, PuzzleError, suggestion
+from verifier.language.errors import OverLimit, Place, PuzzleError, suggestion
 from verifier.language.instance import Instance
 from verifier.language.puzzle import Puzzle
 from verifier.language.solutions import Rule
@@ -56,7 +57,10 @@ def run(arguments: Namespace, console: Console) -> None:
     voice = Voice(say, console.warn, console.error)
     if sys.stdout.isatty():
         voice = voice._replace(width=min(voice.width, shutil.get_terminal_size().columns))
-    dialogue = Dialogue(match, own, arguments.seed, voice)
+    try:
+        dialogue = Dialogue(match, own, arguments.seed, voice)
+    except OverLimit as limit:
+        raise limit.as_bad_input() from None
     lines = _lines(console)
     while not dialogue.is_finished and (line := next(lines, "quit")).lower() not in _QUIT:
         dialogue.hear(line)
@@ -70,6 +74,7 @@ def _instance(arguments: Namespace) -> Instance:
             'to see one of its states, try `verifier ask PUZZLE "possible()"`',
             Place(puzzle.file),
         )
+    Wording(puzzle)  # refuses rules that can be read two ways
     grid = params.grid(puzzle, params.split(arguments.params), Options())
     if several := [name for name, values in grid.items() if len(values) > 1]:
         raise PuzzleError(f"`play` takes one value for `{several[0]}`")

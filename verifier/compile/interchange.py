@@ -49,6 +49,7 @@ class Differences:
     ) -> None:
         instance = question.instance
         self._rules = rules = CompiledRules(instance, instance.domains)
+        rules.graph.failures_are_facts = True  # two sides that both fail count as alike
         self.castings: list[Casting] = []  # of the picks and draws that can be reached
         self.cnf = Cnf()
         self._circuit, found = Circuit(self.cnf), []

@@ -11,7 +11,7 @@ from collections.abc import Collection
 
 from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables
 from verifier.language.errors import Unsupported
-from verifier.language.values import Frequencies, Move, Rational, Table, Value
+from verifier.language.values import Frequencies, Move, Rational, RepeatingTable, Table, Value
 
 _SHORT = 8  # parts, which are quicker to go through again than to remember
 _ATOMS = frozenset([int, bool, str])
@@ -31,6 +31,8 @@ class Lookalikes:
     def meet(self, value: Value) -> None:
         if isinstance(value, int | str) or id(value) in self._searched:
             return
+        if isinstance(value, RepeatingTable):
+            raise Unsupported("a table of weights has a key twice")
         if isinstance(value, Table) and all(isinstance(n, Rational) for n in value.values()):
             is_tally = isinstance(value, Frequencies)
             if self._is_tally.setdefault(value, is_tally) != is_tally:

@@ -41,7 +41,7 @@ from verifier.compile.columns import (
 )
 from verifier.compile.lookalikes import Lookalikes
 from verifier.compile.version1 import TABLE_LIMIT
-from verifier.language.errors import Unsupported
+from verifier.language.errors import OverLimit, Unsupported
 from verifier.language.values import INF, Domain, Value, holds_a_table
 
 BOOLEAN = (False, True)
@@ -184,6 +184,13 @@ class TermGraph:
         self._negations: dict[Term, Condition] = {}
         self._tables: dict[Hashable, tuple[Value, ...]] = {}
         self.sum_limit = TABLE_LIMIT  # a sum with more values does not list them
+        self.failures_are_facts = False  # as in an argument. Elsewhere they only stop a verdict
+
+    def meet_limit(self, limit: OverLimit) -> None:
+        """A limit behind a guard, as in `f(a - b) if a >= b else 0`, may be compiled as a failure
+        only if no verdict can rest on that."""
+        if self.failures_are_facts:
+            raise Unsupported(limit.message)
 
     def _make(
         self,

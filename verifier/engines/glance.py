@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from verifier.engines import costs
 from verifier.engines.engine import Effort
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.questions import Question
 from verifier.model.graph import children
 from verifier.model.worlds import true_world
@@ -23,7 +23,7 @@ def is_small(question: Question, effort: Effort, most: int, most_with_loops: int
             return False
         try:
             options = world.options(stage)
-        except PuzzleError:
+        except (PuzzleError, OverLimit):
             return True  # it is near enough for the evaluator to meet, and to show the way there
         drawn = [child for option in options for child in option.chance.children]
         done.add(stage)

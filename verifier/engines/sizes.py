@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.tree import Node
 
@@ -16,7 +16,7 @@ def ways_to_choose(instance: Instance, domains: Iterable[Node], guess: int) -> i
     def size(node: Node) -> int:
         try:
             return instance.domain(node).size if node.constant else guess
-        except PuzzleError:  # play may never come to the domain that fails
+        except (PuzzleError, OverLimit):  # play may never come to the domain that fails
             return guess
 
     return math.prod(map(size, domains))

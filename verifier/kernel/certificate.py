@@ -12,7 +12,7 @@ from typing import NamedTuple
 from verifier.kernel import judge
 from verifier.kernel.evidence import Finding, Rejected, pick, require
 from verifier.kernel.formats.envelope import VERSION, Envelope, Json, StatedValue, read
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError
 from verifier.language.instance import Instance
 from verifier.language.intervals import Undecided
 from verifier.language.puzzle import Claim, read_puzzle
@@ -38,7 +38,7 @@ class Theorem(NamedTuple):
 def verify(document: Json) -> Theorem:
     try:
         return _verify(Envelope(document))
-    except PuzzleError as error:
+    except PlacedError as error:
         raise Rejected(f"it leads to an error: {error}") from None
     except Undecided as why:
         raise Rejected(f"its evidence does not settle it: {why}") from None

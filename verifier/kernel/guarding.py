@@ -8,11 +8,15 @@ way, and they are drawn from the domains with no help from the compiler.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 
 from verifier.kernel.evidence import Rejected
 from verifier.language.domains import Arrays, Listed, Permutations, Range, Subsets, Tables
+from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Instance, State
+from verifier.language.setting import Scope
+from verifier.language.tree import Node
 from verifier.language.values import Domain, Move, Value, items
 
 MOST_STATES, _FEWEST_STATES = 36, 6
@@ -39,6 +43,17 @@ def state_near(state: State, domains: Sequence[Domain], rng: Random) -> State:
     changed, place = list(state), rng.randrange(len(state))
     changed[place] = _near(state[place], domains[place], rng)
     return tuple(changed)
+
+
+def any_choices(instance: Instance, domains: dict[str, Node], scope: Scope, rng: Random) -> State:
+    """A move's picks or draws, which it binds. Where a domain is empty or fails, any will do."""
+    for name, node in domains.items():
+        value = 0
+        with suppress(PuzzleError, OverLimit):
+            domain = instance.domain(node, scope)
+            value = any_value(domain, rng) if domain else 0
+        scope[name] = value
+    return tuple(scope[name] for name in domains)
 
 
 def any_value(domain: Domain, rng: Random) -> Value:

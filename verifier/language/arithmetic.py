@@ -6,7 +6,7 @@ import math
 from fractions import Fraction
 
 from verifier.language import limits
-from verifier.language.errors import Failure
+from verifier.language.errors import Failure, OverLimit
 from verifier.language.intervals import Interval, enclosing
 from verifier.language.values import INF, Number, Value, brief, describe, exact
 
@@ -51,7 +51,7 @@ def _bits(x: Value) -> int:
 
 def require_bits(bits: float) -> None:
     if bits > limits.INTEGER_BITS:
-        raise Failure(f"this number is too large; the limit is {limits.INTEGER_BITS:,} bits")
+        raise OverLimit(f"this number is too large; the limit is {limits.INTEGER_BITS:,} bits")
 
 
 def _bounded(x: int | Fraction) -> Number:
@@ -147,12 +147,23 @@ def shift_right(a: Value, b: Value) -> int:
 
 
 def rounded(number: Value, ndigits: Value = 0) -> Number:
+    """A half goes away from zero."""
     if isinstance(number, float):
         return number
     if isinstance(number, Interval):
         return exact(number.mapped(lambda end: rounded(end, ndigits)))
     require_bits(4 * abs(integer(ndigits, "the number of digits")))
-    return exact(round(Fraction(finite(number)), int(ndigits)))
+    unit = Fraction(10) ** -int(ndigits)
+    units = math.floor(abs(Fraction(finite(number))) / unit + Fraction(1, 2))
+    return exact(_sign(number) * units * unit)
+
+
+def numerator(x: Value, /) -> int:
+    return finite(x).numerator
+
+
+def denominator(x: Value, /) -> int:
+    return finite(x).denominator
 
 
 def square_root(x: Value, /) -> Number:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
 from typing import Self
 
-from verifier.language.depth import nested, over_the_limit
+from verifier.language.depth import nested
 from verifier.language.errors import Failure
 from verifier.language.operations import FUNCTIONS, require_arguments
 from verifier.language.remembering import Results, exactly, is_small
@@ -103,8 +103,8 @@ class Recursive(Closure):
         arguments = tuple(in_order(self.node.data, args, keywords))
         key = exactly(arguments)
         if (result := self._results.get(key)) is None:
-            if key in self._under_way:  # it waits for itself, and so fails whatever the limit is
-                raise over_the_limit()
+            if key in self._under_way:
+                raise Failure("this call needs its own result; see that the recursion ends")
             scope = self.scope.copy()
             scope.update(zip(self.node.data, arguments))
             self._under_way.add(key)

@@ -8,13 +8,11 @@ from __future__ import annotations
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TypeVar
 
 from verifier.language import limits
-from verifier.language.errors import Failure
-from verifier.language.intervals import Undecided
+from verifier.language.errors import OverLimit
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -27,41 +25,16 @@ class _Calls(threading.local):
 
 
 _calls = _Calls()
-_overflows = 0
-
-
-def over_the_limit() -> Failure:
-    return Failure(
-        f"calls nest more than {limits.RECURSION:,} deep; see that the recursion ends, "
-        "or write it as a `reduce`"
-    )
-
-
-def note_overflow() -> None:
-    global _overflows
-    _overflows += 1
-
-
-@contextmanager
-def within_the_limit() -> Iterator[None]:
-    """For work in which a failure is a fact, and no error. A call that nests too deeply may succeed
-    once more results are remembered, so nothing may rest on its failing."""
-    before = _overflows
-    try:
-        yield
-    except Exception:
-        if _overflows == before:
-            raise
-    if _overflows != before:
-        raise Undecided("some calls nest too deeply to tell whether they ever end")
 
 
 def nested(work: Callable[[A], T], argument: A) -> T:
     """`work(argument)`, as one more call inside those that are under way."""
     depth = _calls.under_way
     if depth >= limits.RECURSION:
-        note_overflow()
-        raise over_the_limit()
+        raise OverLimit(
+            f"calls nest more than {limits.RECURSION:,} deep; see that the recursion ends, "
+            "or write it as a `reduce`"
+        )
     if _is_stack_full():
         return _on_a_fresh_stack(work, argument, depth + 1)
     _calls.under_way = depth + 1

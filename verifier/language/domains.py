@@ -12,6 +12,7 @@ from verifier.language.arithmetic import comb, count_argument, factorial, power
 from verifier.language.errors import Failure
 from verifier.language.values import (
     Domain,
+    Frequencies,
     Table,
     Value,
     describe,
@@ -29,7 +30,10 @@ def domain_of(value: Value) -> Domain:
     if isinstance(value, Domain):
         return value
     if kind(value) not in ("list", "set", "string"):
-        raise Failure(f"a domain is a list, a set, a range or a string, not {describe(value)}")
+        hint = "; for chances, write `weighted({...})`" if kind(value) == "table" else ""
+        raise Failure(
+            f"a domain is a list, a set, a range or a string, not {describe(value)}{hint}"
+        )
     return Listed(values.items(require_data(value)))
 
 
@@ -152,6 +156,8 @@ class Tables(Domain):
         return map(self.table, self.rows)
 
     def __contains__(self, value: Value) -> bool:
+        if isinstance(value, Frequencies):
+            return value.keys() <= set(self.keys) and self.row(value) in self.rows
         fits = isinstance(value, Table) and value.keys() == set(self.keys)
         return fits and self.row(value) in self.rows
 
@@ -167,7 +173,8 @@ class Subsets(Domain):
             twice = Counter(self.pool).most_common(1)[0][0]
             raise Failure(
                 f"the items of `subsets` must be distinct, but {describe(twice)} is repeated; "
-                "number them, as in `subsets(enumerate(items))`"
+                "draw `permutations(items, size=k)`, which may repeat them; or number them, as in "
+                "`subsets(enumerate(items))`, and read each as `for _, item in ...`"
             )
 
     @property

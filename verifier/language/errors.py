@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from unicodedata import category, east_asian_width
 
 
@@ -48,14 +48,14 @@ def columns_taken(text: str) -> int:
     return sum(2 if east_asian_width(c) in "WF" else 1 for c in spacing)
 
 
-class PuzzleError(Exception):
-    """Bad input: a malformed file, or a rule that fails in a state that play can reach."""
+class PlacedError(Exception):
+    """A message about a place in a file. Catch it only to add to it, or to show it."""
 
     def __init__(self, message: str, place: Place | None = None, context: str = "") -> None:
         super().__init__(message)
         self.message, self.place, self.context = message, place, context
 
-    def during(self, context: str) -> PuzzleError:
+    def during(self, context: str) -> Self:
         """Name the state and move at fault, unless something nearer already has."""
         self.context = self.context or context
         return self
@@ -67,12 +67,33 @@ class PuzzleError(Exception):
         return "\n    ".join([*lines, self.context] if self.context else lines)
 
 
+class PuzzleError(PlacedError):
+    """Bad input: a malformed file, or a rule that fails in a state that play can reach."""
+
+
+class OverLimit(PlacedError):
+    """A value is too large for us to work out. That says nothing of the puzzle, so this is neither
+    a PuzzleError nor a Failure: a checker that takes those for facts cannot catch it."""
+
+    def as_bad_input(self) -> PuzzleError:
+        """For the user, once no verdict can come of it."""
+        return PuzzleError(self.message, self.place, self.context)
+
+
 class Failure(Exception):
     """An operation has no value. The evaluator adds the place, making it a PuzzleError."""
 
 
 class Unsupported(Exception):
     """This method does not apply, or would be too large. Another may still serve."""
+
+
+def located(problem: Failure | OverLimit, place: Place) -> PlacedError:
+    """What an operation raised, as an error at this place, unless it has a nearer one."""
+    if isinstance(problem, Failure):
+        return PuzzleError(str(problem), place)
+    problem.place = problem.place or place
+    return problem
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -26,7 +26,7 @@ from verifier.language.closures import (
     each_function,
     scope_at,
 )
-from verifier.language.errors import Failure, PuzzleError
+from verifier.language.errors import Failure, OverLimit, located
 from verifier.language.kinds import OVER_THE_STATE
 from verifier.language.numerals import COMPARING, refuse_numerals
 from verifier.language.operations import (
@@ -52,7 +52,7 @@ class Evaluator(dict[Node, Code]):
 
     def __init__(self, instance: Setting, refuses_numerals: bool = False) -> None:
         self.instance, self._refuses_numerals = instance, refuses_numerals
-        self._functions: dict[str, Code] = {}  # every mention of a definition shares its results
+        self._functions: dict[Node, Code] = {}  # every mention of a definition shares its results
         self._steady: set[Node] = set()  # parts that stay the same while a loop or the state moves
         self._recurring: set[Node] = set()  # parts that meet the same inputs again and again
         self._counting_truths: set[Node] = set()  # loops whose False items make no difference
@@ -97,36 +97,24 @@ class Evaluator(dict[Node, Code]):
     def _define(self, node: Node) -> Code:
         (written,) = node.parts
         if node.constant and remembering.is_dear_function(written):
-            return self._function(Remembered, node)
-        return self._named(node, self[written])
+            return self._function(Remembered, node, written)
+        return self[written] if node.constant else _once_in_a_state(written, self[written])
 
     def _recursive(self, node: Node) -> Code:
-        return self._function(Recursive, node)
+        return self._function(Recursive, node, self.instance.puzzle.definitions[node.data])
 
-    def _function(self, sort: type[Closure], mention: Node) -> Code:
-        written = self.instance.puzzle.definitions[mention.data]
-
+    def _function(self, sort: type[Closure], mention: Node, written: Node) -> Code:
         def make(scope: Scope) -> Value:
             return sort(written, self[written.parts[0]], scope.copy(), self.instance)
 
-        code = remembering.once(make) if mention.constant else self._named(mention, make)
-        return self._functions.setdefault(mention.data, code)
-
-    def _named(self, node: Node, body: Code) -> Code:
-        """A definition is worked out once in each state."""
-        name = node.data
-
-        def run(scope: Scope) -> Value:
-            memo = scope[MEMO]
-            if name not in memo:
-                memo[name] = body(scope)
-            return memo[name]
-
-        return body if node.constant else run
+        code = remembering.once(make) if mention.constant else _once_in_a_state(written, make)
+        return self._functions.setdefault(written, code)
 
     def _apply(self, node: Node) -> Code:
         name, keywords = node.data
         operation, parts = OPERATIONS[name], self._parts(node)
+        if name == "{:}" and self.instance.puzzle.names.may_weigh_any_table:
+            operation = OPERATIONS["{+}"]
         if name in COMPARING:
             return _comparing(node, operation, self._refuses_numerals, *parts)
         if not keywords and len(parts) in (1, 2):
@@ -139,8 +127,8 @@ class Evaluator(dict[Node, Code]):
                 if keywords:
                     return operation(*values[:split], **dict(zip(keywords, values[split:])))
                 return operation(*values)
-            except Failure as failure:
-                raise _located(failure, node) from None
+            except (Failure, OverLimit) as problem:
+                raise located(problem, node.place) from None
 
         return run
 
@@ -190,8 +178,8 @@ class Evaluator(dict[Node, Code]):
                         yield item_of(scope)
                     else:
                         yield from body(scope)
-            except Failure as failure:
-                raise _located(failure, node.parts[0]) from None
+            except (Failure, OverLimit) as problem:
+                raise located(problem, node.parts[0].place) from None
 
         return run
 
@@ -227,7 +215,7 @@ class Evaluator(dict[Node, Code]):
                 listed = tuple(islice(loop(scope), limits.ITEMS + 1))
                 if len(listed) <= limits.ITEMS:
                     return listed
-            raise PuzzleError(f"a list may hold at most {limits.ITEMS:,} items", node.place)
+            raise OverLimit(f"a list may hold at most {limits.ITEMS:,} items", node.place)
 
         return run
 
@@ -259,8 +247,8 @@ class Evaluator(dict[Node, Code]):
                 return function(
                     *positional(scope), **{k: v(scope) for k, v in zip(node.data, named)}
                 )
-            except Failure as failure:
-                raise _located(failure, node) from None
+            except (Failure, OverLimit) as problem:
+                raise located(problem, node.place) from None
 
         return run
 
@@ -293,14 +281,26 @@ class Evaluator(dict[Node, Code]):
         return run
 
 
+def _once_in_a_state(definition: Node, body: Code) -> Code:
+    """A definition is known by its body. The compiler may give one name another."""
+
+    def run(scope: Scope) -> Value:
+        memo = scope[MEMO]
+        if definition not in memo:
+            memo[definition] = body(scope)
+        return memo[definition]
+
+    return run
+
+
 def _unary(node: Node, operation: Operation, *parts: Code) -> Code:
     (operand,) = parts
 
     def run(scope: Scope) -> Value:
         try:
             return operation(operand(scope))
-        except Failure as failure:
-            raise _located(failure, node) from None
+        except (Failure, OverLimit) as problem:
+            raise located(problem, node.place) from None
 
     return run
 
@@ -315,8 +315,8 @@ def _binary(node: Node, operation: Operation, *parts: Code) -> Code:
             if on_integers and type(a) is int and type(b) is int:
                 return on_integers(a, b)
             return operation(a, b)
-        except Failure as failure:
-            raise _located(failure, node) from None
+        except (Failure, OverLimit) as problem:
+            raise located(problem, node.place) from None
 
     return run
 
@@ -334,14 +334,10 @@ def _comparing(node: Node, operation: Operation, refuses_numerals: bool, *parts:
             if refuses_numerals:
                 refuse_numerals(name, a, b)
             return operation(a, b)
-        except Failure as failure:
-            raise _located(failure, node) from None
+        except (Failure, OverLimit) as problem:
+            raise located(problem, node.place) from None
 
     return run
-
-
-def _located(failure: Failure, node: Node) -> PuzzleError:
-    return PuzzleError(str(failure), node.place)
 
 
 def bind(pattern: Any, value: Value, scope: Scope) -> None:

@@ -14,9 +14,8 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.language import arithmetic
-from verifier.language.depth import note_overflow
 from verifier.language.domains import Listed, combined, domain_of, has_tables, lies_in, own_copy
-from verifier.language.errors import Failure, Place, PuzzleError
+from verifier.language.errors import Failure, OverLimit, Place, PlacedError, PuzzleError, located
 from verifier.language.evaluator import ORACLE, Evaluator
 from verifier.language.numerals import may_spell
 from verifier.language.puzzle import MoveRule, Puzzle
@@ -67,7 +66,7 @@ class Instance:
     def __init__(self, puzzle: Puzzle, params: Mapping[str, Value] | None = None) -> None:
         self.puzzle = puzzle
         self.params = puzzle.params | dict(params or {})
-        self.variables = tuple(puzzle.state)
+        self.variables, self._is_game = tuple(puzzle.state), puzzle.kind == "game"
         self._plain, self._searching = Evaluator(self), Evaluator(self, refuses_numerals=True)
         self._params_may_spell = may_spell(tuple(self.params.values()))
         self._params_hold_a_table = holds_a_table(tuple(self.params.values()))
@@ -111,7 +110,9 @@ class Instance:
 
     @property
     def may_tally(self) -> bool:
-        return self.puzzle.names.mentions_tally or self._params_hold_a_table
+        """Whether two tables may be equal and yet behave differently."""
+        names = self.puzzle.names
+        return names.mentions_tally or names.may_weigh_any_table or self._params_hold_a_table
 
     def code(self, node: Node, scope: Scope) -> Code:
         """A claim, which alone has an oracle, is searched for numerals. It then has an evaluator of
@@ -119,7 +120,9 @@ class Instance:
         return (self._searching if scope[ORACLE] and self.may_spell_numbers else self._plain)[node]
 
     def scope(self, state: State = (), player: int = 0, oracle: Oracle | None = None) -> Scope:
-        scope: Scope = {MEMO: {}, ORACLE: oracle, STATE + PLAYER: player}
+        scope: Scope = {MEMO: {}, ORACLE: oracle}
+        if self._is_game:  # elsewhere `player` is a name like any other
+            scope[STATE + PLAYER] = player
         scope.update(zip(self._keys, state))
         if self._may_tally and state:
             scope.update((key, own_copy(domain, scope[key])) for key, domain in self._with_tables)
@@ -137,20 +140,19 @@ class Instance:
         scope = scope or self.scope()
         try:
             return self.code(node, scope)(scope)
-        except Failure as failure:
-            raise PuzzleError(str(failure), node.place) from None
+        except (Failure, OverLimit) as problem:
+            raise located(problem, node.place) from None
         except RecursionError:
-            note_overflow()
             message = "this nests too deeply; only a `lambda` in [define] can call itself"
-            raise PuzzleError(message, node.place) from None
+            raise OverLimit(message, node.place) from None
 
     def datum(self, node: Node, scope: Scope) -> Value:
         """A value that will be compared with others, and so may hold no function."""
         value = self.value(node, scope)
         try:
             return value if isinstance(value, int) else require_data(value)
-        except Failure as failure:
-            raise PuzzleError(str(failure), node.place) from None
+        except (Failure, OverLimit) as problem:
+            raise located(problem, node.place) from None
 
     def domain(self, node: Node, scope: Scope | None = None) -> Domain:
         if node in self._domains:
@@ -158,8 +160,8 @@ class Instance:
         try:
             domain = domain_of(self.value(node, scope))
             _ = domain.size  # fails here, where the place is known, if it is past all limits
-        except Failure as failure:
-            raise PuzzleError(str(failure), node.place) from None
+        except (Failure, OverLimit) as problem:
+            raise located(problem, node.place) from None
         if node.constant:
             self._domains[node] = domain
         return domain
@@ -170,7 +172,7 @@ class Instance:
             return default
         try:
             return self.datum(self.puzzle.rules[key], self.scope(state, player))
-        except PuzzleError as error:
+        except PlacedError as error:
             raise error.during(self.situation(state)) from None
 
     def holds(self, key: str, state: State, player: int = 0, default: bool = False) -> bool:
@@ -191,8 +193,7 @@ class Instance:
         """What each variable may start as, before `given`."""
         domains = dict(zip(self.variables, self.domains))
         for name, node in self.puzzle.start.items():
-            start = self._inside(domains[name], name, node, self.scope())
-            domains[name] = Listed((own_copy(domains[name], start),))
+            domains[name] = Listed((self._inside(domains[name], name, node, self.scope()),))
         for name, domain in domains.items():
             if not domain:
                 raise PuzzleError("this domain is empty, so there is no start", self._place(name))
@@ -246,11 +247,11 @@ class Instance:
         value = self.value(node, scope)
         try:
             if value in domain:
-                return value
+                return own_copy(domain, value) if self._may_tally else value
             written = self._place(variable).text
             raise Failure(f"`{variable}` cannot be {brief(value)}, which is outside `{written}`")
-        except Failure as failure:
-            raise PuzzleError(str(failure), node.place) from None
+        except (Failure, OverLimit) as problem:
+            raise located(problem, node.place) from None
 
     def situation(self, state: State, move: Move | None = None, draws: State = ()) -> str:
         """For messages: the state and the move at fault."""
@@ -277,7 +278,7 @@ class Instance:
                     if not when or self.datum(when, scope):
                         allowed[picks] = True
                     at_fault = None
-            except PuzzleError as error:
+            except PlacedError as error:
                 move = None if at_fault is None else Move(rule.name, at_fault)
                 raise error.during(self.situation(state, move)) from None
             legal += [Move(rule.name, picks) for picks in allowed]
@@ -290,7 +291,7 @@ class Instance:
             if len(move.picks) != len(rule.picks) or self.misfit(rule.picks, move, scope):
                 return False
             return not when or bool(self.datum(when, scope))
-        except PuzzleError as error:
+        except PlacedError as error:
             raise error.during(self.situation(state, move)) from None
 
     def outcomes(
@@ -312,25 +313,29 @@ class Instance:
         self, state: State, move: Move, player: int, by_chance: bool, most: int | None = None
     ) -> list[Outcome]:
         rule, scope = self.puzzle.moves[move.name], self.scope_of_move(state, move, player)
-        ways: Iterable[Draw] = (((), 1),)
-        for name in rule.draws:
-            ways = self._drawn(ways, rule, name, scope, by_chance)
         found = []
         draws: State = ()
         try:
-            for draws, share in ways:
+            for draws, share in self.draws(rule, scope, by_chance):
                 if outcome := self._outcome(rule, state, draws, share, scope):
                     found.append(outcome)
                     if len(found) == most:
                         break
                 draws = ()
-        except PuzzleError as error:
+        except PlacedError as error:
             raise error.during(self.situation(state, move, draws)) from None
         if not found:
             chooser = "the adversary" if self.puzzle.kind == "strategy" else "chance"
             message = f"this legal move leaves {chooser} no choice; forbid it with `when`"
             raise PuzzleError(message, rule.place, self.situation(state, move))
         return found
+
+    def draws(self, rule: MoveRule, scope: Scope, by_chance: bool) -> Iterable[Draw]:
+        """Each way to make a move's draws, bound in the scope while it is yielded."""
+        ways: Iterable[Draw] = (((), 1),)
+        for name in rule.draws:
+            ways = self._drawn(ways, rule, name, scope, by_chance)
+        return ways
 
     def _drawn(
         self, ways: Iterable[Draw], rule: MoveRule, name: str, scope: Scope, by_chance: bool
@@ -389,8 +394,8 @@ class Instance:
             return 0 if key == "gain" else 1
         try:
             amount = arithmetic.finite(self.value(node, scope))
-        except Failure as failure:
-            raise PuzzleError(str(failure), node.place) from None
+        except (Failure, OverLimit) as problem:
+            raise located(problem, node.place) from None
         if amount < 0 and key != "gain":
             raise PuzzleError(f"a {key} must be zero or more, not {show(amount)}", node.place)
         return +amount
@@ -416,8 +421,8 @@ class Instance:
             try:
                 if value not in (domain := self.domain(node, scope)):
                     return name
-            except Failure as failure:
-                raise PuzzleError(str(failure), node.place) from None
+            except (Failure, OverLimit) as problem:
+                raise located(problem, node.place) from None
             scope[name] = own_copy(domain, value) if self._may_tally else value
         return ""
 

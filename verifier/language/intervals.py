@@ -3,17 +3,28 @@ raises Undecided where that is nothing."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from verifier.language.errors import Unsupported
+from verifier.language.errors import OverLimit, Unsupported
 
 _Exact = int | Fraction | float  # the only floats are ±inf
 
 
 class Undecided(Unsupported):
     """The bounds leave this open. Tighter ones, or the exact value, may settle it."""
+
+
+@contextmanager
+def undecided_past_a_limit() -> Iterator[None]:
+    """For work on every state of the domains. Play may never reach the one that meets a limit."""
+    try:
+        yield
+    except OverLimit as limit:
+        where = f"in `{limit.place.text}`, " if limit.place else ""
+        raise Undecided(f"{where}{limit.message}") from None
 
 
 class Interval:

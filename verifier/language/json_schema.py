@@ -61,7 +61,7 @@ def _shape(key: Key) -> Schema:
             "required": [name for name, inner in key.keys.items() if inner.needed == KINDS],
             "additionalProperties": False,
         }
-    return _keyword(key.options) if key.sort is Sort.KEYWORD else _PLAIN[key.sort]
+    return _keyword(key.all_options) if key.sort is Sort.KEYWORD else _PLAIN[key.sort]
 
 
 def _keyword(options: tuple[str, ...]) -> Schema:
@@ -74,6 +74,8 @@ def _keyword(options: tuple[str, ...]) -> Schema:
 def _demands(key: Key, kind: str) -> Schema:
     """The keys below this one that a kind of puzzle needs, and those that it does not take."""
     demands: Schema = {"minProperties": 1} if key.sort is Sort.NAMED and kind in key.needed else {}
+    if key.options.get(kind, ()) != key.all_options:
+        demands |= _keyword(key.options[kind])
     if key.each and (each := _demands(key.each, kind)):
         demands["items" if key.sort is Sort.LIST else "additionalProperties"] = each
     for name, inner in key.keys.items():

@@ -16,7 +16,7 @@ from verifier.language.values import Value, show
 
 
 class Keys:
-    kind: str
+    kind = ""  # until it has been read
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -70,7 +70,8 @@ class Keys:
 
     def keyword(self, path: Path) -> str:
         """One of the key's options, in any case; the first if the key is left out."""
-        options = key_at(path).options
+        key = key_at(path)
+        options = key.options.get(self.kind, key.all_options)
         word = options[0] if self.get(path) is None else _plain(self.text(path))
         if word not in options:
             listed = ", ".join(f'"{option}"' for option in options)

@@ -28,9 +28,13 @@ class Key(NamedTuple):
     about: str
     kinds: tuple[str, ...] = KINDS  # the kinds of puzzle that take it
     needed: tuple[str, ...] = ()  # those that cannot do without it
-    options: tuple[str, ...] = ()  # of a keyword; the first is the default
+    options: Mapping[str, tuple[str, ...]] = {}  # of a keyword, by kind; the first is the default
     keys: Mapping[str, Key] = {}
     each: Key | None = None
+
+    @property
+    def all_options(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(word for words in self.options.values() for word in words))
 
     def keys_for(self, kind: str) -> list[str]:
         return [name for name, key in self.keys.items() if kind in key.kinds]
@@ -76,8 +80,8 @@ _RULES = {
     "stuck": Key(
         Sort.KEYWORD,
         "What becomes of a player with no legal move.",
-        _GAME,
-        options=("loses", "wins", "draws"),
+        _GAME + _PROCESS,
+        options={"game": ("loses", "wins", "draws"), "process": ("ends", "fails")},
     ),
 }
 _MOVE = {
@@ -86,6 +90,11 @@ _MOVE = {
     "adversary": _named(Sort.EXPRESSION, "A domain that the adversary chooses from.", _STRATEGY),
     "provided": Key(Sort.CONDITION, "A condition that limits the adversary's choices.", _STRATEGY),
     "random": _named(Sort.EXPRESSION, "A domain that chance draws from.", _GAME + _PROCESS),
+    "given": Key(
+        Sort.CONDITION,
+        "A condition on the whole draw, which is made again until it holds.",
+        _GAME + _PROCESS,
+    ),
     "weight": Key(
         Sort.EXPRESSION, "Multiplies the chance of the whole draw; 1 by default.", _GAME + _PROCESS
     ),
@@ -113,14 +122,20 @@ _ARGUMENT = {
 _CLAIM = {
     "that": Key(Sort.CONDITION, "The claim, which may ask questions of the puzzle.", needed=KINDS),
     "text": Key(Sort.TEXT, "The claim in words."),
-    "expect": Key(Sort.KEYWORD, "The verdict that is expected.", options=("proved", "refuted")),
+    "expect": Key(
+        Sort.KEYWORD,
+        "The verdict that is expected.",
+        options=dict.fromkeys(KINDS, ("proved", "refuted")),
+    ),
     "for": _named(Sort.EXPRESSION, "A parameter's values, for each of which the claim must hold."),
 }
 FILE = Key(
     Sort.TABLE,
     "A puzzle's rules, and the claims made about it.",
     keys={
-        "kind": Key(Sort.KEYWORD, "The kind of puzzle.", needed=KINDS, options=KINDS),
+        "kind": Key(
+            Sort.KEYWORD, "The kind of puzzle.", needed=KINDS, options=dict.fromkeys(KINDS, KINDS)
+        ),
         "title": Key(Sort.TEXT, "The puzzle's name in reports."),
         "statement": Key(Sort.TEXT, "The puzzle in words."),
         "source": Key(Sort.TEXT, "Where the puzzle comes from."),

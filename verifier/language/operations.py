@@ -11,10 +11,10 @@ import operator
 from collections import Counter
 from functools import cache, reduce
 
-from verifier.language import arithmetic, integers
+from verifier.language import arithmetic, integers, limits
 from verifier.language.arithmetic import count_argument, finite, integer, number
 from verifier.language.domains import Arrays, Permutations, Range, Subsets, Tables, range_of
-from verifier.language.errors import Failure
+from verifier.language.errors import Failure, OverLimit
 from verifier.language.intervals import Interval
 from verifier.language.operators import (
     OPERATORS,
@@ -29,6 +29,7 @@ from verifier.language.operators import (
 from verifier.language.values import (
     Frequencies,
     Function,
+    Table,
     Value,
     describe,
     items,
@@ -136,6 +137,8 @@ def _zip(*collections: Value, strict: Value = False) -> List:
 def _int(value: Value = 0, /, base: Value = None) -> int:
     if not isinstance(value, str) and base is None:
         return int(finite(value.mapped(int) if isinstance(value, Interval) else value))
+    if isinstance(value, str) and len(value) > limits.WRITTEN_DIGITS:
+        raise OverLimit(f"`int` reads at most {limits.WRITTEN_DIGITS:,} digits")
     try:
         return int(value, 10 if base is None else base)
     except (TypeError, ValueError, OverflowError):
@@ -187,6 +190,12 @@ def _first_position(items: Value, value: Value) -> int:
     return row.index(value)
 
 
+def _table(value: Value, function: str) -> Table:
+    if not isinstance(value, Table):
+        raise Failure(f"`{function}` takes a table, not {describe(value)}")
+    return value
+
+
 FUNCTIONS: dict[str, Operation] = {
     "abs": lambda x, /: abs(number(x)),
     "accumulate": _accumulate,
@@ -196,6 +205,7 @@ FUNCTIONS: dict[str, Operation] = {
     "ceil": arithmetic.ceil,
     "comb": arithmetic.comb,
     "combinations": _combinations,
+    "denominator": arithmetic.denominator,
     "digits": integers.digits,
     "divisors": integers.divisors,
     "divmod": lambda a, b, /: (arithmetic.floor_divide(a, b), arithmetic.modulo(a, b)),
@@ -207,6 +217,7 @@ FUNCTIONS: dict[str, Operation] = {
     "int": _int,
     "is_prime": integers.is_prime,
     "isqrt": lambda n, /: math.isqrt(count_argument(n, "the argument of `isqrt`")),
+    "keys": lambda table, /: items(_table(table, "keys")),
     "lcm": _lcm,
     "len": length_of,
     "list": lambda collection=(), /: items(collection),
@@ -214,6 +225,7 @@ FUNCTIONS: dict[str, Operation] = {
     "mean": _mean,
     "min": _extreme(min),
     "next": _next,
+    "numerator": arithmetic.numerator,
     "pairwise": lambda collection, /: tuple(itertools.pairwise(items(collection))),
     "perm": arithmetic.perm,
     "permutations": _permutations,
@@ -233,6 +245,7 @@ FUNCTIONS: dict[str, Operation] = {
     "tables": Tables,
     "tally": lambda items: Frequencies(Counter(require_data(joined(items)))),
     "tuple": lambda collection=(), /: items(collection),
+    "values": lambda table, /: tuple(table[key] for key in items(_table(table, "values"))),
     "weighted": Weighted,
     "xor": lambda *numbers: reduce(operator.xor, map(integer, numbers), 0),
     "zip": _zip,

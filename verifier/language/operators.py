@@ -11,8 +11,10 @@ from verifier.language.arithmetic import integer, number
 from verifier.language.domains import Range, range_of
 from verifier.language.errors import Failure
 from verifier.language.values import (
+    ClashingTable,
     Domain,
     Move,
+    RepeatingTable,
     Table,
     Value,
     brief,
@@ -164,8 +166,23 @@ def joined(*parts: Value) -> List:
     return tuple(itertools.chain.from_iterable(map(items, parts)))
 
 
+def _table_of_weights(pairs: List) -> Table:
+    """One that may be given to `weighted`, and so must remember a key that comes twice."""
+    table = Table()
+    for key, value in pairs:
+        earlier = table.setdefault(require_data(key), value)
+        if earlier is not value and earlier != value:
+            complaint = (
+                f"the key {brief(key)} of a table is given both {brief(earlier)} and "
+                f"{brief(value)}; keep one, or add them up with `sum(... if ...)`"
+            )
+            return ClashingTable(tuple((require_data(k), x) for k, x in pairs), complaint)
+    return table if len(table) == len(pairs) else RepeatingTable(pairs)
+
+
 def _table(pairs: List) -> Table:
-    return Table((require_data(key), value) for key, value in pairs)
+    table = _table_of_weights(pairs)
+    return Table(table.items()) if isinstance(table, RepeatingTable) else table
 
 
 OPERATORS: dict[str, Operation] = {
@@ -193,6 +210,7 @@ OPERATORS: dict[str, Operation] = {
     "[,]": lambda *parts: parts,
     "[*]": joined,
     "{:}": _table,
+    "{+}": _table_of_weights,
     "[i]": item_at,
     "[-i]": lambda collection, index: item_at(collection, index, from_end=True),
     "[:]": sliced,

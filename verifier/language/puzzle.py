@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from verifier.language import limits
-from verifier.language.conditions import require_condition
 from verifier.language.document import Document, Path
 from verifier.language.errors import Place, PuzzleError
 from verifier.language.keys import Keys
@@ -20,6 +19,13 @@ from verifier.language.syntax import too_deep
 from verifier.language.tree import PLAYER, Node
 from verifier.language.values import Value
 
+_TWO_READINGS = (
+    ". If `{name}` is drawn after `{other}`, and depends on it, make the draws in order in a move "
+    'of a process: `random.{other} = "..."` and then `random.{name} = "{text}"`. Only if all the '
+    "allowed pairs are equally likely, give `{name}` every value that it can have, and relate the "
+    "two in `rules.given`. The two give different chances"
+)
+
 
 class MoveRule(NamedTuple):
     name: str
@@ -27,7 +33,9 @@ class MoveRule(NamedTuple):
     picks: dict[str, Node]
     draws: dict[str, Node]  # the adversary's choices, or those of chance
     updates: dict[str, Node]
-    keys: dict[str, Node]  # when, provided, weight, observe, cost, gain and again, where given
+    # Any of when, provided, weight, observe, cost, gain and again. Where chance makes the draws,
+    # the file spells `provided` as `given`.
+    keys: dict[str, Node]
 
 
 class Claim(NamedTuple):
@@ -57,6 +65,7 @@ class Puzzle:
     start: dict[str, Node]
     rules: dict[str, Node]
     stuck: str
+    says_stuck: bool  # or leaves it to the default
     moves: dict[str, MoveRule]
     strategies: dict[str, Rule]
     arguments: dict[str, Argument]
@@ -163,6 +172,7 @@ class _PuzzleReader(Keys):
             start=start,
             rules=rules,
             stuck=self.keyword(("rules", "stuck")),
+            says_stuck="stuck" in self.table("rules"),
             moves=moves,
             strategies=strategies,
             arguments=arguments,
@@ -205,7 +215,8 @@ class _PuzzleReader(Keys):
         keys = {}
         for key in self.table(*path):
             if key_at((*path, key)).sort is not Sort.NAMED:
-                node = keys[key] = self._playable((*path, key), local)
+                node = self._playable((*path, key), local)
+                keys["provided" if key == "given" else key] = node
                 fixed_cost = key == "cost" and self.kind == "strategy"
                 if (key == "when" or fixed_cost) and (late := node.free & set(draws)):
                     message = f"`{key}` is settled before `{min(late)}` is chosen, so cannot use it"
@@ -225,7 +236,7 @@ class _PuzzleReader(Keys):
         for name in self.table(*path, "for"):
             require_param(name, self.params, self.document.place((*path, "for", name)))
             sweep[name] = _stateless(self.names.resolve(self.written((*path, "for", name))))
-        that = require_condition(_stateless(self.names.resolve(self.written((*path, "that")))))
+        that = _stateless(self.names.resolve(self.written((*path, "that"))))
         text = self.text((*path, "text")) or that.place.span(0, len(that.place.source)).text
         return Claim(that, text, self.keyword((*path, "expect")), sweep)
 
@@ -234,16 +245,16 @@ class _PuzzleReader(Keys):
         if node.asks:
             raise PuzzleError("the rules cannot ask a question; only claims can", node.place)
         refuse_knowledge(node)
-        return require_condition(node) if key_at(path).sort is Sort.CONDITION else node
+        return node
 
     def _fixed(self, path: Path) -> Node:
         node = self._playable(path)
         if node.reads:
-            raise PuzzleError(
-                f"this depends on parameters alone, so it cannot use `{min(node.reads)}`; "
-                "relate variables to each other in `rules.given`",
-                node.place,
-            )
+            other, name = min(node.reads), path[-1]
+            message = f"this depends on parameters alone, so it cannot use `{other}`"
+            if path[0] != "rules":
+                message += _TWO_READINGS.format(name=name, other=other, text=node.place.text)
+            raise PuzzleError(message, node.place)
         return node
 
     def _require_distinct_names(self) -> None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from verifier.language.errors import Failure, Place, PuzzleError
+from verifier.language.errors import Failure, OverLimit, Place, PlacedError, PuzzleError, located
 from verifier.language.instance import Instance, State
 from verifier.language.kinds import SIGNATURES
+from verifier.language.remembering import exactly
 from verifier.language.setting import Deferred, Oracle, Query
 from verifier.language.solutions import Argument, Mention, Rule
 from verifier.language.tree import Node
@@ -18,26 +19,27 @@ from verifier.language.values import (
     describe,
     items,
     kind,
+    require_exact,
     show,
     show_bindings,
-    sorts_of_tables,
 )
 
 
-class Formula(NamedTuple):
+@dataclass(frozen=True, eq=False)  # a local name may hold a function, which cannot be compared
+class Formula:
     """An expression over the state, such as the event of `P`, with the local names that it uses."""
 
     instance: Instance
     node: Node
     bound: dict[str, Value]
-    oracle: Oracle
+    oracle: Oracle | None
 
     def value(self, state: State) -> Value:
         scope = self.instance.scope(state, oracle=self.oracle)
         scope.update(self.bound)
         try:
             return self.instance.datum(self.node, scope)
-        except PuzzleError as error:
+        except PlacedError as error:
             raise error.during(self.instance.situation(state)) from None
 
     def holds(self, state: State) -> bool:
@@ -92,9 +94,7 @@ class Question:
             for role, value in self.arguments.items()
         )
         scopes = tuple(v.node.free for v in self.arguments.values() if isinstance(v, Formula))
-        bound = tuple(
-            (name, type(x).__name__, x, sorts_of_tables(x)) for name, x in self._bound.items()
-        )
+        bound = tuple((name, exactly(require_exact(x))) for name, x in self._bound.items())
         return self.instance, self._spelling or self.name, arguments, scopes, bound
 
     def __str__(self) -> str:
@@ -124,8 +124,8 @@ def oracle_of(answer: Callable[[Question], Value]) -> Oracle:
         }
         try:
             question = Question(instance, query.name, arguments, query.place)
-        except Failure as failure:
-            raise PuzzleError(str(failure), query.place) from None
+        except (Failure, OverLimit) as problem:
+            raise located(problem, query.place) from None
         return answer(question)
 
     return oracle

@@ -12,12 +12,12 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from verifier.language.errors import Failure, PuzzleError
+from verifier.language.errors import Failure, OverLimit, PuzzleError
 from verifier.language.intervals import Undecided
 from verifier.language.operations import FUNCTIONS
 from verifier.language.setting import Code, Scope
 from verifier.language.tree import STATE, Node, pattern_names
-from verifier.language.values import Domain, Move, Table, Value
+from verifier.language.values import Domain, Move, RepeatingTable, Table, Value
 
 Groups = dict[Value, list[Value]]
 
@@ -131,6 +131,8 @@ def exactly(value: Value) -> Any:
         return sort, value
     if sort is tuple or sort is frozenset:
         return sort, sort(map(exactly, value))
+    if isinstance(value, RepeatingTable):
+        return sort, exactly(value.pairs)
     if isinstance(value, Table):
         return sort, frozenset(map(exactly, value.items()))
     if sort is Move:
@@ -266,7 +268,7 @@ class Lookup:
         walked = self._walked([scope.get(name) for name in self._inputs], size)
         if walked.times < WALKS_BEFORE_GROUPING:
             return walked.counting(items)
-        with suppress(Failure, PuzzleError, Undecided):
+        with suppress(Failure, PuzzleError, OverLimit, Undecided):
             if walked.groups is None:
                 walked.groups = {}  # and so it stays, if a key fails
                 walked.groups = self._grouped(items, scope.copy())

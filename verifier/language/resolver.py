@@ -8,7 +8,6 @@ from typing import Any
 from unicodedata import normalize
 
 from verifier.language import limits
-from verifier.language.conditions import refuse_bar, require_condition
 from verifier.language.cycles import Uses
 from verifier.language.errors import Failure, Place, PuzzleError, suggestion
 from verifier.language.kinds import KINDS, OVER_THE_STATE, SIGNATURES
@@ -16,7 +15,7 @@ from verifier.language.numerals import SPELLING, may_spell
 from verifier.language.operations import FUNCTIONS, require_arguments
 from verifier.language.solutions import KNOWLEDGE, KNOWN, Mention, refuse_knowledge
 from verifier.language.syntax import Syntax, read_decimal, too_deep
-from verifier.language.tree import PLAYER, Node, pattern_names
+from verifier.language.tree import PLAYER, Node, opened, pattern_names
 from verifier.language.values import INF
 
 _CONSTANTS = {"inf": INF, "bool": (False, True), "true": True, "false": False}
@@ -33,6 +32,13 @@ _REFUSALS: dict[type, str] = {
     ast.Starred: "`*` unpacks only inside a call, a list or a set",
     ast.Slice: "a slice takes one pair of brackets of its own, as in `grid[1:][0]`",
 }
+# What newcomers try, where the nearest name would mislead.
+_FOREIGN = {
+    "if": "; write `a if condition else b`",
+    "bernoulli": "; write `weighted({1: p, 0: 1 - p})`",
+    "multisets": "; for dice, write `array(n, faces)`, and read them by `sorted` or `tally`",
+}
+
 Locals = frozenset[str]
 
 
@@ -58,6 +64,7 @@ class Names:
         self._recursive: dict[str, tuple[frozenset[str], bool]] = {}
         self.may_spell_numbers = False  # whether any string met so far could
         self.mentions_tally = False  # or a distribution, which gives 0 for a missing key too
+        self.may_weigh_any_table = False  # whether `weighted` takes one that is written elsewhere
 
     def note_function(self, name: str) -> None:
         self.may_spell_numbers |= name in SPELLING
@@ -199,6 +206,7 @@ class _Resolver:
             return Node("const", _CONSTANTS[name], (), place)
         if name in FUNCTIONS:
             names.note_function(name)
+            names.may_weigh_any_table |= name == "weighted"
             return Node("builtin", name, (), place)
         if name in self.questions or name == "at":
             raise Failure(f"`{name}` needs brackets: `{name}(...)`")
@@ -208,20 +216,14 @@ class _Resolver:
                 f"about a {names.kind} puzzle are {', '.join(self.questions)}"
             )
         known = [*local, *names.declared, *FUNCTIONS, *self.questions, *_CONSTANTS]
-        remedy = suggestion(name, sorted(known)) or (
-            f"; declare it in [params] or [define], or write '{name}' for a string"
+        remedy = (
+            _FOREIGN.get(name.lower())
+            or suggestion(name, sorted(known))
+            or (f"; declare it in [params] or [define], or write '{name}' for a string")
         )
         raise Failure(f"unknown name `{name}`{remedy}")
 
     def _chain(self, tree: ast.Compare, local: Locals, place: Place) -> Node:
-        for middle in tree.comparators[:-1]:
-            match middle:
-                case ast.BinOp(left=ast.Constant(), op=ast.BitAnd() | ast.BitOr()):
-                    if not self.syntax.follows_a_bracket(middle):
-                        raise Failure(
-                            "`&` and `|` bind tighter than a comparison; write `and`, `or`, "
-                            "or put the bit operation in brackets"
-                        )
         operands = self._each([tree.left, *tree.comparators], local)
         links = []
         for op, left, right in zip(tree.ops, operands, operands[1:]):
@@ -315,12 +317,22 @@ class _Resolver:
         self.names.note_function(name)
         if name == "next" and isinstance(tree.args[0], ast.GeneratorExp):
             parts = (Node("first", None, parts[0].parts, parts[0].place), *parts[1:])
+        if name == "weighted":
+            parts = (self._weights(parts[0]),)
         if name == "put" and _from_end(tree.args[1]):
             index = _apply("+", parts[1].place, _apply("len", place, parts[0]), parts[1])
             parts = (parts[0], index, parts[2])
         if name in ("any", "all") and isinstance(tree.args[0], ast.GeneratorExp):
             return Node(name, None, parts[0].parts, place)
         return Node("apply", (name, keywords), parts, place)
+
+    def _weights(self, table: Node) -> Node:
+        """The weights of a key that comes twice add up, so its table must remember them."""
+        written = opened(table)
+        if written.op == "apply" and written.data[0] == "{:}":
+            return _apply("{+}", written.place, *written.parts)
+        self.names.may_weigh_any_table = True
+        return table
 
     def _at(self, keywords: tuple[str, ...], parts: tuple[Node, ...], place: Place) -> Node:
         if len(parts) != len(keywords) + 1:
@@ -347,10 +359,6 @@ class _Resolver:
             refuse_knowledge(part)
             if role in OVER_THE_STATE and PLAYER in part.reads and self.names.kind == "game":
                 raise Failure("this speaks of the variables' values alone, so cannot read `player`")
-            if role in ("event", "given", "condition"):
-                require_condition(part)
-            if name == "P" and role == "event":
-                refuse_bar(part)
         node = Node("question", (name, given), parts, place)
         eager = [part.reads for role, part in zip(given, parts) if role not in OVER_THE_STATE]
         node.reads = frozenset().union(*eager)

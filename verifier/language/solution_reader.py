@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from verifier.language.conditions import require_condition
 from verifier.language.document import Path
 from verifier.language.errors import PuzzleError, suggestion
 from verifier.language.keys import Keys
@@ -46,7 +45,7 @@ class _SolutionReader:
     def argument(self, name: str, rules: dict[str, Rule]) -> Argument:
         keys, path = self.keys, ("arguments", name)
         keys.require_keys(path)
-        invariant = require_condition(self._required((*path, "invariant")))
+        invariant = self._required((*path, "invariant"))
         decreasing = self._optional((*path, "decreasing"))
         for node in filter(None, (invariant, decreasing)):
             refuse_knowledge(node)

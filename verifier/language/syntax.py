@@ -72,7 +72,7 @@ class Syntax:
         if not source.isascii():
             source = re.sub(_PIECES, _plain_piece, source)
         self.place = Place(place.file, place.line, place.key, source, 0, len(source))
-        self._code = _OPAQUE.sub(lambda match: " " * len(match[0]), source)
+        self._code = blanked(source)
         self._lines = ("(" + source).split("\n")
         self._line_starts = [-1, *(match.end() for match in re.finditer("\n", source))]
         self.root = self._parse()
@@ -80,9 +80,6 @@ class Syntax:
     def place_of(self, node: ast.expr | ast.keyword | ast.arg) -> Place:
         start = self._offset(node.lineno, node.col_offset)
         return self.place.span(start, self._offset(node.end_lineno or 1, node.end_col_offset or 0))
-
-    def follows_a_bracket(self, node: ast.expr) -> bool:
-        return self._code[: self.place_of(node).start].rstrip().endswith("(")
 
     def name(self, node: ast.Name | ast.keyword | ast.arg) -> str:
         """As it was written. Python's parser would read `ℓ` as `l`, and is shown no `from`."""
@@ -145,6 +142,11 @@ class Syntax:
             return PuzzleError("write `==` to compare", self.place.span(*equals.span()))
         problem = error.msg.partition(" (detected")[0].partition("; use sys")[0]
         return PuzzleError(f"cannot read this: {problem}", self.place.span(start, start + 1))
+
+
+def blanked(source: str) -> str:
+    """With spaces in place of its strings and comments."""
+    return _OPAQUE.sub(lambda match: " " * len(match[0]), source)
 
 
 @lru_cache(maxsize=4)

@@ -27,6 +27,7 @@ A pattern is a name or a tuple of patterns.
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from verifier.language.errors import Place
@@ -80,3 +81,23 @@ def opened(node: Node) -> Node:
     while node.op == "define":
         (node,) = node.parts
     return node
+
+
+def operator_of(node: Node) -> str:
+    """The name of the operation that it applies, if that has no keywords."""
+    return node.data[0] if node.op == "apply" and not node.data[1] else ""
+
+
+def is_a_chain(node: Node) -> bool:
+    """Whether it is written as `a < b < c`, and not with `and`."""
+    return node.op == "and" and all(link.place == node.place for link in node.parts)
+
+
+def parts_below(roots: Iterable[Node], definitions: Mapping[str, Node]) -> Iterator[Node]:
+    """The roots and all that they use, each once, in the order of the text."""
+    pending, seen = list(roots)[::-1], set()
+    while pending:
+        if (node := pending.pop()) not in seen:
+            seen.add(node)
+            yield node
+            pending += [definitions[node.data]] if node.op == "recursive" else node.parts[::-1]

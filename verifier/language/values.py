@@ -19,10 +19,11 @@ from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from verifier.language import limits
-from verifier.language.errors import Failure
+from verifier.language.errors import Failure, OverLimit
 from verifier.language.intervals import Interval, Undecided
 
 Value: TypeAlias = Any
@@ -56,12 +57,28 @@ class Between(NamedTuple):
 class Table(dict[Value, Value]):
     """A mapping that is never changed once built, and so may be hashed."""
 
+    omits_zeros = False  # if so, it equals a table that lists further keys with a 0
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Table) and (self.omits_zeros or other.omits_zeros):
+            return _without_zeros(self) == _without_zeros(other)
+        return super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
     def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
+        return hash(frozenset(compress(self.items(), self.values())))
+
+
+def _without_zeros(table: Table) -> dict[Value, Value]:
+    return {key: value for key, value in table.items() if value != 0}
 
 
 class Frequencies(Table):
     """A table of how often each value occurs, which is 0 for one that it does not hold."""
+
+    omits_zeros = True
 
     def __missing__(self, key: Value) -> int:
         return 0
@@ -69,6 +86,28 @@ class Frequencies(Table):
 
 class Distribution(Frequencies):
     """A table of probabilities."""
+
+
+class RepeatingTable(Table):
+    """A table in which a key was written twice. `weighted` adds up all of its `pairs`."""
+
+    def __init__(self, pairs: tuple[Value, ...]) -> None:
+        super().__init__(pairs)
+        self.pairs = pairs
+
+
+class ClashingTable(RepeatingTable):
+    """A key was given two different values, so it serves `weighted` and nothing else."""
+
+    def __init__(self, pairs: tuple[Value, ...], complaint: str) -> None:
+        super().__init__(pairs)
+        self._complaint = complaint
+
+    def refuse(self, *_: object) -> NoReturn:
+        raise Failure(self._complaint)
+
+    __getitem__ = __contains__ = __iter__ = __len__ = keys = values = items = refuse
+    __eq__ = __hash__ = refuse  # type: ignore[assignment]
 
 
 class Function:
@@ -188,6 +227,8 @@ def sorts_of_tables(value: Value) -> tuple[str, ...]:
     and yet gives 0 where that fails. So equal values behave alike only if these are equal too."""
     if not holds_a_table(value):
         return ()
+    if isinstance(value, RepeatingTable):
+        return show(value.pairs), *sorts_of_tables(value.pairs)
     if isinstance(value, Table):
         entries = tuple((key, value[key]) for key in items(value))
         return type(value).__name__, *sorts_of_tables(entries)
@@ -207,7 +248,7 @@ def require_exact(value: Value) -> Value:
 def require_listable(size: int) -> None:
     if size > limits.ITEMS:
         amount = f"{size:,}" if size < 10**18 else f"over 10 ** {int(math.log10(size - 1))}"
-        raise Failure(f"this would list {amount} items; the limit is {limits.ITEMS:,}")
+        raise OverLimit(f"this would list {amount} items; the limit is {limits.ITEMS:,}")
 
 
 def items(value: Value) -> tuple[Value, ...]:

@@ -10,7 +10,16 @@ from itertools import product, repeat
 from verifier.language.arithmetic import finite
 from verifier.language.domains import Arrays, Listed, Tables
 from verifier.language.errors import Failure
-from verifier.language.values import Domain, Table, Value, brief, describe, items
+from verifier.language.values import (
+    Domain,
+    Rational,
+    RepeatingTable,
+    Table,
+    Value,
+    brief,
+    describe,
+    items,
+)
 
 
 class Weighted(Listed):
@@ -22,10 +31,13 @@ class Weighted(Listed):
     def __init__(self, weights: Value, /) -> None:
         if not isinstance(weights, Table):
             raise Failure(f"`weighted` takes a table of weights, not {describe(weights)}")
-        for value, weight in weights.items():
+        totals: dict[Value, Rational] = {}
+        pairs = weights.pairs if isinstance(weights, RepeatingTable) else weights.items()
+        for value, weight in pairs:
             if finite(weight) < 0:
                 raise Failure(f"the weight of {brief(value)} is {brief(weight)}, which is below 0")
-        kept = {value: weights[value] for value in items(weights) if weights[value]}
+            totals[value] = totals.get(value, 0) + weight
+        kept = {value: totals[value] for value in items(frozenset(totals)) if totals[value]}
         if not kept:
             raise Failure("`weighted` needs a weight above 0")
         scale = math.lcm(*(weight.denominator for weight in kept.values()))

@@ -7,7 +7,7 @@ from itertools import product, takewhile
 from typing import Protocol
 
 from verifier.language.domains import Listed, combined
-from verifier.language.errors import Failure, PuzzleError
+from verifier.language.errors import Failure, OverLimit, PuzzleError
 from verifier.language.puzzle import Puzzle
 from verifier.language.setting import Scope
 from verifier.language.tree import Node
@@ -78,4 +78,6 @@ class WrittenMoves:
                 raise
             except PuzzleError:  # play may never reach this state
                 continue
+            except OverLimit:  # it may fit there
+                return False
         return True

@@ -65,12 +65,25 @@ class Staged(Graph):
             raise self._rule_of(player).illegal(move or None, node[0])
         options = self.world.options(node)
         if not options:
-            return [(NO_CHOICE, 0, End(self.aim.end(node)))]
+            return [(NO_CHOICE, 0, End(self.worth_at_the_end(node)))]
         if self.no_choice and len(options) > 1:
             raise self._choice(node)
         if options[0].label is MIX and self.question.name not in _TAKE_MIXES:
             raise self._rule_of(node[1]).mixed(self.question.name)
         return [(option.label, self._gain(option), option.chance) for option in options]
+
+    def worth_at_the_end(self, node: Stage) -> Number:
+        """Under `stuck = "fails"`, a dead end is worth what endless play is."""
+        instance = self.question.instance
+        if instance.puzzle.stuck != "fails" or instance.holds("stop", node[0]):
+            return self.aim.end(node)
+        if self.forever is None:
+            raise self._error(
+                f"`{self.question.name}` needs every way of playing to end, but here no move is "
+                'legal, and `stuck = "fails"` makes that no end; avoid it with `when`',
+                node,
+            )
+        return self.forever
 
     def _gain(self, option: Option) -> Number:
         if self.aim.gains is None:

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TypeAlias
 
 from verifier.language.domains import place_in
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError, PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import KNOWN, Rule, knowledge_read
 from verifier.language.tree import STATE
@@ -99,7 +99,7 @@ class RuleFollower(Follower):
         scope.update((STATE + KNOWN + name, value) for name, value in known.items())
         try:
             return self._as_advice(instance.datum(self.rule.play, scope))
-        except PuzzleError as error:
+        except PlacedError as error:
             raise error.during(instance.situation(state)) from None
 
     def _candidates(self, possible: Collection[State]) -> tuple[Table, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
@@ -39,7 +39,7 @@ class Walk:
                     yield state, node
             try:
                 edges = graph.edges(node)
-            except PuzzleError as error:
+            except PlacedError as error:
                 raise trail.explained(error, node) from None
             for label, _, onward in edges:
                 queue += [child for child in children(onward) if trail.meets(child, node, label)]

@@ -16,7 +16,7 @@ from typing import TypeAlias
 
 from verifier.language.arithmetic import add, divide, finite, multiply
 from verifier.language.domains import combined, lies_in
-from verifier.language.errors import Failure, PuzzleError
+from verifier.language.errors import Failure, OverLimit, PuzzleError, located
 from verifier.language.instance import State
 from verifier.language.operations import FUNCTIONS
 from verifier.language.questions import Formula, Question
@@ -58,9 +58,9 @@ def _countable(formula: Formula, state: State) -> Value:
     value = formula.value(state)
     try:
         hash(value)
-    except Failure as failure:
+    except (Failure, OverLimit) as problem:
         situation = formula.instance.situation(state)
-        raise PuzzleError(str(failure), formula.node.place, situation) from None
+        raise located(problem, formula.node.place).during(situation) from None
     return value
 
 
@@ -111,5 +111,5 @@ def answer(question: Question, whole: Mapping[Value, int], name: str = "") -> Va
             case "distribution":
                 return Distribution({v: exact(Fraction(n, total)) for v, n in tally.items()})
         return FUNCTIONS["min" if question.name == "minimum" else "max"](tuple(tally))
-    except Failure as failure:
-        raise question.error(str(failure)) from None
+    except (Failure, OverLimit) as problem:
+        raise located(problem, question.place) from None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError
 from verifier.language.values import Move, Value
 from verifier.model.graph import Vertex
 
@@ -33,7 +33,7 @@ class Trail:
             node = parent
         return way[::-1]
 
-    def explained(self, error: PuzzleError, node: Vertex) -> PuzzleError:
+    def explained(self, error: PlacedError, node: Vertex) -> PlacedError:
         return with_the_play(error, [label for label, _ in self.to(node)])
 
 
@@ -43,7 +43,7 @@ def moves_among(labels: Sequence[Value]) -> list[Move]:
     return [first for first in firsts if isinstance(first, Move)]
 
 
-def with_the_play(error: PuzzleError, labels: Sequence[Value]) -> PuzzleError:
+def with_the_play(error: PlacedError, labels: Sequence[Value]) -> PlacedError:
     moves = [str(move) for move in moves_among(labels)]
     if len(moves) > _SHOWN_MOVES:
         moves[_SHOWN_MOVES // 2 : -_SHOWN_MOVES // 2] = ["..."]

@@ -13,13 +13,13 @@ _ABOUT_ALL_PLAY = (*ABOUT_REACH, "valid")
 
 def only_alternates(puzzle: Puzzle) -> bool:
     """Whether each move has one outcome, which both players see, and hands over the turn."""
-    moves = puzzle.moves.values()
-    special = any(move.draws or move.keys.keys() & {"weight", "again"} for move in moves)
-    return not special and "see" not in puzzle.rules
+    repeats = any("again" in move.keys for move in puzzle.moves.values())
+    return not (repeats or _moves_by_chance(puzzle) or "see" in puzzle.rules)
 
 
 def _moves_by_chance(puzzle: Puzzle) -> bool:
-    return any(move.draws or "weight" in move.keys for move in puzzle.moves.values())
+    moves = puzzle.moves.values()
+    return any(move.draws or move.keys.keys() & {"provided", "weight"} for move in moves)
 
 
 def has_chance(instance: Instance) -> bool:

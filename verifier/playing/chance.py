@@ -72,9 +72,8 @@ def outcome(instance: Instance, state: State, move: Move, player: int, random: R
     """An adversary chooses at random too."""
     keys = instance.puzzle.moves[move.name].keys
     if "weight" in keys or "provided" in keys:
-        outcomes = instance.outcomes(
-            state, move, player, _ADVERSARIES if "provided" in keys else None
-        )
+        most = _ADVERSARIES if instance.puzzle.kind == "strategy" else None
+        outcomes = instance.outcomes(state, move, player, most)
         return by_weight(outcomes, (each.weight for each in outcomes), random)
     drawing = instance.derived(_Drawing)
     drawing.random = random

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError
 from verifier.language.instance import Instance
 from verifier.language.solutions import Rule
 from verifier.language.values import Move, brief, show, show_bindings
@@ -68,7 +68,7 @@ class GameAtHand(Match[Transcript]):
             stuck = f"Player {turn} has no move. " if isinstance(turn, int) else ""
             sentences.append(stuck + (f"Player {winner} has won." if winner else "It is a draw."))
         if event := self.adviser.arguments.get("event"):
-            holds = event._replace(instance=self.instance).holds(state)
+            holds = replace(event, instance=self.instance).holds(state)
             sentences.append(f"`{event.node.place.text}` is {holds}.")
         return " ".join([*sentences, *self._totals(position)])
 
@@ -92,9 +92,11 @@ class GameAtHand(Match[Transcript]):
             if "observe" in puzzle.moves[step.move.name].keys:
                 lines.append(f"You observe {brief(step.observed, 2000)}.")
         if "see" in puzzle.rules:
-            # The rules need not say what is seen where play is over.
-            with suppress(*[PuzzleError] * is_over):
+            try:
                 lines.append(f"You see {brief(self.instance.rule('see', state, player), 2000)}.")
+            except PlacedError:
+                if not is_over:  # the rules need not say what is seen where play is over
+                    raise
         possible = None if is_over else self._possible(position, player)
         return View(lines, possible and {state for state, _ in possible})
 

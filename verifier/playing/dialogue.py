@@ -8,7 +8,7 @@ from itertools import groupby
 from random import Random
 from typing import Generic, NamedTuple
 
-from verifier.language.errors import Failure, PuzzleError, suggestion
+from verifier.language.errors import Failure, OverLimit, PlacedError, PuzzleError, suggestion
 from verifier.language.solutions import Rule
 from verifier.language.values import Move, brief
 from verifier.language.weights import Weighted
@@ -111,6 +111,8 @@ class Dialogue(Generic[P]):
             self._say(f"{str(mistake)[0].upper()}{str(mistake)[1:]}")
         except PuzzleError as error:
             self.voice.complain(error)
+        except OverLimit as limit:
+            self.voice.complain(limit.as_bad_input())
 
     def _obey(self, line: str) -> None:
         word, _, rest = line.partition(" ")
@@ -292,7 +294,7 @@ class Dialogue(Generic[P]):
         easel, mover = pictures.easel(self.match.instance), self.mover
         try:
             cells = in_time(_DRAWING, lambda: pictures.overlaid(easel, states, mover))
-        except PuzzleError as error:
+        except PlacedError as error:
             error.context = ""  # it would name a state that may be hidden
             self.voice.warn(undrawn(error))
             return

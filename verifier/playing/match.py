@@ -9,7 +9,7 @@ from functools import partial
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
-from verifier.language.errors import Place, PuzzleError
+from verifier.language.errors import Place, PlacedError, PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.questions import Formula, Question, oracle_of
 from verifier.language.solutions import Rule
@@ -107,7 +107,7 @@ def _first_question(instance: Instance, node: Node) -> Question | None:
         raise _Asked(question)
 
     try:
-        with suppress(PuzzleError):
+        with suppress(PlacedError):
             instance.value(node, instance.scope(oracle=oracle_of(stop)))
     except _Asked as asked:
         question: Question = asked.args[0]
@@ -120,7 +120,7 @@ def asked(instance: Instance, name: str, **arguments: Value) -> Question:
     rules = arguments.pop("following", ())
     for role, value in arguments.items():
         if isinstance(value, Formula):
-            arguments[role] = value._replace(instance=instance)
+            arguments[role] = replace(value, instance=instance)
     question = Question(instance, name, arguments, Place(instance.puzzle.file))
     question.arguments |= {"following": rules} if rules else {}
     return question

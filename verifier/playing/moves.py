@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from verifier.language.errors import Failure, PuzzleError, suggestion
+from verifier.language.errors import Failure, PlacedError, suggestion
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule, Puzzle
 from verifier.language.tree import opened
@@ -43,7 +43,7 @@ def read(instance: Instance, line: str, commands: list[str]) -> Move:
         if node.asks:
             raise Failure("a move cannot ask a question; try `hint`")
         move = instance.derived(_any_move).datum(node, instance.scope())
-    except PuzzleError as error:
+    except PlacedError as error:
         raise Failure(error.message) from None
     if not isinstance(move, Move):
         raise Failure(f"that is {describe(move)}, and no move")

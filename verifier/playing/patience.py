@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TypeVar
 
-from verifier.language.errors import PuzzleError, Unsupported
+from verifier.language.errors import PlacedError, Unsupported
 from verifier.language.instance import Instance
 from verifier.language.questions import Question
 from verifier.run.confinement import Overdue, processor_limit
@@ -56,7 +56,7 @@ class Thinker:
             self.obstacle = TOO_LARGE
         except (Unsettled, Unsupported) as why:
             self.obstacle = f"this cannot be solved ({why})"
-        except PuzzleError as error:
+        except PlacedError as error:
             self.obstacle = f"this cannot be solved ({error.message})"
         else:
             self.obstacle = ""

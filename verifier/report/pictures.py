@@ -6,7 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from verifier.language.errors import Failure, PuzzleError, columns_taken
+from verifier.language.errors import (
+    Failure,
+    OverLimit,
+    PlacedError,
+    columns_taken,
+    located,
+)
 from verifier.language.instance import Instance, State
 from verifier.language.tree import Node
 from verifier.language.values import Value, brief, describe, items, kind
@@ -71,7 +77,7 @@ def cells(instance: Instance, state: State, player: int = 0) -> Cells:
     assert picture
     try:
         rows = _rows(picture, instance.datum(picture, instance.scope(state, player)))
-    except PuzzleError as error:
+    except PlacedError as error:
         raise error.during(instance.situation(state)) from None
     width = max(map(len, rows), default=0)
     if len(rows) > _MOST_ROWS:
@@ -84,8 +90,8 @@ def _rows(picture: Node, value: Value) -> list[list[str]]:
         if kind(value) != "list":
             raise Failure(f"a picture is a list of rows, not {describe(value)}")
         return [_row(row) for row in islice(value, _MOST_ROWS + 1)]
-    except Failure as failure:
-        raise PuzzleError(str(failure), picture.place) from None
+    except (Failure, OverLimit) as problem:
+        raise located(problem, picture.place) from None
 
 
 def _row(row: Value) -> list[str]:

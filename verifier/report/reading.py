@@ -128,6 +128,8 @@ def _rules(puzzle: Puzzle) -> Iterator[tuple[Line, Line]]:
     yield from ((labels[key], written(puzzle.rules[key])) for key in labels if key in puzzle.rules)
     if puzzle.kind == "game":
         yield "A player with no legal move", puzzle.stuck
+    elif puzzle.says_stuck:
+        yield "Where no move is legal, play", puzzle.stuck
 
 
 def _move(puzzle: Puzzle, move: MoveRule) -> Iterator[tuple[Line, Line]]:
@@ -145,7 +147,7 @@ def _move(puzzle: Puzzle, move: MoveRule) -> Iterator[tuple[Line, Line]]:
     for name, domain in move.draws.items():
         chooser = "The adversary picks " if kind == "strategy" else "Chance draws "
         yield [chooser, InlineCode(name), " from"], written(domain)
-    yield from key("provided", "provided that")
+    yield from key("provided", "provided that" if kind == "strategy" else "given that")
     yield from key("weight", "with the relative weight")
     for name, update in move.updates.items():
         yield [InlineCode(name), " becomes"], written(update)

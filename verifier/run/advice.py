@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from verifier.engines.contender import Standing
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError
 from verifier.language.instance import Instance
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
@@ -52,7 +52,7 @@ def _engines(standings: Sequence[Standing]) -> Iterator[str]:
 
 
 def _sizes(instance: Instance) -> Iterator[str]:
-    with suppress(PuzzleError):  # which is for the engines to report
+    with suppress(PlacedError):  # which is for the engines to report
         domains = instance.start_domains if instance.puzzle.kind == "counting" else instance.domains
         sizes = {name: domain.size for name, domain in zip(instance.variables, domains)}
         if sizes:
@@ -67,7 +67,7 @@ def _sizes(instance: Instance) -> Iterator[str]:
 def _choices(instance: Instance, rule: MoveRule) -> int:
     """Of its picks and draws, in the first state of the start domains, with the first of each."""
     ways = 1
-    with suppress(PuzzleError, StopIteration):
+    with suppress(PlacedError, StopIteration):
         scope = instance.scope(tuple([next(iter(d)) for d in instance.start_domains]), player=1)
         for name, node in (rule.picks | rule.draws).items():
             domain = instance.domain(node, scope)

@@ -13,7 +13,7 @@ from verifier.kernel.evidence import Rejected
 from verifier.kernel.formats import envelope
 from verifier.kernel.formats.values import write_value
 from verifier.kernel.proofs import RULES
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError, PuzzleError
 from verifier.language.puzzle import read_puzzle
 from verifier.language.questions import Question
 from verifier.language.values import Between, show
@@ -41,7 +41,7 @@ class Archive:
             finding = judge.check(question, proof)
             engines = [name for name in entry["engines"] if name in ENGINES]
             model = {k: v for k, v in entry["model"].items() if isinstance(v, int | str)}
-        except (Rejected, PuzzleError, *judge.MALFORMED):
+        except (Rejected, PlacedError, *judge.MALFORMED):
             return None
         is_too_weak = finding.trust not in (RULES, self.task.options.require)
         is_too_wide = isinstance(finding.value, Between) and not finding.value.narrows(to_beat)

@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from verifier.language.errors import Failure
+from verifier.language.arithmetic import rounded
+from verifier.language.errors import Failure, OverLimit
 from verifier.language.tree import Node
 from verifier.language.values import Value, describe, kind, order
 from verifier.report.numbers import places
@@ -43,7 +44,7 @@ def _compared(claim: Node, value_of: Callable[[Node], Value]) -> Comparison | No
     left, right = map(value_of, claim.parts)
     try:
         order((left, right))
-    except Failure:  # a side cannot be written out
+    except (Failure, OverLimit):  # a side cannot be written out
         return None
     return listed(left), claim.data[0], listed(right)
 
@@ -53,7 +54,7 @@ def _agreeing_places(claimed: Value, true: Value) -> int:
     if not (type(claimed) is Fraction and type(true) is Fraction):
         return 0
     digits = places(claimed)
-    return digits if digits > 1 and round(true, digits) == claimed else 0
+    return digits if digits > 1 and rounded(true, digits) == claimed else 0
 
 
 def _hint(claim: Node, comparison: Comparison) -> tuple[str, ...]:
@@ -72,7 +73,7 @@ def _hint(claim: Node, comparison: Comparison) -> tuple[str, ...]:
         digits = len(written.partition(".")[2])
         for claimed, true in ((right, left), (left, right)):
             exact = isinstance(true, Fraction) and isinstance(claimed, int | Fraction)
-            if exact and abs(claimed) == Fraction(written) and round(true, digits) == claimed:
+            if exact and abs(claimed) == Fraction(written) and rounded(true, digits) == claimed:
                 sign = "-" if claimed < 0 else ""
                 remedy = f"round(..., {digits}) == {sign}{written}"
                 return (f"The claim is merely rounded. To claim that, write `{remedy}`.",)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError
 from verifier.report.blocks import Block, Boards
 from verifier.run.confinement import Overdue, processor_limit, time_limit
 
@@ -19,7 +19,7 @@ def drawn(blocks: Iterable[Block], warn: Callable[[str], None]) -> Iterator[Bloc
         try:
             with time_limit(0), processor_limit(_SECONDS):
                 boards = tuple(block.boards)
-        except PuzzleError as error:
+        except PlacedError as error:
             warn(undrawn(error))
         except (Overdue, MemoryError):
             warn(f"the picture is left out: it takes over {_SECONDS} s, or too much memory")
@@ -27,7 +27,7 @@ def drawn(blocks: Iterable[Block], warn: Callable[[str], None]) -> Iterator[Bloc
             yield from [block._replace(boards=boards)] if boards else []
 
 
-def undrawn(error: PuzzleError) -> str:
+def undrawn(error: PlacedError) -> str:
     where = f"line {error.place.line}, `{error.place.key}`: " if error.place else ""
     return f"the picture is left out: {where}{error.message}" + (
         f" ({error.context})" if error.context else ""

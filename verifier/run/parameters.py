@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verifier.language.errors import Failure, Place, PuzzleError
+from verifier.language.errors import Failure, OverLimit, Place, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.values import order, show
 from verifier.results import Answer, listed
@@ -21,7 +21,7 @@ def evaluate(job: ParameterValues) -> Done:
         try:
             values.append(listed(Instance(job.puzzle).value(node)))
             order(values[-1])
-        except Failure as failure:
+        except (Failure, OverLimit) as failure:
             raise PuzzleError(f"this cannot be a parameter: {failure}", node.place) from None
         room -= len(show(values[-1]))
         if room < 0:

@@ -6,18 +6,23 @@ import gc
 import time
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from importlib import import_module
 from typing import Any
 
+from verifier.clarity.hollow import hollow
+from verifier.clarity.rules import Watch
+from verifier.clarity.wording import Wording
 from verifier.engines.contender import Standing
 from verifier.kernel import judge
 from verifier.kernel.evidence import Finding
 from verifier.kernel.families import family_of
-from verifier.language.errors import Failure, PuzzleError
+from verifier.language.errors import Failure, OverLimit, PlacedError, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.intervals import Undecided
+from verifier.language.puzzle import Puzzle
 from verifier.language.questions import Question
+from verifier.language.tree import Node
 from verifier.language.values import INF, Between, Value, order
 from verifier.report.blocks import Block
 from verifier.report.wording import bindings
@@ -25,7 +30,6 @@ from verifier.results import PROVED, REFUTED, Fact, listed
 from verifier.run import advice
 from verifier.run.diagnosis import Comparison, diagnose, quoted_number
 from verifier.run.drawing import drawn
-from verifier.run.hollow import hollow
 from verifier.run.tasks import Done, Progress, Task
 from verifier.run.tracebacks import log_traceback
 from verifier.solving import EngineFault, Settled, Solver, Unsettled
@@ -41,10 +45,11 @@ class Session:
         self._collected = time.process_time()
 
     def do(self, task: Task) -> Done:
+        wording, goal = _clear_goal(task)
         if self._memory is None or not self._memory.serves(task):
             self._forget()
             self._memory = _Memory(task)
-        return _Attempt(task, self._memory, self.tell).run()
+        return _Attempt(task, goal, wording, self._memory, self.tell).run()
 
     def _forget(self) -> None:
         """One puzzle's tables must not count against the next one's memory limit."""
@@ -53,6 +58,22 @@ class Session:
             gc.collect()
             gc.freeze()  # what is left is modules, which need not be walked again
             self._collected = time.process_time()
+
+
+def _clear_goal(task: Task) -> tuple[Wording, Node]:
+    """The claim or the expression, unless it or the rules can be read two ways."""
+    if isinstance(task.goal, str):
+        wording = _wording(task.puzzle, task.goal)
+        wording.require_clear(wording.asked)
+        return wording, wording.asked[0]
+    wording, claim = _wording(task.puzzle), task.puzzle.claims[task.goal - 1]
+    wording.require_clear([claim.that, *claim.sweep.values()], [claim.that])
+    return wording, claim.that
+
+
+@lru_cache(maxsize=1)
+def _wording(puzzle: Puzzle, *expressions: str) -> Wording:
+    return Wording(puzzle, *map(puzzle.expression, expressions))
 
 
 class _Memory:
@@ -75,8 +96,16 @@ class _Memory:
 
 
 class _Attempt:
-    def __init__(self, task: Task, memory: _Memory, tell: Callable[[Progress], None]) -> None:
-        self.task, self.memory, self.tell = task, memory, tell
+    def __init__(
+        self,
+        task: Task,
+        goal: Node,
+        wording: Wording,
+        memory: _Memory,
+        tell: Callable[[Progress], None],
+    ) -> None:
+        self.task, self.goal, self.wording = task, goal, wording
+        self.memory, self.tell = memory, tell
         self.archive = None
         if task.options.certificates is not None:
             from verifier.run.archive import Archive
@@ -100,7 +129,7 @@ class _Attempt:
             fields = {"reason": str(why), "bounds": self.bounds and tuple(self.bounds)}
             fields |= {"notes": self.notes}
             fields |= {"fault": isinstance(why, EngineFault), "facts": self._facts(set())}
-        except PuzzleError as error:
+        except PlacedError as error:
             setting = f"with {bindings(task.params)}" * bool(task.params)
             hint = quoted_number(error.message, self.memory.instance.params)
             error.context = "; ".join(filter(None, [error.context, setting, hint]))
@@ -118,7 +147,7 @@ class _Attempt:
         goal = self.task.goal
         while True:
             try:
-                return self._ask(goal) if isinstance(goal, str) else self._prove(goal)
+                return self._ask() if isinstance(goal, str) else self._prove(goal)
             except Undecided as why:
                 loose = {k: settled.finding.value for k, (_, settled) in self.asked.items()}
                 loose = {k: value for k, value in loose.items() if isinstance(value, Between)}
@@ -142,15 +171,16 @@ class _Attempt:
                 self.memory.answers[key] = settled, self.memory.answers[key][1]
         return self.narrowest.get(key, "")
 
-    def _ask(self, expression: str) -> dict[str, Any]:
-        node = self.task.puzzle.expression(expression)
+    def _ask(self) -> dict[str, Any]:
+        node = self.goal
         value = self.court.value(self.memory.instance, node)
         try:
             order(value)
-        except Failure as failure:  # a function, or a list too long to write out
+        except (Failure, OverLimit) as failure:  # a function, or a list too long to write out
             raise PuzzleError(
                 f"this has no value that can be shown: {failure}", node.place
             ) from None
+        self._point_out_slips(self.memory.instance, is_a_surprise=False)
         facts = self._facts(set(self.asked) if len(self.asked) <= _EXPLAINED else set())
         return {"found": listed(value), "trust": self.court.trust, "facts": facts}
 
@@ -169,6 +199,8 @@ class _Attempt:
             focus = list(self.asked)
         else:  # one case stands for all: the file's own, or the last
             focus = (focus or list(self.asked))[-1:]
+        if (PROVED if ruling.holds else REFUTED) != claim.expect:
+            self._point_out_slips(case, is_a_surprise=True)
         if comparison and not ruling.holds:
             self.claimed = comparison[::2]
         if len(focus) > _EXPLAINED:
@@ -181,6 +213,17 @@ class _Attempt:
             "notes": notes,
             "facts": self._facts(set(focus)),
         }
+
+    def _point_out_slips(self, instance: Instance, is_a_surprise: bool) -> None:
+        from verifier.clarity import slips
+
+        found = list(slips.in_the_wording(instance, self.wording.sorts, self.goal))
+        for question, settled in self.asked.values():
+            if question.instance is instance:
+                found += slips.in_a_count(question)
+                if is_a_surprise:
+                    found += slips.behind_a_surprise(question, settled.finding.value)
+        self.warnings += dict.fromkeys(found)
 
     def _find(self, question: Question) -> Finding:
         key, answers = question.identity, self.memory.answers
@@ -201,11 +244,15 @@ class _Attempt:
 
     def _settle(self, question: Question, to_beat: Between | None) -> Settled:
         self.memory.turn_to(question.instance)
+        watch = Watch(question, self.wording.questions)
+        watch.before_solving()
         # This needs no reports: at a limit, the task is tried again without what was saved.
         saved = self.archive and self.archive.reuse(question, to_beat)
-        return saved or self._solve(question, to_beat)
+        settled = saved or self._solve(question, to_beat, watch)
+        watch.once_solved(settled.evidence, settled.finding.value)
+        return settled
 
-    def _solve(self, question: Question, to_beat: Between | None) -> Settled:
+    def _solve(self, question: Question, to_beat: Between | None, watch: Watch) -> Settled:
         options, name = self.task.options, self._named(question)
         self.bounds = None if to_beat == Between() else to_beat
         standings: list[Standing] = []
@@ -223,6 +270,7 @@ class _Attempt:
         def compare(latest: list[Standing]) -> None:
             standings[:] = latest
             report()
+            watch.while_unsolved()
 
         report()
         exhibits = self.exhibits if options.export else None
@@ -231,7 +279,9 @@ class _Attempt:
         try:
             settled = solver.settle(question)
         except (Unsettled, EngineFault) as why:
-            self.notes = advice.when_all_decline(question, options) * isinstance(why, Unsettled)
+            if isinstance(why, Unsettled):
+                watch.while_unsolved()
+                self.notes = advice.when_all_decline(question, options)
             raise type(why)(f"{name}: {why}") from None
         # A limit that is met from here on is not this question's doing.
         self.bounds = None

@@ -16,7 +16,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from verifier.kernel.evidence import Rejected
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.puzzle import Puzzle, read_puzzle
 from verifier.run import confinement
 from verifier.run.tasks import Done, Job, ParameterValues, Progress, Recheck, Response, Task
@@ -107,6 +107,8 @@ def _written_out(job: Job, done: Done) -> Done:
 def _failure(job: Job, error: Exception) -> Response:
     if isinstance(error, PuzzleError | Rejected):
         return error
+    if isinstance(error, OverLimit):
+        return error.as_bad_input()
     if isinstance(error, ModuleNotFoundError):
         reason = f"this needs `{error.name}`, which is not installed; try another engine"
         return Done(job.result(reason=reason))

@@ -12,6 +12,7 @@ from tests.engines.counting.questions import value_or_failure
 from tests.support import ask, question, settle
 from verifier.compile.counting import aggregates
 from verifier.compile.counting.aggregated import AggregatedQuestion
+from verifier.compile.counting.inlining import Inliner
 from verifier.compile.counting.powers import by_distinct_values, product_of_powers
 from verifier.engines.counting import aggregation
 from verifier.engines.engine import Effort
@@ -142,5 +143,25 @@ def test_the_guard_notices_a_misread_aggregate(monkeypatch):
     asked = question(PUZZLE, "P(sum(a) > sum(b))")
     assert judge.check(asked, Aggregation()).value == judge.check(asked, Enumeration()).value
     monkeypatch.setattr(aggregates._Linear, "times", lambda self, factor: self)
+    with pytest.raises(Rejected, match="aggregates and the evaluator differ"):
+        judge.check(asked, Aggregation())
+
+
+SCORES = """
+kind = "counting"
+state = {player = "range(3)", dice = "array(40, range(1, 7))"}
+define.score = "lambda d: sum(1 for i in range(1, d + 1) if i % (player + 1) == 0)"
+"""
+
+
+def test_the_guard_sees_a_fault_behind_a_rare_event(monkeypatch):
+    asked = question(SCORES, "P(sum(score(d) for d in dice) == 240)")
+    assert judge.check(asked, Aggregation()).value == Fraction(1, 3 * 6**40)
+    honest = Inliner.__init__
+
+    def forgetful(self, instance, known, lengths):
+        honest(self, instance, dict.fromkeys(known, 0), lengths)
+
+    monkeypatch.setattr(Inliner, "__init__", forgetful)
     with pytest.raises(Rejected, match="aggregates and the evaluator differ"):
         judge.check(asked, Aggregation())

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import ask
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError
 from verifier.solving import Unsettled
 
 SMALL = 'kind = "counting"\nstate.x = "range(3)"\n'
@@ -23,7 +23,7 @@ state.y = "range(1, 10 ** 7)"
     ],
 )
 def test_a_value_that_cannot_be_tallied_is_the_authors_error(source, message):
-    with pytest.raises(PuzzleError, match=message) as raised:
+    with pytest.raises(PlacedError, match=message) as raised:
         ask(SMALL, source)
     assert raised.value.context == "in the state x = 0"
 

@@ -20,6 +20,8 @@ class ProcessMaker(SolutionMaker):
             weight = f"{self.any('I', local)} % 3 + {self.one(0, 1, 0.5)}"
             extras = {"weight": weight, "cost": f"{self.any('I', local)} % 3"}
             self.sprinkle(keys, extras | {"gain": self.any("N", local)}, 0.5)
+            self.sprinkle(keys, {"given": f"not {self.rarely()} or {self.any('B', local)}"}, 0.1)
+        self.sprinkle(self.rules, {"stuck": self.one("fails", "fails", "ends")}, 0.3)
         for name in sorted(self.tables["state"].keys() - self.tables["start"].keys()):
             if self.maybe(0.3):
                 self.weigh(name)
@@ -134,6 +136,7 @@ class ProcessMaker(SolutionMaker):
             table = self.one(
                 f"{{0: {first}, 1: 1 + {second}}}",
                 f"{{1: {first}, 0: {second}}}",
+                f"{{1: {first}, 0: 1, 1: {second}}}",
                 f"{{j: j + {first} for j in range(2) if j or aa != 1}}",
             )
             self.moves["go"]["random"][name] = f"weighted({table})"
@@ -145,6 +148,14 @@ class ProcessMaker(SolutionMaker):
         self.moves["go"]["random"]["ss"] = "range(rr + 1)"
         self.moves["go"]["next"]["aa"] = self.lookup(range(3), ("aa", 3), ("pp", 2), ("ss", 2))
         return [("P", {"event": "aa == 0"}), ("P", {"event": "aa == 1"}), ("expected_cost", {})]
+
+    def blocked(self):
+        """Some plays come to a dead end."""
+        self._guessing(2, loops=self.maybe(0.5))
+        self.moves["go"]["when"] = self.lookup((True, True, False), ("aa", 3), ("pp", 2))
+        self.moves["go"]["next"]["aa"] = self.lookup(range(3), ("aa", 3), ("pp", 2), ("ss", 2))
+        self.rules["stuck"] = "fails"
+        return [("P", {"event": "aa != 0"}), ("expected_cost", {}), ("expected_gain", {})]
 
     def endless(self):
         """The beliefs may never run out."""

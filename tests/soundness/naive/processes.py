@@ -11,7 +11,7 @@ from tests.soundness.naive.counting import summary
 from tests.soundness.naive.rules import Unspecified, closure, scaled
 from tests.soundness.python import NoAnswer
 
-HIDDEN = "a process with hidden state"
+HIDDEN, DEAD_END = "a process with hidden state", "a dead end that fails"
 _OF_THE_END = ("E", "Var", "distribution")
 
 
@@ -38,6 +38,13 @@ class Player:
 
     def is_over(self, state):
         return self.rules.rule("stop", state) or not self.rules.moves(state)
+
+    def at_the_end(self, node):
+        """No option, or one that goes round for ever."""
+        if self.rules.rules.get("stuck") != "fails" or self.rules.rule("stop", node[0]):
+            return {}
+        self.rules.traits.add(DEAD_END)
+        return {0: [(1, node, 0, 0)]}
 
     def _told_apart(self, arrivals, memory, move=None):
         """What the player knows after each observation and state; None once play is over."""
@@ -85,8 +92,9 @@ class Player:
 
         def options(node):
             state, known = node
-            found = self.options(known) if known else ()
-            return dict(enumerate(self.steps(state, known, option) for option in found))
+            if not known:
+                return self.at_the_end(node)
+            return dict(enumerate(self.steps(state, known, each) for each in self.options(known)))
 
         return _unfolded(self.start(), options, 200)
 
@@ -115,7 +123,9 @@ def _believed(player, depth):
             yield total, node, *(sum(step[0] * step[i] for step in group) / total for i in (2, 3))
 
     def options(node):
-        if not node[1] or not node[2]:
+        if not node[1]:
+            return player.at_the_end(node)
+        if not node[2]:
             return {}
         belief, known, left = node
         found = {}

@@ -128,7 +128,7 @@ class Rules:
         picked = self.names(state, player) | dict(zip(keys.get("pick", {}), move[1]))
         domains = keys.get("adversary") or keys.get("random", {})
         for names, chance in self._draws(domains, picked, by_chance or "random" in keys):
-            if not self.value(keys.get("provided", "True"), names):
+            if not self.value(keys.get("provided", keys.get("given", "True")), names):
                 continue
             if weight := self.value(keys.get("weight", "1"), names, (0, 1), _is_amount):
                 after = tuple(

@@ -30,7 +30,7 @@ from verifier.language.closures import MoveMaker, in_order
 from verifier.language.errors import Failure, Unsupported
 from verifier.language.instance import State
 from verifier.language.setting import Scope
-from verifier.language.tree import Node, opened
+from verifier.language.tree import Node
 from verifier.language.values import Move, Value, require_data
 from verifier.language.weights import Weighted
 from verifier.model.following import RuleFollower
@@ -102,32 +102,16 @@ class _Naming(WideLifted):
         return term
 
     def mix(self, pairs: Symbolic) -> _Options:
-        """`weighted` of a table. Of two equal keys, the later counts."""
-        graph = self.graph
-        rows = [(g, *(x for _, x in self.entries(pair))) for g, pair in self.entries(pairs)]
-        held = []
-        for place, (guard, move, weight) in enumerate(rows, 1):
+        """`weighted` of a table. A move that comes twice is named if either weight is above 0."""
+        graph, held = self.graph, []
+        for guard, pair in self.entries(pairs):
+            (_, move), (_, weight) = self.entries(pair)
             if not _is_rational(weight):
                 raise Unsupported("the weight of a move may not be a finite number")
-            again = (graph.all([g, self._same(move, other)]) for g, other, _ in rows[place:])
-            counts = graph.all([guard, graph.negate(graph.any(again))])
-            self.fail(graph.all([counts, self.apply("<", weight, 0)]))
-            held.append((graph.all([counts, self.truth(weight)]), move))
+            self.fail(graph.all([guard, self.apply("<", weight, 0)]))
+            held.append((graph.all([guard, self.truth(weight)]), move))
         self.require(graph.any(guard for guard, _ in held))
         return _Options(held)
-
-    def _same(self, a: Symbolic, b: Symbolic) -> Condition:
-        if not any(isinstance(x, Term) and x in self.picks for x in (a, b)):
-            return self.equal(a, b)
-        (first, these), (second, those) = map(self._parts, (a, b))
-        return first == second and self.graph.all(map(self.equal, these, those))
-
-    def _parts(self, move: Symbolic) -> tuple[str, tuple[Symbolic, ...]]:
-        if isinstance(move, Move):
-            return move.name, move.picks
-        if move not in self.picks:
-            raise Unsupported("moves that depend on the state are compared")
-        return move.data.name, self.picks[move]
 
     def apply(self, name: str, *arguments: Symbolic, **named: Symbolic) -> Symbolic:
         first = arguments[0] if arguments else None
@@ -195,8 +179,8 @@ class _NamingUnroller(Unroller):
         self.algebra = self.naming = _Naming(graph, self._fail)
 
     def _apply(self, node: Node, scope: Scope) -> Symbolic:
-        table = opened(node.parts[0] if node.data == ("weighted", ()) else node)
-        if table is not node and table.op == "apply" and table.data[0] == "{:}":
+        table = node.parts[0] if node.data == ("weighted", ()) else None
+        if table and table.op == "apply" and table.data[0] == "{+}":
             return self.naming.mix(self.value(table.parts[0], scope))
         return super()._apply(node, scope)
 

@@ -19,6 +19,7 @@ class ArgumentGraph(WideGraph):
 
     def __init__(self, places: int) -> None:
         super().__init__()
+        self.failures_are_facts = True
         self._listed = max(_LISTED, places + 2)
 
     def variable(self, name: str, values: Iterable[Value]) -> Scalar:

@@ -12,14 +12,16 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from verifier.compile.counting.aggregates import Aggregate, Draws, Reader
 from verifier.compile.counting.inlining import Inliner, constant
 from verifier.compile.counting.powers import Series, by_distinct_values, product_of_powers
 from verifier.language.domains import Arrays
-from verifier.language.errors import Failure, PuzzleError, Unsupported
+from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
+from verifier.language.setting import Scope
 from verifier.language.tree import STATE, Node
 from verifier.language.values import Value
 from verifier.language.weights import unweighted_size, weighed, weighed_rows
@@ -28,6 +30,14 @@ from verifier.model.tallies import Tally, Valueless, tally_of
 _MOST_VALUES = 20_000  # of one item; stored evidence rests on these two, so they may never fall
 _MOST_CASES = 2_000
 Readings = dict[str, int]  # each aggregate's value, by the name of its stand-in
+
+
+class Rewriting(NamedTuple):
+    """A part of the question, with its local names, and the same in terms of the stand-ins."""
+
+    written: Node
+    bound: Mapping[str, Value]
+    rewritten: Node
 
 
 class AggregatedQuestion:
@@ -67,6 +77,7 @@ class Case:
         lengths = {name: array.length for name, array in self.arrays.items()}
         inliner = Inliner(self._instance, known, lengths)
         reader = Reader(self._instance, self.arrays)
+        self.parts: list[Rewriting] = []  # for the guard
 
         def read(node: Node, bound: Mapping[str, Value]) -> Node:
             # A claim's comparisons are searched for numerals, which only the evaluator can do.
@@ -74,9 +85,13 @@ class Case:
                 raise Unsupported("it holds a question, or strings that look like numbers")
             names = {name: constant(value, node) for name, value in bound.items()}
             try:
-                return reader.rewritten(inliner.inlined(node, names))
-            except (PuzzleError, Failure):
+                whole = reader.rewritten(inliner.inlined(node, names))
+                for part in _parts_reading_the_state(node):
+                    if new := reader.rewritings.get(inliner.inlined(part, names)):
+                        self.parts.append(Rewriting(part, bound, new))
+            except (PuzzleError, Failure, OverLimit):
                 raise Unsupported("an expression may fail") from None
+            return whole
 
         rule = self._instance.puzzle.rules.get("given")
         self._conditions = [read(rule, {})] if rule else []
@@ -101,9 +116,12 @@ class Case:
             readings[name] = every[aggregate.op]
         return readings
 
+    def scope(self, readings: Readings) -> Scope:
+        return self._instance.scope() | {STATE + name: x for name, x in readings.items()}
+
     def value(self, readings: Readings) -> Value:
         """As `tallies.value_at` has it, in every state with these readings."""
-        scope = self._instance.scope() | {STATE + name: x for name, x in readings.items()}
+        scope = self.scope(readings)
         try:
             if not all(self._instance.datum(condition, scope) for condition in self._conditions):
                 return Valueless.EXCLUDED
@@ -111,7 +129,7 @@ class Case:
                 return self._instance.datum(self._roles["value"], scope)
             event = self._roles.get("event")
             return not event or bool(self._instance.datum(event, scope))
-        except PuzzleError:
+        except (PuzzleError, OverLimit):
             return Valueless.FAILS
 
     def tally(self) -> Tally:
@@ -167,3 +185,16 @@ class Case:
                     ways = [n * (x <= ceiling) for n, x in zip(ways, row)]
             found.append((tally_of((e, n) for e, n in zip(exponents, ways) if n), array.length))
         return found
+
+
+def _parts_reading_the_state(root: Node) -> list[Node]:
+    """Those that lie outside every loop and function, and so have one value in a state."""
+    parts, seen = [], set()
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.reads and node.op not in ("for", "lambda") and node not in seen:
+            seen.add(node)
+            parts.append(node)
+            pending += node.parts
+    return parts

@@ -18,11 +18,11 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from verifier.compile.counting.inlining import applied, constant, operator_of, rebuilt
+from verifier.compile.counting.inlining import applied, constant, rebuilt
 from verifier.language import limits
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
-from verifier.language.tree import Node, opened, pattern_names
+from verifier.language.tree import Node, opened, operator_of, pattern_names
 from verifier.language.values import Rational, Value, exact, items, require_data
 
 Bag: TypeAlias = dict[str, list[tuple[Value, ...]]]  # by array, and then by the item's value
@@ -76,7 +76,7 @@ class Reader:
         self._instance, self._arrays = instance, arrays
         self.found: dict[Aggregate, str] = {}
         self.written: dict[str, None] = {}
-        self._done: dict[Node, Node] = {}
+        self.rewritings: dict[Node, Node] = {}
         # Definitions may share their parts many times over.
         self._linear, self._bag = cache(self._as_linear), cache(self._as_bag)
 
@@ -86,10 +86,10 @@ class Reader:
             return node
         if node.op == "state":
             raise Unsupported(f"`{node.data}` is read in a way that depends on its order")
-        if node not in self._done:
+        if node not in self.rewritings:
             new = None if node.free or node.asks or node.op == "define" else self._aggregate(node)
-            self._done[node] = new or rebuilt(node, self.rewritten)
-        return self._done[node]
+            self.rewritings[node] = new or rebuilt(node, self.rewritten)
+        return self.rewritings[node]
 
     def _aggregate(self, node: Node) -> Node | None:
         name, parts = operator_of(node), node.parts

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
-from verifier.language.tree import Node, opened, pattern_names
+from verifier.language.tree import Node, opened, operator_of, pattern_names
 from verifier.language.values import Value
 
 # Their values follow from their parts, and only `for` and `lambda` bind names.
@@ -22,11 +22,6 @@ def constant(value: Value, like: Node) -> Node:
 
 def applied(name: str, *parts: Node) -> Node:
     return Node("apply", (name, ()), parts, parts[0].place)
-
-
-def operator_of(node: Node) -> str:
-    """The name of the operation that it applies, if that has no keywords."""
-    return node.data[0] if node.op == "apply" and not node.data[1] else ""
 
 
 def rebuilt(node: Node, change: Callable[[Node], Node]) -> Node:
@@ -47,14 +42,15 @@ class Inliner:
         self, instance: Instance, known: Mapping[str, Value], lengths: Mapping[str, int]
     ) -> None:
         self._instance, self._known, self._lengths = instance, known, lengths
-        self._closed: dict[Node, Node] = {}
+        self._done: dict[Hashable, Node] = {}
 
     def inlined(self, node: Node, names: Bindings) -> Node:
-        if node.free:
-            return self._inlined(node, names) if node.reads or node.free & names.keys() else node
-        if node not in self._closed:
-            self._closed[node] = self._inlined(node, {}) if node.reads else node
-        return self._closed[node]
+        used = {name: names[name] for name in node.free & names.keys()}
+        if not (node.reads or used):
+            return node
+        if (key := (node, frozenset(used.items()))) not in self._done:
+            self._done[key] = self._inlined(node, used)
+        return self._done[key]
 
     def _inlined(self, node: Node, names: Bindings) -> Node:
         if node.op == "local":

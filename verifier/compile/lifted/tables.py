@@ -101,7 +101,7 @@ class SymbolicTally(Assembled):
             return NotImplemented
         counts = [self.times(on, key) for key in parts]
         no_other = graph.equal(graph.sum((1, n) for n in counts), on.count(self.counted))
-        return graph.all([no_other, *counts, *map(on.equal, counts, parts.values())])
+        return graph.all([no_other, *map(on.equal, counts, parts.values())])
 
     def times(self, on: Algebra, key: Symbolic) -> Scalar:
         if (name := exactly(key)) not in self._times:
@@ -136,12 +136,30 @@ def _table(on: Lifted, pairs: Symbolic) -> Symbolic:
     rows = [[part for _, part in on.entries(pair)] for _, pair in pairs.entries]
     if not all(is_plain(key) and kind_of(key) != "function" for key, _ in rows):
         return NotImplemented
-    return make_table(dict(map(tuple, rows)))
+    parts = dict(map(tuple, rows))
+    return make_table(parts) if len(parts) == len(rows) else NotImplemented
+
+
+def _keys(on: Lifted, table: Symbolic) -> Symbolic:
+    return on.listed(table) if isinstance(table, SymbolicTable | SymbolicTally) else NotImplemented
+
+
+def _values(on: Lifted, table: Symbolic) -> Symbolic:
+    if isinstance(table, SymbolicTally):
+        return make_list((guard, table.times(on, key)) for guard, key in table.entries(on))
+    if isinstance(table, SymbolicTable):
+        return make_list((guard, table.parts[key]) for guard, key in table.entries(on))
+    return NotImplemented
 
 
 def _tally(on: Lifted, items: Symbolic) -> Symbolic:
     return SymbolicTally(on.bag(items)) if kind_of(items) in COLLECTIONS else NotImplemented
 
 
-RULES: dict[str, Callable[..., Symbolic]] = {"{:}": _table, "tally": _tally}
+RULES: dict[str, Callable[..., Symbolic]] = {
+    "{:}": _table,
+    "keys": _keys,
+    "tally": _tally,
+    "values": _values,
+}
 SymbolicTable.rules = SymbolicTally.rules = {"[i]": _item, "[-i]": _item, "in": _has_key}

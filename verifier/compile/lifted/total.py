@@ -10,7 +10,7 @@ from verifier.compile.columns import Bounds
 from verifier.compile.symbolic import Symbolic
 from verifier.compile.terms import Term, bounds_of
 from verifier.compile.version1 import INTEGER_BITS
-from verifier.language.errors import Failure, PuzzleError
+from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
 from verifier.language.operations import OPERATIONS
 from verifier.language.values import Move, Value
 
@@ -38,6 +38,8 @@ class TotalOperation:
             return operation(*values[:split], **dict(zip(self.keywords, values[split:])))
         except (Failure, PuzzleError):  # the second comes from a `key`
             return self.fallback
+        except OverLimit as limit:
+            raise Unsupported(f"`{self.name}` cannot be compiled: {limit.message}") from None
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from verifier.compile.version1 import TABLE_LIMIT
 from verifier.compile.version2 import CASE_LIMIT, FEW_STATES, LONG_NUMBER, NARROW, SHORT_SUM
 from verifier.compile.wide import count_of
 from verifier.language.domains import span_of
-from verifier.language.values import exact, items
+from verifier.language.values import INF, exact, items
 
 if TYPE_CHECKING:
     from verifier.compile.lifted.wide import WideLifted
@@ -176,7 +176,7 @@ def _member(on: WideLifted, x: Symbolic, collection: Symbolic) -> Symbolic:
 
 
 def _rounded(on: WideLifted, x: Symbolic, places: Symbolic = 0) -> Symbolic:
-    """A half goes up, and then back down if that leaves an odd number."""
+    """A half goes up, unless the number is below zero."""
     if isinstance(x, Root) and are_integers(x.square) and type(places) is int and not places:
         # The root of an integer is never a half.
         return on.apply("//", on.apply("+", on.apply("isqrt", on.apply("*", x.square, 4)), 1), 2)
@@ -186,10 +186,9 @@ def _rounded(on: WideLifted, x: Symbolic, places: Symbolic = 0) -> Symbolic:
 
     def rule(on: WideLifted, a: Ratio, b: Ratio) -> Scalar:
         top, bottom, _ = ratios.over_one_denominator(on, a, b)
-        raised, twice = on.graph.sum([(2, top), (1, bottom)]), on.graph.sum([(2, bottom)])
-        nearest, is_half = on.apply("//", raised, twice), on.equal(on.apply("%", raised, twice), 0)
-        back = on.graph.all([is_half, on.apply("%", nearest, 2)])
-        return ratios.product(on, (on.graph.sum([(1, nearest), (-1, back)]), 1), b)
+        is_negative = on.graph.between(top, -INF, -1)
+        raised = on.graph.sum([(2, top), (1, bottom), (-1, is_negative)])
+        return ratios.product(on, (on.apply("//", raised, on.graph.sum([(2, bottom)])), 1), b)
 
     return x if are_integers(x) and places >= 0 else ratios.on_ratios(on, x, exact(unit), rule)
 

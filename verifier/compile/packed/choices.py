@@ -16,7 +16,7 @@ from verifier.compile.terms import Condition, Scalar, bounds_of
 from verifier.compile.unroll import Unrolled
 from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.domains import Subsets, domain_of
-from verifier.language.errors import PuzzleError, Unsupported
+from verifier.language.errors import OverLimit, PuzzleError, Unsupported
 from verifier.language.instance import State
 from verifier.language.setting import Scope
 from verifier.language.tree import STATE, Node, opened
@@ -82,7 +82,7 @@ def _offered(rules: CompiledRules, node: Node, scope: Scope) -> Counter[Value]:
     if not varies(node, scope):
         try:
             domain = rules.instance.domain(node, scope)
-        except PuzzleError as error:
+        except (PuzzleError, OverLimit) as error:
             raise NoWays from error
         offered = Counter[Value]()
         for value, weight in _few(weighed(domain)):
@@ -118,21 +118,23 @@ def _weights_of(rules: CompiledRules, node: Node, scope: Scope) -> Unrolled | No
     node, graph, algebra = opened(node), rules.graph, rules.algebra
     if node.op != "apply" or node.data != ("weighted", ()):
         return None
-    table = opened(node.parts[0])
-    if table.op != "apply" or table.data[0] != "{:}":
+    (table,) = node.parts
+    if table.op != "apply" or table.data[0] != "{+}":
         return None
 
     def weights() -> dict[Value, Scalar]:
-        found = {}
+        found: dict[Value, Scalar] = {}
         for guard, pair in algebra.entries(rules.unroller.value(table.parts[0], scope)):
             (_, key), (_, weight) = algebra.entries(pair)
-            if not is_plain(key) or as_data(key) in found:
+            if not is_plain(key):
                 raise UnlistedDomain(node)
-            found[key] = weight = graph.choose(guard, algebra.pack(weight), 0)
+            weight = graph.choose(guard, algebra.pack(weight), 0)
             if bounds_of(weight):
                 algebra.require(graph.between(weight, 0, INF))
             else:
                 algebra.require(graph.apply(_is_a_weight, [weight], (0, 1)))
+            is_new = as_data(key) not in found
+            found[key] = weight if is_new else algebra.apply("+", found[key], weight)
         algebra.require(graph.any(found.values()))
         return found
 

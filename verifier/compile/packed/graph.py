@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -192,27 +191,31 @@ def _gains(reference: Staged, arcs: Arcs, total: Array) -> Amounts | None:
 
 def _ends(reference: Staged, space: Space, listing: Listing, turns: Array) -> tuple[Amounts, Array]:
     """An end's worth depends on its turn, and on the value of the question's formula. So the
-    evaluator is asked about one end of each sort."""
+    evaluator is asked about one end of each sort. A dead end that fails is a sort of its own."""
     ends = (listing.arcs.degrees() == 0).nonzero()[0]
     sorts, arguments = turns[ends].astype(np.int64), reference.question.arguments
     formula: Formula | None = arguments.get("event") or arguments.get("value")
+    counts = np.ones(len(ends), bool)
+    if reference.question.instance.puzzle.stuck == "fails":
+        counts = space.rules.succeeds(listing.keys[ends])
     if formula:
         with declining():
             sorts, fails = space.rules.classes(formula, listing.keys[ends], "event" in arguments)
-        if fails.any():
+        if (fails := fails & counts).any():
             space.refer(listing, int(ends[fails.argmax()]), reference)
+    sorts = np.where(counts, sorts, -1)
     found = distinct_of(sorts)
     sorts, firsts = found.searchsorted(sorts), np.full(len(found), len(ends))
     np.minimum.at(firsts, sorts, np.arange(len(ends)))
-    worths = [_worth(reference.aim.end, space, listing, node) for node in ends[firsts].tolist()]
+    worths = [_worth(reference, space, listing, node) for node in ends[firsts].tolist()]
     finite = Amounts.of([0 if worth == -INF else worth for worth in worths]).at(sorts)
     end, lost = np.zeros(len(turns), finite.numerators.dtype), np.zeros(len(turns), bool)
     end[ends], lost[ends] = finite.numerators, np.array([w == -INF for w in worths], bool)[sorts]
     return Amounts(end, finite.denominator), lost
 
 
-def _worth(end: Callable[..., Number], space: Space, listing: Listing, node: int) -> Number:
+def _worth(reference: Staged, space: Space, listing: Listing, node: int) -> Number:
     try:
-        return end(space.stage(listing, node))
+        return reference.worth_at_the_end(space.stage(listing, node))
     except PuzzleError as error:
         raise space.explained(error, listing, node) from None

@@ -50,7 +50,7 @@ class Offers:
     def ends(self) -> Array:
         """Values that are right at the ends, and 0 elsewhere."""
         values = times(self.graph.end, self.scale // self.graph.unit).astype(self._kind)
-        values[self.graph.lost] = LOST
+        values[self.graph.lost] = LOST if self._has_no_chance else 0
         return values
 
     def table(self, values: Array, ranks: Array) -> BoundTable:

@@ -151,7 +151,7 @@ class PackedRules(Frozen):
         self._adapts = instance.holds("adaptive", (), default=True)
 
     def succeeds(self, keys: Array) -> Array:
-        """In a strategy puzzle: whether play has ended well, or may."""
+        """Whether play has stopped well, or in a strategy puzzle may end at a goal."""
         parts = [np.zeros(0, bool)]
         for count, worked in self._runs(self._status.program, keys):
             parts.append(np.broadcast_to(holds(worked, self._status.succeeds), count))

@@ -13,7 +13,7 @@ from verifier.compile.packed.arcs import Amounts, sealed
 from verifier.compile.packed.choices import UnlistedDomain
 from verifier.compile.packed.listing import Horizon, Listing, Meter, list_play
 from verifier.compile.packed.rules import PackedRules
-from verifier.language.errors import Failure, PuzzleError, Unsupported
+from verifier.language.errors import Failure, OverLimit, PlacedError, Unsupported
 from verifier.language.instance import Instance
 from verifier.language.solutions import Rule
 from verifier.language.values import Move
@@ -28,8 +28,8 @@ def declining() -> Iterator[None]:
     """A value that no term can hold, such as a weighted domain, is left to the evaluator."""
     try:
         yield
-    except Failure as failure:
-        raise Unsupported(f"the rules cannot be compiled: {failure}") from None
+    except (Failure, OverLimit) as problem:
+        raise Unsupported(f"the rules cannot be compiled: {problem}") from None
 
 
 class Space(Frozen):
@@ -67,7 +67,7 @@ class Space(Frozen):
     def moves(self, listing: Listing, way: list[int]) -> list[Move]:
         return [listing.move_between(self.rules, *step) for step in pairwise(way)]
 
-    def explained(self, error: PuzzleError, listing: Listing, node: int) -> PuzzleError:
+    def explained(self, error: PlacedError, listing: Listing, node: int) -> PlacedError:
         return with_the_play(error, self.moves(listing, listing.way_to(node)))
 
     def refer(self, listing: Listing, node: int, reference: Graph) -> NoReturn:
@@ -75,7 +75,7 @@ class Space(Frozen):
         stage = self.stage(listing, node)
         try:
             reference.edges(stage)
-        except PuzzleError as error:
+        except PlacedError as error:
             raise self.explained(error, listing, node) from None
         situation = self.rules.instance.situation(stage[0])
         raise Unsupported(f"the packed rules do not cover what happens {situation}")

@@ -43,7 +43,7 @@ from verifier.compile.unroll.scopes import involves_variables
 from verifier.compile.wide import WideGraph
 from verifier.language.closures import Builtin, Closure, Recursive, in_order
 from verifier.language.depth import nested
-from verifier.language.errors import Failure, PuzzleError, Unsupported
+from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
 from verifier.language.instance import Instance
 from verifier.language.operations import require_arguments
 from verifier.language.setting import Scope
@@ -103,7 +103,7 @@ class Unroller:
             return Unrolled(work(), self.graph.any(self.failures.found))
         except Undefined:
             return Unrolled(0, True)
-        except (Failure, RecursionError) as problem:
+        except (Failure, OverLimit, RecursionError) as problem:
             raise Unsupported(f"an expression cannot be unrolled: {problem}") from None
         finally:
             self.failures, self._descent = outer
@@ -124,6 +124,9 @@ class Unroller:
             try:
                 value = self.instance.value(node, scope)
             except PuzzleError:
+                raise self.algebra.undefined() from None
+            except OverLimit as limit:
+                self.graph.meet_limit(limit)
                 raise self.algebra.undefined() from None
         if self.graph.lookalikes:
             self.graph.lookalikes.meet(value)
@@ -155,7 +158,9 @@ class Unroller:
 
     def _apply(self, node: Node, scope: Scope) -> Symbolic:
         name, keywords = node.data
-        if name == "[i]" and node.parts[0].op == "apply" and node.parts[0].data[0] == "{:}":
+        if self._holds_weights(node):
+            raise Unsupported("a table of weights depends on the state")
+        if name == "[i]" and self._is_a_plain_table(node.parts[0]):
             found = self._table_item(node.parts[0].parts[0], node.parts[1], scope)
             if found is not NotImplemented:
                 return found
@@ -169,6 +174,14 @@ class Unroller:
         split = len(values) - len(keywords)
         return self._operate(name, values[:split], dict(zip(keywords, values[split:])))
 
+    def _holds_weights(self, node: Node) -> bool:
+        """Such a table remembers a key that comes twice, which no term can."""
+        may_weigh_any = self.instance.puzzle.names.may_weigh_any_table
+        return bool(node.data[0] == "{+}" or (node.data[0] == "{:}" and may_weigh_any))
+
+    def _is_a_plain_table(self, node: Node) -> bool:
+        return node.op == "apply" and node.data[0] == "{:}" and not self._holds_weights(node)
+
     def _table_item(self, pairs: Node, key: Node, scope: Scope) -> Symbolic:
         """In `{1: red, 2: blue}[player]`, the keys can choose an item that stays symbolic."""
         algebra = self.algebra
@@ -177,6 +190,8 @@ class Unroller:
         entries = algebra.entries(self.value(pairs, scope))
         rows = [[part for _, part in algebra.entries(pair)] for _, pair in entries]
         if not (is_dense(entries) and all(is_plain(row[0]) for row in rows)):
+            return NotImplemented
+        if len({row[0] for row in rows}) < len(rows):  # then it fails unless their items are equal
             return NotImplemented
         places = algebra.apply("{:}", tuple((row[0], i) for i, row in enumerate(rows)))
         place = algebra.apply("[i]", places, self.value(key, scope))

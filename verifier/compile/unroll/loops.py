@@ -15,7 +15,7 @@ from verifier.compile.terms import Condition
 from verifier.compile.unroll.scopes import involves_variables
 from verifier.language import limits
 from verifier.language.domains import Range
-from verifier.language.errors import Failure, PuzzleError, Unsupported
+from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
 from verifier.language.setting import Scope
 from verifier.language.tree import Node
 
@@ -106,7 +106,7 @@ class Loops:
             try:
                 if quantifier(tests(scope)) is is_any:
                     deciders.append(guard)
-            except (PuzzleError, Failure):
+            except (PuzzleError, Failure, OverLimit):
                 return None
         return deciders
 

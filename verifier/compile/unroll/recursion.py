@@ -15,7 +15,7 @@ from verifier.compile.lifted.total import FAILED
 from verifier.compile.symbolic import Symbolic, SymbolicList, SymbolicSet, is_plain, never
 from verifier.compile.terms import Condition, Term, TermGraph, base_of, conjuncts
 from verifier.language.closures import Recursive
-from verifier.language.errors import Failure, PuzzleError
+from verifier.language.errors import Failure, OverLimit, PuzzleError
 from verifier.language.remembering import exactly
 from verifier.language.values import Value, require_data
 
@@ -91,7 +91,7 @@ def cases_to_try(
 def tabulated(
     on: Lifted, function: Recursive, arguments: list[Symbolic], cases: list[CallRow]
 ) -> Symbolic:
-    results = {case: _result(function, arguments, case) for case in cases}
+    results = {case: _result(on.graph, function, arguments, case) for case in cases}
     good = {case: result for case, result in results.items() if result is not FAILED}
     if not good:
         raise on.undefined()
@@ -103,11 +103,16 @@ def tabulated(
     return on.graph.apply(_look_up(good, require_data(tuple(good.values()))[0]), terms)
 
 
-def _result(function: Recursive, arguments: list[Symbolic], case: CallRow) -> Value:
+def _result(
+    graph: TermGraph, function: Recursive, arguments: list[Symbolic], case: CallRow
+) -> Value:
     held = iter(case)
     try:
         return function(*(next(held) if isinstance(x, Term) else x for x in arguments))
     except (Failure, PuzzleError):
+        return FAILED
+    except OverLimit as limit:
+        graph.meet_limit(limit)
         return FAILED
 
 

@@ -24,6 +24,7 @@ from verifier.kernel.proofs.argument import (
 )
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
+from verifier.language.intervals import undecided_past_a_limit
 from verifier.language.questions import Question
 from verifier.language.solutions import Argument
 from verifier.language.values import INF
@@ -96,6 +97,7 @@ def _settle(make: MakeMethod, question: Question, effort: Effort) -> Solution:
     return Solution(*_validity(make, question.instance, question.arguments["argument"], effort))
 
 
+@undecided_past_a_limit()
 def _validity(
     make: MakeMethod, instance: Instance, argument: Argument, effort: Effort
 ) -> tuple[Validity, Description]:
@@ -108,6 +110,13 @@ def _validity(
         else:
             known[make, argument] = method.validity(argument), method.sizes
     return known[make, argument]
+
+
+@undecided_past_a_limit()
+def _clearance(
+    method: Method, argument: Argument, conclusion: Conclusion
+) -> EveryState | NoObstacle | None:
+    return method.clearance(argument, conclusion)
 
 
 def _found(instance: Instance) -> dict[Hashable, tuple[Validity, Description]]:
@@ -155,7 +164,7 @@ def _inference(
             validity, sizes = _validity(make, instance, argument, effort)
             if not isinstance(validity, EveryState | NoFlaw):
                 reasons.append(f"the argument `{name}` is not valid")
-            elif clearance := make(instance, effort).clearance(argument, conclusion):
+            elif clearance := _clearance(make(instance, effort), argument, conclusion):
                 return Inference(name, conclusion.name, validity, clearance), sizes
             else:
                 reasons.append(f"the argument `{name}` is valid, but does not settle this")

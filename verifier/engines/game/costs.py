@@ -12,7 +12,7 @@ from verifier.compile.game.ground import compiled_rules
 from verifier.compile.terms import cone
 from verifier.engines.engine import SECOND
 from verifier.language.domains import slot_size
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.tree import Node
 from verifier.model.arena import Arena
@@ -41,7 +41,7 @@ _COMPILED = Prices(8, 1)
 
 def prices(instance: Instance) -> Prices:
     def length(node: Node) -> int:
-        with suppress(PuzzleError):
+        with suppress(PuzzleError, OverLimit):
             if node.constant:
                 return instance.domain(node).size
         return _USUAL_LENGTH

@@ -32,7 +32,8 @@ class _Numbered(Graph):
                 weights = arcs.weights_of(edge)
                 gain = 0 if graph.gain is None else Fraction(graph.gain.item(edge), sum(weights))
                 steps.append(Step(edge, gain, weights, arcs.targets_of(edge)))
-            self.nodes.append(node if steps else End(graph.end.item(node)))
+            worth = -INF if graph.lost[node] else graph.end.item(node)
+            self.nodes.append(node if steps else End(worth))
             self.options.append(steps)
             effort.spend(costs.VALUED_DRAW * len(steps))
 

@@ -28,10 +28,11 @@ def progress_ranks(
 def traps(graph: PackedGraph, backwards: Backwards) -> tuple[Array, Array]:
     """Where Max cannot make sure that play ends: a rank for rule 3 at each such node, and -1 at
     any other. With them, whether each edge is safe from those nodes."""
-    ranks, whole = np.full(len(graph.end), -1, np.int32), graph.arcs.whole()
+    ranks, whole = np.where(graph.lost, 0, -1).astype(np.int32), graph.arcs.whole()
+    ends = (backwards.degrees == 0) & ~graph.lost
     while True:
         safe = whole.by_edge(np.logical_and, ranks[graph.arcs.target] < 0)
-        layers = backwards.attractor(backwards.degrees == 0, ~graph.is_max, False, safe)
+        layers = backwards.attractor(ends, ~graph.is_max, False, safe)
         trapped = (layers.ranks(len(ranks)) < 0) & (ranks < 0)
         if not trapped.any():
             return ranks, safe

@@ -102,7 +102,8 @@ class _Attempt:
             return Distances(), tables_from(question, graph, place, Distances())
         backwards = Backwards(graph.arcs)
         self.effort.spend(len(graph.arcs.target) // costs.LISTED_ARCS_PER_UNIT)
-        layers = heights(backwards)
+        may_fall_in_a_trap = graph.total is not None and graph.lost.any()  # as it may in a loop
+        layers = None if may_fall_in_a_trap else heights(backwards)
         self.note(graph, 1 if layers or graph.total is None else packed.LOOP_PRICE)
         if layers:
             length = sum(d.bit_length() - 1 for d in denominators(graph, layers))

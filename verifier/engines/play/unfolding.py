@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from verifier.engines import costs
 from verifier.engines.engine import Effort
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import PlacedError
 from verifier.language.values import INF, Number, Value
 from verifier.model.graph import NO_CHOICE, Chance, Edge, End, Graph, Vertex
 from verifier.model.trail import Trail, with_the_play
@@ -63,7 +63,7 @@ class Unfolding:
     def _edges(self, number: int) -> Sequence[Edge]:
         try:
             return self.graph.edges(self.nodes[number])
-        except PuzzleError as error:
+        except PlacedError as error:
             raise with_the_play(error, self._labels_to(number)) from None
 
     def _labels_to(self, number: int) -> list[Value]:

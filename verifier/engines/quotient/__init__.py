@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
 from verifier.kernel.proofs import COMPILED
+from verifier.language.intervals import undecided_past_a_limit
 from verifier.language.questions import Question
 
 FEW_STATES = 2_000  # in the domains; so few are listed as they are
@@ -15,6 +16,7 @@ def engines(question: Question) -> list[Engine]:
     return [Engine("search", _solve, 3 * SECOND, method="interchangeable objects")]
 
 
+@undecided_past_a_limit()
 def _solve(question: Question, effort: Effort) -> Solution:
     require_level(COMPILED, effort.require)
     from verifier.engines.quotient.solving import solve

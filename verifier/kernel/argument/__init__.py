@@ -18,9 +18,9 @@ from verifier.kernel.proofs.argument import (
     NoFlaw,
     NoObstacle,
 )
-from verifier.language.depth import within_the_limit
 from verifier.language.domains import combined, lies_in
 from verifier.language.instance import Instance
+from verifier.language.intervals import undecided_past_a_limit
 from verifier.language.questions import Question
 from verifier.language.solutions import Argument
 from verifier.language.values import Value
@@ -29,7 +29,7 @@ from verifier.model.arguments.induction import Flaw, Obligations
 from verifier.model.arguments.probe import Spot
 
 
-@within_the_limit()
+@undecided_past_a_limit()
 def check(question: Question, evidence: Evidence) -> Value:
     instance = question.instance
     if isinstance(evidence, Deduction):
@@ -57,7 +57,6 @@ def flaw_in(induction: Obligations, evidence: FlawedStart | FlawedState) -> Flaw
     return flaw
 
 
-@within_the_limit()
 def _check_validity(instance: Instance, argument: Argument, proof: EveryState | NoFlaw) -> None:
     """With no start, all would follow. That is an error in the puzzle, as it is elsewhere."""
     induction = instance.derived(Obligations, argument)

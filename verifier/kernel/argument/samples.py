@@ -7,16 +7,14 @@ from contextlib import suppress
 from itertools import count
 from random import Random
 
-from verifier.kernel.guarding import any_state, any_value, state_near
-from verifier.language.errors import PuzzleError
+from verifier.kernel.guarding import any_choices, any_state, state_near
+from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Instance, State
-from verifier.language.setting import Scope
 from verifier.language.solutions import Argument
-from verifier.language.tree import Node
 from verifier.language.values import Move
 from verifier.model.arguments.induction import Obligations
 from verifier.model.arguments.nearby import Nearby
-from verifier.model.arguments.probe import Probe, Spot
+from verifier.model.arguments.probe import Spot
 
 _WALK = 200  # tries
 _LOOKS = 12  # for a legal move
@@ -37,29 +35,20 @@ def sample(instance: Instance, argument: Argument, player: int) -> Iterator[Spot
 
 def _with_a_move(induction: Obligations, state: State, player: int, rng: Random) -> Spot:
     probe, named = induction.probe, list[Move]()
-    with suppress(PuzzleError):
+    with suppress(PuzzleError, OverLimit):
         named += induction.named(state) if induction.is_ruled(player) else ()
     for _ in range(_LOOKS):
         rule, scope = rng.choice(list(probe.puzzle.moves.values())), probe.scope(state, player)
         move = (
-            rng.choice(named) if named else Move(rule.name, _drawn(probe, rule.picks, scope, rng))
+            rng.choice(named)
+            if named
+            else Move(rule.name, any_choices(probe, rule.picks, scope, rng))
         )
         rule = probe.puzzle.moves[move.name]
         scope.update(zip(rule.picks, move.picks))
-        spot = Spot(state, player, move, _drawn(probe, rule.draws, scope, rng))
-        with suppress(PuzzleError):
+        spot = Spot(state, player, move, any_choices(probe, rule.draws, scope, rng))
+        with suppress(PuzzleError, OverLimit):
             if not probe.is_legal(state, move, player):
                 continue
         break
     return spot
-
-
-def _drawn(probe: Probe, domains: dict[str, Node], scope: Scope, rng: Random) -> State:
-    """Where a domain is empty or fails, any value will do."""
-    for name, node in domains.items():
-        value = 0
-        with suppress(PuzzleError):
-            domain = probe.domain(node, scope)
-            value = any_value(domain, rng) if domain else 0
-        scope[name] = value
-    return tuple(scope[name] for name in domains)

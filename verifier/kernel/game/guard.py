@@ -12,7 +12,7 @@ from random import Random
 from verifier.kernel.game.forms import Game, build
 from verifier.kernel.guarding import disagreement
 from verifier.kernel.proofs.game import InForm, Replies
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.questions import Question
 from verifier.language.values import Move
 from verifier.model.arena import Choice, Position
@@ -54,7 +54,7 @@ class _Sample:
         rules, form = self.literal.arena, self.compiled.arena
         try:
             truth = dict(rules.options(here))
-        except PuzzleError:
+        except (PuzzleError, OverLimit):
             return self._failing(here, twin)
         self.moves_compared += len(truth)
         for choice, _ in form.options(twin):
@@ -82,7 +82,7 @@ class _Sample:
         """Where a rule fails, so must the form. A verdict may not need this position at all."""
         try:
             self.compiled.arena.options(twin)
-        except PuzzleError:
+        except (PuzzleError, OverLimit):
             return {}
         raise disagreement("rules", self.literal.question.instance, here[0])
 

@@ -15,7 +15,7 @@ from verifier.kernel.evidence import require
 from verifier.kernel.lrat import check_refutation
 from verifier.kernel.proofs.quotient import Indifference, Quotient
 from verifier.kernel.quotient.guard import hold_against_the_evaluator
-from verifier.language.depth import within_the_limit
+from verifier.language.intervals import undecided_past_a_limit
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
 from verifier.language.values import Value
@@ -24,6 +24,7 @@ from verifier.model.interchange import Interchange, Merged, suits
 from verifier.model.varieties import may_be_merged
 
 
+@undecided_past_a_limit()
 def check(question: Question, proof: Quotient) -> Value:
     instance, interchange = question.instance, Interchange(proof.objects, proof.ring, proof.roles)
     require(may_be_merged(question), "the states of this question cannot be merged")
@@ -38,7 +39,6 @@ def check(question: Question, proof: Quotient) -> Value:
     return of_process(question, checking(proof.valuations), instance.derived(Merged, interchange))
 
 
-@within_the_limit()
 def _check_indifference(
     question: Question, interchange: Interchange, rule: MoveRule | None, proof: Indifference
 ) -> None:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from verifier.compile.strategy.plays import Forecast, forecast, may_start, possible_sights
 from verifier.kernel.guarding import disagreement
 from verifier.kernel.strategy.sampling import Sampler
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Outcome, State
 from verifier.language.values import Move, Value
 from verifier.model.knowledge import LOST, PLAYING, Play
@@ -35,7 +35,7 @@ class Rehearsal:
         guesses = [tuple(map(self._sampler.member, domains)) for _ in range(2 * _PLAYS)]
         starts = []
         for state in (start, *guesses):
-            with suppress(PuzzleError):
+            with suppress(PuzzleError, OverLimit):
                 if self._play.instance.is_start(state):
                     starts.append(state)
         for state in starts:
@@ -64,7 +64,7 @@ class Rehearsal:
         first: list[Trial] = []
         later: list[Trial] = []
         for start in self._sampler.some(starts, _PLAYS):
-            with suppress(PuzzleError):
+            with suppress(PuzzleError, OverLimit):
                 for number, trials in enumerate(self._walk(start, steps[:_LONGEST])):
                     (later if number else first).extend(trials)
         return self._sampler.some(first, _AT_STARTS) + self._sampler.some(later, _LATER)
@@ -90,7 +90,7 @@ class Rehearsal:
         return outcome
 
     def _compare(self, state: State, move: Move, outcome: Outcome | None) -> None:
-        with suppress(PuzzleError):
+        with suppress(PuzzleError, OverLimit):
             draws = outcome.draws if outcome else None
             if self._expected(outcome) != forecast(self._instance, state, move, draws):
                 raise disagreement("rules", self._instance, state, move)

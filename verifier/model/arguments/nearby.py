@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.solutions import Argument
 from verifier.model.arguments.induction import Flawed, Obligations
@@ -45,13 +45,13 @@ class Nearby:
             if induction.probe.holds("stop", state) or induction.probe.holds("fail", state):
                 return
             tries = list(islice(induction.probe.tries(state, player), most + 1))
-        except PuzzleError:
+        except (PuzzleError, OverLimit):
             self.is_whole = False
             return
         self.breadth = max(self.breadth, len(tries))
         if len(tries) > most:
             self.is_whole, tries = False, tries[: most // _SHARE]
-            with suppress(PuzzleError):
+            with suppress(PuzzleError, OverLimit):
                 named = induction.named(state) if induction.is_ruled(player) else ()
                 undrawn = (m for m in named if not induction.probe.puzzle.moves[m.name].draws)
                 tries += [Spot(state, player, move, ()) for move in undrawn]
@@ -61,6 +61,8 @@ class Nearby:
                 steps = list(induction.steps(one))
             except Flawed:  # play goes no further that way
                 self.made.append(one)
+            except OverLimit:
+                self.is_whole = False
             else:
                 self.made += [step for step, _ in steps]
                 yield from steps

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from verifier.language.domains import combined
-from verifier.language.errors import Failure, PuzzleError
+from verifier.language.errors import Failure, PlacedError
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.tree import Node
@@ -26,7 +26,7 @@ def hollow(instance: Instance) -> list[str]:
     looks = (_nothing_to_do, _never_revealed, _no_safe_opening, _never_legal)
     for look in looks if instance.puzzle.moves else ():
         # If a rule fails here, the engine that meets the same state will say so.
-        with suppress(PuzzleError, Failure):
+        with suppress(PlacedError, Failure):
             warnings.extend(look(instance))
     return warnings
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import ROOT, instance
-from verifier.run.hollow import hollow
+from verifier.clarity.hollow import hollow
 
 GUESS = """\
 kind = "strategy"
