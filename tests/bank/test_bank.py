@@ -100,6 +100,15 @@ def test_a_corrected_answer_replaces_the_wrong_one_in_reports_and_certificates(r
     assert run("check", "proofs").stdout.endswith("\n3 certificates: 2 accepted, 1 rejected\n")
 
 
+def test_several_answers_keep_their_own_files(run, tmp_path):
+    (tmp_path / "answers.csv").write_text("id,answer\nq-a,6\nq-a,7\n")
+    done = run("report", "bank/a.toml", *SHEET, "--certificates", "proofs", "--json")
+    claims = json.loads(done.stdout)["claims"]
+    assert done.returncode == 1
+    assert [api.check(tmp_path / c["certificate"]).verdict for c in claims] == ["refuted", "proved"]
+    assert len(list((tmp_path / "reports").glob("a*.html"))) == 2
+
+
 def test_the_api(run, tmp_path):
     with pytest.warns(UserWarning) as caught:
         a, b, c = api.prove(tmp_path / "bank", answers=tmp_path / "answers.csv")

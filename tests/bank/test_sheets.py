@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from math import inf
+from unicodedata import normalize
 
 import pytest
 
@@ -56,6 +57,17 @@ SAVED = {
     "closing commas": (CLEAN.replace("\n", ",\n").replace("answer,", "answer"),),
     "two lines": (CLEAN.replace("é", '"one,\ntwo"'),),
     "repeated row": (CLEAN + "b,,19.4%\n",),
+    "a long cell": (CLEAN.replace("é", "x" * 140_000),),
+    "loose quotes": (CLEAN.replace("é", '"Two" dice').replace("b,,", 'b,5" nails,'),),
+    "commas in a heading": (CLEAN.replace(",", ";").replace("note", "a, b, c, d"),),
+    "semicolons in a heading": (CLEAN.replace("note", "a; b; c; d"),),
+    "a heading of two lines": (CLEAN.replace("note", '"a\nnote"'),),
+    "ids last": ('"answer"|"id"\n7/36|a\n0.194|b\n4.382|c',),
+    "pages": ("id,answer,page\na,7/36,120\nb,0.194,121\nc,4.382,122\n",),
+    "titled table": (
+        '{"title": "x", "id": 1, "by": {}, "answers": {"a": "7/36", "b": 0.194, "c": 4.382}}',
+        "a.json",
+    ),
     "table": ('{"a": "7/36", "b": 0.194, "c": {"answer": 4.382}}', "a.json"),
     "list": (
         '{"name": "x", "rows": [{"id": "a", "answer": "7/36"}, {"id": "b", "answer": 1.94e-1},'
@@ -84,7 +96,10 @@ NUMBERS = {
     Fraction(2469, 2): ["1,234.5", "1.234,5", "1\u202f234,5", "1'234.5", "1234.500"],
     1234567: ["1,234,567", "1.234.567", "1 234 567", "1234567.0", "1.234567E+06"],
     10**30 + 1: [str(10**30 + 1)],
-    inf: ["inf", "∞"],
+    inf: ["inf", "∞", r"$\infty$"],
+    Fraction(1, 6): [r"\frac{1}{6}", r"$\dfrac16$", r"\(\tfrac{ 1 }{ 6 }\)", "$1/6$", "$$ 1/6 $$"],
+    Fraction(-5, 4): [r"-\frac{5}{4}", r"\frac{-5}{4}", r"$-1\frac{1}{4}$", r"\boxed{-125\%}"],
+    40320: [r"$40\,320$", "$40{,}320.0$", r"\$40320"],
 }
 
 
@@ -104,6 +119,7 @@ REFUSED = {
     "spreadsheet's error": ["#DIV/0!", "#N/A", "####"],
     "mixed number": ["1 234/567", "1 3/2"],
     "not a number": ["10²", "(5)", "5-", "--5", "1,2,3", "1 2", "%", "-", "nan", "about 3", "1k"],
+    "is not a number": [r"\frac{1}{2}3", r"2\frac{-1}{6}", r"$\sqrt{2}$", "$1$2$"],
     "exactly": ["1e9999"],
     "longer": ["9" * 5000],
 }
@@ -130,6 +146,12 @@ def test_a_doubtful_cell_is_refused_with_its_row(sheet, reason):
         ('id,answer\nq,"1,234"\nr,0.5', None, None),
         ('id,answer\nq,"1,234"\nr,"1,2"', None, None),
         ("id;answer\nq;0,5", ".", None),
+        ("id\tanswer\nq\t1,326\nr\t2,3", None, None),
+        ("id\tanswer\nq\t1,326\nr\t0,194", None, Fraction("1.326")),
+        ("id,answer\nq,5.040\nr,3.628.800", None, None),
+        ("id;answer\nq;5,040\nr;3,628,800\ns;0,5", None, None),
+        ('id,answer\nq,5.040\nr,"[""3.628.800""]"', None, None),
+        ("id,answer\nq,5.040\nr,3.628.800", ",", 5040),
     ],
 )
 def test_a_mark_before_three_digits(sheet, text, mark, value):
@@ -156,8 +178,20 @@ def test_a_cell_is_read_like_the_placeholder(sheet):
     [
         (("id,answer\nq,0,194\n",), "0", "row 2: this row has 3 cells"),
         (("id,answer,note\nq,0,194,\nr,1,\n",), "0", "row 2: this row has 4 cells"),
-        (("id,answer\nq,1\nq,2\n",), "0", "row 3: the id `q` has another answer in row 2"),
-        (('{"q": 1, "q": 2}', "a.json"), "0", "row 2: the id `q` has another answer"),
+        (("id,answer,source\nq,1,024,\n",), "0", "row 2: this row has 4 cells"),
+        (("id,text,answer,source\nq,Add 3, 4,7,\n",), "0", "row 2: this row has 5 cells"),
+        (("id,answer,source\nq,1,024\nr,5,040\n",), "0", "row 2: .*`1,024`, split"),
+        (("id,answer,source\nq,1/1,326\nr,7,book\n",), "0", "row 2: .*`1/1,326`, split"),
+        (("id,answer,source\nq,3,5\nr,7\n",), "0", "row 2: .*`3,5`, split"),
+        (("id,answer,,\nq,0,194,\n",), "0", "row 2: .*`0,194`, split"),
+        (('id,text,answer\nq,"Open,1\nr,"Shut",2\n',), "0", "csv:2: row 2: .*never closed"),
+        (('id,answer,note\nq,1,"Open\nr,2,\n',), "0", "csv:2: row 2: .*never closed"),
+        (('id,answer\nq,"12',), "0", "csv:2: row 2: .*never closed"),
+        (('id,text,answer\nq,"Open,1\nq,Of 5",2\n',), "0", "row 2: .*closed only on line 3"),
+        (("null", "a.json"), "0", "expected a list or a table"),
+        (("7", "a.json"), "0", "expected a list or a table"),
+        (('{"q": null}', "a.json"), "0", "row 1: the answer is null"),
+        (('{"q": [1, null]}', "a.json"), "0", "row 1: .*not a number"),
         (('[{"id": "q", "answer": 1, "answer": 2}]', "a.json"), "0", "2 columns `answer`"),
         (('[{"id": "q", "solution": 1}]', "a.json"), "0", "found `id`, `solution`"),
         (('{"q": true}', "a.json"), "0", "not a number"),
@@ -179,6 +213,54 @@ def test_a_cell_is_read_like_the_placeholder(sheet):
 def test_mistakes_in_a_sheet(sheet, saved, like, message):
     with pytest.raises(PuzzleError, match=message):
         answer(sheet(*saved), like=like)
+
+
+def test_a_stray_quote_does_not_give_a_row_the_next_ones_answer(sheet):
+    with pytest.raises(PuzzleError, match="closed only on line 3"):
+        answer(sheet('id,text,answer\ndice-1,"Open,1\ncoins-12,Of 5",2\n'), "dice-1")
+    assert answer(sheet('id,text,answer\ndice-1,"One, two\nthree, four",2\n'), "dice-1") == 2
+
+
+def test_a_number_beside_an_answer_is_not_always_its_tail(sheet):
+    for rows in ("q,7,120\nr,8,121", 'q,"7",120', "q,7, 120", "q,7,2019\nr,8,book"):
+        assert answer(sheet(f"id,answer,source\n{rows}")) == 7
+
+
+@pytest.mark.parametrize(
+    ("saved", "like", "values"),
+    [
+        (("id,answer\nq,1\nq,\nq,2\nq,100%\n",), "0", [1, 2]),
+        (('{"q": 1, "q": 2}', "a.json"), "0", [1, 2]),
+        (('[{"id": "q", "answer": [1, "4/2", 2.0]}]', "a.json"), "0", [1, 2]),
+        ((with_cell('["1/2", 3]') + "q,4",), "0", [Fraction(1, 2), 3, 4]),
+        ((with_cell('["a", "b"]'),), '""', ["a", "b"]),
+        ((with_cell("[1, 2]"),), '""', ["[1, 2]"]),
+        ((with_cell("[1, 2]"),), "[0]", [(1, 2)]),
+        ((with_cell("[[1, 2], [3]]"),), "[0]", [(1, 2), (3,)]),
+        ((with_cell("[[1, 2], [3]]"),), "[[0]]", [((1, 2), (3,))]),
+    ],
+)
+def test_each_accepted_answer_has_its_own_tasks(sheet, saved, like, values):
+    assert [task.params["answer"] for task in tasks(sheet(*saved), "q", like)] == values
+
+
+def test_an_empty_list_is_no_answer(sheet):
+    assert "is empty" in tasks(sheet('{"q": []}', "a.json"), "q")[0].withheld
+
+
+@pytest.mark.parametrize("in_file", ["NFC", "NFD"])
+@pytest.mark.parametrize("in_sheet", ["NFC", "NFD"])
+def test_accents_are_equal_however_they_are_composed(sheet, in_file, in_sheet):
+    bank = sheet(normalize(in_sheet, "id,Réponse\né-1,Zoë\n"), answer_column="réponse")
+    id_, name = (normalize(in_file, text) for text in ("é-1", "Zoë"))
+    (task,) = tasks(bank, id_, '""', f"claims = [{{that = \"answer == '{name}'\"}}]")
+    assert task.params["answer"] == name
+
+
+def test_only_a_few_unmatched_rows_are_named(sheet):
+    (sentence,) = sheet("id,answer\n" + "".join(f"q{n},1\n" for n in range(1096))).unmatched()
+    assert sentence.startswith("1,096 rows with no file: q0 (row 2), ")
+    assert sentence.endswith("q4 (row 6), and 1,091 more")
 
 
 def test_ids_that_became_numbers(sheet):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from verifier.bank.sheet import Members, Numeral, parse_json
+from verifier.bank.from_json import Members, parse_json
+from verifier.bank.rows import AS_TEXT, Numeral, WorkbookNumeral, composed
 from verifier.language.errors import Failure
 from verifier.language.syntax import read_decimal
 from verifier.language.values import INF, Number, Value, exact
@@ -25,7 +26,15 @@ _DATE = re.compile(
     r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T].*)?|\d\d?[-/]\d{1,4}|\d\d?\.\d\d?\.|\d+月\d+日"
     r"|\d\d?\.?[-/ ]?[^\W\d]{3}\.?([-/ ]\d{2,4})?|[^\W\d]{3,4}\.?[-/ ]?\d\d(, \d{4})?"
 )
-_AS_TEXT = "format the column as text, and type the answer again"
+_TWO_NUMBERS = re.compile(r"[1-9]\d*,(0|[1-9]\d*)|0,\d")  # as `2,3` may be
+_LATEX = (
+    (r"^\$\$(.+)\$\$$|^\$(.+)\$$|^\\\((.+)\\\)$|^\\\[(.+)\\\]$", r"\1\2\3\4"),
+    (r"^ ?\\boxed\{(.+)\} ?$", r"\1"),
+    (r"\\[dt]?frac ?(?:\{([^{}]+)\}|(\d)) ?(?:\{([^{}]+)\}|(\d))", r" \1\2/\3\4 "),
+    (r"\{([.,])\}|\\([%$])", r"\1\2"),
+    (r"\\[, ]", " "),
+    (r"\\infty", "∞"),
+)
 
 
 class Marks(NamedTuple):
@@ -35,22 +44,65 @@ class Marks(NamedTuple):
     shown: str | None = None  # by the sheet itself
 
 
-def shown_mark(cells: Iterable[Any], delimiter: str) -> str | None:
-    """The mark of every number that can be read in only one way.
+def shown_mark(cells: Iterable[Any], separator: str) -> str | None:
+    """The decimal mark that all the numbers which can be read in only one way agree on.
 
-    A sheet with none has points, unless it has the semicolons that go with decimal commas. Where
-    commas divide the cells, or in JSON, `1,2` may as well be a list, and shows nothing.
+    A sheet with none has points, unless it has the semicolons that go with decimal commas. Without
+    those, `2,3` may as well be a list, and so shows no more than that there is a doubt.
     """
-    seen = set()
-    for cell in cells:
-        if type(cell) is str and len(cell) <= _LONGEST:
-            readings = _readings(_parts(cell)[1])
-            seen |= {mark for mark in readings if len(readings) == 1 and mark in cell}
+    seen, has_decimal_comma = set(), separator == ";"
+    for cell in _texts(cells):
+        _, figures, unit = _parts(cell)
+        readings = _readings(figures)
+        if len(readings) == 1:
+            seen |= set(readings)
+            if "," in readings and "," in figures and separator in ("\t", "|"):
+                has_decimal_comma |= bool(unit) or not _TWO_NUMBERS.fullmatch(figures)
     if not seen:
-        return None if delimiter == ";" else "."
-    if len(seen) > 1 or (seen == {","} and delimiter in (",", "")):
+        return None if separator == ";" else "."
+    if len(seen) > 1 or (seen == {","} and not has_decimal_comma):
         return None
     return seen.pop()
+
+
+def _texts(cells: Iterable[Any]) -> Iterator[str]:
+    """The cells and the items of lists that may be numbers with marks."""
+    waiting = list(cells)
+    while waiting:
+        cell = _as_list(waiting.pop())
+        if isinstance(cell, list):
+            waiting += cell
+        elif type(cell) is str and len(cell) <= _LONGEST:
+            yield cell
+
+
+def _as_list(cell: Any) -> Any:
+    """The list that a text spells in JSON, if it spells one; otherwise the cell itself."""
+    if isinstance(cell, str) and cell.startswith("["):
+        with suppress(ValueError, RecursionError):
+            return parse_json(cell)
+    return cell
+
+
+def alternatives(cell: Any, like: Value) -> list[Any]:
+    """The accepted answers in a cell: its items, if it is a list of what `like` is."""
+    items = _as_list(cell)
+    if not isinstance(items, list):
+        return [cell]
+    if isinstance(like, str) and items is not cell:  # `[1, 2]` is a text as it stands
+        is_several = bool(items) and all(type(item) is str for item in items)
+    else:
+        is_several = _is_deeper(items, like)
+    return items if is_several else [cell]
+
+
+def _is_deeper(cell: Any, like: Value) -> bool:
+    """Whether it has a list where the first items of `like` come to something else."""
+    if not isinstance(cell, list):
+        return False
+    if not isinstance(like, tuple):
+        return True
+    return bool(cell and like) and _is_deeper(cell[0], like[0])
 
 
 def read_cell(cell: Any, like: Value, marks: Marks) -> Value:
@@ -72,16 +124,16 @@ def read_cell(cell: Any, like: Value, marks: Marks) -> Value:
     if not isinstance(cell, str):
         raise Failure(f"is not a {'text' if isinstance(like, str) else 'number'}, as the file's is")
     if isinstance(like, str):
-        return unicodedata.normalize("NFC", str(cell))
+        if isinstance(cell, WorkbookNumeral):
+            raise Failure(f"is kept as a number, which may not be how it was typed; {AS_TEXT}")
+        return composed(str(cell))
     if len(cell) > _LONGEST:
         raise Failure(f"is longer than the {_LONGEST:,} characters that a number may take")
     return read_decimal(cell) if isinstance(cell, Numeral) else _number(cell, marks)
 
 
 def _list(cell: Any, like: tuple[Value, ...], marks: Marks) -> Value:
-    if isinstance(cell, str):
-        with suppress(ValueError):
-            cell = parse_json(cell)
+    cell = _as_list(cell)
     if not isinstance(cell, list):
         raise Failure('is not a list, as the file\'s is; write it as in JSON: [1, 0.5, "1/3"]')
     models = [like[min(i, len(like) - 1)] if like else _model(item) for i, item in enumerate(cell)]
@@ -96,9 +148,17 @@ def _model(item: Any) -> Value:
 def _parts(cell: str) -> tuple[str, str, str]:
     """The signs, the figures, and the unit: a percent sign or a currency."""
     spelt = re.sub("[¼-¾⅐-⅞]", lambda c: " " + unicodedata.normalize("NFKC", c[0]), cell)
-    parts = _SIGNED.fullmatch(" ".join(spelt.translate(_TYPOGRAPHY).split()).removeprefix("="))
+    spelt = _less_latex(" ".join(spelt.translate(_TYPOGRAPHY).split()))
+    parts = _SIGNED.fullmatch(spelt.removeprefix("="))
     assert parts
     return parts[1] + parts[2], parts[3].strip(), parts[4]
+
+
+def _less_latex(text: str) -> str:
+    if "$" in text or "\\" in text or "{" in text:
+        for pattern, plainly in _LATEX:
+            text = re.sub(pattern, plainly, text)
+    return " ".join(text.split())
 
 
 def _number(cell: str, marks: Marks) -> Number:
@@ -108,7 +168,7 @@ def _number(cell: str, marks: Marks) -> Number:
         if cell.startswith("="):
             raise Failure("is a formula; save its value instead")
         if _DATE.fullmatch(figures):
-            raise Failure(f"looks like a date, which a spreadsheet makes of a fraction; {_AS_TEXT}")
+            raise Failure(f"looks like a date, which a spreadsheet makes of a fraction; {AS_TEXT}")
         raise Failure("is not a number, as the file's `answer` is; write 7/36, 0.194 or 12.5%")
     if unit == "%" and size != INF:
         size = exact(Fraction(size) / 100)
@@ -126,7 +186,7 @@ def _size(figures: str, marks: Marks) -> Number | None:
     if scientific := re.fullmatch(r"(\d+)(?:[.,](\d+))?([eE])([-+]?\d{1,4})", figures):
         first, rest, letter, exponent = scientific.groups("")
         if letter == "E" and exponent[0] == "+" and int(exponent) > len(rest):
-            raise Failure(f"is how a spreadsheet shortens a long number; {_AS_TEXT}")
+            raise Failure(f"is how a spreadsheet shortens a long number; {AS_TEXT}")
         return read_decimal(f"{first}.{rest}0e{exponent}")
     readings = _readings(figures)
     if marks.stated:

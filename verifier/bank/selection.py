@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from verifier.language.errors import PuzzleError, suggestion
 from verifier.language.puzzle import Puzzle
@@ -13,19 +14,23 @@ if TYPE_CHECKING:
     from verifier.bank.answers import Bank
 
 
+def _folded(tag: str) -> str:
+    return normalize("NFC", tag.casefold())
+
+
 class Selection:
     """The files that have any of these tags, in any case. With no tags, all files."""
 
     def __init__(self, tags: Iterable[str], bank: Bank | None) -> None:
         self._bank = bank
-        self._wanted = {tag.strip().casefold() for tag in tags}
+        self._wanted = {_folded(tag.strip()) for tag in tags}
         self._met: set[str] = set()
 
     def takes(self, puzzle: Puzzle) -> bool:
         """A file that is left out still counts as its row's file."""
         if self._bank:
             self._bank.meet(puzzle)
-        tags = {tag.casefold() for tag in puzzle.tags}
+        tags = set(map(_folded, puzzle.tags))
         self._met |= tags
         return not self._wanted or bool(self._wanted & tags)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import re
 import tomllib
 from collections import Counter
@@ -15,12 +15,6 @@ from verifier.language.values import Number
 
 Path = tuple[str | int, ...]
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
 _STRING = "|".join([
     r'"""(?:[^\\]|\\[\s\S]?)*?(?:"{3,5}|\Z)',
     r"'''[\s\S]*?(?:'{3,5}|\Z)",
@@ -43,24 +37,16 @@ _RARE_END = "[\x85\u2028\u2029]"
 _LONG_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:[\w\"' \t-]++\.){{{limits.NESTING}}}")
 
 
-def encoding_of(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    # UTF-16 has a NUL beside every plain letter. A few stray ones do not show it.
-    if encoding == "utf-8" and b"\0" in data and re.search(rb"(?:[^\0]\0){4}", data):
-        return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    return encoding
-
-
 def decode(data: bytes, file: str) -> str:
     _require_size(len(data), file)
-    encoding = encoding_of(data)
     try:
-        return data.decode(encoding)
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
+        read, at = error.object, error.start
         raise PuzzleError(
-            f"this is not {encoding.upper()} text (byte 0x{data[error.start]:02x}), and an older "
+            f"this is not {error.encoding.upper()} text (byte 0x{read[at]:02x}), and an older "
             "code page cannot be told from the bytes; save the file as UTF-8",
-            Place(file, data.count(b"\n", 0, error.start) + 1),
+            Place(file, read.count(b"\n", 0, at) + 1),
         ) from None
 
 

@@ -29,7 +29,7 @@ class Options:
     engine: str = "auto"
     cross_check: bool = False
     require: str = "compiled"  # the weakest trust level that will do
-    time_limit: float = 60  # seconds for each task
+    time_limit: float = 60  # seconds of processor time for each task
     memory_limit: int = 4 * 2**30  # bytes for each worker
     certificates: str | None = None  # a folder
     full: bool = False  # explain as for a report
@@ -57,11 +57,14 @@ class Task(NamedTuple):
     saved: Stored | None = None  # an earlier certificate
     published: str = ""  # the parameter `answer` as a bank's sheet has it, if one set it
     withheld: str = ""  # why the task is to be left unknown, untried
+    alternative: int = 1  # which of the sheet's accepted answers it has
 
     @property
     def naming_params(self) -> dict[str, Value]:
         """Those in the names of its files. A corrected answer must replace the wrong one's."""
-        return {k: v for k, v in self.params.items() if not (self.published and k == ANSWER)}
+        params = {k: v for k, v in self.params.items() if not (self.published and k == ANSWER)}
+        # No parameter can have this name.
+        return params | {f"{ANSWER}.no": self.alternative} if self.alternative > 1 else params
 
     def result(self, **fields: Any) -> Result:
         """An unknown result, unless the fields say otherwise."""
