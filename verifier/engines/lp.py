@@ -30,7 +30,10 @@ def maximise(
     goal: Hashable, constraints: Sequence[Constraint], signed: set[Hashable], effort: Effort
 ) -> dict[Hashable, Rational]:
     """A value for each variable. Only those that are `signed` may be below zero."""
-    from ortools.linear_solver import pywraplp
+    try:
+        import ortools.linear_solver.pywraplp as pywraplp
+    except ModuleNotFoundError:  # OR-Tools 10 has moved it
+        import ortools.linear_solver.python.pywraplp as pywraplp
 
     solver = pywraplp.Solver.CreateSolver(SOLVER)
     unbounded = solver.infinity()
