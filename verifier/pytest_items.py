@@ -6,6 +6,8 @@ import os
 import warnings
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -24,6 +26,8 @@ from verifier.run.pool import Pool
 from verifier.run.tasks import Options, Task
 
 _POOL = pytest.StashKey[Pool]()
+_FILES = pytest.StashKey[dict[Path, str]]()  # each puzzle's, as the command would be given it
+_NAMES = pytest.StashKey[dict[Path, str]]()
 
 
 class PuzzleWarning(UserWarning):
@@ -48,21 +52,22 @@ class BankPlugin:
         for error in self.selection.errors():
             raise pytest.UsageError(error_text(error))
         for sentence in self.selection.unmatched():
-            warnings.warn_explicit(printable(sentence), PuzzleWarning, "--verifier-answers", 0)
+            _warn(sentence, "--verifier-answers")
 
 
 class PuzzleFile(pytest.File):
     def collect(self) -> Iterator[ClaimItem]:
         shown = os.path.relpath(self.path, self.config.rootpath)
+        as_typed = os.path.relpath(self.path, self.config.invocation_params.dir)
+        self.config.stash.setdefault(_FILES, {})[self.path] = as_typed
         try:
             puzzle = sources.read_file(self.path, shown)
-            name = os.path.splitext(shown)[0]
             plugin: BankPlugin | None = self.config.pluginmanager.get_plugin(BankPlugin.NAME)
             selection = plugin.selection if plugin else Selection((), None)
             if not selection.takes(puzzle):
                 return
             tasks = planning.claim_tasks(
-                puzzle, name, {}, _options(self.config), path=str(self.path)
+                puzzle, puzzle.name, {}, _options(self.config), path=str(self.path)
             )
             # A bad cell fails its own tests. An error in collecting would stop all the others.
             tasks = selection.answered(puzzle, tasks, lambda _: None)
@@ -70,30 +75,33 @@ class PuzzleFile(pytest.File):
             raise self.CollectError(error_text(error)) from None
         except ArgumentTypeError as error:
             raise self.CollectError(printable(str(error))) from None
-        for number, (claim, task) in enumerate(zip(puzzle.claims, tasks), 1):
+        listed = list(tasks)
+        for task in listed:
+            assert isinstance(task.goal, int)
+            claim = puzzle.claims[task.goal - 1]
             # pytest would read "::" and "[" in a test's name as its own syntax.
             text = one_line(claim.text).replace("::", ":").replace("[", "(").replace("]", ")")
-            line = claim.that.place.line
-            yield ClaimItem.from_parent(
-                self, name=f"claim{number} {text[:100]}", task=task, line=line
-            )
+            which = f"[answer{task.alternative}]" if listed[-1].alternative > 1 else ""
+            name = f"claim{task.goal} {text[:100]}{which}"
+            yield ClaimItem.from_parent(self, name=name, task=task, line=claim.that.place.line)
 
 
 class ClaimItem(pytest.Item):
     def __init__(self, *, task: Task, line: int, **node: Any) -> None:
         super().__init__(**node)
         self.task, self.line = task, line
-        self.user_properties += label_fields(task.result()).items()
+        labels = label_fields(task.result()).items()
+        self.user_properties += [(one_line(name), one_line(text)) for name, text in labels]
 
     def runtest(self) -> None:
-        task = store.with_saved(self.task)
+        task = store.with_saved(self.task._replace(name=_names(self.config)[self.path]))
         reply = _pool(self.config).run_one(task)
         if isinstance(reply, Exception):
             raise reply
         verdict = store.save(task, reply)
         assert isinstance(verdict, Verdict)
         for warning in verdict.warnings:
-            warnings.warn_explicit(printable(warning), PuzzleWarning, task.puzzle.file, 0)
+            _warn(warning, task.puzzle.file)
         if not verdict.ok:
             where = f"{task.puzzle.file}:{self.line}: {verdict.that}"
             pytest.fail("\n".join([*Terminal().verdict(verdict), printable(where)]), pytrace=False)
@@ -105,6 +113,24 @@ class ClaimItem(pytest.Item):
 
     def reportinfo(self) -> tuple[os.PathLike[str], int, str]:
         return self.path, max(self.line - 1, 0), self.name
+
+
+def _warn(text: str, source: str) -> None:
+    """Our warnings fail nothing, here as in the command. So `-W error` only shows them."""
+    warn = partial(warnings.warn_explicit, printable(text), PuzzleWarning, source, 0)
+    try:
+        warn()
+    except PuzzleWarning:
+        with warnings.catch_warnings(action="always"):
+            warn()
+
+
+def _names(config: pytest.Config) -> dict[Path, str]:
+    """The names that the command gives these files, so that each finds the other's certificates."""
+    if _NAMES not in config.stash:
+        files = config.stash[_FILES]
+        config.stash[_NAMES] = dict(zip(files, sources.unique_names(list(files.values()))))
+    return config.stash[_NAMES]
 
 
 def _options(config: pytest.Config) -> Options:

@@ -1,19 +1,14 @@
-"""The pytest plugin's hooks. Every pytest run loads this, so it imports nothing more of ours
-until it meets a puzzle."""
+"""The pytest plugin's hooks. Every pytest run loads this, so it imports next to nothing of
+ours until it meets a puzzle."""
 
 from __future__ import annotations
 
-import re
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
 
-_SIGNS = (
-    rb"(?i)\bkind\W{1,12}(strategy|game|counting|process)\b",
-    rb"(?m)\[\s*claims?\s*\]|^claims\s*=\s*\[",
-    rb"\[\s*state\s*\]",
-)
-_LOOK = 1_000_000  # bytes; no puzzle is longer
+from verifier.recognition import has_a_puzzles_name, is_puzzle, leads_back
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -24,7 +19,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         ("time-limit", "SECONDS", "for each claim"),
         ("memory-limit", "SIZE", "such as 500M or 4G"),
         ("certificates", "DIR", "save evidence here, and re-check what is already here"),
-        ("answers", "FILE", "a CSV or JSON sheet that sets each file's parameter `answer`"),
+        ("answers", "FILE", "a workbook, CSV or JSON that sets each file's parameter `answer`"),
         ("id-column", "NAME", "in that sheet; default: id"),
         ("answer-column", "NAME", "in that sheet; default: answer"),
         ("decimal-mark", "MARK", "in that sheet: a point or a comma"),
@@ -46,18 +41,18 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix.lower() != ".toml":
         return None
-    # Two signs tell a puzzle, even a broken one, from a project's other TOML files.
-    if _signs(file_path) < (1 if parent.session.isinitpath(file_path) else 2):
+    if not (parent.session.isinitpath(file_path) or _is_found(file_path, parent.session)):
         return None
     from verifier.pytest_items import PuzzleFile
 
     return PuzzleFile.from_parent(parent, path=file_path)
 
 
-def _signs(path: Path) -> int:
+def _is_found(path: Path, session: pytest.Session) -> bool:
+    """pytest itself goes round a loop of links for as long as the system lets it."""
+    searched = takewhile(lambda folder: not session.isinitpath(folder), path.parents)
     try:
-        with path.open("rb") as file:
-            data = file.read(_LOOK).replace(b"\0", b"")  # so that UTF-16 matches too
-    except OSError:
-        return 0
-    return sum(bool(re.search(sign, data)) for sign in _SIGNS)
+        is_ours = has_a_puzzles_name(path.name) and is_puzzle(str(path))
+    except OSError:  # as another project's secrets may be
+        return False
+    return is_ours and not any(leads_back(str(folder)) for folder in searched)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, time
@@ -15,6 +15,7 @@ from verifier.language.document import Document, decode
 from verifier.language.errors import Place, PuzzleError, suggestion
 from verifier.language.kinds import KINDS
 from verifier.language.puzzle import Puzzle, read_puzzle
+from verifier.recognition import has_a_puzzles_name, is_puzzle, leads_back
 from verifier.run.files import file_error, read_bytes
 
 FOUNDING = ("switches", "switches-door", "coprime", "first-ace")
@@ -52,7 +53,15 @@ def read_bundled(name: str) -> Puzzle:
 
 
 def read_named(name: str) -> Puzzle:
-    """The file of this name if there is one, and otherwise the bundled puzzle."""
+    """The file of this name, with or without its ending, and otherwise the bundled puzzle."""
+    if os.path.exists(name) and not os.path.isdir(name):
+        return read_file(name)
+    nearby = _toml_files(os.path.dirname(name) or ".")
+    meant = [
+        file for file in nearby if file.casefold() == f"{name.removeprefix('./')}.toml".casefold()
+    ]
+    if meant and (name in bundled() or not os.path.isdir(name)):
+        return read_file(f"{name}.toml" if f"{name}.toml" in meant else meant[0])
     if os.path.isdir(name) and name not in bundled():
         problem = (
             "holds no puzzle files (*.toml)"
@@ -60,48 +69,64 @@ def read_named(name: str) -> Puzzle:
             else "is no puzzle; name one of its files"
         )
         raise PuzzleError(f"this folder {problem}", Place(name))
-    if os.path.exists(name) and not os.path.isdir(name):
-        return read_file(name)
     if name in bundled():
         return read_bundled(name)
-    nearby = list(_toml_files(os.path.dirname(name) or ".", deep=False))
     remedy = suggestion(name, nearby + bundled()) or "; `verifier list` shows the bundled puzzles"
     raise PuzzleError(f"there is no such file or bundled puzzle{remedy}", Place(name))
 
 
-def _toml_files(folder: str, deep: bool = True) -> Iterator[str]:
-    """Hidden files and virtual environments are passed over."""
+def _toml_files(folder: str) -> list[str]:
+    try:
+        return _among(folder, os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+
+
+def _among(folder: str, files: Iterable[str]) -> list[str]:
+    named = sorted(filter(has_a_puzzles_name, files))
+    return [os.path.join(folder, file).removeprefix("./") for file in named]
+
+
+def _toml_files_below(top: str) -> Iterator[str]:
+    """Hidden folders and virtual environments are passed over. Links are followed last, and no
+    folder is entered twice, so each is known by its own name if it can be."""
 
     def unreadable(error: OSError) -> None:
-        if deep:
-            raise file_error(error.filename, "read", error)
+        raise file_error(error.filename, "read", error)
 
-    for parent, folders, files in os.walk(folder, onerror=unreadable):
-        own = (f for f in folders if f[0] != "." and not os.path.exists(f"{parent}/{f}/pyvenv.cfg"))
-        folders[:] = sorted(own) if deep else []
-        for file in sorted(files):
-            if file.lower().endswith(".toml") and not file.startswith("."):
-                yield os.path.join(parent, file).removeprefix("./")
+    starts, seen = deque([top]), set()
+    while starts:
+        for parent, folders, files in os.walk(starts.popleft(), onerror=unreadable):
+            if (real := os.path.realpath(parent)) in seen:
+                folders.clear()
+                continue
+            seen.add(real)
+            folders[:] = sorted(f for f in folders if _is_searched(os.path.join(parent, f)))
+            starts += filter(os.path.islink, (os.path.join(parent, f) for f in folders))
+            yield from _among(parent, files)
 
 
-def _may_be_puzzle(path: str) -> bool:
-    """Only sound TOML with none of our keys is passed over: a broken puzzle must be reported."""
+def _is_searched(folder: str) -> bool:
+    is_hidden = os.path.basename(folder).startswith(".")
+    return not (is_hidden or os.path.exists(f"{folder}/pyvenv.cfg") or leads_back(folder))
+
+
+def _is_wanted(path: str) -> bool:
+    """What cannot be read at all may be what is left of a puzzle, and so must be reported."""
     try:
-        data = read_bytes(path, limits.FILE_BYTES)
-        if re.search(rb"(?m)^\[\[claims\]\]", data):  # saves parsing a whole bank twice
+        if is_puzzle(path):
             return True
-        tables = Document(decode(data, path), path).tables
-    except PuzzleError:
+        Document(_text(path, path), path)
+    except (OSError, PuzzleError):
         return True
-    kind = str(tables.get("kind")).lower()
-    return kind in KINDS or bool({"state", "moves", "claims"} & set(tables))
+    return False
 
 
 def expand(names: Iterable[str]) -> list[str]:
     """The names, with each folder replaced by the puzzle files below it."""
     expanded: list[str] = []
     for name in names:
-        inside = list(filter(_may_be_puzzle, _toml_files(name))) if os.path.isdir(name) else []
+        inside = list(filter(_is_wanted, _toml_files_below(name))) if os.path.isdir(name) else []
         expanded += inside or [name]
     return list(dict.fromkeys(expanded))
 
