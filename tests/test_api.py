@@ -9,6 +9,7 @@ from fractions import Fraction
 from multiprocessing import get_context
 
 import numpy
+import psutil
 import pytest
 
 import verifier
@@ -26,6 +27,7 @@ from tests.shell import (
 )
 from tests.support import ROOT
 from verifier.api import Settings
+from verifier.run import kept
 
 AWKWARD = 'a "title" with \\, a \x7f, a \u2028 and\ntwo lines'
 DIE_AS_DICT = {
@@ -167,6 +169,58 @@ def test_a_worker_ignores_python_files_in_the_current_folder(tmp_path, monkeypat
     assert verifier.ask(DIE, "expected_cost()").value == 6
 
 
+def kept_worker():
+    """The process that the next call will be given."""
+    return psutil.Process(kept._idle[-1][1]._workers[0]._pid)
+
+
+def test_a_worker_is_kept_between_calls_but_its_answers_are_not(tmp_path):
+    def prove():
+        (verdict,) = verifier.prove(with_claims(TRUE), certificates=tmp_path)
+        return verdict.ok, verdict.facts[0].reused, kept_worker()
+
+    *first, worker = prove()
+    assert first == [True, False]
+    assert prove() == (True, True, worker)
+    worker.kill()
+    wait_until(lambda: worker.status() == psutil.STATUS_ZOMBIE)
+    assert prove()[:2] == (True, True)
+
+
+def test_a_kept_worker_does_not_answer_from_another_folder(tmp_path, monkeypatch):
+    for claim, verdict in ((TRUE, "proved"), (FALSE, "refuted")):
+        (tmp_path / verdict).mkdir()
+        monkeypatch.chdir(tmp_path / verdict)
+        verifier.prove(with_claims(claim), certificates=".")
+        assert verifier.check("puzzle-1.json").verdict == verdict
+
+
+def test_a_kept_worker_outlasts_a_fork_and_ctrl_c_but_not_its_caller():
+    program = f"""
+import os, psutil, signal, verifier
+def ask(expression):
+    return verifier.ask({DIE!r}, expression).value
+ask("1")
+workers = psutil.Process().children()
+if os.fork() == 0:
+    assert ask("2") == 2 and psutil.Process().children()
+    raise SystemExit
+assert os.wait()[1] == 0
+assert ask("3") == 3 and psutil.Process().children() == workers
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.setitimer(signal.ITIMER_REAL, 0.1)
+try:
+    ask({ENDLESS!r})
+except KeyboardInterrupt:
+    assert not psutil.Process().children() and ask("4") == 4
+print(psutil.Process().children()[0].pid)
+"""
+    with started("-Werror", "-c", program, command=[sys.executable]) as process:
+        printed, errors = process.communicate(timeout=PATIENCE)
+        assert not errors
+        assert not psutil.pid_exists(int(printed))
+
+
 def spread_over(executor, folder):
     answers = verifier.sweep(
         DIE, "expected_cost()", {"sides": numpy.arange(2, 5)}, executor=executor
@@ -199,4 +253,15 @@ def test_a_dask_cluster(tmp_path):
         distributed.LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster,
         distributed.Client(cluster) as client,
     ):
-        spread_over(client.get_executor(pure=False), tmp_path)
+        executor = client.get_executor(pure=False)
+        spread_over(executor, tmp_path)
+        (host,) = (psutil.Process(pid) for pid in client.run(os.getpid).values())
+        failing = with_claims("sum(1 for _ in range(10**6)) / 0 == 1", ENDLESS)
+        with pytest.raises(verifier.PuzzleError, match="zero"):
+            verifier.prove(failing, executor=executor, time_limit=None)
+        wait_until(
+            lambda: (
+                not any(client.run(lambda dask_worker: dask_worker.state.executing_count).values())
+            )
+        )
+        wait_until(lambda: psutil.STATUS_RUNNING not in [c.status() for c in host.children()])

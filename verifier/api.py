@@ -26,8 +26,7 @@ from verifier.language.values import Value, exact
 from verifier.results import Answer as Answer
 from verifier.results import Unknown as Unknown
 from verifier.results import Verdict as Verdict
-from verifier.run import planning, store
-from verifier.run.pool import Pool
+from verifier.run import kept, planning, store
 from verifier.run.tasks import Job, Options, Recheck, Response, Task, read_size
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ Source: TypeAlias = Puzzle | str | os.PathLike[str] | Mapping[str, object]
 
 
 class Limits(TypedDict, total=False):
-    time_limit: float | None  # seconds for each claim or value; 60 by default, None for no limit
+    time_limit: float | None  # processor seconds for each claim or value; 60 by default, or None
     memory_limit: int | str | None  # bytes, or a size such as "500M"; "4G" by default
     require: str  # the weakest trust level that will do: "rules", or "compiled" (the default)
 
@@ -78,8 +77,8 @@ def sweep(
     **settings: Unpack[Settings],
 ) -> list[Answer]:
     """The value of an expression for every combination of the parameters' values."""
-    tasks = planning.question_tasks(load(puzzle), expression, _grid(params), _options(settings))
-    return _results(tasks, executor)
+    loaded, grid, options = load(puzzle), _grid(params), _options(settings)
+    return _results(planning.question_tasks(loaded, expression, grid, options), options, executor)
 
 
 def prove(
@@ -96,8 +95,8 @@ def prove(
 ) -> list[Verdict]:
     """The verdict on every claim of a puzzle, of several, or of all those in a folder.
 
-    `tags` selects the puzzles that have any of them. `answers` is a CSV or JSON sheet, whose row
-    with a puzzle's `id` sets that puzzle's parameter `answer`.
+    `tags` selects the puzzles that have any of them. `answers` is a workbook, CSV or JSON, whose
+    row with a puzzle's `id` sets that puzzle's parameter `answer`.
     """
     bank = None
     if answers is not None:
@@ -115,7 +114,7 @@ def prove(
         raise error
     for sentence in selection.unmatched():
         warnings.warn(sentence, stacklevel=2)
-    return _results(chain.from_iterable(plans), executor)
+    return _results(chain.from_iterable(plans), options, executor)
 
 
 def _raise(error: PuzzleError) -> None:
@@ -144,7 +143,7 @@ def check(
     """
     path, puzzle = os.fspath(certificate), None if against is None else load(against)
     options = _options(limits, Limits)
-    with Pool() as pool:
+    with kept.borrowed(options) as pool:
         stored = store.locate(path, options.memory_limit)
         reply = pool.run_one(Recheck(path, stored, options, puzzle))
     if isinstance(reply, Exception):
@@ -220,25 +219,38 @@ class _Call:
     def run(self, job: Job) -> Response:
         self._require_wanted()
         try:
-            with Pool() as pool:
+            with kept.borrowed(job.options) as pool:
                 return next(pool.run([job], self._require_wanted))[1]
         except KeyboardInterrupt:
             self._interrupted.add(self._key)
             raise
 
     def _require_wanted(self, *_: object) -> None:
-        if self._is_abandoned or self._key in self._interrupted:
+        if self._is_abandoned or self._key in self._interrupted or _is_cancelled_by_dask():
             raise Unknown("the call was abandoned")
 
     def abandon(self) -> None:
         self._is_abandoned = True
 
 
-def _results(tasks: Iterable[Task], executor: Executor | None) -> list[Any]:
+def _is_cancelled_by_dask() -> bool:
+    """Dask cannot stop a task that has begun, but tells the task's machine that it is unwanted."""
+    if (distributed := sys.modules.get("distributed")) is None:
+        return False
+    try:
+        host = distributed.get_worker()
+        return bool(host.state.tasks[host.get_current_task()].state == "cancelled")
+    except (ValueError, AttributeError, KeyError):  # this thread is running no task of Dask's
+        return False
+
+
+def _results(tasks: Iterable[Task], options: Options, executor: Executor | None) -> list[Any]:
     results = []
     with ExitStack() as cleanup:
         if executor is None:
-            replies = cleanup.enter_context(Pool()).run(map(store.with_saved, tasks))
+            replies = cleanup.enter_context(kept.borrowed(options)).run(
+                map(store.with_saved, tasks)
+            )
         else:
             replies = _submitted(tasks, executor, cleanup)
         for task, reply in replies:

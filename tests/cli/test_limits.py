@@ -13,6 +13,7 @@ WATCHED = after(
     "import resource; resource.setrlimit(resource.RLIMIT_CPU, (4, 4));"
     "resource.setrlimit(resource.RLIMIT_DATA, (2**28, 2**28))"
 )
+IMPATIENT = "from verifier.run import confinement; confinement.by_the_clock = lambda limit: limit"
 LONG = "[2 ** 999000 + i for i in range(20)]"
 SLOW = "sum(3 ** 500000 % (i + 2) for i in range(9999) for j in range(9999))"
 SIDES = ["ask", "die.toml", "1", "-p"]
@@ -55,12 +56,44 @@ def test_results_that_fill_the_memory_end_the_run_with_an_error(tmp_path):
     assert "ask for fewer at once" in json.loads(done.stdout)["errors"][0]["message"]
 
 
+def test_time_without_the_processor_is_not_counted(tmp_path):
+    stalled = "import time, verifier.run.session as s; s.hollow = lambda _: time.sleep(0.7) or ()"
+    prove = "prove", write(tmp_path / "die.toml", "1 == 1"), "--time-limit", 0.5
+    assert verifier(*prove, command=after(stalled)).returncode == 0
+    done = verifier(*prove, command=after(f"{stalled}\n{IMPATIENT}"))
+    assert done.returncode == 3
+    assert "the machine is too busy" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "failure", ["raise SystemError('f returned NULL without setting an exception')", "fill()"]
+)
+def test_any_failure_for_want_of_memory_is_unknown(tmp_path, failure):
+    starved = f"""
+import verifier.run.session as session
+def fill(held=[]):
+    try:
+        while True:
+            held.append(bytes(2**20))
+    except MemoryError:
+        pass
+    raise ImportError("initialization failed")
+def hollow(instance):
+    {failure}
+session.hollow = hollow"""
+    done = verifier(
+        "prove", write(tmp_path / "die.toml", TRUE), *LIMITS[2:], command=after(starved)
+    )
+    assert done.returncode == 3
+    assert "the memory limit of 100 MB was reached" in done.stdout
+
+
 def test_the_clock_stands_still_behind_a_pager(tmp_path):
     """The first verdict fills the pipe to the pager, and the second that to the command."""
     long = "x" * 100_000
     claims = {"that": "1 == 1", "text": long}, f"at(expected_cost(), k='{long}') == 6"
     file = write(tmp_path / "die.toml", *claims, rules=DIE.replace("= 6", "= 6\nk = ''"))
-    with started("prove", file, "--time-limit", 2) as process:
+    with started("prove", file, "--time-limit", 2, command=after(IMPATIENT)) as process:
         process.stdout.read(1)
         time.sleep(2.5)
         assert process.stdout.read().endswith("2 claims: 2 proved\n")

@@ -15,7 +15,7 @@ def task(expression, **options):
 
 def test_outcomes_come_in_order_and_workers_end_with_the_pool():
     before = set(psutil.Process().children())
-    tasks = [task(ENDLESS, time_limit=0.5), *(task(f"{n} * expected_cost()") for n in range(4))]
+    tasks = [task(ENDLESS, time_limit=0.8), *(task(f"{n} * expected_cost()") for n in range(4))]
     with Pool(2) as pool:
         first, *rest = (done.result for _, done in pool.run(tasks))
         workers = set(psutil.Process().children()) - before
@@ -27,7 +27,7 @@ def test_outcomes_come_in_order_and_workers_end_with_the_pool():
 
 def test_an_abandoned_task_never_answers_for_the_next():
     def interrupted():
-        yield task("1")
+        yield task(ENDLESS)
         raise KeyboardInterrupt
 
     with Pool(2) as pool:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from verifier import __version__
 from verifier.language.kinds import KINDS
+from verifier.run.machine import room_for_jobs
 from verifier.run.tasks import ENGINES, LEVELS, Options, read_size
 
 _EXAMPLES = """\
@@ -53,6 +54,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     for flag in _ABOUT_THE_SHEET if getattr(arguments, "answers", "") is None else ():
         if getattr(arguments, flag[2:].replace("-", "_")):
             main.error(f"{flag} is about a sheet of answers; name one with --answers")
+    if getattr(arguments, "answers", None) is not None and not arguments.puzzles:
+        main.error("--answers needs the puzzles too, as in `bank/ --answers answers.csv`")
+    if "jobs" in arguments:
+        arguments.has_chosen_jobs = arguments.jobs is not None
+        arguments.jobs = arguments.jobs or room_for_jobs(arguments.memory_limit)
     return arguments
 
 
@@ -171,7 +177,7 @@ def _add_bank_options(sub: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--answers",
         metavar="FILE",
-        help="a CSV or JSON sheet, whose row with a file's id sets its parameter `answer`",
+        help="a workbook, CSV or JSON, whose row with a file's id sets its parameter `answer`",
     )
     group.add_argument("--id-column", type=_text, metavar="NAME", help="default: id")
     group.add_argument("--answer-column", type=_text, metavar="NAME", help="default: answer")
@@ -222,7 +228,7 @@ def _add_limits(sub: argparse.ArgumentParser) -> None:
         type=seconds,
         default=Options.time_limit,
         metavar="SECONDS",
-        help="for each claim; default: %(default)s",
+        help="of processor time, for each claim; default: %(default)s",
     )
     sub.add_argument(
         "--memory-limit",
@@ -235,9 +241,8 @@ def _add_limits(sub: argparse.ArgumentParser) -> None:
         "-j",
         "--jobs",
         type=_positive(int, "a whole number"),
-        default=1,
         metavar="N",
-        help="claims to work on at once; default: %(default)s",
+        help="claims to work on at once; default: as many as the cores and memory allow",
     )
 
 

@@ -21,7 +21,7 @@ def run(arguments: Namespace, console: Console) -> None:
     names, is_table = list(first[0].params), len(first) > 1
     options = running.options(arguments, exact_text=arguments.json or arguments.csv or not is_table)
     wanted = (task._replace(options=options) for task in chain(first, tasks))
-    finished = (done for _, done in running.finished(wanted, arguments.jobs, console))
+    finished = (done for _, done in running.finished(wanted, arguments, console))
     if arguments.json:
         console.json({"answers": list(map(running.entry, finished))})
     elif arguments.csv:

@@ -30,7 +30,7 @@ def run(arguments: Namespace, console: Console) -> None:
         arguments, export=True, cross_check=False, certificates=None, exact_text=False
     )
     tasks, written = running.question_tasks(arguments, options), []
-    for task, done in running.finished(tasks, arguments.jobs, console):
+    for task, done in running.finished(tasks, arguments, console):
         if done.result.trust is None:
             console.warn(f"UNKNOWN: {wording.why_unknown(done.result)}")
         elif not done.exhibits:

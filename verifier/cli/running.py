@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -49,11 +50,28 @@ def entry(done: Done) -> Json:
 
 
 def finished(
-    tasks: Iterable[Task], jobs: int, console: Console, by_puzzle: bool = False
+    planned: Iterable[Task | PuzzleError], arguments: Namespace, console: Console
 ) -> Iterator[tuple[Task, Done]]:
-    """Run the tasks and save their certificates, reporting errors and carrying on."""
-    with Pool(jobs, fork=True) as pool:
-        for task, reply in pool.run(map(store.with_saved, tasks), console.progress, by_puzzle):
+    """Run the tasks and save their certificates, reporting errors and carrying on.
+
+    The pool reads ahead. So an error in the plan waits its turn, which is the same for any jobs.
+    """
+    errors = deque[list[PuzzleError]]([[]])  # those before each task in hand, and after the last
+
+    def tasks() -> Iterator[Task]:
+        for item in planned:
+            if isinstance(item, PuzzleError):
+                errors[-1].append(item)
+            else:
+                errors.append([])
+                yield store.with_saved(item)
+
+    # Sharing out one puzzle's claims may change the evidence, so it is done only on request.
+    by_puzzle = not arguments.has_chosen_jobs or arguments.command == "report"
+    with Pool(arguments.jobs, fork=True) as pool:
+        for task, reply in pool.run(tasks(), console.progress, by_puzzle):
+            for earlier in errors.popleft():
+                console.error(earlier)
             assert isinstance(task, Task)
             if isinstance(reply, Exception):
                 assert isinstance(reply, PuzzleError)
@@ -65,6 +83,8 @@ def finished(
                 console.error(error)
             console.record(reply.result)
             yield task, reply
+    for last in errors.popleft():
+        console.error(last)
 
 
 def bank(arguments: Namespace) -> Bank | None:
@@ -80,15 +100,15 @@ def verdicts(
     arguments: Namespace, options: Options, console: Console, bank: Bank | None
 ) -> Iterator[tuple[Task, Verdict, Json]]:
     """Each verdict, with its entry if `--json` wants one."""
-    tasks = _claim_tasks(arguments, options, console, bank)
-    for task, done in finished(tasks, arguments.jobs, console, by_puzzle=options.full):
+    tasks = _claim_tasks(arguments, options, bank)
+    for task, done in finished(tasks, arguments, console):
         assert isinstance(done.result, Verdict)
         yield task, done.result, entry(done) if arguments.json else {}
 
 
 def _claim_tasks(
-    arguments: Namespace, options: Options, console: Console, bank: Bank | None
-) -> Iterator[Task]:
+    arguments: Namespace, options: Options, bank: Bank | None
+) -> Iterator[Task | PuzzleError]:
     """Among several puzzles, a parameter applies to those that have it, and some must."""
     names = sources.expand(arguments.puzzles) or sources.FOUNDING
     written = params.split(arguments.params)
@@ -103,15 +123,17 @@ def _claim_tasks(
             own = {k: v for k, v in written.items() if k in puzzle.params or len(names) == 1}
             grid = params.grid(puzzle, own, options)
             tasks = planning.claim_tasks(puzzle, name, grid, options, arguments.claims)
-            yield from selection.answered(puzzle, tasks, console.error)
+            complaints: list[PuzzleError] = []
+            tasks = selection.answered(puzzle, tasks, complaints.append)
+            yield from complaints
+            yield from tasks
         except PuzzleError as error:
-            console.error(error)
+            yield error
     for name in sorted(unused):
-        console.error(PuzzleError(f"none of these puzzles has a parameter `{name}`"))
-    for unmet in selection.errors():
-        console.error(unmet)
+        yield PuzzleError(f"none of these puzzles has a parameter `{name}`")
+    yield from selection.errors()
     for row in bank.rows_with_no_file if bank and arguments.every_row else ():
-        console.error(PuzzleError(f"no file has the id `{row.id}`", row.place))
+        yield PuzzleError(f"no file has the id `{row.id}`", row.place)
 
 
 def question_tasks(arguments: Namespace, options: Options) -> Iterator[Task]:

@@ -10,8 +10,11 @@ from contextlib import contextmanager, suppress
 from types import FrameType
 
 _CODE = 32 * 2**20
+_ROOM = 4 * 2**20
 _GRACE = 0.01  # seconds
 _LONGEST_ALARM = 10**8  # seconds; some systems refuse more
+_SLOWEST = 20  # seconds by the clock for each of the processor's, on a machine that is very busy
+_LONGEST_STALL = 60  # seconds, as for loading from a slow disk
 
 
 @contextmanager
@@ -27,13 +30,31 @@ def memory_limit(limit: int) -> Iterator[None]:
         resource.setrlimit(resource.RLIMIT_DATA, before)
 
 
+def require_room() -> None:
+    """Raises MemoryError if the process is close to its limit."""
+    bytes(_ROOM)
+
+
+def by_the_clock(seconds: float) -> float:
+    """How long to wait for a process to use this much processor time."""
+    return _SLOWEST * seconds + _LONGEST_STALL
+
+
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """SIGALRM ends the process when its time is up. Zero seconds stops the clock instead.
+    """SIGPROF ends the process when it has used its time, and SIGALRM if it never gets to."""
+    signal.setitimer(signal.ITIMER_PROF, min(seconds, _LONGEST_ALARM))
+    signal.setitimer(signal.ITIMER_REAL, min(by_the_clock(seconds), _LONGEST_ALARM))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
-    A clock that was running before goes on afterwards, from where it stood.
-    """
-    left, _ = signal.setitimer(signal.ITIMER_REAL, min(seconds, _LONGEST_ALARM))
+
+@contextmanager
+def clock_stopped() -> Iterator[None]:
+    left, _ = signal.setitimer(signal.ITIMER_REAL, 0)
     try:
         yield
     finally:

@@ -8,12 +8,12 @@ import io
 import os
 import pickle
 import resource
-import select
 import signal
 import sys
+import warnings
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 from verifier.kernel.evidence import Rejected
 from verifier.language.errors import OverLimit, PuzzleError
@@ -26,33 +26,51 @@ if TYPE_CHECKING:
     from verifier.run.session import Session
 
 HEADER = 8  # bytes that give a message's length
+FORGET = None  # sent in place of a job, when the next will have nothing to do with the last
+# How libraries say it, and how Python does when it has no room for a call's frame.
+_NO_MEMORY = (
+    "failed to map segment",
+    "cannot map zero-fill",
+    "bad_alloc",
+    "allocate memory",
+    "returned NULL without setting an exception",
+    "error return without exception set",
+)
 
 
-def send(pipe: BinaryIO, data: bytes) -> None:
-    pipe.write(len(data).to_bytes(HEADER))
-    pipe.write(data)
-    pipe.flush()
+def send(pipe: int, data: bytes) -> None:
+    """Unbuffered, so that a fork can have no half of a message to flush."""
+    for part in (len(data).to_bytes(HEADER), data):
+        rest = memoryview(part)
+        while rest:
+            rest = rest[os.write(pipe, rest) :]
 
 
-def serve(tasks_descriptor: int, results_descriptor: int, first: Job | None = None) -> None:
+def serve(tasks_descriptor: int, results: int, lifeline: int, first: Job | None = None) -> None:
     """A forked worker is shown its first job, and need not read that puzzle again."""
-    _prepare(results_descriptor)
+    _prepare(lifeline)
     _TaskReader.latest = first.puzzle if isinstance(first, Task | ParameterValues) else None
-    with open(tasks_descriptor, "rb") as tasks, open(results_descriptor, "wb") as results:
 
-        def tell(progress: Progress) -> None:
-            # The parent may be slow to listen, as when a pager holds up its output.
-            with confinement.time_limit(0):
-                send(results, pickle.dumps(progress))
+    def tell(progress: Progress) -> None:
+        # The parent may be slow to listen, as when a pager holds up its output.
+        with confinement.clock_stopped():
+            send(results, pickle.dumps(progress))
 
-        @cache
-        def session() -> Session:
-            from verifier.run.session import Session
+    @cache
+    def session() -> Session:
+        from verifier.run.session import Session
 
-            return Session(tell)
+        return Session(tell)
 
+    with open(tasks_descriptor, "rb") as tasks:
         while header := tasks.read(HEADER):
             job = _TaskReader(io.BytesIO(tasks.read(int.from_bytes(header)))).load()
+            if job is FORGET:
+                session.cache_clear()
+                _TaskReader.latest = None
+                gc.collect()
+                gc.freeze()  # what is left is modules, which need not be walked again
+                continue
             with confinement.time_limit(job.options.time_limit):
                 reply = _attempt(session, job)
             send(results, reply)
@@ -79,7 +97,13 @@ def _attempt(session: Callable[[], Session], job: Job) -> bytes:
     """The pickled reply, which is made under the limits too."""
     try:
         with confinement.memory_limit(job.options.memory_limit):
-            return pickle.dumps(_written_out(job, _do(session, job)))
+            try:
+                return pickle.dumps(_written_out(job, _do(session, job)))
+            except Exception as error:
+                # Code that is refused memory fails in any way at all, so ask whether there is some.
+                if not isinstance(error, PuzzleError | Rejected):
+                    confinement.require_room()
+                raise
     except Exception as error:
         return pickle.dumps(_failure(job, error))
 
@@ -121,23 +145,23 @@ def _failure(job: Job, error: Exception) -> Response:
 
 
 def _out_of_memory(error: BaseException | None) -> bool:
-    """Libraries have their own ways to say it."""
-    signs = ("failed to map segment", "cannot map zero-fill", "bad_alloc", "allocate memory")
     return error is not None and (
         isinstance(error, MemoryError)
-        or any(sign in str(error) for sign in signs)
+        or any(sign in str(error) for sign in _NO_MEMORY)
         or _out_of_memory(error.__context__)
     )
 
 
-def _prepare(results: int) -> None:
+def _prepare(lifeline: int) -> None:
     # Ctrl-C is the parent's to handle. Blocking also disarms the solvers' own handlers.
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)  # the time limit; the host may have disarmed it
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
+    for alarm in (signal.SIGPROF, signal.SIGALRM):  # the time limit; the host may have disarmed it
+        signal.signal(alarm, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [alarm])
+    warnings.simplefilter("ignore")  # under the host's `-W error`, a library's would end a claim
     _thread.stack_size(1 << 18)  # a stack counts against the memory limit
-    _thread.start_new_thread(_exit_when_unheard, (results,))
+    _thread.start_new_thread(_exit_with_parent, (lifeline,))
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its threads would take memory and do nothing
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     sys.setrecursionlimit(5000)
@@ -146,9 +170,7 @@ def _prepare(results: int) -> None:
     gc.freeze()  # a collection would copy every page that is shared with the parent
 
 
-def _exit_when_unheard(results: int) -> None:
-    """However the parent ends, its end of the pipe closes."""
-    closed = select.poll()
-    closed.register(results, select.POLLERR)
-    closed.poll()
+def _exit_with_parent(lifeline: int) -> None:
+    """Nothing is written to this pipe. However the parent ends, its end closes."""
+    os.read(lifeline, 1)
     os._exit(1)
