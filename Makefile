@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: prove test bench reports
+.PHONY: prove test test-slow bench reports
 
 prove: .venv/.core
 	$(BIN)/verifier prove --cross-check
@@ -11,7 +11,10 @@ test: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/python -m compileall -q verifier
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 -m "not slow"
+
+test-slow: .venv/.dev
+	$(BIN)/pytest -q -n 2 -m slow
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks
