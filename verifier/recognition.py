@@ -47,6 +47,8 @@ def is_puzzle(path: str) -> bool:
     top = re.split(_HEADER, text, maxsplit=1, flags=_FLAGS)[0]  # what belongs to no table
     has_kind = bool(re.search(_KIND, top, _FLAGS))
     signs = [has_kind, bool(re.search(_THAT, text, _FLAGS))]
+    if all(signs):  # as nearly always, and the rest takes longer
+        return True
     for name in _TABLES:
         as_header = re.search(rf"^\[\[? *{_QUOTE}{name}{_QUOTE} *[\].]", text, _FLAGS)
         as_key = re.search(rf"^{_QUOTE}{name}{_QUOTE} *(\.\S|= *[\[{{])", top, _FLAGS)
