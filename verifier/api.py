@@ -17,6 +17,7 @@ from verifier import sources
 from verifier.bank.answers import Bank
 from verifier.bank.selection import Selection
 from verifier.kernel.evidence import Rejected as Rejected
+from verifier.language.comments import without_comments
 from verifier.language.errors import PuzzleError as PuzzleError
 from verifier.language.errors import suggestion
 from verifier.language.puzzle import Puzzle as Puzzle
@@ -52,9 +53,11 @@ def load(source: Source) -> Puzzle:
     if isinstance(source, Puzzle):
         return source
     if isinstance(source, Mapping):
-        return read_puzzle(sources.as_toml(source))
+        return read_puzzle(without_comments(sources.as_toml(source)))
     if isinstance(source, str):
-        return read_puzzle(source) if "\n" in source else sources.read_named(source)
+        if "\n" in source:
+            return read_puzzle(without_comments(source))
+        return sources.read_named(source)
     return sources.read_file(source)
 
 

@@ -11,11 +11,13 @@ from datetime import date, time
 from fractions import Fraction
 
 from verifier.language import limits
+from verifier.language.comments import without_comments
 from verifier.language.document import Document, decode
 from verifier.language.errors import Place, PuzzleError, suggestion
 from verifier.language.kinds import KINDS
 from verifier.language.puzzle import Puzzle, read_puzzle
 from verifier.recognition import has_a_puzzles_name, is_puzzle, leads_back
+from verifier.report.paths import public
 from verifier.run.files import file_error, read_bytes
 
 FOUNDING = ("switches", "switches-door", "coprime", "first-ace")
@@ -45,7 +47,7 @@ def read_file(path: str | os.PathLike[str], shown_as: str = "") -> Puzzle:
 
 
 def _text(path: str, shown_as: str) -> str:
-    return decode(read_bytes(path, limits.FILE_BYTES), shown_as)
+    return without_comments(decode(read_bytes(path, limits.FILE_BYTES), shown_as))
 
 
 def read_bundled(name: str) -> Puzzle:
@@ -135,7 +137,9 @@ def unique_names(files: Sequence[str]) -> list[str]:
     """Each file's name without its ending; where several share one, with their folders too."""
     short = [re.sub(r"(?i)\.toml$", "", os.path.basename(file)) for file in files]
     uses = Counter(name.casefold() for name in short)
-    names = [name if uses[name.casefold()] == 1 else file for name, file in zip(short, files)]
+    names = [
+        name if uses[name.casefold()] == 1 else public(file) for name, file in zip(short, files)
+    ]
     seen: Counter[str] = Counter()
     for i, name in enumerate(names):
         seen[name.casefold()] += 1

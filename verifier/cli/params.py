@@ -36,7 +36,7 @@ def grid(puzzle: Puzzle, written: Mapping[str, str], options: Options) -> Choice
 def _values(puzzle: Puzzle, name: str, text: str, options: Options) -> Sequence[Value]:
     wanted = kind(puzzle.params.get(name, ""))
     if wanted == "string":
-        quoted = re.fullmatch(r"""(['"])(.*)\1""", text)
+        quoted = re.fullmatch(r"""(?s)(['"])(.*)\1""", text)
         return [quoted[2] if quoted else text]
     if wanted != "number":
         return _evaluate(puzzle, name, [text], options)

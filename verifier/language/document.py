@@ -15,26 +15,26 @@ from verifier.language.values import Number
 
 Path = tuple[str | int, ...]
 
-_STRING = "|".join([
+STRING = "|".join([
     r'"""(?:[^\\]|\\[\s\S]?)*?(?:"{3,5}|\Z)',
     r"'''[\s\S]*?(?:'{3,5}|\Z)",
     r'"(?:[^"\\\n]|\\.)*"',
     r"'[^'\n]*'",
 ])  # fmt: skip
-_TOKEN = re.compile(rf"{_STRING}|#[^\n]*|[\w-]+|[^ \t]")
+TOKEN = re.compile(rf"{STRING}|#[^\n]*|[\w-]+|[^ \t]")
 _QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 # What `_straightened` meets, in the order in which it tries them.
 _PIECE = "|".join([
     # a key's whole value: the quotes between its outer two belong to the text
     r"(?m)^(?P<key>[^=\n#\"'“”„‘’]*=[^\S\n]*)(?P<whole>[“”„].*?[“”\"]|[‘’].*?[‘’'])(?=[^\S\n]*(#|$))",
-    _STRING,
+    STRING,
     r"#.*",
     r"(?P<quoted>[“”„\"][^“”\"\n]*[“”\"]|[‘’'][^‘’'\n]*[‘’'])",
     r"[“”„‘’\"'].*",  # never closed
     r"(?P<character>[^\x00-\x7f])",
 ])  # fmt: skip
 _RARE_END = "[\x85\u2028\u2029]"
-_LONG_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:[\w\"' \t-]++\.){{{limits.NESTING}}}")
+LONG_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:[\w\"' \t-]++\.){{{limits.NESTING}}}")
 
 
 def decode(data: bytes, file: str) -> str:
@@ -59,9 +59,7 @@ class Document:
     def __init__(self, text: str, file: str) -> None:
         _require_size(len(text), file)
         self.file = file
-        text = "\n".join(_unfenced(_lines(text.strip("\ufeff\x1a"))))
-        if not text.isascii():
-            text = re.sub(_PIECE, _straightened, re.sub("[“”„]{3}", '"""', text))
+        text = tidied(text)
         self.tables = self._parse(text)
         self._lines = _locate(text)
 
@@ -72,7 +70,7 @@ class Document:
         return Place(self.file, next(filter(None, found), 0), key, source, 0, len(source))
 
     def _parse(self, text: str) -> dict[str, Any]:
-        if long := _LONG_KEY.search(text):  # tomllib would take quadratic time over it
+        if long := LONG_KEY.search(text):  # tomllib would take quadratic time over it
             raise too_deep(Place(self.file, text.count("\n", 0, long.start()) + 1))
         try:
             return tomllib.loads(text, parse_float=_number)
@@ -87,6 +85,14 @@ class Document:
             found = re.search(r"[\d_]{4000}|\d[eE][-+]?[\d_]{4}", text)
             line = text.count("\n", 0, found.start()) + 1 if found else 0
             raise PuzzleError(message, Place(self.file, line)) from None
+
+
+def tidied(text: str) -> str:
+    """With plain line ends and quotes, and no code fence."""
+    text = "\n".join(_unfenced(_lines(text.strip("\ufeff\x1a"))))
+    if text.isascii():
+        return text
+    return re.sub(_PIECE, _straightened, re.sub("[“”„]{3}", '"""', text))
 
 
 def _number(text: str) -> Number:
@@ -140,7 +146,7 @@ def _locate(text: str) -> dict[Path, int]:
     statement: list[str] = []
     line = first = 1
     depth = 0
-    for token in _TOKEN.findall(text + "\n"):
+    for token in TOKEN.findall(text + "\n"):
         if token == "\n" and depth == 0 and statement:
             equals = statement.index("=") if "=" in statement else len(statement)
             key: Path = tuple(t.strip("\"'") for t in statement[:equals] if t not in "[].")

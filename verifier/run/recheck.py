@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from verifier.kernel import certificate
 from verifier.kernel.evidence import require
 from verifier.kernel.proofs import RULES
+from verifier.language.comments import expression_without_comments
 from verifier.language.puzzle import Puzzle
 from verifier.language.values import show, show_bindings
 from verifier.report.recital import runs
 from verifier.results import PROVED, REFUTED, Answer, Verdict, labels, listed
 from verifier.run import store
-from verifier.run.tasks import Done, Recheck
+from verifier.run.tasks import Done, Progress, Recheck
 
 
-def recheck(task: Recheck) -> Done:
+def recheck(task: Recheck, tell: Callable[[Progress], None]) -> Done:
     theorem = certificate.verify(certificate.read(store.contents(task.stored)))
     puzzle, claim = theorem.instance.puzzle, theorem.claim
     if task.against:
@@ -85,5 +86,8 @@ def same_rules(one: Puzzle, other: Puzzle) -> bool:
 
 def _rules(puzzle: Puzzle) -> list[object]:
     tables = [puzzle.definitions, *puzzle.rule_tables()]
-    written = [[(key, node.place.source) for key, node in table.items()] for table in tables]
+    written = [  # a certificate of an earlier release has the file's comments
+        [(key, expression_without_comments(node.place.source)) for key, node in table.items()]
+        for table in tables
+    ]
     return [puzzle.kind, puzzle.stuck, set(puzzle.params), list(puzzle.moves), written]

@@ -86,6 +86,7 @@ class Recheck(NamedTuple):
     stored: Stored
     options: Options
     against: Puzzle | None = None
+    update: bool = False  # if it must be proved again, send back a certificate to replace it
 
     def result(self, **fields: Any) -> Result:
         return Answer(puzzle=self.name, params={}, expression="", **fields)

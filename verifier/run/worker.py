@@ -72,7 +72,7 @@ def serve(tasks_descriptor: int, results: int, lifeline: int, first: Job | None 
                 gc.freeze()  # what is left is modules, which need not be walked again
                 continue
             with confinement.time_limit(job.options.time_limit):
-                reply = _attempt(session, job)
+                reply = _attempt(session, tell, job)
             send(results, reply)
             del job, reply  # they must not count against the next job's memory
 
@@ -93,12 +93,12 @@ class _TaskReader(pickle.Unpickler):
         return cls.latest
 
 
-def _attempt(session: Callable[[], Session], job: Job) -> bytes:
+def _attempt(session: Callable[[], Session], tell: Callable[[Progress], None], job: Job) -> bytes:
     """The pickled reply, which is made under the limits too."""
     try:
         with confinement.memory_limit(job.options.memory_limit):
             try:
-                return pickle.dumps(_written_out(job, _do(session, job)))
+                return pickle.dumps(_written_out(job, _do(session, tell, job)))
             except Exception as error:
                 # Code that is refused memory fails in any way at all, so ask whether there is some.
                 if not isinstance(error, PuzzleError | Rejected):
@@ -108,13 +108,13 @@ def _attempt(session: Callable[[], Session], job: Job) -> bytes:
         return pickle.dumps(_failure(job, error))
 
 
-def _do(session: Callable[[], Session], job: Job) -> Done:
+def _do(session: Callable[[], Session], tell: Callable[[Progress], None], job: Job) -> Done:
     if isinstance(job, Task):
         return Done(job.result(reason=job.withheld)) if job.withheld else session().do(job)
     if isinstance(job, Recheck):
         from verifier.run.recheck import recheck
 
-        return recheck(job)
+        return recheck(job, tell)
     from verifier.run.parameters import evaluate
 
     return evaluate(job)
