@@ -58,6 +58,7 @@ class Result:
     meta: dict[str, Any] = field(default_factory=dict, repr=False)
     trust: str | None = None
     recomputed: bool = False  # some answer was checked only by working it out again
+    proved_again: bool = False  # by `check`, since its evidence is from an earlier release
     facts: tuple[Fact, ...] = ()
     reason: str = ""
     bounds: tuple[Number, Number] | None = None  # proved for the question that was left open

@@ -120,6 +120,9 @@ def _add_check_options(sub: argparse.ArgumentParser) -> None:
     sub.add_argument(
         "--against", metavar="PUZZLE", help="reject a certificate about other rules than these"
     )
+    sub.add_argument(
+        "--update", action="store_true", help="save the new evidence of what is proved again"
+    )
 
 
 def _add_report_options(sub: argparse.ArgumentParser) -> None:

@@ -62,8 +62,10 @@ class _Export:
                 raise outputs.refusal(path, "an export of this question")
         # Proofs go first, so that none is ever left beside a formula that it does not refute.
         for path in sorted(earlier, key=lambda path: not path.endswith(_PROOF)):
-            if path.endswith(_PROOF) or path not in texts:
+            if path not in texts:
                 files.remove(path)
+            elif path.endswith(_PROOF):
+                files.write_whole(path, b"")  # and not removed, so that it keeps its mode
         for path, text in texts.items():
             files.write_whole(path, text.encode())
         return list(texts)

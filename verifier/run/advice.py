@@ -12,6 +12,7 @@ from verifier.language.instance import Instance
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
 from verifier.language.weights import unweighted_size
+from verifier.results import ANSWER
 from verifier.run.tasks import Options
 
 Lines = tuple[str, ...]
@@ -86,7 +87,8 @@ def _ideas(question: Question, options: Options) -> list[str]:
         ideas.append("`--engine auto`")
     if options.require == "rules":
         ideas.append("leaving out `--require rules`")
-    numbers = [name for name, value in question.instance.params.items() if type(value) is int]
+    params = question.instance.params
+    numbers = [name for name in params if type(params[name]) is int and name != ANSWER]
     ideas.append(
         f"a smaller {' or '.join(f'`{n}`' for n in numbers)}" if numbers else "smaller domains"
     )

@@ -1,29 +1,25 @@
-"""Writing certificates, and finding evidence in them that need not be searched for again."""
+"""A task's certificate: the old one, whose evidence need not be found again, and the new."""
 
 from __future__ import annotations
 
-import json
 import time
-import zlib
 from collections.abc import Iterable
 from typing import Any
 
 from verifier.kernel import certificate, formats, judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.formats import envelope
-from verifier.kernel.formats.values import write_value
 from verifier.kernel.proofs import RULES
 from verifier.language.errors import PlacedError, PuzzleError
+from verifier.language.one_claim import with_one_claim
 from verifier.language.puzzle import read_puzzle
 from verifier.language.questions import Question
-from verifier.language.values import Between, show
-from verifier.results import Answer, Result, Verdict
-from verifier.run import store
+from verifier.language.values import Between
+from verifier.results import Result
+from verifier.run import packing, store
 from verifier.run.recheck import same_rules
 from verifier.run.tasks import ENGINES, Task
 from verifier.solving import Settled
-
-_PLAIN_SIZE = 1_000_000
 
 
 class Archive:
@@ -52,37 +48,18 @@ class Archive:
 
     def pack(self, result: Result, asked: Iterable[tuple[Question, Settled]]) -> bytes:
         """The certificate, gzipped if it is large."""
-        task = self.task
-        document: dict[str, Any] = {"format": envelope.FORMAT, "version": certificate.VERSION}
-        document |= {"origin": task.origin, "name": task.name}
-        if isinstance(result, Verdict):
-            that = task.puzzle.claims[result.number - 1].that.place.source
-            document["claim"] = {"number": result.number, "text": result.text, "that": that}
-            document["verdict"] = result.verdict
-        elif isinstance(result, Answer):
-            document |= {"expression": result.expression, "value": show(result.value)}
-        document["params"] = {name: write_value(value) for name, value in task.params.items()}
-        document["puzzle"] = task.puzzle.text
-        document["questions"] = {
-            envelope.label(question): {
-                "engines": s.engines,
-                "model": s.model,
-                "evidence": formats.write(s.evidence),
-            }
+        task, that = self.task, ""
+        if isinstance(task.goal, int):
+            that = task.puzzle.claims[task.goal - 1].that.place.source
+        questions = {
+            envelope.label(question): packing.Filed(s.evidence, s.engines, s.model)
             for question, s in asked
         }
-        return _encoded(document)
+        return packing.encoded(packing.document(result, _text(task), that, task.origin, questions))
 
 
-def _encoded(document: dict[str, Any]) -> bytes:
-    lines = (
-        f'"{key}": {json.dumps(value, separators=(",", ":"))}' for key, value in document.items()
-    )
-    plain = ("{\n" + ",\n".join(lines) + "\n}\n").encode()
-    if len(plain) <= _PLAIN_SIZE:
-        return plain
-    packed = zlib.compress(plain, level=3, wbits=31)
-    return packed if len(plain) < envelope.unpacked_limit(len(packed)) else plain
+def _text(task: Task) -> str:
+    return with_one_claim(task.puzzle.text, task.goal if isinstance(task.goal, int) else None)
 
 
 def _reusable(task: Task) -> dict[str, Any]:
@@ -92,7 +69,7 @@ def _reusable(task: Task) -> dict[str, Any]:
     try:
         document = certificate.read(store.contents(task.saved))
         text = document["puzzle"]
-        if text != task.puzzle.text and not same_rules(read_puzzle(text), task.puzzle):
+        if text != _text(task) and not same_rules(read_puzzle(text), task.puzzle):
             return {}
         version = {"version": document["version"]}
         entries = ((label, entry | version) for label, entry in document["questions"].items())

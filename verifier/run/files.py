@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 from contextlib import suppress
 
 from verifier.language.errors import Place, PuzzleError
@@ -40,11 +41,12 @@ def holds(path: str, data: bytes) -> bool:
     return is_as_long and read_start(path, len(data)) == data
 
 
-def write_whole(path: str, data: bytes) -> None:
-    """Whatever happens, a file holds either what it held before or all of the data."""
+def write_whole(path: str, data: bytes, predecessor: str = "") -> None:
+    """Whatever happens, a file holds either what it held before or all of the data. It keeps its
+    mode and owners. A new one takes those of the `predecessor`, if there is such a file."""
     try:
         if is_replaced(path):
-            _replace(os.path.realpath(path), data)
+            _replace(os.path.realpath(path), data, predecessor)
         else:
             descriptor = _descriptor(path)
             _write(path if descriptor is None else os.dup(descriptor), data)
@@ -70,15 +72,29 @@ def _descriptor(path: str) -> int | None:
     return None
 
 
-def _replace(path: str, data: bytes) -> None:
+def _replace(path: str, data: bytes, predecessor: str) -> None:
     folder = os.path.dirname(path)
     partial = os.path.join(folder, f".{os.getpid()}-{id(data)}.partial")
     os.makedirs(folder, exist_ok=True)
     try:
-        _write(partial, data)
+        _write(_created(partial, like=path if os.path.exists(path) else predecessor), data)
         os.replace(partial, path)
     finally:
         remove(partial)
+
+
+def _created(path: str, like: str) -> int:
+    """A descriptor. The file is never open to more people than the other one is."""
+    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
+    if not os.path.exists(like):
+        return os.open(path, flags, 0o666)
+    old, descriptor = os.stat(like), os.open(path, flags, 0o600)
+    for owners in ((-1, old.st_gid), (old.st_uid, -1)):
+        with suppress(OSError):  # only some users may give a file away
+            os.fchown(descriptor, *owners)
+    with suppress(OSError):  # and some disks have no modes
+        os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+    return descriptor
 
 
 def _write(path: str | int, data: bytes) -> None:

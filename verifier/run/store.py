@@ -55,9 +55,11 @@ def save(task: Task, done: Done) -> Result:
         path, stale = (_own_stem(task) + ending for ending in SUFFIXES)
         if not done.certificate.startswith(b"{"):
             path, stale = stale, path
+        has_stale = os.path.isfile(stale) and outputs.may_replace(stale, outputs.CERTIFICATE)
         if not files.holds(path, done.certificate):
-            outputs.write(path, done.certificate, outputs.CERTIFICATE)
-        if os.path.isfile(stale) and outputs.may_replace(stale, outputs.CERTIFICATE):
+            outputs.require_replaceable(path, outputs.CERTIFICATE)
+            files.write_whole(path, done.certificate, predecessor=stale if has_stale else "")
+        if has_stale:
             files.remove(stale)
     return replace(done.result, certificate=path)
 

@@ -12,7 +12,7 @@ from verifier.kernel.formats import v2
 from verifier.kernel.proofs import Proof
 from verifier.language.questions import Question
 
-VERSIONS = (1, 2)
+VERSIONS = (1, 2, 3)  # 3 writes evidence as 2 does
 
 
 def read(version: int, question: Question, data: object) -> Proof:

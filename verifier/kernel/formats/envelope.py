@@ -1,5 +1,8 @@
-"""The file of a certificate: one JSON object, gzipped if it is large. It is alike in every version,
-but for how each question's evidence is written."""
+"""The file of a certificate: one JSON object, gzipped if it is large.
+
+Versions differ in how evidence is written. From version 3, the puzzle's text has only the claim
+that is stated, whose number in its own file is a mere label; before, it had them all.
+"""
 
 from __future__ import annotations
 
@@ -26,6 +29,7 @@ class StatedClaim(NamedTuple):
     text: str
     that: str
     verdict: str
+    position: int  # among the claims of the certificate's own puzzle
 
 
 class StatedValue(NamedTuple):
@@ -37,21 +41,29 @@ class Envelope:
     """What a certificate says. A document of the wrong shape may raise any look-up error."""
 
     def __init__(self, document: Json) -> None:
-        self._document = document
+        self._document, self.version = document, integer(document["version"])
         self.name, self.puzzle = str(document["name"]), str(document["puzzle"])
         self.params: dict[str, Value] = {k: read_value(v) for k, v in document["params"].items()}
         self.statement: StatedClaim | StatedValue
         if "claim" in document:
             claim = document["claim"]
             number = integer(claim["number"])
-            self.statement = StatedClaim(number, claim["text"], claim["that"], document["verdict"])
+            require(number > 0, "claims are numbered from 1")
+            position = number - 1 if self.version < 3 else 0
+            self.statement = StatedClaim(
+                number, claim["text"], claim["that"], document["verdict"], position
+            )
         else:
             self.statement = StatedValue(document["expression"], document["value"])
 
+    def entry(self, question: Question) -> Any:
+        """What is filed under the question, as it was written, or None."""
+        return self._document["questions"].get(label(question))
+
     def evidence(self, question: Question) -> Proof:
-        entry = self._document["questions"].get(label(question))
+        entry = self.entry(question)
         require(entry, f"it has no evidence for {label(question)}")
-        return formats.read(self._document["version"], question, entry["evidence"])
+        return formats.read(self.version, question, entry["evidence"])
 
 
 def label(question: Question) -> str:

@@ -1,4 +1,4 @@
-"""Version 2: a record is an object with its `type` and its fields, each written as annotated.
+"""From version 2, a record is an object with its `type` and its fields, each as annotated.
 
 a record, or a union of them   {"type": "Name", "field": ...}, less the fields at their defaults
 tuple, NamedTuple              a list
