@@ -83,7 +83,7 @@ class Bank:
     ) -> Iterator[Task]:
         """The puzzle's tasks with each of its published answers, or withheld for want of one."""
         rows = self.meet(puzzle)
-        resting = {n for n, claim in enumerate(puzzle.claims, 1) if _rests_on_answer(puzzle, claim)}
+        resting = {n for n, claim in enumerate(puzzle.claims, 1) if rests_on_answer(puzzle, claim)}
         if not rows:
             self.files_with_no_row.append(puzzle.file)
             return _withheld(tasks, resting, self._why_no_row(puzzle))
@@ -196,7 +196,7 @@ def _unused(puzzle: Puzzle, row: Row) -> PuzzleError:
     )
 
 
-def _rests_on_answer(puzzle: Puzzle, claim: Claim) -> bool:
+def rests_on_answer(puzzle: Puzzle, claim: Claim) -> bool:
     """Whether the claim reads the parameter, or asks about rules that do."""
     nodes = [*claim.sweep.values()]
     if ANSWER not in claim.sweep:

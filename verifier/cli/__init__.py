@@ -52,7 +52,14 @@ def _run(argv: Sequence[str]) -> int:
     from verifier.language.errors import PuzzleError
 
     console = Console()
-    arguments = parse(argv)
+    try:
+        arguments = parse(argv)
+    except SystemExit as refusal:
+        if argv and refusal.code:
+            from verifier.cli.ending import after_bad_usage
+
+            after_bad_usage(argv, console)
+        raise
     try:
         _run_confined(arguments, console)
     except PuzzleError as error:

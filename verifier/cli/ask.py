@@ -25,11 +25,15 @@ def run(arguments: Namespace, console: Console) -> None:
     if arguments.json:
         console.json({"answers": list(map(running.entry, finished))})
     elif arguments.csv:
-        from verifier.report.spreadsheet import csv_header, csv_row
+        from verifier.report.spreadsheet import csv_header, csv_interrupted, csv_row
 
         console.print(csv_header(names))
-        for done in finished:
-            console.print(csv_row(done.result.params, running.entry(done)))
+        try:
+            for done in finished:
+                console.print(csv_row(done.result.params, running.entry(done)))
+        except (KeyboardInterrupt, SystemExit):
+            console.print(csv_interrupted(names))
+            raise
     elif is_table:
         if rows := [_cells(done.result) for done in finished]:
             console.print(*table([*names, arguments.expression, "engine", "trust"], rows))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from verifier.language.errors import PuzzleError, columns_taken
 from verifier.report import wording
-from verifier.report.quoting import error_text, named, one_line, printable
+from verifier.report.quoting import error_text, for_a_log, named, one_line, printable
 from verifier.report.terminal import RED, YELLOW, Terminal
 from verifier.results import Result, Verdict
 
@@ -63,7 +63,7 @@ class Console:
     def print(self, *lines: str) -> None:
         self.clear_progress()
         self.printed = True
-        print(*lines, sep="\n", flush=True)
+        print(*map(for_a_log, lines), sep="\n", flush=True)
 
     def print_file(self, text: str) -> None:
         """A puzzle file is UTF-8, whatever the locale."""
@@ -79,7 +79,8 @@ class Console:
         errors = [error_json(error) for error in self.errors]
         self.clear_progress()
         self.printed = True
-        json.dump(document | {"errors": errors}, sys.stdout, indent=2)
+        for piece in json.JSONEncoder(indent=2).iterencode(document | {"errors": errors}):
+            sys.stdout.write(for_a_log(piece, r"\u{:04x}"))
         self.print("")
 
     def error(self, error: PuzzleError) -> None:
@@ -92,7 +93,7 @@ class Console:
             return False
         self._said.add(message)
         self.clear_progress()
-        print(f"{self._side.paint(word, style)}: {message}", file=sys.stderr)
+        print(f"{self._side.paint(word, style)}: {for_a_log(message)}", file=sys.stderr)
         return True
 
     def warn(self, message: str) -> None:

@@ -2,98 +2,108 @@
 
 from __future__ import annotations
 
-import os
 from argparse import Namespace
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from verifier import sources
-from verifier.cli import running
+from verifier.cli import ending, running
 from verifier.cli.closing import Closing
 from verifier.cli.console import Console
-from verifier.language.errors import PuzzleError
-from verifier.report import html, index, markdown, site
+from verifier.cli.folder import Folder
+from verifier.language.values import Value
+from verifier.report import html, index, paths, site, wording
+from verifier.report.commands import Flags
 from verifier.report.naming import stem
 from verifier.report.numbers import counted
-from verifier.report.page import Page
-from verifier.report.quoting import printable
-from verifier.run import files, outputs
-from verifier.run.tasks import Task
+from verifier.report.quoting import error_text, named, printable
+from verifier.results import ANSWER, Json, Verdict
+from verifier.run.tasks import Options, Task
 
-_RENDERERS = (markdown, html)
-_INDEX_BYTES = 500_000_000
+if TYPE_CHECKING:
+    from verifier.bank.answers import Bank
+
+Found = tuple[Task, Verdict, Json]
 
 
 def run(arguments: Namespace, console: Console) -> None:
-    bank = running.bank(arguments)
-    folder, closing = _Folder(arguments.out, console), Closing(arguments.json, bank)
-    unmatched: list[str] = []
-    found = running.verdicts(arguments, running.options(arguments, full=True), console, bank)
-    try:
-        for _, group in groupby(found, lambda entry: (entry[0].name, entry[0].params)):
-            tasks, verdicts, entries = zip(*group)
-            withheld = {task.goal for task in tasks if task.withheld}
-            folder.add(tasks[0], site.Subject(tasks[0].puzzle, list(verdicts), withheld))
-            for verdict, entry in zip(verdicts, entries):
+    folder, options = Folder(arguments.out, console), running.options(arguments, full=True)
+    typed, outcomes = ending.typed_paths(arguments), Counter[str]()
+    bank: Bank | None = None
+
+    def write_index(cut_short: str) -> None:
+        errors = [paths.with_public_paths(error_text(error), typed) for error in console.errors]
+        unmatched = _unmatched(bank) if bank and not cut_short else ([], [])
+        folder.finish(index.Run(folder.rows, outcomes, errors, cut_short, *unmatched), options)
+
+    folder.begin()
+    with ending.always(write_index, console):
+        bank = running.bank(arguments)
+        closing = Closing(arguments.json, bank)
+        for found in _by_page(running.verdicts(arguments, options, console, bank)):
+            task, subject = found[0][0], _subject(found, typed, console)
+            if folder.add(stem(task.name, _setting(task)), subject):
+                outcomes += wording.outcomes(subject.verdicts)
+            for _, verdict, entry in found:
                 closing.add(verdict, entry)
-        unmatched = bank.unmatched() if bank else []
-    finally:
-        folder.write_index(unmatched)
-    start = os.path.join(arguments.out, index.NAME + html.ENDING)
+    start = folder.index + html.ENDING
     if start in folder.written and not arguments.json:
         wrote = counted(len(folder.written), "file")
         console.print(printable(f"Wrote {wrote}; start at {start}"))
     closing.print(console, files=folder.written)
 
 
-class _Folder:
-    def __init__(self, path: str, console: Console) -> None:
-        self.path, self.console = path, console
-        self.written: list[str] = []
-        self._entries: dict[str, index.IndexEntry] = {}
+def _setting(task: Task) -> dict[str, Value]:
+    return {k: v for k, v in task.params.items() if not (task.published and k == ANSWER)}
 
-    def add(self, task: Task, subject: site.Subject) -> None:
-        name = stem(task.name, task.naming_params)
-        name += "-puzzle" * (name.casefold() == index.NAME)
-        origin = sources.origin(task.puzzle, self.path)
-        endings = [renderer.ENDING for renderer in _RENDERERS]
-        try:
-            with outputs.alone_in(self.path):
-                base = outputs.stem_for(os.path.join(self.path, name), endings, origin)
-                if self._write(base, site.page(subject, origin)):
-                    puzzle = subject.puzzle
-                    labels = puzzle.id, ", ".join(puzzle.tags), puzzle.source
-                    entry = index.IndexEntry(subject.title, puzzle.kind, subject.badge, *labels)
-                    self._entries[os.path.basename(base)] = entry
-        except PuzzleError as error:
-            self.console.error(error)
 
-    def write_index(self, remarks: list[str]) -> None:
-        if not self._entries:
-            return
-        base = os.path.join(self.path, index.NAME)
-        with outputs.alone_in(self.path):
-            listed = self._earlier(base + html.ENDING) | self._entries
-            self._write(base, index.page(listed, remarks))
+def _by_page(found: Iterable[Found]) -> Iterator[list[Found]]:
+    """A page is about one setting of a puzzle's parameters, with all its published answers."""
+    for _, group in groupby(found, lambda f: (f[0].name, None if f[0].published else f[0].params)):
+        pages: dict[str, list[Found]] = defaultdict(list)
+        for one in group:
+            pages[stem("", _setting(one[0]))].append(one)
+        yield from pages.values()
 
-    def _earlier(self, path: str) -> dict[str, index.IndexEntry]:
-        """The rows of the present index whose pages are still there."""
-        if not (os.path.isfile(path) and outputs.may_replace(path, outputs.REPORT)):
-            return {}
-        listed = index.entries(files.read_bytes(path, _INDEX_BYTES).decode(errors="replace"))
-        return {
-            name: entry
-            for name, entry in listed.items()
-            if os.path.exists(os.path.join(self.path, name + html.ENDING))
-        }
 
-    def _write(self, base: str, page: Page) -> bool:
-        """Whether any was written. Someone's own notes.md may well lie beside notes.toml."""
-        before = len(self.written)
-        for renderer in _RENDERERS:
-            try:
-                path = base + renderer.ENDING
-                outputs.write(path, renderer.render(page).encode(), outputs.REPORT)
-                self.written.append(path)
-            except PuzzleError as error:
-                self.console.error(error)
-        return len(self.written) > before
+def _subject(found: list[Found], typed: list[str], console: Console) -> site.Subject:
+    first, puzzle = found[0][0], found[0][0].puzzle
+    subject = site.Subject(
+        puzzle,
+        [replace(v, reason=paths.with_public_paths(v.reason, typed)) for _, v, _ in found],
+        withheld={
+            task.goal for task, _, _ in found if isinstance(task.goal, int) and task.withheld
+        },
+        flags=_flags(first.options),
+    )
+    if not first.published:
+        return subject
+    from verifier.bank.answers import rests_on_answer
+
+    return subject._replace(
+        resting={n for n, claim in enumerate(puzzle.claims, 1) if rests_on_answer(puzzle, claim)},
+        has_errors=any(e.place and e.place.file == puzzle.file for e in console.errors),
+    )
+
+
+def _flags(options: Options) -> Flags:
+    usual, solving, limits = Options(), [], []
+    if options.engine != usual.engine:
+        solving += ["--engine", options.engine]
+    if options.cross_check:
+        solving += ["--cross-check"]
+    if options.require != usual.require:
+        limits += ["--require", options.require]
+    if options.time_limit != usual.time_limit:
+        limits += ["--time-limit", f"{options.time_limit:.10g}"]
+    if options.memory_limit != usual.memory_limit:
+        megabytes = f"{options.memory_limit / 2**20:f}".rstrip("0").rstrip(".")
+        limits += ["--memory-limit", f"{megabytes}M"]
+    return Flags(solving, limits)
+
+
+def _unmatched(bank: Bank) -> tuple[list[str], list[str]]:
+    rows = [f"{named(row.id) or 'no id'} ({row.place.key})" for row in bank.rows_with_no_file]
+    return [named(paths.public(file)) for file in bank.files_with_no_row], rows

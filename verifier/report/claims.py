@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import re
-import shlex
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
 from verifier.language.puzzle import Puzzle
-from verifier.language.values import Value, brief, show
-from verifier.report import wording
+from verifier.language.values import Value, brief
+from verifier.report import commands, wording
 from verifier.report.blocks import Block, Chart, Grid, Text, caption
 from verifier.report.numbers import counted, readable
 from verifier.report.page import (
@@ -26,8 +25,8 @@ from verifier.report.page import (
     Part,
     Span,
     Tabular,
-    Verbatim,
 )
+from verifier.report.published import as_published
 from verifier.report.reading import written
 from verifier.results import UNKNOWN, Fact, Verdict
 
@@ -39,24 +38,30 @@ def badge(verdict: Verdict) -> Badge:
     return Badge(wording.headline(verdict), wording.tone([verdict]))
 
 
-def anchor(number: int) -> str:
-    return f"claim-{number}"
+def links(verdicts: Sequence[Verdict]) -> Iterator[Link]:
+    """To the card of each. A claim has one for each of its published answers."""
+    seen = Counter[int]()
+    for number in (verdict.number for verdict in verdicts):
+        seen[number] += 1
+        anchor = f"claim-{number}" if seen[number] == 1 else f"claim-{number}-{seen[number]}"
+        yield Link(f"claim {number}", anchor=anchor)
 
 
-def cards(puzzle: Puzzle, verdicts: Sequence[Verdict], withheld: Collection[int]) -> Iterator[Card]:
+def cards(
+    puzzle: Puzzle, verdicts: Sequence[Verdict], withheld: Collection[int], flags: commands.Flags
+) -> Iterator[Card]:
     """A claim that was withheld gets no command, which would settle it by the placeholder."""
-    given: dict[str, int] = {}  # each explanation and block, with the claim that first had it
-    for verdict in verdicts:
+    given: dict[str, Link] = {}  # each explanation and block, with the card that first had it
+    for verdict, link in zip(verdicts, links(verdicts)):
         parts = [
             Heading(3, f"Claim {verdict.number}. {verdict.text}"),
             Fields(list(_findings(puzzle, verdict))),
             *_answers(verdict),
-            *_explanations(verdict, given),
+            *_explanations(verdict, link, given),
         ]
         if verdict.number not in withheld:
-            parts.append(Paragraph(f"To re-check it{_from_where(puzzle, verdict)}:", "aside"))
-            parts.append(Verbatim(_commands(puzzle, verdict), "sh"))
-        yield Card(anchor(verdict.number), wording.tone([verdict]), parts)
+            parts += commands.recheck(puzzle, verdict, flags)
+        yield Card(link.anchor, wording.tone([verdict]), parts)
 
 
 def _stated(verdict: Verdict) -> list[Fact]:
@@ -70,6 +75,8 @@ def _findings(puzzle: Puzzle, verdict: Verdict) -> Iterator[tuple[Line, Line]]:
     for name, values in puzzle.claims[verdict.number - 1].sweep.items():
         claim += [", for each ", InlineCode(name), " in ", written(values)]
     yield "Claim", claim
+    if verdict.published:
+        yield "Published", as_published(verdict)
     yield from outcome(verdict)
 
 
@@ -160,54 +167,27 @@ def _over_a_parameter(facts: Sequence[Fact]) -> Iterator[Block]:
             yield Chart(f"{title}, by {axis}", axis, _column_name(title), bars)
 
 
-def _explanations(verdict: Verdict, given: dict[str, int]) -> Iterator[Part]:
+def _explanations(verdict: Verdict, card: Link, given: dict[str, Link]) -> Iterator[Part]:
     """None is given twice, except under a surprise, which is what the reader came for."""
     given = given if verdict.ok else {}
     for fact in (fact for fact in verdict.facts if fact.explanation):
-        first = given.setdefault(repr(fact.explanation), verdict.number)
-        if first != verdict.number:
+        first = given.setdefault(repr(fact.explanation), card)
+        if first != card:
             yield Paragraph(["The evidence for ", *asked(fact), " is shown", *_under(first)])
             continue
         if len(verdict.facts) > 1:
             yield Heading(4, asked(fact))
         for block in fact.explanation:
-            first = given.setdefault(repr(block), verdict.number)
-            if first == verdict.number or isinstance(block, Text):
+            first = given.setdefault(repr(block), card)
+            if first == card or isinstance(block, Text):
                 yield block
             else:
                 yield Paragraph([f"{caption(block)}: as", *_under(first)])
 
 
-def _under(number: int) -> list[Span]:
-    return [" under ", Link(f"claim {number}", anchor=anchor(number)), "."]
+def _under(card: Link) -> list[Span]:
+    return [" under ", card, "."]
 
 
 def asked(fact: Fact) -> list[Span]:
     return [InlineCode(fact.question), wording.where(fact)]
-
-
-def file_name(puzzle: Puzzle) -> str:
-    return os.path.basename(puzzle.file)
-
-
-def _from_where(puzzle: Puzzle, verdict: Verdict) -> str:
-    names_a_path = verdict.certificate or file_name(puzzle) != puzzle.file
-    return ", from the folder in which this report was made" if names_a_path else ""
-
-
-def _path(typed: str) -> str:
-    """From the current folder, if it lies there, so that a report is the same in any checkout."""
-    path = typed.removeprefix(os.path.join(os.getcwd(), "")) if os.path.isabs(typed) else typed
-    return f"./{path}" if path.startswith("-") else path
-
-
-def _commands(puzzle: Puzzle, verdict: Verdict) -> str:
-    file = _path(puzzle.file)
-    prove = ["verifier", "prove", file, "--claim", str(verdict.number)]
-    for name, value in verdict.params.items():
-        prove += ["-p", f"{name}='{value}'" if isinstance(value, str) else f"{name}={show(value)}"]
-    lines = [shlex.join(prove)]
-    if verdict.certificate:
-        certificate = _path(verdict.certificate)
-        lines.append(shlex.join(["verifier", "check", certificate, "--against", file]))
-    return "\n".join(lines)

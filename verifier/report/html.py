@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
@@ -30,6 +31,8 @@ from verifier.report.grids import column_widths
 from verifier.report.markup import Markup, joined, tag
 from verifier.report.numbers import readable
 from verifier.report.page import (
+    OUT_OF_DATE,
+    RECORD,
     Badge,
     Card,
     Fields,
@@ -61,8 +64,24 @@ _HEAD = """\
 
 def render(page: Page) -> str:
     title, main = tag("title", one_line(page.title)), tag("main", _parts(page.parts))
-    head = f"<!doctype html>\n{signature(page)}\n{_HEAD}"
+    head = f"<!doctype html>\n{signature(page)}\n{_HEAD}{_record(page)}"
     return f"{head}{title}\n<style>\n{_style()}</style>\n{main}\n</html>\n"
+
+
+def _record(page: Page) -> str:
+    if page.record is None:
+        return ""
+    text = json.dumps(page.record).replace("<", r"\u003c").replace(">", r"\u003e")
+    return f"<!-- record {text} -->\n"
+
+
+def out_of_date(text: str, notice: str) -> str:
+    """A page that we wrote, with a notice at its top, and nothing green."""
+    if OUT_OF_DATE in text:
+        return text
+    banner = _part(Paragraph([Badge("Out of date", "open"), f" {notice}"], "warning"))
+    stamp = f"{OUT_OF_DATE}<style>.good {{ --tone: var(--faint); }}</style>{banner}"
+    return re.sub(RECORD, "", text, count=1).replace("<main>", f"<main>{stamp}\n", 1)
 
 
 def fragment(parts: Iterable[Part]) -> str:
@@ -80,6 +99,8 @@ def _span(span: Span) -> str:
     match span:
         case InlineCode():
             return tag("code", span.text)
+        case Link() if span.address:
+            return tag("a", span.text, href=span.address, rel="noreferrer", dir="auto")
         case Link():
             target = quote(span.page + ENDING) if span.page else f"#{span.anchor}"
             return tag("a", span.text, href=target, dir="auto")
@@ -106,6 +127,8 @@ def _part(part: Part) -> Markup:
             return tag("p", part.text)
         case Verbatim():
             return _listing(part)
+        case Tabular() if part.role:
+            return _records(part)
         case Tabular():
             return _table(part.headers, part.rows)
         case Fields():
@@ -163,6 +186,16 @@ def _table(headers: Sequence[str], rows: Sequence[Sequence[Line]]) -> Markup:
     head = _row(tag("th", header) for header in headers)
     body = (_row(tag("td", _line(cell)) for cell in row) for row in rows)
     return _scrolling(tag("table", joined([head, *body])))
+
+
+def _records(table: Tabular) -> Markup:
+    """Each cell carries its heading, for a screen too narrow for columns."""
+    head = _row(tag("th", header) for header in table.headers)
+    body = (
+        _row(tag("td", _line(cell), data_label=header) for header, cell in zip(table.headers, row))
+        for row in table.rows
+    )
+    return _scrolling(tag("table", joined([head, *body]), class_=table.role))
 
 
 def _tree(branches: Sequence[Branch], room: int) -> Markup:

@@ -26,6 +26,7 @@ from verifier.report.blocks import (
 )
 from verifier.report.numbers import readable
 from verifier.report.page import (
+    OUT_OF_DATE,
     Badge,
     Card,
     Fields,
@@ -46,7 +47,7 @@ from verifier.report.page import (
 from verifier.report.quoting import one_line, printable_lines
 
 ENDING = ".md"
-_MARKS = {"good": "✓", "open": "?", "bad": "✗"}
+_MARKS = {"good": "✓", "open": "?", "bad": "✗", "earlier": "◦"}
 # An underscore inside a word, and a colon that starts no emoji or address, mean nothing.
 _MARKUP = re.compile(r"[\\`*\[\]|~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=[\w/+-])|(?<=www)\.")
 _BLOCK_START = re.compile(r"^\d+(?=[.)](?: |$))|^(?=[-+=])")
@@ -56,6 +57,14 @@ _BAR = 24  # characters
 
 def render(page: Page) -> str:
     return "\n\n".join([signature(page), *_parts(page.parts)]) + "\n"
+
+
+def out_of_date(text: str, notice: str) -> str:
+    """A page that we wrote, with a notice at its top."""
+    head, _, body = text.partition("\n\n")
+    if OUT_OF_DATE in head:
+        return text
+    return f"{head}\n{OUT_OF_DATE}\n\n> **Out of date.** {_text(notice)}\n\n{body}"
 
 
 def _text(text: str) -> str:
@@ -76,6 +85,8 @@ def _span(span: Span, in_table: bool) -> str:
                 return _text(text)
             fence, space = _fence(text, 1), " " * ("`" in text)
             return fence + space + (text.replace("|", r"\|") if in_table else text) + space + fence
+        case Link() if span.address:
+            return f"[{_text(span.text)}]({span.address.replace('&', '&amp;')})"
         case Link():
             target = quote(span.page + ENDING) if span.page else f"#{span.anchor}"
             return f"[{_text(span.text)}]({target})"

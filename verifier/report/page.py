@@ -11,6 +11,8 @@ from typing import NamedTuple, TypeAlias
 from verifier.report.blocks import Block
 
 _SIGNATURE = "<!-- Written by `verifier report`, which will overwrite any edits. -->"
+RECORD = r"(?m)^<!-- record (.*) -->\n"
+OUT_OF_DATE = "<!-- out of date -->"
 
 
 class InlineCode(NamedTuple):
@@ -18,16 +20,17 @@ class InlineCode(NamedTuple):
 
 
 class Link(NamedTuple):
-    """To another page of the report, by its name less the ending, or to an anchor on this one."""
+    """To another page, by its name less the ending; to an anchor on this one; or to the web."""
 
     text: str
     page: str = ""
     anchor: str = ""
+    address: str = ""  # percent-encoded
 
 
 class Badge(NamedTuple):
     text: str
-    tone: str  # "good", "open" or "bad"
+    tone: str  # "good", "open" or "bad"; or "earlier", for what was good in another run
 
 
 Span: TypeAlias = str | InlineCode | Link | Badge
@@ -60,6 +63,7 @@ class Verbatim(NamedTuple):
 class Tabular(NamedTuple):
     headers: Sequence[str]
     rows: Sequence[Sequence[Line]]
+    role: str = ""  # "records" or "answers", whose rows a narrow screen shows one by one
 
 
 class Fields(NamedTuple):
@@ -89,6 +93,7 @@ class Page(NamedTuple):
     title: str
     parts: Sequence[Part]
     origin: str = ""  # tells its puzzle from others of that name
+    record: object = None  # what a later run needs to know of it, as JSON
 
 
 def signature(page: Page) -> str:

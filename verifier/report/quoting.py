@@ -10,6 +10,16 @@ _UNPRINTABLE = (
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
     "\ud800-\udfff\ufffe\uffff]"
 )
+# The second character of what a CI runner would obey: `##[error]` or `##vso[...]` anywhere in a
+# line, and `::error::` at its start.
+_CI_COMMAND = r"(?<=#)#(?=[a-z]{0,8}\[)|(?<=:)(?<!\S:):(?=[A-Za-z][\w-]*+(?: |::))"
+
+
+def for_a_log(text: str, escape: str = r"\x{:02x}") -> str:
+    """With nothing that a CI runner would obey. A string in quotes keeps its value."""
+    if "##" not in text and "::" not in text:
+        return text
+    return re.sub(_CI_COMMAND, lambda mark: escape.format(ord(mark[0])), text)
 
 
 def printable(text: str) -> str:

@@ -9,6 +9,7 @@ from verifier.language.solutions import knowledge_read
 from verifier.language.tree import Node
 from verifier.language.values import Value, show
 from verifier.report.page import Fields, Heading, InlineCode, Line, Paragraph, Part, Span
+from verifier.results import ANSWER
 
 _SETTING = {
     "strategy": "One player faces an adversary, who knows the player's whole strategy and chooses "
@@ -48,10 +49,10 @@ _COUNTED = {
 }
 
 
-def reading(puzzle: Puzzle, params: Mapping[str, Value]) -> Iterator[Part]:
+def reading(puzzle: Puzzle, params: Mapping[str, Value], has_sheet: bool) -> Iterator[Part]:
     yield Heading(2, "The rules as they were read")
     yield Paragraph((_SETTING | _UNSEEN if puzzle.hides_state else _SETTING)[puzzle.kind])
-    yield Fields([*_parameters(puzzle, params), *_state(puzzle), *_rules(puzzle)], " ")
+    yield Fields([*_parameters(puzzle, params, has_sheet), *_state(puzzle), *_rules(puzzle)], " ")
     if puzzle.moves:
         yield Heading(3, "What counts as one move")
         names: list[Span] = [span for name in puzzle.moves for span in (" or ", InlineCode(name))]
@@ -103,11 +104,16 @@ def written(node: Node) -> InlineCode:
     return InlineCode(node.place.source.strip())
 
 
-def _parameters(puzzle: Puzzle, params: Mapping[str, Value]) -> Iterator[tuple[Line, Line]]:
+def _parameters(
+    puzzle: Puzzle, params: Mapping[str, Value], has_sheet: bool
+) -> Iterator[tuple[Line, Line]]:
     for name, usual in puzzle.params.items():
         value = params.get(name, usual)
         changed = f" (the file has {show(usual)})" if value != usual else ""
-        yield ["The parameter ", InlineCode(name), " is"], [InlineCode(show(value)), changed]
+        shown: Line = [InlineCode(show(value)), changed]
+        if has_sheet and name == ANSWER:  # the file's own value is a placeholder
+            shown = "the published answer, from the bank's sheet"
+        yield ["The parameter ", InlineCode(name), " is"], shown
 
 
 def _state(puzzle: Puzzle) -> Iterator[tuple[Line, Line]]:

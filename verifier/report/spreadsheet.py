@@ -23,6 +23,11 @@ def csv_row(params: Mapping[str, Value], entry: Json) -> str:
     return _line([*map(show, params.values()), *found, entry["trust"]])
 
 
+def csv_interrupted(params: Iterable[str]) -> str:
+    """A last row, so that the table does not pass for the whole."""
+    return _line([*("" for _ in params), "INTERRUPTED", "", "", ""])
+
+
 def _line(cells: Iterable[str | None]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="").writerow(_inert(cell or "") for cell in cells)

@@ -42,10 +42,14 @@ def state_in_words(instance: Instance, state: State, width: int = 120) -> str:
 
 def setting(result: Result) -> str:
     """The parameters that were set, with a published answer as its sheet has it."""
-    if not result.published:
-        return bindings(result.params)
-    others = bindings({name: value for name, value in result.params.items() if name != ANSWER})
-    return ", ".join(filter(None, [others, f"{ANSWER} = {result.published[:_LONG]}"]))
+    published = f"{ANSWER} = {result.published[:_LONG]}" if result.published else ""
+    return ", ".join(filter(None, [setting_less_answer(result), published]))
+
+
+def setting_less_answer(result: Result) -> str:
+    """The parameters that were set, unless by a bank's sheet."""
+    params = result.params.items()
+    return bindings({k: v for k, v in params if not (result.published and k == ANSWER)})
 
 
 def subject(result: Result) -> str:
@@ -62,22 +66,20 @@ def tone(verdicts: Sequence[Verdict]) -> str:
 
 def worst_first(tone: str) -> int:
     """A key by which to sort tones."""
-    return ("bad", "open", "good").index(tone)
+    return ("bad", "open", "good", "earlier").index(tone)
+
+
+def outcomes(verdicts: Sequence[Verdict]) -> Counter[str]:
+    return Counter(v.verdict if v.ok or v.verdict == UNKNOWN else "wrong" for v in verdicts)
 
 
 def tally(verdicts: Sequence[Verdict]) -> str:
-    keys = (v.verdict if v.ok or v.verdict == UNKNOWN else "wrong" for v in verdicts)
-    return write_tally(Counter(keys))
+    return write_tally(outcomes(verdicts))
 
 
 def write_tally(counts: Counter[str]) -> str:
     parts = [f"{counts[key]:,} {name}" for key, name in _OUTCOMES.items() if counts[key]]
     return f"{counted(counts.total(), 'claim')}: {', '.join(parts)}"
-
-
-def read_tally(text: str) -> Counter[str]:
-    found = {key: re.search(rf"(\d[\d,]{{0,20}}) {name}", text) for key, name in _OUTCOMES.items()}
-    return Counter({key: int(n[1].replace(",", "")) for key, n in found.items() if n})
 
 
 def headline(verdict: Verdict) -> str:

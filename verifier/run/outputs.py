@@ -42,6 +42,10 @@ def may_replace(path: str, sort: OutputSort) -> bool:
     return _is_of(sort, head(path))
 
 
+def is_a(sort: OutputSort, path: str) -> bool:
+    return bool(re.match(sort.sign, head(path)))
+
+
 def _is_of(sort: OutputSort, start: bytes) -> bool:
     return not start or bool(re.match(sort.sign, start))
 
