@@ -9,9 +9,8 @@ from graphlib import TopologicalSorter
 import pytest
 
 from tests.shell import verifier
+from tests.stored.test_stored import PERMANENT
 from tests.support import ROOT
-from verifier.kernel import certificate
-from verifier.kernel.proofs import RULES
 
 MAY_IMPORT = {
     "language": set(),
@@ -86,6 +85,7 @@ def test_no_modules_import_each_other_even_for_types(part):
     assert len(list(TopologicalSorter(needs).static_order())) > 5
 
 
+STORED = sorted(ROOT.glob("tests/stored/v*/*.json"))
 CHECK_STORED = """
 import sys
 from pathlib import Path
@@ -99,16 +99,9 @@ def test_the_level_rules_needs_no_compiler_and_no_engine(tmp_path):
     left_out = shutil.ignore_patterns("compile", "engines")
     shutil.copytree(ROOT / "verifier", tmp_path / "verifier", ignore=left_out)
     shutil.copytree(ROOT / "tests/stored", tmp_path / "stored")
-    done = verifier(
-        "stored/v1", "stored/v2", command=[sys.executable, "-c", CHECK_STORED], cwd=tmp_path
-    )
-    entries = json.loads(done.stdout)["certificates"]
-    accepted = {entry["file"] for entry in entries if entry["status"] == "accepted"}
-    assert all("verifier.compile" in e["reason"] for e in entries if e["file"] not in accepted)
-    levels = {entry["file"]: trust_with_everything(tmp_path / entry["file"]) for entry in entries}
-    assert accepted == {file for file, level in levels.items() if level == RULES}
-    assert 40 < len(accepted) < len(entries)
-
-
-def trust_with_everything(path):
-    return certificate.verify(certificate.read(path.read_bytes())).trust
+    names = [str(path.relative_to(ROOT / "tests/stored")) for path in STORED]
+    command = [sys.executable, "-c", CHECK_STORED]
+    done = verifier(*(f"stored/{name}" for name in names), command=command, cwd=tmp_path)
+    statuses = [entry["status"] for entry in json.loads(done.stdout)["certificates"]]
+    assert statuses == ["accepted" if name in PERMANENT else "unknown" for name in names]
+    assert 40 < statuses.count("accepted") < len(names)

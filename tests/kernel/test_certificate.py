@@ -38,6 +38,14 @@ def test_what_is_accepted(saved):
     assert verify(gzip.compress(saved["value"])).value == value.value
 
 
+def test_it_holds_only_its_own_claim_and_knows_its_number(tmp_path):
+    claims = [f"{n} == {n}" for n in range(1000, 1050)]
+    last = verifier.prove(with_claims(*claims), certificates=tmp_path)[-1]
+    assert json.loads(Path(last.certificate).read_bytes())["puzzle"].count("that") == 1
+    checked = verifier.check(last.certificate, against=with_claims(*claims))
+    assert (checked.number, checked.that) == (50, "1049 == 1049")
+
+
 def relabelled(document, old, new):
     return {key.replace(old, new): entry for key, entry in document["questions"].items()}
 
@@ -48,7 +56,7 @@ FORGERIES = {
     "another expression": ("value", lambda d: {"expression": "2 / expected_cost()"}),
     "other words": ("sweep", lambda d: {"claim": d["claim"] | {"text": "Pigs fly"}}),
     "another condition": ("sweep", lambda d: {"claim": d["claim"] | {"that": FALSE}}),
-    "another claim": ("sweep", lambda d: {"claim": d["claim"] | {"number": 1}}),
+    "another claim": ("sweep", lambda d: {"puzzle": with_claims(FALSE, SWEEP)}),
     "claim zero": ("sweep", lambda d: {"claim": d["claim"] | {"number": 0}}),
     "a longer sweep": ("sweep", lambda d: {"puzzle": d["puzzle"].replace("[2, 3]", "[2, 3, 4]")}),
     "a missing case": ("sweep", lambda d: {"questions": dict(list(d["questions"].items())[:1])}),

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from tests.engines.strategy.test_known_answers import BOTTLES, LAMPS
+from tests.stored.test_stored import PERMANENT
 from tests.support import ROOT, instance, question, settle
 from verifier.compile.cnf import Cnf
 from verifier.compile.rules import CompiledRules
@@ -20,7 +21,7 @@ from verifier.engines.engine import Effort
 from verifier.engines.strategy import survey, unlisted
 from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.search import StrategySearch
-from verifier.kernel import certificate, judge
+from verifier.kernel import judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import COMPILED, RULES
 from verifier.kernel.proofs.strategy import Bracket, CompiledStates, Ranked
@@ -45,9 +46,9 @@ for path in sys.argv[1:]:
 def test_the_level_rules_needs_no_compiler():
     paths = []
     for path in sorted(ROOT.glob("tests/stored/v*/*.json")):
-        document = json.loads(path.read_bytes())
-        if 'kind = "strategy"' in document["puzzle"]:
-            paths += [path] * (certificate.verify(document).trust == RULES)
+        is_strategy = 'kind = "strategy"' in json.loads(path.read_bytes())["puzzle"]
+        if is_strategy and f"{path.parent.name}/{path.name}" in PERMANENT:
+            paths.append(path)
     command = [sys.executable, "-c", WITHOUT_THE_COMPILER, *paths]
     done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
     assert done.stdout.split() == [RULES] * len(paths), done.stderr

@@ -1,5 +1,6 @@
 """Text that would be markup if it were not escaped, in every place where a report has text."""
 
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 
@@ -47,7 +48,9 @@ def found(text=MARKUP):
 def pages(text=MARKUP):
     """The files of the report on it, by their names."""
     puzzles, verdicts = zip(*found(text))
-    subject = site.Subject(puzzles[0], list(verdicts))
-    listed = {"a": index.IndexEntry(subject.title, "process", subject.badge)}
-    made = {"a": site.page(subject), "index": index.page(listed)}
+    answered = [replace(v, published=text, params={"answer": text}) for v in verdicts]
+    subject = site.Subject(puzzles[0], answered, resting={1, 2})
+    listed = {"a": index.entry(subject)}
+    run = index.Run(listed, Counter(proved=1), [text], text, [text], [text] * 6)
+    made = {"a": site.page(subject)._replace(record=listed), "index": index.page(run, listed)}
     return {n + r.ENDING: r.render(page) for n, page in made.items() for r in (markdown, html)}

@@ -39,6 +39,7 @@ MEASURE = """<script>onload = () => document.body.textContent = JSON.stringify(
 def test_pages_light_and_dark_wide_and_narrow(tmp_path):
     shutil.copytree(ROOT / "reports", tmp_path, dirs_exist_ok=True)
     (tmp_path / "hostile.html").write_text(hostile.pages()["a.html"], encoding="utf-8")
+    (tmp_path / "bank.html").write_text(hostile.pages()["index.html"], encoding="utf-8")
     names = [path.name for path in tmp_path.glob("*.html")]
     views = [(n, w, scheme) for n in names for w in (340, 1200) for scheme in ("light", "dark")]
     frames = (

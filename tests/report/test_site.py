@@ -7,10 +7,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.report import hostile
-from tests.shell import DIE, FALSE, TRUE, verifier, write
+from tests.shell import DIE, FALSE, TRUE, toml, verifier, write
 from tests.support import ROOT
-from verifier.report import html, index
-from verifier.report.page import Badge
 
 
 class Parsed(HTMLParser):
@@ -77,7 +75,7 @@ def test_a_doubter_can_recheck_from_the_page_alone(tmp_path):
     rules = DIE.replace("sides = 6", "sides = 6\nlabel = 'a'")
     file = write(tmp_path / "editor" / "-my die.toml", TRUE, FALSE, rules=rules)
     flags = ["-p", "sides=5", "-p", "label=it's 2", "--certificates", tmp_path]
-    verifier("report", file, *flags, "--out", tmp_path / "out")
+    verifier("report", file, *flags, "--out", tmp_path / "out", cwd="/usr")
     (page,) = (Parsed(p.name, p.read_text("utf-8")) for p in tmp_path.glob("out/my*.html"))
     (download,) = (link for link in page.links if link.startswith("data:"))
     (tmp_path / file.name).write_bytes(base64.b64decode(download.partition(",")[2]))
@@ -98,18 +96,15 @@ def test_the_commands_work_from_where_the_report_was_made(tmp_path):
     assert [verifier(*shlex.split(c), cwd=tmp_path).returncode for c in commands] == [0, 0]
 
 
-def test_an_index_reads_back_as_it_was_written():
-    listed = {
-        "a b%20": index.IndexEntry(
-            hostile.MARKUP, "game", Badge("1,002 claims: 1,002 proved", "good")
-        ),
-        "骰子": index.IndexEntry(
-            "9 proved", "process", Badge("2 claims: 1 proved, 1 unknown", "open")
-        ),
-    }
-    text = html.render(index.page(listed))
-    assert index.entries(text) == listed
-    assert "2 puzzles, with 1,004 claims: 1,003 proved, 1 unknown." in text
+def test_a_row_of_the_index_reads_back_as_it_was_written(tmp_path):
+    rules = DIE.replace('"Waiting for the top face"', toml(hostile.MARKUP + " -->"))
+    write(tmp_path / "a b%20 -->.toml", TRUE, FALSE, rules=rules)
+    indexes = []
+    for puzzle in (".", "two-of-hearts"):
+        verifier("report", puzzle, cwd=tmp_path)
+        indexes.append(read(tmp_path / "reports")["index.md"].splitlines())
+    (row,) = (line for line in indexes[0] if "1 not as expected**" in line)
+    assert row.replace("2 claims", "Earlier run, 2 claims") in indexes[1]
 
 
 def test_a_claim_with_no_verdict_is_not_left_out(tmp_path):

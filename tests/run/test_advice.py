@@ -26,6 +26,11 @@ def test_it_names_the_engines_the_largest_variable_and_an_easier_question():
     )
 
 
+def test_a_published_answer_is_no_size_to_reduce():
+    asked = question('kind = "counting"\nparams = {answer = 7, n = 3}\n', "count(True)")
+    assert "Try a smaller `n`;" in advice.when_all_decline(asked, Options())[-1]
+
+
 def test_a_worker_that_is_stopped_has_left_its_advice():
     ruler = ROOT / "benchmarks/puzzles/golomb.toml"
     done = verifier("ask", ruler, "minimum(mark[-1])", "-p", "n=30", "--time-limit", 1, "--json")

@@ -12,7 +12,9 @@ from tests.soundness.harness import Find
 from verifier.kernel import certificate, judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.formats import envelope
+from verifier.kernel.proofs import COMPILED
 from verifier.language.values import show
+from verifier.run.migration import Migration, Unproved
 
 
 def _honest(rng, tables, question, aim):
@@ -34,9 +36,9 @@ def _honest(rng, tables, question, aim):
     return document, claims, harness.plain(value)
 
 
-def _text(tables, claims):
-    entries = (f'[[claims]]\ntext = "claim {i}"\nthat = "{c}"\n' for i, c in enumerate(claims, 1))
-    return harness.text(tables) + "".join(entries)
+def _text(tables, claims, first=1):
+    entries = [f'[[claims]]\ntext = "claim {i}"\nthat = "{c}"\n' for i, c in enumerate(claims, 1)]
+    return harness.text(tables) + "".join(entries[first - 1 :])
 
 
 def _damaged(rng, data):
@@ -65,12 +67,15 @@ def _trial(name, seed, tally):
         return
     certificate.verify(honest)
     other, _ = rewrites.near_miss(rng, tables, question, [question])
-    known = {_text(t, claims): t for t in (tables, other)}
+    known = {_text(t, claims, first): t for t in (tables, other) for first in (1, 2)}
     n = max(tables["params"]["n"] - 1, 2)
     refiled = {k.rpartition("=")[0] + f"= {n}": v for k, v in honest["questions"].items()}
+    second = {"number": 2, "text": "claim 2", "that": claims[1]}
     documents = [
         honest | {"verdict": "refuted"},
-        honest | {"claim": {"number": 2, "text": "claim 2", "that": claims[1]}},
+        honest | {"claim": second},
+        honest | {"claim": second, "version": 2},
+        honest | {"claim": second, "puzzle": _text(tables, claims, first=2)},
         honest | {"puzzle": _text(other, claims)},
         honest | {"params": {"n": n}, "questions": refiled},
         *(forged(rng, honest) for _ in range(6)),
@@ -80,8 +85,9 @@ def _trial(name, seed, tally):
         tally["forged certificates"] += 1
         try:
             with harness.deadline():
-                theorem = certificate.verify(certificate.read(data))
-        except Rejected:
+                # None names a compiler, so what is compiled and fails is proved again.
+                theorem = Migration(certificate.read(data), COMPILED).verify()
+        except (Rejected, Unproved):
             tally["forged certificates rejected"] += 1
         except (Exception, harness.Hang) as crash:
             detail = f"{traceback.format_exc(-3)}{data}"

@@ -30,10 +30,10 @@ def public(typed: str) -> str:
 
 def with_public_paths(message: str, typed: Iterable[str]) -> str:
     """A message of ours, which may name the typed paths, and files in them or beside them."""
-    folders = {
-        os.path.dirname(path.rstrip(os.sep)).rstrip(os.sep) for path in typed if os.path.isabs(path)
-    }
-    for folder in sorted(filter(None, folders), key=len, reverse=True):
-        pattern = rf"(?<![\w.]){re.escape(folder)}/[^/\s]*"
-        message = re.sub(pattern, lambda found: public(found[0]), message)
+    for path in sorted(filter(os.path.isabs, typed), key=len, reverse=True):
+        path = path.rstrip(os.sep)
+        folder = os.path.dirname(path).rstrip(os.sep)
+        if start := (f"{folder}/" if folder else path):
+            pattern = rf"(?<![\w.]){re.escape(start)}[^/\s]*"
+            message = re.sub(pattern, lambda found: public(found[0]), message)
     return message
