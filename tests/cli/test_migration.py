@@ -172,7 +172,7 @@ def test_a_stored_witness_is_kept():
 def test_each_family_is_proved_again_when_no_evidence_reads(name):
     document = stored(name)
     for entry in document["questions"].values():
-        entry["evidence"] = DROPPED
+        entry["evidence"] = "in a form since dropped"
     assert migrated(document)
 
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from verifier.language.comments import closed_up, without_comments
 from verifier.language.document import TOKEN, tidied
 
-_STATEMENT_OF_CLAIMS = r"""\s*\[*\s*(claims\b|'claims'|"[^"\n]*")"""
+_STATEMENT_OF_CLAIMS = r"""\s*\[*\s*(claims(?![\w-])|'claims'|"[^"\n]*")"""
 
 
 def with_one_claim(text: str, number: int | None) -> str:

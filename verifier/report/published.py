@@ -11,7 +11,7 @@ from verifier.report.numbers import readable
 from verifier.report.page import Link, Span
 from verifier.results import ANSWER, UNKNOWN, Verdict
 
-_WIDTH = 120  # characters of a value
+_WIDTH = 200  # characters of a value
 _STATED = 3  # answers to questions
 _ADDRESS = r"(?i)\b((?:https?://|www\.)[^\s<>\"]+)"
 
