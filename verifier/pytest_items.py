@@ -18,7 +18,7 @@ from verifier.bank.selection import Selection
 from verifier.cli.arguments import seconds, size
 from verifier.language.errors import PuzzleError
 from verifier.report.data import label_fields
-from verifier.report.quoting import error_text, one_line, printable
+from verifier.report.quoting import error_text, for_a_log, one_line, printable
 from verifier.report.terminal import Terminal
 from verifier.results import Verdict
 from verifier.run import planning, store
@@ -45,12 +45,12 @@ class BankPlugin:
         try:
             bank = None if path is None else Bank(path, *reading)
         except PuzzleError as error:
-            raise pytest.UsageError(error_text(error)) from None
+            raise pytest.UsageError(_logged(error)) from None
         self.selection = Selection(config.getoption("verifier_tag"), bank)
 
     def pytest_collection_modifyitems(self) -> None:
         for error in self.selection.errors():
-            raise pytest.UsageError(error_text(error))
+            raise pytest.UsageError(_logged(error))
         for sentence in self.selection.unmatched():
             _warn(sentence, "--verifier-answers")
 
@@ -72,7 +72,7 @@ class PuzzleFile(pytest.File):
             # A bad cell fails its own tests. An error in collecting would stop all the others.
             tasks = selection.answered(puzzle, tasks, lambda _: None)
         except PuzzleError as error:
-            raise self.CollectError(error_text(error)) from None
+            raise self.CollectError(_logged(error)) from None
         except ArgumentTypeError as error:
             raise self.CollectError(printable(str(error))) from None
         listed = list(tasks)
@@ -104,20 +104,25 @@ class ClaimItem(pytest.Item):
             _warn(warning, task.puzzle.file)
         if not verdict.ok:
             where = f"{task.puzzle.file}:{self.line}: {verdict.that}"
-            pytest.fail("\n".join([*Terminal().verdict(verdict), printable(where)]), pytrace=False)
+            lines = [*Terminal().verdict(verdict), printable(where)]
+            pytest.fail(for_a_log("\n".join(lines)), pytrace=False)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, PuzzleError):
-            return error_text(excinfo.value)
+            return _logged(excinfo.value)
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[os.PathLike[str], int, str]:
         return self.path, max(self.line - 1, 0), self.name
 
 
+def _logged(error: PuzzleError) -> str:
+    return for_a_log(error_text(error))
+
+
 def _warn(text: str, source: str) -> None:
     """Our warnings fail nothing, here as in the command. So `-W error` only shows them."""
-    warn = partial(warnings.warn_explicit, printable(text), PuzzleWarning, source, 0)
+    warn = partial(warnings.warn_explicit, for_a_log(printable(text)), PuzzleWarning, source, 0)
     try:
         warn()
     except PuzzleWarning:

@@ -136,8 +136,8 @@ class Migration:
             raise Unproved(question, why, fault=isinstance(why, EngineFault)) from None
         except Failure:
             raise
-        except judge.MALFORMED as crash:  # of an engine, and so no fault of the certificate
-            raise Unproved(question, f"internal error: {crash!r}", fault=True) from crash
+        except judge.MALFORMED as crash:  # an engine's, which must not pass for a rejection
+            raise RuntimeError(f"{_in_hand(question)}: {crash!r}") from crash
         finally:
             self._proving -= 1
         how = {"engines": settled.engines, "model": settled.model}
