@@ -91,22 +91,22 @@ def test_a_corrected_answer_replaces_the_wrong_one_in_reports_and_certificates(r
     (tmp_path / "answers.csv").write_text("id,answer\nq-a,Jul-36\nq-c,7\n")
     corrected = report("--tag", "hard", "--tag", "right")
     assert [(row[2:5], "1 proved" in row) for row in corrected] == [
-        ("q-b", False),
         ("q-a", False),
         ("q-c", True),
+        ("q-b", False),
     ]
-    assert rows[1] in corrected
+    assert "Earlier run, 1 claim: 1 unknown" in corrected[2]
     (tmp_path / "proofs" / "junk.json").write_text("{}")
     assert run("check", "proofs").stdout.endswith("\n3 certificates: 2 accepted, 1 rejected\n")
 
 
-def test_several_answers_keep_their_own_files(run, tmp_path):
+def test_several_answers_have_a_certificate_each_and_share_a_page(run, tmp_path):
     (tmp_path / "answers.csv").write_text("id,answer\nq-a,6\nq-a,7\n")
     done = run("report", "bank/a.toml", *SHEET, "--certificates", "proofs", "--json")
     claims = json.loads(done.stdout)["claims"]
     assert done.returncode == 1
     assert [api.check(tmp_path / c["certificate"]).verdict for c in claims] == ["refuted", "proved"]
-    assert len(list((tmp_path / "reports").glob("a*.html"))) == 2
+    assert len(list((tmp_path / "reports").glob("a*.html"))) == 1
 
 
 def test_the_api(run, tmp_path):

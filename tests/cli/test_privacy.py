@@ -93,7 +93,7 @@ def test_a_rewritten_file_keeps_its_mode(tmp_path):
 def test_a_ci_runner_finds_nothing_to_obey(tmp_path):
     text = "##[error]a ##vso[task.complete] ::error::b"
     rules = f"picture = \"[['::error::c']]\"\nsource = '{text}'\n" + DIE
-    claim = {"that": f"'{text}' == expected_cost()", "text": text}
+    claim = {"that": f"'{text}' == str(expected_cost())", "text": text}
     write(tmp_path / "##[group]" / "::error::.toml", claim, rules=rules)
     write(tmp_path / "##[group]" / "::warning::.toml", f"[1,\n::error::{text}]")
     as_json = verifier("prove", ".", "--json", "--certificates", "##[debug]", cwd=tmp_path)
