@@ -32,6 +32,9 @@ THREE = 'random.a = "range(3)"\nrandom.b = "range(3)"\nrandom.c = "range(3)"\nne
         MONTY.format('"{0, 1, 2} - {car}"', 'weight = "opened != 0"'),
         THREE + 'weight = "c != a and c != b"',  # each keeps its chances, but not the pair
         THREE + 'weight = "a < b"',
+        MONTY.format('"range(3)"', 'weight = "0 if opened in (0, car) else 1/2"'),
+        MONTY.format('"range(3)"', 'given = "opened != 0"\nweight = "opened != car"'),
+        THREE.replace("range(3)", "range(60)") + 'weight = "c > a"',  # too many to go through
     ],
 )
 def test_a_condition_that_bends_an_earlier_draw(keys):
@@ -45,6 +48,7 @@ def test_a_condition_that_bends_an_earlier_draw(keys):
         (MONTY.format('"{1, 2} - {car}"', ""), Fraction(2, 3)),
         (MONTY.format('"range(3)"', 'given = "opened not in (0, car)"'), Fraction(1, 2)),
         (THREE + 'weight = "len({a, b, c}) == 3"', 0),
+        (THREE + 'given = "b > 0"\nweight = "b > 0 or a == 1"', Fraction(1, 3)),
         (THREE + 'weight = "a != 0"', Fraction(1, 3)),
         (THREE + 'weight = "c != 0"', Fraction(1, 3)),
         (THREE + 'weight = "1 + (a < b)"', Fraction(1, 4)),
@@ -179,6 +183,7 @@ def test_an_absorbing_state(unsampled, top):
     text = RUIN.format(top)
     assert f"money = {top}" in refusal(text, f"P(money == {top})").context
     assert value(text, "P(money == 0)") == Fraction(top - 1, top)
+    assert value(text, "P(money >= 0, given=money < 2)") == 1
     stopped = text.replace('"money == 0"', f'"money in (0, {top})"')
     assert value(stopped, f"P(money == {top})") == Fraction(1, top)
 
@@ -248,4 +253,6 @@ def test_a_move_that_only_some_possible_states_allow(unsampled):
     assert "drift()" in refusal(DRIFT, "reachable()").message
     assert value(DRIFT + 'rules.see = "x"', "reachable()") == 39
     assert value(DRIFT.replace("[1, 2]", "[1]"), "reachable()") == 39
+    ruled = DRIFT.replace("x == 39", "x >= 31") + 'strategies.on.play = "drift()"'
+    assert value(ruled, "always(x < 33, following=on)") is True
     assert result(DRIFT + "rules.adaptive = false", "reachable()").known

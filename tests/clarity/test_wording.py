@@ -30,6 +30,9 @@ hand = "subsets(range(3), size=2)"
 card = "product(['K', 'Q'], ['hearts'])"
 [define]
 two = 2
+has = "lambda v: (x == v for x in hand)"
+top = "lambda t: max(t)"
+words = ["head", "tails"]
 low = "lambda x: x == 1 or 2"
 hits = "(x == 1 for x in [a, b])"
 tests = "lambda xs: [x > 1 for x in xs]"
@@ -44,13 +47,21 @@ grow = "lambda s: s if len(s) > 2 else grow(s | {len(s) + 5})"
     ("source", "part", "remedy"),
     [
         ("P(a == 1 or 2)", "2", "x in (1, 2)"),
+        ("P(a == 1 or faces[1])", "faces[1]", "x in (1, 2)"),
+        ("P((lambda x, y: a == x or y)(1, n))", "y", "x in (1, 2)"),
+        ("P(a == (n or 3))", "n or 3", "x in (1, 2)"),
+        ("P((a or b) == 2)", "a or b", "x in (1, 2)"),
+        ("P(a and b == 2)", "a", "x == 1 and y == 2"),
+        ("E(10 if has(1) else 0)", "has(1)", "`any(...)`"),
+        ("P(side in ['Heads', 'edge'])", "side in ['Heads', 'edge']", "did you mean 'heads'?"),
+        ("E(top(counts) + top(hand))", "max(t)", "max(values(table))"),
         ("P(a == 1 or 0)", "0", "`0 != 0`"),
         ("P(a == 1 or -1)", "-1", "x in (1, 2)"),
         ("P(a == 1 or n)", "n", "x in (1, 2)"),
         ("P(a == n or n + 1)", "n + 1", "x in (1, 2)"),
         ("P(a == 1 or two)", "two", "x in (1, 2)"),
         ("P(1 or 2 == a)", "1", "x in (1, 2)"),
-        ("P(a == (1 or 2))", "1", "x in (1, 2)"),
+        ("P(a == (1 or 2))", "1 or 2", "x in (1, 2)"),
         ("P(a or b == 2)", "a", "x in (1, 2)"),
         ("P(b or 2)", "2", "x in (1, 2)"),
         ("P(a == 1 and 2)", "2", "x == 1 and y == 2"),
@@ -87,7 +98,7 @@ grow = "lambda s: s if len(s) > 2 else grow(s | {len(s) + 5})"
         ("distribution(a) == {1 / 3}", "distribution(a) == {1 / 3}", "never equal"),
         ("P(side != 'Heads')", "side != 'Heads'", "did you mean 'heads'?"),
         ("P(side in ('heads', 'tials'))", "side in ('heads', 'tials')", "did you mean 'tails'?"),
-        ("P('HH' not in flips)", "'HH' not in flips", "('H', 'H') in pairwise"),
+        ("P('HH' not in flips)", "'HH' not in flips", "xs[i:i + 2] == list('HH')"),
         ("E(sum(f == 'h' for f in flips))", "f == 'h'", "did you mean 'H'?"),
         ("P(flips == list('HX'))", "flips == list('HX')", "'H', 'T'"),
         ("P(card == ('K', 'Hearts'))", "card == ('K', 'Hearts')", "did you mean 'hearts'?"),
@@ -124,6 +135,11 @@ def test_is_refused_with_its_place_and_a_remedy(source, part, remedy):
         ("P(hand == {0, 1})", Fraction(1, 3)),
         ("P(flips == list('HT'))", Fraction(1, 4)),
         ("P(flips[0] in ['H', 'A', 'E'])", Fraction(1, 2)),
+        ("P(side in words)", Fraction(1, 2)),
+        ("P((b or a) == 2)", Fraction(4, 9)),
+        ("P(b and a == 2)", Fraction(2, 9)),
+        ("E(1 if [x for x in [flag] if x] else 0)", Fraction(1, 2)),
+        ("P(any(a == 1 or x for x in [0, 0]))", Fraction(1, 3)),
         ("P('ead' in side)", Fraction(1, 2)),
         ("P(flips[0] + flips[1] == 'HH')", Fraction(1, 4)),
         ("P(side == word or 'X' in sides)", 0),
@@ -226,3 +242,18 @@ def test_no_expression_however_ill_typed_crashes_the_checks():
         except PuzzleError:
             refused += 1
     assert 50 < refused < 750
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        'moves.call = {pick.guess = ["head", "tail"], next.won = "guess == side"}',
+        """rules.see = "side"
+moves.call.pick.guess = ["heads", "tails"]
+strategies.s.play = "call('heads') if seen == 'head' else call('tails')"
+""",
+    ],
+)
+def test_a_misspelling_in_another_domain_or_in_a_rule(keys):
+    text = f'kind = "process"\nstate = {{side = ["heads", "tails"], won = "bool"}}\n{keys}'
+    assert "did you mean 'heads'?" in refusal(text, "P(won)").message

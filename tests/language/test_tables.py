@@ -1,6 +1,7 @@
 """Keys that come twice, entries of 0, and the functions of tables and fractions."""
 
 from fractions import Fraction
+from itertools import permutations
 
 import pytest
 
@@ -63,6 +64,37 @@ def test_elsewhere_a_key_has_one_value(source):
     assert "is given both" in error_of(ask, beside_weights, source).message
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        'state.t = "tables([0, 1], range(3))"\nstart.t = "bag([0, 0, 1])"',
+        'state.t = "[bag([0, 1]), bag([0, 0, 1])]"',
+        'moves.go.pick.t = "[bag([0, 1]), bag([0, 0, 1])]"',
+    ],
+)
+def test_weights_are_never_lost_in_a_state_or_a_pick(keys):
+    text = f"""kind = "process"
+define.bag = "lambda s: {{c: 1 for c in s}}"
+state.x = "range(3)"
+start.x = 2
+rules.stop = "x < 2"
+moves.go.random.d = "weighted(t)"
+moves.go.next.x = "d"
+{keys}
+"""
+    assert "comes twice" in error_of(ask, text, "P(x == 0)").message
+
+
+def test_nor_in_an_answer():
+    beside_weights = WALK.format("draw(steps)")
+    assert "is given both" in error_of(ask, beside_weights, "[{1: 2, 1: 3}]").message
+
+
+def test_a_set_of_tables_does_not_depend_on_their_order():
+    for row in permutations(["tally([1])", "{1: 1, 2: 0}", "{1: 1}"]):
+        assert value(f"len({{{', '.join(row)}}})") == 2
+
+
 def test_a_key_may_be_given_its_value_again():
     assert value("{k % 2: 7 for k in range(5)} == {0: 7, 1: 7}")
     assert ask(WALK.format("draw(steps)"), "[even(0)[0], len(even(0))]") == (1, 2)
@@ -75,6 +107,8 @@ def test_a_key_may_be_given_its_value_again():
         ("{1: 2, 5: 0} != tally([1, 1])", False),
         ("[tally([1])] in [[{0: 0, 1: 1}]]", True),
         ("tally([1]) in {{0: 0, 1: 1}}", True),
+        ("tally([tally([1])])[{0: 0, 1: 1}]", 1),
+        ("[tally([1])] < [{1: 1, 2: 0}]", False),
         ("tally([1]) in tables([0, 1], range(2))", True),
         ("tally([2]) in tables([0, 1], range(2))", False),
         ("tally([1, 1]) == {1: 2, 5: 1}", False),

@@ -39,7 +39,7 @@ def test_a_verdict_says_what_was_compared():
         "2 * expected_cost() < 12": ["The left side is 12, which is not below 12."],
         "round(1 / expected_cost(), 2) == 0.17": ["Both sides are 0.17."],
         "sides > 1 and sides < 3 and 1 / 0 == 1": ["The part that fails is `sides < 3`."],
-        "{sides} == [6]": ["A set never equals a list."],
+        "reduce(lambda a, b: a | b, [{sides}]) == [6]": ["A set never equals a list."],
     }
     for verdict, lines in zip(verifier.prove(with_claims(*wanted)), wanted.values(), strict=True):
         assert set(lines) <= {line.strip() for line in Terminal().verdict(verdict)}

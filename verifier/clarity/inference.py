@@ -24,6 +24,7 @@ from verifier.clarity.sorts import (
     table_of,
 )
 from verifier.language.puzzle import Puzzle
+from verifier.language.solutions import KNOWN
 from verifier.language.tree import PLAYER, Node
 
 Locals: TypeAlias = Mapping[str, Sort]
@@ -39,6 +40,7 @@ class Sorts(dict[Node, Sort]):
         self._puzzle, self._depth = puzzle, 0
         self._results: dict[tuple[Lambda, tuple[Sort, ...]], Sort] = {}
         self._lambdas: dict[Node, Lambda] = {}
+        self.origins: dict[Node, str] = {}  # of each part that has one in any of its uses
         self._state = {PLAYER: NUMBER} if puzzle.kind == "game" else {}
         try:
             self._go_through(puzzle, further)
@@ -47,6 +49,8 @@ class Sorts(dict[Node, Sort]):
 
     def _go_through(self, puzzle: Puzzle, further: Iterable[Node]) -> None:
         self._state |= {name: self._member(node, {}) for name, node in puzzle.state.items()}
+        if "see" in puzzle.rules:
+            self._state[KNOWN + "seen"] = self._sort(puzzle.rules["see"], {})
         for move in puzzle.moves.values():
             local: dict[str, Sort] = {}
             for name, node in (move.picks | move.draws).items():
@@ -64,10 +68,14 @@ class Sorts(dict[Node, Sort]):
                 self._called_with_anything(function)
 
     def _member(self, domain: Node, local: Locals) -> Sort:
-        return drawn(self._sort(domain, local).walked)
+        return drawn(self._sort(domain, local).walked)._replace(is_fixed=False)
 
     def _sort(self, node: Node, local: Locals) -> Sort:
         sort = self._work_out(node, local)
+        if node.op not in ("local", "define"):
+            sort = sort._replace(is_fixed=node.op in ("const", "param"))
+        if sort.origin:
+            self.origins[node] = sort.origin
         self[node] = join([self[node], sort]) if node in self else sort
         return sort
 
@@ -162,7 +170,7 @@ class Sorts(dict[Node, Sort]):
         if name in ("min", "max", "sorted"):
             item = positional[0].walked if len(positional) == 1 else join(positional)
             for function in named.get("key", UNKNOWN).lambdas:
-                self._called(function, (item,))
+                self._called(function, (item._replace(is_fixed=False),))
             if name == "sorted":
                 return list_of(item)
             return join([item, named["default"]]) if "default" in named else item
@@ -170,7 +178,9 @@ class Sorts(dict[Node, Sort]):
             return _item(parts[0], node.parts[1])
         if name == "range":
             first = node.parts[0].data if node.parts[0].op == "const" else 0
-            return list_of(NUMBER._replace(is_true=len(parts) == 2 and first == 1))
+            return list_of(
+                NUMBER._replace(is_true=len(parts) == 2 and type(first) is int and first > 0)
+            )
         if name in ("reduce", "accumulate"):
             self._give_up_on(*parts)
         if name in _FIXED:
@@ -182,7 +192,7 @@ class Sorts(dict[Node, Sort]):
 
 def _bound(pattern: Any, sort: Sort) -> dict[str, Sort]:
     if isinstance(pattern, str):
-        return {pattern: sort}
+        return {pattern: sort._replace(is_fixed=False)}
     inner = (_bound(part, sort.part(place)) for place, part in enumerate(pattern))
     return {name: sort for names in inner for name, sort in names.items()}
 

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from verifier.language.errors import Failure, OverLimit, PlacedError, PuzzleError, Unsupported
@@ -30,6 +31,7 @@ _ENDINGS = frozenset(["win", "lose", "draw"])
 _SMALL = 2_000  # states in the domains of a process, which is then solved before it is sampled
 _FIRST_LOOK, _LATER_LOOK = 200, 1_000  # tries, before solving, and after each second of it
 _TRAP = 300  # draws, within which a sample must see that play never ends
+_MOST_DRAWS = 20_000  # of one move, that are gone through
 _OTHER_PLAYS = 6
 _LEAST_SETS = 2_000  # of possible states, that are looked at however early `always` has failed
 
@@ -114,7 +116,8 @@ class Watch:
         for situation in play.dead_ends() if self._minds_dead_ends else ():
             raise self._dead_end(situation)
         for state in play.endless(self._event) if self._event else ():
-            raise self._endless(state)
+            if self._is_given(state):
+                raise self._endless(state)
         for rule in self._weighed:
             for situation, move in play.moves(rule.name, _read_by_the_draws(rule)):
                 self._require_fair_draws(situation, move)
@@ -159,7 +162,14 @@ class Watch:
     def _is_trapped(self, state: State) -> bool:
         assert self._event
         with suppress(PlacedError, Failure, Unsupported):
-            return self._event.holds(state) and self._plays.never_ends(state, _TRAP)
+            counts = self._event.holds(state) and self._is_given(state)
+            return counts and self._plays.never_ends(state, _TRAP)
+        return False
+
+    def _is_given(self, state: State) -> bool:
+        given = self._question.arguments.get("given")
+        with suppress(PlacedError, Failure):
+            return given is None or given.holds(state)
         return False
 
     def _state_without(self, step: Step, move: Move) -> State | None:
@@ -241,8 +251,8 @@ class Watch:
     def _endless(self, state: State) -> PuzzleError:
         return self._question.error(
             "this event holds in a state from which play never ends, and `P` counts only plays "
-            "that end. To count that state, put it in `rules.stop`; to leave it out, join the "
-            "event to the condition of `stop` with `and`",
+            "that end. To count that state, put it in `rules.stop`; to leave it out, ask about "
+            "an event that does not hold there",
             self._instance.situation(state),
         )
 
@@ -271,15 +281,22 @@ def _require_a_winner(question: Question) -> None:
 def _require_no_idle_cost(question: Question, asked: Iterable[str]) -> None:
     if question.name != "expected_gain" or set(_ABOUT_COSTS).intersection(asked):
         return
-    instance = question.instance
-    for move in instance.puzzle.moves.values():
-        cost = move.keys.get("cost")
-        if cost and not (cost.constant and instance.value(cost) == 0):
+    for move in question.instance.puzzle.moves.values():
+        cost, gain = move.keys.get("cost"), move.keys.get("gain")
+        if cost and not _may_be_free(question.instance, cost):
+            paid = f"({gain.place.text}) - " if gain else "-"
             raise PuzzleError(
-                "`expected_gain()` leaves this cost out. To have it paid, take it from the "
-                f'move\'s gain, as in `gain = "-({cost.place.text})"`; if not, drop the `cost`',
+                "`expected_gain()` leaves this cost out. To have it paid, write "
+                f'`gain = "{paid}({cost.place.text})"` in its place; if not, just drop the `cost`',
                 cost.place,
             )
+
+
+def _may_be_free(instance: Instance, cost: Node) -> bool:
+    """One that always fails is either never paid, or an error that an engine reports."""
+    with suppress(PlacedError):
+        return cost.constant and instance.value(cost) == 0
+    return True
 
 
 def _minds_dead_ends(question: Question) -> bool:
@@ -307,6 +324,8 @@ def _is_a_final_chance(question: Question) -> bool:
 def _minds_knowledge(question: Question) -> bool:
     puzzle, moves = question.instance.puzzle, question.instance.puzzle.moves.values()
     if question.kind != "strategy" or question.name not in ("always", "reachable"):
+        return False
+    if question.rules:  # a rule that names such a move is in error, and one that does not is clear
         return False
     is_said = puzzle.rules.keys() & {"see", "adaptive"} or any("observe" in m.keys for m in moves)
     is_unsure = question.instance.start_count > 1 or any(move.draws for move in moves)
@@ -342,16 +361,21 @@ def _bent_draw(instance: Instance, state: State, move: Move, player: int) -> str
     weight, scope = rule.keys["weight"], instance.scope_of_move(state, move, player)
     earlier = list(rule.draws)[: list(rule.draws).index(_last_draw_read(rule))]
     before, after, weights = Counter[State](), Counter[State](), set()
+    every = iter(instance.draws(rule, scope, by_chance=True))
     try:
-        for draws, share in instance.draws(rule, scope, by_chance=True):
-            weights.add(factor := instance.value(weight, scope))
-            before[draws[: len(earlier)]] += share
-            after[draws[: len(earlier)]] += share if factor else 0
+        for draws, share in islice(every, _MOST_DRAWS):
+            if "provided" not in rule.keys or instance.value(rule.keys["provided"], scope):
+                weights.add(factor := instance.value(weight, scope))
+                before[draws[: len(earlier)]] += share
+                after[draws[: len(earlier)]] += share if factor else 0
+        unseen = next(every, None)
     except PlacedError:  # that is for an engine to report
         return ""
-    if weights != {0, 1} or not _is_a_test(instance.puzzle, weight, weights):
+    if len(weights) != 2 or 0 not in weights or not _is_a_test(instance.puzzle, weight, weights):
         return ""
-    for place, name in enumerate(earlier):
+    if unseen:  # then only earlier draws whose every outcome was seen can be compared
+        after.pop(unseen[0][: len(earlier)], None)
+    for place, name in enumerate(() if unseen else earlier):
         if not _in_proportion(_by_one_draw(before, place), _by_one_draw(after, place)):
             return name
     kept = Counter({draws: share for draws, share in before.items() if after[draws]})
@@ -374,4 +398,4 @@ def _by_one_draw(shares: Counter[State], place: int) -> Counter[State]:
 
 def _in_proportion(a: Counter[State], b: Counter[State]) -> bool:
     ratios: set[Rational] = {Fraction(b[draws], share) for draws, share in a.items()}
-    return len(ratios) == 1
+    return len(ratios) <= 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from verifier.language.tree import Node
@@ -30,6 +31,7 @@ class Sort(NamedTuple):
     lambdas: frozenset[Lambda] = frozenset()
     origin: str = ""  # "generator", "tally" or "distribution", if it is always one
     is_true: bool = False  # it is never 0, empty or False
+    is_fixed: bool = False  # it is a literal or a parameter, perhaps under another name
     is_drawn: bool = False  # it may come from the domain of a variable, a pick or a draw
 
     def is_only(self, *kinds: str) -> bool:
@@ -98,7 +100,8 @@ def sort_of(value: Value) -> Sort:
 def sort_of_parameter(value: Value) -> Sort:
     """Another run may give it any value of its kind."""
     if isinstance(value, tuple):
-        return list_of(Sort(frozenset([*_NUMERIC, "string", "list"])))
+        numbers = _NUMERIC if bool in map(type, value) else ["number"]
+        return list_of(Sort(frozenset([*numbers, "string", "list"])))
     return Sort(sort_of(value).kinds)
 
 
@@ -130,12 +133,20 @@ def join(sorts: Iterable[Sort]) -> Sort:
         frozenset().union(*(sort.lambdas for sort in some)),
         origins.pop() if len(origins) == 1 else "",
         all(sort.is_true for sort in some),
+        all(sort.is_fixed for sort in some),
         any(sort.is_drawn for sort in some),
     )
 
 
 def _any_of(sorts: Sequence[Sort | None]) -> Sort | None:
     return None if not sorts or None in sorts else join(filter(None, sorts))
+
+
+def near(text: str, known: Iterable[str]) -> str:
+    """The known string of which this one looks like a misspelling, if there is one."""
+    spelling = {value.lower(): value for value in known}
+    found = get_close_matches(text.lower(), spelling, n=1, cutoff=0.75) if len(text) > 2 else []
+    return spelling[found[0]] if found else ""
 
 
 def mismatch(a: Sort, b: Sort) -> tuple[Sort, Sort] | None:
@@ -147,7 +158,9 @@ def mismatch(a: Sort, b: Sort) -> tuple[Sort, Sort] | None:
         return a, b
     if common == {"string"}:
         are_apart = a.strings is not None and b.strings is not None and not a.strings & b.strings
-        return (a, b) if are_apart and a.is_drawn != b.is_drawn else None
+        if are_apart and a.is_drawn and b.is_drawn:  # as 'head' and 'heads' are
+            are_apart = any(near(text, b.strings or ()) for text in a.strings or ())
+        return (a, b) if are_apart and (a.is_drawn or b.is_drawn) else None
     if common not in ({"list"}, {"set"}) or not (a.item and b.item):
         return None
     pairs = [(a.item, b.item)] if a.is_true or b.is_true else []

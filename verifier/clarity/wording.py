@@ -8,7 +8,7 @@ from difflib import get_close_matches
 
 from verifier.clarity.inference import Sorts
 from verifier.clarity.rules import require_clear_moves
-from verifier.clarity.sorts import STRING, UNKNOWN, Sort, mismatch
+from verifier.clarity.sorts import STRING, UNKNOWN, Sort, mismatch, near
 from verifier.language.errors import PuzzleError
 from verifier.language.kinds import OVER_THE_STATE
 from verifier.language.layout import Sort as KeySort
@@ -86,10 +86,27 @@ class Wording:
             is_idle = _is_literal(part) and place < len(node.parts) - 1
             follows_a_test = bool(tests) and node.parts.index(tests[0]) < place
             is_fixed = _is_literal(part) or opened(part).op == "param"
-            is_a_value = sort.is_true or (follows_a_test and _is_a_fixed_amount(part))
+            is_an_amount = sort.is_fixed or _is_a_fixed_amount(part)
+            is_a_value = sort.is_true or (follows_a_test and is_an_amount)
             if is_idle or (tests and (is_fixed or (node.op == "or" and is_a_value))):
                 raise _joined_value(part, sort, node.op)
+            if part.op == "state" and sort.is_true and any(map(_compares_a_variable, tests)):
+                raise _joined_value(part, sort, node.op)  # as in `a and b == 6`
         return None
+
+    def _require_no_choice_of_values(self, side: Node) -> None:
+        """As in `a == (m or n)` and `(a or b) == 6`, where only the first is ever compared."""
+        if side.op == "or":
+            first, *others = map(self._sort, side.parts)
+            are_fixed = first.is_fixed and all(sort.is_fixed for sort in others)
+            is_a_variable = side.parts[0].op == "state" and first.is_true
+            if first.is_only("number", "string") and (are_fixed or is_a_variable):
+                raise PuzzleError(
+                    "this `or` gives its first value, unless that is 0 or empty, and only that is "
+                    "compared; for either value, write `x in (1, 2)`. For a default, write "
+                    "`a if a != 0 else b`",
+                    side.place,
+                )
 
     def _condition(self, node: Node) -> None:
         for part in _deciding_parts(node):
@@ -113,7 +130,8 @@ class Wording:
     def _test(self, node: Node) -> None:
         """One inside an expression, where a list may well be tested for having items."""
         for part in _deciding_parts(node):
-            if opened(part).op == "list" and _holds_conditions(self._sort(part)):
+            sort = self._sort(part)
+            if _holds_conditions(sort) and (sort.origin == "generator" or _is_unfiltered(part)):
                 raise _collection_as_a_condition(part)
 
     # `&` and `|`
@@ -164,7 +182,7 @@ class Wording:
         elif name == "[i]" and sorts[0].origin in ("tally", "distribution"):
             _require_alike(node, sorts[1], sorts[0].walked)
         elif sorts and len(sorts) - len(keywords) == 1 and "key" not in keywords:
-            _require_no_walk_of_keys(node, name, sorts[0].origin)
+            _require_no_walk_of_keys(node, name, self.sorts.origins.get(node.parts[0], ""))
 
     def _mixes(self, bits: Node) -> bool:
         """As `(a == b) & c` does, in `(a == b) & c == d`."""
@@ -174,7 +192,14 @@ class Wording:
         }
 
     def _equality(self, node: Node, left: Sort, right: Sort) -> None:
+        for side, facing in zip(node.parts, (right, left)):
+            given = self._puzzle.params[side.data] if side.op == "param" else None
+            if isinstance(given, str) and given.isdigit() and facing.is_numeric:
+                remedy = f"in [params], a number takes no quotes: {side.data} = {given}"
+                raise PuzzleError(f"this compares a string with a number; {remedy}", node.place)
         _require_alike(node, left, right)
+        for side in node.parts:
+            self._require_no_choice_of_values(side)
         for sort, other in zip((left, right), reversed(node.parts)):
             if sort.is_only("condition") and other.op == "const" and other.data not in (0, 1):
                 raise PuzzleError(
@@ -192,6 +217,14 @@ def _item_of(loop: Node) -> Node:
     while loop.op != "yield":
         loop = loop.parts[-1]
     return loop.parts[0]
+
+
+def _is_unfiltered(node: Node) -> bool:
+    """Whether it is a comprehension with no `if`."""
+    loop = opened(node)
+    while loop.op in ("list", "for"):
+        loop = loop.parts[-1]
+    return loop.op == "yield"
 
 
 def _deciding_parts(condition: Node) -> Iterator[Node]:
@@ -230,7 +263,13 @@ def _is_literal(node: Node) -> bool:
 
 def _is_a_fixed_amount(node: Node) -> bool:
     """As `n + 1` is, but not `n % 2`, which may well be meant as a test."""
+    if operator_of(opened(node)) in ("[i]", "[-i]"):
+        return node.constant and opened(node).parts[0].op == "param"
     return node.constant and operator_of(opened(node)) in ("+", "-", "*", "/", "//", "**", "[,]")
+
+
+def _compares_a_variable(test: Node) -> bool:
+    return operator_of(test) == "==" and test.parts[0].op == "state" and test.parts[1].constant
 
 
 def _holds_conditions(sort: Sort) -> bool:
@@ -241,7 +280,7 @@ def _joined_value(value: Node, sort: Sort, word: str) -> PuzzleError:
     text = value.place.text
     meant = "x in (1, 2)" if word == "or" else "x == 1 and y == 2"
     written = "x == 1 or 2" if word == "or" else "x == 1 and 2"
-    zero, test = ("0", f"{text} != 0") if sort.is_numeric else ("empty", f"len({text}) > 0")
+    zero, test = ("0", f"{text} != 0") if "number" in sort.kinds else ("empty", f"len({text}) > 0")
     return PuzzleError(
         f"`{text}` is no condition, and counts as true unless it is {zero}; for `{written}`, "
         f"write `{meant}`. To test the value itself, write `{test}`",
@@ -271,11 +310,17 @@ def _membership(node: Node, item: Sort, whole: Sort) -> None:
     if not whole.is_only("list", "set", "table"):
         return
     _require_alike(node, item, whole.walked)
-    # Of several strings, some may rightly be out of the domain, as vowels are out of a word.
+    # Of several strings, some may rightly be out of the domain, as vowels are out of a word,
+    # and so may any that were named for some other use.
     listed = whole.walked.strings or frozenset()
-    if item.is_drawn and item.strings and not whole.walked.is_drawn:
+    if (
+        item.is_drawn
+        and item.strings
+        and not whole.walked.is_drawn
+        and node.parts[1].op != "define"
+    ):
         for text in sorted(listed - item.strings):
-            if len(text) > 2 and get_close_matches(text, item.strings - listed, cutoff=0.75):
+            if near(text, item.strings - listed):
                 raise _no_such_string(node, STRING._replace(strings=frozenset([text])), item)
 
 
@@ -306,13 +351,14 @@ def _outcome(comparison: Node) -> str:
 def _no_such_string(node: Node, written: Sort, variable: Sort) -> PuzzleError:
     text, known = min(written.strings or [""]), sorted(variable.strings or ())
     spelling = {value.lower(): value for value in known}
-    near = get_close_matches(text.lower(), spelling, n=1)
+    nearest = get_close_matches(text.lower(), spelling, n=1)
     listed = ", ".join(map(repr, known[:_SHOWN_STRINGS]))
     listed += ", ..." if len(known) > _SHOWN_STRINGS else ""
     if len(text) > 1 and set(text) <= set(known):
-        remedy = f"for two in a row, write `{tuple(text[:2])} in pairwise(...)`"
+        run = f"xs[i:i + {len(text)}] == list({text!r})"
+        remedy = f"for these in a row, write `any({run} for i in range(len(xs)))`"
     else:
-        remedy = f"did you mean {spelling[near[0]]!r}?" if near else "write one of those"
+        remedy = f"did you mean {spelling[nearest[0]]!r}?" if nearest else "write one of those"
     return PuzzleError(
         f"{text!r} never comes here, since the values are {listed}, so this is always "
         f"`{_outcome(node)}`; {remedy}",

@@ -35,7 +35,7 @@ class Lookalikes:
             raise Unsupported("a table of weights has a key twice")
         if isinstance(value, Table) and all(isinstance(n, Rational) for n in value.values()):
             is_tally = isinstance(value, Frequencies)
-            if self._is_tally.setdefault(value, is_tally) != is_tally:
+            if self._is_tally.setdefault(value.without_zeros(), is_tally) != is_tally:
                 raise Unsupported(_REFUSAL)
             self._note(is_tally, is_listed=True)
         elif isinstance(value, Tables):

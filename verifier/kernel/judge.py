@@ -65,7 +65,7 @@ class Judge:
 
     def value(self, instance: Instance, node: Node) -> Value:
         """Raises Undecided if it needs more than the bounds that some Finding gives."""
-        return require_exact(instance.value(node, instance.scope(oracle=self._oracle)))
+        return require_exact(instance.datum(node, instance.scope(oracle=self._oracle)))
 
     def rule_on(self, instance: Instance, claim: Claim) -> Ruling:
         tried = []

@@ -247,7 +247,7 @@ class Instance:
         value = self.value(node, scope)
         try:
             if value in domain:
-                return own_copy(domain, value) if self._may_tally else value
+                return own_copy(domain, require_data(value)) if self._may_tally else value
             written = self._place(variable).text
             raise Failure(f"`{variable}` cannot be {brief(value)}, which is outside `{written}`")
         except (Failure, OverLimit) as problem:

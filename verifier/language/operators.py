@@ -19,6 +19,7 @@ from verifier.language.values import (
     Value,
     brief,
     describe,
+    holds_a_table,
     items,
     kind,
     order,
@@ -106,14 +107,18 @@ def _comparison(symbol: str, holds: Operation) -> Operation:
             return holds(a, b)
         if kind(a) != kind(b) or kind(a) in ("table", "function"):
             raise _mismatch(symbol, a, b)
-        return holds(order(a), order(b))
+        return holds(0, 0) if a == b else holds(order(a), order(b))
 
     return operation
 
 
 def _member(item: Value, collection: Value) -> bool:
     if isinstance(collection, _COLLECTIONS):
-        return (item if type(item) is int else require_data(item)) in collection
+        if type(item) is int or type(item) is str:
+            return item in collection
+        if holds_a_table(require_data(item)) and not isinstance(collection, Domain):
+            return item in tuple(collection)  # by `==`, for which an entry of 0 may be no entry
+        return item in collection
     if isinstance(collection, str) and isinstance(item, str):
         return item in collection
     raise _mismatch("in", item, collection)
@@ -168,16 +173,25 @@ def joined(*parts: Value) -> List:
 
 def _table_of_weights(pairs: List) -> Table:
     """One that may be given to `weighted`, and so must remember a key that comes twice."""
-    table = Table()
+    table, repeated = Table(), []
     for key, value in pairs:
-        earlier = table.setdefault(require_data(key), value)
-        if earlier is not value and earlier != value:
+        if require_data(key) not in table:
+            table[key] = value
+        elif table[key] is value or table[key] == value:
+            repeated.append(key)
+        else:
             complaint = (
-                f"the key {brief(key)} of a table is given both {brief(earlier)} and "
+                f"the key {brief(key)} of a table is given both {brief(table[key])} and "
                 f"{brief(value)}; keep one, or add them up with `sum(... if ...)`"
             )
             return ClashingTable(tuple((require_data(k), x) for k, x in pairs), complaint)
-    return table if len(table) == len(pairs) else RepeatingTable(pairs)
+    if not repeated:
+        return table
+    complaint = (
+        f"the key {brief(repeated[0])} comes twice in this table. `weighted` would add its entries "
+        "up, but here they would be one; add them up with `sum(... if ...)` or `tally`, or keep one"
+    )
+    return RepeatingTable(pairs, complaint)
 
 
 def _table(pairs: List) -> Table:

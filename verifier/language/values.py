@@ -19,7 +19,6 @@ from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import compress
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from verifier.language import limits
@@ -61,18 +60,19 @@ class Table(dict[Value, Value]):
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Table) and (self.omits_zeros or other.omits_zeros):
-            return _without_zeros(self) == _without_zeros(other)
+            return dict.__eq__(self.without_zeros(), other.without_zeros())
         return super().__eq__(other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(compress(self.items(), self.values())))
+        """Entries of 0 count here. A tally equals both {1: 1} and {1: 1, 2: 0}, which differ, so a
+        set that took it for either would depend on the order of its members."""
+        return hash(frozenset(self.items()))
 
-
-def _without_zeros(table: Table) -> dict[Value, Value]:
-    return {key: value for key, value in table.items() if value != 0}
+    def without_zeros(self) -> Table:
+        return Table({key: value for key, value in self.items() if value != 0})
 
 
 class Frequencies(Table):
@@ -80,8 +80,8 @@ class Frequencies(Table):
 
     omits_zeros = True
 
-    def __missing__(self, key: Value) -> int:
-        return 0
+    def __missing__(self, key: Value) -> Value:
+        return sum(n for known, n in self.items() if known == key) if holds_a_table(key) else 0
 
 
 class Distribution(Frequencies):
@@ -89,25 +89,23 @@ class Distribution(Frequencies):
 
 
 class RepeatingTable(Table):
-    """A table in which a key was written twice. `weighted` adds up all of its `pairs`."""
+    """A table in which a key was written twice. `weighted` adds up all of its `pairs`. It equals
+    the table that has each key once, so it is no data: nothing could tell the two apart."""
 
-    def __init__(self, pairs: tuple[Value, ...]) -> None:
+    def __init__(self, pairs: tuple[Value, ...], complaint: str) -> None:
         super().__init__(pairs)
-        self.pairs = pairs
+        self.pairs, self._complaint = pairs, complaint
+
+    def refuse(self, *_: object) -> NoReturn:
+        raise Failure(self._complaint)
 
 
 class ClashingTable(RepeatingTable):
     """A key was given two different values, so it serves `weighted` and nothing else."""
 
-    def __init__(self, pairs: tuple[Value, ...], complaint: str) -> None:
-        super().__init__(pairs)
-        self._complaint = complaint
-
-    def refuse(self, *_: object) -> NoReturn:
-        raise Failure(self._complaint)
-
-    __getitem__ = __contains__ = __iter__ = __len__ = keys = values = items = refuse
-    __eq__ = __hash__ = refuse  # type: ignore[assignment]
+    __getitem__ = __contains__ = __iter__ = __len__ = RepeatingTable.refuse
+    keys = values = items = RepeatingTable.refuse
+    __eq__ = __hash__ = RepeatingTable.refuse  # type: ignore[assignment]
 
 
 class Function:
@@ -203,9 +201,11 @@ def exact(number: Number) -> Number:
 
 
 def require_data(value: Value) -> Value:
-    """What is seen, known or chosen holds no function, since functions cannot be compared."""
+    """What is seen, known or chosen holds no function or repeated key, which `==` cannot judge."""
     sort = type(value)
     if sort is tuple or isinstance(value, Table):
+        if isinstance(value, RepeatingTable):
+            value.refuse()
         parts = value if sort is tuple else value.values()
         if not _FLAT.issuperset(map(type, parts)):
             for part in parts:

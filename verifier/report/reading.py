@@ -17,14 +17,13 @@ _SETTING = {
     "game": "Two players, who see everything, move in turn. Player 1 begins. "
     "Endless play is a draw.",
     "counting": "There are no moves. Every state is equally likely, unless a domain is weighted.",
-    "process": "One player, who sees the state, plays against chance. "
-    "Play also ends when no move is legal.",
+    "process": "One player, who sees the state, plays against chance.",
 }
 _UNSEEN = {
     "game": "Two players move in turn, and player 1 begins. Each knows their own moves, whose turn "
     "it is, and what is said below.",
     "process": "One player plays against chance, and knows only the moves made, that play has not "
-    "ended, and what is said below. Play also ends when no move is legal.",
+    "ended, and what is said below.",
 }
 _FREE_START = {
     "game": ", dealt at random",
@@ -51,7 +50,10 @@ _COUNTED = {
 
 def reading(puzzle: Puzzle, params: Mapping[str, Value], has_sheet: bool) -> Iterator[Part]:
     yield Heading(2, "The rules as they were read")
-    yield Paragraph((_SETTING | _UNSEEN if puzzle.hides_state else _SETTING)[puzzle.kind])
+    setting = (_SETTING | _UNSEEN if puzzle.hides_state else _SETTING)[puzzle.kind]
+    if puzzle.kind == "process" and not puzzle.says_stuck:
+        setting += " Play also ends when no move is legal."
+    yield Paragraph(setting)
     yield Fields([*_parameters(puzzle, params, has_sheet), *_state(puzzle), *_rules(puzzle)], " ")
     if puzzle.moves:
         yield Heading(3, "What counts as one move")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from verifier.language.errors import Failure, OverLimit, Place, PuzzleError
 from verifier.language.instance import Instance
-from verifier.language.values import order, show
+from verifier.language.values import order, require_data, show
 from verifier.results import Answer, listed
 from verifier.run.tasks import Done, ParameterValues
 
@@ -19,7 +19,7 @@ def evaluate(job: ParameterValues) -> Done:
         if node.asks:
             raise PuzzleError("a parameter cannot ask a question", node.place)
         try:
-            values.append(listed(Instance(job.puzzle).value(node)))
+            values.append(listed(require_data(Instance(job.puzzle).value(node))))
             order(values[-1])
         except (Failure, OverLimit) as failure:
             raise PuzzleError(f"this cannot be a parameter: {failure}", node.place) from None
