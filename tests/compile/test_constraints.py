@@ -11,11 +11,12 @@ from pysat.solvers import Cadical195
 from tests.compile.expressions import PUZZLE, expression
 from tests.compile.test_ranges import assert_ranges_hold
 from tests.support import instance, question
-from verifier.compile import wide
+from verifier.compile import thresholds
 from verifier.compile.constraints import views
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.scan import Scan
+from verifier.compile.graph import TermGraph
 from verifier.compile.rules import CompiledRules
 from verifier.compile.terms import Term, cone, evaluate
 from verifier.language.domains import combined
@@ -49,15 +50,15 @@ def numeric(rng, sort, depth):
 @pytest.fixture(params=["as released", "all binary"])
 def encodings(request, monkeypatch):
     if request.param == "all binary":
-        monkeypatch.setattr(wide, "NARROW", 3)
-        monkeypatch.setattr(wide, "SMALL_PRODUCT", 3)
+        monkeypatch.setattr(thresholds, "NARROW", 3)
+        monkeypatch.setattr(thresholds, "SMALL_PRODUCT", 3)
         monkeypatch.setattr(views, "UNARY_LIMIT", -1)
 
 
 def compiled(text, source):
     formula = question(text, f"E({source})").arguments["value"]
     puzzle = formula.instance
-    rules = CompiledRules(puzzle, puzzle.domains, wide.WideGraph())
+    rules = CompiledRules(puzzle, puzzle.domains, TermGraph())
     value, fails = rules.formula(formula)
     return formula, rules, rules.algebra.pack(value), fails
 
@@ -203,7 +204,7 @@ def test_a_pick_from_a_wide_heap_is_one_variable():
         pick.k = "range(1, heaps[h] + 1)"
         next.heaps = "put(heaps, h, heaps[h] - k)"
     """)
-    rules = CompiledRules(nim, nim.domains, graph := wide.WideGraph())
+    rules = CompiledRules(nim, nim.domains, graph := TermGraph())
     take = rules.move(nim.puzzle.moves["take"])
     variables = [*rules.slots, *(slot for shape in take.picks for slot in shape.slots)]
     before, after = (rules.algebra.apply("xor", *heaps) for heaps in (rules.slots, take.after))

@@ -6,9 +6,9 @@ from functools import cache
 import pytest
 
 from tests.support import question
+from verifier.compile.graph import TermGraph
 from verifier.compile.rules import CompiledRules
-from verifier.compile.terms import TermGraph, cone, evaluate
-from verifier.compile.wide import WideGraph
+from verifier.compile.terms import cone, evaluate
 from verifier.kernel.guarding import any_state
 from verifier.language import limits
 from verifier.language.errors import PuzzleError, Unsupported
@@ -93,14 +93,16 @@ def instance():
     return question(PUZZLE, "count()").instance
 
 
-@pytest.mark.parametrize("graph", [TermGraph, WideGraph])
+@pytest.mark.parametrize("list_variables", [True, False])
 @pytest.mark.parametrize("line", SOURCES.strip().split("\n"))
-def test_terms_have_the_value_and_the_failures_of_their_expression(line, graph, monkeypatch):
+def test_terms_have_the_value_and_the_failures_of_their_expression(
+    line, list_variables, monkeypatch
+):
     monkeypatch.setattr(limits, "RECURSION", 200)  # a call that never ends is sooner found out
     puzzle, rng = instance(), random.Random(line)
     for source in line.split("; "):
         node = puzzle.puzzle.expression(f"E({source})").parts[0]
-        rules = CompiledRules(puzzle, puzzle.domains, graph())
+        rules = CompiledRules(puzzle, puzzle.domains, TermGraph(list_variables=list_variables))
         value, fails = rules.unroller.unroll(node, rules.scope())
         roots = [rules.algebra.pack(value), fails]
         terms = cone(roots)

@@ -9,10 +9,10 @@ from pysat.solvers import Cadical195
 
 from tests.compile.expressions import PUZZLE, expression
 from tests.support import instance
-from verifier.compile.circuit import Circuit
-from verifier.compile.cnf import Cnf
+from verifier.compile.constraints.encoder import Encoder
+from verifier.compile.graph import TermGraph
 from verifier.compile.rules import CompiledRules
-from verifier.compile.terms import Term, TermGraph, cone, evaluate
+from verifier.compile.terms import Term, cone, evaluate
 from verifier.language.errors import Unsupported
 
 DOMAINS = [
@@ -33,6 +33,8 @@ BUILDERS = [
     (lambda g, a, b, c: g.any([a, b]), lambda a, b, c: any([a, b])),
     (lambda g, a, b, c: g.choose(a, b, c), lambda a, b, c: b if a else c),
     (lambda g, a, b, c: g.equal(a, b), lambda a, b, c: a == b),
+    (lambda g, a, b, c: g.arithmetic("*", a, b), lambda a, b, c: a * b),
+    (lambda g, a, b, c: g.arithmetic("%", a, b), lambda a, b, c: a % max(b, 1)),
     (lambda g, a, b, c: g.between(a, 0, 1), lambda a, b, c: 0 <= a <= 1),
     (lambda g, a, b, c: g.sum([(1, a), (-1, b)]), lambda a, b, c: a - b),
     (lambda g, a, b, c: g.sum([(2, a), (1, b), (3, c)]), lambda a, b, c: 2 * a + b + 3 * c),
@@ -62,14 +64,14 @@ def test_builders_mean_the_same_on_what_is_no_condition(seed):
             built.append((build(graph, *terms), list(map(meaning, *columns))))
         except Unsupported:
             assert not all(isinstance(x, int) or getattr(x, "bounds", None) for x in terms)
-    roots, circuit = [term for term, _ in built], Circuit(Cnf())
-    literals = [circuit.literal(root) for root in roots]
-    with Cadical195(bootstrap_with=circuit.cnf.clauses) as solver:
+    roots, encoder = [term for term, _ in built], Encoder(variables)
+    literals = [encoder.literal(graph.truth(root)) for root in roots]
+    with Cadical195(bootstrap_with=encoder.cnf.clauses) as solver:
         for row, values in enumerate(assignments):
             assignment, expected = dict(zip(variables, values)), [c[row] for _, c in built]
             assert evaluate(roots, assignment) == expected
             assert_ranges_hold(roots, assignment)
-            assert solver.solve([circuit.cases(x)[value] for x, value in assignment.items()])
+            assert solver.solve([-x for x in encoder.exclusion(assignment)])
             model = set(solver.get_model())
             assert [x in model for x in literals] == list(map(bool, expected))
 

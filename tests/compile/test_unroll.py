@@ -1,16 +1,13 @@
-"""The compiler against the reference evaluator, and the clauses against the terms."""
+"""The compiler against the reference evaluator."""
 
 import random
 
 import pytest
-from pysat.solvers import Cadical195
 
 from tests.compile.expressions import PUZZLE, expression
 from tests.support import question
-from verifier.compile.circuit import Circuit
-from verifier.compile.cnf import Cnf
 from verifier.compile.rules import CompiledRules
-from verifier.compile.terms import Term, cone, evaluate
+from verifier.compile.terms import cone, evaluate
 from verifier.language.errors import PuzzleError, Unsupported
 
 
@@ -50,35 +47,7 @@ def agrees_with_the_evaluator(source):
     return True
 
 
-def clauses_agree_with_terms(source):
-    if not (found := compiled(source)):
-        return False
-    puzzle, _, rules, roots = found
-    circuit = Circuit(Cnf())
-    try:
-        outputs = [circuit.cases(root) for root in roots]
-    except Unsupported:
-        return False
-    inputs = {slot: circuit.cases(slot) for slot in rules.slots if isinstance(slot, Term)}
-    with Cadical195(bootstrap_with=circuit.cnf.clauses) as solver:
-        for state in states(puzzle, source, 10):
-            assignment = rules.assignment(state)
-            fixed = [inputs[slot][value] for slot, value in assignment.items()]
-            assert solver.solve(fixed), (source, state)
-            for cases, expected in zip(outputs, evaluate(roots, assignment)):
-                assert not solver.solve([*fixed, -cases[expected]]), (source, state)
-                others = (x for value, x in cases.items() if value != expected)
-                assert not any(solver.solve([*fixed, x]) for x in others), (source, state)
-    return True
-
-
 @pytest.mark.parametrize("depth", [1, 2, 3])
 def test_terms_have_the_value_and_the_failures_of_their_expression(depth):
     supported = [agrees_with_the_evaluator(expression(seed, depth=depth)) for seed in range(250)]
     assert sum(supported) > 200
-
-
-@pytest.mark.parametrize("depth", [1, 2])
-def test_clauses_force_the_value_of_each_term(depth):
-    supported = [clauses_agree_with_terms(expression(seed, depth=depth)) for seed in range(120)]
-    assert sum(supported) > 100

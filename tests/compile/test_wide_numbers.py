@@ -2,12 +2,15 @@
 
 import random
 from fractions import Fraction
+from unittest import mock
 
 import pytest
 
 from tests.compile.test_ranges import assert_ranges_hold
 from tests.support import ask, question
+from verifier.compile import lifted
 from verifier.compile.counting.problems import Sought
+from verifier.compile.lifted import integer_functions, quotients, ratios, unlisted
 from verifier.compile.terms import cone, evaluate
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.solving import Unsettled
@@ -53,6 +56,14 @@ def number(rng, depth):
     return f"({number(rng, depth - 1)} {symbol} {number(rng, rng.randrange(depth))})"
 
 
+def without(asked, *modules):
+    """The question's value, where these modules' rules are left out."""
+    dropped = [rule for module in modules for rule in module.RULES.values()]
+    kept = {name: [r for r in rules if r not in dropped] for name, rules in lifted._RULES.items()}
+    with mock.patch.object(lifted, "_RULES", kept):
+        return Sought(asked).value
+
+
 def test_terms_agree_with_the_evaluator():
     rng, circuits, failures = random.Random(3), 0, 0
     for _ in range(60):
@@ -60,7 +71,9 @@ def test_terms_agree_with_the_evaluator():
         symbol = rng.choice(["==", "!=", "<", "<=", ">", ">="])
         asked = question(PUZZLE, f"distribution([{left}, {right}, {left} {symbol} {right}])")
         sought = Sought(asked)
-        circuits += len(cone([sought.value])) != len(cone([Sought(asked, 2).value]))
+        circuits += len(cone([sought.value])) != len(
+            cone([without(asked, ratios, integer_functions)])
+        )
         for _ in range(12):
             edgy = rng.random() < 0.6
             state = tuple(rng.choice(x) if edgy else rng.randint(x[0], x[-1]) for x in EDGES)
@@ -88,7 +101,7 @@ FURTHER = [
 
 
 @pytest.mark.parametrize("form", FURTHER)
-def test_the_rules_of_encoding_4_agree_with_the_evaluator(form):
+def test_the_rules_for_quotients_agree_with_the_evaluator(form):
     rng, changed = random.Random(form), 0
     for _ in range(4):
         parts = (f"({rng.choice(WHOLE)} / {rng.choice(['a', 'b', '2', '-4'])})" for _ in "123")
@@ -96,7 +109,7 @@ def test_the_rules_of_encoding_4_agree_with_the_evaluator(form):
         asked = question(PUZZLE, f"distribution({source})")
         sought = Sought(asked)
         try:
-            changed += str(cone([sought.value])) != str(cone([Sought(asked, 3).value]))
+            changed += str(cone([sought.value])) != str(cone([without(asked, quotients, unlisted)]))
         except Unsupported:
             changed += 1
         for _ in range(12):

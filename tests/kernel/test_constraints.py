@@ -1,4 +1,4 @@
-"""Refutations in encoding 2: symmetries and bounds are the kernel's own, and forged ones fail."""
+"""Refutations of constraints: symmetries and bounds are the kernel's own, and forged ones fail."""
 
 import itertools
 import random
@@ -82,7 +82,7 @@ def test_a_symmetry_of_the_conditions_must_keep_the_value_too():
     asked, evidence = solved(ROW, f"maximum(2 * r[0] + r[1] + r[2] + r[3], given={PROPER})")
     assert judge.check(asked, evidence).value == 8
     _, listed = solved(ROW, f"count({PROPER})")
-    poor = BestState(((0, 1, 0, 1),), evidence.lrat, encoding=2, symmetries=listed.symmetries)
+    poor = BestState(((0, 1, 0, 1),), evidence.lrat, symmetries=listed.symmetries)
     with pytest.raises(Rejected):
         judge.check(asked, poor)
 
@@ -145,8 +145,6 @@ def test_a_bound_holds_only_of_the_best_state(solve):
     assert judge.check(asked, evidence).value == 17 + 260
     with pytest.raises(Rejected):
         judge.check(asked, replace(evidence, state=(18, 260)))
-    with pytest.raises(Rejected):
-        judge.check(asked, replace(evidence, encoding=5))
 
 
 def test_narrowing_is_not_taken_from_the_evidence():
@@ -171,7 +169,7 @@ def test_an_empty_list_says_that_no_state_meets_the_conditions():
     asked, evidence = solved(ROW, f"count(sum(r) > 6, given={PROPER})")
     assert judge.check(asked, evidence).value == 0
     with pytest.raises(Rejected):
-        judge.check(asked, AllSolutions((), evidence.lrat, encoding=2))
+        judge.check(asked, AllSolutions((), evidence.lrat))
 
 
 @pytest.mark.parametrize(
@@ -184,10 +182,10 @@ def test_a_scan_agrees_with_enumeration_and_needs_a_true_example(source):
         judge.check(asked, ScannedTally(((2, 2, 2, 2),)))
 
 
-def test_a_proof_about_fractions_leaves_out_no_solution_and_suits_one_encoding():
+def test_a_proof_about_fractions_leaves_out_no_solution():
     puzzle = 'kind = "counting"\nstate = { x = "range(1, 200)", y = "range(1, 200)" }'
     asked, evidence = solved(puzzle, "count(x <= y and 1 / x + 1 / y == 1 / 4)")
     assert set(evidence.states) == {(5, 20), (6, 12), (8, 8)}
-    for forged in (replace(evidence, states=evidence.states[1:]), replace(evidence, encoding=2)):
-        with pytest.raises(Rejected):
-            judge.check(asked, forged)
+    forged = replace(evidence, states=evidence.states[1:])
+    with pytest.raises(Rejected):
+        judge.check(asked, forged)

@@ -12,16 +12,15 @@ from verifier.compile.constraints import narrowing
 from verifier.compile.constraints.gates import Gates
 from verifier.compile.counting import cells, shared, summands, translation
 from verifier.compile.counting.builder import ResidualBuilder
-from verifier.compile.counting.question import Clauses, CompiledQuestion
 from verifier.compile.counting.sweep import Sweep, SweepPlan
-from verifier.engines import sat
+from verifier.compile.graph import TermGraph
 from verifier.engines.counting import arrangements, scanning, sweeping, tables
 from verifier.engines.counting.symmetry import classes_of
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
 from verifier.kernel.counting import guard
 from verifier.kernel.evidence import Rejected
-from verifier.kernel.proofs.counting import AllSolutions, ProposedPlan, SweptTally
+from verifier.kernel.proofs.counting import ProposedPlan, SweptTally
 from verifier.model import tallies
 from verifier.solving import Solver, Unsettled
 
@@ -34,17 +33,6 @@ def by_columns(asked, effort):
     zones, columns = ((0, 1, 2, 3),), tuple(classes_of(dealt, dealt.root, [0]))
     tally = Sweep(dealt, dealt.root, SweepPlan([], zones, columns)).count()
     return mock.Mock(evidence=SweptTally(ProposedPlan((), zones, columns), tuple(tally.items())))
-
-
-def in_encoding_1(asked, effort):
-    compiled, states = CompiledQuestion(asked), []
-    clauses = Clauses(compiled, compiled.sought(compiled.listed()))
-    with sat.Sat(clauses.cnf, effort) as solver:
-        while (model := solver.solve()) is not None:
-            held = [clauses.circuit.value(slot, model) for slot in compiled.rules.slots]
-            states.append(compiled.rules.decode(held))
-            clauses.exclude(states[-1])
-        return mock.Mock(evidence=AllSolutions(tuple(states), solver.refutation()))
 
 
 def altered(owner, name, change):
@@ -60,7 +48,7 @@ def sums_drop_a_part():
             return honest(graph, zip(total.data[1], total.args[1:]))
         return total
 
-    return altered(terms.TermGraph, "sum", change)
+    return altered(TermGraph, "sum", change)
 
 
 def shifts_are_lost():
@@ -116,7 +104,7 @@ FAULTS = [
     (rebuilt_steps_slip, sweeping.solve, "P(d[0] + 2 * d[1] + 3 * d[2] > 14)", "simplifications"),
     (orbits_are_not_divided, by_columns, PAIRS, "cells"),
     (products_lose_a_summand, sweeping.solve, "E(sum(d) ** 2)", "summands"),
-    (long_disjunctions_keep_one_case, in_encoding_1, "count(d[0] == d[1])", "clauses"),
+    (long_disjunctions_keep_one_case, arrangements.by_sat, "count(d[0] == d[1])", "clauses"),
     (gates_lose_a_case, arrangements.by_sat, "count(sum(d) == 9)", "clauses"),
     (sums_are_narrowed_too_far, arrangements.by_sat, "count(d[0] + d[1] >= 5)", "clauses"),
     (sums_are_narrowed_too_far, scanning.solve, "count(d[0] + d[1] >= 5)", "constraints"),

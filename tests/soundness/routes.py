@@ -15,6 +15,7 @@ from tests.soundness.naive import advice, games, hidden, processes
 from tests.soundness.naive.rules import DEPENDENT_DRAWS, GUARDED_NEXT
 from verifier.compile.decimals import Decimals
 from verifier.compile.game.forms import FORMS
+from verifier.compile.lifted.quotients import is_quotient
 from verifier.kernel import proofs
 from verifier.kernel.proofs.game import InForm, Margins, Nimbers, Replies
 from verifier.kernel.proofs.quotient import Quotient
@@ -35,13 +36,10 @@ _UNMARKED = {
         "verifier.compile.counting.dealt.dealt_domains",
         lambda domains: Decimals in map(type, domains),
     ),
-    "a rule of encoding 3": (
-        "verifier.compile.lifted.wide_numbers.apply",
-        lambda result: result is not NotImplemented,
-    ),
-    "a rule of encoding 4": (
-        "verifier.compile.lifted.wide_numbers.apply_further",
-        lambda result: result is not NotImplemented,
+    "a fraction too wide for a table": ("verifier.compile.lifted.ratios.fraction", is_quotient),
+    "a circuit for a root or a divisor": (
+        "verifier.compile.lifted.integer_functions._suit_a_loop",
+        bool,
     ),
     "a variable with a period": (
         "verifier.compile.constraints.merging._choices",

@@ -15,26 +15,23 @@ _COMPILER = {
     "language.remembering._DEAR": [1],
     "language.remembering.WORTH_GROUPING": [1],
     "language.remembering.WALKS_BEFORE_GROUPING": [0],
-    "compile.terms.TABLE_LIMIT": [4, 30],
-    "compile.circuit._PAIR_LIMIT": [0],
-    "compile.circuit.LADDER_LIMIT": [0],
-    "compile.circuit.FEW_VALUES": [0],
+    "compile.thresholds.TABLE_LIMIT": [4, 30],
+    "compile.thresholds.NARROW": [2, 5],
+    "compile.thresholds.SMALL_PRODUCT": [0],
+    "compile.thresholds.SET_VALUES": [0],
     "compile.columns.LONG": [1],
-    "compile.lifted.operators.LONG_SUM": [0],
+    "compile.thresholds.LONG_SUM": [0],
 }
 _CONSTRAINTS = {
-    "compile.wide.NARROW": [2, 5],
-    "compile.wide.SMALL_PRODUCT": [0],
-    "compile.lifted.wide.SET_VALUES": [0],
-    "compile.constraints.narrowing.REVISIONS": [0],
-    "compile.constraints.local.LOCAL_ROWS": [(1, 1024), (1,)],
-    "compile.constraints.variables.DIRECT_LIMIT": [2],
-    "compile.constraints.encoder.PAIRWISE_LIMIT": [0],
-    "compile.constraints.views.UNARY_LIMIT": [-1],
+    "compile.thresholds.REVISIONS": [0],
+    "compile.thresholds.LOCAL_ROWS": [(1, 1024), (1,)],
+    "compile.thresholds.DIRECT_LIMIT": [2],
+    "compile.thresholds.PAIRWISE_LIMIT": [0],
+    "compile.thresholds.UNARY_LIMIT": [-1],
 }
 _ARGUMENTS = _CONSTRAINTS | {
     "compile.arguments.cancelling._LONG": [2],
-    "compile.arguments.graph._LISTED": [0],
+    "compile.thresholds.ARGUMENT_VALUES": [0],
     "compile.arguments.successors._LARGE": [0],
     "compile.arguments.transitions._FEW_CHANGES": [0],
     "compile.arguments.ways._FEW": [0],
@@ -85,21 +82,21 @@ THRESHOLDS = {
         "engines.game.strategies._AFFORDABLE": [0],
         "engines.game.search._SHORT": [0, 2],
         "engines.game.pieces._FEWEST": [1, 2, 99],
-        "compile.version1.ONE_HOT_LIMIT": [0, 2],
+        "compile.thresholds.ONE_HOT_LIMIT": [0, 2],
         "compile.game.code._WORTH_REMEMBERING": [0],
     },
     "counting": _COMPILER
     | _CONSTRAINTS
     | {
-        "compile.counting.builder.V1_TABULATED_RANGE": [0, 2],
+        "compile.counting.builder.TABULATED_RANGE": [0, 2],
         "compile.counting.substitution._WIDE": [1],
         "compile.counting.sweep._MANY_BRANCHES": [1],
-        "compile.constraints.structure.TABLE_ROWS": [0],
+        "compile.thresholds.TABLE_ROWS": [0],
         "compile.constraints.scan._BLOCK": [5],
         "compile.constraints.merging._BLOCK": [5],
-        "kernel.constraints.breaking.BREAKING_LENGTH": [3],
+        "compile.thresholds.BREAKING_LENGTH": [3],
         "engines.constraints._MANY_CASES": [2],
-        "compile.counting.summands.V1_PRODUCT_LIMIT": [0],
+        "compile.counting.summands.PRODUCT_LIMIT": [0],
         "engines.counting._SHORT": [0],
         "engines.costs.HEAD_START": [0],
     },
@@ -138,16 +135,13 @@ MIRRORS = {"engines.game.routes._SMALL": 0, "engines.game.pieces._FEWEST": 99}
 SIEVES, RELABELLING, COLUMNS = map(_plans_with, ("sieve", "relabel", "columns"))
 LINEARITY = {"engines.costs.SUMMAND": 0, "engines.costs.HEAD_START": 10**9}
 BREAKING = {"engines.constraints.PLAIN_TRIAL": 0}
-DIGIT_BY_DIGIT = {"language.domains._SHORT": 1, "compile.decimals.TABLE_LIMIT": 0}
+DIGIT_BY_DIGIT = {"language.domains._SHORT": 1, "compile.thresholds.DIGIT_BY_DIGIT": 0}
 NO_TABLES = {
-    "compile.wide.NARROW": 2,
-    "compile.wide.TABLE_LIMIT": 0,
-    "compile.terms.TABLE_LIMIT": 2,
-    "compile.lifted.wide.NARROW": 2,
-    "compile.lifted.wide_numbers.TABLE_LIMIT": 0,
-    "compile.lifted.wide_numbers.CASE_LIMIT": 0,
+    "compile.thresholds.NARROW": 2,
+    "compile.thresholds.TABLE_LIMIT": 2,
+    "compile.thresholds.POWER_CASES": 0,
 }
-PRIME_SIEVE = NO_TABLES | {"compile.lifted.digits.TRIAL_DIVISORS": 0}
+PRIME_SIEVE = NO_TABLES | {"compile.thresholds.TRIAL_DIVISORS": 0}
 ASCENDING = {"engines.counting._FEW": 0, "engines.counting._SPARSE": 1}
 AGGREGATES = {"engines.counting._SHORT": 0}
 NO_LOOK = {"engines.argument._NEAREST": 0, "engines.argument._SAMPLE": 0}

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from verifier.compile.version1 import PAIRWISE_LIMIT
 from verifier.language.errors import Unsupported
 
 TRUE, FALSE = 1, -1  # variable 1 is true in every formula
@@ -50,29 +48,6 @@ class Cnf:
 
     def any(self, literals: Iterable[int]) -> int:
         return -self.all(-x for x in literals)
-
-    def xor(self, a: int, b: int) -> int:
-        return self.any([self.all([a, -b]), self.all([-a, b])])
-
-    def at_most_one(self, literals: Sequence[int]) -> None:
-        if len(literals) <= PAIRWISE_LIMIT:
-            for a, b in itertools.combinations(literals, 2):
-                self.add(-a, -b)
-            return
-        earlier = FALSE
-        for x in literals:
-            self.add(-earlier, -x)
-            earlier = self.any([earlier, x])
-
-    def one_of(self, names: Sequence[str]) -> list[int]:
-        """A new literal for each name, of which exactly one is true."""
-        if len(names) == 2:
-            second = self.fresh(names[1])
-            return [-second, second]
-        literals = [self.fresh(name) for name in names]
-        self.add(*literals)
-        self.at_most_one(literals)
-        return literals
 
     def dimacs(self) -> str:
         # One line for each name, whatever characters a user's strings hold.

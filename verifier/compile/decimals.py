@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 
-from verifier.compile.version1 import TABLE_LIMIT
+from verifier.compile import thresholds
 from verifier.language.domains import Range
 from verifier.language.integers import digits
 from verifier.language.questions import Question
@@ -47,7 +47,9 @@ def dealt_domains(question: Question) -> list[Domain]:
 
 
 def _suits(domain: Range) -> bool:
-    return domain.size > TABLE_LIMIT and domain.span.step == 1 and domain.span.start >= 0
+    return (
+        domain.size > thresholds.DIGIT_BY_DIGIT and domain.span.step == 1 and domain.span.start >= 0
+    )
 
 
 def _read_as_digits(roots: list[Node]) -> set[str]:

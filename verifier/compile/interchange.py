@@ -1,7 +1,7 @@
 """Clauses that ask for a state in which a renaming makes a difference to a process.
 
-Each expression is unrolled twice: over the variables, and over their images. The clauses are those
-of encoding 1. Terms that come out the same on both sides leave nothing to refute.
+Each expression is unrolled twice: over the variables, and over their images. Terms that come out
+the same on both sides leave nothing to refute.
 """
 
 from __future__ import annotations
@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from verifier.compile.circuit import Circuit
-from verifier.compile.cnf import Cnf
+from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.lifted.tables import make_table
 from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
@@ -51,8 +50,7 @@ class Differences:
         self._rules = rules = CompiledRules(instance, instance.domains)
         rules.graph.failures_are_facts = True  # two sides that both fail count as alike
         self.castings: list[Casting] = []  # of the picks and draws that can be reached
-        self.cnf = Cnf()
-        self._circuit, found = Circuit(self.cnf), []
+        found = []
 
         def remembered(place: int, domain: Domain) -> Casting:
             if place == len(self.castings):
@@ -73,10 +71,12 @@ class Differences:
         except (Failure, PuzzleError) as problem:
             raise Unsupported(f"a domain cannot be compiled: {problem}") from None
         self.condition: Condition = rules.graph.any(found)
-        self.cnf.add(self._circuit.literal(self.condition))
+        self._encoder = Encoder()
+        self._encoder.require(self.condition)
+        self.cnf = self._encoder.cnf
 
     def state(self, model: frozenset[int]) -> State:
-        return self._rules.decode([self._circuit.value(x, model) for x in self._rules.slots])
+        return self._rules.decode([self._encoder.value(x, model) for x in self._rules.slots])
 
 
 class _Twins:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from verifier.compile.graph import TermGraph
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import Symbolic, as_data, is_plain, kind_of, never
-from verifier.compile.terms import Condition, Scalar, Term, TermGraph, bounds_of
+from verifier.compile.terms import Condition, Scalar, Term, bounds_of
 from verifier.compile.unroll import Unrolled, Unroller
 from verifier.language.domains import Listed, Range, Subsets, domain_of
 from verifier.language.errors import Unsupported
@@ -39,10 +40,7 @@ class CompiledMove(NamedTuple):
 
 
 class CompiledRules:
-    """`domains` are the instance's `domains` for play, or its `start_domains` for counting.
-
-    The terms are those of version 1, unless the graph is a new `WideGraph`.
-    """
+    """`domains` are the instance's `domains` for play, or its `start_domains` for counting."""
 
     def __init__(
         self, instance: Instance, domains: Sequence[Domain], graph: TermGraph | None = None
@@ -52,7 +50,6 @@ class CompiledRules:
         self.algebra = self.unroller.algebra
         self.shapes = [Shape(self.graph, n, d) for n, d in zip(instance.variables, domains)]
         self.slots = [slot for shape in self.shapes for slot in shape.slots]
-        self.algebra.has_tables = any(shape.has_tables for shape in self.shapes)
         self._scopes: dict[int, Scope] = {}
 
     def encode(self, state: State) -> list[Value]:

@@ -5,20 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verifier.compile.decimals import Decimals
+from verifier.compile.graph import TermGraph
 from verifier.compile.lifted import Lifted
 from verifier.compile.lifted.tables import make_table, parts_of
 from verifier.compile.symbolic import Symbolic, dense_list, kind_of, make_set
-from verifier.compile.terms import Condition, Scalar, Term, TermGraph, base_of, evaluate
-from verifier.compile.wide import WideGraph
+from verifier.compile.terms import Condition, Scalar, Term, base_of, evaluate
 from verifier.language import limits
 from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables, span_of
 from verifier.language.errors import Unsupported
 from verifier.language.values import Domain, Value, brief, items, show
 from verifier.language.weights import Weighted
-
-
-def _wide_span(graph: WideGraph, domain: Domain) -> range | None:
-    return span_of(domain) if domain.size > graph.sum_limit else None
 
 
 class Shape:
@@ -52,7 +48,7 @@ class Shape:
             self.parts = [Shape(graph, f"digit {i} of {name}", Listed(x)) for i, x in places]
             self.slots = [part.value for part in self.parts]
             self.value = graph.sum((10**k, slot) for k, slot in enumerate(reversed(self.slots)))
-        elif isinstance(graph, WideGraph) and (span := _wide_span(graph, domain)):
+        elif domain.size > graph.widest_variable and (span := span_of(domain)):
             # A variable has no gaps, so where the range has some it counts the steps.
             self._line = (0, 1) if span.step == 1 else (span.start, span.step)
             self.slots = [graph.integer(name, *self.encode(span[0]), *self.encode(span[-1]))]
@@ -74,10 +70,6 @@ class Shape:
     @property
     def is_its_slot(self) -> bool:
         return len(self.slots) == 1 and self.value is self.slots[0]
-
-    @property
-    def has_tables(self) -> bool:
-        return isinstance(self.domain, Tables) or any(part.has_tables for part in self.parts[:1])
 
     def valid(self, slots: list[Scalar] | None = None) -> Condition:
         """Whether the slots, its own by default, make a member of the domain."""

@@ -13,8 +13,9 @@ from functools import cached_property
 from operator import getitem
 from typing import Any, ClassVar, TypeAlias
 
+from verifier.compile.graph import TermGraph
 from verifier.compile.partial import Partial
-from verifier.compile.terms import Condition, Scalar, Term, TermGraph, values_of
+from verifier.compile.terms import Condition, Scalar, Term, values_of
 from verifier.language.domains import Range
 from verifier.language.errors import Failure, Unsupported
 from verifier.language.values import (

@@ -1,4 +1,4 @@
-"""The term graph: total functions of finite variables, each built once and shared.
+"""Terms: total functions of finite variables. `graph.py` builds them.
 
 op        data                            value
 var       its name
@@ -11,14 +11,13 @@ ite                                       the second argument if the first holds
 map       a value for each of the         a look-up; its argument is never a `map` or a `not`
           argument's `values`
 between   (low, high)                     a test on an integer that has too many values for a map
+eq        the Python operator             whether two terms are equal
+*         likewise                        the product of two integers; and so `xor`, `&` and `|`
+//, %     likewise                        of an integer that is never negative, by a positive one
 apply     a total Python function         that function of the arguments
 
-A term may hold any value of the language. The builders take and return plain values where no
-variable is involved, so `const` appears only as an argument of another term.
-
-What a term says of its range holds under every assignment, and not only where some guard does. So
-no builder takes a range on trust: where it needs a condition it takes the truth of what it is
-given, and where it needs an integer it refuses anything else.
+A term may hold any value of the language. What it says of its range holds under every assignment,
+and not only where some guard does.
 """
 
 from __future__ import annotations
@@ -26,25 +25,21 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from verifier.compile import columns
 from verifier.compile.columns import (
     Bounds,
     ValueColumn,
-    as_column,
-    distinct_values,
-    progression,
     whole_bounds,
 )
-from verifier.compile.lookalikes import Lookalikes
-from verifier.compile.version1 import TABLE_LIMIT
-from verifier.language.errors import OverLimit, Unsupported
-from verifier.language.values import INF, Domain, Value, holds_a_table
+from verifier.language.errors import Unsupported
+from verifier.language.values import INF, Value
 
 BOOLEAN = (False, True)
+BITWISE = {"xor": operator.xor, "&": operator.and_, "|": operator.or_}
+ARITHMETIC = {"*": operator.mul, "//": operator.floordiv, "%": operator.mod} | BITWISE
 
 
 class Term:
@@ -164,297 +159,39 @@ def base_of(term: Term) -> Term:
     return term.args[0] if term.op in ("map", "not") else term
 
 
-def _union(parts: Iterable[Scalar]) -> tuple[tuple[Value, ...] | None, Bounds | None]:
-    """The values and the bounds of a term that always equals one of the parts."""
-    parts = list(parts)
-    listed = [values for part in parts if (values := values_of(part))]
-    ranges = [bounds for part in parts if (bounds := bounds_of(part))]
-    values = distinct_values(itertools.chain(*listed)) if len(listed) == len(parts) else None
-    if len(ranges) < len(parts):
-        return values, None
-    return values, (min(low for low, _ in ranges), max(high for _, high in ranges))
+def count_of(x: Scalar) -> float:
+    """How many values x may have."""
+    if values := values_of(x):
+        return len(values)
+    return x.bounds[1] - x.bounds[0] + 1 if x.bounds else INF
 
 
-class TermGraph:
-    """Builds terms. The same calls in the same order give the same graph, index for index."""
+def every_value(x: Scalar) -> Sequence[Value]:
+    """Only for an x whose `count_of` is small."""
+    return values_of(x) or range(integer_bounds(x)[0], integer_bounds(x)[1] + 1)
 
-    def __init__(self) -> None:
-        self.lookalikes: Lookalikes | None = None  # an Unroller sets it, if a tally may come
-        self._terms: dict[Hashable, Term] = {}
-        self._negations: dict[Term, Condition] = {}
-        self._tables: dict[Hashable, tuple[Value, ...]] = {}
-        self.sum_limit = TABLE_LIMIT  # a sum with more values does not list them
-        self.failures_are_facts = False  # as in an argument. Elsewhere they only stop a verdict
 
-    def meet_limit(self, limit: OverLimit) -> None:
-        """A limit behind a guard, as in `f(a - b) if a >= b else 0`, may be compiled as a failure
-        only if no verdict can rest on that."""
-        if self.failures_are_facts:
-            raise Unsupported(limit.message)
-
-    def _make(
-        self,
-        op: str,
-        data: Any,
-        args: Iterable[Scalar],
-        values: tuple[Value, ...] | None = BOOLEAN,
-        bounds: Bounds | None = None,
-    ) -> Scalar:
-        if self.lookalikes and values is not BOOLEAN and not bounds:
-            self.lookalikes.meet(values)
-            if values is None:
-                self.lookalikes.meet_unlisted(getattr(data, "name", ""))
-        if op != "const" and values is not None and len(values) == 1:
-            return values[0]
-        if bounds and bounds[0] == bounds[1]:
-            return bounds[0]
-        terms = tuple(a if isinstance(a, Term) else self._make("const", a, (), (a,)) for a in args)
-        key = (op, data, terms)
-        if key not in self._terms:
-            self._terms[key] = Term(len(self._terms), op, data, terms, values, bounds)
-        return self._terms[key]
-
-    def variable(self, name: str, values: Iterable[Value]) -> Scalar:
-        """A new variable over the distinct values, or the value if there is only one."""
-        index, distinct = len(self._terms), as_column(dict.fromkeys(values))
-        if len(distinct) == 1:
-            return distinct[0]
-        if isinstance(distinct, ValueColumn):
-            distinct = self._tables.setdefault((distinct,), distinct)
-        term = self._terms[index] = Term(index, "var", name, (), distinct, None)
-        return term
-
-    # Functions of one term
-
-    def columns(self, arguments: Sequence[Scalar]) -> tuple[Term, list[Sequence[Value]]] | None:
-        """If the arguments are all functions of one small term: it, and each one's table."""
-        bases = {base_of(a) for a in arguments if isinstance(a, Term)}
-        if len(bases) != 1:
-            return None
-        (base,) = bases
-        if base.values is None or len(base.values) > TABLE_LIMIT:
-            return None
-        return base, [_table(base, argument) for argument in arguments]
-
-    def lookup(self, base: Term, results: Iterable[Value]) -> Scalar:
-        """The term that is the i-th result where `base` has its i-th value."""
-        table = as_column(results)
-        values = table.distinct if isinstance(table, ValueColumn) else distinct_values(table)
-        self._meet(table, values)
-        if len(values) == len(table) > 1 and table == base.values:
-            return base
-        if base.boolean and table == (True, False):
-            return self._make("not", None, [base])
-        return self._make("map", table, [base], values)
-
-    def _meet(self, results: tuple[Value, ...], distinct: tuple[Value, ...]) -> None:
-        """Each of the results, since those that are equal may hide a pair of lookalikes."""
-        if self.lookalikes and holds_a_table(distinct):
-            self.lookalikes.meet(results)
-
-    def _tabulated(
-        self, function: Callable[..., Value], arguments: Sequence[Scalar], name: Hashable = None
-    ) -> Scalar:
-        """Functions with equal names must be equal. A function is its own name by default."""
-        if not (found := self.columns(arguments)):
-            return NotImplemented
-        base, tables = found
-        if len(tables[0]) <= columns.LONG or any(isinstance(x, Domain) for x in arguments):
-            return self.lookup(base, map(function, *tables))
-        inputs = (table if isinstance(x, Term) else (x,) for x, table in zip(arguments, tables))
-        key = name or function, *inputs
-        if key not in self._tables:
-            self._tables[key] = as_column(map(function, *tables))
-        return self.lookup(base, self._tables[key])
-
-    def cases(self, arguments: Sequence[Scalar]) -> Iterable[tuple[Value, ...]] | None:
-        return combinations_of(arguments)
-
-    def apply(
-        self,
-        function: Callable[..., Value],
-        arguments: Sequence[Scalar],
-        bounds: Bounds | None = None,
-    ) -> Scalar:
-        """Any total function. Equal functions should compare equal, so that terms are shared.
-
-        `bounds` serve where the cases are too many to try. They must enclose the result for all
-        the values that these arguments can take.
-        """
-        if not any(isinstance(argument, Term) for argument in arguments):
-            return function(*arguments)
-        if (result := self._tabulated(function, arguments)) is not NotImplemented:
-            return result
-        if (cases := self.cases(arguments)) is None:
-            return self._make("apply", function, arguments, None, bounds)
-        results = tuple(itertools.starmap(function, cases))
-        values = distinct_values(results)
-        self._meet(results, values)
-        return self._make("apply", function, arguments, values)
-
-    # Conditions
-
-    def truth(self, x: Scalar) -> Condition:
-        if not isinstance(x, Term):
-            return bool(x)
-        if x.boolean:
-            return x
-        return self.negate(self.between(x, 0, 0)) if x.bounds else self.apply(bool, [x], (0, 1))
-
-    def negate(self, condition: Scalar) -> Condition:
-        condition = self.truth(condition)
-        if not isinstance(condition, Term):
-            return not condition
-        if condition.op == "not":
-            return condition.args[0]
-        if condition not in self._negations:
-            self._negations[condition] = (
-                self._tabulated(operator.not_, [condition])
-                if condition.op == "map"
-                else self._make("not", None, [condition])
-            )
-        return self._negations[condition]
-
-    def all(self, conditions: Iterable[Scalar]) -> Condition:
-        by_base: dict[Term, Condition] = {}
-        for condition in map(self.truth, conditions):
-            if not isinstance(condition, Term):
-                if not condition:
-                    return False
-                continue
-            for part in condition.args if condition.op == "and" else (condition,):
-                base = base_of(part)
-                earlier = by_base.setdefault(base, part)
-                if earlier is not part:
-                    by_base[base] = self._tabulated(_both, [earlier, part])
-                    if not isinstance(by_base[base], Term):
-                        return False
-        parts = sorted((p for p in by_base.values() if isinstance(p, Term)), key=lambda t: t.index)
-        if len(parts) < 2:
-            return parts[0] if parts else True
-        return self._make("and", None, parts)
-
-    def any(self, conditions: Iterable[Scalar]) -> Condition:
-        return self.negate(self.all(map(self.negate, conditions)))
-
-    def between(self, x: Scalar, low: float, high: float) -> Condition:
-        """Whether an integer lies in low..high, where either end may be infinite."""
-        least, most = integer_bounds(x)
-        low, high = max(low, least), min(high, most)
-        if low > high or (low, high) == (least, most):
-            return low <= high
-        result = self._tabulated(lambda value: low <= value <= high, [x], (low, high))
-        return self._make("between", (low, high), [x]) if result is NotImplemented else result
-
-    def equal(self, a: Scalar, b: Scalar) -> Condition:
-        if a is b:
-            return True
-        if bounds_of(a) and bounds_of(b) and not self.columns([a, b]):
-            # The order makes `a == b` and `b == a` one term.
-            a, b = sorted((a, b), key=lambda x: x.index if isinstance(x, Term) else INF)
-            if isinstance(b, Term):
-                return self.between(self.sum([(1, a), (-1, b)]), 0, 0)
-            return self.between(a, b, b)
-        return self.apply(operator.eq, [a, b], (0, 1))
-
-    def choose(self, condition: Scalar, then: Scalar, otherwise: Scalar) -> Scalar:
-        condition = self.truth(condition)
-        if not isinstance(condition, Term):
-            return then if condition else otherwise
-        if then is otherwise or (then is False and type(otherwise) is int and not otherwise):
-            return otherwise
-        arguments = [condition, then, otherwise]
-        if (result := self._tabulated(_choice, arguments)) is not NotImplemented:
-            return result
-        values, bounds = _union([then, otherwise])
-        if bounds == (0, 1):
-            unless = self.negate(condition)
-            for test, sure, other in ((condition, then, otherwise), (unless, otherwise, then)):
-                if not isinstance(sure, Term) and sure:
-                    return self.any([test, other])
-            return self.any([self.all([condition, then]), self.all([unless, otherwise])])
-        return self._make("ite", None, arguments, values, bounds)
-
-    # Numbers
-
-    def sum(self, parts: Iterable[tuple[int, Scalar]]) -> Scalar:
-        """The sum of coefficient * integer over the parts."""
-        offset = 0
-        weights: dict[Term, int] = {}
-        pending = list(parts)
-        while pending:
-            weight, x = pending.pop()
-            integer_bounds(x)
-            if not isinstance(x, Term):
-                offset += weight * x
-            elif x.op == "sum":
-                offset += weight * x.data[0]
-                pending += [(weight * c, a) for c, a in zip(x.data[1], x.args)]
-            elif line := self._line(x):
-                pending += [(weight, line[0]), (weight * line[1], x.args[0])]
-            else:
-                weights[x] = weights.get(x, 0) + weight
-        args = sorted((x for x in weights if weights[x]), key=lambda term: term.index)
-        coefficients = tuple(weights[x] for x in args)
-        if not args or (offset, coefficients) == (0, (1,)):
-            return args[0] if args else offset
-
-        def total(*values: int) -> int:
-            return offset + sum(c * value for c, value in zip(coefficients, values))
-
-        if (result := self._tabulated(total, args, (offset, coefficients))) is not NotImplemented:
-            return result
-        ends = [sorted(c * end for end in integer_bounds(x)) for c, x in zip(coefficients, args)]
-        low, high = (offset + sum(side) for side in zip(*ends))
-        every = range(low, high + 1, math.gcd(*coefficients))
-        values = progression(every) if high - low < self.sum_limit * every.step else None
-        return self._make("sum", (offset, coefficients), args, values, (low, high))
-
-    def _line(self, x: Term) -> tuple[int, int] | None:
-        """The offset and the slope, if the integer x is seen to be a line in its one argument."""
-        if x.op in ("map", "not") and x.args[0].boolean:
-            return x.on([False]), x.on([True]) - x.on([False])
+def cases_of(arguments: Sequence[Scalar], limit: int) -> Iterable[tuple[Value, ...]] | None:
+    """Every combination of the arguments' values, if there are no more than the limit."""
+    if not all(values_of(x) or bounds_of(x) for x in arguments):
         return None
+    if math.prod(map(count_of, arguments)) > limit:
+        return None
+    return itertools.product(*map(every_value, arguments))
 
-    def extreme(self, op: str, numbers: Iterable[Scalar]) -> Scalar:
-        """The `min` or the `max` of one or more numbers."""
+
+def bounds_under(op: str, ranges: Sequence[Bounds]) -> Bounds:
+    """Encloses `min`, `max` or one of ARITHMETIC, whose divisor must be positive."""
+    lows, highs = zip(*ranges)
+    if op in ("min", "max"):
         best = min if op == "min" else max
-        flat = [a for x in numbers for a in (x.args if isinstance(x, Term) and x.op == op else [x])]
-        flat = list(map(unwrapped, flat))
-        plain = [x for x in flat if not isinstance(x, Term)]
-        terms = sorted({x for x in flat if isinstance(x, Term)}, key=lambda term: term.index)
-        args = [*terms, best(plain)] if plain else terms
-        if len(args) == 1:
-            return args[0]
-        if (result := self._tabulated(best, args)) is not NotImplemented:
-            return result
-        values, bounds = _union(args)
-        if values:
-            worst = max if op == "min" else min
-            limit = best(worst(values_of(x) or ()) for x in args)
-            values = tuple(sorted(value for value in values if best(value, limit) == value))
-        return self._make(op, None, args, values, bounds)
-
-
-def _table(base: Term, x: Scalar) -> Sequence[Value]:
-    """The value of x for each value of the base."""
-    values = base.values or ()
-    if not isinstance(x, Term):
-        return [x] * len(values)
-    return values if x is base else (True, False) if x.op == "not" else x.data
-
-
-def combinations_of(arguments: Sequence[Scalar]) -> Iterable[tuple[Value, ...]] | None:
-    """Every combination of the arguments' values, if they are few enough to try."""
-    listed = [values for argument in arguments if (values := values_of(argument))]
-    if len(listed) < len(arguments) or math.prod(map(len, listed)) > TABLE_LIMIT:
-        return None
-    return itertools.product(*listed)
-
-
-def _both(a: Value, b: Value) -> bool:
-    return bool(a and b)
-
-
-def _choice(condition: Value, then: Value, otherwise: Value) -> Value:
-    return then if condition else otherwise
+        return best(lows), best(highs)
+    if op in ("*", "//"):
+        corners = list(itertools.starmap(ARITHMETIC[op], itertools.product(*ranges)))
+        return min(corners), max(corners)
+    if op == "%":
+        return 0, min(highs[0], highs[1] - 1) if lows[0] >= 0 else highs[1] - 1
+    size = 1 << max(end.bit_length() for end in (*lows, *highs))
+    if min(lows) < 0:
+        return -size, size - 1
+    return 0, min(highs) if op == "&" else size - 1

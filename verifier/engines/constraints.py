@@ -9,8 +9,7 @@ from contextlib import ExitStack, suppress
 
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.structure import Structure
-from verifier.compile.terms import Assignment, Condition, Term, cone
-from verifier.compile.wide import count_of
+from verifier.compile.terms import Assignment, Condition, Term, cone, count_of
 from verifier.engines import costs, sat
 from verifier.engines.colouring import ColouredGraph, find_group
 from verifier.engines.engine import SECOND, Description, Effort

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Assignment, Condition, Scalar, Term, evaluate
-from verifier.compile.wide import count_of
+from verifier.compile.terms import Assignment, Condition, Scalar, Term, count_of, evaluate
 from verifier.engines import costs
 from verifier.engines.constraints import SatSearch
 from verifier.engines.engine import SECOND, Effort

@@ -61,13 +61,9 @@ def test_auto_takes_a_few_members_in_order():
 
 def test_a_proof_suits_one_shape_and_leaves_out_no_set():
     asked, evidence = solved(arrangements.by_sat, SMALL, "count(sum(s) == 7 and 0 in t)")
-    for change in ({"ascending": False}, {"encoding": 3}, {"states": evidence.states[1:]}):
+    for change in ({"ascending": False}, {"states": evidence.states[1:]}):
         with pytest.raises(Rejected):
             judge.check(asked, replace(evidence, **change))
-    asked, evidence = solved(scanning.solve, SMALL, "count(sum(s) == 7)")
-    for encoding in (2, 3, 5):
-        with pytest.raises(Rejected):
-            judge.check(asked, replace(evidence, encoding=encoding))
 
 
 @pytest.mark.parametrize("forged", [(), ({2, 5},), ({2, 5}, {0, 1}), ({0, 2, 5}, {0, 1, 2})])

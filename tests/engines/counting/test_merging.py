@@ -8,7 +8,7 @@ import pytest
 
 from tests.engines.counting.questions import random_question
 from tests.support import question, read, written
-from verifier.compile import wide
+from verifier.compile import thresholds
 from verifier.compile.constraints import merging, stages
 from verifier.compile.counting.merged import ScannedByMerging
 from verifier.compile.counting.problems import Sought
@@ -63,7 +63,7 @@ def number(rng):
 @pytest.mark.parametrize("block", [3, 1000])
 def test_every_tally_is_the_true_one(monkeypatch, block):
     monkeypatch.setattr(merging, "_BLOCK", block)
-    monkeypatch.setattr(wide, "NARROW", 8)
+    monkeypatch.setattr(thresholds, "NARROW", 8)
     rng, compared, periodic, scored = random.Random(block), 0, 0, 0
     for _ in range(45):
         row = rng.choice(["array(3, range(-1, 2))", "permutations(range(4))", "array(4, bool)"])

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from verifier.compile.arguments.graph import ArgumentGraph
+from verifier.compile.graph import TermGraph
+from verifier.compile.lifted import Lifted
 from verifier.compile.lifted.total import MoveOf
-from verifier.compile.lifted.wide import WideLifted
 from verifier.compile.symbolic import (
     Compound,
     Entry,
@@ -47,7 +47,7 @@ class NamedMoves(NamedTuple):
     fails: Condition  # the rule has no value, or one that is not made of moves
 
 
-def advice_of(rule: RuleFollower, graph: ArgumentGraph, state: State) -> NamedMoves:
+def advice_of(rule: RuleFollower, graph: TermGraph, state: State) -> NamedMoves:
     """`state` holds the symbolic value of each variable."""
     unroller = _NamingUnroller(rule, graph)
     algebra = unroller.naming
@@ -87,10 +87,10 @@ class _Options(Compound):
         self.held = held
 
 
-class _Naming(WideLifted):
-    graph: ArgumentGraph
+class _Naming(Lifted):
+    graph: TermGraph
 
-    def __init__(self, graph: ArgumentGraph, fail: Callable[[Condition], None]) -> None:
+    def __init__(self, graph: TermGraph, fail: Callable[[Condition], None]) -> None:
         super().__init__(graph, fail)
         self.picks: dict[Term, tuple[Symbolic, ...]] = {}  # of each move that is a term
 
@@ -174,7 +174,7 @@ class _Naming(WideLifted):
 
 
 class _NamingUnroller(Unroller):
-    def __init__(self, rule: RuleFollower, graph: ArgumentGraph) -> None:
+    def __init__(self, rule: RuleFollower, graph: TermGraph) -> None:
         super().__init__(rule.instance, graph)
         self.algebra = self.naming = _Naming(graph, self._fail)
 

@@ -12,16 +12,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from typing import TypeAlias
 
-from verifier.compile.constraints.rewriting import substituted
+from verifier.compile.graph import TermGraph
+from verifier.compile.rewriting import substituted
 from verifier.compile.terms import Condition, Scalar, Term, cone, integer_bounds
-from verifier.compile.wide import WideGraph
 
 Coefficients: TypeAlias = Mapping[Term, int]  # each with its coefficient
 _LONG = 4  # parts
 
 
 def cancelled(
-    graph: WideGraph, known: Sequence[Condition], conditions: Sequence[Condition]
+    graph: TermGraph, known: Sequence[Condition], conditions: Sequence[Condition]
 ) -> tuple[list[Condition], dict[Term, Term]]:
     """The conditions, with the bases taken from what is known. Also the new variables, each with
     the sum that it must equal: a sum inside a sum would be multiplied out again."""
@@ -71,7 +71,7 @@ def _near(
 
 
 def _parities(
-    graph: WideGraph, known: Sequence[Condition], conditions: Sequence[Condition]
+    graph: TermGraph, known: Sequence[Condition], conditions: Sequence[Condition]
 ) -> dict[Term, Scalar]:
     changes = {}
     chains = _chains(known), _chains(conditions)

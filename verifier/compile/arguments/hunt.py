@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from verifier.compile.arguments.cancelling import cancelled
-from verifier.compile.arguments.graph import ArgumentGraph
 from verifier.compile.arguments.transitions import Suspect, Transition
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.rules import CompiledRules
@@ -29,7 +28,6 @@ class Hunt:
         later: Mapping[Term, Term] | None = None,
     ) -> None:
         graph = rules.graph
-        assert isinstance(graph, ArgumentGraph)
         self.rules, self.player, self.suspects = rules, player, suspects
         self.transitions, self.later = transitions, later or {}
         valid = [shape.valid() for shape in rules.shapes]

@@ -10,7 +10,7 @@ from verifier.compile.arguments.graph import graph_for
 from verifier.compile.arguments.hunt import Hunt
 from verifier.compile.arguments.successors import Successors
 from verifier.compile.arguments.transitions import Suspect, SymbolicTurn, Transition
-from verifier.compile.constraints.rewriting import substituted
+from verifier.compile.rewriting import substituted
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import kind_of, never
 from verifier.compile.terms import Condition, Scalar, bounds_of

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 from verifier.compile.arguments.cancelling import may_cancel
 from verifier.compile.arguments.transitions import Transition
-from verifier.compile.constraints.rewriting import substituted
-from verifier.compile.terms import Condition, Scalar, Term, cone, integer_bounds
-from verifier.compile.wide import WideGraph
+from verifier.compile.graph import TermGraph
+from verifier.compile.rewriting import substituted
+from verifier.compile.terms import Condition, Scalar, Term, cone
 
 _LARGE = 200_000  # arguments in a condition, times the transitions
 
@@ -21,19 +21,17 @@ class Successors:
     """`later` has the new variable, if any, of each slot."""
 
     def __init__(
-        self, graph: WideGraph, roots: Sequence[Scalar], transitions: Sequence[Transition]
+        self, graph: TermGraph, roots: Sequence[Scalar], transitions: Sequence[Transition]
     ) -> None:
         self._graph, self._roots = graph, roots
         large = [x for x in _without_sums(roots) if _size(x) * len(transitions) > _LARGE]
         changed = {slot for transition in transitions for slot in transition.changes}
-        self.later = {slot: self._like(slot) for slot in cone(large) if slot in changed}
+        self.later = {
+            slot: graph.variable_like(f"next {slot.data}", slot)
+            for slot in cone(large)
+            if slot in changed
+        }
         self._once = dict(zip(large, substituted(graph, large, self.later)))
-
-    def _like(self, slot: Term) -> Scalar:
-        name = f"next {slot.data}"
-        if slot.values:
-            return self._graph.variable(name, slot.values)
-        return self._graph.integer(name, *integer_bounds(slot))
 
     def after(self, transition: Transition) -> tuple[Condition, list[Scalar]]:
         """That the transition is made, and the roots where it is."""

@@ -10,13 +10,12 @@ from itertools import product
 from typing import NamedTuple
 
 from verifier.compile.arguments.advice import Named, NamedMoves, advice_of
-from verifier.compile.arguments.graph import ArgumentGraph
 from verifier.compile.arguments.ways import Chosen
-from verifier.compile.constraints.rewriting import substituted
+from verifier.compile.graph import TermGraph
+from verifier.compile.rewriting import substituted
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import is_plain, never
-from verifier.compile.terms import Condition, Scalar, Term, cone
-from verifier.compile.wide import count_of
+from verifier.compile.terms import Condition, Scalar, Term, cone, count_of
 from verifier.language.errors import Unsupported
 from verifier.language.puzzle import MoveRule
 from verifier.language.values import INF
@@ -51,7 +50,7 @@ class SymbolicTurn:
     and in working them out."""
 
     def __init__(
-        self, rules: CompiledRules, graph: ArgumentGraph, player: int, rule: RuleFollower | None
+        self, rules: CompiledRules, graph: TermGraph, player: int, rule: RuleFollower | None
     ) -> None:
         self._rules, self._graph, self._player = rules, graph, player
         self._moves = rules.instance.puzzle.moves

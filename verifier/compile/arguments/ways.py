@@ -7,7 +7,7 @@ from copy import copy
 from functools import partial
 from itertools import islice
 
-from verifier.compile.lifted.wide import SymbolicRange
+from verifier.compile.lifted.unlisted import SymbolicRange
 from verifier.compile.rules import CompiledRules, MoveOrder
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import Symbolic, is_plain, kind_of, never

@@ -1,4 +1,4 @@
-"""The terms of a `WideGraph` on many assignments at once, with one NumPy array for each term.
+"""The terms of a `TermGraph` on many assignments at once, with one NumPy array for each term.
 
 Integers have a type in which nothing can overflow. Any other value is a Python object.
 """
@@ -13,9 +13,8 @@ from typing import Any
 import numpy as np
 
 from verifier.compile.lifted.total import operation_of
-from verifier.compile.terms import Term, cone, integer_bounds
+from verifier.compile.terms import ARITHMETIC, Term, cone, integer_bounds
 from verifier.compile.vectors import Array, holding, weighted_sum
-from verifier.compile.wide import ARITHMETIC
 from verifier.language.values import Value
 
 Operation = Callable[..., Array]

@@ -6,10 +6,10 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from verifier.compile import thresholds
 from verifier.compile.constraints.local import is_inequation
+from verifier.compile.graph import TermGraph
 from verifier.compile.terms import Condition, Term, base_of, conjuncts
-from verifier.compile.version2 import LEAST_CLIQUE
-from verifier.compile.wide import WideGraph
 from verifier.language.values import Value
 
 
@@ -31,7 +31,7 @@ def cliques(constraints: Sequence[Condition]) -> Iterator[list[Term]]:
             yield group
 
 
-def with_counts(graph: WideGraph, constraints: Sequence[Condition]) -> list[Condition]:
+def with_counts(graph: TermGraph, constraints: Sequence[Condition]) -> list[Condition]:
     """The same constraints, with counts in place of each clique's pairs: no value is taken twice,
     and if there is none to spare, each is taken once."""
     tests = {base_of(x): x for x in constraints if isinstance(x, Term) and x.op == "map"}
@@ -48,7 +48,7 @@ def with_counts(graph: WideGraph, constraints: Sequence[Condition]) -> list[Cond
         if len(holders) < len(group):
             return [False]
         tight = len(holders) == len(group)
-        if tight or len(group) >= LEAST_CLIQUE:
+        if tight or len(group) >= thresholds.LEAST_CLIQUE:
             replaced.update(itertools.permutations(group, 2))
             for value, terms in holders.items():
                 count = graph.sum((1, graph.equal(term, value)) for term in terms)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import itertools
 from collections.abc import Container, Iterable, Mapping, Sequence
 
+from verifier.compile import thresholds
 from verifier.compile.cnf import FALSE
 from verifier.compile.constraints.gates import Gates
 from verifier.compile.constraints.views import Views, is_pair
 from verifier.compile.terms import Condition, Scalar, Term, conjuncts, integer_bounds
-from verifier.compile.version2 import PAIRWISE_LIMIT
 from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 
@@ -17,7 +17,7 @@ Clause = Sequence[int]
 
 
 class Encoder:
-    """Takes any terms of one `WideGraph`. Equal terms share their literals.
+    """Takes any terms of one `TermGraph`. Equal terms share their literals.
 
     `required` says which clauses state each constraint. All the others are definitions.
     """
@@ -88,7 +88,7 @@ class Encoder:
     def _count(self, total: Term, barred: list[int]) -> list[Clause]:
         """For "at most one" and "exactly one" of some conditions, or of their negations."""
         size = len(total.args)
-        if size > PAIRWISE_LIMIT or not is_count(total):
+        if size > thresholds.PAIRWISE_LIMIT or not is_count(total):
             return []
         low, high = integer_bounds(total)
         for end, sign in ((low, 1), (high, -1)):

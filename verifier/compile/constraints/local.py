@@ -12,9 +12,9 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
+from verifier.compile import thresholds
+from verifier.compile.graph import TermGraph
 from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
-from verifier.compile.version2 import LOCAL_ROWS
-from verifier.compile.wide import WideGraph
 from verifier.language.values import INF, Value
 
 Placing = tuple[tuple[int, int], ...]  # the places of some variables, each with that of a value
@@ -31,7 +31,10 @@ class TermTables:
                 read = {x for argument in term.args for x in self.variables[argument]}
                 read = {term} if term.op == "var" else read
                 rows = math.prod(len(x.values) if x.values else INF for x in read)
-                if len(read) < len(LOCAL_ROWS) and rows <= LOCAL_ROWS[len(read)]:
+                if (
+                    len(read) < len(thresholds.LOCAL_ROWS)
+                    and rows <= thresholds.LOCAL_ROWS[len(read)]
+                ):
                     self.variables[term] = tuple(sorted(read, key=lambda x: x.index))
 
     def column(self, root: Term) -> tuple[Value, ...]:
@@ -52,7 +55,7 @@ class TermTables:
         return self._columns[form]
 
 
-def as_cases(graph: WideGraph, constraints: Sequence[Term]) -> dict[Term, Condition]:
+def as_cases(graph: TermGraph, constraints: Sequence[Term]) -> dict[Term, Condition]:
     """An equal condition for each greatest part of the constraints that has few such cases."""
     tables, spelt_out = TermTables(constraints), _spelt_out(constraints)
     whole = set(constraints)
@@ -99,7 +102,7 @@ def _is_threshold(term: Term) -> bool:
 
 
 def _written(
-    graph: WideGraph, variables: Sequence[Term], column: tuple[Value, ...], whole: bool
+    graph: TermGraph, variables: Sequence[Term], column: tuple[Value, ...], whole: bool
 ) -> Condition | None:
     """A whole constraint is best as the cases that it forbids, since each of those is a clause."""
     sizes = tuple(len(x.values or ()) for x in variables)

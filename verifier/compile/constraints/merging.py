@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.compile import thresholds
 from verifier.compile.constraints.arrays import WORD_LIMIT, Operation, extent, in_numpy
 from verifier.compile.constraints.stages import (
     Quantity,
@@ -22,10 +23,8 @@ from verifier.compile.constraints.stages import (
     is_running,
     term_of,
 )
-from verifier.compile.terms import Assignment, Term
+from verifier.compile.terms import Assignment, Term, cases_of, count_of, every_value
 from verifier.compile.vectors import Array, holding, weighted_sum
-from verifier.compile.version2 import CASE_LIMIT
-from verifier.compile.wide import cases_of, count_of, every_value
 from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 
@@ -162,7 +161,7 @@ class Merging:
         """What NumPy cannot work out is looked up in a table of every case."""
         if all(map(_is_a_word, (term, *term.args))) and (operation := in_numpy(term)):
             return lambda *arrays: operation(*arrays).astype(holding(int(extent(term))), copy=False)
-        if (cases := cases_of(term.args, CASE_LIMIT)) is None:
+        if (cases := cases_of(term.args, thresholds.CASE_LIMIT)) is None:
             raise Unsupported("an operation has too many cases for a table")
         table = _codes(term, list(map(term.on, cases)))
         table = table.reshape([int(count_of(x)) for x in term.args])

@@ -11,10 +11,9 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
+from verifier.compile import thresholds
 from verifier.compile.columns import Bounds
-from verifier.compile.terms import Term, cone
-from verifier.compile.version2 import CHAIN_LIMIT, REVISIONS, SMALL_PRODUCT
-from verifier.compile.wide import ARITHMETIC, bounds_under, cases_of
+from verifier.compile.terms import ARITHMETIC, Term, bounds_under, cases_of, cone
 from verifier.language.values import INF
 
 
@@ -37,7 +36,7 @@ class _Narrowing:
                 self._users[argument].append(term)
         self._queue: deque[Term] = deque()
         self._queued: set[Term] = set()
-        self._patience = REVISIONS * len(terms)
+        self._patience = thresholds.REVISIONS * len(terms)
         for condition in conditions:
             self._keep(condition, 1, 1)
         self._settle()
@@ -124,7 +123,9 @@ class _Narrowing:
             rows = [
                 (x, y) for x, y in term.table.items() if least <= x <= most and low <= y <= high
             ]
-        elif (low, high) != term.bounds and (cases := cases_of(term.args, SMALL_PRODUCT)):
+        elif (low, high) != term.bounds and (
+            cases := cases_of(term.args, thresholds.SMALL_PRODUCT)
+        ):
             inside = (c for c in cases if all(a <= x <= b for x, (a, b) in zip(c, ranges)))
             rows = [(*case, y) for case in inside if low <= (y := term.on(case)) <= high]
         else:
@@ -150,7 +151,7 @@ class _Narrowing:
         # The two arguments of each, the one that is subtracted first.
         ends = {x: x.args if x.data[1] == (-1, 1) else x.args[::-1] for x in differences}
         points = list(dict.fromkeys(itertools.chain(*ends.values())))
-        if len(points) > CHAIN_LIMIT:
+        if len(points) > thresholds.CHAIN_LIMIT:
             return
         rise: dict[Term, dict[Term, int]] = {
             a: {b: self.bounds[b][0] - self.bounds[a][1] for b in points} for a in points

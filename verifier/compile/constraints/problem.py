@@ -9,9 +9,9 @@ from verifier.compile.constraints.distinct import with_counts
 from verifier.compile.constraints.encoder import Encoder, is_count
 from verifier.compile.constraints.local import as_cases
 from verifier.compile.constraints.narrowing import Contradiction, implied_bounds
-from verifier.compile.constraints.rewriting import substituted
+from verifier.compile.graph import TermGraph
+from verifier.compile.rewriting import substituted
 from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts, integer_bounds
-from verifier.compile.wide import WideGraph
 from verifier.language.values import Value
 
 
@@ -23,7 +23,7 @@ class Problem:
     """
 
     def __init__(
-        self, graph: WideGraph, variables: Iterable[Scalar], conditions: Iterable[Condition]
+        self, graph: TermGraph, variables: Iterable[Scalar], conditions: Iterable[Condition]
     ) -> None:
         self.graph = graph
         self.stand_ins: dict[Term, Scalar] = {x: x for x in variables if isinstance(x, Term)}

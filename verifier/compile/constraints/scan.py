@@ -13,9 +13,8 @@ import numpy as np
 
 from verifier.compile.constraints.arrays import WORD_LIMIT, Evaluation, array_of, extent
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Condition, Term, integer_bounds, variables_of
+from verifier.compile.terms import Condition, Term, count_of, integer_bounds, variables_of
 from verifier.compile.vectors import Array
-from verifier.compile.wide import count_of
 from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 

@@ -15,9 +15,9 @@ from typing import NamedTuple, TypeAlias
 from verifier.compile.columns import Bounds
 from verifier.compile.constraints.distinct import with_counts
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.constraints.rewriting import substituted
-from verifier.compile.terms import Scalar, Term, cone, conjuncts, integer_bounds
-from verifier.compile.wide import WideGraph, count_of
+from verifier.compile.graph import TermGraph
+from verifier.compile.rewriting import substituted
+from verifier.compile.terms import Scalar, Term, cone, conjuncts, count_of, integer_bounds
 
 Quantity: TypeAlias = Term | tuple[Term, int]  # a term, or its running value after some stage
 
@@ -169,7 +169,7 @@ def _scores(
 
 
 def _within_a_period(
-    graph: WideGraph, variables: Sequence[Term], roots: Sequence[Scalar]
+    graph: TermGraph, variables: Sequence[Term], roots: Sequence[Scalar]
 ) -> dict[Term, Scalar]:
     """A narrower variable for each wide one that the roots read only by its remainder."""
     periods, reduced = _periods(cone(roots), [x for x in roots if isinstance(x, Term)]), {}

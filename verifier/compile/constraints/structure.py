@@ -13,11 +13,10 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
+from verifier.compile import thresholds
 from verifier.compile.constraints.local import TermTables
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Term
-from verifier.compile.version2 import TABLE_ROWS
-from verifier.compile.wide import BITWISE
+from verifier.compile.terms import BITWISE, Term
 from verifier.language.values import Value, order
 
 Relation = tuple[Hashable, frozenset[int]]
@@ -81,7 +80,9 @@ class Structure:
         if len(variables) != 2 or term.op == "and" or _is_clause(term):
             return len(variables) == 1
         rows = math.prod(len(x.values or ()) for x in variables)
-        return rows <= TABLE_ROWS or (term.args[0] if term.op == "not" else term).op == "eq"
+        return (
+            rows <= thresholds.TABLE_ROWS or (term.args[0] if term.op == "not" else term).op == "eq"
+        )
 
     def _relation(self, term: Term) -> tuple[Hashable, list[int]]:
         if self._is_table(term):

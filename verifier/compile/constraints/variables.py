@@ -5,11 +5,11 @@ from __future__ import annotations
 import itertools
 from collections.abc import Container
 
+from verifier.compile import thresholds
 from verifier.compile.cnf import FALSE, TRUE
 from verifier.compile.constraints import words
 from verifier.compile.constraints.gates import Gates
 from verifier.compile.terms import Term, integer_bounds
-from verifier.compile.version2 import DIRECT_LIMIT
 from verifier.language.values import Value, order, show
 
 
@@ -92,4 +92,4 @@ class Binary(Variable):
 def encoded(gates: Gates, term: Term) -> Variable:
     if term.values is None:
         return Binary(gates, term)
-    return (Direct if len(term.values) <= DIRECT_LIMIT else Ordered)(gates, term)
+    return (Direct if len(term.values) <= thresholds.DIRECT_LIMIT else Ordered)(gates, term)

@@ -15,6 +15,7 @@ from collections.abc import Callable, Container, Sequence
 from functools import cache, partial
 from typing import TypeVar
 
+from verifier.compile import thresholds
 from verifier.compile.cnf import FALSE, TRUE
 from verifier.compile.columns import Bounds
 from verifier.compile.constraints import words
@@ -23,9 +24,16 @@ from verifier.compile.constraints.refusals import too_many_cases
 from verifier.compile.constraints.totals import Total
 from verifier.compile.constraints.variables import Binary, Direct, Ordered, Variable, encoded
 from verifier.compile.constraints.words import Word
-from verifier.compile.terms import Scalar, Term, cone, integer_bounds
-from verifier.compile.version2 import CASE_LIMIT, DIRECT_LIMIT, UNARY_LIMIT
-from verifier.compile.wide import ARITHMETIC, cases_of, count_of, every_value
+from verifier.compile.terms import (
+    ARITHMETIC,
+    Scalar,
+    Term,
+    cases_of,
+    cone,
+    count_of,
+    every_value,
+    integer_bounds,
+)
 from verifier.language.errors import Unsupported
 from verifier.language.values import Value, kind, order
 
@@ -54,7 +62,7 @@ class Views:
     def _values(self, x: Term) -> Sequence[Value]:
         """All that x can be, ascending."""
         values: Sequence[Value]
-        if count_of(x) <= CASE_LIMIT:
+        if count_of(x) <= thresholds.CASE_LIMIT:
             values = every_value(x)
         elif x.op == "apply":
             values = list(self._rows(x))
@@ -251,10 +259,12 @@ class Views:
         return Total(self.gates, self.at_least, tuple(zip(x.data[1], x.args)))
 
     def _is_unary(self, x: Term, number: int) -> bool:
-        if any(map(_is_binary, x.args)) and not all(count_of(a) <= DIRECT_LIMIT for a in x.args):
+        if any(map(_is_binary, x.args)) and not all(
+            count_of(a) <= thresholds.DIRECT_LIMIT for a in x.args
+        ):
             return False
         listed = all(part.values for part in x.args)
-        return listed and self._total(x).cost(number - x.data[0]) <= UNARY_LIMIT
+        return listed and self._total(x).cost(number - x.data[0]) <= thresholds.UNARY_LIMIT
 
     # Binary
 
@@ -300,7 +310,7 @@ class Views:
     def _added(self, parts: Sequence[tuple[int, Term]], offset: int) -> Word:
         addends = [(offset, TRUE)]
         for factor, x in parts:
-            if 2 < count_of(x) <= DIRECT_LIMIT and not _is_binary(x):
+            if 2 < count_of(x) <= thresholds.DIRECT_LIMIT and not _is_binary(x):
                 addends += words.addends(self._looked_up(x, factor))
             else:
                 addends += words.addends(self.word(x), factor)
@@ -335,7 +345,7 @@ def _scaled(factor: int, x: Term) -> Bounds:
 
 def _rows(x: Term) -> dict[Value, LastArguments]:
     """For each value of a `map` or an `apply`, the arguments that give it."""
-    if (cases := cases_of(x.args, CASE_LIMIT)) is None:
+    if (cases := cases_of(x.args, thresholds.CASE_LIMIT)) is None:
         raise too_many_cases(x)
     rows: dict[Value, LastArguments] = {}
     for case in cases:

@@ -9,13 +9,11 @@ class     items of one deal that the root cannot tell apart
 pool      the items and the slots that are left, which a `Remainder` holds
 cell      how many slots of a zone hold items of a class
 
-    question      a question as three terms, and as clauses in encoding 1
-    problems      the same as problems in encodings 2 to 4, which `scanned` or `merged` solves
+    question      a question as three terms
+    problems      the same as constraint problems, which clauses, `scanned` or `merged` solve
     ascending     for those, a set of a few integers as its members in order
     dealt         the same as one residual, by way of `deals`, `translation` and `builder`
     sweep         counts its values, by way of `substitution`, `cells` and `relabelling`
     summands      a mean as a sum of products of smaller ones
     aggregated    counts without unrolling, by way of `inlining`, `aggregates` and `powers`
-
-Stored certificates rest on the constants whose names begin with `V1_`: they are not for tuning.
 """

@@ -8,12 +8,12 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
+from verifier.compile.graph import TermGraph
 from verifier.compile.lifted import Lifted
-from verifier.compile.lifted.wide import AscendingSet
+from verifier.compile.lifted.unlisted import AscendingSet
 from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.terms import Condition, Scalar
-from verifier.compile.wide import WideGraph
 from verifier.language.domains import Subsets
 from verifier.language.values import INF, Domain, Value
 
@@ -21,7 +21,7 @@ from verifier.language.values import INF, Domain, Value
 class AscendingShape(Shape):
     """Each set of the domain has just one valid assignment, so counts stay right."""
 
-    def __init__(self, graph: WideGraph, on: Lifted, name: str, domain: Subsets) -> None:
+    def __init__(self, graph: TermGraph, on: Lifted, name: str, domain: Subsets) -> None:
         self.graph, self.name, self.domain, self.parts, self.slots = graph, name, domain, [], []
         pool, size = sorted(domain.pool), domain.length or 0
         for place in range(size):
@@ -46,7 +46,7 @@ class AscendingShape(Shape):
         return frozenset([int(next(held)) for _ in self.slots])
 
 
-def put_in_order(rules: CompiledRules, graph: WideGraph) -> None:
+def put_in_order(rules: CompiledRules, graph: TermGraph) -> None:
     """Gives that shape to each variable that can have it, before anything is unrolled."""
     for place, shape in enumerate(rules.shapes):
         if isinstance(domain := shape.domain, Subsets) and can_ascend(domain):

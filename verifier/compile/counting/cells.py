@@ -24,7 +24,7 @@ from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.language.errors import Unsupported
 
-V1_DEPTH_LIMIT = 100  # stored plans rest on it: it may rise, but never fall
+DEPTH_LIMIT = 100  # stored plans rest on it: it may rise, but never fall
 
 
 class ItemClass(NamedTuple):
@@ -103,7 +103,7 @@ class CellRewriter:
 
     def _require_room(self, cases: int, depth: int) -> None:
         self._watch(cases)
-        if depth > V1_DEPTH_LIMIT:
+        if depth > DEPTH_LIMIT:
             raise Unsupported("the question is too intricate to be put in terms of counts")
 
     def _rewrite(self, x: Residual, rest: _Rest, depth: int) -> Residual:

@@ -12,6 +12,7 @@ from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import Substitution, filling, renaming
 from verifier.compile.counting.translation import Translation
 from verifier.compile.decimals import Decimals, dealt_domains
+from verifier.compile.graph import TermGraph
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -25,7 +26,9 @@ class DealtQuestion:
         if not all(question.instance.start_domains):
             raise Unsupported("a variable has no values")
         domains = dealt_domains(question)
-        self.compiled = compiled = CompiledQuestion(question, domains=domains)
+        self.compiled = compiled = CompiledQuestion(
+            question, TermGraph(list_variables=True), domains
+        )
         # How many ways there are to fill the slots. Those that make no state meet no condition.
         self.space = math.prod(d.spelt if isinstance(d, Decimals) else d.size for d in domains)
         self.rules, self.residuals = compiled.rules, ResidualBuilder()

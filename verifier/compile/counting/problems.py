@@ -6,9 +6,8 @@ from collections.abc import Mapping
 
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.question import CompiledQuestion
+from verifier.compile.graph import TermGraph
 from verifier.compile.terms import Condition, Term
-from verifier.compile.version2 import ENCODING
-from verifier.compile.wide import WideGraph
 from verifier.language.domains import Listed, Permutations
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
@@ -19,14 +18,10 @@ from verifier.language.values import Value
 class Sought(CompiledQuestion):
     """Each makes one problem, since a problem's terms depend on all that was built before it."""
 
-    graph: WideGraph
-
-    def __init__(
-        self, question: Question, encoding: int = ENCODING, ascending: bool = False
-    ) -> None:
+    def __init__(self, question: Question, ascending: bool = False) -> None:
         """If `ascending`, a set of so many integers has a slot for each member that it holds."""
         self.ascending = ascending
-        super().__init__(question, WideGraph(encoding))
+        super().__init__(question, TermGraph())
 
     def _reshape(self) -> None:
         if self.ascending:

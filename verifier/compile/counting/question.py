@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
-from verifier.compile.circuit import Circuit
-from verifier.compile.cnf import Cnf
+from verifier.compile.graph import TermGraph
 from verifier.compile.lifted.total import operation_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import kind_of, never
-from verifier.compile.terms import Condition, Scalar, Term, TermGraph
+from verifier.compile.terms import Condition, Scalar, Term
 from verifier.language.errors import Unsupported
-from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Domain, Value
 
@@ -25,12 +23,12 @@ class CompiledQuestion:
     """
 
     def __init__(
-        self, question: Question, graph: TermGraph | None = None, domains: Sequence[Domain] = ()
+        self, question: Question, graph: TermGraph, domains: Sequence[Domain] = ()
     ) -> None:
         instance, arguments = question.instance, question.arguments
         self.question = question
         self.rules = rules = CompiledRules(instance, domains or instance.start_domains, graph)
-        self.graph = graph = rules.graph
+        self.graph = graph
         self._reshape()
         rules.algebra.fixed = lambda count: reduce(lambda x, s: s.fixed(x), rules.shapes, count)
         given, fails = rules.condition("given", default=True)
@@ -63,10 +61,6 @@ class CompiledQuestion:
         symbol = "<" if self.question.name == "minimum" else ">"
         return self.rules.algebra.apply(symbol, self.value, number)
 
-    def sought(self, condition: Condition) -> Condition:
-        """Whether the state fails, or else meets both the givens and this condition."""
-        return self.graph.any([self.fails, self.graph.all([self.given, condition])])
-
     def listed(self) -> Condition:
         """The condition on the states that a list must hold, to answer the question."""
         return self.value if lists_events(self.question) else True
@@ -76,40 +70,3 @@ def lists_events(question: Question) -> bool:
     """Whether the states where the event holds are enough to answer the question."""
     conditional = "given" in question.arguments or "given" in question.instance.puzzle.rules
     return question.name in ("count", "possible") or (question.name == "P" and not conditional)
-
-
-class Clauses:
-    """A CNF with one model for each distinct state where a condition holds."""
-
-    def __init__(self, compiled: CompiledQuestion, condition: Condition) -> None:
-        self.compiled, self.condition = compiled, condition
-        self.rules, self.cnf = compiled.rules, Cnf()
-        self.circuit = Circuit(self.cnf)
-        self._slots = [self.circuit.cases(slot) for slot in self.rules.slots]
-        for shape in self.rules.shapes:
-            self.require(shape.valid())
-        self.require(condition)
-
-    def require(self, condition: Condition) -> None:
-        self.cnf.add(self.circuit.literal(condition))
-
-    def exclude(self, state: State) -> None:
-        self.cnf.add(*(-cases[held] for cases, held in zip(self._slots, self.rules.encode(state))))
-
-
-def none_better(question: Question, value: Value) -> Clauses:
-    """Unsatisfiable just if no state fails, and none that meets the givens beats this value."""
-    compiled = CompiledQuestion(question)
-    return Clauses(compiled, compiled.sought(compiled.beats(value)))
-
-
-def none_unlisted(question: Question, states: Sequence[State]) -> Clauses:
-    """Unsatisfiable just if no state fails, and the list holds all that it must.
-
-    An empty list says more: that no state meets the givens.
-    """
-    compiled = CompiledQuestion(question)
-    clauses = Clauses(compiled, compiled.sought(compiled.listed() if states else True))
-    for state in states:
-        clauses.exclude(state)
-    return clauses

@@ -23,8 +23,8 @@ from verifier.language.errors import Unsupported
 from verifier.language.values import Rational, exact
 
 Polynomial: TypeAlias = dict[tuple[Term, ...], Rational]  # from factors to their coefficient
-V1_PRODUCT_LIMIT = 50_000  # pairs of summands, in one product
-V1_EXPANSION_DEPTH = 200
+PRODUCT_LIMIT = 50_000  # pairs of summands, in one product
+EXPANSION_DEPTH = 200
 
 
 class Expansion(NamedTuple):
@@ -100,7 +100,7 @@ def multiplied_out(x: Scalar) -> Polynomial | None:
         whole: Polynomial | None = {(term,): 1} if term.bounds else None
         if term.op == "const":
             return {(): term.data} if isinstance(term.data, Rational) else None
-        if depth == V1_EXPANSION_DEPTH:
+        if depth == EXPANSION_DEPTH:
             return whole
         if term.op == "sum":
             sides = [integer(argument, depth) for argument in term.args]
@@ -132,7 +132,7 @@ def _combined(parts: Iterable[tuple[Rational, Polynomial]]) -> Polynomial:
 
 
 def _product(left: Polynomial, right: Polynomial) -> Polynomial | None:
-    if len(left) * len(right) > V1_PRODUCT_LIMIT:
+    if len(left) * len(right) > PRODUCT_LIMIT:
         return None
     return _combined(
         (p, {tuple(sorted(a + b, key=lambda term: term.index)): q})

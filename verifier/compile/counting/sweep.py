@@ -31,7 +31,7 @@ from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 from verifier.model.tallies import Tally
 
-V1_ROW_LIMIT = 20_000  # ways to fill one zone; stored plans rest on it, so it may never fall
+ROW_LIMIT = 20_000  # ways to fill one zone; stored plans rest on it, so it may never fall
 _MANY_BRANCHES = 100  # branches of a node, past which each may tabulate as many values again
 
 
@@ -238,7 +238,7 @@ class Sweep:
         """Share the slots out among the classes. They are alike, so one order stands for all."""
         d = self.dealt.deal_of[slots[0]]
         deal, stock = self.deals[d], pool.stocks[d]
-        if len(slots) > 1 and math.comb(len(slots) + len(stock) - 1, len(slots)) > V1_ROW_LIMIT:
+        if len(slots) > 1 and math.comb(len(slots) + len(stock) - 1, len(slots)) > ROW_LIMIT:
             raise Unsupported("there are too many ways to fill one zone")
         empty = _put(pool.empty, d, pool.empty[d] - len(slots))
         after = self._pool(pool.stocks, empty, pool.zones)

@@ -14,7 +14,7 @@ from verifier.compile.terms import Scalar, Term, cone
 from verifier.language.values import Value
 
 _DUAL = {"min": "max", "max": "min"}
-V1_STEP_VALUES = 64  # a step with more values than this would merge too little to pay for itself
+STEP_VALUES = 64  # a step with more values than this would merge too little to pay for itself
 
 
 class Translation:
@@ -52,6 +52,8 @@ class Translation:
                 return build.shift(term.data[0], build.sum(zip(term.data[1], args)))
             case "between":
                 return build.step([term.data[0], term.data[1] + 1], [0, 1, 0], args[0])
+            case "eq" if all(x.whole for x in args) and not self._are_of_one_shuffle(args):
+                return build.step([0, 1], [0, 1, 0], build.sum(zip((1, -1), args)))
             case "ite":
                 return build.choose(*args)
             case "map":
@@ -74,7 +76,7 @@ class Translation:
             x = pending.pop()
             if x.op == "leaf":
                 done[x] = build.pointwise(table, table, [x])
-            elif x.op != "ite" and x.whole and len(term.values or ()) <= V1_STEP_VALUES:
+            elif x.op != "ite" and x.whole and len(term.values or ()) <= STEP_VALUES:
                 done[x] = build.steps(table.changes, x)
             elif x.op != "ite":
                 done[x] = build.apply(table, term.bounds, [x])
@@ -94,9 +96,7 @@ class Translation:
         if difference.data[1] == (-1, 1):
             a, b = b, a
         leaves = [x for side in (a, b) for x in (side.args if side.op in _DUAL else [side])]
-        if any(x.op != "leaf" or x.data[1] is not leaves[0].data[1] for x in leaves):
-            return None
-        if self._deals[leaves[0].data[1].deal].replace:
+        if not self._are_of_one_shuffle(leaves):
             return None
         signs = {-1, 0, 1}
         if any(key not in (0, 1) for key, _ in table.changes[1:]) or not signs <= table.keys:
@@ -105,6 +105,12 @@ class Translation:
         if less is greater and len(leaves) == 2:
             return build.choose(build.apply(operator.eq, (0, 1), [a, b]), equal, less)
         return build.choose(self._less(a, b), less, build.choose(self._less(b, a), greater, equal))
+
+    def _are_of_one_shuffle(self, parts: Sequence[Residual]) -> bool:
+        """Whether each is the same function of an item of one deal without replacement."""
+        if any(x.op != "leaf" or x.data[1] is not parts[0].data[1] for x in parts):
+            return False
+        return not self._deals[parts[0].data[1].deal].replace
 
     def _less(self, a: Residual, b: Residual) -> Residual:
         if a.op in _DUAL:

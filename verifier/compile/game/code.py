@@ -13,7 +13,7 @@ from operator import not_
 from typing import Any
 
 from verifier.bits import bit_set, union
-from verifier.compile import version1
+from verifier.compile import thresholds
 from verifier.compile.game.conditions import open_conjuncts
 from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
 from verifier.language.values import Value
@@ -32,7 +32,7 @@ class BitFields:
         self.value: dict[Term, dict[int, Value]] = {}
         for variable in variables:
             values = variable.values or ()
-            one_hot = len(values) <= version1.ONE_HOT_LIMIT
+            one_hot = len(values) <= thresholds.ONE_HOT_LIMIT
             width = len(values) if one_hot else len(values).bit_length()
             codes = [(1 << i if one_hot else i) << offset for i in range(len(values))]
             self.code[variable] = dict(zip(values, codes))
@@ -51,7 +51,7 @@ class BitFields:
         variable = base_of(condition)
         if (
             not condition.boolean
-            or not 0 < len(self.code.get(variable, ())) <= version1.ONE_HOT_LIMIT
+            or not 0 < len(self.code.get(variable, ())) <= thresholds.ONE_HOT_LIMIT
         ):
             return 0
         codes = self.code[variable]

@@ -7,8 +7,9 @@ from functools import partial
 from operator import ge, le, not_
 from typing import NamedTuple
 
-from verifier.compile.partial import Partial
-from verifier.compile.terms import Condition, Scalar, Term, TermGraph, base_of, cone, values_of
+from verifier.compile.graph import TermGraph
+from verifier.compile.rewriting import confined, substituted
+from verifier.compile.terms import Condition, Scalar, Term, base_of, cone, variables_of
 from verifier.language.values import Value
 
 
@@ -125,42 +126,5 @@ def _image(term: Term, inputs: list[Collection[Value]]) -> Collection[Value] | N
 
 def with_changes(graph: TermGraph, root: Term, changes: Mapping[Term, Scalar]) -> Scalar:
     """The term with new terms for some of its variables, wherever those lie in their domains."""
-    new: dict[Term, Scalar] = {}
-    for term in cone([root]):
-        parts = [new[part] for part in term.args]
-        if term.op == "const":
-            new[term] = term.data
-        elif all(part is old for part, old in zip(parts, term.args)):
-            new[term] = _confined(graph, term, changes[term]) if term in changes else term
-        elif term.op == "and":
-            new[term] = graph.all(parts)
-        elif term.op == "not":
-            new[term] = graph.negate(parts[0])
-        elif term.op in ("min", "max"):
-            new[term] = graph.extreme(term.op, parts)
-        elif term.op == "sum":
-            new[term] = graph.sum([(1, term.data[0]), *zip(term.data[1], parts)])
-        else:
-            new[term] = graph.apply(Partial(_like, term), parts, term.bounds)
-    return new[root]
-
-
-def _confined(graph: TermGraph, variable: Term, new: Scalar) -> Scalar:
-    """All that stands on a variable was built for its values alone. A `next` value may have
-    others, behind a false guard, and there the variable's first value stands in."""
-    allowed, values = variable.values or (), values_of(new)
-    if values is not None and set(values) <= set(allowed):
-        return new
-    confine = Partial(_or_else, (frozenset(allowed), allowed[0]))
-    return graph.apply(confine, [new], variable.bounds)
-
-
-def _or_else(values: tuple[frozenset[Value], Value], value: Value) -> Value:
-    allowed, otherwise = values
-    return value if value in allowed else otherwise
-
-
-def _like(term: Term, *values: Value) -> Value:
-    """A term's operation. A new argument may list values that it never takes; any result will do
-    for those, so long as the term could have had it."""
-    return term.table.get(values[0], term.data[0]) if term.op == "map" else term.on(values)
+    read = {x: confined(graph, x, changes[x]) for x in variables_of([root]) if x in changes}
+    return substituted(graph, [root], read)[0]

@@ -10,8 +10,9 @@ from collections import defaultdict
 
 from verifier.compile.game.conditions import excludes, open_conjuncts, with_changes
 from verifier.compile.game.ground import Ground, GroundMove, PlayerRules
+from verifier.compile.graph import TermGraph
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Condition, Term, TermGraph, evaluate, variables_of
+from verifier.compile.terms import Condition, Term, evaluate, variables_of
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from verifier.compile import thresholds
 from verifier.compile.game.conditions import excludes, simplified
+from verifier.compile.graph import TermGraph
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic, kind_of, never
 from verifier.compile.terms import Condition, Scalar, Term, values_of
-from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.domains import slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
@@ -20,7 +21,7 @@ from verifier.language.values import Domain, Move
 from verifier.model.arena import ENDINGS, tells_players_apart
 from verifier.model.varieties import only_alternates
 
-MOVE_LIMIT = 20_000  # it may be raised, up to what `version1.LIST_BITS` can number
+MOVE_LIMIT = 20_000  # it may be raised, up to what the low bits of a position can number
 FAILS = "fails"
 
 
@@ -49,9 +50,9 @@ class Ground(NamedTuple):
 
 
 def compiled_rules(instance: Instance) -> CompiledRules:
-    if not all(0 < slot_size(domain) <= TABLE_LIMIT for domain in instance.domains):
+    if not all(0 < slot_size(domain) <= thresholds.TABLE_LIMIT for domain in instance.domains):
         raise Unsupported("a state variable has too many values to compile")
-    return CompiledRules(instance, instance.domains)
+    return CompiledRules(instance, instance.domains, TermGraph(list_variables=True))
 
 
 def ground_game(instance: Instance) -> Ground:

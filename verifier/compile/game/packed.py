@@ -11,7 +11,6 @@ from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from verifier.bits import members
-from verifier.compile import version1
 from verifier.compile.game.code import BitFields, Generated
 from verifier.compile.game.ground import FAILS, MOVE_LIMIT, Ground, GroundMove, PlayerRules
 from verifier.compile.symbolic import never
@@ -21,7 +20,9 @@ from verifier.language.instance import State
 from verifier.language.values import Move, Value
 from verifier.model.arena import Alternative, Arena, Position
 
-_LIST_BITS = version1.LIST_BITS
+_LIST_BITS = (
+    15  # the low bits of a position, which say whose moves, or which part's, are to be played
+)
 _LIST = (1 << _LIST_BITS) - 1
 
 

@@ -10,15 +10,43 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Sequence
 
-from verifier.compile.lifted import digits, functions, operators, roots, strings, tables, walks
-from verifier.compile.lifted.total import FAILED, Fails, TotalOperation, Undefined, result_bounds
+from verifier.compile.graph import TermGraph
+from verifier.compile.lifted import (
+    comparisons,
+    digits,
+    functions,
+    integer_functions,
+    operators,
+    quotients,
+    ratios,
+    roots,
+    strings,
+    tables,
+    unlisted,
+    walks,
+    wide_integers,
+)
+from verifier.compile.lifted.ratios import Ratio
+from verifier.compile.lifted.total import (
+    FAILED,
+    Fails,
+    Rule,
+    TotalOperation,
+    Undefined,
+    result_bounds,
+)
 from verifier.compile.symbolic import Algebra, Assembled, Entry, Symbolic, is_plain, is_walked
-from verifier.compile.terms import Condition, Scalar, Term, TermGraph
+from verifier.compile.terms import Condition, Scalar, Term
+from verifier.language.operations import OPERATIONS
+from verifier.language.values import Value
 
-_RULES = {
-    name: rule
-    for module in (operators, functions, digits, roots, strings, tables, walks)
-    for name, rule in module.RULES.items()
+_MOST_PARTICULAR_FIRST = (
+    unlisted, quotients, ratios, integer_functions, wide_integers, comparisons,
+    operators, functions, digits, roots, strings, tables, walks,
+)  # fmt: skip
+_RULES: dict[str, list[Rule]] = {
+    name: [module.RULES[name] for module in _MOST_PARTICULAR_FIRST if name in module.RULES]
+    for name in OPERATIONS
 }
 # These take a string as the list of its characters, and a table as the list of its keys.
 _WALKING_EACH = ("[*]", "product", "zip")
@@ -41,7 +69,7 @@ class Lifted(Algebra):
     def __init__(self, graph: TermGraph, fail: Callable[[Condition], None]) -> None:
         super().__init__(graph)
         self.fail = fail
-        self.has_tables = False  # whether some variable ranges over `tables`
+        self.sums: dict[Term, Ratio] = {}  # what each tabulated sum of fractions equals
         self.distinct: dict[Term, Sequence[Entry]] = {}  # the xs of each term `len(set(xs))`
 
     def apply(self, name: str, *arguments: Symbolic, **named: Symbolic) -> Symbolic:
@@ -54,11 +82,11 @@ class Lifted(Algebra):
                 if result is not NotImplemented:
                     return result
         every = [*arguments, *named.values()]
-        rule = _RULES.get(name)
-        if rule and not all(map(is_plain, every)):
-            result = rule(self, *arguments, **named)
-            if result is not NotImplemented:
-                return result
+        if not all(map(is_plain, every)):
+            for rule in _RULES[name]:
+                result = rule(self, *arguments, **named)
+                if result is not NotImplemented:
+                    return result
         return self.opaque(name, every, tuple(named))
 
     def opaque(
@@ -86,6 +114,27 @@ class Lifted(Algebra):
         if found:
             return graph.lookup(found[0], (fallback if r is FAILED else r for r in results))
         return graph.apply(TotalOperation(name, keywords, fallback), packed)
+
+    def entries(self, x: Symbolic) -> Sequence[Entry]:
+        return x.source if isinstance(x, unlisted.AscendingSet) else super().entries(x)
+
+    def candidates(self, collection: Symbolic) -> Value:
+        hull = unlisted.hull_of(self, collection)
+        return super().candidates(collection) if hull is None else hull
+
+    def merge(self, condition: Condition, a: Symbolic, b: Symbolic) -> Symbolic:
+        if isinstance(condition, Term):
+            merged = quotients.merged(self, condition, a, b)
+            if merged is not NotImplemented:
+                return merged
+        return super().merge(condition, a, b)
+
+    def equal(self, a: Symbolic, b: Symbolic) -> Condition:
+        same = quotients.equal(self, a, b)
+        return super().equal(a, b) if same is NotImplemented else same
+
+    def truth(self, x: Symbolic) -> Condition:
+        return self.graph.negate(self.equal(x, 0)) if quotients.is_quotient(x) else super().truth(x)
 
     def undefined(self) -> Undefined:
         self.fail(True)

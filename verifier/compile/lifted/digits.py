@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import TotalOperation, are_integers, operation_of
+from verifier.compile import thresholds
+from verifier.compile.lifted.total import Rule, TotalOperation, are_integers, operation_of
 from verifier.compile.symbolic import Symbolic, dense_list, make_list
 from verifier.compile.terms import Condition, Scalar, Term, integer_bounds, unwrapped
-from verifier.compile.version2 import TRIAL_DIVISORS
 from verifier.language import integers
 from verifier.language.values import INF
 
@@ -28,7 +27,7 @@ def digits(on: Lifted, n: Symbolic, base: Symbolic = 10) -> Symbolic:
         return make_list(zip([*map(graph.truth, begun), True], row))
     while least <= integer_bounds(n)[1]:
         present = not least or graph.between(n, least, INF)
-        entries.append((present, _listed(on, on.apply("%", rest, base))))
+        entries.append((present, on.apply("%", rest, base)))
         rest, least = on.apply("//", rest, base), base * max(least, 1)
     return make_list(reversed(entries))
 
@@ -49,20 +48,12 @@ def _written_out(on: Lifted, n: Scalar, base: int) -> list[Scalar]:
     return row if fits and uses_every_part else []
 
 
-def _listed(on: Lifted, digit: Scalar) -> Scalar:
-    """Version 1 knows the remainder of a wide number only by its bounds, but lists a short sum."""
-    if not isinstance(digit, Term) or digit.values:
-        return digit
-    above = on.graph.sum([(1, digit), (1, 1)])
-    return on.graph.lookup(above, (v - 1 for v in above.values)) if above.values else digit
-
-
 def _trial_divisors(on: Lifted, n: Symbolic) -> range:
     """Empty if a table of n's values serves better, or trial division would be too long."""
     if not are_integers(n) or on.graph.cases([n]) is not None:
         return range(0)
     root = math.isqrt(max(integer_bounds(n)[1], 1))
-    return range(1, root + 1) if root <= TRIAL_DIVISORS else range(0)
+    return range(1, root + 1) if root <= thresholds.TRIAL_DIVISORS else range(0)
 
 
 def _divides(on: Lifted, divisor: int, n: Scalar, least: int) -> Condition:
@@ -101,7 +92,7 @@ def _floor(on: Lifted, x: Symbolic, sign: int = 1) -> Symbolic:
     return on.graph.sum([(sign, on.apply("//", on.graph.sum([(sign, a)]), b))])
 
 
-RULES: dict[str, Callable[..., Symbolic]] = {
+RULES: dict[str, Rule] = {
     "ceil": lambda on, x: _floor(on, x, -1),
     "digits": digits,
     "divisors": _divisors,

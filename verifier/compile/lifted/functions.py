@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import are_integers
+from verifier.compile import thresholds
+from verifier.compile.lifted.total import Rule, are_integers
 from verifier.compile.symbolic import (
     COLLECTIONS,
     Compound,
@@ -23,7 +24,6 @@ from verifier.compile.symbolic import (
     make_set,
 )
 from verifier.compile.terms import Condition, Term, bounds_of
-from verifier.compile.version1 import CHOICE_LIMIT, REPEAT_LIMIT, TABLE_LIMIT
 from verifier.language.errors import Unsupported
 from verifier.language.values import INF, Value, order
 
@@ -143,7 +143,7 @@ def _range(on: Lifted, *arguments: Symbolic) -> Symbolic:
     if not (first and last) or step not in (1, -1):
         return NotImplemented
     every = range(first[0], last[1]) if step == 1 else range(first[1], last[0], -1)
-    if abs(every.stop - every.start) > TABLE_LIMIT:
+    if abs(every.stop - every.start) > thresholds.TABLE_LIMIT:
         raise Unsupported("a range that depends on the state is too long")
     reached, short = ("<=", "<") if step == 1 else (">=", ">")
     return make_list(
@@ -179,21 +179,23 @@ def _zip(on: Lifted, *collections: Symbolic, strict: Symbolic = False) -> Symbol
 
 
 def _product(on: Lifted, *collections: Symbolic, repeat: Symbolic = 1) -> Symbolic:
-    if repeat not in range(REPEAT_LIMIT) or any(kind_of(c) not in COLLECTIONS for c in collections):
+    if repeat not in range(thresholds.REPEAT_LIMIT) or any(
+        kind_of(c) not in COLLECTIONS for c in collections
+    ):
         return NotImplemented
     return _tuples(on, itertools.product(*map(on.entries, collections), repeat=repeat))
 
 
 def _combinations(on: Lifted, iterable: Symbolic, r: Symbolic) -> Symbolic:
-    if r not in range(CHOICE_LIMIT) or kind_of(iterable) not in COLLECTIONS:
+    if r not in range(thresholds.CHOICE_LIMIT) or kind_of(iterable) not in COLLECTIONS:
         return NotImplemented
     return _tuples(on, itertools.combinations(on.entries(iterable), r))
 
 
 def _tuples(on: Lifted, groups: Iterable[Sequence[Entry]]) -> Symbolic:
     """One list for each group of entries, present where all of the group are."""
-    listed = list(itertools.islice(groups, 10 * TABLE_LIMIT + 1))
-    if len(listed) > 10 * TABLE_LIMIT:
+    listed = list(itertools.islice(groups, 10 * thresholds.TABLE_LIMIT + 1))
+    if len(listed) > 10 * thresholds.TABLE_LIMIT:
         raise Unsupported("there are too many combinations to unroll")
     return make_list(
         (on.graph.all(guard for guard, _ in group), dense_list(item for _, item in group))
@@ -230,7 +232,7 @@ def _chained(name: str) -> Callable[..., Symbolic]:
     return lambda on, *xs: _fold(on, name, xs[0], xs[1:]) if len(xs) > 2 else NotImplemented
 
 
-RULES: dict[str, Callable[..., Symbolic]] = {
+RULES: dict[str, Rule] = {
     "all": _on_items(
         lambda on, es: on.graph.all(on.graph.any([on.graph.negate(g), on.truth(x)]) for g, x in es)
     ),

@@ -5,15 +5,14 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import are_integers
+from verifier.compile import thresholds
+from verifier.compile.lifted.total import Rule, are_integers, has_a_table, positional
 from verifier.compile.symbolic import Symbolic
-from verifier.compile.terms import Scalar, integer_bounds, variables_of
-from verifier.compile.version2 import FEW_STATES, HIGHEST_POWER, LONG_NUMBER
-from verifier.compile.wide import count_of
+from verifier.compile.terms import Scalar, count_of, integer_bounds, variables_of
 from verifier.language.values import INF
 
 if TYPE_CHECKING:
-    from verifier.compile.lifted.wide import WideLifted
+    from verifier.compile.lifted import Lifted
 
 
 def _suit_a_loop(*numbers: Scalar) -> bool:
@@ -22,10 +21,10 @@ def _suit_a_loop(*numbers: Scalar) -> bool:
     if not are_integers(*numbers):
         return False
     states = math.prod(map(count_of, variables_of(numbers)))
-    return magnitude(*numbers) < LONG_NUMBER or states > FEW_STATES
+    return magnitude(*numbers) < thresholds.LONG_NUMBER or states > thresholds.FEW_STATES
 
 
-def isqrt(on: WideLifted, n: Scalar) -> Symbolic:
+def _isqrt(on: Lifted, n: Scalar) -> Symbolic:
     """Binary digit by digit. `rest` is n less the square of the root so far."""
     if not _suit_a_loop(n):
         return NotImplemented
@@ -38,7 +37,7 @@ def isqrt(on: WideLifted, n: Scalar) -> Symbolic:
     return root
 
 
-def gcd(on: WideLifted, *numbers: Scalar) -> Symbolic:
+def _gcd(on: Lifted, *numbers: Scalar) -> Symbolic:
     """Euclid's algorithm. By Lamé's theorem, a k-th step needs b to be at least F(k + 1)."""
     if not _suit_a_loop(*numbers):
         return NotImplemented
@@ -53,19 +52,19 @@ def gcd(on: WideLifted, *numbers: Scalar) -> Symbolic:
     return a
 
 
-def lcm(on: WideLifted, a: Scalar, b: Scalar) -> Symbolic:
+def _lcm(on: Lifted, a: Scalar, b: Scalar) -> Symbolic:
     if not (_suit_a_loop(a, b) and are_integers(magnitude(a, b) ** 2)):
         return NotImplemented
     share = on.graph.arithmetic("//", a, on.apply("gcd", a, b))  # which is 0 only if a is
     return on.apply("abs", on.apply("*", share, b))
 
 
-def comb(on: WideLifted, n: Scalar, k: Scalar) -> Symbolic:
+def _comb(on: Lifted, n: Scalar, k: Scalar) -> Symbolic:
     falling = falling_power(on, n, k)
     return falling if falling is NotImplemented else on.apply("//", falling, math.factorial(k))
 
 
-def falling_power(on: WideLifted, n: Scalar, k: Scalar) -> Symbolic:
+def falling_power(on: Lifted, n: Scalar, k: Scalar) -> Symbolic:
     if not (are_integers(n) and is_exponent(k) and are_integers((magnitude(n) + k) ** k)):
         return NotImplemented
     on.require(on.graph.between(n, 0, INF))
@@ -80,4 +79,20 @@ def magnitude(*numbers: Scalar) -> int:
 
 
 def is_exponent(x: Scalar) -> bool:
-    return isinstance(x, int) and 0 <= x <= HIGHEST_POWER
+    return isinstance(x, int) and 0 <= x <= thresholds.HIGHEST_POWER
+
+
+def _past_a_table(rule: Rule, count: int) -> Rule:
+    def lifted(on: Lifted, *numbers: Symbolic) -> Symbolic:
+        needed = are_integers(*numbers) and not has_a_table(on, numbers)
+        return rule(on, *numbers) if needed else NotImplemented
+
+    return positional(lifted, count)
+
+
+RULES: dict[str, Rule] = {
+    "comb": _past_a_table(_comb, 2),
+    "gcd": _past_a_table(_gcd, 2),
+    "isqrt": _past_a_table(_isqrt, 1),
+    "lcm": _past_a_table(_lcm, 2),
+}

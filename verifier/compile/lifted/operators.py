@@ -6,7 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import are_integers, operation_of
+from verifier.compile import thresholds
+from verifier.compile.lifted.total import Rule, are_integers, operation_of
 from verifier.compile.symbolic import (
     COLLECTIONS,
     Compound,
@@ -19,7 +20,6 @@ from verifier.compile.symbolic import (
     make_set,
 )
 from verifier.compile.terms import Condition, Term, bounds_of, unwrapped
-from verifier.compile.version1 import LONG_PRODUCT, LONG_SUM, MODULUS_LIMIT, TABLE_LIMIT
 from verifier.language.operations import OPERATIONS
 from verifier.language.values import INF, Value
 
@@ -45,7 +45,11 @@ def _times(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
     for x, factor in ((a, b), (b, a)):
         if isinstance(factor, int) and are_integers(x, factor):
             return on.graph.sum([(int(factor), x)])
-        if isinstance(factor, int) and kind_of(x) == "list" and abs(factor) <= TABLE_LIMIT:
+        if (
+            isinstance(factor, int)
+            and kind_of(x) == "list"
+            and abs(factor) <= thresholds.TABLE_LIMIT
+        ):
             return make_list(list(on.entries(x)) * factor)
         if bounds_of(factor) == (0, 1) and are_integers(x):
             return on.graph.choose(factor, x, 0)
@@ -54,22 +58,24 @@ def _times(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
 
 def _modulo(on: Lifted, a: Symbolic, modulus: Symbolic) -> Symbolic:
     """A long sum or product is reduced part by part, so that no large number is carried."""
-    if not (isinstance(a, Term) and isinstance(modulus, int) and 0 < modulus < MODULUS_LIMIT):
+    if not (
+        isinstance(a, Term) and isinstance(modulus, int) and 0 < modulus < thresholds.MODULUS_LIMIT
+    ):
         return NotImplemented
-    if a.op == "sum" and a.bounds and a.bounds[1] - a.bounds[0] > LONG_SUM * modulus:
+    if a.op == "sum" and a.bounds and a.bounds[1] - a.bounds[0] > thresholds.LONG_SUM * modulus:
         scaled = [on.graph.sum([(c % modulus, x)]) for c, x in zip(a.data[1], a.args)]
         if are_integers(*scaled):
             parts = [a.data[0] % modulus, *(on.opaque("%", [x, modulus]) for x in scaled)]
             return on.opaque("%", [on.graph.sum((1, x) for x in parts), modulus])
     factors: list[Symbolic] = []
     pending = [a]
-    while pending and len(factors) < TABLE_LIMIT:
+    while pending and len(factors) < thresholds.TABLE_LIMIT:
         x = pending.pop()
         if isinstance(x, Term) and operation_of(x) == "*" and are_integers(*x.args):
             pending += reversed(x.args)
         else:
             factors.append(unwrapped(x))
-    if pending or len(factors) < LONG_PRODUCT:
+    if pending or len(factors) < thresholds.LONG_PRODUCT:
         return NotImplemented
     result = 1
     for factor in factors:
@@ -125,7 +131,11 @@ def _member(on: Lifted, item: Symbolic, collection: Symbolic) -> Condition:
     graph, shape = on.graph, kind_of(collection)
     if shape == "set" and is_plain(item):
         return on.members(collection).get(item, False)
-    few = is_plain(collection) and shape in COLLECTIONS and _size(collection) <= TABLE_LIMIT
+    few = (
+        is_plain(collection)
+        and shape in COLLECTIONS
+        and _size(collection) <= thresholds.TABLE_LIMIT
+    )
     if isinstance(collection, Compound) or (few and isinstance(item, Compound)):
         entries = on.bag(collection)
         return graph.any(graph.all([guard, on.equal(item, x)]) for guard, x in entries)
@@ -202,7 +212,7 @@ def _joined(on: Lifted, *parts: Symbolic) -> Symbolic:
     return make_list(entry for part in parts for entry in on.entries(part))
 
 
-RULES: dict[str, Callable[..., Symbolic]] = {
+RULES: dict[str, Rule] = {
     "+": _plus,
     "-": _minus,
     "*": _times,

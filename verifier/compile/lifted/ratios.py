@@ -5,25 +5,42 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from verifier.compile import thresholds
 from verifier.compile.lifted.integer_functions import is_exponent, magnitude
-from verifier.compile.lifted.total import TotalOperation, are_integers, operation_of
+from verifier.compile.lifted.total import (
+    Rule,
+    TotalOperation,
+    are_integers,
+    has_a_table,
+    operation_of,
+    positional,
+)
 from verifier.compile.partial import Partial
 from verifier.compile.symbolic import Symbolic
-from verifier.compile.terms import Condition, Scalar, Term, integer_bounds, unwrapped, values_of
-from verifier.compile.version2 import COMMON_DENOMINATOR, SHORT_SUM
+from verifier.compile.terms import (
+    Condition,
+    Scalar,
+    Term,
+    base_of,
+    integer_bounds,
+    unwrapped,
+    values_of,
+)
 
 if TYPE_CHECKING:
-    from verifier.compile.lifted.wide import WideLifted
+    from verifier.compile.lifted import Lifted
 
 Ratio = tuple[Scalar, Scalar]  # two integers, of which the second is positive
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _RATIONAL = frozenset([int, bool, Fraction])
 _NUMERATOR, _DENOMINATOR = attrgetter("numerator"), attrgetter("denominator")
 
 
-def ratio_of(on: WideLifted, x: Scalar) -> Ratio | None:
+def ratio_of(on: Lifted, x: Scalar) -> Ratio | None:
     if are_integers(x):
         return x, 1
     if not isinstance(x, Term):
@@ -50,7 +67,7 @@ def common_denominator(x: Scalar) -> int | None:
     for value in values:
         if type(value) not in _RATIONAL:
             return None
-        if (bottom := math.lcm(bottom, value.denominator)) > COMMON_DENOMINATOR:
+        if (bottom := math.lcm(bottom, value.denominator)) > thresholds.COMMON_DENOMINATOR:
             return None
     return bottom
 
@@ -59,7 +76,7 @@ def scaled(factor: int, value: Fraction) -> int:
     return int(value * factor)
 
 
-def on_ratios(on: WideLifted, a: Scalar, b: Scalar, rule: Callable[..., Symbolic]) -> Symbolic:
+def on_ratios(on: Lifted, a: Scalar, b: Scalar, rule: Callable[..., Symbolic]) -> Symbolic:
     first, second = ratio_of(on, a), ratio_of(on, b)
     if first is None or second is None or not are_integers(*first, *second):
         return NotImplemented
@@ -68,14 +85,14 @@ def on_ratios(on: WideLifted, a: Scalar, b: Scalar, rule: Callable[..., Symbolic
     return rule(on, first, second) if fits else NotImplemented
 
 
-def on_a_ratio(on: WideLifted, x: Scalar, *more: Scalar, rule: Callable[..., Symbolic]) -> Symbolic:
+def _on_a_ratio(on: Lifted, x: Scalar, *more: Scalar, rule: Callable[..., Symbolic]) -> Symbolic:
     ratio = ratio_of(on, x)
     if ratio is None or not (are_integers(*ratio) and are_integers(4 * magnitude(*ratio))):
         return NotImplemented
     return rule(on, ratio, *more)
 
 
-def fraction(on: WideLifted, top: Scalar, bottom: Scalar) -> Scalar:
+def fraction(on: Lifted, top: Scalar, bottom: Scalar) -> Scalar:
     """`bottom` is positive unless the expression fails. Its bounds are made to show it."""
     if integer_bounds(bottom)[0] <= 0:
         bottom = on.graph.extreme("max", [bottom, 1])
@@ -84,7 +101,7 @@ def fraction(on: WideLifted, top: Scalar, bottom: Scalar) -> Scalar:
     return on.graph.apply(TotalOperation("/", (), 0), [top, bottom])
 
 
-def over_one_denominator(on: WideLifted, a: Ratio, b: Ratio) -> tuple[Scalar, Scalar, Scalar]:
+def over_one_denominator(on: Lifted, a: Ratio, b: Ratio) -> tuple[Scalar, Scalar, Scalar]:
     """Both numerators, and the denominator."""
     for_a, for_b = b[1], a[1]
     if isinstance(for_a, int) and isinstance(for_b, int):
@@ -93,28 +110,30 @@ def over_one_denominator(on: WideLifted, a: Ratio, b: Ratio) -> tuple[Scalar, Sc
     return on.apply("*", a[0], for_a), on.apply("*", b[0], for_b), on.apply("*", a[1], for_a)
 
 
-def compared(on: WideLifted, a: Ratio, b: Ratio, symbol: str) -> Condition:
+def compared(on: Lifted, a: Ratio, b: Ratio, symbol: str) -> Condition:
     first, second, _ = over_one_denominator(on, a, b)
     return on.apply(symbol, first, second)
 
 
-def termwise(on: WideLifted, a: Ratio, b: Ratio, symbol: str) -> Scalar:
+def _termwise(on: Lifted, a: Ratio, b: Ratio, symbol: str) -> Scalar:
     first, second, bottom = over_one_denominator(on, a, b)
     return fraction(on, on.apply(symbol, first, second), bottom)
 
 
-def short_parts(on: WideLifted, a: Scalar, b: Scalar) -> tuple[Scalar, Scalar, Scalar] | None:
+def _short_parts(on: Lifted, a: Scalar, b: Scalar) -> tuple[Scalar, Scalar, Scalar] | None:
     """Both numerators and the denominator, if every solver can take them."""
     if not (common_denominator(a) and common_denominator(b)):
         return None
     parts = on_ratios(on, a, b, over_one_denominator)
-    return parts if parts is not NotImplemented and magnitude(*parts) <= SHORT_SUM else None
+    return (
+        parts if parts is not NotImplemented and magnitude(*parts) <= thresholds.SHORT_SUM else None
+    )
 
 
-def tabulated_sum(on: WideLifted, symbol: str, a: Scalar, b: Scalar) -> Symbolic:
+def _tabulated_sum(on: Lifted, symbol: str, a: Scalar, b: Scalar) -> Symbolic:
     """It lists its values, so that any operation on it can be a table too. Its ratio is kept
     beside it, for comparisons and longer sums."""
-    if not (parts := short_parts(on, a, b)):
+    if not (parts := _short_parts(on, a, b)):
         return NotImplemented
     total = on.graph.apply(TotalOperation(symbol, (), 0), [a, b])
     if isinstance(total, Term):
@@ -122,33 +141,74 @@ def tabulated_sum(on: WideLifted, symbol: str, a: Scalar, b: Scalar) -> Symbolic
     return total
 
 
-def product(on: WideLifted, a: Ratio, b: Ratio) -> Scalar:
+def product(on: Lifted, a: Ratio, b: Ratio) -> Scalar:
     return fraction(on, on.apply("*", a[0], b[0]), on.apply("*", a[1], b[1]))
 
 
-def quotient(on: WideLifted, a: Ratio, b: Ratio) -> Scalar:
+def _quotient(on: Lifted, a: Ratio, b: Ratio) -> Scalar:
     top, bottom, _ = over_one_denominator(on, a, b)
     on.require(on.graph.truth(bottom))
     top = on.graph.choose(on.apply("<", bottom, 0), on.graph.sum([(-1, top)]), top)
     return fraction(on, top, on.apply("abs", bottom))
 
 
-def signed(on: WideLifted, x: Ratio, name: str) -> Scalar:
+def _signed(on: Lifted, x: Ratio, name: str) -> Scalar:
     """`-x` or `abs(x)`."""
     return fraction(on, on.apply(name, x[0]), x[1])
 
 
-def power(on: WideLifted, x: Ratio, exponent: Scalar) -> Symbolic:
+def _power(on: Lifted, x: Ratio, exponent: Scalar) -> Symbolic:
     if not (is_exponent(exponent) and are_integers(magnitude(*x) ** exponent)):
         return NotImplemented
     return fraction(on, on.apply("**", x[0], exponent), on.apply("**", x[1], exponent))
 
 
-def truncated(on: WideLifted, x: Ratio) -> Scalar:
+def _truncated(on: Lifted, x: Ratio) -> Scalar:
     size = on.apply("//", on.apply("abs", x[0]), x[1])
     return on.graph.choose(on.apply("<", x[0], 0), on.graph.sum([(-1, size)]), size)
 
 
-def whole_quotient(on: WideLifted, a: Ratio, b: Ratio) -> Scalar:
+def _whole_quotient(on: Lifted, a: Ratio, b: Ratio) -> Scalar:
     first, second, _ = over_one_denominator(on, a, b)
     return on.apply("//", first, second)
+
+
+def _past_a_table(name: str, count: int, rule: Rule) -> Rule:
+    """The rule, for so many numbers that are not all integers, and whose cases are many."""
+
+    def lifted(on: Lifted, *numbers: Symbolic) -> Symbolic:
+        if not all(isinstance(x, Term | int | Fraction) for x in numbers):
+            return NotImplemented
+        if name != "/" and are_integers(*numbers):
+            return NotImplemented
+        if not has_a_table(on, numbers):
+            return rule(on, *numbers)
+        # A table serves few cases, but would hide that a sum of quarters and tenths is a sum.
+        terms = [x for x in numbers if isinstance(x, Term)]
+        of_a_sum = any(x in on.sums for x in terms)
+        if name in ("+", "-") and (of_a_sum or len(set(map(base_of, terms))) == 2):
+            return _tabulated_sum(on, name, *numbers)
+        if name in _COMPARISONS and of_a_sum and (parts := _short_parts(on, *numbers)):
+            return on.apply(name, *parts[:2])
+        return NotImplemented
+
+    return positional(lifted, count)
+
+
+_OF_TWO: dict[str, Rule] = {
+    **{symbol: partial(compared, symbol=symbol) for symbol in _COMPARISONS},
+    **{symbol: partial(_termwise, symbol=symbol) for symbol in ("+", "-", "%", "min", "max")},
+    "*": product,
+    "/": _quotient,
+    "//": _whole_quotient,
+}
+_OF_ONE: dict[str, Rule] = {
+    "-x": partial(_signed, name="-x"),
+    "abs": partial(_signed, name="abs"),
+    "int": _truncated,
+}
+RULES: dict[str, Rule] = {
+    **{name: _past_a_table(name, 2, partial(on_ratios, rule=r)) for name, r in _OF_TWO.items()},
+    **{name: _past_a_table(name, 1, partial(_on_a_ratio, rule=r)) for name, r in _OF_ONE.items()},
+    "**": _past_a_table("**", 2, partial(_on_a_ratio, rule=_power)),
+}

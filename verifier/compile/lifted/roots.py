@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import TotalOperation
+from verifier.compile.lifted.total import Rule, TotalOperation
 from verifier.compile.symbolic import Algebra, Assembled, Symbolic, kind_of
 from verifier.compile.terms import Condition, Scalar, Term
 from verifier.language.errors import Unsupported
@@ -57,7 +56,7 @@ def _ceil(on: Lifted, root: Root) -> Symbolic:
     return on.apply("+", below, on.apply("<", on.apply("*", below, below), root.square))
 
 
-RULES: dict[str, Callable[..., Symbolic]] = {"sqrt": _sqrt}
+RULES: dict[str, Rule] = {"sqrt": _sqrt}
 Root.rules = {
     "ceil": _ceil,
     "floor": _floor,

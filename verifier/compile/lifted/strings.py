@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from verifier.compile.lifted.digits import digits
-from verifier.compile.lifted.total import are_integers
+from verifier.compile.lifted.total import Rule, are_integers
 from verifier.compile.symbolic import (
     Algebra,
     Assembled,
@@ -126,7 +126,7 @@ def _on_characters(name: str) -> Callable[..., Symbolic]:
     return rule
 
 
-RULES: dict[str, Callable[..., Symbolic]] = {"str": _str}
+RULES: dict[str, Rule] = {"str": _str}
 SymbolicString.rules = {
     "+": _plus,
     "in": _within,

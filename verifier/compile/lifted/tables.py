@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import TotalOperation
+from verifier.compile.lifted.total import Rule, TotalOperation
 from verifier.compile.symbolic import (
     COLLECTIONS,
     Algebra,
@@ -130,8 +130,7 @@ def _has_key(on: Lifted, key: Symbolic, table: Symbolic) -> Condition:
 
 
 def _table(on: Lifted, pairs: Symbolic) -> Symbolic:
-    """Only beside a `tables` domain: in any other puzzle, stored proofs rest on one whole term."""
-    if not (on.has_tables and isinstance(pairs, SymbolicList) and is_dense(pairs.entries)):
+    if not (isinstance(pairs, SymbolicList) and is_dense(pairs.entries)):
         return NotImplemented
     rows = [[part for _, part in on.entries(pair)] for _, pair in pairs.entries]
     if not all(is_plain(key) and kind_of(key) != "function" for key, _ in rows):
@@ -156,7 +155,7 @@ def _tally(on: Lifted, items: Symbolic) -> Symbolic:
     return SymbolicTally(on.bag(items)) if kind_of(items) in COLLECTIONS else NotImplemented
 
 
-RULES: dict[str, Callable[..., Symbolic]] = {
+RULES: dict[str, Rule] = {
     "{:}": _table,
     "keys": _keys,
     "tally": _tally,

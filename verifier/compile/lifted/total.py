@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from verifier.compile import thresholds
 from verifier.compile.columns import Bounds
-from verifier.compile.symbolic import Symbolic
-from verifier.compile.terms import Term, bounds_of
-from verifier.compile.version1 import INTEGER_BITS
+from verifier.compile.symbolic import Algebra, Symbolic
+from verifier.compile.terms import Scalar, Term, bounds_of
 from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
 from verifier.language.operations import OPERATIONS
 from verifier.language.values import Move, Value
 
 FAILED = object()
+
+# Given the algebra and an operation's arguments, a rule gives its value, or NotImplemented.
+Rule = Callable[..., Symbolic]
 
 
 class Undefined(Exception):
@@ -68,7 +71,25 @@ def operation_of(term: Term) -> str:
 def are_integers(*values: Symbolic) -> bool:
     """Integers small enough that no arithmetic on them can meet the language's limit."""
     ranges = map(bounds_of, values)
-    return all(ends and max(-ends[0], ends[1]).bit_length() < INTEGER_BITS for ends in ranges)
+    return all(
+        ends and max(-ends[0], ends[1]).bit_length() < thresholds.INTEGER_BITS for ends in ranges
+    )
+
+
+def has_a_table(on: Algebra, arguments: Sequence[Scalar]) -> bool:
+    """Whether an operation on them can be worked out for every case."""
+    return bool(on.graph.columns(arguments)) or on.graph.cases(arguments) is not None
+
+
+def positional(rule: Rule, *counts: int) -> Rule:
+    """For calls that name no argument. `counts`, if given, say how many they may have."""
+
+    def lifted(on: Algebra, *arguments: Symbolic, **named: Symbolic) -> Symbolic:
+        if named or (counts and len(arguments) not in counts):
+            return NotImplemented
+        return rule(on, *arguments)
+
+    return lifted
 
 
 def result_bounds(name: str, arguments: Sequence[Symbolic]) -> Bounds | None:

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from verifier.compile.lifted.total import are_integers
+from verifier.compile.lifted.total import Rule, are_integers
 from verifier.compile.symbolic import (
     COLLECTIONS,
     Entry,
@@ -96,5 +96,5 @@ def _reduce(
     return total
 
 
-RULES: dict[str, Callable[..., Symbolic]] = {"index": _index, "next": _next, "pairwise": _pairwise}
+RULES: dict[str, Rule] = {"index": _index, "next": _next, "pairwise": _pairwise}
 FOLDS: dict[str, Callable[..., Symbolic]] = {"accumulate": _accumulate, "reduce": _reduce}

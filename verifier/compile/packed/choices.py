@@ -8,13 +8,13 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
-from verifier.compile.lifted.wide import SymbolicRange
+from verifier.compile import thresholds
+from verifier.compile.lifted.unlisted import SymbolicRange
 from verifier.compile.rules import CompiledRules, Guarded
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import COLLECTIONS, as_data, dense_list, is_plain, kind_of, never
 from verifier.compile.terms import Condition, Scalar, bounds_of
 from verifier.compile.unroll import Unrolled
-from verifier.compile.version1 import TABLE_LIMIT
 from verifier.language.domains import Subsets, domain_of
 from verifier.language.errors import OverLimit, PuzzleError, Unsupported
 from verifier.language.instance import State
@@ -170,8 +170,8 @@ class Working(Guarded):
 
     def bind(self, names: Iterable[str], rows: Sequence[State]) -> Scalar:
         """Makes these names depend on a new variable, which numbers the rows."""
-        if len(rows) > TABLE_LIMIT:
-            raise Unsupported(f"a move has more than {TABLE_LIMIT:,} draws")
+        if len(rows) > thresholds.TABLE_LIMIT:
+            raise Unsupported(f"a move has more than {thresholds.TABLE_LIMIT:,} draws")
         row = self.graph.variable("row", range(len(rows)))
         for name, column in zip(names, zip(*rows)):
             self.scope[name] = self.graph.lookup(row, column) if len(rows) > 1 else column[0]

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from verifier.compile.terms import Scalar, Term, bounds_of, cone, integer_bounds
+from verifier.compile.terms import ARITHMETIC, Scalar, Term, bounds_of, cone, integer_bounds
 from verifier.compile.vectors import (
     Array,
     Vector,
@@ -23,7 +23,6 @@ from verifier.compile.vectors import (
     in_use,
     vector,
 )
-from verifier.compile.wide import ARITHMETIC
 from verifier.language.values import Value
 
 Worked: TypeAlias = dict[Term, Any]  # an Array or a Vector for each term

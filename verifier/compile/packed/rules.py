@@ -24,7 +24,6 @@ from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Scalar
 from verifier.compile.vectors import Array, coded, holding
-from verifier.compile.wide import WideGraph
 from verifier.language.instance import Instance
 from verifier.language.questions import Formula
 from verifier.language.remembering import exactly
@@ -126,12 +125,10 @@ class _Mover:
 class PackedRules(Frozen):
     """`followed` are the rules that play follows. In a strategy puzzle it may halt at a goal."""
 
-    def __init__(
-        self, instance: Instance, followed: Sequence[Rule], stops_at_goal: bool, encoding: int
-    ) -> None:
+    def __init__(self, instance: Instance, followed: Sequence[Rule], stops_at_goal: bool) -> None:
         puzzle = instance.puzzle
         self.instance = instance
-        self._rules = rules = CompiledRules(instance, instance.domains, WideGraph(encoding))
+        self._rules = rules = CompiledRules(instance, instance.domains)
         self.layout = Layout(rules)
         self._status = _Status(rules, stops_at_goal)
         self._movers: list[_Mover] = []

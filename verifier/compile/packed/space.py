@@ -10,7 +10,6 @@ from typing import NoReturn
 import numpy as np
 
 from verifier.compile.packed.arcs import Amounts, sealed
-from verifier.compile.packed.choices import UnlistedDomain
 from verifier.compile.packed.listing import Horizon, Listing, Meter, list_play
 from verifier.compile.packed.rules import PackedRules
 from verifier.language.errors import Failure, OverLimit, PlacedError, Unsupported
@@ -39,10 +38,7 @@ class Space(Frozen):
         self, instance: Instance, followed: tuple[Rule, ...], start: Chance, stops_at_goal: bool
     ) -> None:
         with declining():
-            try:
-                self.rules = PackedRules(instance, followed, stops_at_goal, encoding=2)
-            except UnlistedDomain:  # slower terms, which bound the likes of `isqrt` and `gcd`
-                self.rules = PackedRules(instance, followed, stops_at_goal, encoding=3)
+            self.rules = PackedRules(instance, followed, stops_at_goal)
         self._memories = start.children[0][2]  # a rule that reads only the state keeps none
         keys = [self.rules.layout.key(stage[:2]) for stage in start.children]
         self._starts = np.array(keys, np.int64)

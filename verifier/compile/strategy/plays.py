@@ -1,11 +1,9 @@
-"""Plays of a strategy puzzle as CNF, for spaces of states or moves too large to list.
+"""Plays of a strategy puzzle as clauses, for spaces of states or moves too large to list.
 
 Two formulas are built from the same runs. `Refuter` fixes a plan and is satisfied by a play
 that defeats it. `Planner` fixes some plays of the adversary and is satisfied by a plan that
 survives them. A failing rule counts against the plan in the first and for it in the second, so
 neither formula is unsatisfiable because of one.
-
-Stored proofs rest on the order in which variables and gates are made.
 """
 
 from __future__ import annotations
@@ -14,20 +12,22 @@ import itertools
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from verifier.compile.circuit import Cases, Circuit
-from verifier.compile.cnf import FALSE, TRUE, Cnf
+from verifier.compile.constraints.encoder import Encoder
+from verifier.compile.graph import TermGraph
+from verifier.compile.rewriting import confined, substituted
 from verifier.compile.rules import CompiledMove, CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Term, values_of
+from verifier.compile.terms import Condition, Scalar, Term, values_of
 from verifier.compile.unroll import Unrolled
 from verifier.language.domains import combined
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Value
 
-Inputs = dict[Term, Cases]
-_DRAWS_TO_TRY = 256  # stored proofs need at least this many
+Inputs = dict[Term, Scalar]  # what stands for each variable of the rules, in a formula's own graph
+_DRAWS_TO_TRY = 256
+_NO_MOVE = 0
 
 
 class Scenario(NamedTuple):
@@ -55,147 +55,160 @@ class _Rules:
         return unrolled._replace(value=self._algebra.pack(unrolled.value))
 
 
+class _Option(NamedTuple):
+    """A move that is made if `chosen` holds, with its picks and draws."""
+
+    chosen: Condition
+    move: CompiledMove
+    inputs: Inputs
+
+
 def _fixed(shapes: Sequence[Shape], values: Sequence[Value]) -> Inputs:
     pairs = (
         pair for s, v in zip(shapes, values, strict=True) for pair in zip(s.slots, s.encode(v))
     )
-    return {slot: {held: TRUE} for slot, held in pairs if isinstance(slot, Term)}
+    return {slot: held for slot, held in pairs if isinstance(slot, Term)}
 
 
-def _free(cnf: Cnf, shapes: Sequence[Shape], label: str) -> Inputs:
-    circuit = Circuit(cnf, label=label)
-    return {variable: circuit.cases(variable) for shape in shapes for variable in shape.variables}
+def _free(graph: TermGraph, shapes: Sequence[Shape], label: str) -> Inputs:
+    variables = (variable for shape in shapes for variable in shape.variables)
+    return {x: graph.variable_like(label + x.data, x) for x in variables}
 
 
-def _read(shapes: Sequence[Shape], inputs: Inputs, model: Container[int]) -> State:
-    held = (
-        next(v for v, x in inputs[slot].items() if x in model) if isinstance(slot, Term) else slot
-        for shape in shapes
-        for slot in shape.slots
-    )
-    return tuple(shape.decode(held) for shape in shapes)
+def _are_valid(graph: TermGraph, shapes: Sequence[Shape], inputs: Inputs) -> Condition:
+    return graph.all(substituted(graph, [shape.valid() for shape in shapes], inputs))
 
 
-def _same(cnf: Cnf, a: Cases, b: Cases) -> int:
-    return cnf.any(cnf.all([literal, b[value]]) for value, literal in a.items() if value in b)
+def _decoded(shapes: Sequence[Shape], held: Mapping[Term, Value]) -> State:
+    slots = (slot for shape in shapes for slot in shape.slots)
+    values = (held[slot] if isinstance(slot, Term) else slot for slot in slots)
+    return tuple(shape.decode(values) for shape in shapes)
 
 
 class _Run:
     """One play. It is `playing` until it stops, is lost, breaks a rule or takes a barred draw."""
 
-    def __init__(self, rules: _Rules, cnf: Cnf, start: Inputs) -> None:
-        self.rules, self.cnf, self.state = rules, cnf, start
-        self.playing, self.lost, self.broken = TRUE, FALSE, FALSE
-        self.sights: list[Cases] = []
+    def __init__(self, rules: _Rules, graph: TermGraph, start: Inputs) -> None:
+        self.rules, self.graph, self.state = rules, graph, start
+        self.playing: Condition = True
+        self.lost: Condition = False
+        self.broken: Condition = False
+        self.sights: list[Scalar] = []
         self._arrive()
 
-    def _test(self, circuit: Circuit, rule: Unrolled) -> Cases:
-        fails = self.cnf.all([self.playing, circuit.literal(rule.fails)])
-        self.broken = self.cnf.any([self.broken, fails])
-        self.playing = self.cnf.all([self.playing, -fails])
-        return circuit.cases(rule.value)
+    def _break_if(self, condition: Condition) -> None:
+        self.broken = self.graph.any([self.broken, self._end_if(condition)])
+
+    def _lose_if(self, condition: Condition) -> None:
+        self.lost = self.graph.any([self.lost, self._end_if(condition)])
+
+    def _end_if(self, condition: Condition) -> Condition:
+        """Gives the condition under which play ends just here."""
+        graph, playing = self.graph, self.playing
+        self.playing = graph.all([playing, graph.negate(condition)])
+        return graph.all([playing, condition])
+
+    def _read(self, rule: Unrolled) -> Scalar:
+        value, fails = substituted(self.graph, rule, self.state)
+        self._break_if(fails)
+        return value
 
     def _arrive(self) -> None:
-        cnf, circuit = self.cnf, Circuit(self.cnf, self.state)
-        failed = self._test(circuit, self.rules.fail).get(True, FALSE)
-        self.lost = cnf.any([self.lost, cnf.all([self.playing, failed])])
-        self.playing = cnf.all([self.playing, -failed])
-        stopped = self._test(circuit, self.rules.stop).get(True, FALSE)
-        self.playing = cnf.all([self.playing, -stopped])
-        self.sights.append(self._test(circuit, self.rules.see))
+        self._lose_if(self._read(self.rules.fail))
+        self._end_if(self._read(self.rules.stop))
+        self.sights.append(self._read(self.rules.see))
 
-    def step(self, options: Iterable[tuple[int, CompiledMove, Inputs]]) -> None:
-        """Make the move whose literal is true, with its picks and draws; at most one is."""
-        cnf, rules = self.cnf, self.rules
-        tried, made = [], []
+    def step(self, options: Iterable[_Option]) -> None:
+        """At most one option is chosen. If none is, the state stays as it is."""
+        graph, rules = self.graph, self.rules
+        state, sight = dict(self.state), 0
         for chosen, move, inputs in options:
-            circuit = Circuit(cnf, self.state | inputs)
-            active, legal = cnf.all([self.playing, chosen]), circuit.literal(move.legal)
-            faults = [circuit.literal(move.legality_fails), circuit.literal(move.fails)]
-            broken = cnf.any([*faults, cnf.all([legal, -self._has_choice(move, inputs)])])
-            self.broken = cnf.any([self.broken, cnf.all([active, broken])])
-            self.lost = cnf.any([self.lost, cnf.all([active, -broken, -legal])])
-            goes = cnf.all([active, -broken, legal, circuit.literal(move.allowed)])
-            tried.append(chosen)
-            made.append((goes, move, circuit))
-        idle = cnf.all([self.playing, -cnf.any(tried)])
-        self.playing = cnf.any([idle, *(goes for goes, _, _ in made)])
-        observed = [(goes, c.cases(rules.observed[move.rule.name])) for goes, move, c in made]
-        self.sights.append(self._either({0: TRUE}, observed))
-        self.state = dict(self.state)
-        for i, slot in enumerate(rules.slots):
-            new = [(g, c.cases(m.after[i])) for g, m, c in made if m.after[i] is not slot]
-            if isinstance(slot, Term) and new:
-                cases = self._either(self.state[slot], new)
-                self.state[slot] = {v: cases[v] for v in slot.values or () if v in cases}
-                self.state[slot] = self.state[slot] or {(slot.values or ())[0]: TRUE}
+            changes = {
+                slot: new
+                for slot, new in zip(rules.slots, move.after)
+                if isinstance(slot, Term) and new is not slot
+            }
+            tests = [move.legal, move.legality_fails, move.fails, move.allowed]
+            legal, legality_fails, fails, allowed, observed, *after = substituted(
+                graph,
+                [*tests, rules.observed[move.rule.name], *changes.values()],
+                self.state | inputs,
+            )
+            has_no_choice = graph.all([legal, graph.negate(self._has_choice(move, inputs))])
+            self._break_if(graph.all([chosen, graph.any([legality_fails, fails, has_no_choice])]))
+            self._lose_if(graph.all([chosen, graph.negate(legal)]))
+            self._end_if(graph.all([chosen, graph.negate(allowed)]))
+            # Once play has ended, neither the state nor the sights matter.
+            sight = graph.choose(chosen, observed, sight)
+            for slot, new in zip(changes, after):
+                state[slot] = graph.choose(chosen, confined(graph, slot, new), state[slot])
+        self.state = state
+        self.sights.append(sight)
         self._arrive()
 
-    def _either(self, otherwise: Cases, options: list[tuple[int, Cases]]) -> Cases:
-        """The cases of the option whose literal is true, if one is."""
-        cnf = self.cnf
-        ways: dict[Value, list[int]] = {}
-        for guard, cases in [*options, (-cnf.any(guard for guard, _ in options), otherwise)]:
-            for value, literal in cases.items():
-                ways.setdefault(value, []).append(cnf.all([guard, literal]))
-        return {value: x for value, literals in ways.items() if (x := cnf.any(literals)) != FALSE}
-
-    def _has_choice(self, move: CompiledMove, inputs: Inputs) -> int:
+    def _has_choice(self, move: CompiledMove, inputs: Inputs) -> Condition:
         """Whether some draw is allowed."""
         if "provided" not in move.rule.keys and all(n.constant for n in move.rule.draws.values()):
-            return FALSE if never(move.allowed) else TRUE
+            return not never(move.allowed)
         draws = list(itertools.islice(combined([s.domain for s in move.draws]), _DRAWS_TO_TRY + 1))
         if len(draws) > _DRAWS_TO_TRY:
             raise Unsupported("the adversary has too many choices to show that one is always left")
-        circuits = (Circuit(self.cnf, self.state | inputs | _fixed(move.draws, d)) for d in draws)
-        return self.cnf.any(circuit.literal(move.allowed) for circuit in circuits)
+        each = (self.state | inputs | _fixed(move.draws, drawn) for drawn in draws)
+        return self.graph.any(substituted(self.graph, [move.allowed], x)[0] for x in each)
 
     def finish(self) -> _Run:
-        circuit = Circuit(self.cnf, self.state)
-        reached = self._test(circuit, self.rules.goal).get(True, FALSE)
-        self.lost = self.cnf.any([self.lost, self.cnf.all([self.playing, -reached])])
-        self.playing = self.cnf.all([self.playing, reached])
-        self.known = self._test(circuit, self.rules.know)
+        self._lose_if(self.graph.negate(self._read(self.rules.goal)))
+        self.known = self._read(self.rules.know)
         return self
 
-    def confusion(self, other: _Run) -> list[int]:
-        """Literals that all hold if the player cannot tell two finished runs apart, but must."""
-        differ = -_same(self.cnf, self.known, other.known)
-        if differ == FALSE:
-            return [FALSE]
-        alike = [_same(self.cnf, a, b) for a, b in zip(self.sights, other.sights)]
-        return [self.playing, other.playing, differ, *alike]
+    def confusion(self, other: _Run) -> Condition:
+        """Whether the player cannot tell two finished runs apart, but must."""
+        graph = self.graph
+        differ = graph.negate(graph.equal(self.known, other.known))
+        if never(differ):
+            return False
+        alike = map(graph.equal, self.sights, other.sights)
+        return graph.all([self.playing, other.playing, differ, *alike])
 
 
-class Refuter:
+class _Formula:
+    """It has a graph of its own, so that its clauses depend on nothing made before it."""
+
+    def __init__(self, instance: Instance) -> None:
+        self._rules, self._graph, self._encoder = instance.derived(_Rules), TermGraph(), Encoder()
+        self.cnf = self._encoder.cnf
+
+    def _values(self, shapes: Sequence[Shape], inputs: Inputs, model: Container[int]) -> State:
+        return _decoded(shapes, {x: self._encoder.value(new, model) for x, new in inputs.items()})
+
+
+class Refuter(_Formula):
     def __init__(self, instance: Instance, plan: Sequence[Move]) -> None:
-        self._rules = rules = instance.derived(_Rules)
-        self.cnf, self.plan = Cnf(), plan
+        super().__init__(instance)
+        self.plan = plan
         self._choices: list[tuple[Inputs, list[Inputs]]] = []
-        run, confused = self._run("play 1: "), FALSE
-        if isinstance(rules.know.value, Term):
-            confused = self.cnf.all(run.confusion(self._run("play 2: ")))
-        self.cnf.add(run.lost, run.broken, confused)
+        run, confused = self._run("play 1: "), False
+        if isinstance(self._rules.know.value, Term):
+            confused = run.confusion(self._run("play 2: "))
+        self._encoder.require(self._graph.any([run.lost, run.broken, confused]))
 
     def _run(self, label: str) -> _Run:
-        rules, cnf, instance = self._rules, self.cnf, self._rules.instance
+        rules, graph, instance = self._rules, self._graph, self._rules.instance
         start: Inputs = {}
         for shape, domain in zip(rules.shapes, instance.start_domains):
             fixed = shape.name in instance.puzzle.start
-            start |= _fixed([shape], domain.listed) if fixed else _free(cnf, [shape], label)
-        circuit = Circuit(cnf, start)
-        for shape in rules.shapes:
-            cnf.add(circuit.literal(shape.valid()))
-        unsure = circuit.literal(rules.given.fails)
-        cnf.add(unsure, circuit.literal(rules.given.value))
-        run, draws = _Run(rules, cnf, start), []
-        run.broken = cnf.any([run.broken, unsure])
+            start |= _fixed([shape], domain.listed) if fixed else _free(graph, [shape], label)
+        self._encoder.require(_are_valid(graph, rules.shapes, start))
+        given, unsure = substituted(graph, rules.given, start)
+        self._encoder.require(graph.any([unsure, given]))
+        run, draws = _Run(rules, graph, start), []
+        run.broken = graph.any([run.broken, unsure])
         for number, move in enumerate(self.plan, 1):
             compiled = rules.moves[move.name]
-            draws.append(_free(cnf, compiled.draws, f"{label}move {number}: "))
+            draws.append(_free(graph, compiled.draws, f"{label}move {number}: "))
             if any(pick not in s.domain for pick, s in zip(move.picks, compiled.picks)):
                 raise Unsupported(f"{move} is legal in no state")
-            run.step([(TRUE, compiled, draws[-1] | _fixed(compiled.picks, move.picks))])
+            run.step([_Option(True, compiled, draws[-1] | _fixed(compiled.picks, move.picks))])
         self._choices.append((start, draws))
         return run.finish()
 
@@ -204,50 +217,51 @@ class Refuter:
         moves = self._rules.moves
         return [
             Scenario(
-                _read(self._rules.shapes, start, model),
-                [{m.name: _read(moves[m.name].draws, d, model)} for m, d in zip(self.plan, draws)],
+                self._values(self._rules.shapes, start, model),
+                [
+                    {move.name: self._values(moves[move.name].draws, drawn, model)}
+                    for move, drawn in zip(self.plan, draws)
+                ],
             )
             for start, draws in self._choices
         ]
 
 
-class Planner:
+class Planner(_Formula):
     """A plan of at most `length` moves. A step with no move is allowed only after the last."""
 
     def __init__(self, instance: Instance, length: int) -> None:
-        self._rules = rules = instance.derived(_Rules)
-        self.cnf, self.length = Cnf(), length
+        super().__init__(instance)
+        self.length, graph = length, self._graph
         self._runs: list[_Run] = []
-        self._steps: list[list[tuple[int, CompiledMove, Inputs]]] = []
-        cnf, over = self.cnf, FALSE
+        self._steps: dict[Term, dict[Value, _Option]] = {}  # by the variable that names the move
+        is_over: Condition = False
         for number in range(1, length + 1):
-            label = f"move {number}: "
-            idle, *chosen = cnf.one_of([label + name for name in ("none", *rules.moves)])
-            cnf.add(-over, idle)
-            over = idle
-            moves = rules.moves.values()
-            self._steps.append([(x, m, _free(cnf, m.picks, label)) for x, m in zip(chosen, moves)])
-            for literal, move, picks in self._steps[-1]:
-                for shape in move.picks:
-                    cnf.add(-literal, Circuit(cnf, picks).literal(shape.valid()))
+            which = graph.variable(f"move {number}", (_NO_MOVE, *self._rules.moves))
+            is_idle = graph.equal(which, _NO_MOVE)
+            self._encoder.require(graph.any([graph.negate(is_over), is_idle]))
+            is_over, self._steps[which] = is_idle, {}
+            for name, move in self._rules.moves.items():
+                picks = _free(graph, move.picks, f"move {number}: ")
+                self._encoder.require(_are_valid(graph, move.picks, picks))
+                self._steps[which][name] = _Option(graph.equal(which, name), move, picks)
 
     def survive(self, scenario: Scenario) -> None:
-        run = _Run(self._rules, self.cnf, _fixed(self._rules.shapes, scenario.start))
-        for options, draws in zip(
-            self._steps, itertools.chain(scenario.draws, itertools.repeat({}))
-        ):
-            run.step((x, move, picks | _drawn(move, draws)) for x, move, picks in options)
-        self.cnf.add(-run.finish().lost)
+        graph = self._graph
+        run = _Run(self._rules, graph, _fixed(self._rules.shapes, scenario.start))
+        every_draw = itertools.chain(scenario.draws, itertools.repeat({}))
+        for options, draws in zip(self._steps.values(), every_draw):
+            run.step(_Option(x, m, picks | _drawn(m, draws)) for x, m, picks in options.values())
+        self._encoder.require(graph.negate(run.finish().lost))
         for other in self._runs:
-            self.cnf.add(*(-literal for literal in run.confusion(other)))
+            self._encoder.require(graph.negate(run.confusion(other)))
         self._runs.append(run)
 
     def plan(self, model: Container[int]) -> list[Move]:
+        made = (options.get(self._encoder.value(x, model)) for x, options in self._steps.items())
         return [
-            Move(move.rule.name, _read(move.picks, picks, model))
-            for options in self._steps
-            for chosen, move, picks in options
-            if chosen in model
+            Move(move.rule.name, self._values(move.picks, picks, model))
+            for _, move, picks in filter(None, made)
         ]
 
 
@@ -287,45 +301,36 @@ class Forecast(NamedTuple):
 
 
 class _KnownRun(_Run):
-    """A run in which every input is fixed, so that each gate folds to TRUE or FALSE."""
+    """A run in which every input is fixed, so that each term comes to a plain value."""
 
-    def _has_choice(self, move: CompiledMove, inputs: Inputs) -> int:
-        return TRUE  # the draw that is given is one
+    def _has_choice(self, move: CompiledMove, inputs: Inputs) -> Condition:
+        return True  # the draw that is given is one
 
 
 def forecast(instance: Instance, state: State, move: Move, draws: State | None) -> Forecast | None:
     """What both formulas say of a move, with any draws if none are given. None if a rule fails."""
-    rules = instance.derived(_Rules)
+    rules, graph = instance.derived(_Rules), TermGraph()
     compiled, shapes = rules.moves[move.name], rules.shapes
     if any(pick not in shape.domain for pick, shape in zip(move.picks, compiled.picks)):
         return Forecast(lost=True)
     inputs = _fixed(compiled.picks, move.picks)
-    if not _are_valid(compiled.picks, inputs):
+    if not _are_valid(graph, compiled.picks, inputs):
         return Forecast(lost=True)
     if draws and any(value not in shape.domain for value, shape in zip(draws, compiled.draws)):
         return None
-    run = _KnownRun(rules, Cnf(), _fixed(shapes, state))
-    run.step([(TRUE, compiled, inputs | _drawn(compiled, {move.name: draws or ()}))])
-    if run.playing != TRUE:
-        return Forecast(lost=run.lost == TRUE) if run.broken == FALSE else None
-    after, seen = _read(shapes, run.state, {TRUE}), tuple(map(_certain, run.sights[1:]))
+    run = _KnownRun(rules, graph, _fixed(shapes, state))
+    run.step([_Option(True, compiled, inputs | _drawn(compiled, {move.name: draws or ()}))])
+    if not run.playing:
+        return None if run.broken else Forecast(lost=bool(run.lost))
+    after, seen = _decoded(shapes, run.state), tuple(run.sights[1:])
     run.finish()
-    ending = _certain(run.known) if run.playing == TRUE else None
-    return Forecast(False, after, seen, ending) if run.broken == FALSE else None
+    ending = run.known if run.playing else None
+    return None if run.broken else Forecast(False, after, seen, ending)
 
 
 def may_start(instance: Instance, state: State) -> bool:
     """Whether the Refuter's formula allows this start."""
-    rules = instance.derived(_Rules)
+    rules, graph = instance.derived(_Rules), TermGraph()
     inputs = _fixed(rules.shapes, state)
-    given = Circuit(Cnf(), inputs).literal(rules.given.value)
-    return given == TRUE and _are_valid(rules.shapes, inputs)
-
-
-def _are_valid(shapes: Sequence[Shape], inputs: Inputs) -> bool:
-    circuit = Circuit(Cnf(), inputs)
-    return all(circuit.literal(shape.valid()) == TRUE for shape in shapes)
-
-
-def _certain(cases: Cases) -> Value:
-    return next((value for value, literal in cases.items() if literal == TRUE), None)
+    (given,) = substituted(graph, [rules.given.value], inputs)
+    return bool(given and _are_valid(graph, rules.shapes, inputs))

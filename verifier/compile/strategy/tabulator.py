@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.compile.graph import TermGraph
 from verifier.compile.rules import CompiledMove, CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.strategy.broadcasting import on_axes
@@ -122,7 +123,10 @@ class Tabulator(Frozen):
     """Moves are numbered rule by rule. Every array that it gives is the caller's own."""
 
     def __init__(self, instance: Instance) -> None:
-        self._instance, self._rules = instance, CompiledRules(instance, instance.domains)
+        self._instance, self._rules = (
+            instance,
+            CompiledRules(instance, instance.domains, TermGraph(list_variables=True)),
+        )
         self._variables = [slot for slot in self._rules.slots if isinstance(slot, Term)]
         sizes = [len(variable.values or ()) for variable in self._variables]
         *self._strides, self.key_count = accumulate(sizes, int.__mul__, initial=1)

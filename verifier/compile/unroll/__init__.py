@@ -16,11 +16,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from verifier.compile.graph import TermGraph
 from verifier.compile.lifted import Lifted
 from verifier.compile.lifted.functions import by_key
 from verifier.compile.lifted.total import Undefined
 from verifier.compile.lifted.walks import FOLDS
-from verifier.compile.lifted.wide import WideLifted
 from verifier.compile.lookalikes import Lookalikes
 from verifier.compile.symbolic import (
     Compound,
@@ -35,12 +35,11 @@ from verifier.compile.symbolic import (
     never,
     require_member,
 )
-from verifier.compile.terms import Condition, Term, TermGraph
+from verifier.compile.terms import Condition, Term
 from verifier.compile.unroll.failures import Failures
 from verifier.compile.unroll.loops import Loops
 from verifier.compile.unroll.recursion import NO_CALLS, Descent, cases_to_try, likeness, tabulated
 from verifier.compile.unroll.scopes import involves_variables
-from verifier.compile.wide import WideGraph
 from verifier.language.closures import Builtin, Closure, Recursive, in_order
 from verifier.language.depth import nested
 from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
@@ -76,7 +75,7 @@ class Unroller:
         self.instance, self.graph = instance, graph
         if instance.may_tally and not graph.lookalikes:
             graph.lookalikes = Lookalikes()
-        self.algebra = (WideLifted if isinstance(graph, WideGraph) else Lifted)(graph, self._fail)
+        self.algebra = Lifted(graph, self._fail)
         self.failures = Failures(graph)  # of the attempt that is under way
         self._steps = 0
         self._descent = NO_CALLS

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from verifier.compile.graph import TermGraph
 from verifier.compile.lifted.total import Undefined
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Condition, Term, TermGraph
+from verifier.compile.terms import Condition, Term
 
 
 class Failures:

@@ -10,10 +10,11 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
+from verifier.compile.graph import TermGraph
 from verifier.compile.lifted import Lifted
 from verifier.compile.lifted.total import FAILED
 from verifier.compile.symbolic import Symbolic, SymbolicList, SymbolicSet, is_plain, never
-from verifier.compile.terms import Condition, Term, TermGraph, base_of, conjuncts
+from verifier.compile.terms import Condition, Term, base_of, conjuncts
 from verifier.language.closures import Recursive
 from verifier.language.errors import Failure, OverLimit, PuzzleError
 from verifier.language.remembering import exactly

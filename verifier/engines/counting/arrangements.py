@@ -11,9 +11,7 @@ from dataclasses import replace
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.problems import Sought
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Scalar, Term, cone
-from verifier.compile.version2 import ENCODING
-from verifier.compile.wide import ARITHMETIC
+from verifier.compile.terms import ARITHMETIC, Scalar, Term, cone
 from verifier.engines import costs, cpsat
 from verifier.engines.constraints import LIST_LIMIT, SatSearch, require_few
 from verifier.engines.counting.board import Noticeboard, Superseded
@@ -68,9 +66,7 @@ class _BySat:
             return Solution(no_failure, self.model)
         evidence = self._extreme() if self.question.name in _EXTREMES else self._list()
         if not isinstance(evidence, Witness):
-            evidence = replace(
-                evidence, encoding=ENCODING, ascending=self._ascending, no_failure=no_failure
-            )
+            evidence = replace(evidence, ascending=self._ascending, no_failure=no_failure)
         return Solution(evidence, self.model)
 
     def _compiled(self) -> Sought:

@@ -7,13 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from verifier.compile import thresholds
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.question import lists_events
 from verifier.compile.symbolic import never
-from verifier.compile.terms import cone
-from verifier.compile.version2 import ENCODING, NARROW
-from verifier.compile.wide import count_of
+from verifier.compile.terms import cone, count_of
 from verifier.engines import costs
 from verifier.engines.counting.board import NOTHING_MERGES
 from verifier.engines.engine import Description, Effort, Solution
@@ -33,10 +32,10 @@ LIMIT = 10**13  # assignments, most of which the constraints may drop early
 
 
 def solve(question: Question, effort: Effort, ascending: bool = False) -> Solution:
-    is_wide = max(map(slot_size, question.instance.start_domains), default=0) > NARROW
+    is_wide = max(map(slot_size, question.instance.start_domains), default=0) > thresholds.NARROW
     if space(question) > LIMIT and not is_wide:  # so narrowing could hardly help
         raise Unsupported("there are too many states to scan")
-    record = partial(ScannedTally, encoding=ENCODING, ascending=ascending)
+    record = partial(ScannedTally, ascending=ascending)
     return _solved(Sought(question, ascending=ascending), effort, _scanned, record, "scan")
 
 

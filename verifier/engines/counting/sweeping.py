@@ -9,7 +9,7 @@ from verifier.compile.counting.events import Events
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.summands import (
-    V1_PRODUCT_LIMIT,
+    PRODUCT_LIMIT,
     Polynomial,
     expanded,
     multiplied_out,
@@ -56,7 +56,7 @@ def _methods(question: Question, dealt: DealtQuestion) -> Iterator[Entrant[Solut
     polynomial = multiplied_out(dealt.compiled.value) if question.name in ("E", "Var") else None
     if polynomial and sum(map(len, polynomial)) > 1:
         summands = len(polynomial) ** (2 if question.name == "Var" else 1)
-        if question.name == "E" or summands <= V1_PRODUCT_LIMIT:
+        if question.name == "E" or summands <= PRODUCT_LIMIT:
             yield Entrant(_by_linearity(dealt, polynomial), to_come=costs.SUMMAND * summands)
     needs_a_state = question.name in ("possible", "minimum", "maximum")
     for plan in plans(dealt, dealt.root):

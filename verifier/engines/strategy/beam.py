@@ -18,7 +18,6 @@ from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts
 from verifier.compile.vectors import Array
-from verifier.compile.wide import WideGraph
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.strategy import prices
 from verifier.engines.strategy.objective import Objective
@@ -56,7 +55,7 @@ def solve(question: Question, effort: Effort) -> Solution:
 
 class _Beam:
     def __init__(self, instance: Instance, effort: Effort) -> None:
-        self._rules = rules = CompiledRules(instance, instance.domains, WideGraph())
+        self._rules = rules = CompiledRules(instance, instance.domains)
         self._effort, graph = effort, rules.graph
         self._evaluation = cache(Evaluation)
         self._steps = self._ground(instance)

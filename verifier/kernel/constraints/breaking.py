@@ -9,11 +9,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from verifier.compile import thresholds
 from verifier.compile.cnf import TRUE
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.structure import Structure
-from verifier.compile.version2 import BREAKING_LENGTH
 from verifier.kernel.evidence import require
 from verifier.kernel.proofs.constraints import Symmetry
 from verifier.language.values import Value
@@ -58,7 +58,7 @@ class Symmetries:
         atoms = self._structure.atoms
         compared: set[frozenset[int]] = set()
         moved = [atom for atom, image in enumerate(images) if atom != image]
-        for atom in moved[:BREAKING_LENGTH]:
+        for atom in moved[: thresholds.BREAKING_LENGTH]:
             mine, theirs = (encoder.views.equals(*atoms[x]) for x in (atom, images[atom]))
             if frozenset((mine, theirs)) not in compared:
                 compared |= {frozenset((mine, theirs)), frozenset((-mine, -theirs))}

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Container, Sequence
-from itertools import cycle, islice
+from collections.abc import Container, Sequence
+from itertools import cycle
 from random import Random
 
 from verifier.compile.counting.dealt import DealtQuestion
-from verifier.compile.counting.question import Clauses, CompiledQuestion
+from verifier.compile.counting.question import CompiledQuestion
 from verifier.compile.counting.residuals import Residual, below
 from verifier.compile.counting.summands import Polynomial
 from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.compile.terms import Term, cone
 from verifier.kernel.counting import value_or_failure
-from verifier.kernel.counting.meanings import forced, residual_values, term_values
+from verifier.kernel.counting.meanings import residual_values, term_values
 from verifier.kernel.guarding import any_state, disagreement, sample_size, state_near
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -23,7 +23,6 @@ from verifier.language.values import Value
 from verifier.model.tallies import Valueless
 
 _PARTS = 1_200  # states times the parts of a form, beyond which fewer states are taken
-_CLAUSES = 50_000  # states times clauses; a larger formula is not tried at all
 
 
 class CountingGuard:
@@ -91,20 +90,6 @@ class CountingGuard:
     def hold_tally(self, tally: Container[Value]) -> None:
         for state, expected in self.values.items():
             self._require(expected in tally, "counts", state)
-
-    def hold_clauses(
-        self, clauses: Clauses, is_sought: Callable[[Value], bool], excluded: int
-    ) -> None:
-        """Take away the clause that demands a sought state, and the last few that exclude states.
-        The rest are gates. They must allow every state, and not deny that a sought one is so."""
-        circuit, rules, every = clauses.circuit, clauses.rules, clauses.cnf.clauses
-        demand = circuit.literal(clauses.condition)
-        gates = [clause for clause in every[: len(every) - excluded] if clause != [demand]]
-        for state, value in islice(self.values.items(), _CLAUSES // len(every)):
-            slots = zip(rules.slots, rules.encode(state))
-            true = forced(gates, [circuit.cases(slot)[held] for slot, held in slots])
-            wrong = -demand if is_sought(value) else demand
-            self._require(true is not None and wrong not in true, "clauses", state)
 
     def _states(self, parts: int) -> list[State]:
         return list(self.values)[: sample_size(_PARTS, parts)]

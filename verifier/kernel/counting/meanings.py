@@ -1,4 +1,4 @@
-"""What terms, residuals and gates come to in one state, worked out in the plainest way."""
+"""What terms and residuals come to in one state, worked out in the plainest way."""
 
 from __future__ import annotations
 
@@ -59,22 +59,3 @@ def _value(part: Residual, arguments: Sequence[Value], held: Mapping[int, int]) 
             return arguments[1] if arguments[0] else arguments[2]
     function, _ = part.data
     return function(*arguments)
-
-
-def forced(clauses: Sequence[Sequence[int]], given: Iterable[int]) -> set[int] | None:
-    """The literals that unit propagation makes true, or None if it makes a clause false."""
-    true, pending = set(given), clauses
-    while True:
-        before, undecided = len(true), []
-        for clause in pending:
-            if true.isdisjoint(clause):
-                unknown = [literal for literal in clause if -literal not in true]
-                if not unknown:
-                    return None
-                if len(unknown) == 1:
-                    true.add(unknown[0])
-                else:
-                    undecided.append(clause)
-        if len(true) == before:
-            return true
-        pending = undecided

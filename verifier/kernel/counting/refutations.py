@@ -11,15 +11,12 @@ from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.question import (
     CompiledQuestion,
     lists_events,
-    none_better,
-    none_unlisted,
 )
 from verifier.compile.symbolic import never
 from verifier.kernel.constraints import check_no_other
 from verifier.kernel.counting import number_at, value_of
 from verifier.kernel.counting.guard import CountingGuard
 from verifier.kernel.evidence import require
-from verifier.kernel.lrat import check_refutation
 from verifier.kernel.proofs.counting import AllSolutions, BestState
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -30,8 +27,6 @@ Test = Callable[[Value], bool]
 
 
 def check(question: Question, proof: BestState | AllSolutions) -> Value:
-    require(proof.encoding in (1, 2, 3, 4), "there is no such encoding")
-    require(proof.encoding >= 4 or not proof.ascending, "there is no such encoding")
     return _best(question, proof) if isinstance(proof, BestState) else _all(question, proof)
 
 
@@ -41,15 +36,8 @@ def _best(question: Question, proof: BestState) -> Value:
     def is_better(value: Value) -> bool:
         return bool(value < best if question.name == "minimum" else value > best)
 
-    if proof.encoding == 1:
-        clauses = none_better(question, best)
-        check_refutation(clauses.cnf.clauses, proof.lrat)
-        _guard(clauses.compiled, [proof.state], is_better).hold_clauses(
-            clauses, _or_fails(is_better), 0
-        )
-    else:
-        sought = Sought(question, proof.encoding, proof.ascending)
-        _check_problem(sought, sought.better_than(best), proof, {proof.state: best}, is_better)
+    sought = Sought(question, proof.ascending)
+    _check_problem(sought, sought.better_than(best), proof, {proof.state: best}, is_better)
     return best
 
 
@@ -69,16 +57,9 @@ def _all(question: Question, proof: AllSolutions) -> Value:
     def matters(value: Value) -> bool:
         return not only_events or bool(value)
 
-    if proof.encoding == 1:
-        clauses = none_unlisted(question, states)
-        check_refutation(clauses.cnf.clauses, proof.lrat)
-        _guard(clauses.compiled, states, matters).hold_clauses(
-            clauses, _or_fails(matters), len(states)
-        )
-    else:
-        sought = Sought(question, proof.encoding, proof.ascending)
-        problem = sought.to_be_listed() if states else sought.meeting_the_givens()
-        _check_problem(sought, problem, proof, values, matters)
+    sought = Sought(question, proof.ascending)
+    problem = sought.to_be_listed() if states else sought.meeting_the_givens()
+    _check_problem(sought, problem, proof, values, matters)
     if only_events and question.name == "P":  # with no conditions, so all other states count too
         tally[False] = space(question) - tally.get(True, 0)
     return answer(question, tally)
@@ -94,7 +75,7 @@ def _check_problem(
     """No state fails, and the problem, which asks for a value that matters, has only named ones."""
     values = _guard(sought, list(named), matters).values
     if not never(sought.fails):
-        failure = Sought(sought.question, proof.encoding, proof.ascending)
+        failure = Sought(sought.question, proof.ascending)
         sample = [(failure.rules.assignment(state), False) for state in values]
         check_no_other(failure.failing(), proof.no_failure, sample=sample)
     assignment = sought.rules.assignment

@@ -19,13 +19,10 @@ from verifier.model.tallies import Tally, Valueless, answer, in_space, space
 
 
 def check(question: Question, proof: ScannedTally | MergedScan) -> Value:
-    method: type[Scanned | ScannedByMerging] = ScannedByMerging
-    form = 4, False
-    if isinstance(proof, ScannedTally):
-        method, form = Scanned, (proof.encoding, proof.ascending)
-    require(form in ((3, False), (4, False), (4, True)), "there is no such encoding")
+    method = Scanned if isinstance(proof, ScannedTally) else ScannedByMerging
+    ascending = isinstance(proof, ScannedTally) and proof.ascending
     require(in_space(question, proof.example), "a state lies outside its domains")
-    sought, only_events = Sought(question, *form), lists_events(question)
+    sought, only_events = Sought(question, ascending), lists_events(question)
     guard = CountingGuard(sought, [proof.example])
     require(Valueless.FAILS not in guard.values.values(), "an expression fails in some state")
     if not never(sought.fails):

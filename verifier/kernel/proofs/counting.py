@@ -30,11 +30,9 @@ class Witness(Proof):
 
 
 class Refuted(Compiled, kw_only=True):
-    """How the refuted clauses were written. In encoding 1 they also ask for a state that fails. In
-    later ones they break the `symmetries`, and failure, if it is conceivable, is refuted apart.
-    From encoding 4, sets of so many integers may be written as their members, `ascending`."""
+    """The refuted clauses break the `symmetries`. Failure, if it is conceivable, is refuted apart.
+    If `ascending`, sets of so many integers are written as their members."""
 
-    encoding: int = 1
     ascending: bool = False
     symmetries: tuple[Symmetry, ...] = ()
     no_failure: str = ""
@@ -88,16 +86,15 @@ class Linearity(Recomputed):
 
 class ScannedTally(Recomputed):
     """Go through the compiled states that matter. The example is one that meets the conditions; it
-    has the extreme value, or shows the event, wherever there is such a state. The other fields are
-    as in `Refuted`."""
+    has the extreme value, or shows the event, wherever there is such a state. `ascending` is as
+    in `Refuted`."""
 
     example: State
-    encoding: int = 3
     ascending: bool = False
 
 
 class MergedScan(Recomputed):
-    """As `ScannedTally` in encoding 4, but pasts with the same future go on as one."""
+    """As `ScannedTally`, but pasts with the same future go on as one."""
 
     example: State
 

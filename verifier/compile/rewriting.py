@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
+from verifier.compile.graph import TermGraph
 from verifier.compile.partial import Partial
-from verifier.compile.terms import Scalar, Term, cone, unwrapped
-from verifier.compile.wide import ARITHMETIC, WideGraph
+from verifier.compile.terms import (
+    ARITHMETIC,
+    Scalar,
+    Term,
+    cone,
+    integer_bounds,
+    unwrapped,
+    values_of,
+)
 from verifier.language.values import Value
 
 
 def substituted(
-    graph: WideGraph,
+    graph: TermGraph,
     roots: Sequence[Scalar],
     changes: Mapping[Term, Scalar],
     simplify: Callable[[Term], Scalar] = lambda term: term,
@@ -29,7 +37,29 @@ def substituted(
     return [new[root] if isinstance(root, Term) else root for root in roots]
 
 
-def _rebuilt(graph: WideGraph, term: Term, parts: list[Scalar]) -> Scalar:
+def confined(graph: TermGraph, variable: Term, new: Scalar) -> Scalar:
+    """A term that may stand for the variable, and equals `new` wherever that is a value of it.
+
+    All that rests on a variable was built for its values alone. A `next` value may have others,
+    behind a false guard, and there one of the variable's own stands in.
+    """
+    if not variable.values:
+        (low, high), (least, most) = integer_bounds(variable), integer_bounds(new)
+        new = new if least >= low else graph.extreme("max", [new, low])
+        return new if most <= high else graph.extreme("min", [new, high])
+    allowed, values = frozenset(variable.values), values_of(new)
+    if values is not None and allowed.issuperset(values):
+        return new
+    confine = Partial(_or_else, (allowed, variable.values[0]))
+    return graph.apply(confine, [new], variable.bounds)
+
+
+def _or_else(values: tuple[frozenset[Value], Value], value: Value) -> Value:
+    allowed, otherwise = values
+    return value if value in allowed else otherwise
+
+
+def _rebuilt(graph: TermGraph, term: Term, parts: list[Scalar]) -> Scalar:
     """No range is carried over: the builders work each out afresh."""
     match term.op:
         case "not":

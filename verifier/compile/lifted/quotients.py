@@ -1,79 +1,27 @@
-"""What encodings 3 and 4 add: fractions, and functions that have too many cases for a table.
-
-Each is said with the operations on integers that already have circuits.
-"""
+"""Rules that let a fraction too wide for a table stand wherever a number may."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial, reduce
 from typing import TYPE_CHECKING
 
+from verifier.compile import thresholds
 from verifier.compile.lifted import integer_functions, ratios
 from verifier.compile.lifted.integer_functions import is_exponent, magnitude
 from verifier.compile.lifted.ratios import Ratio
 from verifier.compile.lifted.roots import Root
-from verifier.compile.lifted.total import are_integers, operation_of
+from verifier.compile.lifted.total import Rule, are_integers, operation_of, positional
 from verifier.compile.partial import Partial
 from verifier.compile.symbolic import Symbolic, SymbolicList, SymbolicSet, is_dense
-from verifier.compile.terms import Scalar, Term, base_of
-from verifier.compile.version1 import TABLE_LIMIT
-from verifier.compile.version2 import CASE_LIMIT, FEW_STATES, LONG_NUMBER, NARROW, SHORT_SUM
-from verifier.compile.wide import count_of
+from verifier.compile.terms import Scalar, Term, count_of
 from verifier.language.domains import span_of
 from verifier.language.values import INF, exact, items
 
 if TYPE_CHECKING:
-    from verifier.compile.lifted.wide import WideLifted
-
-_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-
-
-def apply(on: WideLifted, name: str, arguments: tuple[Symbolic, ...]) -> Symbolic:
-    if name not in _RULES or len(arguments) != _RULES[name][0]:
-        return NotImplemented
-    if name not in _ALSO_ON_INTEGERS and are_integers(*arguments):
-        return NotImplemented
-    if not all(isinstance(x, Term | int | Fraction) for x in arguments):
-        return NotImplemented
-    if not (terms := [x for x in arguments if isinstance(x, Term)]):
-        return NotImplemented
-    if not on.graph.columns(arguments) and on.graph.cases(arguments) is None:
-        return _RULES[name][1](on, *arguments)
-    # A table serves few cases, but would hide that a sum of quarters and tenths is a sum.
-    of_a_sum = any(x in on.sums for x in terms)
-    if name in ("+", "-") and (of_a_sum or len(set(map(base_of, terms))) == 2):
-        return ratios.tabulated_sum(on, name, *arguments)
-    if name in _COMPARISONS and of_a_sum and (parts := ratios.short_parts(on, *arguments)):
-        return on.apply(name, *parts[:2])
-    return NotImplemented
-
-
-_FRACTION_RULES: dict[str, Callable[..., Symbolic]] = {
-    **{symbol: partial(ratios.compared, symbol=symbol) for symbol in _COMPARISONS},
-    **{symbol: partial(ratios.termwise, symbol=symbol) for symbol in ("+", "-", "%", "min", "max")},
-    "*": ratios.product,
-    "//": ratios.whole_quotient,
-}
-_ALSO_ON_INTEGERS = ("/", "comb", "gcd", "isqrt", "lcm")
-# Each with its number of arguments
-_RULES: dict[str, tuple[int, Callable[..., Symbolic]]] = {
-    **{name: (2, partial(ratios.on_ratios, rule=rule)) for name, rule in _FRACTION_RULES.items()},
-    "/": (2, partial(ratios.on_ratios, rule=ratios.quotient)),
-    "-x": (1, partial(ratios.on_a_ratio, rule=partial(ratios.signed, name="-x"))),
-    "abs": (1, partial(ratios.on_a_ratio, rule=partial(ratios.signed, name="abs"))),
-    "int": (1, partial(ratios.on_a_ratio, rule=ratios.truncated)),
-    "**": (2, partial(ratios.on_a_ratio, rule=ratios.power)),
-    "comb": (2, integer_functions.comb),
-    "lcm": (2, integer_functions.lcm),
-    "gcd": (2, integer_functions.gcd),
-    "isqrt": (1, integer_functions.isqrt),
-}
-
-
-# What encoding 4 adds: a wide fraction wherever a number may stand, and a few more functions
+    from verifier.compile.lifted import Lifted
 
 
 def is_quotient(x: Symbolic) -> bool:
@@ -85,19 +33,19 @@ def _is_unlisted(x: Symbolic) -> bool:
     return is_quotient(x) or (isinstance(x, Term) and not x.values and are_integers(x))
 
 
-def _are_ratios(on: WideLifted, numbers: Iterable[Symbolic]) -> bool:
+def _are_ratios(on: Lifted, numbers: Iterable[Symbolic]) -> bool:
     return all(isinstance(x, Term | int | Fraction) and ratios.ratio_of(on, x) for x in numbers)
 
 
-def _need_ratios(on: WideLifted, *numbers: Symbolic) -> bool:
+def _need_ratios(on: Lifted, *numbers: Symbolic) -> bool:
     """Whether they are too many for a table, and yet not all integers."""
     return (
         any(map(_is_unlisted, numbers)) and not are_integers(*numbers) and _are_ratios(on, numbers)
     )
 
 
-def merged(on: WideLifted, condition: Term, a: Symbolic, b: Symbolic) -> Symbolic:
-    def rule(on: WideLifted, a: Ratio, b: Ratio) -> Scalar:
+def merged(on: Lifted, condition: Term, a: Symbolic, b: Symbolic) -> Symbolic:
+    def rule(on: Lifted, a: Ratio, b: Ratio) -> Scalar:
         if isinstance(a[1], int) and isinstance(b[1], int):
             first, second, bottom = ratios.over_one_denominator(on, a, b)
             return ratios.fraction(on, on.graph.choose(condition, first, second), bottom)
@@ -106,12 +54,12 @@ def merged(on: WideLifted, condition: Term, a: Symbolic, b: Symbolic) -> Symboli
     return ratios.on_ratios(on, a, b, rule) if _need_ratios(on, a, b) else NotImplemented
 
 
-def equal(on: WideLifted, a: Symbolic, b: Symbolic) -> Symbolic:
+def equal(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
     rule = partial(ratios.compared, symbol="==")
     return ratios.on_ratios(on, a, b, rule) if _need_ratios(on, a, b) else NotImplemented
 
 
-def _folded(on: WideLifted, collection: Symbolic, *start: Symbolic, symbol: str) -> Symbolic:
+def _folded(on: Lifted, collection: Symbolic, *start: Symbolic, symbol: str) -> Symbolic:
     """`sum` or `prod`."""
     if type(collection) is not SymbolicList:
         return NotImplemented
@@ -122,7 +70,7 @@ def _folded(on: WideLifted, collection: Symbolic, *start: Symbolic, symbol: str)
     return reduce(partial(on.apply, symbol), parts, start[0] if start else neutral)
 
 
-def _total(on: WideLifted, collection: Symbolic, *start: Symbolic) -> Symbolic:
+def _total(on: Lifted, collection: Symbolic, *start: Symbolic) -> Symbolic:
     """Many decimals, such as prices, are added as integers over one denominator."""
     if type(collection) not in (SymbolicList, SymbolicSet):
         return NotImplemented
@@ -134,8 +82,8 @@ def _total(on: WideLifted, collection: Symbolic, *start: Symbolic) -> Symbolic:
     cases = (count_of(x) + isinstance(guard, Term) for guard, x in entries)
     if (
         len(bottoms) < len(numbers)
-        or math.lcm(*bottoms) > SHORT_SUM
-        or math.prod(cases) <= TABLE_LIMIT
+        or math.lcm(*bottoms) > thresholds.SHORT_SUM
+        or math.prod(cases) <= thresholds.TABLE_LIMIT
     ):
         return _folded(on, collection, *start, symbol="+")
     bottom, graph = math.lcm(*bottoms), on.graph
@@ -153,7 +101,7 @@ def _total(on: WideLifted, collection: Symbolic, *start: Symbolic) -> Symbolic:
     return total
 
 
-def _best(on: WideLifted, *numbers: Symbolic, symbol: str) -> Symbolic:
+def _best(on: Lifted, *numbers: Symbolic, symbol: str) -> Symbolic:
     """`min` or `max` of a list, or of more than two."""
     if len(numbers) == 1 and type(numbers[0]) is SymbolicList and is_dense(numbers[0].entries):
         numbers = tuple(item for _, item in numbers[0].entries)
@@ -164,18 +112,18 @@ def _best(on: WideLifted, *numbers: Symbolic, symbol: str) -> Symbolic:
     )
 
 
-def _member(on: WideLifted, x: Symbolic, collection: Symbolic) -> Symbolic:
+def _member(on: Lifted, x: Symbolic, collection: Symbolic) -> Symbolic:
     if not is_quotient(x):
         return NotImplemented
     if span_of(collection) is not None:
         is_whole = on.equal(whole := on.apply("//", x, 1), x)
         return on.graph.all([is_whole, on.apply("in", whole, collection)])
-    if type(collection) in (tuple, frozenset) and len(collection) <= NARROW:
+    if type(collection) in (tuple, frozenset) and len(collection) <= thresholds.NARROW:
         return on.graph.any(on.equal(x, item) for item in items(collection))
     return NotImplemented
 
 
-def _rounded(on: WideLifted, x: Symbolic, places: Symbolic = 0) -> Symbolic:
+def _rounded(on: Lifted, x: Symbolic, places: Symbolic = 0) -> Symbolic:
     """A half goes up, unless the number is below zero."""
     if isinstance(x, Root) and are_integers(x.square) and type(places) is int and not places:
         # The root of an integer is never a half.
@@ -184,7 +132,7 @@ def _rounded(on: WideLifted, x: Symbolic, places: Symbolic = 0) -> Symbolic:
         return NotImplemented
     unit = Fraction(10) ** -places
 
-    def rule(on: WideLifted, a: Ratio, b: Ratio) -> Scalar:
+    def rule(on: Lifted, a: Ratio, b: Ratio) -> Scalar:
         top, bottom, _ = ratios.over_one_denominator(on, a, b)
         is_negative = on.graph.between(top, -INF, -1)
         raised = on.graph.sum([(2, top), (1, bottom), (-1, is_negative)])
@@ -193,22 +141,22 @@ def _rounded(on: WideLifted, x: Symbolic, places: Symbolic = 0) -> Symbolic:
     return x if are_integers(x) and places >= 0 else ratios.on_ratios(on, x, exact(unit), rule)
 
 
-def _sqrt(on: WideLifted, x: Symbolic) -> Symbolic:
+def _sqrt(on: Lifted, x: Symbolic) -> Symbolic:
     if not is_quotient(x):
         return NotImplemented
     on.require(on.apply(">=", x, 0))
     return Root(x)
 
 
-def _int(on: WideLifted, x: Symbolic) -> Symbolic:
+def _int(on: Lifted, x: Symbolic) -> Symbolic:
     return x if _is_unlisted(x) and are_integers(x) else NotImplemented
 
 
-def _perm(on: WideLifted, n: Symbolic, k: Symbolic) -> Symbolic:
+def _perm(on: Lifted, n: Symbolic, k: Symbolic) -> Symbolic:
     return integer_functions.falling_power(on, n, k) if _is_unlisted(n) else NotImplemented
 
 
-def _any_power(on: WideLifted, base: Symbolic, exponent: Symbolic) -> Symbolic:
+def _any_power(on: Lifted, base: Symbolic, exponent: Symbolic) -> Symbolic:
     """With an exponent that is negative, or is one of a few."""
     if not _is_unlisted(base):
         return NotImplemented
@@ -218,25 +166,22 @@ def _any_power(on: WideLifted, base: Symbolic, exponent: Symbolic) -> Symbolic:
     if not (choices and all(map(is_exponent, choices)) and are_integers(base)):
         return NotImplemented
     largest, states = magnitude(base) ** max(choices), count_of(base) * len(choices)
-    if not are_integers(largest) or states <= (CASE_LIMIT if largest < LONG_NUMBER else FEW_STATES):
+    if not are_integers(largest) or states <= (
+        thresholds.POWER_CASES if largest < thresholds.LONG_NUMBER else thresholds.FEW_STATES
+    ):
         return NotImplemented
     return on.select([(on.equal(exponent, k), on.apply("**", base, int(k))) for k in choices])
 
 
-def apply_further(on: WideLifted, name: str, arguments: tuple[Symbolic, ...]) -> Symbolic:
-    counts, rule = _FURTHER_RULES.get(name, ((), None))
-    return rule(on, *arguments) if rule and len(arguments) in counts else NotImplemented
-
-
-# Each with its numbers of arguments
-_FURTHER_RULES: dict[str, tuple[Container[int], Callable[..., Symbolic]]] = {
-    "sum": ((1, 2), _total),
-    "prod": ((1,), partial(_folded, symbol="*")),
-    **{name: (range(1, NARROW), partial(_best, symbol=name)) for name in ("min", "max")},
-    "in": ((2,), _member),
-    "round": ((1, 2), _rounded),
-    "int": ((1,), _int),
-    "sqrt": ((1,), _sqrt),
-    "perm": ((2,), _perm),
-    "**": ((2,), _any_power),
+RULES: dict[str, Rule] = {
+    "**": positional(_any_power, 2),
+    "in": _member,
+    "int": positional(_int, 1),
+    "max": positional(partial(_best, symbol="max")),
+    "min": positional(partial(_best, symbol="min")),
+    "perm": positional(_perm, 2),
+    "prod": positional(partial(_folded, symbol="*"), 1),
+    "round": positional(_rounded, 1, 2),
+    "sqrt": _sqrt,
+    "sum": positional(_total, 1, 2),
 }

@@ -1,0 +1,68 @@
+"""Rules for arithmetic on integers, which never list the values of a wide one."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from verifier.compile.lifted.integer_functions import is_exponent
+from verifier.compile.lifted.total import Rule, are_integers, positional
+from verifier.compile.symbolic import (
+    Symbolic,
+)
+from verifier.compile.terms import ARITHMETIC, Term, integer_bounds
+from verifier.language.values import INF
+
+if TYPE_CHECKING:
+    from verifier.compile.lifted import Lifted
+
+
+def _arithmetic(on: Lifted, a: Symbolic, b: Symbolic, op: str) -> Symbolic:
+    if not are_integers(a, b):
+        return NotImplemented
+    graph = on.graph
+    if op == "*" and any(isinstance(x, Term) and x.boolean for x in (a, b)):
+        return NotImplemented  # that is a choice
+    if op not in ("//", "%"):
+        return graph.arithmetic(op, a, b)
+    on.require(graph.truth(b))
+    result = graph.arithmetic(op, a, b)
+    if integer_bounds(b)[0] >= 0:
+        return result
+    turned = graph.arithmetic(op, graph.sum([(-1, a)]), graph.sum([(-1, b)]))
+    turned = turned if op == "//" else graph.sum([(-1, turned)])
+    return graph.choose(graph.between(b, -INF, -1), turned, result)
+
+
+def is_wide(x: Symbolic) -> bool:
+    return isinstance(x, Term) and x.values is None and are_integers(x)
+
+
+def _power(on: Lifted, base: Symbolic, exponent: Symbolic) -> Symbolic:
+    if not (is_wide(base) and is_exponent(exponent)):
+        return NotImplemented
+    result = 1
+    for digit in f"{exponent:b}":
+        result = on.apply("*", result, result)
+        result = on.apply("*", result, base) if digit == "1" else result
+    return result
+
+
+def _shift(on: Lifted, a: Symbolic, places: Symbolic, op: str) -> Symbolic:
+    wide = is_wide(a) and is_exponent(places)
+    return on.apply(op, a, 1 << places) if wide else NotImplemented
+
+
+def _abs(on: Lifted, x: Symbolic) -> Symbolic:
+    if not is_wide(x):
+        return NotImplemented
+    return x if x.bounds[0] >= 0 else on.graph.extreme("max", [x, on.graph.sum([(-1, x)]), 0])
+
+
+RULES: dict[str, Rule] = {
+    **{op: positional(partial(_arithmetic, op=op), 2) for op in ARITHMETIC},
+    "**": positional(_power, 2),
+    "<<": partial(_shift, op="*"),
+    ">>": partial(_shift, op="//"),
+    "abs": _abs,
+}
