@@ -12,11 +12,11 @@ from tests.compile.expressions import PUZZLE, expression
 from tests.compile.test_ranges import assert_ranges_hold
 from tests.support import instance, question
 from verifier.compile import thresholds
-from verifier.compile.constraints import views
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.scan import Scan
 from verifier.compile.graph import TermGraph
+from verifier.compile.moves import compiled_move
 from verifier.compile.rules import CompiledRules
 from verifier.compile.terms import Term, cone, evaluate
 from verifier.language.domains import combined
@@ -52,7 +52,7 @@ def encodings(request, monkeypatch):
     if request.param == "all binary":
         monkeypatch.setattr(thresholds, "NARROW", 3)
         monkeypatch.setattr(thresholds, "SMALL_PRODUCT", 3)
-        monkeypatch.setattr(views, "UNARY_LIMIT", -1)
+        monkeypatch.setattr(thresholds, "UNARY_LIMIT", -1)
 
 
 def compiled(text, source):
@@ -205,9 +205,11 @@ def test_a_pick_from_a_wide_heap_is_one_variable():
         next.heaps = "put(heaps, h, heaps[h] - k)"
     """)
     rules = CompiledRules(nim, nim.domains, graph := TermGraph())
-    take = rules.move(nim.puzzle.moves["take"])
+    take = compiled_move(rules, nim.puzzle.moves["take"])
     variables = [*rules.slots, *(slot for shape in take.picks for slot in shape.slots)]
-    before, after = (rules.algebra.apply("xor", *heaps) for heaps in (rules.slots, take.after))
+    before, after = (
+        rules.algebra.apply("xor", *heaps) for heaps in (rules.slots, take.effect.after)
+    )
     assert len(cone([take.legal, take.fails, after])) < 80
     balanced = [graph.negate(before), take.legal]
     for trouble, possible in [(take.fails, False), (graph.negate(after), False), (after, True)]:

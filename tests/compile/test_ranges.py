@@ -11,6 +11,7 @@ from tests.compile.expressions import PUZZLE, expression
 from tests.support import instance
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.graph import TermGraph
+from verifier.compile.moves import compiled_move
 from verifier.compile.rules import CompiledRules
 from verifier.compile.terms import Term, cone, evaluate
 from verifier.language.errors import Unsupported
@@ -93,15 +94,15 @@ def test_ranges_hold_behind_false_guards_and_in_states_that_are_not_valid():
         puzzle = instance(PUZZLE.replace("counting", "strategy") + move)
         rules = CompiledRules(puzzle, puzzle.domains)
         try:
-            go = rules.move(puzzle.puzzle.moves["go"])
+            go = compiled_move(rules, puzzle.puzzle.moves["go"])
         except Unsupported:
             continue
-        roots = [go.legal, go.legality_fails, go.fails, *go.after]
+        roots = [go.legal, go.legality_fails, go.fails, *go.effect.after]
         assert all(x.boolean for x in roots[:3] if isinstance(x, Term))
         variables = [term for term in cone(roots) if term.op == "var"]
         for _ in range(8):
             assignment = {x: rng.choice(x.values) for x in variables}
             assert_ranges_hold(roots, assignment)
-            after = evaluate(go.after, assignment)
+            after = evaluate(go.effect.after, assignment)
             strayed += any(held not in x.values for x, held in zip(rules.slots, after))
     assert strayed > 50

@@ -60,7 +60,8 @@ def without(asked, *modules):
     """The question's value, where these modules' rules are left out."""
     dropped = [rule for module in modules for rule in module.RULES.values()]
     kept = {name: [r for r in rules if r not in dropped] for name, rules in lifted._RULES.items()}
-    with mock.patch.object(lifted, "_RULES", kept):
+    never = {"_need_ratios": lambda *numbers: False}
+    with mock.patch.object(lifted, "_RULES", kept), mock.patch.multiple(quotients, **never):
         return Sought(asked).value
 
 

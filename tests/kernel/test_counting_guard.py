@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 
 from tests.support import ROOT, question
-from verifier.compile import cnf, terms
+from verifier.compile import terms
 from verifier.compile.constraints import narrowing
 from verifier.compile.constraints.gates import Gates
 from verifier.compile.counting import cells, shared, summands, translation
@@ -75,10 +75,6 @@ def products_lose_a_summand():
     return altered(summands, "_product", lambda f, a, b: dict(list(f(a, b).items())[1:]))
 
 
-def long_disjunctions_keep_one_case():
-    return altered(cnf.Cnf, "any", lambda f, c, xs: f(c, x[:1] if len(x := list(xs)) == 4 else x))
-
-
 def gates_lose_a_case():
     def change(honest, gates, on, off):
         return honest(gates, on, [*off, on[-1]] if len(on) > 3 else off)
@@ -104,7 +100,6 @@ FAULTS = [
     (rebuilt_steps_slip, sweeping.solve, "P(d[0] + 2 * d[1] + 3 * d[2] > 14)", "simplifications"),
     (orbits_are_not_divided, by_columns, PAIRS, "cells"),
     (products_lose_a_summand, sweeping.solve, "E(sum(d) ** 2)", "summands"),
-    (long_disjunctions_keep_one_case, arrangements.by_sat, "count(d[0] == d[1])", "clauses"),
     (gates_lose_a_case, arrangements.by_sat, "count(sum(d) == 9)", "clauses"),
     (sums_are_narrowed_too_far, arrangements.by_sat, "count(d[0] + d[1] >= 5)", "clauses"),
     (sums_are_narrowed_too_far, scanning.solve, "count(d[0] + d[1] >= 5)", "constraints"),
@@ -166,7 +161,7 @@ def test_a_check_at_the_level_rules_loads_no_compiler():
 
 
 def test_no_check_loads_what_the_engines_share():
-    words = loaded_by_checking("counting-compiled-*")
+    words = loaded_by_checking("counting-compiled-sweep*")
     assert "verifier.compile.counting.sweep" in words
     assert not [word for word in words if word.startswith((shared.__name__, "verifier.engines"))]
 

@@ -4,8 +4,8 @@ the kernel's look at the rules themselves must notice."""
 import pytest
 
 from tests.support import ask, question, settle
-from verifier.compile import terms
 from verifier.compile.game import conditions, live
+from verifier.compile.graph import TermGraph
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.game.forms import build
 from verifier.kernel.judge import check
@@ -38,8 +38,8 @@ def test_a_value_that_is_in_range_only_behind_its_guard():
 
 
 def test_the_guard_alone_stops_a_verdict_on_an_unconfined_value(monkeypatch):
-    monkeypatch.setattr(conditions, "_confined", lambda graph, variable, new: new)
-    monkeypatch.setattr(terms.TermGraph, "truth", lambda graph, x: x)  # takes it for 0 or 1
+    monkeypatch.setattr(conditions, "confined", lambda graph, variable, new: new)
+    monkeypatch.setattr(TermGraph, "truth", lambda graph, x: x)  # takes it for 0 or 1
     with pytest.raises(EngineFault, match=r"the evaluator differ .* spend\(\)"):
         settle(NIM_WITH_A_PASS, "winner()")
     with pytest.raises(Rejected, match="the evaluator differ"):

@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 
 from tests.engines.strategy.test_known_answers import BOTTLES, LAMPS
-from tests.stored.test_stored import PERMANENT
 from tests.support import ROOT, instance, question, settle
 from verifier.compile.cnf import Cnf
+from verifier.compile.moves import compiled_move
 from verifier.compile.rules import CompiledRules
-from verifier.compile.strategy import plays
+from verifier.compile.strategy import plays, tabulator
 from verifier.compile.strategy.tabulator import Tabulator
 from verifier.engines.engine import Effort
 from verifier.engines.strategy import survey, unlisted
@@ -44,11 +44,10 @@ for path in sys.argv[1:]:
 
 
 def test_the_level_rules_needs_no_compiler():
-    paths = []
-    for path in sorted(ROOT.glob("tests/stored/v*/*.json")):
-        is_strategy = 'kind = "strategy"' in json.loads(path.read_bytes())["puzzle"]
-        if is_strategy and f"{path.parent.name}/{path.name}" in PERMANENT:
-            paths.append(path)
+    stored = ROOT / "tests/stored"
+    permanent = [stored / name for name in (stored / "level-rules.txt").read_text().split()]
+    samples = (path for path in permanent if path.parent.parent == stored)
+    paths = [x for x in samples if 'kind = "strategy"' in json.loads(x.read_bytes())["puzzle"]]
     command = [sys.executable, "-c", WITHOUT_THE_COMPILER, *paths]
     done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
     assert done.stdout.split() == [RULES] * len(paths), done.stderr
@@ -107,11 +106,13 @@ SABOTAGE = {
 
 def compile_instead(monkeypatch, text):
     other, build = instance(text), CompiledRules.__init__
-    monkeypatch.setattr(CompiledRules, "__init__", lambda rules, _, d: build(rules, other, d))
-    move = CompiledRules.move
-    monkeypatch.setattr(
-        CompiledRules, "move", lambda rules, rule: move(rules, other.puzzle.moves[rule.name])
-    )
+    monkeypatch.setattr(CompiledRules, "__init__", lambda rules, _, *a: build(rules, other, *a))
+
+    def move(rules, rule):
+        return compiled_move(rules, other.puzzle.moves[rule.name])
+
+    for module in (plays, tabulator):
+        monkeypatch.setattr(module, "compiled_move", move)
     monkeypatch.setattr(survey, "_AFFORDABLE", -1)
 
 

@@ -45,7 +45,7 @@ _UNMARKED = {
         "verifier.compile.constraints.merging._choices",
         lambda choices: choices[2].max(initial=0) > 1,
     ),
-    "packed weights that read the state": ("verifier.compile.packed.choices._weights_of", bool),
+    "weights that read the state": ("verifier.compile.offers._weighted", bool),
     "a sieve of primes": ("verifier.compile.constraints.arrays._sieve", len),
 }
 _MARKS_OF_A_RULE = (advice.A_SET, advice.A_MIX, advice.ILLEGAL)

@@ -20,7 +20,7 @@ _COMPILER = {
     "compile.thresholds.SMALL_PRODUCT": [0],
     "compile.thresholds.SET_VALUES": [0],
     "compile.columns.LONG": [1],
-    "compile.thresholds.LONG_SUM": [0],
+    "compile.thresholds.LONG_PRODUCT": [2],
 }
 _CONSTRAINTS = {
     "compile.thresholds.REVISIONS": [0],

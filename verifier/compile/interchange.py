@@ -11,12 +11,12 @@ from functools import partial
 
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.lifted.tables import make_table
+from verifier.compile.moves import Working
 from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
-from verifier.compile.symbolic import COLLECTIONS, Symbolic, dense_list, kind_of, make_set, never
+from verifier.compile.symbolic import Symbolic, dense_list, make_set, never
 from verifier.compile.terms import Condition, Scalar
-from verifier.compile.unroll import Unrolled
-from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables
+from verifier.language.domains import Arrays, Permutations, Subsets, Tables
 from verifier.language.errors import Failure, PuzzleError, Unsupported
 from verifier.language.instance import State
 from verifier.language.puzzle import MoveRule
@@ -33,7 +33,7 @@ class Differences:
     """`cnf` has no model just if no generator of the group changes, in any state of the domains:
 
     without a rule   whether play stops, and the question's event, condition and value;
-    with one         that rule's domains, `when`, `provided`, weight, cost and gain, given renamed
+    with one         that rule's domains, `when`, `given`, weight, cost and gain, given renamed
                      picks and draws; and the next state, other than by renaming it.
 
     An expression must fail on both sides or on neither.
@@ -85,114 +85,83 @@ class _Twins:
 
     def __init__(self, rules: CompiledRules, roles: Sequence[Role], renaming: Renaming) -> None:
         self._rules, self._roles, self._renaming = rules, roles, renaming
-        self._graph, self._algebra, self._unroller = rules.graph, rules.algebra, rules.unroller
+        self._graph, self._algebra = rules.graph, rules.algebra
         self._states = (
             tuple(shape.value for shape in rules.shapes),
             tuple(_image(shape, role, renaming) for shape, role in zip(rules.shapes, roles)),
         )
-        self._scopes = [rules.instance.scope(state) for state in self._states]
+        self._sides = [Working(rules, rules.instance.scope(state)) for state in self._states]
         self._reached = self._graph.all(shape.valid() for shape in rules.shapes)
         self.differences: list[Condition] = []
 
     def compare_question(self, question: Question) -> None:
         everywhere, instance = self._reached, question.instance
-        self._test(instance.puzzle.rules.get("stop"))
+        self._both(Working.until, ["stop"])
         for role, formula in question.arguments.items():
             self._reached = everywhere
-            self._scopes = [
-                instance.scope(state, oracle=formula.oracle) | formula.bound
-                for state in self._states
-            ]
-            if role == "value":
-                self._require_equal(*self._values(formula.node))
-            else:
-                self._test(formula.node)
+            for side, state in zip(self._sides, self._states):
+                side.scope = instance.scope(state, oracle=formula.oracle) | formula.bound
+            read = Working.value if role == "value" else Working.truth
+            self._require_equal(*self._both(read, formula.node))
 
     def compare_move(self, rule: MoveRule, casting_of: Callable[[int, Domain], Casting]) -> None:
-        if stop := self._rules.instance.puzzle.rules.get("stop"):
-            self._narrow(self._graph.negate(self._test(stop)))
+        self._both(Working.until, ["stop"])
         for place, (name, node) in enumerate(rule.picks.items()):
             self._choose(name, node, partial(casting_of, place))
-        self._narrow(self._test(rule.keys.get("when")))
+        self._both(Working.make_legal, rule)
         for place, (name, node) in enumerate(rule.draws.items(), len(rule.picks)):
             self._choose(name, node, partial(casting_of, place))
-        self._narrow(self._test(rule.keys.get("provided")))
-        for key in ("weight", "cost", "gain"):
-            if key in rule.keys:
-                self._require_equal(*self._values(rule.keys[key]))
+        self._require_equal(*self._both(Working.weigh, rule))
+        effect, image = self._both(Working.effect, rule)
+        self._require_equal(effect.cost, image.cost)
+        self._require_equal(effect.gain, image.gain)
+        first = 0
         for shape, role in zip(self._rules.shapes, self._roles):
-            if shape.name in rule.updates:
-                self._update(shape, role, rule.updates[shape.name])
-
-    def _update(self, shape: Shape, role: Role, node: Node) -> None:
-        values = self._values(node)
-        if never(self._reached):
-            return
-        attempts = (partial(shape.store, self._algebra, value) for value in values)
-        slots, image_slots = self._unfailing(*map(self._unroller.attempt, attempts))
-        if not never(self._reached):
-            for pair in zip(_moved(shape, role, self._renaming, slots), image_slots, strict=True):
-                self._require_equal(*pair)
+            own = slice(first, first := first + len(shape.slots))
+            if shape.name in rule.updates and not never(self._reached):
+                moved = _moved(shape, role, self._renaming, effect.after[own])
+                for pair in zip(moved, image.after[own], strict=True):
+                    self._require_equal(*pair)
 
     def _choose(self, name: str, node: Node, casting_of: CastingOf) -> None:
         """The image of each value must be offered just as often."""
-        sources = [] if node.constant else self._values(node)
-        for scope in self._scopes:
-            scope[name] = 0  # any value will do, if play never comes to choose one
-        if never(self._reached):
+        offers = self._both(Working.offer, node)
+        if never(self._reached) or not (domain := offers[0].candidates()):
+            self._reached = False
             return
-        if not all(kind_of(source) in COLLECTIONS for source in sources):
-            raise Unsupported(f"the domain of `{name}` cannot be compiled")
-        if sources:
-            domain: Domain = Listed(self._algebra.candidates(sources[0]))
-        else:
-            domain = self._rules.instance.domain(node)
-        if not domain:
-            self._narrow(False)
-            return
-        shape = Shape(self._graph, name, domain)
-        casting = casting_of(domain)
+        shape, casting = Shape(self._graph, name, domain), casting_of(domain)
         renaming = dict(zip(*map(casting.spelling, (self._renaming, self._renaming.values()))))
         chosen = shape.value, _image(shape, casting.role, renaming)
-        self._narrow(shape.valid())
-        if sources:
-            copies = list(map(self._copies, chosen, sources))
-            self._require_equal(*copies)
-            self._narrow(copies[0])
-        for scope, value in zip(self._scopes, chosen):
-            scope[name] = value
+        self._reached = self._graph.all([self._reached, shape.valid()])
+        weights = []
+        for side, offer, value in zip(self._sides, offers, chosen):
+            side.scope[name] = value
+            if not node.constant:  # or else the casting has been seen to suit the domain
+                side.admit(name, offer, value)
+                weights.append(side.attempt(offer.weight, value))
+        self._compare_guards()
+        if weights:
+            self._require_equal(*weights)
 
-    def _copies(self, value: Symbolic, source: Symbolic) -> Scalar:
-        graph, algebra = self._graph, self._algebra
-        holders = [graph.all([guard, algebra.equal(value, x)]) for guard, x in algebra.bag(source)]
-        return (
-            graph.any(holders) if kind_of(source) == "set" else graph.sum((1, x) for x in holders)
-        )
+    def _both(self, stage: Callable[..., Symbolic], *arguments: object) -> list[Symbolic]:
+        for side in self._sides:
+            side.narrow(not never(self._reached))
+        results = [stage(side, *arguments) for side in self._sides]
+        self._compare_guards()
+        return results
 
-    # Both sides
-
-    def _test(self, node: Node | None) -> Condition:
-        if not node:
-            return True
-        truths = self._unfailing(*(self._unroller.condition(node, scope) for scope in self._scopes))
-        self._require_equal(*truths)
-        return truths[0]
-
-    def _values(self, node: Node) -> list[Symbolic]:
-        return self._unfailing(*(self._unroller.unroll(node, scope) for scope in self._scopes))
-
-    def _unfailing(self, first: Unrolled, second: Unrolled) -> list[Symbolic]:
-        self._require_equal(first.fails, second.fails)
-        self._narrow(self._graph.all(map(self._graph.negate, (first.fails, second.fails))))
-        return [first.value, second.value]
+    def _compare_guards(self) -> None:
+        """Since they were last compared, both sides have failed alike, or else gone on alike."""
+        (guard, fails), (image_guard, image_fails) = (side.take() for side in self._sides)
+        self._require_equal(fails, image_fails)
+        self._reached = self._graph.all([self._reached, self._graph.negate(fails)])
+        self._require_equal(guard, image_guard)
+        self._reached = self._graph.all([self._reached, guard])
 
     def _require_equal(self, a: Symbolic, b: Symbolic) -> None:
         if not never(self._reached):
             unequal = self._graph.negate(self._algebra.equal(a, b))
             self.differences.append(self._graph.all([self._reached, unequal]))
-
-    def _narrow(self, condition: Scalar) -> None:
-        self._reached = self._graph.all([self._reached, condition])
 
 
 def _image(shape: Shape, role: Role, renaming: Renaming) -> Symbolic:

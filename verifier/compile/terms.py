@@ -155,6 +155,11 @@ def conjuncts(condition: Condition) -> Sequence[Condition]:
     return condition.args if condition.op == "and" else (condition,)
 
 
+def is_product(term: Term) -> bool:
+    """Of two integers, whether it is a circuit or a table."""
+    return term.data is operator.mul
+
+
 def base_of(term: Term) -> Term:
     return term.args[0] if term.op in ("map", "not") else term
 

@@ -3,8 +3,7 @@
 # Terms
 TABLE_LIMIT = 20_000  # the most values, or combinations of values, that are ever tabulated
 INTEGER_BITS = 1000  # integers of fewer bits are added and compared as sums
-LONG_SUM = 100  # a sum that spans more than this many moduli is reduced part by part
-LONG_PRODUCT = 3  # and so is a product of this many factors
+LONG_PRODUCT = 3  # the remainder of a product of this many factors is taken factor by factor,
 MODULUS_LIMIT = 2**64  # if the modulus is below this
 REPEAT_LIMIT = 20  # `product` is unrolled for a smaller `repeat`
 CHOICE_LIMIT = 1000  # and `combinations` for a smaller size

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from tests.support import ask, question, settle
-from verifier.compile.arguments import problems, transitions
+from verifier.compile.arguments import problems
+from verifier.compile.rules import CompiledRules
 from verifier.engines.argument import engines
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
@@ -203,7 +204,7 @@ def test_forged_deductions():
     [
         (problems, "_invariant", lambda rules, argument, player: len(rules.graph._terms) == 0),
         (problems._Compiled, "_breaks", lambda self, transition, successors: False),
-        (transitions.SymbolicTurn, "_changes", lambda self, after: {}),
+        (CompiledRules, "changes", lambda self, after: {}),
     ],
 )
 def test_the_guard_stops_a_faulty_compiler(monkeypatch, owner, name, fault):

@@ -1,6 +1,6 @@
-"""An argument as constraint problems in encoding 2, none of which has a solution if it is sound.
+"""An argument as constraint problems, none of which has a solution if it is sound.
 
-    graph         the terms, with remainders taken part by part
+    graph         the terms, which list fewer values than elsewhere
     ways          the picks and draws of a move: one by one where they are few, or else as variables
     advice        the moves that a rule names, whose picks may be terms
     transitions   each way in which a move can go, split until it changes few slots
@@ -12,6 +12,4 @@
 Each flaw or obstacle is a solution. The converse fails only in saying that there is *no* legal move
 or draw among very many, where a few are tried. So a refutation is a proof, while a solution is a
 suspect that the evaluator must confirm.
-
-Stored proofs refute exactly what is written here, so no number and no order may change.
 """

@@ -10,6 +10,7 @@ from verifier.compile.arguments.graph import graph_for
 from verifier.compile.arguments.hunt import Hunt
 from verifier.compile.arguments.successors import Successors
 from verifier.compile.arguments.transitions import Suspect, SymbolicTurn, Transition
+from verifier.compile.moves import Working
 from verifier.compile.rewriting import substituted
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import kind_of, never
@@ -44,7 +45,15 @@ class _Endings(NamedTuple):
     """How a game ends in a state that a certain player has just moved to."""
 
     fails: Condition
-    won_by: tuple[Condition, Condition, Condition]  # nobody, player 1 and player 2
+    won_by: list[Condition]  # nobody, player 1 and player 2
+
+
+class _Standing(NamedTuple):
+    """What the argument says of a state in which a certain player is to move."""
+
+    holds: Condition
+    rank: Scalar
+    rank_fails: Condition
 
 
 def hunts(
@@ -89,27 +98,34 @@ class _Compiled:
         return self.rules.value(key, viewer).fails
 
     def _watched(self, turn: SymbolicTurn) -> list[Scalar]:
-        """What matters after a move: four conditions on how play ends, and then for each who may
-        be to move, the invariant, the rank and whether that fails. `_breaks` reads them so."""
-        movers = [SOLO if self.player == SOLO else 3 - self.player]
-        if any(not never(transition.again) for transition in turn.transitions):
-            movers.append(self.player)
+        """What matters after a move, in the order in which `_breaks` reads it."""
         watched = [self._endings.fails, self.graph.any(self._endings.won_by), *self._stop]
-        return watched + [x for p in movers for x in (self.holds[p], *self._ranks[p])]
+        return watched + [x for mover in self._next_movers(turn) for x in self._standing(mover)]
+
+    def _next_movers(self, turn: SymbolicTurn) -> list[int]:
+        """The one who follows, and then the mover, if a move may give another turn."""
+        follower = SOLO if self.player == SOLO else 3 - self.player
+        may_repeat = any(not never(transition.again) for transition in turn.transitions)
+        return [follower, self.player] if may_repeat else [follower]
+
+    def _standing(self, mover: int) -> _Standing:
+        return _Standing(self.holds[mover], *self._ranks[mover])
 
     def _breaks(self, transition: Transition, successors: Successors) -> Condition:
-        graph, player, again = self.graph, self.player, transition.again
-        made, (ending_fails, ends, stop, stop_fails, *rest) = successors.after(transition)
-        wrong = []
-        for holds, rank, no_rank in zip(rest[::3], rest[1::3], rest[2::3]):
+        graph, size = self.graph, len(_Standing._fields)
+        made, (ending_fails, ends, stop, stop_fails, *standings) = successors.after(transition)
+
+        def is_wrong(later: _Standing) -> Condition:
             stalls: Condition = False
             if self.argument.decreasing:
-                fall = graph.sum([(1, self._ranks[player].value), (-1, rank)])
-                stalls = graph.any([no_rank, graph.between(fall, -INF, 0)])
+                fall = graph.sum([(1, self._ranks[self.player].value), (-1, later.rank)])
+                stalls = graph.any([later.rank_fails, graph.between(fall, -INF, 0)])
             stalls = graph.all([graph.negate(stop), stalls])
-            wrong.append(graph.any([graph.negate(holds), stop_fails, stalls]))
-        goes_wrong = graph.all([graph.negate(ends), graph.choose(again, wrong[-1], wrong[0])])
-        return graph.all([made, graph.any([ending_fails, goes_wrong])])
+            return graph.any([graph.negate(later.holds), stop_fails, stalls])
+
+        follower, mover = _Standing(*standings[:size]), _Standing(*standings[-size:])
+        wrong = graph.choose(transition.again, is_wrong(mover), is_wrong(follower))
+        return graph.all([made, graph.any([ending_fails, graph.all([graph.negate(ends), wrong])])])
 
     @cached_property
     def _stop(self) -> Unrolled:
@@ -132,14 +148,12 @@ class _Compiled:
 
     @cached_property
     def _endings(self) -> _Endings:
-        graph, mover, failures, won_by = self.graph, self.player, [], [False] * 3
-        going: Condition = True
-        for key, winner in endings_after(mover) if mover else ():
-            holds, fails = self.rules.condition(key, mover)
-            failures.append(graph.all([going, fails]))
-            won_by[winner] = graph.all([going, holds])
-            going = graph.all([going, graph.negate(holds)])
-        return _Endings(graph.any(failures), (won_by[0], won_by[1], won_by[2]))
+        working = Working(self.rules, self.rules.scope(self.player))
+        won_by: list[Condition] = [False] * 3
+        for key, winner in endings_after(self.player) if self.player else ():
+            going = working.guard
+            won_by[winner] = self.graph.all([going, working.until([key])[key]])
+        return _Endings(working.fails, won_by)
 
     # Obstacles
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -18,7 +18,6 @@ from verifier.compile.symbolic import is_plain, never
 from verifier.compile.terms import Condition, Scalar, Term, cone, count_of
 from verifier.language.errors import Unsupported
 from verifier.language.puzzle import MoveRule
-from verifier.language.values import INF
 from verifier.model.following import RuleFollower
 
 _WAYS = 50_000  # the most that one player's moves are split into
@@ -43,6 +42,15 @@ class Transition(NamedTuple):
     guard: Condition
     changes: dict[Term, Scalar]  # the new content of each slot that it may change
     again: Condition
+
+
+class _Case(NamedTuple):
+    """What comes of a way to make a move, where the guard holds."""
+
+    guard: Condition
+    fails: Condition
+    again: Condition
+    after: list[Scalar]
 
 
 class SymbolicTurn:
@@ -71,16 +79,18 @@ class SymbolicTurn:
         tried = list(self._obeyed)
         for move in self._moves.values():
             for way in Chosen(self._rules, self._player).some(list(move.picks.items())):
-                tried.append(self._tested(way, move, "when").guard)
+                tried.append(self._legal_part(way, move).guard)
         return self._graph.negate(self._graph.any(tried))
 
-    def _tested(self, way: Chosen, move: MoveRule, key: str) -> Chosen:
+    def _counted(self, way: Chosen) -> Chosen:
         self._ways += 1
         if self._ways > _WAYS:
             raise Unsupported(f"the moves split into more than {_WAYS:,} cases")
-        way = way.fork()
-        if not never(way.guard):
-            way.test(move.keys.get(key))
+        return way.fork()
+
+    def _legal_part(self, picked: Chosen, move: MoveRule) -> Chosen:
+        way = self._counted(picked)
+        way.make_legal(move)
         return way
 
     def _suspect(
@@ -91,12 +101,12 @@ class SymbolicTurn:
 
     def _settle(self, move: MoveRule, way: Chosen) -> None:
         """Takes over the failures so far."""
-        self._suspect(self._graph.any(way.failures), move, way)
+        self._suspect(way.fails, move, way)
         way.failures = []
 
     def _legal(self, move: MoveRule) -> Iterator[Chosen]:
         for picked in Chosen(self._rules, self._player).every(list(move.picks.items())):
-            way = self._tested(picked, move, "when")
+            way = self._legal_part(picked, move)
             self._settle(move, way)
             if not never(way.guard):
                 yield way
@@ -114,7 +124,7 @@ class SymbolicTurn:
             move, way = self._moves[name], Chosen(self._rules, self._player)
             for (pick, node), value in zip(move.picks.items(), picks, strict=True):
                 way = way if never(way.guard) else way.given(pick, node, value)
-            way = self._tested(way, move, "when")
+            way = self._legal_part(way, move)
             wrong.append(graph.all([guard, graph.negate(way.guard)]))
             self._obeyed.append(graph.all([guard, way.guard]))
             way.failures = []
@@ -158,48 +168,38 @@ class SymbolicTurn:
                     self._suspect(graph.all([way.guard, empty]), move, way)
 
     def _allowed(self, move: MoveRule, drawn: Chosen) -> Chosen:
-        way = self._tested(drawn, move, "provided")
-        return way if never(way.guard) else way.assume(way.amount(move.keys.get("weight"), 0))
+        way = self._counted(drawn)
+        way.weigh(move)
+        return way
 
     def _work_out(self, move: MoveRule, way: Chosen) -> None:
-        rules, keys = self._rules, move.keys
-        after = [
-            x for shape in rules.shapes for x in way.update(shape, move.updates.get(shape.name))
-        ]
-        way.value(keys.get("observe"))
-        way.amount(keys.get("cost"), 0)
-        way.amount(keys.get("gain"), -INF)
-        again = way.algebra.truth(way.value(keys.get("again")))
-        fails, way.failures = self._graph.any(way.failures), []
-        for guard, (fault, repeats, *slots) in self._split([way.guard, fails, again, *after]):
-            self._suspect(self._graph.all([guard, fault]), move, way)
-            self.transitions.append(Transition(move, way, guard, self._changes(slots), repeats))
+        effect = way.effect(move)
+        fails, way.failures = way.fails, []
+        for case in self._split(_Case(way.guard, fails, effect.again, effect.after)):
+            self._suspect(self._graph.all([case.guard, case.fails]), move, way)
+            changes = self._rules.changes(case.after)
+            self.transitions.append(Transition(move, way, case.guard, changes, case.again))
 
-    def _changes(self, after: Sequence[Scalar]) -> dict[Term, Scalar]:
-        pairs = zip(self._rules.slots, after)
-        return {slot: new for slot, new in pairs if isinstance(slot, Term) and new is not slot}
-
-    def _split(self, terms: list[Scalar]) -> Iterator[tuple[Condition, list[Scalar]]]:
-        """`put(board, gap, x)` seems to change every slot, but for each value of `gap` it changes
-        one. The terms are the guard, two conditions and the slots."""
-        cases = self._cases(terms)
+    def _split(self, whole: _Case) -> Iterator[_Case]:
+        """`put(board, gap, x)` seems to change every slot, but for each `gap` it changes one."""
+        cases = self._cases(whole)
         if cases is None:
-            yield terms[0], terms[1:]
+            yield whole
         for case in cases or ():
             self._ways += 1
             yield from self._split(case)
 
-    def _cases(self, terms: list[Scalar]) -> list[list[Scalar]] | None:
-        """The terms for each value of a selector, if that leaves far fewer changes in each."""
-        graph, (guard, *rest) = self._graph, terms
-        changes, cases = self._changes(terms[3:]), []
+    def _cases(self, whole: _Case) -> list[_Case] | None:
+        """One for each value of a selector, if that leaves far fewer changes in each."""
+        graph, changes, cases = self._graph, self._rules.changes(whole.after), []
         if len(changes) <= _FEW_CHANGES or (selector := _selector([*changes.values()])) is None:
             return None
-        fixed = _behind(selector)
+        fixed, terms = _behind(selector), [whole.fails, whole.again, *whole.after]
         for values in product(*(term.values or () for term in fixed)):
-            if not never(here := graph.all([guard, *map(graph.equal, fixed, values)])):
-                cases.append([here, *substituted(graph, rest, dict(zip(fixed, values)))])
-                if 2 * len(self._changes(cases[-1][3:])) > len(changes) + _FEW_CHANGES:
+            if not never(here := graph.all([whole.guard, *map(graph.equal, fixed, values)])):
+                fails, again, *after = substituted(graph, terms, dict(zip(fixed, values)))
+                cases.append(_Case(here, fails, again, after))
+                if 2 * len(self._rules.changes(after)) > len(changes) + _FEW_CHANGES:
                     return None
         return cases
 

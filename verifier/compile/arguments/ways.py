@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from functools import partial
 from itertools import islice
 
 from verifier.compile.lifted.unlisted import SymbolicRange
-from verifier.compile.rules import CompiledRules, MoveOrder
+from verifier.compile.moves import Working
+from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
-from verifier.compile.symbolic import Symbolic, is_plain, kind_of, never
-from verifier.compile.terms import Condition, Term, bounds_of
-from verifier.compile.unroll import Unrolled
+from verifier.compile.symbolic import Symbolic, is_plain, never
+from verifier.compile.terms import Condition, Term
 from verifier.language.domains import Listed, Range, span_of
-from verifier.language.errors import Unsupported
 from verifier.language.tree import Node
-from verifier.language.values import INF, Domain, Value, kind
+from verifier.language.values import Domain, Value
 from verifier.language.weights import weighed
 
 _FEW = 16  # so few values are always taken one by one
@@ -26,13 +24,12 @@ _TRIED = 128  # of more values than this, only those near each end are tried
 _END = 3
 
 
-class Chosen(MoveOrder):
+class Chosen(Working):
     """Some choices so far. `guard` says that they are allowed, and `failures` what may fail on the
     way to them. `values` may hold variables of their own, which `shapes` then has."""
 
     def __init__(self, rules: CompiledRules, player: int) -> None:
         super().__init__(rules, rules.scope(player))
-        self._slots = len(rules.slots)
         self.values: tuple[Symbolic, ...] = ()
         self.shapes: tuple[Shape | None, ...] = ()
 
@@ -76,24 +73,9 @@ class Chosen(MoveOrder):
         if is_plain(value):
             return self._choosing(name, node, value)
         way = self.fork()
-        source = way.value(node)
-        if kind_of(source) not in ("list", "set"):
-            raise Unsupported(f"the domain of `{name}` cannot be compiled")
-        way.narrow(way.noted(way.unroller.attempt(partial(way.algebra.apply, "in", value, source))))
-        way.scope[name] = value
+        way.admit(name, way.offer(node), value)
         way.values, way.shapes = (*self.values, value), (*self.shapes, None)
         return way
-
-    def amount(self, node: Node | None, least: float) -> Symbolic:
-        """A weight, a cost or a gain, which fails unless it is a finite number, `least` or more."""
-        if not node:
-            return 1
-        amount = self.algebra.pack(self.value(node))
-        if bounds_of(amount):
-            fits = self.graph.between(amount, least, INF)
-        else:
-            fits = self.graph.apply(partial(_is_amount, least), [amount], (0, 1))
-        return self.noted(Unrolled(amount, self.graph.negate(fits)))
 
     def _choosing(self, name: str, node: Node, fixed: Value) -> Chosen:
         way = self.fork()
@@ -114,10 +96,10 @@ class Chosen(MoveOrder):
         if not isinstance(next(iter(domain)), int):
             return size <= _OTHERS
         is_amount = isinstance(domain, Range) and bool(node.reads)
-        return size <= max(_FEW, 0 if is_amount else _PLACES * self._slots)
+        return size <= max(_FEW, 0 if is_amount else _PLACES * len(self.rules.slots))
 
     def _likely(self, node: Node, domain: Domain) -> Iterable[Symbolic]:
-        source, graph = self.fork().value(node), self.graph
+        source, graph = self.fork().offer(node).source, self.graph
         if isinstance(source, SymbolicRange):
             sign = 1 if source.step > 0 else -1
             firsts = (graph.sum([(1, source.start), (i, source.step)]) for i in range(_END))
@@ -128,7 +110,3 @@ class Chosen(MoveOrder):
         if span := span_of(domain):
             return [*span[:_END], *span[-_END:]]
         return list(islice(domain, _TRIED))
-
-
-def _is_amount(least: float, value: Value) -> bool:
-    return kind(value) == "number" and not isinstance(value, float) and value >= least

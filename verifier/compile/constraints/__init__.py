@@ -1,4 +1,4 @@
-"""Encoding 2: from conditions on the terms of a `TermGraph` to clauses.
+"""From conditions on terms to clauses.
 
     narrowing   the bounds that the conditions leave to each term
     problem     the conditions rewritten inside those bounds, as a list of constraints

@@ -17,8 +17,8 @@ from verifier.bits import bit_set, members
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import renaming
-from verifier.compile.lifted.total import are_integers, operation_of
-from verifier.compile.terms import Scalar, Term
+from verifier.compile.lifted.quotients import is_quotient
+from verifier.compile.terms import Scalar, Term, is_product
 from verifier.language.errors import Unsupported
 from verifier.language.values import Rational, exact
 
@@ -105,11 +105,17 @@ def multiplied_out(x: Scalar) -> Polynomial | None:
         if term.op == "sum":
             sides = [integer(argument, depth) for argument in term.args]
             return _combined([(term.data[0], {(): 1}), *zip(term.data[1], sides)])
-        if term.op == "map" and term.args[0].op in ("sum", "apply") and (fit := _parabola(term)):
+        if (
+            term.op == "map"
+            and term.args[0].op in ("sum", "*", "apply")
+            and (fit := _parabola(term))
+        ):
             base = integer(term.args[0], depth)
             square = _product(base, base) if fit[2] else {}
             return whole if square is None else _combined(zip(fit, [{(): 1}, base, square]))
-        if operation_of(term) == "*" and term.bounds and are_integers(*term.args):
+        if is_quotient(term) and term.args[1].op == "const" and term.args[1].data:
+            return _combined([(Fraction(1, term.args[1].data), integer(term.args[0], depth))])
+        if is_product(term) and term.bounds:
             left, right = (integer(argument, depth) for argument in term.args)
             return _product(left, right) or whole
         return whole

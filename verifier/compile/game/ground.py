@@ -9,6 +9,7 @@ from typing import NamedTuple
 from verifier.compile import thresholds
 from verifier.compile.game.conditions import excludes, simplified
 from verifier.compile.graph import TermGraph
+from verifier.compile.moves import Working, compiled_move
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic, kind_of, never
 from verifier.compile.terms import Condition, Scalar, Term, values_of
@@ -71,18 +72,15 @@ def _side(rules: CompiledRules, player: int) -> PlayerRules:
         every = list(islice(_picks(rules, written, player, (), True, failures), MOVE_LIMIT + 1))
         _require_few(len(moves) + len(every))
         for rule, picks, offered in every:
-            compiled = rules.move(rule, player, picks)
+            compiled = compiled_move(rules, rule, player, picks)
             legal = compiled.legal if offered is True else graph.all([offered, compiled.legal])
             legal = simplified(graph, legal)
             failures.append(graph.all([offered, compiled.legality_fails]))
             if not never(legal) and not excludes(legal, compiled.fails):
                 failures.append(graph.all([offered, compiled.fails]))
             if not never(legal):
-                slots = zip(rules.slots, compiled.after)
-                changes = {s: new for s, new in slots if s is not new and isinstance(s, Term)}
-                moves.append(
-                    GroundMove(Move(rule.name, picks), legal, changes, _finite(compiled.gain))
-                )
+                changes, gain = rules.changes(compiled.effect.after), _number(compiled.effect.gain)
+                moves.append(GroundMove(Move(rule.name, picks), legal, changes, gain))
     return PlayerRules(moves, graph.any(failures), _endings(rules, player))
 
 
@@ -100,9 +98,11 @@ def _picks(
         yield rule, chosen, offered
         return
     graph, (name, node) = rules.graph, list(rule.picks.items())[len(chosen)]
-    if _is_power_set(node):  # too many to unroll as a collection, so `rules.move` tests each
+    if _is_power_set(node):  # too many to unroll as a collection, so `compiled_move` tests each
         so_far = dict(islice(rule.picks.items(), len(chosen) + 1))
-        stub = rules.move(rule._replace(picks=so_far, keys={}, updates={}), player, (*chosen, None))
+        stub = compiled_move(
+            rules, rule._replace(picks=so_far, keys={}, updates={}), player, (*chosen, None)
+        )
         failures.append(graph.all([offered, stub.legality_fails]))
         _require_few(stub.picks[-1].domain.size)
         for value in stub.picks[-1].domain:
@@ -130,18 +130,14 @@ def _require_few(moves: int) -> None:
         raise Unsupported(f"there are more than {MOVE_LIMIT:,} moves to compile")
 
 
-def _finite(gain: Symbolic) -> Scalar:
+def _number(gain: Symbolic) -> Scalar:
     if kind_of(gain) != "number" or any(type(x) is float for x in values_of(gain) or ()):
         raise Unsupported("a gain may not be a finite number")
     return gain
 
 
 def _endings(rules: CompiledRules, player: int) -> dict[str, Condition]:
-    graph, undecided = rules.graph, True
-    endings = {FAILS: False}
-    for key, ending in ENDINGS.items():
-        holds, fails = rules.condition(key, player)
-        endings[FAILS] = graph.any([endings[FAILS], graph.all([undecided, fails])])
-        endings[ending] = holds
-        undecided = graph.all([undecided, graph.negate(holds)])
+    working = Working(rules, rules.scope(player))
+    endings = {ENDINGS[key]: holds for key, holds in working.until(ENDINGS).items()}
+    endings = {FAILS: working.fails} | endings
     return {ending: holds for ending, holds in endings.items() if not never(holds)}

@@ -33,7 +33,6 @@ from verifier.compile.lifted.total import (
     Rule,
     TotalOperation,
     Undefined,
-    result_bounds,
 )
 from verifier.compile.symbolic import Algebra, Assembled, Entry, Symbolic, is_plain, is_walked
 from verifier.compile.terms import Condition, Scalar, Term
@@ -101,10 +100,8 @@ class Lifted(Algebra):
         found = graph.columns(packed)
         cases = zip(*found[1]) if found else graph.cases(packed)
         if cases is None:
-            bounds = result_bounds(name, packed)
-            if not bounds:
-                self.fail(graph.apply(Fails(attempt), packed, (0, 1)))
-            return graph.apply(TotalOperation(name, keywords, 0), packed, bounds)
+            self.fail(graph.apply(Fails(attempt), packed, (0, 1)))
+            return graph.apply(TotalOperation(name, keywords, 0), packed)
         results = list(itertools.starmap(attempt, cases))
         fallback = next((result for result in results if result is not FAILED), FAILED)
         if fallback is FAILED:

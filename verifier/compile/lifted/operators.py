@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from verifier.compile import thresholds
-from verifier.compile.lifted.total import Rule, are_integers, operation_of
+from verifier.compile.lifted.total import Rule, are_integers
 from verifier.compile.symbolic import (
     COLLECTIONS,
     Compound,
@@ -19,7 +19,7 @@ from verifier.compile.symbolic import (
     make_list,
     make_set,
 )
-from verifier.compile.terms import Condition, Term, bounds_of, unwrapped
+from verifier.compile.terms import Condition, Term, bounds_of
 from verifier.language.operations import OPERATIONS
 from verifier.language.values import INF, Value
 
@@ -43,8 +43,6 @@ def _minus(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
 
 def _times(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
     for x, factor in ((a, b), (b, a)):
-        if isinstance(factor, int) and are_integers(x, factor):
-            return on.graph.sum([(int(factor), x)])
         if (
             isinstance(factor, int)
             and kind_of(x) == "list"
@@ -54,34 +52,6 @@ def _times(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
         if bounds_of(factor) == (0, 1) and are_integers(x):
             return on.graph.choose(factor, x, 0)
     return NotImplemented
-
-
-def _modulo(on: Lifted, a: Symbolic, modulus: Symbolic) -> Symbolic:
-    """A long sum or product is reduced part by part, so that no large number is carried."""
-    if not (
-        isinstance(a, Term) and isinstance(modulus, int) and 0 < modulus < thresholds.MODULUS_LIMIT
-    ):
-        return NotImplemented
-    if a.op == "sum" and a.bounds and a.bounds[1] - a.bounds[0] > thresholds.LONG_SUM * modulus:
-        scaled = [on.graph.sum([(c % modulus, x)]) for c, x in zip(a.data[1], a.args)]
-        if are_integers(*scaled):
-            parts = [a.data[0] % modulus, *(on.opaque("%", [x, modulus]) for x in scaled)]
-            return on.opaque("%", [on.graph.sum((1, x) for x in parts), modulus])
-    factors: list[Symbolic] = []
-    pending = [a]
-    while pending and len(factors) < thresholds.TABLE_LIMIT:
-        x = pending.pop()
-        if isinstance(x, Term) and operation_of(x) == "*" and are_integers(*x.args):
-            pending += reversed(x.args)
-        else:
-            factors.append(unwrapped(x))
-    if pending or len(factors) < thresholds.LONG_PRODUCT:
-        return NotImplemented
-    result = 1
-    for factor in factors:
-        product = on.apply("*", result, on.opaque("%", [factor, modulus]))
-        result = on.opaque("%", [product, modulus])
-    return result
 
 
 def _on_sets(on: Lifted, a: Symbolic, b: Symbolic, combine: Callable[..., Condition]) -> Symbolic:
@@ -216,7 +186,6 @@ RULES: dict[str, Rule] = {
     "+": _plus,
     "-": _minus,
     "*": _times,
-    "%": _modulo,
     "-x": lambda on, a: on.graph.sum([(-1, a)]) if are_integers(a) else NotImplemented,
     "|": partial(_on_sets, combine=lambda g, x, y: g.any([x, y])),
     "&": partial(_on_sets, combine=lambda g, x, y: g.all([x, y])),

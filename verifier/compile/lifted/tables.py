@@ -129,7 +129,8 @@ def _has_key(on: Lifted, key: Symbolic, table: Symbolic) -> Condition:
     return on.apply("in", key, on.listed(table)) if kind_of(table) == "table" else NotImplemented
 
 
-def _table(on: Lifted, pairs: Symbolic) -> Symbolic:
+def with_plain_keys(on: Lifted, pairs: Symbolic) -> Symbolic:
+    """The table of some pairs, if their keys are known and distinct."""
     if not (isinstance(pairs, SymbolicList) and is_dense(pairs.entries)):
         return NotImplemented
     rows = [[part for _, part in on.entries(pair)] for _, pair in pairs.entries]
@@ -156,7 +157,7 @@ def _tally(on: Lifted, items: Symbolic) -> Symbolic:
 
 
 RULES: dict[str, Rule] = {
-    "{:}": _table,
+    "{:}": with_plain_keys,
     "keys": _keys,
     "tally": _tally,
     "values": _values,

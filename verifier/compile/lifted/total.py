@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from verifier.compile import thresholds
-from verifier.compile.columns import Bounds
 from verifier.compile.symbolic import Algebra, Symbolic
 from verifier.compile.terms import Scalar, Term, bounds_of
 from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
@@ -90,18 +88,3 @@ def positional(rule: Rule, *counts: int) -> Rule:
         return rule(on, *arguments)
 
     return lifted
-
-
-def result_bounds(name: str, arguments: Sequence[Symbolic]) -> Bounds | None:
-    """Bounds for an operation on large integers, where it cannot fail."""
-    if not are_integers(*arguments):
-        return None
-    ranges = [bounds for x in arguments if (bounds := bounds_of(x))]
-    if name == "abs":
-        return 0, max(map(abs, ranges[0]))
-    if name == "%" and ranges[1][0] > 0:
-        return 0, ranges[1][1] - 1
-    if name == "*" or (name == "//" and ranges[1][0] > 0):
-        corners = [OPERATIONS[name](a, b) for a, b in itertools.product(*ranges)]
-        return min(corners), max(corners)
-    return None

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.compile.moves import Working
 from verifier.compile.packed.arcs import SAFE, Amounts, offsets, runs, shrunk
-from verifier.compile.packed.choices import NoWays, Way, Working, varies, ways
+from verifier.compile.packed.choices import NoWays, Way, bind_rows, chance_of, varies, ways
 from verifier.compile.packed.layout import Layout
 from verifier.compile.packed.program import Program, Worked, holds, reader_of, taken, vector_of
 from verifier.compile.packed.scout import Leap
@@ -26,7 +27,7 @@ from verifier.compile.vectors import Array, Vector
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.puzzle import MoveRule
-from verifier.language.values import Move, Value
+from verifier.language.values import Move, Rational, Value
 
 _FEW_MOVES = 1_000  # of a rule
 _ROWS = 4_096  # of a block of many moves
@@ -88,11 +89,11 @@ class MoveBlock:
         self.moves = tuple(Move(rule.name, picks) for picks, _ in moves)
         self.row_count = sum(max(len(draws), 1) for _, draws in moves)
         working = Working(rules, rules.scope(player))
-        self.pick = working.bind(rule.picks, [picks for picks, _ in moves])
+        self.pick = bind_rows(working, rule.picks, [picks for picks, _ in moves])
         for name, node in rule.picks.items():
             if varies(node, working.scope):
-                working.admit(name, node)
-        working.narrow(working.truth(rule.keys.get("when"), True))
+                working.admit(name, working.offer(node), working.scope[name])
+        working.make_legal(rule)
         self.legal, self.fails = working.guard, working.fails
         self._make_effect = partial(_Effect, rules, layout, rule, player, moves)
         self._effect: _Effect | None = None
@@ -130,27 +131,23 @@ class _Effect:
         shares = [way.share for _, draws in moves for way in draws]
         keys, working = rule.keys, Working(rules, rules.scope(player))
         working.narrow(bool(rows))
-        self._row = working.bind([*rule.picks, *rule.draws], rows or [()])
+        self._row = bind_rows(working, [*rule.picks, *rule.draws], rows or [()])
         self._read_row = reader_of(self._row)
         shares_vary = len(set(shares)) > 1 and rules.instance.puzzle.kind != "strategy"
         self._factors = [rules.graph.lookup(self._row, shares)] if shares_vary else []
         for name, node in rule.draws.items() if rows else ():
             if not varies(node, working.scope):
                 continue
+            offer, drawn = working.offer(node), working.scope[name]
             if rules.instance.puzzle.kind != "strategy":
                 divided = not node.free.isdisjoint(rule.draws)
-                self._factors.append(working.chance_of(name, node, divided))
-            working.admit(name, node)
-        working.narrow(working.truth(keys.get("provided"), True))
+                self._factors.append(chance_of(working, offer, drawn, divided))
+            working.admit(name, offer, drawn)
+        self._weight = working.weigh(rule)
         self._possible = working.guard
-        self._weight = working.value(keys.get("weight"), 1)
-        working.narrow(working.attempt(rules.graph.truth, self._weight))
-        after = [x for s in rules.shapes for x in working.updated(s, rule.updates.get(s.name))]
+        after, observed, self._cost, self._gain, self._again = working.effect(rule)
         self._shift = layout.shift(after)
-        self._observed = working.value(keys.get("observe"), 0)
-        self._cost = working.value(keys.get("cost"), 1)
-        self._gain = working.value(keys.get("gain"), 0)
-        self._again = working.truth(keys.get("again"), False)
+        self._observed = working.attempt(rules.algebra.pack, observed)
         self._fails = working.fails
         self._leads_on = rules.graph.all([working.guard, rules.graph.negate(self._fails)])
         roots = [self._possible, self._weight, self._shift, self._observed, self._fails]
@@ -175,27 +172,21 @@ class _Effect:
                 for term in self.program.inputs
             }
         )
-        cost, bad_cost = _amounts(vector_of(worked, self._cost), may_be_negative=False)
-        gain, bad_gain = _amounts(vector_of(worked, self._gain), may_be_negative=True)
+        cost, gain = (_amounts(vector_of(worked, x)) for x in (self._cost, self._gain))
         shift = worked[self._shift] if isinstance(self._shift, Term) else np.array([self._shift])
         observed, again = vector_of(worked, self._observed), holds(worked, self._again)
-        trouble = bad_cost | bad_gain
         kept: Array | slice = slice(None)
         troubled = [states[:0]]
         if self._is_certain:
             weight = np.ones(1, np.int8)
         else:
-            possible = np.broadcast_to(holds(worked, self._possible), len(rows))
-            weight, bad_weight = self._weights(worked, pairs)
-            is_kept = possible & (weight > 0)
-            trouble = (trouble & is_kept) | (possible & bad_weight)
+            is_kept = np.broadcast_to(holds(worked, self._possible), len(rows))
+            weight = self._weights(worked, pairs)
             if not (self._first_row[1:] > self._first_row[:-1]).all() or not is_kept.all():
                 kept = np.flatnonzero(is_kept)
                 troubled.append(states[np.bincount(pairs[kept], minlength=len(states)) == 0])
         if not never(self._fails):
-            trouble = trouble | holds(worked, self._fails)
-        if trouble.any():
-            troubled.append(state[np.broadcast_to(trouble, len(rows))])
+            troubled.append(state[np.broadcast_to(holds(worked, self._fails), len(rows))])
 
         def column(array: Array) -> Array:
             """One item stands for all."""
@@ -213,18 +204,18 @@ class _Effect:
             np.concatenate(troubled),
         )
 
-    def _weights(self, worked: Worked, pairs: Array) -> tuple[Array, Array]:
-        """Whole numbers in the right proportion within each pair, and where `weight` is none."""
-        above, below, bad = _ratios(vector_of(worked, self._weight))
+    def _weights(self, worked: Worked, pairs: Array) -> Array:
+        """Whole numbers in the right proportion within each pair."""
+        above, below = _ratios(vector_of(worked, self._weight))
         for factor in self._factors:
-            numerators, denominators, _ = _ratios(vector_of(worked, factor))
+            numerators, denominators = _ratios(vector_of(worked, factor))
             above, below = _product(above, numerators), _product(below, denominators)
         if below.min() == below.max():
-            return above, bad
+            return above
         firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
         common = np.lcm.reduceat(below.astype(object), firsts)
         common = shrunk(common).repeat(np.diff(firsts, append=len(pairs)))
-        return shrunk(_product(above, common // below)), bad
+        return shrunk(_product(above, common // below))
 
 
 def _product(a: Array, b: Array) -> Array:
@@ -233,27 +224,23 @@ def _product(a: Array, b: Array) -> Array:
     return np.asarray(a.astype(kind) * b.astype(kind))
 
 
-def _numbers(values: Sequence[Value], may_be_negative: bool) -> tuple[list[Fraction], Array]:
-    """With 0 in place of each value that is no amount, and which those are."""
-    fit = [isinstance(x, int | Fraction) and (may_be_negative or x >= 0) for x in values]
-    return [Fraction(x if fits else 0) for x, fits in zip(values, fit)], ~np.array(fit)
+def _numbers(values: Sequence[Value]) -> list[Fraction]:
+    """What is no amount comes only of a draw that fails or is not kept, and counts as 0."""
+    return [Fraction(x if isinstance(x, Rational) else 0) for x in values]
 
 
-def _amounts(x: Vector, may_be_negative: bool) -> tuple[Amounts, Array]:
+def _amounts(x: Vector) -> Amounts:
+    return Amounts(x.array) if x.values is None else Amounts.of(_numbers(x.values)).at(x.array)
+
+
+def _ratios(x: Vector) -> tuple[Array, Array]:
+    """The numerators and denominators of weights."""
     if x.values is None:
-        return Amounts(x.array), np.zeros(1, bool) if may_be_negative else x.array < 0
-    numbers, bad = _numbers(x.values, may_be_negative)
-    return Amounts.of(numbers).at(x.array), bad[x.array]
-
-
-def _ratios(x: Vector) -> tuple[Array, Array, Array]:
-    """Numerators, denominators, and where there is no number of zero or more."""
-    if x.values is None:
-        return np.maximum(x.array, 0), np.ones(1, np.int8), x.array < 0
-    numbers, bad = _numbers(x.values, may_be_negative=False)
+        return np.maximum(x.array, 0), np.ones(1, np.int8)
+    numbers = [max(number, Fraction(0)) for number in _numbers(x.values)]
     common = math.lcm(*{number.denominator for number in numbers})
     if common.bit_length() < 16:
-        return Amounts.of(numbers).numerators[x.array], np.ones(1, np.int8), bad[x.array]
+        return Amounts.of(numbers).numerators[x.array], np.ones(1, np.int8)
     above, below = zip(*(number.as_integer_ratio() for number in numbers))
     top, bottom = (shrunk(np.array(table, object))[x.array] for table in (above, below))
-    return top, bottom, bad[x.array]
+    return top, bottom

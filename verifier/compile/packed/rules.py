@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.compile.moves import Working
 from verifier.compile.packed.advice import PackedAdvice
 from verifier.compile.packed.arcs import Amounts, Arcs, offsets, slices
 from verifier.compile.packed.blocks import Drawn, MoveBlock, blocks_of
-from verifier.compile.packed.choices import Working
 from verifier.compile.packed.layout import Layout
 from verifier.compile.packed.program import Program, Worked, holds, reader_of, vector_of
 from verifier.compile.packed.scout import Scout
@@ -53,13 +53,13 @@ class _Status:
     def __init__(self, rules: CompiledRules, stops_at_goal: bool) -> None:
         graph, keys = rules.graph, rules.instance.puzzle.rules
         working = Working(rules, rules.scope(SOLO))
-        working.narrow(graph.negate(working.truth(keys.get("fail"), False)))
+        working.until(["fail"])
         safe = working.guard
-        working.narrow(graph.negate(working.truth(keys.get("stop"), False)))
+        working.until(["stop"])
         self.seen = working.guard  # play has neither failed nor stopped
-        self.sight = working.value(keys.get("see"), 0)
+        self.sight = working.attempt(rules.algebra.pack, working.value(keys.get("see")))
         if stops_at_goal:
-            working.narrow(graph.negate(working.truth(keys.get("goal"), False)))
+            working.until(["goal"])
         self.goes_on, self.fails = working.guard, working.fails
         self.succeeds = graph.all([safe, *map(graph.negate, (self.goes_on, self.fails))])
         self.program = Program([self.seen, self.sight, self.succeeds])
@@ -70,11 +70,9 @@ class _Endings:
 
     def __init__(self, rules: CompiledRules, mover: int) -> None:
         working = Working(rules, rules.scope(mover))
-        self.tests = []
-        for key, winner in endings_after(mover):
-            ends = working.truth(rules.instance.puzzle.rules.get(key), False)
-            self.tests += [] if never(ends) else [(ends, WON_BY[winner])]
-            working.narrow(rules.graph.negate(ends))
+        winners = dict(endings_after(mover))
+        endings = working.until(winners).items()
+        self.tests = [(ends, WON_BY[winners[key]]) for key, ends in endings if not never(ends)]
         self.fails = working.fails
         self.program = Program([self.fails, *(ends for ends, _ in self.tests)])
 

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.graph import TermGraph
+from verifier.compile.moves import CompiledMove, compiled_move
 from verifier.compile.rewriting import confined, substituted
-from verifier.compile.rules import CompiledMove, CompiledRules
+from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Scalar, Term, values_of
@@ -43,13 +44,17 @@ class _Rules:
     def __init__(self, instance: Instance) -> None:
         rules, keys = CompiledRules(instance, instance.domains), instance.puzzle.rules
         self.instance, self.shapes, self.slots = instance, rules.shapes, rules.slots
-        self._algebra = rules.algebra
-        self.moves = {name: rules.move(rule) for name, rule in instance.puzzle.moves.items()}
+        self._algebra, self.changes = rules.algebra, rules.changes
+        self.moves = {
+            name: compiled_move(rules, rule) for name, rule in instance.puzzle.moves.items()
+        }
         self.given, self.fail = rules.condition("given", default=True), rules.condition("fail")
         self.stop = rules.condition("stop")
         self.goal = rules.condition("goal", default="know" in keys)
         self.see, self.know = (self._packed(rules.value(key)) for key in ("see", "know"))
-        self.observed = {name: rules.algebra.pack(m.observed) for name, m in self.moves.items()}
+        self.observed = {
+            name: rules.algebra.pack(m.effect.observed) for name, m in self.moves.items()
+        }
 
     def _packed(self, unrolled: Unrolled) -> Unrolled:
         return unrolled._replace(value=self._algebra.pack(unrolled.value))
@@ -123,11 +128,7 @@ class _Run:
         graph, rules = self.graph, self.rules
         state, sight = dict(self.state), 0
         for chosen, move, inputs in options:
-            changes = {
-                slot: new
-                for slot, new in zip(rules.slots, move.after)
-                if isinstance(slot, Term) and new is not slot
-            }
+            changes = rules.changes(move.effect.after)
             tests = [move.legal, move.legality_fails, move.fails, move.allowed]
             legal, legality_fails, fails, allowed, observed, *after = substituted(
                 graph,

@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from verifier.compile.graph import TermGraph
-from verifier.compile.rules import CompiledMove, CompiledRules
+from verifier.compile.moves import CompiledMove, compiled_move
+from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.strategy.broadcasting import on_axes
 from verifier.compile.symbolic import never
@@ -132,7 +133,9 @@ class Tabulator(Frozen):
         *self._strides, self.key_count = accumulate(sizes, int.__mul__, initial=1)
         if self.key_count >= 2**62:
             raise Unsupported("a state does not fit in 62 bits")
-        self._compiled = [self._rules.move(rule) for rule in instance.puzzle.moves.values()]
+        self._compiled = [
+            compiled_move(self._rules, rule) for rule in instance.puzzle.moves.values()
+        ]
         # A move whose guard may fail must be tried, so that the failure is met.
         self._picks = [
             _Choices(m.picks, not never(m.legality_fails) or m.legal) for m in self._compiled
@@ -140,7 +143,9 @@ class Tabulator(Frozen):
         self._draws = [_Choices(move.draws) for move in self._compiled]
         *self._firsts, self.move_count = accumulate((p.count for p in self._picks), initial=0)
         self.draw_count = max(draws.count for draws in self._draws)
-        self.term_count = sum(len(cone([m.legal, m.fails, *m.after])) for m in self._compiled)
+        self.term_count = sum(
+            len(cone([m.legal, m.fails, *m.effect.after])) for m in self._compiled
+        )
         self._keys: dict[State, int] = {}
 
     def move(self, number: int) -> Move:
@@ -200,8 +205,14 @@ class Tabulator(Frozen):
         keys: Array,
     ) -> tuple[Array, Array, Array]:
         fails = self._rules.graph.any([move.legality_fails, move.fails])
-        new = [x for slot, x in zip(self._rules.slots, move.after) if isinstance(slot, Term)]
-        roots = [fails, move.legal, move.allowed, self._rules.algebra.pack(move.observed), *new]
+        new = [x for slot, x in zip(self._rules.slots, move.effect.after) if isinstance(slot, Term)]
+        roots = [
+            fails,
+            move.legal,
+            move.allowed,
+            self._rules.algebra.pack(move.effect.observed),
+            *new,
+        ]
         failing, legal, allowed, observed, *held = on_axes(roots, inputs, 3)
         no_choice = (legal.array != 0) & ~allowed.array.any(axis=1, keepdims=True)
         for fault in (failing.array, no_choice):

@@ -14,10 +14,11 @@ whatever involves no variable is left to the evaluator itself.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from verifier.compile.graph import TermGraph
-from verifier.compile.lifted import Lifted
+from verifier.compile.lifted import Lifted, tables
 from verifier.compile.lifted.functions import by_key
 from verifier.compile.lifted.total import Undefined
 from verifier.compile.lifted.walks import FOLDS
@@ -46,7 +47,7 @@ from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupporte
 from verifier.language.instance import Instance
 from verifier.language.operations import require_arguments
 from verifier.language.setting import Scope
-from verifier.language.tree import MEMO, STATE, Node
+from verifier.language.tree import MEMO, STATE, Node, operator_of
 
 UNROLL_LIMIT = 5_000_000  # items walked, in one expression
 _CALL_STEPS, _CASE_STEPS = 250, 20  # what a recursive call counts as, unrolled or tabulated
@@ -86,13 +87,16 @@ class Unroller:
         self._any = self._all = loops.quantified
 
     def unroll(self, node: Node, scope: Scope) -> Unrolled:
-        self._steps = 0
-        return self.attempt(lambda: self.value(node, scope))
+        return self.afresh(self.value, node, scope)
 
     def condition(self, node: Node, scope: Scope) -> Unrolled:
         """Like `unroll`, for the truth of a key or of a question's argument."""
+        return self.afresh(lambda: self.algebra.truth(as_data(self.value(node, scope))))
+
+    def afresh(self, work: Callable[..., Symbolic], *arguments: Any) -> Unrolled:
+        """An `attempt` at a whole expression, whose steps are counted from 0."""
         self._steps = 0
-        return self.attempt(lambda: self.algebra.truth(as_data(self.value(node, scope))))
+        return self.attempt(partial(work, *arguments))
 
     def attempt(self, work: Callable[[], Symbolic]) -> Unrolled:
         """Run some work on `algebra`, gathering the ways in which it fails."""
@@ -157,9 +161,7 @@ class Unroller:
 
     def _apply(self, node: Node, scope: Scope) -> Symbolic:
         name, keywords = node.data
-        if self._holds_weights(node):
-            raise Unsupported("a table of weights depends on the state")
-        if name == "[i]" and self._is_a_plain_table(node.parts[0]):
+        if name == "[i]" and operator_of(node.parts[0]) == "{:}":
             found = self._table_item(node.parts[0].parts[0], node.parts[1], scope)
             if found is not NotImplemented:
                 return found
@@ -170,16 +172,16 @@ class Unroller:
             else self.value(part, scope)
             for part in node.parts
         ]
+        if self._may_repeat_a_weight(name, values):
+            raise Unsupported("a table of weights depends on the state")
         split = len(values) - len(keywords)
         return self._operate(name, values[:split], dict(zip(keywords, values[split:])))
 
-    def _holds_weights(self, node: Node) -> bool:
-        """Such a table remembers a key that comes twice, which no term can."""
-        may_weigh_any = self.instance.puzzle.names.may_weigh_any_table
-        return bool(node.data[0] == "{+}" or (node.data[0] == "{:}" and may_weigh_any))
-
-    def _is_a_plain_table(self, node: Node) -> bool:
-        return node.op == "apply" and node.data[0] == "{:}" and not self._holds_weights(node)
+    def _may_repeat_a_weight(self, name: str, values: list[Symbolic]) -> bool:
+        """A table of weights remembers a key that comes twice, which no term can."""
+        if name == "{:}" and self.instance.puzzle.names.may_weigh_any_table:
+            return tables.with_plain_keys(self.algebra, values[0]) is NotImplemented
+        return name == "{+}"
 
     def _table_item(self, pairs: Node, key: Node, scope: Scope) -> Symbolic:
         """In `{1: red, 2: blue}[player]`, the keys can choose an item that stays symbolic."""

@@ -9,6 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from verifier.compile.game.ground import compiled_rules
+from verifier.compile.moves import compiled_move
 from verifier.compile.terms import cone
 from verifier.engines.engine import SECOND
 from verifier.language.domains import slot_size
@@ -74,7 +75,9 @@ def compiling_pays(instance: Instance, state: State, player: int) -> bool:
     """Judged by one move. Sorting a list, say, takes far more terms than the evaluator steps."""
     rules = compiled_rules(instance)
     for move in instance.moves(state, player)[:1]:
-        after = rules.move(instance.puzzle.moves[move.name], player, move.picks).after
+        after = compiled_move(
+            rules, instance.puzzle.moves[move.name], player, move.picks
+        ).effect.after
         size = sum(len(term.args) for term in cone(after))
         return size <= _ARGUMENTS_PER_UNIT * instance.derived(prices).playing + 4 * len(after)
     return True

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verifier.compile.constraints.arrays import Evaluation, array_of
+from verifier.compile.moves import compiled_move
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts
@@ -75,17 +76,16 @@ class _Beam:
     def _ground(self, instance: Instance) -> list[_BeamStep]:
         rules, graph, steps = self._rules, self._rules.graph, []
         for rule in instance.puzzle.moves.values():
-            domains = [shape.domain for shape in rules.move(rule).picks]
+            domains = [shape.domain for shape in compiled_move(rules, rule).picks]
             if math.prod(domain.size for domain in domains) > _MOVE_LIMIT:
                 raise Unsupported(f"`{rule.name}` has more than {_MOVE_LIMIT:,} moves")
             for picks in dict.fromkeys(combined(domains)):
                 self._effort.spend(prices.MOVE_COMPILED)
-                move = rules.move(rule, picks=picks)
+                move = compiled_move(rules, rule, picks=picks)
                 legal = graph.all(
                     [move.legal, *map(graph.negate, (move.legality_fails, move.fails))]
                 )
-                new = zip(rules.slots, move.after)
-                changes = {x: to for x, to in new if isinstance(x, Term) and to is not x}
+                changes = rules.changes(move.effect.after)
                 if changes and not never(legal):
                     steps.append(_BeamStep(Move(rule.name, picks), legal, changes))
         return steps

@@ -17,6 +17,8 @@ VERSIONS = (1, 2, 3)  # 3 writes evidence as 2 does
 
 def read(version: int, question: Question, data: object) -> Proof:
     """Data of the wrong shape raises Rejected, or any look-up error."""
+    if version == 2 and isinstance(data, dict):  # it numbered its ways of writing clauses
+        data = {key: value for key, value in data.items() if key != "encoding"}
     if version > 1:
         return v2.read(question, data)
     proof: Proof = import_module(f"{__name__}.v1.{question.kind}").read(question, data)
