@@ -4,6 +4,7 @@ import ast
 import json
 import shutil
 import sys
+from functools import cache
 from graphlib import TopologicalSorter
 
 import pytest
@@ -12,6 +13,7 @@ from tests.shell import verifier
 from tests.stored.test_stored import PERMANENT
 from tests.support import ROOT
 
+PACKAGE = ROOT / "verifier"
 MAY_IMPORT = {
     "language": set(),
     "model": {"language"},
@@ -40,6 +42,8 @@ MAY_IMPORT = {
         "tabulate",
     },
 }
+# Two trusted files ask for hints, and check them. No verdict rests on the third.
+USE_HINTS = {"kernel/packed/columns.py", "compile/packed/listing.py", "clarity/packed.py"}
 ARRAYS = {"numpy", "gmpy2"}  # for the packed pipeline, in each of its layers
 ADAPTERS = {"pysat": "sat.py", "pysolvers": "sat.py", "ortools": "cpsat.py"}
 
@@ -60,8 +64,9 @@ def test_each_part_imports_only_what_lies_below_it(part):
     paths = list(ROOT.glob(f"verifier/{part}/**/*.py"))
     assert paths
     for path in paths:
-        arrays = ARRAYS if path.parent.name == "packed" else set()
-        assert set(imports(path)) <= MAY_IMPORT[part] | {part, "bits"} | arrays, path
+        arrays = ARRAYS if path.parent.name in ("packed", "hints") else set()
+        hints = {"engines"} if path.relative_to(PACKAGE).as_posix() in USE_HINTS else set()
+        assert set(imports(path)) <= MAY_IMPORT[part] | {part, "bits"} | arrays | hints, path
 
 
 def test_each_solver_has_one_adapter():
@@ -74,15 +79,59 @@ def test_the_bundled_puzzles_hold_no_code():
     assert {path.suffix for path in (ROOT / "encodings").iterdir()} == {".toml"}
 
 
-@pytest.mark.parametrize("part", ["language", "model", "run"])
-def test_no_modules_import_each_other_even_for_types(part):
-    prefix, needs = f"verifier.{part}", {}
-    for path in ROOT.glob(f"verifier/{part}/*.py"):
-        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        froms = [n for n in nodes if isinstance(n, ast.ImportFrom) and n.module.startswith(prefix)]
-        named = (f"{n.module}.{alias.name}" for n in froms for alias in n.names)
-        needs[path.stem] = {name.split(".")[2] for name in named}
-    assert len(list(TopologicalSorter(needs).static_order())) > 5
+@cache
+def needs():
+    """For each module, the others that it imports: at its top, in a function, or for types."""
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in PACKAGE.rglob("*.py")
+    }
+
+    def named(path):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                for alias in node.names:
+                    inner = f"{node.module}.{alias.name}"
+                    yield inner if inner in paths else node.module
+            elif isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+
+    return {name: set(named(path)) & paths.keys() - {name} for name, path in paths.items()}
+
+
+def within(package, modules):
+    return {name for name in modules if f"{name}.".startswith(f"verifier.{package}.")}
+
+
+def reached_from(modules):
+    found = list(modules)
+    for module in found:
+        found += needs()[module].difference(found)
+    return set(found)
+
+
+def test_of_the_engines_a_check_can_load_only_hints():
+    trusted = [m for part in ("kernel", "compile", "clarity") for m in within(part, needs())]
+    assert within("engines", reached_from(trusted)) == within("engines.hints", needs()) - {
+        "verifier.engines.hints"
+    }
+
+
+def test_the_compiler_holds_nothing_that_the_kernel_does_not_use():
+    unused = within("compile", needs()) - reached_from(within("kernel", needs()))
+    assert all((ROOT / name.replace(".", "/")).is_dir() for name in unused), unused
+
+
+def test_no_modules_import_each_other():
+    def is_excused(user, used):
+        # A rule names the type of the object that calls it.
+        is_a_rule = used in ("verifier.compile.lifted", "verifier.compile.unroll")
+        # A result draws itself in a notebook, and the top package holds the version.
+        is_outward = used in ("verifier.report.notebook", "verifier")
+        return is_outward or (is_a_rule and user.startswith(used))
+
+    graph = {user: {m for m in used if not is_excused(user, m)} for user, used in needs().items()}
+    assert len(list(TopologicalSorter(graph).static_order())) > 300
 
 
 STORED = sorted(ROOT.glob("tests/stored/v*/*.json"))

@@ -7,7 +7,7 @@ from tests.shell import DIE, FALSE, TRUE, after, verifier, write
 
 WITHOUT_SOLVERS = after(
     "import sys; sys.modules.update(dict.fromkeys("
-    "['pysat', 'pysolvers', 'ortools', 'verifier.engines', 'verifier.solving']))"
+    "['pysat', 'pysolvers', 'ortools', 'verifier.engines.engine', 'verifier.solving']))"
 )
 
 

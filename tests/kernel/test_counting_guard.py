@@ -10,11 +10,11 @@ from tests.support import ROOT, question
 from verifier.compile import terms
 from verifier.compile.constraints import narrowing
 from verifier.compile.constraints.gates import Gates
-from verifier.compile.counting import cells, shared, summands, translation
+from verifier.compile.counting import cells, summands, translation
 from verifier.compile.counting.builder import ResidualBuilder
 from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.compile.graph import TermGraph
-from verifier.engines.counting import arrangements, scanning, sweeping, tables
+from verifier.engines.counting import arrangements, scanning, shared, sweeping, tables
 from verifier.engines.counting.symmetry import classes_of
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
@@ -163,7 +163,7 @@ def test_a_check_at_the_level_rules_loads_no_compiler():
 def test_no_check_loads_what_the_engines_share():
     words = loaded_by_checking("counting-compiled-sweep*")
     assert "verifier.compile.counting.sweep" in words
-    assert not [word for word in words if word.startswith((shared.__name__, "verifier.engines"))]
+    assert not [word for word in words if word.startswith("verifier.engines")]
 
 
 def test_where_rules_are_required_only_enumeration_and_witnesses_are_tried():

@@ -38,8 +38,8 @@ _ARGUMENTS = _CONSTRAINTS | {
     "compile.arguments.ways._PLACES": [0],
 }
 PACKED_THRESHOLDS = {
-    "engines.packed.SMALL": [0],
-    "engines.packed.SMALL_STRATEGY": [0],
+    "engines.costs.SMALL": [0],
+    "engines.costs.SMALL_STRATEGY": [0],
     "engines.packed.exact.DENSE": [0],
     "engines.packed.loops.CHEAP_LOOPS": [0],
     "engines.packed.refinement._LEAST_BLOCK": [1],
@@ -145,7 +145,7 @@ PRIME_SIEVE = NO_TABLES | {"compile.thresholds.TRIAL_DIVISORS": 0}
 ASCENDING = {"engines.counting._FEW": 0, "engines.counting._SPARSE": 1}
 AGGREGATES = {"engines.counting._SHORT": 0}
 NO_LOOK = {"engines.argument._NEAREST": 0, "engines.argument._SAMPLE": 0}
-PACKED = {"engines.packed.SMALL": 0, "engines.packed.SMALL_STRATEGY": 0}
+PACKED = {"engines.costs.SMALL": 0, "engines.costs.SMALL_STRATEGY": 0}
 QUOTIENTS = {"engines.quotient.FEW_STATES": 0}
 ROUNDED = PACKED | {"engines.packed.solving.EXACT_BITS": -1, "engines.packed.loops.CHEAP_LOOPS": 0}
 FEW_NODES = {"engines.play._FIRST_PART": 6, "engines.play._GROWTH": 2}

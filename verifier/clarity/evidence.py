@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any
 
+from verifier.clarity.reached import Reached
 from verifier.kernel.families import family_of
 from verifier.kernel.proofs import Proof
 from verifier.language.errors import PlacedError
@@ -17,24 +18,6 @@ from verifier.model.graph import children
 from verifier.model.varieties import ABOUT_REACH
 from verifier.model.world import Stage, World
 from verifier.model.worlds import true_world, watched_world
-
-
-class Reached:
-    """This one has nothing to show, as the evidence of an argument has not."""
-
-    is_whole = False  # whether it covers all the play in the question
-
-    def dead_ends(self) -> Iterator[Situation]:
-        """Where no move is legal, though the rules have not ended play."""
-        return iter(())
-
-    def endless(self, event: Formula) -> Iterator[State]:
-        """States where the event holds, and from which play never ends."""
-        return iter(())
-
-    def moves(self, name: str, read: Collection[str]) -> Iterator[tuple[Situation, Move]]:
-        """Where a move of this name is made, for each value of the variables that are read."""
-        return iter(())
 
 
 def reached(question: Question, evidence: Proof) -> Reached:

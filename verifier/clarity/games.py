@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verifier.clarity.evidence import Reached
+from verifier.clarity.reached import Reached
 from verifier.kernel.game.forms import Game, build, game_of
 from verifier.kernel.proofs import Proof
 from verifier.kernel.proofs.game import InForm, Nimbers, Replies

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from verifier.clarity.evidence import Reached
+from verifier.clarity.reached import Reached
 from verifier.compile.packed.answers import all_play
-from verifier.compile.packed.attractors import Backwards
 from verifier.compile.vectors import Array
+from verifier.engines.hints.attractors import Backwards
 from verifier.language.errors import Place
 from verifier.language.instance import State
 from verifier.language.questions import Formula, Question

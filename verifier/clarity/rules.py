@@ -19,8 +19,8 @@ from verifier.language.tree import Node, operator_of, parts_below
 from verifier.language.values import Move, Rational
 
 if TYPE_CHECKING:
-    from verifier.clarity.evidence import Reached
     from verifier.clarity.plays import Plays, Step
+    from verifier.clarity.reached import Reached
     from verifier.kernel.proofs import Proof
     from verifier.model.dynamics import Situation
     from verifier.model.graph import Vertex
@@ -103,7 +103,8 @@ class Watch:
         if self._minds_knowledge:
             self._look_at_sets(evidence, answer)
             return
-        from verifier.clarity.evidence import Reached, reached
+        from verifier.clarity.evidence import reached
+        from verifier.clarity.reached import Reached
 
         play = Reached()
         with suppress(Unsupported, Failure, OverLimit):

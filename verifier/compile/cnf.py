@@ -48,10 +48,3 @@ class Cnf:
 
     def any(self, literals: Iterable[int]) -> int:
         return -self.all(-x for x in literals)
-
-    def dimacs(self) -> str:
-        # One line for each name, whatever characters a user's strings hold.
-        lines = [f"c {v} {' '.join(name.split())}" for v, name in self.names.items()]
-        lines.append(f"p cnf {self.variables} {len(self.clauses)}")
-        lines += [" ".join(map(str, [*clause, 0])) for clause in self.clauses]
-        return "\n".join(lines) + "\n"

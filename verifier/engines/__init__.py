@@ -10,5 +10,6 @@ order of their trials. The other modules serve them all:
     sat, cpsat, lp         the adapters of the solvers
     constraints, linear    a problem of `compile.constraints` for SAT, and for CP-SAT
     optimising             quick ways to a good solution of one
+    hints                  what a check rebuilds, and does not believe
     graphs, colouring      walks of graphs, and their symmetries
 """

@@ -57,6 +57,9 @@ ARGUED_CLAUSE = 10  # compiled and written
 
 # Packed states
 
+SMALL = 30_000  # draws in all, which the evaluator makes and checks in about a second
+LOOP_PRICE = 6  # a draw in a loop of chance and choices costs the evaluator this many others
+SMALL_STRATEGY = 100_000  # moves tried in all, since the strategy engines' check is cheap
 ARRAY_CALL = 1  # of NumPy, besides its items
 LISTED_ARCS_PER_UNIT = 10
 LEVEL = 30  # of nodes that are valued together, besides their arcs

@@ -108,8 +108,16 @@ class Sat:
     def exhibit(self, proof: str = "") -> None:
         """Hand the formula to `verifier export`, if that is who is asking."""
         if self.effort.exhibits is not None:
-            files = {"cnf": self.cnf.dimacs()}
+            files = {"cnf": dimacs(self.cnf)}
             self.effort.exhibits.append(files | {"lrat": proof} if proof else files)
+
+
+def dimacs(cnf: Cnf) -> str:
+    # One line for each name, whatever characters a user's strings hold.
+    lines = [f"c {v} {' '.join(name.split())}" for v, name in cnf.names.items()]
+    lines.append(f"p cnf {cnf.variables} {len(cnf.clauses)}")
+    lines += [" ".join(map(str, [*clause, 0])) for clause in cnf.clauses]
+    return "\n".join(lines) + "\n"
 
 
 def _nameless_file() -> IO[bytes]:

@@ -7,10 +7,10 @@ import pytest
 from tests.compile import expressions
 from tests.engines.counting.questions import random_question, value_or_failure
 from tests.support import question, read, written
-from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.engines.counting import arrangements, enumeration, sweeping, tables
 from verifier.engines.counting.examples import state_with
+from verifier.engines.counting.shared import dealt_of
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort
 from verifier.kernel import judge

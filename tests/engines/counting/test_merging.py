@@ -12,6 +12,7 @@ from verifier.compile import thresholds
 from verifier.compile.constraints import merging, stages
 from verifier.compile.counting.merged import ScannedByMerging
 from verifier.compile.counting.problems import Sought
+from verifier.engines.counting import scanning
 from verifier.engines.counting.scanning import by_merging
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
@@ -36,7 +37,7 @@ def merged(text, source):
 
 
 def test_random_questions_about_cards_agree_with_plain_python(monkeypatch):
-    monkeypatch.setattr(stages.Stages, "can_merge", True)
+    monkeypatch.setattr(scanning, "_can_merge", lambda scan: True)
     settled = 0
     for seed in range(120):
         text, source, expected = random_question(seed)

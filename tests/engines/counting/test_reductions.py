@@ -5,10 +5,10 @@ import pytest
 from tests.support import question
 from verifier.compile.counting.cells import CellRewriter, _Rest
 from verifier.compile.counting.residuals import below
-from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.summands import multiplied_out
 from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.engines.counting import sweeping
+from verifier.engines.counting.shared import dealt_of
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort
 from verifier.kernel import counting

@@ -64,8 +64,8 @@ _QUESTIONS = {
     ],
 }  # fmt: skip
 _ALWAYS = {
-    "engines.packed.SMALL": 0,
-    "engines.packed.SMALL_STRATEGY": 0,
+    "engines.costs.SMALL": 0,
+    "engines.costs.SMALL_STRATEGY": 0,
     "compile.packed.listing._BARE_LAYER": 0,
     "compile.packed.choices._WAY_LIMIT": 100,
 }

@@ -8,8 +8,8 @@ import pytest
 from tests import support
 from tests.engines.packed import puzzles
 from verifier.compile.packed import listing
-from verifier.compile.packed.scout import Scout
 from verifier.engines import packed
+from verifier.engines.hints.sparse_search import SparseSearch
 from verifier.engines.packed import refinement
 from verifier.kernel import judge
 from verifier.kernel.proofs import COMPILED, RULES
@@ -94,24 +94,24 @@ def test_weights_that_read_the_state_give_the_evaluators_answers_and_errors():
 
 
 @pytest.mark.parametrize("misses", [False, True])
-def test_a_scouts_keys_give_the_evaluators_answers_even_if_some_are_missing(monkeypatch, misses):
-    by_scouting, advance, found = listing._by_scouting, Scout.advance, Counter()
+def test_a_sparse_search_gives_the_evaluators_answers_even_if_it_misses_keys(monkeypatch, misses):
+    by_sparse_search, advance, found = listing._by_sparse_search, SparseSearch.advance, Counter()
 
-    def scouted(*arguments):
-        result = by_scouting(*arguments)
+    def searched(*arguments):
+        result = by_sparse_search(*arguments)
         found[result is not None] += 1
         return result
 
-    def carelessly(scout, count):
-        advance(scout, count)
-        del scout.keys[5:6]
-        scout._expanded = min(scout._expanded, len(scout.keys))
+    def carelessly(search, count):
+        advance(search, count)
+        del search.keys[5:6]
+        search._expanded = min(search._expanded, len(search.keys))
 
-    monkeypatch.setattr(listing, "_by_scouting", scouted)
+    monkeypatch.setattr(listing, "_by_sparse_search", searched)
     monkeypatch.setattr(listing, "_by_boxes", lambda *_: None)
     monkeypatch.setattr(listing, "_PATIENCE", 2)
     monkeypatch.setattr(listing, "_SCOUTED", 3)
-    monkeypatch.setattr(Scout, "advance", carelessly if misses else advance)
+    monkeypatch.setattr(SparseSearch, "advance", carelessly if misses else advance)
     for seed in SEEDS:
         text, expressions = puzzles.puzzle(["strategy", "process"][seed % 2], seed // 2)
         for expression in expressions:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from verifier.compile.arguments.cancelling import cancelled
 from verifier.compile.arguments.transitions import Suspect, Transition
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.rules import CompiledRules
-from verifier.compile.terms import Condition, Scalar, Term, cone, evaluate
-from verifier.language.values import Move, Value
-from verifier.model.arguments.probe import Spot
+from verifier.compile.terms import Condition, Scalar, Term, cone
+from verifier.language.values import Value
 
 
 class Hunt:
@@ -39,22 +38,6 @@ class Hunt:
         read = cone([*rules.slots, self.premise, self.suspected, *self.sums])
         self.variables = [term for term in read if term.op == "var"]
         self.problem = Problem(graph, self.variables, [*valid, *conditions, *definitions])
-
-    def spots(self, solution: Mapping[Term, Value]) -> Iterator[Spot]:
-        """One for each suspect that holds in a solution."""
-        spot = Spot(self.rules.decode(evaluate(self.rules.slots, solution)), self.player)
-        conditions = [suspect.condition for suspect in self.suspects]
-        solution = completed(solution, conditions)
-        held = evaluate(conditions, solution)
-        for _, rule, way, drawn in (s for holds, s in zip(held, self.suspects) if holds):
-            if not (rule and way):
-                yield spot
-                continue
-            terms, count = list(map(self.rules.algebra.pack, way.values)), len(rule.picks)
-            values = evaluate(terms, completed(solution, terms))
-            values += [0] * (count + len(rule.draws) - len(values))
-            move, draws = Move(rule.name, tuple(values[:count])), tuple(values[count:])
-            yield spot._replace(move=move, draws=draws if drawn else None)
 
 
 def completed(assignment: Mapping[Term, Value], terms: Sequence[Scalar]) -> dict[Term, Value]:

@@ -69,13 +69,6 @@ class Stages:
                     self.stages[stage].steps.append(step)
         self._carry()
 
-    @property
-    def can_merge(self) -> bool:
-        """Whether some variable repeats itself, or is forgotten before the end."""
-        if any(stage.reduced is not stage.variable for stage in self.stages):
-            return True
-        return any(stage.reduced not in self.stages[-2].carried for stage in self.stages[:-1])
-
     def _steps(self, term: Term) -> Iterator[tuple[int, ScanStep]]:
         due = [self._due.get(x, 0) for x in term.args]
         last = self._due.setdefault(term, max(due, default=0))

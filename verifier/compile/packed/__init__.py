@@ -1,15 +1,10 @@
 """Play in NumPy arrays, in which a state is one integer. See docs/engines/packed.md.
 
-A verdict trusts these:
-
-    layout      a state and a turn as a *key*
-    program     terms, worked out on arrays
-    rules       what every move does to some keys, by way of `choices`, `blocks` and `advice`
-    listing     all that play can reach, as `arcs`, by way of `numbering` and `boxes`
-    space       one listing for the engine, the kernel and the explanation
-    graph       a listing with a question's gains, ends and players
-    answers     each question in terms of the values of such graphs
-
-It does not trust `rebuilding`, `attractors` and `offers`, whose tables the kernel checks; or
-`scout`, which only says where to look.
+layout      a state and a turn as a *key*
+program     terms, worked out on arrays
+rules       what every move does to some keys, by way of `choices`, `blocks` and `advice`
+listing     all that play can reach, as `arcs`, by way of `numbering` and `boxes`
+space       one listing for the engine, the kernel and the explanation
+graph       a listing with a question's gains, ends and players
+answers     each question in terms of the values of such graphs
 """

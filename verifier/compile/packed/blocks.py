@@ -19,10 +19,9 @@ from verifier.compile.packed.arcs import SAFE, Amounts, offsets, runs, shrunk
 from verifier.compile.packed.choices import NoWays, Way, bind_rows, chance_of, varies, ways
 from verifier.compile.packed.layout import Layout
 from verifier.compile.packed.program import Program, Worked, holds, reader_of, taken, vector_of
-from verifier.compile.packed.scout import Leap
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Condition, Term
+from verifier.compile.terms import Condition, Scalar, Term
 from verifier.compile.vectors import Array, Vector
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
@@ -31,6 +30,17 @@ from verifier.language.values import Move, Rational, Value
 
 _FEW_MOVES = 1_000  # of a rule
 _ROWS = 4_096  # of a block of many moves
+
+
+class Leap(NamedTuple):
+    """One move: where it is legal, and for each row of draws whether that is possible and what the
+    key gains. `row` is the variable that numbers the rows."""
+
+    legal: Condition
+    row: Scalar
+    rows: int
+    possible: Condition
+    shift: Scalar
 
 
 class Drawn(NamedTuple):

@@ -12,6 +12,7 @@ from verifier.compile.packed.boxes import Box, Scatter, walk
 from verifier.compile.packed.numbering import Numbering
 from verifier.compile.packed.rules import PackedRules
 from verifier.compile.vectors import Array
+from verifier.engines.hints.sparse_search import SparseSearch
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Formula
 from verifier.language.values import INF, Move
@@ -24,7 +25,7 @@ _TABLE_ARCS = 40_000_000
 _PATIENCE = 100  # layers, after which their width is judged
 _THIN_LAYER = 100  # nodes, below which a box is worth trying
 _BARE_LAYER = 4  # and below which the evaluator is faster than arrays
-_SLIM_LAYER, _WIDE_LAYER = 20, 200  # a scout sets out below the one, and gives up at the other
+_SLIM_LAYER, _WIDE_LAYER = 20, 200  # a sparse search begins below one, and ends at the other
 _SCOUTED, _MOST_SCOUTED = 2_000, 5_000_000  # keys at a time, and in all
 _SCOUTED_STEPS_PER_CALL = 80  # of its steps take as long as one call of NumPy
 
@@ -93,7 +94,7 @@ def list_play(rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter)
             if listing := _by_boxes(rules, starts, numbering.keys(), depth, horizon, meter):
                 return listing
             is_slim = depth == _PATIENCE and numbering.count < depth * _SLIM_LAYER
-            if is_slim and (listing := _by_scouting(rules, starts, horizon, meter)):
+            if is_slim and (listing := _by_sparse_search(rules, starts, horizon, meter)):
                 return listing
             if depth >= _PATIENCE and numbering.count < depth * _BARE_LAYER:
                 raise Unsupported("play is too narrow for arrays, and too scattered for a table")
@@ -158,21 +159,23 @@ def _by_boxes(
             return None
 
 
-def _by_scouting(
+def _by_sparse_search(
     rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter
 ) -> Listing | None:
-    """Tabulates ever more of the keys that a scout finds, for as long as play stays narrow."""
-    scout, due = rules.scout(starts), _SCOUTED
-    while scout and scout.waiting < _WIDE_LAYER and len(scout.keys) < _MOST_SCOUTED:
-        scout.advance(_SCOUTED)
-        meter(_SCOUTED * scout.steps // _SCOUTED_STEPS_PER_CALL, 0, len(scout.keys))
-        if len(scout.keys) >= due or not scout.waiting:
-            found = _within(Scatter(scout.keys), rules, starts, horizon, meter)
+    """Tabulates ever more of the keys that a sparse search finds, while play stays narrow."""
+    if (leaps := rules.leaps()) is None:
+        return None
+    search, due = SparseSearch(rules.layout, leaps, starts.tolist()), _SCOUTED
+    while search.waiting < _WIDE_LAYER and len(search.keys) < _MOST_SCOUTED:
+        search.advance(_SCOUTED)
+        meter(_SCOUTED * search.steps // _SCOUTED_STEPS_PER_CALL, 0, len(search.keys))
+        if len(search.keys) >= due or not search.waiting:
+            found = _within(Scatter(search.keys), rules, starts, horizon, meter)
             if not isinstance(found, _Escape):
                 return found
-            if not scout.waiting:
+            if not search.waiting:
                 break
-            due = 4 * len(scout.keys)
+            due = 4 * len(search.keys)
     return None
 
 

@@ -16,10 +16,9 @@ import numpy as np
 from verifier.compile.moves import Working
 from verifier.compile.packed.advice import PackedAdvice
 from verifier.compile.packed.arcs import Amounts, Arcs, offsets, slices
-from verifier.compile.packed.blocks import Drawn, MoveBlock, blocks_of
+from verifier.compile.packed.blocks import Drawn, Leap, MoveBlock, blocks_of
 from verifier.compile.packed.layout import Layout
 from verifier.compile.packed.program import Program, Worked, holds, reader_of, vector_of
-from verifier.compile.packed.scout import Scout
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Scalar
@@ -157,13 +156,12 @@ class PackedRules(Frozen):
         """Besides the `step_count`, which is for finding the legal moves."""
         return sum(block.effect_steps for mover in self._movers for block in mover.blocks)
 
-    def scout(self, starts: Array) -> Scout | None:
+    def leaps(self) -> list[Leap] | None:
         """Only for one player, who follows no rule and has few moves."""
         mover = self._movers[0]
         if mover.player or mover.advice or len(mover.blocks) < len(mover.moves):
             return None
-        leaps = [block.leap(self._status.goes_on) for block in mover.blocks]
-        return Scout(self.layout, leaps, starts.tolist())
+        return [block.leap(self._status.goes_on) for block in mover.blocks]
 
     def classes(self, formula: Formula, keys: Array, as_condition: bool) -> tuple[Array, Array]:
         """For each key a number that stands for the formula's value, and whether it fails there.

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 
-from verifier.compile.arguments.hunt import Hunt
+from verifier.compile.arguments.hunt import Hunt, completed
 from verifier.compile.arguments.problems import hunts, start_hunt
+from verifier.compile.terms import Term, evaluate
 from verifier.engines import costs, sat
 from verifier.engines.engine import Description, Effort
 from verifier.kernel.proofs.argument import FlawedStart, FlawedState, NoFlaw, NoObstacle
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Argument
+from verifier.language.values import Move, Value
 from verifier.model.arguments.conclusions import Conclusion
 from verifier.model.arguments.induction import Obligations
 from verifier.model.arguments.probe import Probe, Spot
@@ -60,7 +62,9 @@ class Refuting:
             self.sizes[name] = size + int(self.sizes[name]) if isinstance(size, int) else size
         self._effort.spend(costs.ARGUED_CLAUSE * len(encoder.cnf.clauses))
         found = sat.decide(encoder.cnf, self._effort)
-        return found if isinstance(found, str) else [*hunt.spots(hunt.problem.read(encoder, found))]
+        return (
+            found if isinstance(found, str) else [*_spots(hunt, hunt.problem.read(encoder, found))]
+        )
 
 
 def _confirmed(suspects: list[Spot], is_flawed: Callable[[Spot], object]) -> Spot:
@@ -68,3 +72,20 @@ def _confirmed(suspects: list[Spot], is_flawed: Callable[[Spot], object]) -> Spo
         if is_flawed(spot):
             return spot
     raise Unsupported("a move has too many draws to show that it always leaves a choice")
+
+
+def _spots(hunt: Hunt, solution: Mapping[Term, Value]) -> Iterator[Spot]:
+    """One for each suspect that holds in a solution."""
+    spot = Spot(hunt.rules.decode(evaluate(hunt.rules.slots, solution)), hunt.player)
+    conditions = [suspect.condition for suspect in hunt.suspects]
+    solution = completed(solution, conditions)
+    held = evaluate(conditions, solution)
+    for _, rule, way, drawn in (s for holds, s in zip(held, hunt.suspects) if holds):
+        if not (rule and way):
+            yield spot
+            continue
+        terms, count = list(map(hunt.rules.algebra.pack, way.values)), len(rule.picks)
+        values = evaluate(terms, completed(solution, terms))
+        values += [0] * (count + len(rule.draws) - len(values))
+        move, draws = Move(rule.name, tuple(values[:count])), tuple(values[count:])
+        yield spot._replace(move=move, draws=draws if drawn else None)

@@ -197,7 +197,7 @@ def _require_few_reorderings(question: Question) -> None:
     """Refuses at once if a whole deck is shuffled, and few of its cards are told apart."""
     decks = (d for d in question.instance.start_domains if isinstance(d, Permutations))
     if any(deck.length == len(deck.pool) > _SMALL_DECK for deck in decks):
-        from verifier.compile.counting.shared import dealt_of
+        from verifier.engines.counting.shared import dealt_of
 
         dealt = dealt_of(question)
         for d, deal in enumerate(dealt.deals):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from verifier.compile import thresholds
 from verifier.compile.constraints.problem import Problem
+from verifier.compile.constraints.stages import Stages
 from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.question import lists_events
 from verifier.compile.symbolic import never
@@ -101,7 +102,7 @@ def _merged(
 
     merged, paid = ScannedByMerging(sought, problem, _is_valued(sought, one_will_do)), 0
     is_an_aside = one_will_do and sought.question.name != "possible"
-    if not (is_an_aside or problem.is_refuted or merged.stages.can_merge):
+    if not (is_an_aside or problem.is_refuted or _can_merge(merged.stages)):
         raise Unsupported(NOTHING_MERGES)
     merging = merged.merging
     for _ in merged.run():
@@ -112,3 +113,10 @@ def _merged(
         effort.spend(work - paid)
         paid = work
     return merged
+
+
+def _can_merge(scan: Stages) -> bool:
+    """Whether some variable repeats itself, or is forgotten before the end."""
+    if any(stage.reduced is not stage.variable for stage in scan.stages):
+        return True
+    return any(stage.reduced not in scan.stages[-2].carried for stage in scan.stages[:-1])

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.events import Events
 from verifier.compile.counting.residuals import Residual
-from verifier.compile.counting.shared import dealt_of
 from verifier.compile.counting.summands import (
     PRODUCT_LIMIT,
     Polynomial,
@@ -18,6 +17,7 @@ from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.engines import costs
 from verifier.engines.counting.examples import state_with
 from verifier.engines.counting.plans import least_work, plans, sweep_by
+from verifier.engines.counting.shared import dealt_of
 from verifier.engines.engine import Description, Effort, Solution
 from verifier.engines.race import Entrant, Lap, Runner, race
 from verifier.kernel.proofs.counting import Linearity, ProposedPlan, SweptTally, Witness

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from verifier.compile.counting.cells import ItemClass
 from verifier.compile.counting.deals import splits
 from verifier.compile.counting.dealt import DealtQuestion
-from verifier.compile.counting.shared import dealt_of
 from verifier.engines import costs
+from verifier.engines.counting.shared import dealt_of
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort, Solution
 from verifier.kernel.proofs.counting import CountTables

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from verifier.engines import costs
 from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
 from verifier.engines.sizes import ways_to_choose
 from verifier.kernel.proofs import COMPILED
@@ -15,9 +16,6 @@ from verifier.language.solutions import knowledge_read
 from verifier.language.values import INF
 from verifier.model.varieties import ABOUT_REACH, has_its_own_engines, require_askable
 
-SMALL = 30_000  # draws in all, which the evaluator makes and checks in about a second
-LOOP_PRICE = 6  # a draw in a loop of chance and choices costs the evaluator this many others
-SMALL_STRATEGY = 100_000  # moves tried in all, since the strategy engines' check is cheap
 _GLANCE, _SEEMS_LARGE = 24, 4  # with this many times the work, the evaluator tries only a part
 _WORD = 1 << 61  # no more states fit in a key
 _LISTABLE = 1 << 24  # states in the domains, which is few enough to be sure of listing them
@@ -37,7 +35,7 @@ def engines(question: Question) -> list[Engine]:
     instance, is_general = question.instance, not has_its_own_engines(question)
     states = instance.state_count
     work, is_strategy = _work(instance), question.kind == "strategy"
-    if work <= (SMALL_STRATEGY if is_strategy else SMALL // LOOP_PRICE):
+    if work <= (costs.SMALL_STRATEGY if is_strategy else costs.SMALL // costs.LOOP_PRICE):
         return []
     if states > _WORD or (is_strategy and work > states * _MOST_CHOICES):
         return []
@@ -88,6 +86,6 @@ def _is_small(question: Question, effort: Effort) -> bool:
     """Only a glance, where the domains are large."""
     from verifier.engines.glance import is_small
 
-    glance = SMALL // _GLANCE
-    is_dear = _work(question.instance) > SMALL * _SEEMS_LARGE
-    return is_small(question, effort, glance if is_dear else SMALL, glance)
+    glance = costs.SMALL // _GLANCE
+    is_dear = _work(question.instance) > costs.SMALL * _SEEMS_LARGE
+    return is_small(question, effort, glance if is_dear else costs.SMALL, glance)

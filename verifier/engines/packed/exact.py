@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from verifier.compile.packed.arcs import magnitude
-from verifier.compile.packed.attractors import Backwards
 from verifier.compile.packed.graph import BoundTable, PackedGraph
-from verifier.compile.packed.offers import DOWN, UP, Level, Offers
 from verifier.compile.vectors import Array
 from verifier.engines.engine import Effort
+from verifier.engines.hints.attractors import Backwards
+from verifier.engines.hints.offers import DOWN, UP, Level, Offers
 from verifier.engines.packed import refinement
 from verifier.engines.packed.ranking import progress_ranks, traps
 from verifier.language.values import INF

@@ -10,12 +10,12 @@ import numpy as np
 
 from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.arcs import SAFE, distinct_of, magnitude, offsets
-from verifier.compile.packed.attractors import Backwards
 from verifier.compile.packed.graph import BoundTable, PackedGraph
-from verifier.compile.packed.offers import DOWN, UP, Division, Level, Offers
 from verifier.compile.vectors import Array
 from verifier.engines import costs
 from verifier.engines.engine import Effort
+from verifier.engines.hints.attractors import Backwards
+from verifier.engines.hints.offers import DOWN, UP, Division, Level, Offers
 from verifier.engines.packed.ranking import progress_ranks, traps
 from verifier.language.values import INF
 from verifier.model.answers import StillOpen

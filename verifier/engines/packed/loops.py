@@ -9,13 +9,13 @@ import numpy as np
 
 from verifier.compile.packed import arcs as packed_arcs
 from verifier.compile.packed.answers import BoundTables
-from verifier.compile.packed.attractors import Backwards
 from verifier.compile.packed.graph import BoundTable, PackedGraph
-from verifier.compile.packed.offers import DOWN, LOST, Offers
-from verifier.compile.packed.rebuilding import largest_value
 from verifier.compile.vectors import Array
 from verifier.engines import costs
 from verifier.engines.engine import Effort
+from verifier.engines.hints.attractors import Backwards
+from verifier.engines.hints.offers import DOWN, LOST, Offers
+from verifier.engines.hints.rebuilding import largest_value
 from verifier.engines.packed import exact
 from verifier.engines.packed.iteration import by_value_iteration
 from verifier.engines.packed.ranking import progress_ranks

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from verifier.compile.packed.attractors import Backwards
 from verifier.compile.packed.graph import PackedGraph
-from verifier.compile.packed.offers import DOWN, Offers
 from verifier.compile.vectors import Array
+from verifier.engines.hints.attractors import Backwards
+from verifier.engines.hints.offers import DOWN, Offers
 
 
 def progress_ranks(

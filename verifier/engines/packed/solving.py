@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from verifier.compile.packed import answers
 from verifier.compile.packed.answers import BoundTables
-from verifier.compile.packed.attractors import Backwards
 from verifier.compile.packed.graph import PackedGraph
-from verifier.compile.packed.rebuilding import Rebuilt, by_induction, denominators, heights
-from verifier.engines import costs, packed
+from verifier.engines import costs
 from verifier.engines.engine import Description, Effort, Solution
+from verifier.engines.hints.attractors import Backwards
+from verifier.engines.hints.rebuilding import Rebuilt, by_induction, denominators, heights
 from verifier.engines.packed import loops
 from verifier.kernel.packed.columns import tabled, tables_from
 from verifier.kernel.proofs.packed import (
@@ -77,10 +77,10 @@ class _Attempt:
         """`price` is what a draw would cost the evaluator."""
         states, arcs = len(graph.end), len(graph.arcs.target)
         self.model |= {"states": states, "moves": len(graph.arcs.move)}
-        small = packed.SMALL
+        small = costs.SMALL
         if self.question.kind == "strategy":
             tried = graph.listing.expanded * graph.space.rules.row_count
-            small = packed.SMALL_STRATEGY - tried // costs.REFUSALS_PER_DRAW
+            small = costs.SMALL_STRATEGY - tried // costs.REFUSALS_PER_DRAW
             # Its rival lists play by arrays too, and pays for every step in each layer.
             steps = graph.space.rules.step_count + graph.space.rules.effect_steps
             small -= len(graph.listing.layers) * steps // costs.UNFOLDED_DRAW
@@ -104,7 +104,7 @@ class _Attempt:
         self.effort.spend(len(graph.arcs.target) // costs.LISTED_ARCS_PER_UNIT)
         may_fall_in_a_trap = graph.total is not None and graph.lost.any()  # as it may in a loop
         layers = None if may_fall_in_a_trap else heights(backwards)
-        self.note(graph, 1 if layers or graph.total is None else packed.LOOP_PRICE)
+        self.note(graph, 1 if layers or graph.total is None else costs.LOOP_PRICE)
         if layers:
             length = sum(d.bit_length() - 1 for d in denominators(graph, layers))
             is_cheap = length * len(graph.arcs.target) <= EXACT_BITS

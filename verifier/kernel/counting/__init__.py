@@ -7,6 +7,7 @@ load the compiler, and each of them has `guard` hold what it compiles against th
 
 from __future__ import annotations
 
+from verifier.kernel.counting.states import number_at, require_example, value_of
 from verifier.kernel.evidence import Rejected, require
 from verifier.kernel.proofs.counting import (
     Aggregation,
@@ -21,11 +22,10 @@ from verifier.kernel.proofs.counting import (
     SweptTally,
     Witness,
 )
-from verifier.language.errors import PuzzleError
 from verifier.language.instance import State
 from verifier.language.questions import Question
-from verifier.language.values import Between, Value, kind
-from verifier.model.tallies import Valueless, answer, enumerated, in_space, value_at
+from verifier.language.values import Between, Value
+from verifier.model.tallies import answer, enumerated
 
 
 def check(question: Question, proof: Evidence) -> Value:
@@ -66,34 +66,3 @@ def _witness(question: Question, state: State) -> Value:
         return True
     number = number_at(question, state)
     return Between(high=number) if question.name == "minimum" else Between(low=number)
-
-
-def value_of(question: Question, state: State) -> Value:
-    """Of a state that evidence names, which must be one of those that count."""
-    require(in_space(question, state), "a state lies outside its domains")
-    value = value_at(question, state)
-    require(value is not Valueless.EXCLUDED, "a state does not meet the conditions")
-    return value
-
-
-def value_or_failure(question: Question, state: State) -> Value:
-    """Of a state in a guard's sample."""
-    try:
-        return value_at(question, state)
-    except PuzzleError:
-        return Valueless.FAILS
-
-
-def number_at(question: Question, state: State) -> Value:
-    """The value of a state that is offered as a bound on an extreme."""
-    value = value_of(question, state)
-    is_extreme = question.name in ("minimum", "maximum")
-    require(is_extreme and kind(value) == "number", "one state cannot answer this")
-    return value
-
-
-def require_example(question: Question, example: State | None, found: Value) -> None:
-    """An example is only for explanations, but they too should be true."""
-    if example is not None:
-        wanted = True if question.name == "count" else found
-        require(value_of(question, example) == wanted, "the example is not one")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 
 from verifier.compile.counting.aggregated import AggregatedQuestion
-from verifier.kernel.counting import value_or_failure
+from verifier.kernel.counting.states import value_or_failure
 from verifier.kernel.evidence import require
 from verifier.kernel.guarding import any_state, disagreement, sample_size
 from verifier.language.errors import OverLimit, PuzzleError

@@ -14,8 +14,8 @@ from verifier.compile.counting.question import (
 )
 from verifier.compile.symbolic import never
 from verifier.kernel.constraints import check_no_other
-from verifier.kernel.counting import number_at, value_of
 from verifier.kernel.counting.guard import CountingGuard
+from verifier.kernel.counting.states import number_at, value_of
 from verifier.kernel.evidence import require
 from verifier.kernel.proofs.counting import AllSolutions, BestState
 from verifier.language.instance import State

@@ -8,8 +8,8 @@ from verifier.compile.counting.question import lists_events
 from verifier.compile.counting.scanned import Scanned
 from verifier.compile.symbolic import never
 from verifier.kernel.constraints.guard import hold_constraints
-from verifier.kernel.counting import value_of
 from verifier.kernel.counting.guard import CountingGuard
+from verifier.kernel.counting.states import value_of
 from verifier.kernel.evidence import require
 from verifier.kernel.guarding import disagreement
 from verifier.kernel.proofs.counting import MergedScan, ScannedTally

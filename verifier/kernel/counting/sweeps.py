@@ -12,8 +12,8 @@ from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.summands import expanded, multiplied_out
 from verifier.compile.counting.sweep import Sweep, SweepPlan
-from verifier.kernel.counting import require_example
 from verifier.kernel.counting.guard import CountingGuard
+from verifier.kernel.counting.states import require_example
 from verifier.kernel.counting.symmetries import checked_columns, require_zones
 from verifier.kernel.evidence import Rejected, require
 from verifier.kernel.proofs.counting import Linearity, ProposedPlan, SweptTally

@@ -6,10 +6,10 @@ import numpy as np
 
 from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.arcs import magnitude, sealed
-from verifier.compile.packed.attractors import Backwards
 from verifier.compile.packed.graph import BoundTable, PackedGraph
-from verifier.compile.packed.rebuilding import Rebuilt, by_distance, by_induction, heights
 from verifier.compile.vectors import Array
+from verifier.engines.hints.attractors import Backwards
+from verifier.engines.hints.rebuilding import Rebuilt, by_distance, by_induction, heights
 from verifier.kernel.evidence import require
 from verifier.kernel.proofs.packed import Column, Columns, Distances, Tabled, TableSource
 from verifier.language.questions import Question

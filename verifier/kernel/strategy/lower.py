@@ -24,10 +24,10 @@ from verifier.kernel.proofs.strategy import (
     StartsAlone,
     TooFewSights,
 )
+from verifier.kernel.strategy.listed import tabulate
 from verifier.kernel.strategy.members import require_states
 from verifier.kernel.strategy.sets import SetSpace
 from verifier.kernel.strategy.steps import Shifts, image, preimage
-from verifier.kernel.strategy.transitions import tabulate
 from verifier.kernel.strategy.trees import TreeClauses
 from verifier.language.values import INF, Number
 from verifier.model.knowledge import InfoSet, Play

@@ -12,10 +12,10 @@ from collections.abc import Iterable, Sequence
 from verifier.bits import bit_set, members, union
 from verifier.kernel.proofs.strategy import ADAPTIVE, BLIND, PAIRS, Grouping
 from verifier.kernel.strategy.classes import ClassTable
+from verifier.kernel.strategy.listed import tabulate
 from verifier.kernel.strategy.pairs import paired, pairs_within
 from verifier.kernel.strategy.steps import SetStep, image
 from verifier.kernel.strategy.stoppers import Stoppers, only_stop
-from verifier.kernel.strategy.transitions import tabulate
 from verifier.language.instance import Instance
 from verifier.language.values import INF, Move, Number
 from verifier.model.frozen import Frozen

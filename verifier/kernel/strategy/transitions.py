@@ -12,7 +12,6 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from verifier.kernel.evidence import require
-from verifier.kernel.proofs.strategy import CompiledStates, ListedStates
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Number, Value
 from verifier.model.frozen import Frozen
@@ -81,12 +80,3 @@ class Transitions(Frozen):
             (self.place.get(number_of(outcome.state), self.gone), outcome.observed)
             for outcome in self.instance.outcomes(state, move, most=self.draws)
         ]
-
-
-def tabulate(instance: Instance, listed: ListedStates) -> Transitions:
-    if isinstance(listed, CompiledStates):
-        # Imported here, since the level "rules" loads no compiler and no NumPy.
-        from verifier.kernel.strategy.tabulated import CompiledTransitions
-
-        return CompiledTransitions(instance, listed.states, listed.draws)
-    return Transitions(instance, listed.states, listed.draws)

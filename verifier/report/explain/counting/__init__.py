@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from verifier.compile.counting.shared import dealt_of
+from verifier.engines.counting.shared import dealt_of
 from verifier.kernel.counting.sweeps import expectations
 from verifier.kernel.proofs.counting import (
     Aggregation,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from verifier.compile.counting.deals import multinomial
 from verifier.compile.counting.dealt import DealtQuestion
-from verifier.compile.counting.shared import dealt_of
+from verifier.engines.counting.shared import dealt_of
 from verifier.kernel.counting.tables import weighed_states
 from verifier.kernel.proofs.counting import (
     CountTable,

@@ -11,10 +11,10 @@ import numpy as np
 from verifier.compile.packed import arcs as packed_arcs
 from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.arcs import SAFE, distinct_of, magnitude, sealed
-from verifier.compile.packed.attractors import Backwards, Layers
 from verifier.compile.packed.graph import BoundTable, PackedGraph
-from verifier.compile.packed.offers import DOWN, EXACTLY, UP, Division, Offers
 from verifier.compile.vectors import Array
+from verifier.engines.hints.attractors import Backwards, Layers
+from verifier.engines.hints.offers import DOWN, EXACTLY, UP, Division, Offers
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
 

@@ -7,28 +7,17 @@ notices any that is missing.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
+from verifier.compile.packed.blocks import Leap
 from verifier.compile.packed.layout import Layout
-from verifier.compile.terms import Condition, Scalar, Term, cone
+from verifier.compile.terms import Scalar, Term, cone
 from verifier.language.values import Value
 
 _OPERATORS = {"*": "*", "//": "//", "%": "%", "xor": "^", "&": "&", "|": "|", "eq": "=="}
 _LONG_SUM = 50  # parts; Python cannot compile a chain of thousands
 
 
-class Leap(NamedTuple):
-    """One move: where it is legal, and for each row of draws whether that is possible and what the
-    key gains. `row` is the variable that numbers the rows."""
-
-    legal: Condition
-    row: Scalar
-    rows: int
-    possible: Condition
-    shift: Scalar
-
-
-class Scout:
+class SparseSearch:
     """Goes breadth first from some keys. `keys` are those found so far."""
 
     def __init__(self, layout: Layout, leaps: Sequence[Leap], starts: Iterable[int]) -> None:
