@@ -9,7 +9,8 @@ import pytest
 
 from tests import support
 from tests.engines.packed import puzzles
-from verifier.compile.packed import answers, program
+from verifier.compile.arrays import steps
+from verifier.compile.packed import answers
 from verifier.compile.packed.answers import BoundTables
 from verifier.kernel import judge
 from verifier.kernel.bound import LOWER, UPPER, Side
@@ -168,8 +169,8 @@ def test_what_the_engine_and_the_kernel_share_cannot_be_written():
 
 
 def test_the_guard_catches_a_wrong_compiler():
-    honest = program._between
-    wrong = mock.patch.object(program, "_between", lambda x, low, high: honest(x, low - 1, high))
+    honest = steps._within
+    wrong = mock.patch.object(steps, "_within", lambda x, low, high: honest(x, low - 1, high))
     with wrong, puzzles.forced():
         asked = support.question(CLIMB, "fewest_moves()")
         with pytest.raises(Rejected, match="compiled rules and the evaluator differ"):

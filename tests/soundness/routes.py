@@ -46,7 +46,7 @@ _UNMARKED = {
         lambda choices: choices[2].max(initial=0) > 1,
     ),
     "weights that read the state": ("verifier.compile.offers._weighted", bool),
-    "a sieve of primes": ("verifier.compile.constraints.arrays._sieve", len),
+    "a sieve of primes": ("verifier.compile.arrays.steps._sieve", len),
 }
 _MARKS_OF_A_RULE = (advice.A_SET, advice.A_MIX, advice.ILLEGAL)
 _TRAITS = [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,6 +11,8 @@ from verifier.language.values import Value
 
 Array: TypeAlias = np.ndarray[Any, Any]
 Coded: TypeAlias = tuple[Sequence[Value], Array]  # some values, and each item's index among them
+WORD_LIMIT = 2**63 - 1  # a machine's integer holds any that is nearer than this to 0
+_TYPES = [(np.iinfo(kind).max, kind) for kind in (np.int8, np.int16, np.int32, np.int64)]
 
 
 class Vector(NamedTuple):
@@ -19,26 +21,33 @@ class Vector(NamedTuple):
     array: Array
     values: Sequence[Value] | None = None
 
+    def listed(self) -> list[Value]:
+        """The value of each item, if there is one axis."""
+        items: list[Value] = self.array.tolist()
+        return items if self.values is None else list(map(self.values.__getitem__, items))
+
 
 def holding(magnitude: int) -> Any:
     """The narrowest signed integer type for numbers of this size."""
-    return next(t for t in (np.int8, np.int16, np.int32, np.int64) if magnitude < np.iinfo(t).max)
+    for limit, kind in _TYPES:
+        if magnitude < limit:
+            return kind
+    raise OverflowError("no machine integer is that wide")
 
 
-def vector(values: Sequence[Value], codes: Array) -> Vector:
-    """The vector of `values[code]`, where the values may repeat."""
-    if len(values) > 4 * codes.size > 0:
-        values, codes = in_use(values, codes)
-    if all(isinstance(value, int) and abs(value) < 2**60 for value in values):
-        table = np.array(values, holding(max(map(abs, values), default=0)))
-        return Vector(table[codes])
-    number: dict[Value, int] = {}
-    table = np.array([number.setdefault(v, len(number)) for v in values], holding(len(values)))
-    return Vector(table[codes], list(number))
+def vector(values: Sequence[Value]) -> Vector:
+    """With an item for each of the values, which may repeat."""
+    if all(isinstance(value, int) and abs(value) < WORD_LIMIT for value in values):
+        return Vector(np.array(values, holding(max(map(abs, values), default=0))))
+    places: dict[Value, int] = {}
+    codes = [places.setdefault(value, len(places)) for value in values]
+    return Vector(np.array(codes, holding(len(places))), list(places))
 
 
 def distinct(array: Array) -> tuple[Array, Array]:
     """The distinct integers, ascending, and the index among them of each item."""
+    if not array.size:
+        return array.ravel(), array
     low, high = int(array.min()), int(array.max())
     if high - low > 16 * array.size:
         found, inverse = np.unique(array, return_inverse=True)
@@ -50,34 +59,34 @@ def distinct(array: Array) -> tuple[Array, Array]:
 
 
 def coded(x: Vector) -> Coded:
-    if x.values is not None:
-        return x.values, x.array
+    """With only the values that some item has."""
     found, codes = distinct(x.array)
-    return found.tolist(), codes
+    return Vector(found, x.values).listed(), codes
 
 
-def in_use(values: Sequence[Value], codes: Array) -> Coded:
-    """Without the values that no item has."""
-    used, codes = distinct(codes)
-    return [values[code] for code in used.tolist()], codes
-
-
-def combinations_met(columns: Sequence[Coded]) -> Coded:
-    """The tuples that the columns' items make, each once. The columns broadcast."""
-    (values, codes), *others = columns
+def combinations_met(vectors: Sequence[Vector]) -> Coded:
+    """The tuples that the vectors' items make, each once. The vectors broadcast."""
+    (values, codes), *others = map(coded, vectors)
     cases: list[tuple[Value, ...]] = [(value,) for value in values]
     for values, more in others:
         count = len(values)
-        pairs, codes = distinct(codes.astype(np.int64) * count + more)
+        pairs, codes = distinct(codes.astype(np.int64, copy=False) * count + more)
         cases = [(*cases[pair // count], values[pair % count]) for pair in pairs.tolist()]
     return cases, codes
 
 
-def weighted_sum(offset: int, parts: Sequence[tuple[int, Array]], reach: int) -> Array:
-    """offset + the sum of coefficient * array, none of whose partial sums exceeds `reach`."""
+def weighted_sum(offset: int, parts: Iterable[tuple[int, Array]], reach: int) -> Array:
+    """offset + the sum of coefficient * array, none of whose partial sums exceeds `reach`.
+
+    The smallest arrays go first, so that the total grows along new axes as late as it can."""
     kind = holding(reach)
     total: Array = np.array(offset, kind)
     for coefficient, array in sorted(parts, key=lambda part: part[1].size):
         array = array.astype(kind, copy=False)
-        total = total + (array if coefficient == 1 else array * kind(coefficient))
+        if coefficient == 1:
+            total = total + array
+        elif coefficient == -1:
+            total = total - array
+        else:
+            total = total + array * coefficient
     return total

@@ -1,7 +1,7 @@
 """Goes through the stages of a problem with NumPy, and merges assignments with the same future.
 
-A *layer* has a row for each distinct past. Its columns hold machine integers: an integer stands
-for itself, and any other value for its place among the term's `values`.
+A *layer* has a row for each distinct past. Its columns are those of `arrays/coding.py`, for terms
+that are words or listed, so equal values have equal codes in every block.
 """
 
 from __future__ import annotations
@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from verifier.compile import thresholds
-from verifier.compile.constraints.arrays import WORD_LIMIT, Operation, extent, in_numpy
+from verifier.compile.arrays.coding import decoded, encoder_of, is_word, magnitude
+from verifier.compile.arrays.steps import Step, numpy_step
 from verifier.compile.constraints.stages import (
     Quantity,
     ScanStage,
@@ -33,6 +34,7 @@ ROW_LIMIT = 1 << 23  # of one layer, before it is merged
 BYTE_LIMIT = 1 << 28  # of its columns
 TRAIL_LIMIT = 1 << 26  # rows of all the layers
 _BLOCK, _BLOCK_ENTRIES = 1 << 17, 1 << 24  # rows worked out at once, and those times the steps
+_NUMBER_LIMIT = 2**60  # of counts, keys and running values, which leaves room to add a few
 _TOO_MANY = "there are too many different cases to carry"
 
 
@@ -78,7 +80,7 @@ class Merging:
             values, codes, ways = _choices(stage, pinned)
             if len(layer.ways) * len(values) > 16 * ROW_LIMIT:
                 raise Unsupported(_TOO_MANY)
-            if int(layer.ways.sum()) * count_of(stage.variable) >= WORD_LIMIT:
+            if int(layer.ways.sum()) * count_of(stage.variable) >= _NUMBER_LIMIT:
                 layer = layer._replace(ways=layer.ways.astype(object))
             blocks, size = [], 0
             for block in self._extended(layer, carried, stage, codes, ways):
@@ -95,8 +97,7 @@ class Merging:
                 raise Unsupported(_TOO_MANY)
         found = [self._stages.value]
         if isinstance(term := self._stages.value, Term):
-            found = layer.columns[0].tolist()
-            found = found if _is_a_word(term) else [_listed(term)[code] for code in found]
+            found = decoded(term, layer.columns[0]).listed()
         self.tally = dict(zip(found, layer.ways.tolist()))
         self._rows = dict(zip(found, itertools.count()))
 
@@ -136,15 +137,16 @@ class Merging:
 
     def _worked_out(self, step: ScanStep, known: Mapping[Quantity, Array]) -> Array:
         arrays = [
-            _codes(term_of(x))[None] if term_of(x).op == "const" else known[x] for x in step.inputs
+            self._operation(term_of(x))() if term_of(x).op == "const" else known[x]
+            for x in step.inputs
         ]
         term = step.term
         if not is_running(term):
-            return self._operation(term)(*arrays)
+            return np.asarray(self._operation(term)(*arrays))
         reach = self._reach(term)
         if term.op == "sum":
             offset = term.data[0] if step.quantity is term else 0
-            return weighted_sum(offset, list(zip(step.weights, arrays)), reach)
+            return weighted_sum(offset, zip(step.weights, arrays), reach)
         extreme: Array = reduce(np.maximum if term.op == "max" else np.minimum, arrays)
         return extreme
 
@@ -152,15 +154,19 @@ class Merging:
     def _reach(term: Term) -> int:
         """No running value is further from 0."""
         offset, weights = term.data if term.op == "sum" else (0, itertools.repeat(1))
-        reach = abs(offset) + sum(abs(c) * int(extent(x)) for c, x in zip(weights, term.args))
-        if reach >= WORD_LIMIT:
+        reach = abs(offset) + sum(abs(c) * magnitude(x) for c, x in zip(weights, term.args))
+        if reach >= _NUMBER_LIMIT:
             raise Unsupported("a number does not fit in 60 bits")
         return int(reach)
 
-    def _make_operation(self, term: Term) -> Operation:
-        """What NumPy cannot work out is looked up in a table of every case."""
-        if all(map(_is_a_word, (term, *term.args))) and (operation := in_numpy(term)):
-            return lambda *arrays: operation(*arrays).astype(holding(int(extent(term))), copy=False)
+    def _make_operation(self, term: Term) -> Step:
+        """What NumPy cannot work out is looked up in a table of every case, which serves all the
+        blocks."""
+        if step := numpy_step(term):
+            if not is_word(term):
+                return step
+            kind = holding(magnitude(term))  # the narrowest, since a layer's bytes are limited
+            return lambda *arrays: step(*arrays).astype(kind, copy=False)
         if (cases := cases_of(term.args, thresholds.CASE_LIMIT)) is None:
             raise Unsupported("an operation has too many cases for a table")
         table = _codes(term, list(map(term.on, cases)))
@@ -176,7 +182,10 @@ class Merging:
         (scored, sign), size = self._stages.score or (None, 0), len(layer.ways)
         scores, others = list[Array](), list[Array]()
         for x, column in zip(carried, layer.columns):
-            (scores if term_of(x) is scored and _is_a_word(term_of(x)) else others).append(column)
+            if term_of(x) is scored and is_word(scored):
+                scores.append(column)
+            else:
+                others.append(column)
         key = self._key(others, size)
         order = np.argsort(self._key([key, *(sign * x for x in scores)], size), kind="stable")
         self.sorted += size
@@ -192,9 +201,9 @@ class Merging:
         key, count = np.zeros(size, np.int64), 1
         for column in columns:
             low, high = int(column.min()), int(column.max())
-            if count * (high - low + 1) >= WORD_LIMIT:
+            if count * (high - low + 1) >= _NUMBER_LIMIT:
                 key, count = self._ranks(key)
-            if count * (high - low + 1) >= WORD_LIMIT:
+            if max(count * (high - low + 1), -low, high) >= _NUMBER_LIMIT:
                 column, ranks = self._ranks(column)
                 low, high = 0, ranks - 1
             if high > low:
@@ -211,23 +220,12 @@ class Merging:
         return ranks.astype(np.int64, copy=False), len(found)
 
 
-def _is_a_word(term: Term) -> bool:
-    return extent(term) < WORD_LIMIT
-
-
-def _listed(term: Term) -> Sequence[Value]:
-    if term.values is None:
-        raise Unsupported("a value is neither listed nor an integer of 60 bits")
-    return term.values
-
-
 def _codes(term: Term, values: Sequence[Value] | None = None) -> Array:
-    """What stands for each of some values of a term, or of all."""
-    values = every_value(term) if values is None else values
-    if _is_a_word(term):
-        return np.fromiter(values, holding(int(extent(term))), len(values))
-    places = dict(zip(_listed(term), itertools.count()))
-    return np.fromiter(map(places.__getitem__, values), holding(len(places)), len(values))
+    """The column of some values of a term, or of all."""
+    if not (is_word(term) or term.values):
+        raise Unsupported("a value is neither listed nor fits in a machine word")
+    codes: Array = encoder_of(term)(every_value(term) if values is None else values)
+    return codes
 
 
 def _choices(
@@ -243,7 +241,7 @@ def _choices(
         every, value = every_value(variable), pinned[variable]
         values = [values[every.index(value) % period]] if value in every else []
         return values, _codes(reduced, values), np.ones(len(values), np.int64)
-    ways = np.full(period, count // period, np.int64 if count < WORD_LIMIT else object)
+    ways = np.full(period, count // period, np.int64 if count < _NUMBER_LIMIT else object)
     ways[: count % period] += 1
     return values, _codes(reduced, values), ways
 

@@ -5,16 +5,15 @@ Variables are added in turn, and each constraint drops assignments as soon as it
 
 from __future__ import annotations
 
-import itertools
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from verifier.compile.constraints.arrays import WORD_LIMIT, Evaluation, array_of, extent
+from verifier.compile.arrays.coding import decoded, is_word, reader_of
+from verifier.compile.arrays.program import Program, holds, vector_of
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Condition, Term, count_of, integer_bounds, variables_of
-from verifier.compile.vectors import Array
+from verifier.compile.terms import Condition, Scalar, Term, count_of, variables_of
+from verifier.compile.vectors import WORD_LIMIT, Array, Vector
 from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 
@@ -22,7 +21,7 @@ _BLOCK = 1 << 15
 
 
 class AssignmentColumns:
-    """Some assignments, as a column of values for each variable."""
+    """Some assignments, as a column for each variable."""
 
     def __init__(self, columns: dict[Term, Array], size: int) -> None:
         self.columns, self.size = columns, size
@@ -32,20 +31,18 @@ class AssignmentColumns:
             {x: column[which] for x, column in self.columns.items()}, len(which)
         )
 
-    def of(self, term: Evaluation) -> Array:
-        return term.on(self.columns, self.size)
-
     def assignment(self, row: int) -> dict[Term, Value]:
-        return {x: column.item(row) for x, column in self.columns.items()}
+        return {
+            x: decoded(x, column[row : row + 1]).listed()[0] for x, column in self.columns.items()
+        }
 
-    def counted(self, term: Evaluation) -> Iterator[tuple[Value, int, int]]:
-        """Each value of the term here, how often it comes, and a row that has it."""
-        array = self.of(term)
-        if array.dtype != object:
-            values, rows, counts = np.unique(array, return_index=True, return_counts=True)
-            return zip(values.tolist(), counts.tolist(), rows.tolist())
-        places = dict(zip(array.tolist(), itertools.count()))
-        return ((value, count, places[value]) for value, count in Counter(array.tolist()).items())
+    def counted(self, root: Scalar, program: Program) -> Iterator[tuple[Value, int, int]]:
+        """Each value here of the program's root, how often it comes, and a row that has it."""
+        if not isinstance(root, Term):
+            return iter([(root, self.size, 0)])
+        array, values = vector_of(program.run(self.columns), root)
+        found, rows, counts = np.unique(array, return_index=True, return_counts=True)
+        return zip(Vector(found, values).listed(), counts.tolist(), rows.tolist())
 
 
 class Scan:
@@ -56,14 +53,15 @@ class Scan:
         """`implied` are conditions that follow from the problem's, and drop assignments sooner."""
         self._problem = problem
         self.tried = self.evaluations = self.entries = self.calls = 0
-        if any(not x.values and extent(x) >= WORD_LIMIT for x in problem.variables):
-            raise Unsupported("a variable does not fit in 60 bits")
+        if not all(x.values or is_word(x) for x in problem.variables):
+            raise Unsupported("a variable does not fit in a machine word")
+        self._readers = list(map(reader_of, problem.variables))
         place = {x: i for i, x in enumerate(problem.variables)}
-        self._due: list[list[Evaluation]] = [[] for _ in place]
+        self._due: list[list[tuple[Term, Program]]] = [[] for _ in place]
         for test in (*implied, *problem.constraints):
             if isinstance(test, Term):
                 last = max(place[x] for x in variables_of([test]))
-                self._due[last].append(Evaluation(test))
+                self._due[last].append((test, Program([test])))
 
     def blocks(self) -> Iterator[AssignmentColumns]:
         """Every solution once. An empty block only shows that work has been done."""
@@ -86,16 +84,14 @@ class Scan:
         for first in range(0, block.size * count, _BLOCK):
             pairs = np.arange(first, min(first + _BLOCK, block.size * count))
             longer = block.rows(pairs // count)
-            if variable.values:
-                longer.columns[variable] = array_of(variable, variable.values)[pairs % count]
-            else:
-                longer.columns[variable] = integer_bounds(variable)[0] + pairs % count
+            longer.columns[variable] = self._readers[depth](pairs % count)
             self.tried += longer.size
             self.entries += longer.size * len(longer.columns)
-            for test in self._due[depth]:
+            for test, program in self._due[depth]:
                 if longer.size:
-                    self.evaluations += test.terms
-                    self.entries += longer.size * test.terms
-                    self.calls += longer.size * test.python_terms
-                    longer = longer.rows(np.flatnonzero(longer.of(test)))
+                    terms = len(program.inputs) + len(program.terms)
+                    self.evaluations += terms
+                    self.entries += longer.size * terms
+                    self.calls += longer.size * program.slow_steps
+                    longer = longer.rows(np.flatnonzero(holds(program.run(longer.columns), test)))
             yield longer

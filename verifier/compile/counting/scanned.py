@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
-from verifier.compile.constraints.arrays import Evaluation
+from verifier.compile.arrays.program import Program
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.scan import Scan
 from verifier.compile.counting.problems import Sought
@@ -31,11 +31,10 @@ class Scanned:
 
     def run(self) -> Iterator[None]:
         """Yields after each block of work."""
-        term = self._value
-        evaluation = Evaluation(term) if isinstance(term, Term) else None
+        program = Program([self._value])
         for block in self.scan.blocks():
             if block.size:
-                counted = block.counted(evaluation) if evaluation else [(term, block.size, 0)]
+                counted = block.counted(self._value, program)
                 for value, count, row in counted:
                     if value not in self.tally:
                         self._examples[value] = block.assignment(row)

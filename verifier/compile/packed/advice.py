@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from verifier.compile.arrays.program import Worked, holds, vector_of
 from verifier.compile.lifted.total import MoveOf
-from verifier.compile.packed.program import Worked, holds, vector_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic
 from verifier.compile.unroll import Unroller

@@ -14,15 +14,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.compile.arrays.coding import reader_of, taken
+from verifier.compile.arrays.program import Program, Worked, holds, vector_of
 from verifier.compile.moves import Working
 from verifier.compile.packed.arcs import SAFE, Amounts, offsets, runs, shrunk
 from verifier.compile.packed.choices import NoWays, Way, bind_rows, chance_of, varies, ways
 from verifier.compile.packed.layout import Layout
-from verifier.compile.packed.program import Program, Worked, holds, reader_of, taken, vector_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Scalar, Term
-from verifier.compile.vectors import Array, Vector
+from verifier.compile.vectors import Array, Vector, coded
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.puzzle import MoveRule
@@ -234,23 +235,29 @@ def _product(a: Array, b: Array) -> Array:
     return np.asarray(a.astype(kind) * b.astype(kind))
 
 
-def _numbers(values: Sequence[Value]) -> list[Fraction]:
+def _numbers(values: Sequence[Value], codes: Array) -> tuple[list[Fraction], Array]:
     """What is no amount comes only of a draw that fails or is not kept, and counts as 0."""
-    return [Fraction(x if isinstance(x, Rational) else 0) for x in values]
+    if len(values) > 16:  # then it is quicker to leave out those that no item has
+        values, codes = coded(Vector(codes, values))
+    return [Fraction(x if isinstance(x, Rational) else 0) for x in values], codes
 
 
 def _amounts(x: Vector) -> Amounts:
-    return Amounts(x.array) if x.values is None else Amounts.of(_numbers(x.values)).at(x.array)
+    if x.values is None:
+        return Amounts(x.array)
+    numbers, codes = _numbers(x.values, x.array)
+    return Amounts.of(numbers).at(codes)
 
 
 def _ratios(x: Vector) -> tuple[Array, Array]:
     """The numerators and denominators of weights."""
     if x.values is None:
         return np.maximum(x.array, 0), np.ones(1, np.int8)
-    numbers = [max(number, Fraction(0)) for number in _numbers(x.values)]
+    numbers, codes = _numbers(x.values, x.array)
+    numbers = [max(number, Fraction(0)) for number in numbers]
     common = math.lcm(*{number.denominator for number in numbers})
     if common.bit_length() < 16:
-        return Amounts.of(numbers).numerators[x.array], np.ones(1, np.int8)
+        return Amounts.of(numbers).numerators[codes], np.ones(1, np.int8)
     above, below = zip(*(number.as_integer_ratio() for number in numbers))
-    top, bottom = (shrunk(np.array(table, object))[x.array] for table in (above, below))
+    top, bottom = (shrunk(np.array(table, object))[codes] for table in (above, below))
     return top, bottom

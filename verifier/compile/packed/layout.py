@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from operator import mul
 
-from verifier.compile.packed.program import Worked, is_integer, is_span, reader_of
+from verifier.compile.arrays.coding import is_span, is_word, reader_of
+from verifier.compile.arrays.program import Worked
 from verifier.compile.rules import CompiledRules
 from verifier.compile.terms import Scalar, Term, bounds_of, integer_bounds
 from verifier.compile.vectors import Array, holding
@@ -89,7 +90,7 @@ class Layout(Frozen):
                 stride = self._strides[place]
                 parts += [(stride, self._digit(place, new)), (-stride, self._digit(place, old))]
         shift = self._rules.graph.sum(parts)
-        if not is_integer(shift):
+        if not is_word(shift):
             raise Unsupported("a state does not fit in a machine word")
         return shift
 

@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.compile.arrays.coding import reader_of
+from verifier.compile.arrays.program import Program, Worked, holds, vector_of
 from verifier.compile.moves import Working
 from verifier.compile.packed.advice import PackedAdvice
 from verifier.compile.packed.arcs import Amounts, Arcs, offsets, slices
 from verifier.compile.packed.blocks import Drawn, Leap, MoveBlock, blocks_of
 from verifier.compile.packed.layout import Layout
-from verifier.compile.packed.program import Program, Worked, holds, reader_of, vector_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Scalar
@@ -101,7 +102,8 @@ class _Mover:
         roots = [status.goes_on, status.fails]
         roots += [self.advice.named, self.advice.fails] if self.advice else []
         single = (block for block in self.blocks if len(block.moves) == 1)
-        self.program = Program([*roots, *(x for b in single for x in (b.legal, b.fails))])
+        roots += [x for block in single for x in (block.legal, block.fails)]
+        self.program = Program(roots, keeps_all=True)  # the blocks' programs go on from its terms
         known = {*self.program.terms, *layout.variables}
         self._programs = {
             block: Program([block.legal, block.fails], known)

@@ -7,20 +7,21 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
+from verifier.compile.arrays.coding import reader_of
+from verifier.compile.arrays.program import Program, Worked, holds, vector_of
 from verifier.compile.graph import TermGraph
 from verifier.compile.moves import CompiledMove, compiled_move
 from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
-from verifier.compile.strategy.broadcasting import on_axes
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Condition, Term, cone, conjuncts, variables_of
-from verifier.compile.vectors import Array, Vector, coded, holding, vector, weighted_sum
+from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts, variables_of
+from verifier.compile.vectors import Array, Vector, coded, holding, weighted_sum
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Value
@@ -53,6 +54,7 @@ class _Choices:
     def __init__(self, shapes: Sequence[Shape], wanted: Condition | None = None) -> None:
         self.shapes, self.count = shapes, 1
         self.columns: dict[Term, Array] = {}
+        self._reader = cache(reader_of)
         tests = conjuncts(wanted) if isinstance(wanted, Term) else ()
         self._tests = [(test, set(variables_of([test]))) for test in tests]
         for shape in shapes:
@@ -81,13 +83,14 @@ class _Choices:
         ]
         if due and self.count:
             kept = np.ones(self.count, bool)
-            for holds in on_axes(due, self.inputs((-1,)), 1):
-                kept &= holds.array != 0
+            worked = Program(due).run(self.inputs((-1,)))
+            for test in due:
+                kept &= holds(worked, test)
             self.columns = {v: column[kept] for v, column in self.columns.items()}
             self.count = int(kept.sum())
 
-    def inputs(self, axis: tuple[int, ...], rows: slice = slice(None)) -> dict[Term, Vector]:
-        return {v: vector(v.values or (), c[rows].reshape(axis)) for v, c in self.columns.items()}
+    def inputs(self, axis: tuple[int, ...], rows: slice = slice(None)) -> Worked:
+        return {v: self._reader(v)(c[rows].reshape(axis)) for v, c in self.columns.items()}
 
     def values(self, row: int) -> tuple[Value, ...]:
         slots = (slot for shape in self.shapes for slot in shape.slots)
@@ -120,15 +123,27 @@ def _indexes(slots: Sequence[Value], rows: Sequence[Sequence[Value]]) -> dict[Te
     return columns
 
 
+class _Outcome:
+    """The terms that a batch needs of a move, and their program."""
+
+    def __init__(self, rules: CompiledRules, move: CompiledMove) -> None:
+        self.legal, self.allowed = move.legal, move.allowed
+        self.fails = rules.graph.any([move.legality_fails, move.fails])
+        self.observed = rules.algebra.pack(move.effect.observed)
+        self.after: list[Scalar] = [
+            new for slot, new in zip(rules.slots, move.effect.after) if isinstance(slot, Term)
+        ]
+        self.program = Program([self.legal, self.allowed, self.fails, self.observed, *self.after])
+
+
 class Tabulator(Frozen):
     """Moves are numbered rule by rule. Every array that it gives is the caller's own."""
 
     def __init__(self, instance: Instance) -> None:
-        self._instance, self._rules = (
-            instance,
-            CompiledRules(instance, instance.domains, TermGraph(list_variables=True)),
-        )
+        self._instance = instance
+        self._rules = CompiledRules(instance, instance.domains, TermGraph(list_variables=True))
         self._variables = [slot for slot in self._rules.slots if isinstance(slot, Term)]
+        self._reader = cache(reader_of)
         sizes = [len(variable.values or ()) for variable in self._variables]
         *self._strides, self.key_count = accumulate(sizes, int.__mul__, initial=1)
         if self.key_count >= 2**62:
@@ -136,9 +151,11 @@ class Tabulator(Frozen):
         self._compiled = [
             compiled_move(self._rules, rule) for rule in instance.puzzle.moves.values()
         ]
+        self._outcomes = [_Outcome(self._rules, move) for move in self._compiled]
         # A move whose guard may fail must be tried, so that the failure is met.
         self._picks = [
-            _Choices(m.picks, not never(m.legality_fails) or m.legal) for m in self._compiled
+            _Choices(move.picks, move.legal if never(move.legality_fails) else True)
+            for move in self._compiled
         ]
         self._draws = [_Choices(move.draws) for move in self._compiled]
         *self._firsts, self.move_count = accumulate((p.count for p in self._picks), initial=0)
@@ -162,7 +179,7 @@ class Tabulator(Frozen):
     def keys(self, states: Sequence[State]) -> Array:
         if new := [state for state in states if state not in self._keys]:
             columns = _indexes(self._rules.slots, list(map(self._rules.encode, new)))
-            total = weighted_sum(0, list(zip(self._strides, columns.values())), self.key_count)
+            total = weighted_sum(0, zip(self._strides, columns.values()), self.key_count)
             self._keys.update(zip(new, np.broadcast_to(total, len(new)).tolist()))
         return np.array([self._keys[state] for state in states], holding(self.key_count))
 
@@ -181,53 +198,46 @@ class Tabulator(Frozen):
 
     def batches(self, keys: Array, most_draws: int | None = None) -> Iterator[Batch]:
         """Raises the evaluator's own error if a move fails in one of the states."""
-        state = {
-            v: vector(v.values or (), c.reshape(_STATE)) for v, c in self._columns(keys).items()
-        }
-        for first, move, picks, draws in zip(
-            self._firsts, self._compiled, self._picks, self._draws
+        state = {v: self._reader(v)(c.reshape(_STATE)) for v, c in self._columns(keys).items()}
+        for first, outcome, picks, draws in zip(
+            self._firsts, self._outcomes, self._picks, self._draws
         ):
-            wanted = slice(most_draws if move.allowed is True else None)
+            wanted = slice(most_draws if outcome.allowed is True else None)
             drawn, depth = draws.inputs(_DRAW, wanted), len(range(draws.count)[wanted])
             step = max(1, _BATCH // (depth * len(keys)))
             for row in range(0, picks.count, step):
                 inputs = state | drawn | picks.inputs(_MOVE, slice(row, row + step))
                 shape = min(step, picks.count - row), depth, len(keys)
-                legal, after, observed = self._batch(move, inputs, shape, first + row, keys)
+                legal, after, observed = self._batch(outcome, inputs, shape, first + row, keys)
                 yield Batch(first + row, legal, after[:, :most_draws], observed[:, :most_draws])
 
     def _batch(
         self,
-        move: CompiledMove,
-        inputs: dict[Term, Vector],
+        outcome: _Outcome,
+        inputs: Worked,
         shape: tuple[int, int, int],
         first: int,
         keys: Array,
     ) -> tuple[Array, Array, Array]:
-        fails = self._rules.graph.any([move.legality_fails, move.fails])
-        new = [x for slot, x in zip(self._rules.slots, move.effect.after) if isinstance(slot, Term)]
-        roots = [
-            fails,
-            move.legal,
-            move.allowed,
-            self._rules.algebra.pack(move.effect.observed),
-            *new,
-        ]
-        failing, legal, allowed, observed, *held = on_axes(roots, inputs, 3)
-        no_choice = (legal.array != 0) & ~allowed.array.any(axis=1, keepdims=True)
-        for fault in (failing.array, no_choice):
+        worked = outcome.program.run(inputs)
+        legal, allowed, fails = (
+            np.atleast_3d(holds(worked, x)) for x in (outcome.legal, outcome.allowed, outcome.fails)
+        )
+        no_choice = legal & ~allowed.any(axis=1, keepdims=True)
+        for fault in (fails, no_choice):
             if fault.any():
                 number, _, state = np.argwhere(fault)[0].tolist()
                 self._explain(self.states(keys[state : state + 1])[0], self.move(first + number))
-        parts = [(s, _position(v, x)) for s, v, x in zip(self._strides, self._variables, held)]
-        arrays = [weighted_sum(0, parts, self.key_count), observed.array]
-        after, sights = (np.broadcast_to(array, shape) for array in arrays)
-        if not allowed.array.all():
-            refused = np.broadcast_to(allowed.array == 0, shape)
+        held = (vector_of(worked, x) for x in outcome.after)
+        places = map(_position, self._variables, held)
+        after = np.broadcast_to(weighted_sum(0, zip(self._strides, places), self.key_count), shape)
+        sights = np.broadcast_to(vector_of(worked, outcome.observed).array, shape)
+        if not allowed.all():
+            refused = np.broadcast_to(~allowed, shape)
             ranking = np.argsort(refused, axis=1, kind="stable")
             ranking = np.where(np.take_along_axis(refused, ranking, 1), ranking[:, :1], ranking)
             after, sights = (np.take_along_axis(array, ranking, 1) for array in (after, sights))
-        return np.broadcast_to(legal.array != 0, (shape[0], 1, shape[2])), after, sights
+        return np.broadcast_to(legal, (shape[0], 1, shape[2])), after, sights
 
     def _explain(self, state: State, move: Move) -> None:
         if self._instance.is_legal(state, move):

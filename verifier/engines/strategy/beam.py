@@ -8,17 +8,19 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.constraints.arrays import Evaluation, array_of
+from verifier.compile.arrays.coding import encoder_of, is_word
+from verifier.compile.arrays.program import Program, Worked, vector_of
 from verifier.compile.moves import compiled_move
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts
-from verifier.compile.vectors import Array
+from verifier.compile.vectors import Array, Vector
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.strategy import prices
 from verifier.engines.strategy.objective import Objective
@@ -58,7 +60,7 @@ class _Beam:
     def __init__(self, instance: Instance, effort: Effort) -> None:
         self._rules = rules = CompiledRules(instance, instance.domains)
         self._effort, graph = effort, rules.graph
-        self._evaluation = cache(Evaluation)
+        self._program, self._encoder = cache(Program), cache(encoder_of)
         self._steps = self._ground(instance)
         goal, stop, fail = (rules.condition(key).value for key in ("goal", "stop", "fail"))
         self._alive, self._won = graph.negate(fail), graph.any([goal, stop])
@@ -67,11 +69,15 @@ class _Beam:
         changes = (new for step in self._steps for new in step.changes.values())
         self._terms = len(cone([self._freedom, self._unmet, self._alive, *changes]))
 
-    def _values(self, x: Scalar, states: StateColumns) -> Array:
-        size = len(next(iter(states.values())))
-        return (
-            self._evaluation(x).on(states, size) if isinstance(x, Term) else np.full(size, int(x))
-        )
+    def _values(self, roots: Sequence[Scalar], states: StateColumns) -> list[Array]:
+        """What each root is in each of the states."""
+        program, size = self._program(tuple(roots)), len(next(iter(states.values())))
+        inputs: Worked = {
+            x: states[x] if is_word(x) else self._encoder(x)(states[x].tolist())
+            for x in program.inputs
+        }
+        worked = program.run(inputs)
+        return [_spelt_out(vector_of(worked, root), size) for root in roots]
 
     def _ground(self, instance: Instance) -> list[_BeamStep]:
         rules, graph, steps = self._rules, self._rules.graph, []
@@ -94,7 +100,10 @@ class _Beam:
         """A greedy beam keeps the states that meet most of the goal. Otherwise, and in a tie, it
         keeps those that leave most moves."""
         held = self._rules.assignment(start)
-        states = {x: array_of(x, [value]) for x, value in held.items()}
+        states = {
+            x: self._encoder(x)([value]) if is_word(x) else np.fromiter([value], object)
+            for x, value in held.items()
+        }
         seen, was_cut = {tuple(held.values())}, False
         trail: list[tuple[Array, Array]] = []  # for each state of each depth: its parent, its step
         while len(trail) < depth and self._steps:
@@ -104,15 +113,14 @@ class _Beam:
                 len(steps) * (prices.BEAM_STATE + self._terms // prices.BEAM_TERMS_PER_UNIT)
             )
             rows = _unseen(states, seen)
-            rows = rows[self._values(self._alive, _rows(states, rows)) != 0]
+            roots = [self._alive, self._won, self._freedom, self._unmet]
+            alive, won, freedom, unmet = self._values(roots, _rows(states, rows))
+            rows, won, freedom, unmet = (x[alive != 0] for x in (rows, won, freedom, unmet))
             if not len(rows):
                 break
-            new = _rows(states, rows)
-            if len(won := rows[self._values(self._won, new) != 0]):
-                return self._traced([*trail, (parents, steps)], int(won[0]))
-            keys = [-self._values(self._freedom, new)]  # the last key counts most
-            if greedy:
-                keys.append(self._values(self._unmet, new))
+            if won.any():
+                return self._traced([*trail, (parents, steps)], int(rows[won.argmax()]))
+            keys = [-freedom, unmet] if greedy else [-freedom]  # the last key counts most
             kept, was_cut = rows[np.lexsort(keys)[:width]], was_cut or len(rows) > width
             states = _rows(states, kept)
             trail.append((parents[kept], steps[kept]))
@@ -122,19 +130,15 @@ class _Beam:
 
     def _successors(self, states: StateColumns) -> tuple[StateColumns, Array, Array]:
         """Each with the row of its parent, and the number of its step."""
-        legal = [np.flatnonzero(self._values(step.legal, states)) for step in self._steps]
+        tests = self._values([step.legal for step in self._steps], states)
+        legal = list(map(np.flatnonzero, tests))
         parents = np.concatenate(legal)
         steps = np.repeat(np.arange(len(legal)), list(map(len, legal)))
         after, first = _rows(states, parents), 0
         for step, rows in zip(self._steps, legal):
             if len(rows):
-                before = _rows(states, rows)
-                for variable, new in step.changes.items():
-                    column = (
-                        self._values(new, before)
-                        if isinstance(new, Term)
-                        else array_of(variable, [new])
-                    )
+                news = self._values(list(step.changes.values()), _rows(states, rows))
+                for variable, column in zip(step.changes, news):
                     after[variable][first : first + len(rows)] = column
             first += len(rows)
         return after, parents, steps
@@ -145,6 +149,11 @@ class _Beam:
             moves.append(self._steps[steps[row]].move)
             row = parents[row]
         return tuple(reversed(moves))
+
+
+def _spelt_out(x: Vector, size: int) -> Array:
+    array = x.array if x.values is None else np.fromiter(x.listed(), object)
+    return array if len(array) == size else array.repeat(size)
 
 
 def _rows(states: StateColumns, rows: Array) -> StateColumns:
