@@ -1,8 +1,4 @@
-"""States packed into integers, and terms turned into Python functions of them.
-
-The generated source holds only numbers and names made up here. The puzzle's own values are
-reached through the function's globals.
-"""
+"""States packed into integers, and terms turned into Python functions of them."""
 
 from __future__ import annotations
 
@@ -10,17 +6,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from itertools import filterfalse
 from operator import not_
-from typing import Any
 
 from verifier.bits import bit_set, union
 from verifier.compile import thresholds
 from verifier.compile.game.conditions import open_conjuncts
+from verifier.compile.source import Generated, Source
 from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
 from verifier.language.values import Value
 
 _WORTH_REMEMBERING = 12  # lines of code
-
-Generated = Callable[[int], Any]
 
 
 class BitFields:
@@ -32,12 +26,13 @@ class BitFields:
         self.value: dict[Term, dict[int, Value]] = {}
         for variable in variables:
             values = variable.values or ()
-            one_hot = len(values) <= thresholds.ONE_HOT_LIMIT
-            width = len(values) if one_hot else len(values).bit_length()
-            codes = [(1 << i if one_hot else i) << offset for i in range(len(values))]
+            if len(values) <= thresholds.ONE_HOT_LIMIT:
+                width, codes = len(values), [1 << (offset + i) for i in range(len(values))]
+            else:
+                width, codes = len(values).bit_length(), [i << offset for i in range(len(values))]
             self.code[variable] = dict(zip(values, codes))
             self.value[variable] = dict(zip(codes, values))
-            self.mask[variable] = (1 << width) - 1 << offset
+            self.mask[variable] = ((1 << width) - 1) << offset
             offset += width
 
     def pack(self, assignment: Mapping[Term, Value]) -> int:
@@ -49,10 +44,8 @@ class BitFields:
     def forbidden(self, condition: Term) -> int:
         """The bits of which any one makes the condition false, if it is that simple; else 0."""
         variable = base_of(condition)
-        if (
-            not condition.boolean
-            or not 0 < len(self.code.get(variable, ())) <= thresholds.ONE_HOT_LIMIT
-        ):
+        is_one_hot = 0 < len(self.code.get(variable, ())) <= thresholds.ONE_HOT_LIMIT
+        if not (condition.boolean and is_one_hot):
             return 0
         codes = self.code[variable]
         return sum(codes[value] for value in filterfalse(_test(condition), codes))
@@ -88,35 +81,26 @@ class BitFields:
                 computed.append(source.look_up(new, self.code[slot]) + ",")
             else:
                 fixed += self.code[slot].get(new, 0)  # outside its domain, the move fails
-        result = f"p & {kept:#x} ^ {fixed | toggle:#x}"
+        result = f"key & {kept:#x} ^ {fixed | toggle:#x}"
         return source.returning(f"{result} | sum(({' '.join(computed)}))" if computed else result)
 
 
-class _Source:
-    """Straight-line code for some terms of the packed state `p`. `reads` has the bits it uses."""
+class _Source(Source):
+    """Straight-line code for some terms of a packed state. `reads` has the bits that it uses.
+
+    Variables, negations and tests of one field get no line, but are written where they are used.
+    """
 
     def __init__(self, layout: BitFields, roots: Iterable[Scalar]) -> None:
+        super().__init__()
         self.layout, self.reads = layout, 0
-        self.globals: dict[str, Any] = {}
-        self.lines = [
-            f"t{term.index} = {self._operation(term)}"
-            for term in cone(roots)
-            if term.args and term.op != "not" and not layout.forbidden(term)
-        ]
-
-    def returning(self, result: str) -> Generated:
-        exec("\n ".join(["def run(p):", *self.lines, f"return {result}"]), self.globals)
-        run: Generated = self.globals["run"]
-        return run
-
-    def constant(self, value: object) -> str:
-        name = f"k{len(self.globals)}"
-        self.globals[name] = value
-        return name
+        for term in cone(roots):
+            if term.args and term.op != "not" and not layout.forbidden(term):
+                self.work_out(term)
 
     def of(self, x: Scalar) -> str:
-        if not isinstance(x, Term) or x.op == "const":
-            return self.constant(x.data if isinstance(x, Term) else x)
+        if not isinstance(x, Term):
+            return super().of(x)
         if forbidden := self.layout.forbidden(x):
             allowed = self.layout.mask[base_of(x)] - forbidden
             if allowed.bit_count() < forbidden.bit_count():
@@ -124,7 +108,7 @@ class _Source:
             return f"({self._masked(forbidden)} == 0)"
         if x.op == "var":
             return f"{self.constant(self.layout.value[x])}[{self._masked(self.layout.mask[x])}]"
-        return f"(not {self.of(x.args[0])})" if x.op == "not" else f"t{x.index}"
+        return f"({self.formula(x)})" if x.op == "not" else super().of(x)
 
     def look_up(self, term: Term, table: Mapping[Value, object]) -> str:
         if term.op != "var":
@@ -134,33 +118,24 @@ class _Source:
 
     def _masked(self, bits: int) -> str:
         self.reads |= bits
-        return f"p & {bits:#x}"
+        return f"key & {bits:#x}"
 
-    def _operation(self, term: Term) -> str:
-        if term.op == "and":
-            masks = {part: self.layout.forbidden(part) for part in term.args}
-            tests = [self.of(part) for part, mask in masks.items() if not mask]
-            if forbidden := union(masks.values()):
-                tests.insert(0, f"{self._masked(forbidden)} == 0")
-            return " and ".join(tests)
-        parts = [self.of(part) for part in term.args]
-        match term.op:
-            case "min" | "max":
-                return f"{term.op}({', '.join(parts)})"
-            case "ite":
-                return f"{parts[1]} if {parts[0]} else {parts[2]}"
-            case "map":
-                return f"{self.constant(term.table)}[{parts[0]}]"
-            case "sum":
-                offset, weights = term.data
-                products = " ".join(f"{w:#x} * {part}," for w, part in zip(weights, parts))
-                return f"sum(({products}), {offset:#x})"
-        return f"{self.constant(term.on)}(({', '.join(parts)},))"
+    def formula(self, term: Term) -> str:
+        """One mask does all the simple tests of an `and`."""
+        if term.op != "and":
+            return super().formula(term)
+        masks = {part: self.layout.forbidden(part) for part in term.args}
+        tests = [self.of(part) for part, mask in masks.items() if not mask]
+        if forbidden := union(masks.values()):
+            tests.insert(0, f"{self._masked(forbidden)} == 0")
+        return " and ".join(tests)
 
 
 def _test(condition: Term) -> Callable[[Value], object]:
     """A condition as a function of the value of its base."""
-    return condition.table.get if condition.op == "map" else not_ if condition.op == "not" else bool
+    if condition.op == "map":
+        return condition.table.get
+    return not_ if condition.op == "not" else bool
 
 
 def _remembered(code: Generated, reads: int) -> Generated:

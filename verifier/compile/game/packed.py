@@ -11,8 +11,9 @@ from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from verifier.bits import members
-from verifier.compile.game.code import BitFields, Generated
+from verifier.compile.game.code import BitFields
 from verifier.compile.game.ground import FAILS, MOVE_LIMIT, Ground, GroundMove, PlayerRules
+from verifier.compile.source import Generated
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Scalar, Term, variables_of
 from verifier.language.errors import Unsupported

@@ -1,4 +1,4 @@
-"""Programs on arrays against `terms.evaluate`, on random terms."""
+"""Programs on arrays, and generated Python, against `terms.evaluate`, on random terms."""
 
 import itertools
 import random
@@ -12,6 +12,7 @@ from verifier.compile.arrays.program import Program, vector_of
 from verifier.compile.arrays.steps import _STEPS, numpy_step
 from verifier.compile.graph import TermGraph
 from verifier.compile.lifted.total import TotalOperation
+from verifier.compile.source import _FORMULAS, Source
 from verifier.compile.terms import ARITHMETIC, Term, cone, count_of, evaluate, every_value
 from verifier.compile.vectors import Vector
 
@@ -113,6 +114,32 @@ def test_every_step_agrees_with_the_slow_twin():
                 (in_numpy if numpy_step(term) else by_cases).add(term.op)
     assert in_numpy == set(_STEPS)
     assert by_cases >= {"sum", "min", "max", "ite", "between", "eq", "apply", *ARITHMETIC}
+
+
+def test_every_formula_agrees_with_the_slow_twin():
+    written = set()
+    for seed in range(60):
+        rng = random.Random(seed)
+        variables, terms = random_terms(rng)
+        source, samples = Source(), [some_values(rng, x)[1] for x in variables]
+        for x, values in zip(variables, samples):
+            source.lines.append(f"{source.of(x)} = {source.constant(values)}[key]")
+        for term in cone(terms):
+            if term.args:
+                source.work_out(term)
+                written.add(term.op)
+        run = source.returning(f"[{', '.join(map(source.of, terms))}]")
+        for key, row in enumerate(zip(*samples)):
+            assert run(key) == evaluate(terms, dict(zip(variables, row))), seed
+    assert written == set(_FORMULAS)
+
+
+def test_a_sum_of_thousands_of_parts_can_be_generated():
+    graph, source = TermGraph(), Source()
+    variables = [graph.integer("x", 0, 5) for _ in range(4000)]
+    total = graph.sum([(1, 10**5000), *((-2, x) for x in variables)])
+    source.lines += [f"{source.of(x)} = key" for x in variables]
+    assert source.returning(source.formula(total))(3) + 24_000 - 10**5000 == 0
 
 
 @pytest.mark.parametrize("seed", range(10))
