@@ -1,6 +1,11 @@
 import verifier
 from tests.model.puzzles import COIN, HANDS, PILE, TIGER
+from tests.support import question
+from verifier.kernel.proofs import RULES
+from verifier.report.blocks import Text
+from verifier.report.explain.play import explain
 from verifier.report.terminal import explanation
+from verifier.solving import Solver
 
 
 def told(puzzle, claim, **params):
@@ -34,8 +39,8 @@ def test_a_claim_that_something_is_sure_gets_a_play_in_which_it_is_not():
 
 def test_a_breach_of_always_gets_a_shortest_play():
     assert told(PILE, "always(pile > 3)")[1:] == [
-        "1. take(2)",
-        "2. take(2)",
+        "1. player 1: take(2)",
+        "2. player 2: take(2)",
         "That can leave pile = 3.",
     ]
 
@@ -49,3 +54,20 @@ def test_a_policy_that_reads_what_was_dealt_says_so():
     in_sight = TIGER.replace('observe = "xor(tiger, wrong)"', "").partition("[strategies]")[0]
     assert "reads `tiger`" in told(in_sight, "P(opened != tiger) == 1")[-1]
     assert not any("rules.see" in line for line in told(in_sight, "P(opened == 0) == 1"))
+
+
+def test_a_line_that_leaves_a_partial_table_is_not_said_to_repeat():
+    """Every move brings the end nearer, and the tables stop long before it."""
+    rules = """
+        state.pile = "range(5001)"
+        start.pile = 5000
+        moves.take.next.pile = "pile - 1"
+        strategies.steady.play = "take()"
+    """
+    alone = f'kind = "strategy"\nrules.goal = "pile == 0"\n{rules}'
+    ending = told(alone, "not solvable(within=3, following=steady)")[-1]
+    assert ending == "Then play goes on, and takes too many moves."
+    game = f'kind = "game"\nrules.win = "pile == 0"\nstrategies.steady.player = 1\n{rules}'
+    asked = question(game, "wins(1, within=3, following=steady)")
+    settled = Solver(require=RULES).settle(asked)
+    assert explain(asked, settled.evidence, False, full=False)[-1] == Text("Then play goes on.")

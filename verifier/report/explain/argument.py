@@ -97,7 +97,7 @@ def _flaw(induction: Obligations, flaw: Flaw) -> Iterator[str]:
         return
     if error:
         where = f"`{error.place.key}`" if error.place and error.place.key else "an expression"
-        making = f", on the move {move}" * bool(move and move not in error.context)
+        making = f", on the move {move}" if move and move not in error.context else ""
         yield f"The argument allows the state {here}, where {where} fails{making}: {error.message}."
         if ", on the move " in error.context and not making:
             yield f"The move is {error.context.partition(', on the move ')[2]}."
@@ -125,7 +125,7 @@ def _flaw(induction: Obligations, flaw: Flaw) -> Iterator[str]:
 
 def _state(instance: Instance, state: State, player: int) -> str:
     shown = state_in_words(instance, state, 200)
-    return shown + f", with player {player} to move" * bool(player)
+    return f"{shown}, with player {player} to move" if player else shown
 
 
 def _step(instance: Instance, spot: Spot) -> str:
@@ -141,11 +141,13 @@ def _failing_part(instance: Instance, invariant: Node, scope: Scope) -> str:
     except PuzzleError as error:
         return f"There the invariant fails: {error.message}."
     values = f", for {show_bindings(bound, map(scope.get, bound))}" if bound else ""
-    sides = []
+    sides = ""
     if node.op == "apply" and node.data[0] in ("==", "!=", "<", "<=", ">", ">="):
         varying = (part for part in node.parts if not part.constant)
-        sides = [f"`{p.place.text}` is {brief(instance.value(p, scope))}" for p in varying]
-    return f"There `{node.place.text}` is false{values}{': ' * bool(sides)}{' and '.join(sides)}."
+        found = (f"`{part.place.text}` is {brief(instance.value(part, scope))}" for part in varying)
+        sides = " and ".join(found)
+    sentence = f"There `{node.place.text}` is false{values}"
+    return f"{sentence}: {sides}." if sides else f"{sentence}."
 
 
 def _narrowed(

@@ -14,9 +14,11 @@ from verifier.engines.play.solved import Solved
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Value
+from verifier.model.following import BLANK
 from verifier.model.free_strategy import FreePlay
-from verifier.model.ruled_strategy import BEGINNING, Point
-from verifier.model.world import TrueWorld
+from verifier.model.ruled_strategy import Point
+from verifier.model.world import Stage, TrueWorld
+from verifier.report.explain.policy import Line
 from verifier.solving import answer_within
 
 _BUDGET = 2 * SECOND
@@ -29,9 +31,7 @@ class Blunder(NamedTuple):
     better: Move
 
 
-def in_a_game(
-    question: Question, player: int, movers: Sequence[Value], moves: Sequence[Move]
-) -> Blunder | None:
+def in_a_game(question: Question, player: int, line: Line[Stage]) -> Blunder | None:
     instance, effort = question.instance, Effort(_BUDGET)
     opening, within = question.arguments.get("after", ()), question.arguments.get("within", INF)
 
@@ -46,9 +46,9 @@ def in_a_game(
         def keeps(played: Sequence[Move]) -> bool:
             return wins(player, played) if to_win else not wins(3 - player, played)
 
-        for place in range(len(moves)):
-            before = moves[:place]
-            if movers[place] == player and not keeps(moves[: place + 1]) and keeps(before):
+        for place, ((_, mover, _), move) in enumerate(zip(line.positions, line.moves)):
+            before = line.moves[:place]
+            if mover == player and not keeps([*before, move]) and keeps(before):
                 world = TrueWorld(instance, (), (*opening, *before))
                 options: Value = world.options(world.start.children[0])
                 better = next(o.label for o in options if keeps([*before, o.label]))
@@ -64,16 +64,18 @@ def in_a_strategy(
         return None
     within = question.arguments.get("within", INF)
     with suppress(*_TOO_DEAR, KeyError):
-        solved = Solved(FreePlay(question, points[0][0]), Effort(_BUDGET))
+        first_known, _ = points[0]
+        solved = Solved(FreePlay(question, first_known), Effort(_BUDGET))
+
+        def keeps(here: Point, move: Move, made: int) -> bool:
+            is_legal = (*here, move) in solved.unfolding.numbers
+            needed = -solved.exactly((*here, move)) if is_legal else INF
+            return bool(needed < INF and made + needed <= within)
+
         for place, ((known, _), move) in enumerate(zip(points, moves)):
-            here = known, BEGINNING[1]
-
-            def keeps(move: Move, here: Point = here, place: int = place) -> bool:
-                legal = (*here, move) in solved.unfolding.numbers
-                needed = -solved.exactly((*here, move)) if legal else INF
-                return bool(needed < INF and place + needed <= within)
-
-            better = [label for label, _, _ in solved.unfolding.graph.edges(here) if keeps(label)]
-            if better and not keeps(move):
+            here = known, BLANK
+            legal = (label for label, _, _ in solved.unfolding.graph.edges(here))
+            better = [other for other in legal if keeps(here, other, place)]
+            if better and not keeps(here, move, place):
                 return Blunder(place, "success", better[0])
     return None

@@ -8,7 +8,7 @@ from verifier.language.values import Value, brief
 from verifier.model.interchange import Interchange, Merged
 from verifier.report.blocks import Block, Text
 from verifier.report.explain.abridging import most_rows
-from verifier.report.explain.policies import thresholds
+from verifier.report.explain.thresholds import thresholds
 from verifier.report.numbers import counted
 
 

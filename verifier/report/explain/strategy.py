@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from verifier.kernel.proofs.strategy import (
     Bracket,
-    DecisionGraph,
     Defeat,
     EasySets,
     Evidence,
@@ -20,17 +20,20 @@ from verifier.kernel.proofs.strategy import (
     TooFewSights,
     Upper,
 )
+from verifier.language.puzzle import Puzzle
 from verifier.language.questions import Question
 from verifier.language.values import Move, Value, brief, items, show
-from verifier.model.decisions import Continuations, Decision
 from verifier.model.knowledge import InfoSet, Play
 from verifier.report.blocks import Block, Branch, Chart, Grid, Text, Tree
-from verifier.report.explain import scenes
+from verifier.report.explain import telling, worst_case
 from verifier.report.explain.abridging import numbered
+from verifier.report.explain.policy import Line
+from verifier.report.explain.policy.decisions import Case, Decisions, of_a_strategy
 from verifier.report.explain.strategy_defeats import defeat, holding_out, show_states
 from verifier.report.numbers import counted
 
 _BRANCHES, _FULL_BRANCHES = 45, 600
+_LONGEST_NAME = 24  # characters of an expression that is quoted in a tree
 _GRID_STATES, _GRID_ROWS, _GRID_COLUMNS = 5_000, 40, 64
 
 
@@ -50,7 +53,7 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         blocks.append(
             numbered(f"The {counted(len(value), 'shortest plan')}", lines, full, noun="plan")
         )
-        blocks += scenes.of_a_plan(play.instance, items(value)[0], full)
+        blocks += worst_case.of_a_plan(play.instance, items(value)[0], full)
     elif upper:
         blocks += _strategy(play, upper, name == "least_cost", full)
     if lower is not None:
@@ -62,12 +65,12 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
 def _strategy(play: Play, upper: Upper, priced: bool, full: bool) -> list[Block]:
     if isinstance(upper, Plan):
         return _plan(play, upper.moves, priced, full)
-    if (line := _only_line(upper)) is not None:
-        return _plan(play, line, priced, full)
-    tree = _TreeWriter(play, upper.nodes, _FULL_BRANCHES if full else _BRANCHES)
+    policy = of_a_strategy(upper)
+    if not policy.branches():  # it reads better as a plan
+        return _plan(play, [choice.move for _, choice in policy.reached()], priced, full)
     return [
-        Tree("A strategy that always succeeds", tree.write(upper.roots)),
-        *scenes.of_decisions(play.instance, upper.roots, upper.nodes, full),
+        Tree("A strategy that always succeeds", _tree(play, policy, full)),
+        *worst_case.of_decisions(play.instance, policy, full),
     ]
 
 
@@ -81,62 +84,36 @@ def _plan(play: Play, plan: Sequence[Move], priced: bool, full: bool) -> list[Bl
 
 
 def _pictures(play: Play, plan: Sequence[Move], full: bool) -> list[Block]:
-    return [*scenes.of_a_plan(play.instance, plan, full), *(_grid(play, plan) if full else [])]
+    boards = worst_case.of_a_plan(play.instance, plan, full)
+    return [*boards, *_grid(play, plan)] if full else boards
 
 
-def _only_line(graph: DecisionGraph) -> tuple[Move, ...] | None:
-    """A strategy that never branches reads better as a plan."""
-    moves, branches = [], graph.roots
-    while len(branches) == 1 and (decision := graph.nodes[branches[0][1]]):
-        moves.append(decision.move)
-        branches = decision.then
-    return None if len(branches) > 1 else tuple(moves)
+def _tree(play: Play, policy: Decisions, full: bool) -> list[Branch]:
+    start, advance = cache(play.start), cache(play.advance)
+
+    def conclusion(line: Line[Case]) -> str:
+        if (know := play.rules.get("know")) is None:
+            return "the goal holds"
+        first, *later = (sight for sight, _ in line.positions)
+        possible = (start() or {})[first]
+        for move, sight in zip(line.moves, later):
+            possible = (advance(possible, move) or {})[sight]
+        return f"{know.place.text} is {brief(play.ending(min(possible)))}"
+
+    room = _FULL_BRANCHES if full else _BRANCHES
+    return telling.tree(policy, room, partial(_sight, play.instance.puzzle), conclusion)
 
 
-class _TreeWriter:
-    """Level by level, so that where the tree is cut short its top is whole."""
-
-    def __init__(self, play: Play, nodes: Sequence[Decision | None], room: int) -> None:
-        self.play, self.nodes, self.room = play, nodes, room
-
-    def write(self, roots: Continuations) -> list[Branch]:
-        top: list[Branch] = []
-        queue = [(top, roots, self.play.start() or {}, "")]
-        for siblings, branches, sets, name in queue:
-            if len(branches) > self.room and siblings is not top:
-                siblings.append(Branch("...", []))
-                continue
-            for seen, number in branches[: max(self.room, 1)]:
-                possible = sets[seen]
-                condition = self._condition(seen, name) if len(branches) > 1 else ""
-                if (decision := self.nodes[number]) is None:
-                    siblings.append(Branch(condition + self._conclusion(possible), []))
-                    continue
-                move = decision.move
-                siblings.append(Branch(f"{condition}{move}", []))
-                later = self.play.advance(possible, move) or {}
-                queue.append((siblings[-1].children, decision.then, later, move.name))
-            if len(siblings) < len(branches):
-                siblings.append(Branch(f"... and {len(branches) - len(siblings):,} more", []))
-            self.room -= len(branches)
-        return top
-
-    def _condition(self, seen: Value, move: str) -> str:
-        rules, moves = self.play.rules, self.play.instance.puzzle.moves
-        sources = moves[move].keys.get("observe") if move else None, rules.get("see")
-        parts = [
-            f"{node.place.text} is {brief(value)}"
-            if len(node.place.text) <= 24
-            else f"you see {brief(value)}"
-            for node, value in zip(sources, seen)
-            if node
-        ]
-        return f"if {' and '.join(parts)}: "
-
-    def _conclusion(self, possible: InfoSet) -> str:
-        if know := self.play.rules.get("know"):
-            return f"{know.place.text} is {brief(self.play.ending(min(possible)))}"
-        return "the goal holds"
+def _sight(puzzle: Puzzle, line: Line[Case]) -> str:
+    sight, _ = line.positions[-1]
+    sources = telling.sources_of_sight(puzzle, line.moves[-1] if line.moves else None)
+    parts = []
+    for source, value in zip(sources, sight):
+        if source and len(source.place.text) <= _LONGEST_NAME:
+            parts.append(f"{source.place.text} is {brief(value)}")
+        elif source:
+            parts.append(f"you see {brief(value)}")
+    return " and ".join(parts)
 
 
 def _grid(play: Play, plan: Sequence[Move]) -> list[Block]:

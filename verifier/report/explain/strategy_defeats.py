@@ -29,17 +29,19 @@ def show_states(play: Play, numbers: Iterable[int], most: int = 4) -> str:
     return text + (f" and {len(ranked) - most:,} more" if len(ranked) > most else "")
 
 
-class _Line(NamedTuple):
+class _Play(NamedTuple):
     """One play so far, as a list linked backwards."""
 
     number: int
     seen: int  # equal for plays that have looked alike to the player
     move: Move | None = None
     draws: State = ()
-    before: _Line | None = None
+    before: _Play | None = None
 
 
-def defeat(play: Play, plan: Sequence[Move], guilty: Sequence[State], full: bool) -> list[Block]:
+def defeat(
+    play: Play, plan: Sequence[Move], beating_starts: Sequence[State], full: bool
+) -> list[Block]:
     """The shortest play that defeats the plan, or two that it cannot tell apart."""
     few = play.instance.start_count <= _STARTS_TO_TRY
     histories: dict[Value, int] = {}
@@ -48,28 +50,28 @@ def defeat(play: Play, plan: Sequence[Move], guilty: Sequence[State], full: bool
         key = (earlier, observed, play.sight(number)) if "know" in play.rules else ()
         return histories.setdefault(key, len(histories))
 
-    starts = map(play.number, play.instance.starts() if few else guilty)
-    lines = [_Line(number, history(-1, 0, number)) for number in starts]
+    starts = map(play.number, play.instance.starts() if few else beating_starts)
+    lines = [_Play(number, history(-1, 0, number)) for number in starts]
     for move in [*plan, None]:
         if lost := next((line for line in lines if play.status(line.number) is LOST), None):
             return [*_told(play, lost, full), Text("There `rules.fail` holds.")]
         lines = [line for line in lines if play.status(line.number) is PLAYING]
         if move is None:
             break
-        later: dict[tuple[int, int], _Line] = {}
+        later: dict[tuple[int, int], _Play] = {}
         for line in lines:
             if play.arrivals(line.number, move) is None:
                 return [*_told(play, line, full), Text(f"There the next move, {move}, is illegal.")]
             for outcome in play.instance.outcomes(play.state(line.number), move):
                 number = play.number(outcome.state)
                 seen = history(line.seen, outcome.observed, number)
-                later.setdefault((number, seen), _Line(number, seen, move, outcome.draws, line))
+                later.setdefault((number, seen), _Play(number, seen, move, outcome.draws, line))
         lines = list(later.values())
     return _unfinished(play, lines, full)
 
 
-def _unfinished(play: Play, lines: Sequence[_Line], full: bool) -> list[Block]:
-    first: dict[int, _Line] = {}
+def _unfinished(play: Play, lines: Sequence[_Play], full: bool) -> list[Block]:
+    first: dict[int, _Play] = {}
     for line in lines:
         if play.ending(line.number) is None:
             unmet = "the goal does not hold" if "goal" in play.rules else "play has not stopped"
@@ -83,13 +85,12 @@ def _unfinished(play: Play, lines: Sequence[_Line], full: bool) -> list[Block]:
     return []
 
 
-def _told(play: Play, line: _Line, full: bool) -> list[Block]:
+def _told(play: Play, line: _Play, full: bool) -> list[Block]:
     steps, moves, states = [], [], [play.state(line.number)]
     while line.before and line.move:
         draws = show_bindings(play.instance.puzzle.moves[line.move.name].draws, line.draws)
-        steps.append(
-            f"{line.move}{draws and ' with '}{draws} gives {show_state(play, line.number)}"
-        )
+        made = f"{line.move} with {draws}" if draws else str(line.move)
+        steps.append(f"{made} gives {show_state(play, line.number)}")
         moves.append(line.move)
         line = line.before
         states.append(play.state(line.number))

@@ -59,8 +59,9 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
             blocks = _sweep(question, evidence, value, room)
         case ScannedTally() | MergedScan():
             text = "Went through every state that the conditions leave possible."
-            merged = " Cases with the same future were merged." * isinstance(evidence, MergedScan)
-            blocks = [Text(text + merged)]
+            if isinstance(evidence, MergedScan):
+                text += " Cases with the same future were merged."
+            blocks = [Text(text)]
             if question.name in ("minimum", "maximum") or (question.name == "count" and value):
                 blocks += _example(question, evidence.example, value)
         case Linearity():
@@ -119,9 +120,10 @@ def _example(question: Question, state: State, value: Value) -> list[Block]:
 
 
 def _drawn(question: Question, states: Sequence[State]) -> list[Block]:
-    several = len(states) > 1
-    frames = [Frame(str(number) * several, state) for number, state in enumerate(states, 1)]
-    return strip(question.instance, "As pictures" if several else "As a picture", frames, full=True)
+    if len(states) == 1:
+        return strip(question.instance, "As a picture", [Frame("", states[0])], full=True)
+    frames = [Frame(str(number), state) for number, state in enumerate(states, 1)]
+    return strip(question.instance, "As pictures", frames, full=True)
 
 
 def _likeliest(distribution: Value, room: int) -> list[Block]:
@@ -182,9 +184,9 @@ def _steps(names: CellNames, plan: ProposedPlan) -> str:
         stages.append(f"how often each of {counted(len(columns), 'kind')} of item comes")
     if not stages:
         return "The answer is the same in every state."
-    how = " by inclusion and exclusion" * plan.sieve
+    how = " by inclusion and exclusion" if plan.sieve else ""
     steps, route = counted(len(rows) + len(columns), "step"), ", then ".join(stages)
-    alike = "the same future" + ", up to renaming" * plan.relabel
+    alike = "the same future, up to renaming" if plan.relabel else "the same future"
     return f"Counted{how} in {steps}: {route}. Cases with {alike} were merged."
 
 
@@ -193,13 +195,16 @@ def _linearity(question: Question, evidence: Linearity, value: Value, room: int)
     for weight, *means in expectations(dealt_of(question), evidence):
         times[tuple(means)] = times.get(tuple(means), 0) + weight
     parts = [_summand(weight, means) for means, weight in times.items() if weight and all(means)]
-    written = " + ".join(parts[:room] + ["..."] * (len(parts) > room)).replace("+ -", "- ")
-    laws = "linearity" + " and independence" * any(len(means) > 1 for means in times)
+    if len(parts) > room:
+        parts[room:] = ["..."]
+    written = " + ".join(parts).replace("+ -", "- ")
+    has_products = any(len(means) > 1 for means in times)
+    laws = "linearity and independence" if has_products else "linearity"
     return [Text(f"By {laws}, adding the means of the parts: {written or 0} = {readable(value)}.")]
 
 
 def _summand(weight: Value, means: Sequence[Value]) -> str:
-    factors = [short(weight)] * (weight != 1 or not means)
+    factors = [] if weight == 1 and means else [short(weight)]
     for mean, power in Counter(means).items():
         factors.append(f"({short(mean)})^{power}" if power > 1 else short(mean))
     return " × ".join(factors)

@@ -86,7 +86,8 @@ def by_cases(
         "; ".join([*map("{}: {}".format, headers, case.cells), f"{ways} ways", f"{last}: {result}"])
         for case, ways, result in zip(first, formulas, results)
     ]
-    caption += f" (the first {room} of {len(cases):,})" * (len(cases) > room)
+    if len(cases) > room:
+        caption += f" (the first {room} of {len(cases):,})"
     return [Steps(caption, lines), Text(total)]
 
 

@@ -25,8 +25,8 @@ class CellNames:
             if isinstance(shape.domain, Subsets):
                 pieces.append(_part(name, keys, shape.domain.pool))
             elif role and len(keys) > 1 and _is_progression(keys):
-                step = f":{keys[1] - keys[0]}" * (keys[1] - keys[0] > 1)
-                pieces.append(f"{name}[{keys[0]}:{keys[-1] + 1}{step}]")
+                span, step = f"{keys[0]}:{keys[-1] + 1}", keys[1] - keys[0]
+                pieces.append(f"{name}[{span}:{step}]" if step > 1 else f"{name}[{span}]")
             else:
                 pieces += [f"{name}[{key}]" if role else name for key in keys]
         return ", ".join(pieces if len(pieces) <= 4 else [*pieces[:2], "...", pieces[-1]])
@@ -85,8 +85,10 @@ def _set(values: Sequence[Value], among: Sequence[Value]) -> str:
         return pattern
     if len(values) > 3 and _is_progression(values):
         return f"{{{values[0]}, {values[1]}, ..., {values[-1]}}}"
-    shown = [brief(value, 20) for value in values[: 3 if len(values) == 3 else 2]]
-    return "{" + ", ".join(shown + [f"+{len(values) - 2} more"] * (len(values) > 3)) + "}"
+    shown = [brief(value, 20) for value in values[:3]]
+    if len(values) > 3:
+        shown[2] = f"+{len(values) - 2} more"
+    return "{" + ", ".join(shown) + "}"
 
 
 def _pattern(values: Sequence[Value], among: Sequence[Value]) -> str:

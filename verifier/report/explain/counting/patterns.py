@@ -35,9 +35,9 @@ class Kinds(NamedTuple):
 def kinds_of(dealt: DealtQuestion, plan: ProposedPlan) -> Kinds | None:
     """The interchangeable kinds that a sweep went through, if it did nothing else."""
     rows, zones = plan.rows, plan.zones
-    if len(dealt.deals) > 1:
+    if len(dealt.deals) > 1 or (rows and zones):
         return None
-    found = _rows(dealt, rows) if not zones else None if rows else _columns(dealt, plan)
+    found = _columns(dealt, plan) if zones else _rows(dealt, rows)
     return found if found and 0 < found.drawn <= _MOST_DRAWN and found.number > 2 else None
 
 
@@ -88,9 +88,8 @@ def patterns(dealt: DealtQuestion, kinds: Kinds) -> Iterator[tuple[str, Factors,
             left -= times
             if not kinds.replace:
                 one = f"C({kinds.size}, {count})" if count > 1 else str(kinds.size)
-                factors.append(
-                    (one + f"^{times}" * (times > 1), math.comb(kinds.size, count) ** times)
-                )
+                power = f"{one}^{times}" if times > 1 else one
+                factors.append((power, math.comb(kinds.size, count) ** times))
         if kinds.replace:
             factors.append((f"{kinds.size}^{kinds.drawn}", kinds.size**kinds.drawn))
             factors.append(

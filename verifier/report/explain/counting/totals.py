@@ -23,10 +23,12 @@ def conclusion(question: Question, tally: Tally, value: Value, unit: str = "stat
     total = sum(tally.values())
     if any(domain.is_weighted for domain in question.instance.start_domains):
         among = f"a total weight of {amount(total)}"
-        among += " under the conditions" * is_conditional(question)
+        if is_conditional(question):
+            among += " under the conditions"
     else:
-        among = f"{amount(total)} {unit}{'s' * (total != 1)}"
-        among += " that meet the conditions" * is_conditional(question)
+        among = f"1 {unit}" if total == 1 else f"{amount(total)} {unit}s"
+        if is_conditional(question):
+            among += " that meet the conditions"
     match question.name:
         case "P":
             share = amount(tally.get(True, 0))

@@ -11,6 +11,7 @@ from verifier.language.values import Move, Value, brief, kind, order
 from verifier.report.blocks import Block, Text
 from verifier.report.explain.abridging import cut
 
+_PER_CELL = 10  # what a cell counts for in the length of a table, beside its characters
 # A move, or a variable's values in runs, each with what is played there.
 PolicyTree: TypeAlias = Move | tuple[tuple[str, "PolicyTree"], ...]
 # What the value of a state is called, by the question.
@@ -36,7 +37,7 @@ def thresholds(
         axes = [*(i for i in varying if i != last), last]
         rows = list(_rows(_cases(list(choices.items()), axes), [names[i] for i in axes]))
         tables.append(rows)
-    rows = min(tables, key=lambda rows: sum(len(cell) + 10 for row in rows for cell in row))
+    rows = min(tables, key=lambda rows: sum(len(cell) + _PER_CELL for row in rows for cell in row))
     caption = f"{title}, in the states that it reaches"
     return cut(caption, ["When", "Play"], rows[:limit], len(rows))
 
