@@ -15,7 +15,7 @@ def told(puzzle, claim, **params):
 
 
 def test_a_bad_rule_gets_the_shortest_play_that_beats_it_and_its_first_mistake():
-    assert told(PILE, "works(twos)", n=4) == [
+    assert told(PILE.replace('gain = "k"', ""), "works(twos)", n=4) == [
         "A shortest play that beats `twos`:",
         "1. player 1: take(2)  (this throws the win away; take(1) keeps it)",
         "2. player 2: take(2)",
