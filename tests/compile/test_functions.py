@@ -9,7 +9,7 @@ from tests.support import question
 from verifier.compile.graph import TermGraph
 from verifier.compile.rules import CompiledRules
 from verifier.compile.terms import cone, evaluate
-from verifier.kernel.guarding import any_state
+from verifier.kernel.sampling import any_state
 from verifier.language import limits
 from verifier.language.errors import PuzzleError, Unsupported
 

@@ -106,6 +106,10 @@ FAULTS = [
 ]
 
 
+def no_parts_compared():
+    return mock.patch("verifier.kernel.guard._Guard.hold")
+
+
 def found(solve, source):
     asked = question(DICE, source)
     return judge.check(asked, solve(asked, Effort()).evidence).value
@@ -119,7 +123,7 @@ def test_the_guard_alone_stops_a_wrong_answer(fault, solve, source, form):
     with fault():
         with pytest.raises(Rejected, match=f"{form} (and the evaluator differ|overlook)"):
             found(solve, source)
-        with mock.patch.object(guard, "_sample", return_value=[]):
+        with mock.patch.object(guard, "_sample", return_value=[]), no_parts_compared():
             assert found(solve, source) != truth
 
 

@@ -11,7 +11,7 @@ from tests.support import instance
 from verifier.compile.arguments.graph import graph_for
 from verifier.compile.rules import CompiledRules
 from verifier.compile.terms import evaluate
-from verifier.kernel.guarding import any_state
+from verifier.kernel.sampling import any_state
 from verifier.language.errors import Failure, PuzzleError, Unsupported
 
 PUZZLE = instance("""kind = "process"

@@ -8,7 +8,7 @@ from itertools import count, islice
 from random import Random
 from typing import NamedTuple
 
-from verifier.kernel.guarding import any_choices, any_state
+from verifier.kernel.sampling import any_choices, any_state
 from verifier.language.errors import Failure, PlacedError, Unsupported
 from verifier.language.instance import Outcome, State
 from verifier.language.questions import Question

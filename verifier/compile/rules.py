@@ -9,6 +9,7 @@ from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import as_data
 from verifier.compile.terms import Scalar, Term
 from verifier.compile.unroll import Unrolled, Unroller
+from verifier.compile.unroll.trace import Trace
 from verifier.language.instance import Instance, State
 from verifier.language.questions import Formula
 from verifier.language.setting import Scope
@@ -22,9 +23,10 @@ class CompiledRules:
         self, instance: Instance, domains: Sequence[Domain], graph: TermGraph | None = None
     ) -> None:
         self.instance, self.graph = instance, graph or TermGraph()
-        self.unroller = Unroller(instance, self.graph)
+        self.unroller = Unroller(instance, self.graph, trace := Trace(instance))
         self.algebra = self.unroller.algebra
         self.shapes = [Shape(self.graph, n, d) for n, d in zip(instance.variables, domains)]
+        trace.shapes = self.shapes
         self.slots = [slot for shape in self.shapes for slot in shape.slots]
         self._scopes: dict[int, Scope] = {}
 

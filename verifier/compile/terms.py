@@ -90,6 +90,12 @@ class Term:
                 return self.data[0] <= arguments[0] <= self.data[1]
         return self.data(*arguments)
 
+    def once(self, arguments: Sequence[Value]) -> Value:
+        """`on`, for a term that is asked too seldom for a map to be worth making into a dict."""
+        if self.op == "map":
+            return self.data[(self.args[0].values or ()).index(arguments[0])]
+        return self.on(arguments)
+
     def __bool__(self) -> bool:
         raise TypeError("a term has no truth value of its own")
 
@@ -125,6 +131,13 @@ def evaluate(roots: Sequence[Scalar], assignment: Mapping[Term, Value]) -> list[
         is_variable = term.op == "var"
         known[term] = assignment[term] if is_variable else term.on([known[a] for a in term.args])
     return [known[root] if isinstance(root, Term) else root for root in roots]
+
+
+def can_be(variable: Term, value: Value) -> bool:
+    if variable.values:
+        return value in variable.values
+    low, high = integer_bounds(variable)
+    return bool(low <= value <= high)
 
 
 def unwrapped(x: Scalar) -> Scalar:

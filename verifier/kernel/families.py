@@ -12,15 +12,23 @@ from verifier.kernel.proofs import Proof
 from verifier.language.questions import Question
 from verifier.model.varieties import has_its_own_engines, may_be_merged
 
+_OWN_FAMILIES = {
+    "counting": ["counting"],
+    "game": ["game", "packed"],
+    "strategy": ["packed", "strategy"],
+}
+
 
 def families(question: Question) -> list[str]:
     """In the order in which their engines have their first turns."""
     if question.name == "valid":
         return ["argument"]
-    usual = question.kind if has_its_own_engines(question) else "play"
-    by_kind = {"counting": [usual], "game": [usual, "packed"]}.get(usual, ["packed", usual])
-    by_kind = ["quotient", *by_kind] if may_be_merged(question) else by_kind
-    return ["argument", *by_kind] if _has_routes(question) else by_kind
+    found = ["argument"] if _has_routes(question) else []
+    if may_be_merged(question):
+        found.append("quotient")
+    if not has_its_own_engines(question):
+        return [*found, "packed", "play"]
+    return [*found, *_OWN_FAMILIES[question.kind]]
 
 
 def _has_routes(question: Question) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from typing import NamedTuple
 
@@ -28,14 +29,23 @@ def check(question: Question, proof: Proof) -> Finding:
     """What the evidence shows. Raises Rejected, or PuzzleError if it leads to a failing rule."""
     checker = import_module(f"verifier.kernel.{family_of(question, proof)}")
     try:
-        value = checker.check(question, proof)
+        with _guard(question, trust := trust_of(proof)):
+            value = checker.check(question, proof)
     except Undecided:  # no fault of the evidence
         raise
     except MALFORMED as problem:
         raise Rejected(
             f"the evidence is malformed ({type(problem).__name__}: {problem})"
         ) from problem
-    return Finding(value, trust_of(proof), is_recomputed(proof))
+    return Finding(value, trust, is_recomputed(proof))
+
+
+def _guard(question: Question, trust: str) -> AbstractContextManager[None]:
+    if trust == RULES:  # which loads no compiler
+        return nullcontext()
+    from verifier.kernel.guard import guarding
+
+    return guarding(question.instance)
 
 
 class Ruling(NamedTuple):

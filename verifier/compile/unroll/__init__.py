@@ -9,6 +9,7 @@ whatever involves no variable is left to the evaluator itself.
     loops        comprehensions, `any`, `all` and `first`
     recursion    what makes the unrolling of a recursive function end
     scopes       whether an expression involves a variable
+    trace        what some subexpressions came to, for the guard
 """
 
 from __future__ import annotations
@@ -41,6 +42,7 @@ from verifier.compile.unroll.failures import Failures
 from verifier.compile.unroll.loops import Loops
 from verifier.compile.unroll.recursion import NO_CALLS, Descent, cases_to_try, likeness, tabulated
 from verifier.compile.unroll.scopes import involves_variables
+from verifier.compile.unroll.trace import Part, Trace
 from verifier.language.closures import Builtin, Closure, Recursive, in_order
 from verifier.language.depth import nested
 from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
@@ -52,6 +54,8 @@ from verifier.language.tree import MEMO, STATE, Node, operator_of
 UNROLL_LIMIT = 5_000_000  # items walked, in one expression
 _CALL_STEPS, _CASE_STEPS = 250, 20  # what a recursive call counts as, unrolled or tabulated
 _DEEPEST = 400  # recursive calls
+# Not a comprehension, since the evaluator may leave out items that make no difference to its user.
+_TRACED = frozenset(["apply", "and", "or", "if", "any", "all", "call"])
 
 
 class Unrolled(NamedTuple):
@@ -72,14 +76,15 @@ class _RecursiveLambda(_Lambda):
 class Unroller:
     """A node that involves a variable goes to the method named by its op, such as `_if`."""
 
-    def __init__(self, instance: Instance, graph: TermGraph) -> None:
-        self.instance, self.graph = instance, graph
+    def __init__(self, instance: Instance, graph: TermGraph, trace: Trace | None = None) -> None:
+        self.instance, self.graph, self._trace = instance, graph, trace
         if instance.may_tally and not graph.lookalikes:
             graph.lookalikes = Lookalikes()
         self.algebra = Lifted(graph, self._fail)
         self.failures = Failures(graph)  # of the attempt that is under way
         self._steps = 0
         self._descent = NO_CALLS
+        self._recursions = 0  # calls of recursive functions
         self._cuts = 0  # calls that were taken to fail because of those around them
         self._recursive_calls: dict[Any, Unrolled] = {}
         loops = Loops(self)
@@ -122,7 +127,8 @@ class Unroller:
     def value(self, node: Node, scope: Scope) -> Symbolic:
         """Only within an `attempt`, which gathers its failures."""
         if involves_variables(node, scope):
-            value = getattr(self, "_" + node.op)(node, scope)
+            is_traced = self._trace and node.op in _TRACED and self._trace.wants(node)
+            value = (self._traced if is_traced else getattr(self, "_" + node.op))(node, scope)
         else:
             try:
                 value = self.instance.value(node, scope)
@@ -133,6 +139,18 @@ class Unroller:
                 raise self.algebra.undefined() from None
         if self.graph.lookalikes:
             self.graph.lookalikes.meet(value)
+        return value
+
+    def _traced(self, node: Node, scope: Scope) -> Symbolic:
+        assert self._trace
+        failures, unrolled = self.failures, self._trace.unrolled
+        first, recursions = len(failures.found), self._recursions
+        value = getattr(self, "_" + node.op)(node, scope)
+        # Inside a recursive call, a value may rest on the calls around it.
+        if self._descent is NO_CALLS and not node.asks:
+            path, size = tuple(failures.path), 1 + self._trace.unrolled - unrolled
+            found, recurses = failures.found[first:], self._recursions > recursions
+            self._trace.parts.append(Part(node, scope.copy(), path, value, found, recurses, size))
         return value
 
     def truth(self, node: Node, scope: Scope) -> Condition:
@@ -293,6 +311,8 @@ class Unroller:
         if foreign or not isinstance(function, _Lambda | Closure):
             raise Unsupported("this call cannot be unrolled")
         scope = function.scope | dict(zip(function.node.data, arguments))
+        if isinstance(function, Recursive | _RecursiveLambda):
+            self._recursions += 1
         if isinstance(function, Recursive):
             cases = cases_to_try(self.graph, self.failures.path, arguments)
             if cases is not None:

@@ -10,8 +10,8 @@ from random import Random
 
 from verifier.engines import costs
 from verifier.engines.engine import Effort
-from verifier.kernel.guarding import any_state
 from verifier.kernel.quotient.guard import differs
+from verifier.kernel.sampling import any_state
 from verifier.language.domains import Listed, Subsets
 from verifier.language.instance import State
 from verifier.language.questions import Question

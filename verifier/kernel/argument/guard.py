@@ -17,7 +17,7 @@ from verifier.compile.symbolic import is_plain
 from verifier.compile.terms import Assignment, Term, cone, evaluate
 from verifier.kernel.argument.samples import sample
 from verifier.kernel.evidence import require
-from verifier.kernel.guarding import MOST_STATES, any_state, disagreement, sample_size
+from verifier.kernel.sampling import MOST_STATES, any_state, disagreement, sample_size
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Argument

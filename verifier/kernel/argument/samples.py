@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count
 from random import Random
 
-from verifier.kernel.guarding import any_choices, any_state, state_near
+from verifier.kernel.sampling import any_choices, any_state, state_near
 from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Argument

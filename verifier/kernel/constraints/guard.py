@@ -9,9 +9,9 @@ from random import Random
 from verifier.compile.cnf import TRUE
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Assignment, Term, evaluate, integer_bounds
+from verifier.compile.terms import Assignment, can_be, evaluate
 from verifier.kernel.evidence import require
-from verifier.language.values import Value
+from verifier.kernel.guard import any_value_of_term
 
 _FEWEST, _PARTS = 2, 10_000  # assignments; and those times the constraints, beyond the fewest
 
@@ -19,7 +19,7 @@ _FEWEST, _PARTS = 2, 10_000  # assignments; and those times the constraints, bey
 def hold_constraints(problem: Problem, sample: Sequence[tuple[Assignment, bool]]) -> None:
     for assignment, is_solution in sample[: _affordable(len(problem.constraints))]:
         narrow = problem.translated(assignment)
-        inside = all(_can_be(x, value) for x, value in narrow.items())
+        inside = all(can_be(x, value) for x, value in narrow.items())
         inside = inside and problem.solution(narrow.__getitem__) == assignment
         holds = inside and all(evaluate(problem.constraints, narrow))
         require(holds == is_solution, "the compiled constraints and the evaluator differ")
@@ -31,7 +31,7 @@ def hold_clauses(problem: Problem, encoder: Encoder, sample: Sequence[Assignment
     rng, assignments = Random(0), []
     for assignment in sample[: _affordable(len(encoder.required))]:
         narrow = problem.translated(assignment).items()
-        assignments.append({x: v if _can_be(x, v) else _any_value(x, rng) for x, v in narrow})
+        assignments.append({x: v if can_be(x, v) else any_value_of_term(x, rng) for x, v in narrow})
     broken = _broken_clauses(encoder, assignments)
     constraints = [constraint for constraint, _ in encoder.required]
     denied = [0] * len(constraints)
@@ -86,16 +86,3 @@ class _Truth:
 
 def _affordable(parts: int) -> int:
     return max(_FEWEST, _PARTS // (10 * parts + 1))
-
-
-def _can_be(variable: Term, value: Value) -> bool:
-    if variable.values:
-        return value in variable.values
-    low, high = integer_bounds(variable)
-    return bool(low <= value <= high)
-
-
-def _any_value(variable: Term, rng: Random) -> Value:
-    return (
-        rng.choice(variable.values) if variable.values else rng.randint(*integer_bounds(variable))
-    )

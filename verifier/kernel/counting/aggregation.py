@@ -7,7 +7,7 @@ from random import Random
 from verifier.compile.counting.aggregated import AggregatedQuestion
 from verifier.kernel.counting.states import value_or_failure
 from verifier.kernel.evidence import require
-from verifier.kernel.guarding import any_state, disagreement, sample_size
+from verifier.kernel.sampling import any_state, disagreement, sample_size
 from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.intervals import Undecided

@@ -16,7 +16,7 @@ from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.compile.terms import Term, cone
 from verifier.kernel.counting.meanings import residual_values, term_values
 from verifier.kernel.counting.states import value_or_failure
-from verifier.kernel.guarding import any_state, disagreement, sample_size, state_near
+from verifier.kernel.sampling import any_state, disagreement, sample_size, state_near
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value

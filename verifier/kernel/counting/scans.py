@@ -11,8 +11,8 @@ from verifier.kernel.constraints.guard import hold_constraints
 from verifier.kernel.counting.guard import CountingGuard
 from verifier.kernel.counting.states import value_of
 from verifier.kernel.evidence import require
-from verifier.kernel.guarding import disagreement
 from verifier.kernel.proofs.counting import MergedScan, ScannedTally
+from verifier.kernel.sampling import disagreement
 from verifier.language.questions import Question
 from verifier.language.values import Value
 from verifier.model.tallies import Tally, Valueless, answer, in_space, space

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from random import Random
 
 from verifier.kernel.game.forms import Game, build
-from verifier.kernel.guarding import disagreement
 from verifier.kernel.proofs.game import InForm, Replies
+from verifier.kernel.sampling import disagreement
 from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.questions import Question
 from verifier.language.values import Move

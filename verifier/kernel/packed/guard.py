@@ -11,7 +11,7 @@ from random import Random
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
 from verifier.kernel.evidence import Rejected
-from verifier.kernel.guarding import disagreement
+from verifier.kernel.sampling import disagreement
 from verifier.language.arithmetic import divide
 from verifier.language.questions import Formula
 from verifier.language.values import INF, Number, Value

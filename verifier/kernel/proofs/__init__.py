@@ -1,8 +1,8 @@
 """Evidence, as a frozen record for each theorem that the kernel knows.
 
 A record is only a statement of what to check: none is believed. Its type says what the check
-trusts. Certificates name records and their fields, so released names never change, and a new
-field needs a default that keeps the old meaning.
+trusts. Certificates name records and their fields. So at the level "rules" released names never
+change, and a new field needs a default that keeps the old meaning.
 """
 
 from __future__ import annotations

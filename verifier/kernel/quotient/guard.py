@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from fractions import Fraction
 from random import Random
 
-from verifier.kernel.guarding import any_state, disagreement
+from verifier.kernel.sampling import any_state, disagreement
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import State
 from verifier.language.questions import Question

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from verifier.compile.strategy.plays import Forecast, forecast, may_start, possible_sights
-from verifier.kernel.guarding import disagreement
+from verifier.kernel.sampling import disagreement
 from verifier.kernel.strategy.sampling import Sampler
 from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Outcome, State

@@ -7,7 +7,7 @@ from itertools import islice
 from random import Random
 from typing import TypeVar
 
-from verifier.kernel.guarding import any_value
+from verifier.kernel.sampling import any_value
 from verifier.language.instance import Instance, State
 from verifier.language.setting import Scope
 from verifier.language.tree import Node

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from verifier.compile.strategy.tabulator import Batch, Tabulator
-from verifier.kernel.guarding import disagreement
+from verifier.kernel.sampling import disagreement
 from verifier.kernel.strategy.sampling import Sampler
 from verifier.kernel.strategy.transitions import Effect, Landing, Transitions
 from verifier.language.values import Move, Value

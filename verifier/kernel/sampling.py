@@ -1,8 +1,8 @@
-"""What the guards share. Each holds a compiled form against the reference evaluator, on a sample.
+"""Seeded samples, on which a compiled form is held against the reference evaluator.
 
-That proves nothing about the other states. But a fault in the compiler is seldom confined to a few,
-and where it shows, the check gives no verdict. Samples are seeded, so a check always ends the same
-way, and they are drawn from the domains with no help from the compiler.
+`guard.py` does so for the terms, and each checker for what it lowers them to. That proves nothing
+about the other states. But a fault in the compiler is seldom confined to a few, and where it shows,
+the check gives no verdict. Samples are drawn from the domains, with no help from the compiler.
 """
 
 from __future__ import annotations

@@ -1,0 +1,164 @@
+"""The guard on the compiled system, which every check at the level "compiled" goes through.
+
+Each subexpression must have the value, and the failures, that the evaluator gives it. A rare event
+is false on both sides whatever is wrong, but its parts are not. They are compared in a seeded
+sample of states, and one that reads few slots is also compared on all their values.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from random import Random
+
+from verifier.compile.lifted.tables import SymbolicTable
+from verifier.compile.lifted.unlisted import UnlistedSet
+from verifier.compile.symbolic import Compound, Symbolic, SymbolicList, SymbolicSet
+from verifier.compile.terms import Assignment, Term, cases_of, cone, integer_bounds, variables_of
+from verifier.compile.unroll.trace import Part, Trace, Traces
+from verifier.kernel.evidence import Rejected
+from verifier.kernel.sampling import any_value
+from verifier.language.errors import Failure, OverLimit, PuzzleError
+from verifier.language.instance import Instance
+from verifier.language.intervals import Undecided
+from verifier.language.setting import Scope
+from verifier.language.tree import MEMO, STATE
+from verifier.language.values import Table, Value
+
+_STATES = 8  # in the sample
+_CASES = 64  # of the slots of a part that is compared on them all
+_LEAST_WORK = 3_000  # nodes and terms that are worked out, or else as many as were unrolled
+
+
+class _NotComparable(Exception):
+    """Such as a function, or a list that was never opened up. What is made of it is compared."""
+
+
+@contextmanager
+def guarding(instance: Instance) -> Iterator[None]:
+    """Around a check. Raises Rejected after it, if any system that it may have used is faulty."""
+    with instance.derived(Traces).kept() as traces:
+        yield
+    for trace in traces:
+        if trace.parts:
+            _Guard(trace).hold()
+            trace.parts.clear()
+
+
+def any_value_of_term(variable: Term, random: Random) -> Value:
+    if variable.values:
+        return random.choice(variable.values)
+    return random.randint(*integer_bounds(variable))
+
+
+class _Guard:
+    def __init__(self, trace: Trace) -> None:
+        self._trace, self._random = trace, Random(0)
+        self._parts = sorted(trace.parts, key=lambda part: part.size)
+        self._allowance = max(_LEAST_WORK, trace.unrolled)
+        self._work = 0
+
+    def hold(self) -> None:
+        """Small parts come first, since a fault shows in the least part that has it."""
+        first = self._any_state()
+        for sample in itertools.chain([first], (self._any_state() for _ in range(_STATES - 1))):
+            valuation = _Valuation(sample, self._random)
+            for part in self._parts:
+                self._compare(part, valuation)
+                if self._work > self._allowance:
+                    break
+            if self._work > self._allowance:
+                break
+        self._work = 0
+        for part, case in self._every_case(first):
+            self._compare(part, _Valuation(case, self._random))
+            if self._work > self._allowance:
+                break
+
+    def _any_state(self) -> Assignment:
+        sample: Assignment = {}
+        for shape in self._trace.shapes:
+            held = zip(shape.slots, shape.encode(any_value(shape.domain, self._random)))
+            sample.update((slot, value) for slot, value in held if isinstance(slot, Term))
+        return sample
+
+    def _every_case(self, sample: Assignment) -> Iterator[tuple[Part, Assignment]]:
+        """For each part that reads few slots, the sample with each choice of their values."""
+        for part in self._parts:
+            variables = variables_of([part.value]) if isinstance(part.value, Term) else []
+            for values in (variables and cases_of(variables, _CASES)) or ():
+                self._work += len(sample) // 10
+                if self._is_a_state(case := sample | dict(zip(variables, values))):
+                    yield part, case
+
+    def _is_a_state(self, case: Assignment) -> bool:
+        for shape in self._trace.shapes:
+            held = [case[slot] if isinstance(slot, Term) else slot for slot in shape.slots]
+            value = shape.decode(iter(held))
+            if value not in shape.domain or shape.encode(value) != held:
+                return False
+        return True
+
+    def _compare(self, part: Part, valuation: _Valuation) -> None:
+        work = valuation.work
+        with suppress(_NotComparable, OverLimit, Undecided, Failure):
+            if not self._agrees(part, valuation):
+                text = part.node.place.text
+                raise Rejected(f"the compiled terms and the evaluator differ on `{text}`")
+        self._work += part.size + valuation.work - work
+
+    def _agrees(self, part: Part, valuation: _Valuation) -> bool:
+        node, is_reached = part.node, all(map(valuation.of, part.path))
+        if part.recurses and not is_reached:
+            return True
+        scope: Scope = part.scope | {MEMO: {}}
+        for name in (*node.free, *(STATE + name for name in node.reads)):
+            scope[name] = valuation.of(scope[name])
+        fails = any(map(valuation.of, part.failures))
+        try:
+            expected = self._trace.instance.value(node, scope)
+        except PuzzleError:
+            return fails or not is_reached
+        return not fails and valuation.of(part.value) == expected
+
+
+class _Valuation:
+    """Symbolic values in one state. Any other variable, such as a pick's, gets a random value."""
+
+    def __init__(self, assignment: Mapping[Term, Value], random: Random) -> None:
+        self._known: dict[Symbolic, Value] = dict(assignment)
+        self._random = random
+        self.work = 0
+
+    def of(self, x: Symbolic) -> Value:
+        if not isinstance(x, Term | Compound):
+            return x
+        if x not in self._known:
+            if isinstance(x, Compound):
+                self._known[x] = self._compound(x)
+            else:
+                self._work_out(x)
+        return self._known[x]
+
+    def _work_out(self, root: Term) -> None:
+        known = self._known
+        for term in cone([root], known):
+            self.work += 1
+            if term.op == "var":
+                known[term] = any_value_of_term(term, self._random)
+            else:
+                known[term] = term.once([known[argument] for argument in term.args])
+
+    def _compound(self, x: Compound) -> Value:
+        if isinstance(x, SymbolicTable):
+            return Table({key: self.of(part) for key, part in x.parts.items()})
+        if isinstance(x, UnlistedSet):
+            return frozenset(self._compound(SymbolicList(x.source)))
+        if type(x) is SymbolicSet:
+            self.work += len(x.members) // 4
+            return frozenset(member for member, guard in x.members.items() if self.of(guard))
+        if type(x) is SymbolicList:
+            self.work += len(x.entries) // 4
+            return tuple(self.of(item) for guard, item in x.entries if self.of(guard))
+        raise _NotComparable
