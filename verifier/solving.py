@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from importlib import import_module
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.contender import Contender, Standing
 from verifier.engines.engine import (
     SECOND,
@@ -27,8 +27,6 @@ from verifier.kernel.proofs import COMPILED, RULES, Proof
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import Between, Value, brief
-
-_CROSS_CHECK_TRIAL = 3 * SECOND
 
 
 class Unsettled(Exception):
@@ -120,7 +118,7 @@ class Solver:
     def _second_opinion(self, question: Question, engine: Engine, settled: Settled) -> Settled:
         contender = self._contender(question, engine)
         try:
-            other = self._settled(contender, contender.within(_CROSS_CHECK_TRIAL))
+            other = self._settled(contender, contender.within(tuning.CROSS_CHECK_TRIAL))
         except (OutOfEffort, Unsupported):
             return settled
         except Unchecked as word:
@@ -176,7 +174,7 @@ def answer_within(question: Question, effort: Effort) -> Value:
         except (OutOfEffort, Unsupported, Unchecked):
             continue
         finally:
-            effort.spend(trial.spent + costs.QUESTION)
+            effort.spend(trial.spent + tuning.QUESTION)
     raise OutOfEffort
 
 

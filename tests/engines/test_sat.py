@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from verifier.compile.cnf import Cnf
-from verifier.engines import sat
+from verifier.engines import sat, tuning
 from verifier.engines.engine import Effort, OutOfEffort
 from verifier.kernel.lrat import check_refutation
 
@@ -65,7 +65,7 @@ def test_an_empty_clause_still_gets_a_proof():
 
 
 def test_the_end_of_a_slice_is_not_taken_for_unsatisfiable(monkeypatch):
-    monkeypatch.setattr(sat, "_SLICE", 1)
+    monkeypatch.setattr(tuning, "SAT_SLICE", 1)
     rng, cnf = random.Random(1), Cnf()
     planted = [rng.choice([v, -v]) for v in [cnf.fresh() for _ in range(120)]]
     for _ in range(600):
@@ -82,7 +82,7 @@ def test_a_spent_budget_is_no_answer():
 
 
 def test_a_proof_that_outweighs_its_search_is_paid_for(monkeypatch):
-    monkeypatch.setattr(sat.costs, "PROOF_BYTES_PER_UNIT", 1)
+    monkeypatch.setattr(tuning, "PROOF_BYTES_PER_UNIT", 1)
     effort = Effort()
     proof = sat.decide(pigeons(7, 6), effort)
     assert effort.spent >= len(proof)

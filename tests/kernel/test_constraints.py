@@ -10,7 +10,7 @@ from tests.support import question
 from verifier.compile.constraints.structure import Structure
 from verifier.compile.counting.problems import Sought
 from verifier.compile.terms import evaluate
-from verifier.engines import constraints, sat
+from verifier.engines import sat, tuning
 from verifier.engines.counting import arrangements, scanning
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
@@ -27,7 +27,7 @@ WIDE = 'kind = "counting"\n[state]\nx = "range(10**15)"\ny = "range(-10**15, 10*
 
 @pytest.fixture(autouse=True)
 def symmetries_at_once(monkeypatch):
-    monkeypatch.setattr(constraints, "PLAIN_TRIAL", 0)
+    monkeypatch.setattr(tuning, "PLAIN_TRIAL", 0)
 
 
 def solved(text, source, solve=arrangements.by_sat):

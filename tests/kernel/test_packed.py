@@ -12,6 +12,7 @@ from tests.engines.packed import puzzles
 from verifier.compile.arrays import steps
 from verifier.compile.packed import answers
 from verifier.compile.packed.answers import BoundTables
+from verifier.engines import tuning
 from verifier.kernel import judge
 from verifier.kernel.bound import LOWER, UPPER, Side
 from verifier.kernel.evidence import Rejected
@@ -69,7 +70,7 @@ moves.step.next.x = "min(x + 1, 8)"
 def solved(text, expression, to_beat=None):
     """The question, its last graph, and honest tables for that."""
     asked, met = support.question(text, expression), []
-    with puzzles.forced(), mock.patch("verifier.engines.packed.loops.CHEAP_LOOPS", 0):
+    with puzzles.forced(), mock.patch.object(tuning, "CHEAP_LOOPS", 0):
         found = puzzles.evidence(asked, to_beat)
 
     def recalled(graph):

@@ -18,8 +18,9 @@ from verifier.compile.rules import CompiledRules
 from verifier.compile.strategy import plays, tabulator
 from verifier.compile.strategy.tabulator import Tabulator
 from verifier.compile.unroll.trace import Traces
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
-from verifier.engines.strategy import survey, unlisted
+from verifier.engines.strategy import unlisted
 from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.search import StrategySearch
 from verifier.kernel import judge
@@ -114,7 +115,7 @@ def compile_instead(monkeypatch, text):
 
     for module in (plays, tabulator):
         monkeypatch.setattr(module, "compiled_move", move)
-    monkeypatch.setattr(survey, "_AFFORDABLE", -1)
+    monkeypatch.setattr(tuning, "AFFORDABLE_TABLE", -1)
 
 
 def switch_the_guard_off(monkeypatch):
@@ -160,7 +161,7 @@ next = {passes = "passes + 1", heap = "heap - loss"}
 
 @pytest.mark.parametrize("engine", ["search", "sat"])
 def test_a_next_value_may_be_in_range_only_behind_its_guard(engine, monkeypatch):
-    monkeypatch.setattr(survey, "_AFFORDABLE", -1)
+    monkeypatch.setattr(tuning, "AFFORDABLE_TABLE", -1)
     assert settle(PASS, "fewest_moves()", engine).finding[:2] == (3, COMPILED)
 
 
@@ -174,7 +175,7 @@ def test_a_table_that_lists_no_state_shows_nothing():
 
 @pytest.mark.parametrize(("puzzle", "moves"), [(WALK, 3), (GUESS, 1)], ids=["ranks", "sets"])
 def test_a_dear_table_is_evaluated_when_that_is_required(puzzle, moves, monkeypatch):
-    monkeypatch.setattr(survey, "_AFFORDABLE", -1)
+    monkeypatch.setattr(tuning, "AFFORDABLE_TABLE", -1)
     for level in (COMPILED, RULES):
         asked = question(puzzle, "fewest_moves()")
         solution = StrategySearch(Objective(asked)).solve(asked, Effort(require=level))
@@ -182,7 +183,7 @@ def test_a_dear_table_is_evaluated_when_that_is_required(puzzle, moves, monkeypa
 
 
 def test_a_plan_is_replayed_when_that_is_required(monkeypatch):
-    monkeypatch.setattr(unlisted, "REPLAY_LIMIT", 0)
+    monkeypatch.setattr(tuning, "AFFORDABLE_REPLAY", 0)
     for level in (COMPILED, RULES):
         asked = question("switches", "works(published)")
         solution = unlisted.works(asked, Effort(require=level))
@@ -215,7 +216,7 @@ def is_immutable(value):
 
 @pytest.mark.parametrize(("puzzle", "engine"), [("fox", "search"), (LAMPS, "sat")], ids=["", "sat"])
 def test_the_kernel_shares_nothing_that_can_be_changed(puzzle, engine, monkeypatch):
-    monkeypatch.setattr(survey, "_AFFORDABLE", -1)
+    monkeypatch.setattr(tuning, "AFFORDABLE_TABLE", -1)
     asked, shared, derived = question(puzzle, "fewest_moves()"), set(), Instance.derived
     evidence = Solver(engine).settle(asked).evidence
 

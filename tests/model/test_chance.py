@@ -9,7 +9,7 @@ import verifier
 from tests.model.puzzles import COIN, DUEL, HANDS, PILE, TIGER
 from tests.support import ask, instance, question, settle
 from verifier.compile.game import forms
-from verifier.engines import play
+from verifier.engines import play, tuning
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.judge import check
 from verifier.kernel.proofs.bounds import Valuation, Valuations
@@ -185,8 +185,8 @@ def test_bounds_are_never_given_as_the_value():
 
 
 def test_a_part_of_a_graph_brackets_the_whole(monkeypatch):
-    monkeypatch.setattr(play, "_FIRST_PART", 2)
-    monkeypatch.setattr(play, "_GROWTH", 2)
+    monkeypatch.setattr(tuning, "FIRST_PART", 2)
+    monkeypatch.setattr(tuning, "PART_GROWTH", 2)
     asked, seen = question(TIGER, "P(opened != tiger, following=thrice)"), []
     effort = play.Effort(progress=lambda evidence: seen.append(check(asked, evidence).value))
     assert check(asked, play.solve(asked, effort).evidence).value == Fraction(27, 32)

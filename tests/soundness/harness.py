@@ -2,14 +2,13 @@
 
 import re
 import signal
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
-from unittest import mock
 
 from tests import support
 from tests.soundness.naive import Within
-from tests.soundness.settings import ALWAYS, THRESHOLDS
+from tests.soundness.settings import ALWAYS, TRIED, changed
 from verifier import solving
 from verifier.engines.engine import SECOND, Effort
 from verifier.kernel import judge
@@ -148,17 +147,13 @@ def contradiction(asked, evidence, truth):
 
 def draw_thresholds(rng, aim):
     """Tiny puzzles take the simplest routes, unless thresholds are moved to meet them."""
-    chosen = [t for t in THRESHOLDS[aim.kind].items() if rng.random() < 0.35]
+    chosen = [t for t in TRIED.items() if rng.random() < 0.35]
     drawn = {name: rng.choice(values) for name, values in chosen} if rng.random() < 0.7 else {}
     return tuple((drawn | aim.forced).items())
 
 
-@contextmanager
 def patched(thresholds):
-    with ExitStack() as stack:
-        for name, value in (*ALWAYS.items(), *thresholds):
-            stack.enter_context(mock.patch(f"verifier.{name}", value))
-        yield
+    return changed([*ALWAYS.items(), *thresholds])
 
 
 class Hang(BaseException):

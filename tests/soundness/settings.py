@@ -1,110 +1,48 @@
-"""The thresholds that choose between routes, each with values that force one side or the other."""
+"""How the campaign moves the thresholds that choose between routes. The tables give the values."""
 
+from contextlib import ExitStack, contextmanager
+from typing import get_type_hints
+from unittest import mock
+
+from verifier.compile import thresholds
+from verifier.engines import tuning
 from verifier.engines.counting.plans import plans
 
 # Where nothing works, a SAT engine would otherwise try ever longer plans.
-ALWAYS = {"engines.strategy.unlisted._LONGEST": 6}
+ALWAYS = {"LONGEST_PLAN": 6}
 # No puzzle of the campaign is hard enough for its symmetries to be looked for.
-ALWAYS["engines.constraints.PLAIN_TRIAL"] = 0
+ALWAYS["PLAIN_TRIAL"] = 0
 # Wherever a process is offered for merging, however little that saves, it is merged.
-ALWAYS |= {"engines.quotient.solving.FEW_DRAWS": 0, "engines.quotient.guessing.LEAST_ORDER": 2}
+ALWAYS |= {"UNMERGED_DRAWS": 0, "LEAST_ORDER": 2}
 # A scan that merges would wait for longer than any engine is given here.
-ALWAYS["engines.costs.STAGING"] = 0
-_COMPILER = {
-    "language.domains._SHORT": [1],
-    "language.remembering._DEAR": [1],
-    "language.remembering.WORTH_GROUPING": [1],
-    "language.remembering.WALKS_BEFORE_GROUPING": [0],
-    "compile.thresholds.TABLE_LIMIT": [4, 30],
-    "compile.thresholds.NARROW": [2, 5],
-    "compile.thresholds.SMALL_PRODUCT": [0],
-    "compile.thresholds.SET_VALUES": [0],
-    "compile.columns.LONG": [1],
-    "compile.thresholds.LONG_PRODUCT": [2],
+ALWAYS["STAGING"] = 0
+TABLES = (thresholds, tuning)
+# The evaluator imports neither table, so its few thresholds go by their paths.
+_EVALUATOR = {
+    "language.domains._SHORT": (1,),
+    "language.remembering._DEAR": (1,),
+    "language.remembering.WORTH_GROUPING": (1,),
+    "language.remembering.WALKS_BEFORE_GROUPING": (0,),
 }
-_CONSTRAINTS = {
-    "compile.thresholds.REVISIONS": [0],
-    "compile.thresholds.LOCAL_ROWS": [(1, 1024), (1,)],
-    "compile.thresholds.DIRECT_LIMIT": [2],
-    "compile.thresholds.PAIRWISE_LIMIT": [0],
-    "compile.thresholds.UNARY_LIMIT": [-1],
+TRIED = _EVALUATOR | {
+    name: hint.__metadata__
+    for table in TABLES
+    for name, hint in get_type_hints(table, include_extras=True).items()
+    if hasattr(hint, "__metadata__")
 }
-_ARGUMENTS = _CONSTRAINTS | {
-    "compile.arguments.cancelling._LONG": [2],
-    "compile.thresholds.ARGUMENT_VALUES": [0],
-    "compile.arguments.successors._LARGE": [0],
-    "compile.arguments.transitions._FEW_CHANGES": [0],
-    "compile.arguments.ways._FEW": [0],
-    "compile.arguments.ways._PLACES": [0],
-}
-PACKED_THRESHOLDS = {
-    "engines.costs.SMALL": [0],
-    "engines.costs.SMALL_STRATEGY": [0],
-    "engines.packed.exact.DENSE": [0],
-    "engines.packed.loops.CHEAP_LOOPS": [0],
-    "engines.packed.refinement._LEAST_BLOCK": [1],
-    "engines.packed.solving.EXACT_BITS": [-1],
-    "compile.packed.arcs._STRETCH": [20],
-    "compile.packed.arcs.SMALL_LAYER": [0],
-    "compile.packed.blocks._FEW_MOVES": [0],
-    "compile.packed.listing._KEYS_PER_LAYER": [1, 4],
-    "compile.packed.listing._PATIENCE": [2],
-    "compile.packed.listing._SCOUTED": [1, 3],
-    "compile.packed.listing._TABLE_ARCS": [-1],
-    "compile.packed.numbering._DIRECT": [0],
-    "compile.packed.rules._BATCH": [200],
-}
-THRESHOLDS = {
-    "strategy": _COMPILER
-    | _ARGUMENTS
-    | PACKED_THRESHOLDS
-    | {
-        "engines.strategy._MANY_STARTS": [0],
-        "engines.strategy.contest.SYMMETRY_AFTER": [0],
-        "engines.strategy.search._FIRST_LISTING": [2],
-        "engines.strategy.symmetry._ORDER_LIMIT": [3],
-        "engines.strategy.prices.LAP": [1],
-        "engines.strategy.beam._WIDTHS": [(1, 2, 99)],
-        "engines.strategy.deepening._MANY_STEPS": [0],
-        "engines.strategy.unlisted.REPLAY_LIMIT": [0],
-        "engines.strategy.unlisted._ALL_AT_ONCE": [0],
-        "engines.strategy.survey._AFFORDABLE": [0, 30],
-        "engines.strategy.survey._ROUNDS": [0],
-        "engines.strategy.ranks._WHOLE_ROUNDS": [0],
-        "compile.strategy.tabulator._BATCH": [16],
-        "compile.strategy.plays._DRAWS_TO_TRY": [1],
-    },
-    "game": _COMPILER
-    | _ARGUMENTS
-    | PACKED_THRESHOLDS
-    | {
-        "engines.game.routes._SMALL": [0],
-        "engines.game.strategies._AFFORDABLE": [0],
-        "engines.game.search._SHORT": [0, 2],
-        "engines.game.pieces._FEWEST": [1, 2, 99],
-        "compile.thresholds.ONE_HOT_LIMIT": [0, 2],
-        "compile.game.code._WORTH_REMEMBERING": [0],
-    },
-    "counting": _COMPILER
-    | _CONSTRAINTS
-    | {
-        "compile.counting.builder.TABULATED_RANGE": [0, 2],
-        "compile.counting.substitution._WIDE": [1],
-        "compile.counting.sweep._MANY_BRANCHES": [1],
-        "compile.thresholds.TABLE_ROWS": [0],
-        "compile.constraints.scan._BLOCK": [5],
-        "compile.constraints.merging._BLOCK": [5],
-        "compile.thresholds.BREAKING_LENGTH": [3],
-        "engines.constraints._MANY_CASES": [2],
-        "compile.counting.summands.PRODUCT_LIMIT": [0],
-        "engines.counting._SHORT": [0],
-        "engines.costs.HEAD_START": [0],
-    },
-    "process": _COMPILER
-    | _ARGUMENTS
-    | PACKED_THRESHOLDS
-    | {"engines.play.equations.DENSE_FILL": [0], "engines.quotient.FEW_STATES": [0]},
-}
+
+
+@contextmanager
+def changed(settings):
+    """Each is a name in one of the tables, or else the path of something in the package."""
+    with ExitStack() as stack:
+        for name, value in settings:
+            if "." in name:
+                stack.enter_context(mock.patch(f"verifier.{name}", value))
+            else:
+                (table,) = (table for table in TABLES if hasattr(table, name))
+                stack.enter_context(mock.patch.object(table, name, value))
+        yield
 
 
 def _plans_with(field):
@@ -122,30 +60,30 @@ def _no_search(*terms):
 
 
 # What the aims of `puzzles` force.
-SYMMETRIC_SETS = {"engines.strategy.contest.SYMMETRY_AFTER": 0}
+SYMMETRIC_SETS = {"SYMMETRY_AFTER": 0}
 BACKWARDS = {
     "engines.strategy.blind.forwards": _no_search,
     "engines.strategy.contest.Contest._deepen": _no_search,
 }
-NO_REPLAY = {"engines.strategy.unlisted.REPLAY_LIMIT": 0}
-COMPILED_TABLES = {"engines.strategy.survey._AFFORDABLE": 0}
-IN_FORM = {"engines.game.strategies._AFFORDABLE": 0}
-PIECES = {"engines.game.routes._SMALL": 0, "engines.game.pieces._FEWEST": 2}
-MIRRORS = {"engines.game.routes._SMALL": 0, "engines.game.pieces._FEWEST": 99}
+NO_REPLAY = {"AFFORDABLE_REPLAY": 0}
+COMPILED_TABLES = {"AFFORDABLE_TABLE": 0}
+IN_FORM = {"AFFORDABLE_GAME_CHECK": 0}
+PIECES = {"SHORT_GAME_SEARCH": 0, "FEWEST_PIECES": 2}
+MIRRORS = {"SHORT_GAME_SEARCH": 0, "FEWEST_PIECES": 99}
 SIEVES, RELABELLING, COLUMNS = map(_plans_with, ("sieve", "relabel", "columns"))
-LINEARITY = {"engines.costs.SUMMAND": 0, "engines.costs.HEAD_START": 10**9}
-BREAKING = {"engines.constraints.PLAIN_TRIAL": 0}
-DIGIT_BY_DIGIT = {"language.domains._SHORT": 1, "compile.thresholds.DIGIT_BY_DIGIT": 0}
+LINEARITY = {"SUMMAND": 0, "HEAD_START": 10**9}
+BREAKING = {"PLAIN_TRIAL": 0}
+DIGIT_BY_DIGIT = {"language.domains._SHORT": 1, "DIGIT_BY_DIGIT": 0}
 NO_TABLES = {
-    "compile.thresholds.NARROW": 2,
-    "compile.thresholds.TABLE_LIMIT": 2,
-    "compile.thresholds.POWER_CASES": 0,
+    "NARROW": 2,
+    "TABLE_LIMIT": 2,
+    "POWER_CASES": 0,
 }
-PRIME_SIEVE = NO_TABLES | {"compile.thresholds.TRIAL_DIVISORS": 0}
-ASCENDING = {"engines.counting._FEW": 0, "engines.counting._SPARSE": 1}
-AGGREGATES = {"engines.counting._SHORT": 0}
-NO_LOOK = {"engines.argument._NEAREST": 0, "engines.argument._SAMPLE": 0}
-PACKED = {"engines.costs.SMALL": 0, "engines.costs.SMALL_STRATEGY": 0}
-QUOTIENTS = {"engines.quotient.FEW_STATES": 0}
-ROUNDED = PACKED | {"engines.packed.solving.EXACT_BITS": -1, "engines.packed.loops.CHEAP_LOOPS": 0}
-FEW_NODES = {"engines.play._FIRST_PART": 6, "engines.play._GROWTH": 2}
+PRIME_SIEVE = NO_TABLES | {"TRIAL_DIVISORS": 0}
+ASCENDING = {"FEW_ARRANGEMENTS": 0, "ASCENDING_SPARSITY": 1}
+AGGREGATES = {"SHORT_ARRAYS": 0}
+NO_LOOK = {"NEAREST_MOVES": 0, "SAMPLED_SPOTS": 0}
+PACKED = {"SMALL_PLAY": 0, "SMALL_STRATEGY": 0}
+QUOTIENTS = {"UNMERGED_STATES": 0}
+ROUNDED = PACKED | {"EXACT_BITS": -1, "CHEAP_LOOPS": 0}
+FEW_NODES = {"FIRST_PART": 6, "PART_GROWTH": 2}

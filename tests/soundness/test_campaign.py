@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from tests.soundness import campaign, sabotage
+from tests.soundness import campaign, sabotage, settings
 from tests.soundness.puzzles import AIMS, KINDS
 from verifier.kernel import bound, certificate
 from verifier.kernel.proofs import Proof, bounds
@@ -77,3 +77,16 @@ def test_a_sabotaged_run_that_never_ends_is_stopped(monkeypatch, work):
 def test_notices_a_certificate_reader_that_crashes(monkeypatch):
     monkeypatch.setattr(certificate.judge, "MALFORMED", ())
     assert any("crashed" in problem for problem in problems("certificates", 10))
+
+
+def test_the_tried_values_come_from_both_tables_and_take_effect():
+    one, other = (set(filter(str.isupper, vars(table))) for table in settings.TABLES)
+    assert not one & other
+    for table in settings.TABLES:
+        names = settings.TRIED.keys() & vars(table).keys()
+        assert len(names) > 20
+        for name in names:
+            default = getattr(table, name)
+            for value in settings.TRIED[name]:
+                with settings.changed([(name, value)]):
+                    assert getattr(table, name) == value != default

@@ -49,7 +49,7 @@ FINDS = {
             "moves": {"go": {"next": {"x": "min(x + 1, 8)"}}},
         },
         ("shortest_plans", {}),
-        (("engines.strategy.search._FIRST_LISTING", 2),),
+        (("FIRST_LISTING", 2),),
     ),
     "outside a game, `player` is a variable like any other": (
         {
@@ -65,7 +65,7 @@ FINDS = {
             },
         },
         ("P", {"event": "hit"}),
-        (("engines.costs.SMALL", 0),),
+        (("SMALL_PLAY", 0),),
     ),
     "the packed engine declines a condition that does not compile": (
         {
@@ -76,7 +76,7 @@ FINDS = {
             "moves": {"go": {"next": {"x": "x + 1"}}},
         },
         ("reachable", {"condition": "max(0, 0, *range(x)) == 0"}),
-        (("engines.costs.SMALL", 0),),
+        (("SMALL_PLAY", 0),),
     ),
     "a packed term with one value for all states": (
         {
@@ -90,7 +90,7 @@ FINDS = {
             },
         },
         ("win_chance", {"p": 1}),
-        (("engines.costs.SMALL", 0),),
+        (("SMALL_PLAY", 0),),
     ),
     "a draw keeps its repeats where its domain is a list or a set": (
         {
@@ -107,7 +107,7 @@ FINDS = {
             },
         },
         ("expected_gain", {}),
-        (("engines.costs.SMALL", 0),),
+        (("SMALL_PLAY", 0),),
     ),
     "a mask in brackets may stand in a chain": (
         counting(x="range(8)"),

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
+from verifier.compile import thresholds
 from verifier.language.errors import Unsupported
 from verifier.language.values import Table, Value
 
 Bounds = tuple[int, int]
-LONG = 8  # a longer table is worth remembering
 _TABLELESS = frozenset([int, bool, str, Fraction, frozenset])
 
 
@@ -35,7 +35,11 @@ class ValueColumn(tuple[Value, ...]):
 
 def as_column(values: Iterable[Value]) -> tuple[Value, ...]:
     listed = values if isinstance(values, tuple) else tuple(values)
-    return ValueColumn(listed) if len(listed) > LONG and type(listed) is tuple else listed
+    return (
+        ValueColumn(listed)
+        if len(listed) > thresholds.LONG_COLUMN and type(listed) is tuple
+        else listed
+    )
 
 
 def distinct_values(values: Iterable[Value]) -> tuple[Value, ...]:

@@ -14,7 +14,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial, reduce
 from typing import Any
 
-from verifier.compile import columns, thresholds
+from verifier.compile import thresholds
 from verifier.compile.columns import Bounds, ValueColumn, as_column, distinct_values, progression
 from verifier.compile.lookalikes import Lookalikes
 from verifier.compile.terms import (
@@ -147,7 +147,9 @@ class TermGraph:
         if not (found := self.columns(arguments)):
             return NotImplemented
         base, tables = found
-        if len(tables[0]) <= columns.LONG or any(isinstance(x, Domain) for x in arguments):
+        if len(tables[0]) <= thresholds.LONG_COLUMN or any(
+            isinstance(x, Domain) for x in arguments
+        ):
             return self.lookup(base, map(function, *tables))
         inputs = (table if isinstance(x, Term) else (x,) for x, table in zip(arguments, tables))
         key = name or function, *inputs

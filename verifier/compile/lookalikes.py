@@ -9,11 +9,11 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from verifier.compile import thresholds
 from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables
 from verifier.language.errors import Unsupported
 from verifier.language.values import Frequencies, Move, Rational, RepeatingTable, Table, Value
 
-_SHORT = 8  # parts, which are quicker to go through again than to remember
 _ATOMS = frozenset([int, bool, str])
 _MAKES_TALLIES = {"tally": True, "{:}": False, "tables": False}  # the operations that make tables
 _REFUSAL = "a tally and an equal table would be taken for each other"
@@ -44,7 +44,7 @@ class Lookalikes:
         if not _ATOMS.issuperset(map(type, parts)):
             for part in parts:
                 self.meet(part)
-        if len(parts) > _SHORT:
+        if len(parts) > thresholds.FEW_PARTS:
             self._searched[id(value)] = value
 
     def meet_unlisted(self, operation: str) -> None:

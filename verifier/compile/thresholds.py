@@ -1,16 +1,24 @@
-"""The sizes at which the compiler changes its method. They never change what a term means."""
+"""The sizes at which the compiler changes its method. They never change what a term means.
+
+The values after a type in `Annotated` are those that the campaign tries in place of the default.
+Read each as `thresholds.NAME`, when it is needed, so that the campaign can.
+"""
+
+from __future__ import annotations
+
+from typing import Annotated
 
 # Terms
-TABLE_LIMIT = 20_000  # the most values, or combinations of values, that are ever tabulated
+TABLE_LIMIT: Annotated[int, 4, 30] = 20_000  # the most values, or combinations, that are tabulated
 INTEGER_BITS = 1000  # integers of fewer bits are added and compared as sums
-LONG_PRODUCT = 3  # the remainder of a product of this many factors is taken factor by factor,
+LONG_PRODUCT: Annotated[int, 2] = 3  # factors, from which a remainder is taken one by one,
 MODULUS_LIMIT = 2**64  # if the modulus is below this
 REPEAT_LIMIT = 20  # `product` is unrolled for a smaller `repeat`
 CHOICE_LIMIT = 1000  # and `combinations` for a smaller size
-NARROW = 1024  # an integer with more values than this is known only by its bounds
-ARGUMENT_VALUES = 40  # and so, in an argument, is one with more than this
-SMALL_PRODUCT = 4096  # `*`, `//` and `%` are tables up to this many cases, and circuits beyond
-SET_VALUES = 64  # a set of a few items with more values is measured by comparing the items
+NARROW: Annotated[int, 2, 5] = 1024  # an integer with more values is known by its bounds
+ARGUMENT_VALUES: Annotated[int, 0] = 40  # and so, in an argument, is one with more than this
+SMALL_PRODUCT: Annotated[int, 0] = 4096  # cases, up to which `*`, `//` and `%` are tables
+SET_VALUES: Annotated[int, 0] = 64  # a set with more is measured by comparing its items
 HIGHEST_POWER = 64  # a greater exponent is not multiplied out
 TRIAL_DIVISORS = 2000  # `is_prime` and `divisors` of a wide number divide by no more than this
 COMMON_DENOMINATOR = 2**64  # fractions are put over one denominator that is no greater
@@ -19,21 +27,76 @@ POWER_CASES = 200_000  # a power of a wide number with no more cases is just a t
 DIGIT_BY_DIGIT = 20_000  # a longer range whose digits are asked about has a variable for each
 LONG_NUMBER = 2**60  # `gcd`, `lcm` and `isqrt` of a number this large have no circuit,
 FEW_STATES = 10**7  # unless its variables have more combinations of values than this
+LONG_COLUMN: Annotated[int, 1] = 8  # a longer table is worth remembering
+FEW_PARTS = 8  # so few are quicker to go through again than to remember
+
+# Arrays
+SPARSE_TABLE = 8  # a table by value may be this many times longer than the values
+LONGEST_SIEVE = 2 * 10**8  # greater numbers are tested for primality one by one
+SIEVED_PER_TEST = 1000  # so many numbers are sieved in the time that testing one takes
 
 # Constraints
-REVISIONS = 40  # narrowing looks at each term this many times, on average, before it gives up
+REVISIONS: Annotated[int, 0] = 40  # of each term, on average, before narrowing gives up
 CHAIN_LIMIT = 60  # differences are added up along chains of at most this many variables
 # A condition on 0, 1, 2, ... variables with no more cases is written as the cases that decide it.
-LOCAL_ROWS = (1, 1024, 1024, 256, 256)
+LOCAL_ROWS: Annotated[tuple[int, ...], (1, 1024), (1,)] = (1, 1024, 1024, 256, 256)
 LEAST_CLIQUE = 4  # fewer terms that all differ stay as pairs, unless they have no value to spare
-TABLE_ROWS = 256  # in checking a symmetry, a term of two variables with no more cases is a table
+# In checking a symmetry, a term of two variables with no more cases is a table.
+TABLE_ROWS: Annotated[int, 0] = 256
+SCAN_BLOCK: Annotated[int, 5] = 1 << 15  # assignments that are worked out at once
+MERGING_BLOCK: Annotated[int, 5] = 1 << 17  # and rows of a merging scan
+MERGING_BLOCK_ENTRIES = 1 << 24  # the most such rows, times the steps
 
 # Clauses
-DIRECT_LIMIT = 16  # a variable with more values has the order encoding
-PAIRWISE_LIMIT = 40  # "at most one" of more literals is a count, not a clause for each pair
-UNARY_LIMIT = 12_000  # a sum that would take more pairs of values to count is added in binary
+DIRECT_LIMIT: Annotated[int, 2] = 16  # a variable with more values has the order encoding
+PAIRWISE_LIMIT: Annotated[int, 0] = 40  # "at most one" of more literals is a count
+UNARY_LIMIT: Annotated[int, -1] = 12_000  # pairs of values, beyond which a sum is in binary
 CASE_LIMIT = 200_000  # the most cases of an operation that has no circuit
-BREAKING_LENGTH = 400  # a state is compared with its image in at most this many places
+BREAKING_LENGTH: Annotated[int, 3] = 400  # places in which a state is compared with its image
 
-# A game's positions
-ONE_HOT_LIMIT = 16  # up to so many values get a bit each, which makes any test on them one mask
+# Sweeps
+TABULATED_RANGE: Annotated[int, 0, 2] = 64  # a function of one integer with no more is a step
+STEP_VALUES = 64  # a step with more would merge too little to pay for itself
+WIDE_RESIDUAL: Annotated[int, 1] = 24  # arguments, which are worth a look-up first
+# Of a node, past which each may tabulate as many values again.
+MANY_BRANCHES: Annotated[int, 1] = 100
+SUMMAND_PAIRS: Annotated[int, 0] = 50_000  # the most in a product that is multiplied out
+EXPANSION_DEPTH = 200  # a deeper term is one summand
+
+# Strategies and games
+TABLE_BATCH_ENTRIES: Annotated[int, 16] = 1 << 19  # of a table of moves, worked out at once
+DRAWS_TO_TRY: Annotated[int, 1] = 256  # so few draws of a move are tried one by one
+ONE_HOT_LIMIT: Annotated[int, 0, 2] = 16  # so few values get a bit each: a test is one mask
+WORTH_REMEMBERING: Annotated[int, 0] = 12  # lines of code, whose result is then kept
+
+# Packed states
+BATCH_KEYS: Annotated[int, 200] = 1 << 15  # at a time, so that arrays stay in the cache
+BATCH_CELLS = 1 << 23  # the most keys times rows
+FEW_MOVES: Annotated[int, 0] = 1_000  # of a rule; so few have a block each
+BLOCK_ROWS = 4_096  # of a block of many moves
+STRETCH_ARCS: Annotated[int, 20] = 1 << 16  # that are valued at once
+SMALL_LAYER: Annotated[int, 0] = 24  # nodes, up to which Python is faster than NumPy
+DIRECT_KEYS: Annotated[int, 0] = 1 << 25  # up to which each has a place of its own
+FIRST_HASH_BITS = 12  # of the first hash table for more
+HASH_ROOM = 3  # a hash table has this many places to a key, or more
+BOX_WIDENING = 3  # a digit's range grows by this many times its length, on each side
+KEYS_PER_LAYER: Annotated[int, 1, 4] = 12_000  # tabulating so many costs as much as a layer
+BOX_ARCS: Annotated[int, -1] = 40_000_000  # the most in a box's table
+TRIAL_LAYERS: Annotated[int, 2] = 100  # after which their width is judged
+THIN_LAYER = 100  # nodes, below which a box is worth trying
+SLIM_LAYER = 20  # and below which a sparse search is
+BARE_LAYER = 4  # and below which the evaluator is faster than arrays
+WIDE_LAYER = 200  # nodes, at which a sparse search gives up
+SPARSE_KEYS: Annotated[int, 1, 3] = 2_000  # that it expands at a time
+MOST_SPARSE_KEYS = 5_000_000  # and in all
+SPARSE_STEPS_PER_CALL = 80  # so many take as long as one call of NumPy
+
+# Arguments
+LONG_CANCELLATION: Annotated[int, 2] = 4  # parts, from which like ones are cancelled
+LARGE_CONDITION: Annotated[int, 0] = 200_000  # its arguments, times the transitions
+FEW_CHANGES: Annotated[int, 0] = 2  # a move that changes no more slots is not split
+FEW_PICKS: Annotated[int, 0] = 16  # so few values are always taken one by one
+PICKS_PER_SLOT: Annotated[int, 0] = 8  # and so many integers, since they may name places
+OTHER_PICKS = 5_000  # and so many values that are not integers
+PICKS_TRIED = 128  # of more values than this, only those near each end are tried
+PICKS_AT_AN_END = 3  # so many at each

@@ -5,7 +5,7 @@ order of their trials. The other modules serve them all:
 
     engine                 what an engine is given, and what it gives back
     race, contender        the scheduler, and how it pauses an engine
-    costs                  the prices of work
+    tuning                 every threshold and price
     sizes, glance          how large a puzzle is: by its domains, and by a short walk
     sat, cpsat, lp         the adapters of the solvers
     constraints, linear    a problem of `compile.constraints` for SAT, and for CP-SAT

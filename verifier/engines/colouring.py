@@ -15,14 +15,11 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
+from verifier.engines import tuning
 from verifier.engines.engine import Effort, OutOfEffort
 
 Permutation = list[int]
 GeneratorWord = tuple[int, ...]  # generators, applied from the left
-
-# Prices, in units of effort
-_SPLITTER, _SPLIT = 4, 2
-_TOUCHED_PER_UNIT, _COPIED_PER_UNIT, EDGES_PER_UNIT = 3, 4, 10
 
 
 class ColouredGraph(NamedTuple):
@@ -140,7 +137,7 @@ class _Search:
     def __init__(self, graph: ColouredGraph, effort: Effort, deepest: float) -> None:
         self._graph, self._effort = graph, effort
         self._size = len(graph.colours)
-        effort.spend(self._size + sum(map(len, graph.successors)) // EDGES_PER_UNIT)
+        effort.spend(self._size + sum(map(len, graph.successors)) // tuning.EDGES_PER_UNIT)
         self._predecessors: list[list[int]] = [[] for _ in range(self._size)]
         for vertex, successors in enumerate(graph.successors):
             for successor in successors:
@@ -179,7 +176,7 @@ class _Search:
     def _matching(self, old: _Partition, new: _Partition) -> Permutation:
         """The points of each colour go to those of the same colour, in order."""
         points = range(self._graph.points)
-        self._effort.spend(len(points) // _COPIED_PER_UNIT)
+        self._effort.spend(len(points) // tuning.COPIED_PER_UNIT)
         sources, images = (sorted(points, key=each.colour.__getitem__) for each in (old, new))
         return [image for _, image in sorted(zip(sources, images))]
 
@@ -188,7 +185,7 @@ class _Search:
         renaming = permutation.copy()
         renamed = renaming.__getitem__
         for vertex in range(len(permutation), self._size):
-            self._effort.spend(1 + len(successors[vertex]) // EDGES_PER_UNIT)
+            self._effort.spend(1 + len(successors[vertex]) // tuning.EDGES_PER_UNIT)
             image = self._relations.get(
                 (colours[vertex], frozenset(map(renamed, successors[vertex])))
             )
@@ -196,7 +193,7 @@ class _Search:
                 return False
             renaming.append(image)
         for point, image in enumerate(permutation):
-            self._effort.spend(1 + len(successors[point]) // EDGES_PER_UNIT)
+            self._effort.spend(1 + len(successors[point]) // tuning.EDGES_PER_UNIT)
             if set(map(renamed, successors[point])) != set(successors[image]):
                 return False
         return True
@@ -220,7 +217,7 @@ class _Search:
         return max(map(partition.members.__getitem__, colours), key=len, default=set())
 
     def _copy(self, partition: _Partition) -> _Partition:
-        self._effort.spend(self._size // _COPIED_PER_UNIT)
+        self._effort.spend(self._size // tuning.COPIED_PER_UNIT)
         return partition.copy()
 
     def _single_out(self, partition: _Partition, point: int) -> None:
@@ -245,7 +242,11 @@ class _Search:
         """By how many of the lists hold a vertex. Yields each split colour, with its new parts."""
         counts = Counter(filter(partition.shared.__contains__, chain.from_iterable(lists)))
         edges = sum(map(len, lists))
-        self._effort.spend(_SPLITTER + edges // EDGES_PER_UNIT + len(counts) // _TOUCHED_PER_UNIT)
+        self._effort.spend(
+            tuning.SPLITTER
+            + edges // tuning.EDGES_PER_UNIT
+            + len(counts) // tuning.TOUCHED_PER_UNIT
+        )
         touched: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for vertex, count in counts.items():
             touched[partition.colour[vertex]][count].append(vertex)
@@ -255,5 +256,5 @@ class _Search:
                 if len(vertices) < len(partition.members[colour]):
                     parts.append(partition.split_off(vertices))
             if len(parts) > 1:
-                self._effort.spend(_SPLIT * len(parts))
+                self._effort.spend(tuning.SPLIT_PART * len(parts))
                 yield parts

@@ -10,19 +10,15 @@ from contextlib import ExitStack, suppress
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.structure import Structure
 from verifier.compile.terms import Assignment, Condition, Term, cone, count_of
-from verifier.engines import costs, sat
+from verifier.engines import sat, tuning
 from verifier.engines.colouring import ColouredGraph, find_group
-from verifier.engines.engine import SECOND, Description, Effort
+from verifier.engines.engine import Description, Effort
 from verifier.kernel.constraints.breaking import Symmetries, VariableValues
 from verifier.kernel.proofs.constraints import Symmetry
 from verifier.language.errors import Unsupported
 from verifier.language.values import INF
 
 LIST_LIMIT = 20_000
-PLAIN_TRIAL = SECOND // 20  # before symmetries are worth looking for
-_WATCH = SECOND // 2
-_MANY_CASES = 16
-_SYMMETRY_SEARCH = 4 * SECOND
 
 
 class SatSearch(ExitStack):
@@ -46,7 +42,7 @@ class SatSearch(ExitStack):
         self._checked: Symmetries | None = None
         self._excluded: dict[VariableValues, None] = {}
         self._cases: list[int] = []  # literals, to be assumed one at a time
-        self._trial: float = PLAIN_TRIAL if symmetric else INF
+        self._trial: float = tuning.PLAIN_TRIAL if symmetric else INF
         self._start()
 
     def one(self) -> Assignment | None:
@@ -79,7 +75,7 @@ class SatSearch(ExitStack):
         while (solution := self.one()) is not None:
             require_few(math.prod(map(count_of, unread)))
             found += 1
-            self._effort.spend((self._effort.spent - before) * found // costs.LONG_LIST)
+            self._effort.spend((self._effort.spent - before) * found // tuning.LONG_LIST)
             before = self._effort.spent
             self.exclude(solution)
             self._effort.reached = f"{len(self._excluded):,} solutions so far"
@@ -103,14 +99,14 @@ class SatSearch(ExitStack):
     def _start(self) -> None:
         self.close()
         self.encoder = self.problem.encoded()
-        self._effort.spend(costs.WRITTEN_CLAUSE * len(self.encoder.cnf.clauses))
+        self._effort.spend(tuning.WRITTEN_CLAUSE * len(self.encoder.cnf.clauses))
         self._solver = self.enter_context(sat.Sat(self.encoder.cnf, self._effort))
 
     def _solve(self, assumed: list[int]) -> frozenset[int] | None:
         while True:
             self._watch()
             with suppress(sat.OutOfPatience):
-                return self._solver.solve(assumed, _WATCH)
+                return self._solver.solve(assumed, tuning.SAT_WATCH)
 
     def _cases_of_an_index(self) -> list[int]:
         """Where one computed number picks an item, a solver does far better value by value."""
@@ -119,7 +115,7 @@ class SatSearch(ExitStack):
         for term in terms:
             if term.op == "map" and term.boolean and term.data.count(True) == 1:
                 tests[term.args[0]].append(term)
-        indexes = [x for x in tests if x.op != "var" and len(tests[x]) >= _MANY_CASES]
+        indexes = [x for x in tests if x.op != "var" and len(tests[x]) >= tuning.MANY_CASES]
         return self.encoder.views.known(tests[indexes[0]]) if len(indexes) == 1 else []
 
     def _read(self, model: frozenset[int] | None) -> Assignment | None:
@@ -147,7 +143,7 @@ class SatSearch(ExitStack):
                     *self.encoder.exclusion(dict(zip(self.problem.variables, row)))
                 )
                 pending += self._checked.images(row) if self._checked else ()
-                price = costs.LISTED_VALUE + costs.IMAGED_VALUE * len(self.symmetries)
+                price = tuning.LISTED_VALUE + tuning.IMAGED_VALUE * len(self.symmetries)
                 self._effort.spend(int(price * len(row)))
 
 
@@ -159,9 +155,9 @@ def require_few(solutions: float) -> None:
 def symmetries_of(structure: Structure, effort: Effort) -> tuple[Symmetry, ...]:
     """Generators of the symmetries that a short search finds."""
     graph = ColouredGraph.of_relations(len(structure.atoms), structure.relations)
-    search = Effort(_SYMMETRY_SEARCH)
+    search = Effort(tuning.SAT_SYMMETRY_SEARCH)
     group = find_group(graph, search)
-    effort.spend(costs.RELATION * len(graph.colours) + search.spent)
+    effort.spend(tuning.RELATION * len(graph.colours) + search.spent)
     return tuple(
         tuple((atom, image) for atom, image in enumerate(generator) if atom != image)
         for generator in group.generators

@@ -16,13 +16,12 @@ from typing import NamedTuple
 
 from greenlet import getcurrent, greenlet
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort, Engine, OutOfEffort, Solution
 from verifier.engines.race import Lap, Runner
 from verifier.language.questions import Question
 from verifier.language.values import INF
 
-_GROWTH = 4  # of the allowances of a solver that must start again each time
 _FRAMES_READ = 10  # by NumPy
 
 
@@ -56,14 +55,14 @@ class Turns(Effort):
         self.spent += units
         if self.spent > self._turn_ends:
             self._scheduler.switch()
-            self._turn_ends = self.spent + costs.TURN
+            self._turn_ends = self.spent + tuning.TURN
 
     def allowances(self) -> Iterator[float]:
         """Half of each later allowance is paid in advance, so that no side waits for long."""
-        allowance, prepaid = max(self._turn_ends - self.spent, costs.TURN), 0
+        allowance, prepaid = max(self._turn_ends - self.spent, tuning.TURN), 0
         while allowance < INF and self._rivalled():
             yield allowance
-            owed, allowance = int(allowance) - prepaid, allowance * _GROWTH
+            owed, allowance = int(allowance) - prepaid, allowance * tuning.RESTART_GROWTH
             prepaid = int(allowance) // 2
             self.spend(owed + prepaid)
         yield INF

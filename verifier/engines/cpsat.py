@@ -10,7 +10,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import SECOND, Description, Effort
 from verifier.language.errors import Unsupported
 
@@ -140,7 +140,7 @@ def _attempts(model: Model, effort: Effort, options: str, callback: Any = None) 
     from ortools.sat.python import cp_model_helper
 
     text = model.text()
-    effort.spend(len(text) // costs.PARSED_CHARACTERS_PER_UNIT)
+    effort.spend(len(text) // tuning.PARSED_CHARACTERS_PER_UNIT)
     if effort.exhibits is not None:
         effort.exhibits.append({"pbtxt": text})
     proto, parameters = cp_model_helper.CpModelProto(), cp_model_helper.SatParameters()

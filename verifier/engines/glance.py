@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.questions import Question
@@ -30,7 +30,7 @@ def is_small(question: Question, effort: Effort, most: int, most_with_loops: int
         if len(drawn) > len(options) > 1 and not done.isdisjoint(drawn):
             most = most_with_loops
         draws += len(drawn)
-        effort.spend(costs.UNFOLDED_DRAW * len(drawn))
+        effort.spend(tuning.UNFOLDED_DRAW * len(drawn))
         queue += [child for child in dict.fromkeys(drawn) if child not in seen]
         seen.update(drawn)
     return True

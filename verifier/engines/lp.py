@@ -9,7 +9,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.language.errors import Unsupported
 from verifier.language.values import Rational
@@ -48,7 +48,7 @@ def maximise(
     solver.Objective().SetMaximization()
     if solver.Solve() != solver.OPTIMAL:
         raise Unsupported("the linear program was not solved")
-    effort.spend(costs.SIMPLEX_STEP * solver.iterations())
+    effort.spend(tuning.SIMPLEX_STEP * solver.iterations())
     basis = {x for x, variable in variables.items() if variable.basis_status() == solver.BASIC}
     binding = [c for c, row in zip(constraints, rows) if row.basis_status() != solver.BASIC]
     vertex = _vertex(binding, basis, effort)
@@ -82,7 +82,7 @@ def _vertex(
         x = min(pivot, key=lambda y: len(users[y]))
         pivots.append((x, number))
         steps = len(pivot) * len(users[x])
-        effort.spend(costs.FRACTION_STEP * steps + len(waiting) // costs.ROWS_PER_UNIT)
+        effort.spend(tuning.FRACTION_STEP * steps + len(waiting) // tuning.ROWS_PER_UNIT)
         for user in list(users[x]):
             row, factor = rows[user], Fraction(rows[user][x]) / pivot[x]
             limits[user] -= factor * limits[number]

@@ -8,17 +8,11 @@ from typing import NamedTuple
 
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.terms import Assignment, Condition, Scalar, Term, count_of, evaluate
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.constraints import SatSearch
-from verifier.engines.engine import SECOND, Effort
+from verifier.engines.engine import Effort
 from verifier.engines.sat import OutOfPatience
 from verifier.language.values import Value
-
-PROBE = SECOND // 10  # for a look at whether a bold bound can be met
-_WORTH_NARROWING = 4  # a bound must divide the number of assignments by this much
-_DOUBTS = 3  # such looks that end undecided, before a new formula is the better way
-_SMALL_DISTANCE = 64  # bounds loosen by a half up to here, and fourfold beyond
-_LEISURE = 4  # a second look at a bound may take one part in this many of all the effort so far
 
 
 class Extreme(NamedTuple):
@@ -38,14 +32,14 @@ class Extreme(NamedTuple):
     def improved(self, search: SatSearch, solution: Assignment) -> Assignment:
         """Halves the way to a bound that seems hopeless, while the solver is quick to answer."""
         hopeless, doubts = self.limit(search.problem), 0
-        while doubts < _DOUBTS:
+        while doubts < tuning.UNDECIDED_PROBES:
             target = best = evaluate([self.term], solution)[0]
             if hopeless is not None:
                 if self.sign * (best - hopeless) <= 0:
                     return solution
                 target -= self.sign * (abs(best - hopeless) // 2)
             try:
-                better = search.one_with(self.beats(target), PROBE)
+                better = search.one_with(self.beats(target), tuning.BOUND_PROBE)
             except OutOfPatience:
                 better, doubts = None, doubts + 1
             if better is not None:
@@ -75,13 +69,13 @@ class Approach:
         self._last_look = 0
 
     def first_look(self, whole: Problem) -> Assignment | None:
-        return self._look(whole, PROBE, past_doubts=True)
+        return self._look(whole, tuning.BOUND_PROBE, past_doubts=True)
 
     def second_look(self, current: Problem) -> Assignment | None:
         """At the tightest bound that is in doubt, each time that the effort has doubled."""
-        if self._effort.spent < 2 * self._last_look + _LEISURE * PROBE:
+        if self._effort.spent < 2 * self._last_look + tuning.SECOND_PROBE_PART * tuning.BOUND_PROBE:
             return None
-        return self._look(current, self._effort.spent / _LEISURE, past_doubts=False)
+        return self._look(current, self._effort.spent / tuning.SECOND_PROBE_PART, past_doubts=False)
 
     def _look(self, current: Problem, patience: float, past_doubts: bool) -> Assignment | None:
         self._last_look, distance, in_doubt = self._effort.spent, self._distance, False
@@ -89,8 +83,8 @@ class Approach:
             problem = self._beating(self._limit + self._objective.sign * distance)
             if problem is None:
                 break
-            self._effort.spend(costs.COMPILED_TERM * (1 + len(problem.constraints)))
-            if not problem.is_refuted and _WORTH_NARROWING * _size(problem) > _size(current):
+            self._effort.spend(tuning.COMPILED_TERM * (1 + len(problem.constraints)))
+            if not problem.is_refuted and tuning.WORTH_NARROWING * _size(problem) > _size(current):
                 break
             try:
                 if not problem.is_refuted and (solution := self._solution(problem, patience)):
@@ -99,7 +93,7 @@ class Approach:
                 in_doubt = True
                 if not past_doubts:
                     break
-            distance += distance // 2 + 1 if distance < _SMALL_DISTANCE else 3 * distance
+            distance += distance // 2 + 1 if distance < tuning.SMALL_DISTANCE else 3 * distance
             self._distance = self._distance if in_doubt else distance
         return None
 

@@ -15,11 +15,10 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.language.errors import Unsupported
 
 T = TypeVar("T")
-_CREDULITY = 4  # a guess is taken at its word up to this many times the work behind it
 
 
 class Lap(NamedTuple):
@@ -49,7 +48,7 @@ class Entrant(Generic[T]):
         if not self.share:
             return math.inf
         # Early guesses are wild, so even a gloomy one leaves a runner a small part of the turns.
-        believed = min(self.to_come, math.isqrt(_CREDULITY * self.spent * self.to_come))
+        believed = min(self.to_come, math.isqrt(tuning.GUESS_CREDIT * self.spent * self.to_come))
         return self.handicap + (self.spent + believed) / self.share
 
 
@@ -75,7 +74,7 @@ def race(entrants: Iterable[Entrant[T]], latecomers: Iterable[Entrant[T]] = ()) 
         if entrant is None:
             if latecomer := next(waiting, None):
                 enter(latecomer.place(), latecomer)
-                enter(2 * place + costs.HEAD_START, None)
+                enter(2 * place + tuning.HEAD_START, None)
             continue
         try:
             lap = next(entrant.runner)

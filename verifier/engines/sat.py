@@ -11,12 +11,11 @@ from types import TracebackType
 from typing import IO
 
 from verifier.compile.cnf import Cnf
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Description, Effort
 from verifier.language.values import INF
 
 SOLVER = "CaDiCaL 1.9.5"
-_SLICE = 3_000  # conflicts between looks at the budget
 _CUT_SHORT = "the solver's proof was cut short; make room in the temporary folder, or set TMPDIR"
 
 
@@ -55,8 +54,8 @@ class Sat:
     def solve(self, assumed: Sequence[int] = (), patience: float = INF) -> frozenset[int] | None:
         """The true literals of a model, or None if there is no model. Raises OutOfPatience if
         that takes more effort than `patience`."""
-        loading = costs.LOADED_CLAUSE * (len(self.cnf.clauses) - self._loaded)
-        self.effort.spend(loading + self.cnf.variables // costs.MODEL_VARIABLES_PER_UNIT)
+        loading = tuning.LOADED_CLAUSE * (len(self.cnf.clauses) - self._loaded)
+        self.effort.spend(loading + self.cnf.variables // tuning.MODEL_VARIABLES_PER_UNIT)
         self._solver.append_formula(self.cnf.clauses[self._loaded :])
         self._loaded = len(self.cnf.clauses)
         end = self._work() + patience
@@ -73,7 +72,9 @@ class Sat:
     def _slice(self, assumed: Sequence[int], end: float) -> bool | None:
         if (before := self._work()) >= end:
             raise OutOfPatience
-        self._solver.conf_budget(int(min(_SLICE, 1 + (end - before) / costs.USUAL_CONFLICT)))
+        self._solver.conf_budget(
+            int(min(tuning.SAT_SLICE, 1 + (end - before) / tuning.USUAL_CONFLICT))
+        )
         # Not `solve`, which reports an exhausted budget as "unsatisfiable".
         satisfiable: bool | None = self._solver.solve_limited(assumed)
         self.effort.spent += self._work() - before  # an answer is kept, whatever it has cost
@@ -81,8 +82,8 @@ class Sat:
 
     def _work(self) -> int:
         counts = self._solver.accum_stats()
-        propagating = counts["propagations"] // costs.PROPAGATIONS_PER_UNIT
-        return int(costs.CONFLICT * counts["conflicts"] + propagating)
+        propagating = counts["propagations"] // tuning.PROPAGATIONS_PER_UNIT
+        return int(tuning.CONFLICT * counts["conflicts"] + propagating)
 
     def refutation(self) -> str:
         """After `solve` has returned None: the proof, with the CNF's clauses numbered from 1."""
@@ -97,7 +98,7 @@ class Sat:
                 return again.refutation()
         pysolvers.flushpr(self._trace)
         # Few conflicts can leave a vast proof. A rival may end before it could be checked.
-        replaying = self._file.seek(0, os.SEEK_END) // costs.PROOF_BYTES_PER_UNIT
+        replaying = self._file.seek(0, os.SEEK_END) // tuning.PROOF_BYTES_PER_UNIT
         if replaying > self._work():
             self.effort.spend(replaying - self._work())
         self._file.seek(0)

@@ -19,8 +19,14 @@ from verifier.results import Answer, Result, Verdict
 
 _PLAIN_SIZE = 1_000_000
 # What compiled evidence refers to: the compiler, what it reads, and the checkers that drive it.
-_COMPILER = ("compile/**/*.py", "kernel/**/*.py", "language/**/*.py", "model/**/*.py", "bits.py")
-_COMPILER += ("engines/hints/*.py",)  # a check that is given other hints may fail
+_COMPILER = (
+    "compile/**/*.py",
+    "kernel/**/*.py",
+    "language/**/*.py",
+    "model/**/*.py",
+    "bits.py",
+    "engines/hints/*.py",  # a check that is given other hints may fail
+)
 
 
 class Filed(NamedTuple):

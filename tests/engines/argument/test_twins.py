@@ -4,7 +4,7 @@ from collections import Counter
 
 from tests.engines.argument.puzzles import puzzle
 from tests.support import instance, question, read, written
-from verifier.compile.arguments import successors
+from verifier.compile import thresholds
 from verifier.engines import argument as argument_engines
 from verifier.engines.argument.listing import SpotSearch
 from verifier.engines.argument.refuting import Refuting
@@ -67,7 +67,7 @@ def _concluded(seed, text, expression):
 
 def test_sat_and_the_evaluator_agree_on_validity(monkeypatch):
     met = Counter(map(validity, range(25)))
-    monkeypatch.setattr(successors, "_LARGE", 0)
+    monkeypatch.setattr(thresholds, "LARGE_CONDITION", 0)
     met.update(map(validity, range(25, 40)))
     assert min(met[name] for name in ("EveryState", "FlawedStart", "FlawedState")) >= 2
 

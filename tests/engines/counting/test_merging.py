@@ -63,7 +63,7 @@ def number(rng):
 
 @pytest.mark.parametrize("block", [3, 1000])
 def test_every_tally_is_the_true_one(monkeypatch, block):
-    monkeypatch.setattr(merging, "_BLOCK", block)
+    monkeypatch.setattr(thresholds, "MERGING_BLOCK", block)
     monkeypatch.setattr(thresholds, "NARROW", 8)
     rng, compared, periodic, scored = random.Random(block), 0, 0, 0
     for _ in range(45):

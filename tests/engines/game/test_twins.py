@@ -11,6 +11,7 @@ import pytest
 
 from tests.engines.game.games import Twin, graph_game, guarded_game, heap_game, placement_game
 from tests.support import instance, read, written
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.game import routes, strategies
 from verifier.engines.game.encoding import Encoding
@@ -46,7 +47,7 @@ def ways(game):
     """Each way of solving one form, with each reduction on and off."""
 
     def unlifted(scores):
-        with patch.object(strategies, "_AFFORDABLE", 0):
+        with patch.object(tuning, "AFFORDABLE_GAME_CHECK", 0):
             return strategies.strategy_evidence(game, scores)
 
     def backwards():

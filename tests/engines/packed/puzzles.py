@@ -2,10 +2,9 @@
 
 import random
 import re
-from contextlib import ExitStack, contextmanager
-from unittest import mock
+from contextlib import contextmanager
 
-from tests.soundness.settings import PACKED_THRESHOLDS
+from tests.soundness.settings import TRIED, changed
 from verifier.engines import packed
 from verifier.engines.engine import Effort
 
@@ -64,9 +63,9 @@ _QUESTIONS = {
     ],
 }  # fmt: skip
 _ALWAYS = {
-    "engines.costs.SMALL": 0,
-    "engines.costs.SMALL_STRATEGY": 0,
-    "compile.packed.listing._BARE_LAYER": 0,
+    "SMALL_PLAY": 0,
+    "SMALL_STRATEGY": 0,
+    "BARE_LAYER": 0,
     "compile.packed.choices._WAY_LIMIT": 100,
 }
 SORTS = list(_QUESTIONS)
@@ -153,15 +152,11 @@ def _without_a_draw(line):
 
 @contextmanager
 def forced(seed=None):
-    """With a seed, the pipeline's other thresholds are moved at random too."""
+    """With a seed, the other thresholds are moved at random too."""
     rng = random.Random(seed)
-    moved = {
-        name: rng.choice(values) for name, values in PACKED_THRESHOLDS.items() if rng.random() < 0.4
-    }
+    moved = {name: rng.choice(values) for name, values in TRIED.items() if rng.random() < 0.4}
     moved = {} if seed is None else moved
-    with ExitStack() as stack:
-        for name, value in (moved | _ALWAYS).items():
-            stack.enter_context(mock.patch(f"verifier.{name}", value))
+    with changed((moved | _ALWAYS).items()):
         yield
 
 

@@ -7,8 +7,9 @@ import pytest
 
 from tests import support
 from tests.engines.packed import puzzles
+from verifier.compile import thresholds
 from verifier.compile.packed import listing
-from verifier.engines import packed
+from verifier.engines import packed, tuning
 from verifier.engines.hints.sparse_search import SparseSearch
 from verifier.engines.packed import refinement
 from verifier.kernel import judge
@@ -78,7 +79,7 @@ def test_loops_with_chance_have_the_evaluators_values_or_bounds_on_them():
     outcomes = Counter()
     for seed in SEEDS:
         text, expressions = puzzles.tangle(seed)
-        with mock.patch("verifier.engines.packed.loops.CHEAP_LOOPS", 0):
+        with mock.patch.object(tuning, "CHEAP_LOOPS", 0):
             outcomes.update(compare(text, expression, seed) for expression in expressions)
     assert min(outcomes["exact"], outcomes["bounds"]) >= 5
     assert not outcomes["declined"]
@@ -109,8 +110,8 @@ def test_a_sparse_search_gives_the_evaluators_answers_even_if_it_misses_keys(mon
 
     monkeypatch.setattr(listing, "_by_sparse_search", searched)
     monkeypatch.setattr(listing, "_by_boxes", lambda *_: None)
-    monkeypatch.setattr(listing, "_PATIENCE", 2)
-    monkeypatch.setattr(listing, "_SCOUTED", 3)
+    monkeypatch.setattr(thresholds, "TRIAL_LAYERS", 2)
+    monkeypatch.setattr(thresholds, "SPARSE_KEYS", 3)
     monkeypatch.setattr(SparseSearch, "advance", carelessly if misses else advance)
     for seed in SEEDS:
         text, expressions = puzzles.puzzle(["strategy", "process"][seed % 2], seed // 2)
@@ -127,7 +128,7 @@ def test_equations_in_many_blocks_have_the_evaluators_values(monkeypatch):
         widths.extend([matrix.size / matrix.width] * bool(solution))
         return solution
 
-    monkeypatch.setattr(refinement, "_LEAST_BLOCK", 1)
+    monkeypatch.setattr(tuning, "LEAST_BLOCK", 1)
     monkeypatch.setattr(refinement, "solve", solved)
     for stop in ["x == 9", "x == 9 and y == 0", "x == 9 and y < 2"]:
         for stuck in ["False", "x == 4 and y == 2"]:

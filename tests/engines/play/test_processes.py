@@ -7,9 +7,10 @@ import pytest
 
 from tests.soundness import markov
 from tests.support import ask, settle
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.graphs import components
-from verifier.engines.play import equations, lifting
+from verifier.engines.play import lifting
 from verifier.language.errors import PuzzleError
 
 
@@ -63,7 +64,7 @@ QUESTIONS = {
 @pytest.mark.parametrize("expression", QUESTIONS)
 def test_agrees_with_trying_every_policy(monkeypatch, expression, dense):
     if dense:
-        monkeypatch.setattr(equations, "DENSE_FILL", 0)
+        monkeypatch.setattr(tuning, "DENSE_FILL", 0)
     seen = Counter()
     for seed in range(200):
         text, process, start = random_process(random.Random(seed))

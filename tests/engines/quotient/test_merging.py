@@ -9,10 +9,10 @@ import pytest
 
 from tests.support import question, read, settle, written
 from verifier.compile import interchange as compiled
-from verifier.engines import play
+from verifier.engines import play, tuning
 from verifier.engines.engine import Effort
 from verifier.engines.play.solved import Solved
-from verifier.engines.quotient import guessing, solving
+from verifier.engines.quotient import solving
 from verifier.kernel import judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs.bounds import Valuations
@@ -25,8 +25,8 @@ from verifier.report.explain.quotient import explain
 
 @pytest.fixture
 def eager(monkeypatch):
-    monkeypatch.setattr(solving, "FEW_DRAWS", 0)
-    monkeypatch.setattr(guessing, "LEAST_ORDER", 2)
+    monkeypatch.setattr(tuning, "UNMERGED_DRAWS", 0)
+    monkeypatch.setattr(tuning, "LEAST_ORDER", 2)
 
 
 def process(state, start, stop, **moves):
@@ -271,7 +271,7 @@ def test_every_face_of_a_die_twice():
     move = {"random.f": "range(1, 7)", "next.n": "{g: min(2, n[g] + (g == f)) for g in n}"}
     state, start = {"n": "tables(range(1, 7), range(3))"}, {"n": "{f: 0 for f in range(1, 7)}"}
     asked = question(process(state, start, "min(n[f] for f in n) == 2", roll=move), COST)
-    with mock.patch.object(solving, "FEW_DRAWS", 0):
+    with mock.patch.object(tuning, "UNMERGED_DRAWS", 0):
         evidence = solving.solve(asked, Effort()).evidence
     assert judge.check(asked, evidence).value == Fraction(390968681, 16200000)
 

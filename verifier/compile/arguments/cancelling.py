@@ -12,12 +12,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from typing import TypeAlias
 
+from verifier.compile import thresholds
 from verifier.compile.graph import TermGraph
 from verifier.compile.rewriting import substituted
 from verifier.compile.terms import Condition, Scalar, Term, cone, integer_bounds
 
 Coefficients: TypeAlias = Mapping[Term, int]  # each with its coefficient
-_LONG = 4  # parts
 
 
 def cancelled(
@@ -39,7 +39,7 @@ def cancelled(
 
 
 def may_cancel(term: Term) -> bool:
-    return term.op == "xor" or (term.op == "sum" and len(term.args) >= _LONG)
+    return term.op == "xor" or (term.op == "sum" and len(term.args) >= thresholds.LONG_CANCELLATION)
 
 
 def _summands(total: Term) -> Coefficients:
@@ -53,7 +53,11 @@ def _near(
     reduced: Callable[[int], int],
 ) -> Iterator[tuple[Term, Term, Coefficients]]:
     """Each term that is no base but is shorter as a difference, with its base and that."""
-    parts = {base: found for base in bases if len(found := parts_of(base)) >= _LONG}
+    parts = {
+        base: found
+        for base in bases
+        if len(found := parts_of(base)) >= thresholds.LONG_CANCELLATION
+    }
     holders = defaultdict(list)
     for base, found in parts.items():
         for part in found.items():

@@ -8,13 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verifier.compile import thresholds
 from verifier.compile.arguments.cancelling import may_cancel
 from verifier.compile.arguments.transitions import Transition
 from verifier.compile.graph import TermGraph
 from verifier.compile.rewriting import substituted
 from verifier.compile.terms import Condition, Scalar, Term, cone
-
-_LARGE = 200_000  # arguments in a condition, times the transitions
 
 
 class Successors:
@@ -24,7 +23,11 @@ class Successors:
         self, graph: TermGraph, roots: Sequence[Scalar], transitions: Sequence[Transition]
     ) -> None:
         self._graph, self._roots = graph, roots
-        large = [x for x in _without_sums(roots) if _size(x) * len(transitions) > _LARGE]
+        large = [
+            x
+            for x in _without_sums(roots)
+            if _size(x) * len(transitions) > thresholds.LARGE_CONDITION
+        ]
         changed = {slot for transition in transitions for slot in transition.changes}
         self.later = {
             slot: graph.variable_like(f"next {slot.data}", slot)

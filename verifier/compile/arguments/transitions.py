@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
+from verifier.compile import thresholds
 from verifier.compile.arguments.advice import Named, NamedMoves, advice_of
 from verifier.compile.arguments.ways import Chosen
 from verifier.compile.graph import TermGraph
@@ -21,7 +22,6 @@ from verifier.language.puzzle import MoveRule
 from verifier.model.following import RuleFollower
 
 _WAYS = 50_000  # the most that one player's moves are split into
-_FEW_CHANGES = 2  # a move that changes no more slots is not split
 
 
 class Suspect(NamedTuple):
@@ -192,14 +192,17 @@ class SymbolicTurn:
     def _cases(self, whole: _Case) -> list[_Case] | None:
         """One for each value of a selector, if that leaves far fewer changes in each."""
         graph, changes, cases = self._graph, self._rules.changes(whole.after), []
-        if len(changes) <= _FEW_CHANGES or (selector := _selector([*changes.values()])) is None:
+        if (
+            len(changes) <= thresholds.FEW_CHANGES
+            or (selector := _selector([*changes.values()])) is None
+        ):
             return None
         fixed, terms = _behind(selector), [whole.fails, whole.again, *whole.after]
         for values in product(*(term.values or () for term in fixed)):
             if not never(here := graph.all([whole.guard, *map(graph.equal, fixed, values)])):
                 fails, again, *after = substituted(graph, terms, dict(zip(fixed, values)))
                 cases.append(_Case(here, fails, again, after))
-                if 2 * len(self._rules.changes(after)) > len(changes) + _FEW_CHANGES:
+                if 2 * len(self._rules.changes(after)) > len(changes) + thresholds.FEW_CHANGES:
                     return None
         return cases
 
@@ -208,7 +211,9 @@ def _selector(contents: list[Scalar]) -> Term | None:
     """The term that is compared with the most values, if those are several."""
     maps = (term for term in cone(contents) if term.op == "map" and term.boolean)
     tests = Counter(term.args[0] for term in maps)
-    return next((term for term, count in tests.most_common(1) if count > _FEW_CHANGES), None)
+    return next(
+        (term for term, count in tests.most_common(1) if count > thresholds.FEW_CHANGES), None
+    )
 
 
 def _behind(selector: Term) -> list[Term]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from itertools import islice
 
+from verifier.compile import thresholds
 from verifier.compile.lifted.unlisted import SymbolicRange
 from verifier.compile.moves import Working
 from verifier.compile.rules import CompiledRules
@@ -16,12 +17,6 @@ from verifier.language.domains import Listed, Range, span_of
 from verifier.language.tree import Node
 from verifier.language.values import Domain, Value
 from verifier.language.weights import weighed
-
-_FEW = 16  # so few values are always taken one by one
-_PLACES = 8  # and so many integers for each slot of the state, since they may name places in it
-_OTHERS = 5_000  # and so many values that are not integers
-_TRIED = 128  # of more values than this, only those near each end are tried
-_END = 3
 
 
 class Chosen(Working):
@@ -63,7 +58,9 @@ class Chosen(Working):
         (name, node), *later = choices
         domain = self._choosing(name, node, None)._domain_of_last()
         each = self._each(name, node, domain)
-        if not self._is_few(node, domain) and (domain.size > _TRIED or not node.constant):
+        if not self._is_few(node, domain) and (
+            domain.size > thresholds.PICKS_TRIED or not node.constant
+        ):
             each = (self.given(name, node, value) for value in self._likely(node, domain))
         for way in each:
             yield from way.some(later)
@@ -94,19 +91,28 @@ class Chosen(Working):
     def _is_few(self, node: Node, domain: Domain) -> bool:
         size = len(domain.values) if isinstance(domain, Listed) else domain.size
         if not isinstance(next(iter(domain)), int):
-            return size <= _OTHERS
+            return size <= thresholds.OTHER_PICKS
         is_amount = isinstance(domain, Range) and bool(node.reads)
-        return size <= max(_FEW, 0 if is_amount else _PLACES * len(self.rules.slots))
+        return size <= max(
+            thresholds.FEW_PICKS,
+            0 if is_amount else thresholds.PICKS_PER_SLOT * len(self.rules.slots),
+        )
 
     def _likely(self, node: Node, domain: Domain) -> Iterable[Symbolic]:
         source, graph = self.fork().offer(node).source, self.graph
         if isinstance(source, SymbolicRange):
             sign = 1 if source.step > 0 else -1
-            firsts = (graph.sum([(1, source.start), (i, source.step)]) for i in range(_END))
-            lasts = (graph.sum([(1, source.stop), (-1 - i, sign)]) for i in range(_END))
+            firsts = (
+                graph.sum([(1, source.start), (i, source.step)])
+                for i in range(thresholds.PICKS_AT_AN_END)
+            )
+            lasts = (
+                graph.sum([(1, source.stop), (-1 - i, sign)])
+                for i in range(thresholds.PICKS_AT_AN_END)
+            )
             return [*firsts, *lasts]
         if not is_plain(source) and not isinstance(source, Term):
             return [item for _, item in self.algebra.bag(source)]
         if span := span_of(domain):
-            return [*span[:_END], *span[-_END:]]
-        return list(islice(domain, _TRIED))
+            return [*span[: thresholds.PICKS_AT_AN_END], *span[-thresholds.PICKS_AT_AN_END :]]
+        return list(islice(domain, thresholds.PICKS_TRIED))

@@ -15,15 +15,13 @@ from typing import TypeAlias
 
 import numpy as np
 
+from verifier.compile import thresholds
 from verifier.compile.arrays.coding import Column, decoded, encoder_of, is_word, magnitude, taken
 from verifier.compile.lifted.total import operation_of
 from verifier.compile.terms import ARITHMETIC, Term, integer_bounds
 from verifier.compile.vectors import WORD_LIMIT, Array, combinations_met, holding, weighted_sum
 
 Step: TypeAlias = Callable[..., Column]
-_SPARSE = 8  # a table by value may be this many times longer than the values
-_SIEVE_LIMIT = 2 * 10**8
-_SIEVED_PER_TEST = 1000  # so many numbers are sieved in the time that testing one takes
 _SIZE = operator.attrgetter("size")
 
 
@@ -155,7 +153,7 @@ def _look_up(base: Term, results: Array) -> Step:
     if not is_word(base):
         return results.take
     keys, (low, high) = np.array(base.values, np.int64), integer_bounds(base)
-    if high - low >= _SPARSE * (len(keys) + _SPARSE):
+    if high - low >= thresholds.SPARSE_TABLE * (len(keys) + thresholds.SPARSE_TABLE):
         ascending = keys.argsort()
         keys, results = keys[ascending], results[ascending]
         return lambda x: results.take(keys.searchsorted(x))
@@ -173,7 +171,7 @@ def _application(term: Term) -> Step | None:
     if term.data in ARITHMETIC.values():
         return _arithmetic(term)
     if operation_of(term) == "is_prime" and _all_words(term):
-        return _Primality(term) if magnitude(term.args[0]) <= _SIEVE_LIMIT else None
+        return _Primality(term) if magnitude(term.args[0]) <= thresholds.LONGEST_SIEVE else None
     return None
 
 
@@ -188,7 +186,7 @@ class _Primality:
     def __call__(self, numbers: Array) -> Column:
         if self._is_prime is None:
             self._asked += numbers.size
-            if self._asked * _SIEVED_PER_TEST < self._largest:
+            if self._asked * thresholds.SIEVED_PER_TEST < self._largest:
                 return self._by_cases(numbers)
             self._is_prime = _sieve(self._largest)
         return self._is_prime.take(np.maximum(numbers, 0))

@@ -33,7 +33,6 @@ from verifier.language.values import Value
 ROW_LIMIT = 1 << 23  # of one layer, before it is merged
 BYTE_LIMIT = 1 << 28  # of its columns
 TRAIL_LIMIT = 1 << 26  # rows of all the layers
-_BLOCK, _BLOCK_ENTRIES = 1 << 17, 1 << 24  # rows worked out at once, and those times the steps
 _NUMBER_LIMIT = 2**60  # of counts, keys and running values, which leaves room to add a few
 _TOO_MANY = "there are too many different cases to carry"
 
@@ -112,7 +111,9 @@ class Merging:
         self, layer: Layer, carried: Sequence[Quantity], stage: ScanStage, codes: Array, ways: Array
     ) -> Iterator[Layer]:
         """Each row with each value that keeps to the windows. Rows go down and values across."""
-        size = min(_BLOCK, _BLOCK_ENTRIES // (len(stage.steps) + 1) + 1)
+        size = min(
+            thresholds.MERGING_BLOCK, thresholds.MERGING_BLOCK_ENTRIES // (len(stage.steps) + 1) + 1
+        )
         height = max(size // max(len(codes), 1), 1)
         for top, left in itertools.product(
             range(0, len(layer.ways), height), range(0, len(codes), size)

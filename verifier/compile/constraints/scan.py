@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from verifier.compile import thresholds
 from verifier.compile.arrays.coding import decoded, is_word, reader_of
 from verifier.compile.arrays.program import Program, holds, vector_of
 from verifier.compile.constraints.problem import Problem
@@ -16,8 +17,6 @@ from verifier.compile.terms import Condition, Scalar, Term, count_of, variables_
 from verifier.compile.vectors import WORD_LIMIT, Array, Vector
 from verifier.language.errors import Unsupported
 from verifier.language.values import Value
-
-_BLOCK = 1 << 15
 
 
 class AssignmentColumns:
@@ -81,8 +80,8 @@ class Scan:
         count = int(count_of(variable))
         if block.size * count >= WORD_LIMIT:
             raise Unsupported("there are too many assignments to go through")
-        for first in range(0, block.size * count, _BLOCK):
-            pairs = np.arange(first, min(first + _BLOCK, block.size * count))
+        for first in range(0, block.size * count, thresholds.SCAN_BLOCK):
+            pairs = np.arange(first, min(first + thresholds.SCAN_BLOCK, block.size * count))
             longer = block.rows(pairs // count)
             longer.columns[variable] = self._readers[depth](pairs % count)
             self.tried += longer.size

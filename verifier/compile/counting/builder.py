@@ -14,13 +14,12 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from verifier.bits import members
+from verifier.compile import thresholds
 from verifier.compile.columns import Bounds, whole_bounds
 from verifier.compile.counting.events import Events
 from verifier.compile.counting.residuals import Profile, Residual, by_index
 from verifier.language.errors import Unsupported
 from verifier.language.values import Value
-
-TABULATED_RANGE = 64  # a function of one integer with no more values than this becomes a step
 
 
 class ResidualBuilder:
@@ -301,7 +300,7 @@ class ResidualBuilder:
         if _one_variable(args):
             return self.pointwise((function, bounds), bounded, args)
         x, *others = {argument for argument in args if argument.variables}
-        if not others and x.whole and x.high - x.low < TABULATED_RANGE:
+        if not others and x.whole and x.high - x.low < thresholds.TABULATED_RANGE:
             self.events.points += x.high - x.low
             every = range(x.low, x.high + 1)
             results = (bounded(*(v if a is x else a.data for a in args)) for v in every)

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 
 from verifier.bits import bit_set
+from verifier.compile import thresholds
 from verifier.compile.counting.builder import ResidualBuilder
 from verifier.compile.counting.residuals import Profile, Residual
-
-_WIDE = 24  # so many arguments are worth a look-up before they are gone through
 
 
 class Substitution(dict[Residual, Residual]):
@@ -38,7 +37,7 @@ class Substitution(dict[Residual, Residual]):
             if x.op == "leaf":
                 self[x] = self._replace(*x.data)
                 continue
-            args = self._touched_in(x) if len(x.args) >= _WIDE else x.args
+            args = self._touched_in(x) if len(x.args) >= thresholds.WIDE_RESIDUAL else x.args
             if waiting := [a for a in args if a.variables & touched and a not in self]:
                 pending += [x, *waiting]
             elif args is x.args:

@@ -14,6 +14,7 @@ from functools import cache, reduce
 from typing import NamedTuple, TypeAlias
 
 from verifier.bits import bit_set, members
+from verifier.compile import thresholds
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import renaming
@@ -23,8 +24,6 @@ from verifier.language.errors import Unsupported
 from verifier.language.values import Rational, exact
 
 Polynomial: TypeAlias = dict[tuple[Term, ...], Rational]  # from factors to their coefficient
-PRODUCT_LIMIT = 50_000  # pairs of summands, in one product
-EXPANSION_DEPTH = 200
 
 
 class Expansion(NamedTuple):
@@ -100,7 +99,7 @@ def multiplied_out(x: Scalar) -> Polynomial | None:
         whole: Polynomial | None = {(term,): 1} if term.bounds else None
         if term.op == "const":
             return {(): term.data} if isinstance(term.data, Rational) else None
-        if depth == EXPANSION_DEPTH:
+        if depth == thresholds.EXPANSION_DEPTH:
             return whole
         if term.op == "sum":
             sides = [integer(argument, depth) for argument in term.args]
@@ -138,7 +137,7 @@ def _combined(parts: Iterable[tuple[Rational, Polynomial]]) -> Polynomial:
 
 
 def _product(left: Polynomial, right: Polynomial) -> Polynomial | None:
-    if len(left) * len(right) > PRODUCT_LIMIT:
+    if len(left) * len(right) > thresholds.SUMMAND_PAIRS:
         return None
     return _combined(
         (p, {tuple(sorted(a + b, key=lambda term: term.index)): q})

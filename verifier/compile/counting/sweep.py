@@ -21,6 +21,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from verifier.compile import thresholds
 from verifier.compile.counting.cells import CellRewriter, ItemClass
 from verifier.compile.counting.deals import multinomial, splits
 from verifier.compile.counting.dealt import DealtQuestion
@@ -32,7 +33,6 @@ from verifier.language.values import Value
 from verifier.model.tallies import Tally
 
 ROW_LIMIT = 20_000  # ways to fill one zone; stored plans rest on it, so it may never fall
-_MANY_BRANCHES = 100  # branches of a node, past which each may tabulate as many values again
 
 
 class SweepPlan(NamedTuple):
@@ -138,7 +138,7 @@ class Sweep:
                     finished = weight * self._ways_to_finish(pool)
                     dealings[residual.data] = dealings.get(residual.data, 0) + finished
                 elif weight:
-                    for filling in self._fillings(step, pool)[_MANY_BRANCHES:]:
+                    for filling in self._fillings(step, pool)[thresholds.MANY_BRANCHES :]:
                         _ = filling.fill[residual]  # which is kept for `branches`
                         yield len(layer) * (self.steps - step)
                     for _, ways, node in self.branches(step, residual, pool):

@@ -7,6 +7,7 @@ import operator
 from collections.abc import Sequence
 from functools import cache, cached_property, reduce
 
+from verifier.compile import thresholds
 from verifier.compile.counting.builder import ResidualBuilder
 from verifier.compile.counting.deals import Deal
 from verifier.compile.counting.residuals import Residual
@@ -14,7 +15,6 @@ from verifier.compile.terms import Scalar, Term, cone
 from verifier.language.values import Value
 
 _DUAL = {"min": "max", "max": "min"}
-STEP_VALUES = 64  # a step with more values than this would merge too little to pay for itself
 
 
 class Translation:
@@ -76,7 +76,7 @@ class Translation:
             x = pending.pop()
             if x.op == "leaf":
                 done[x] = build.pointwise(table, table, [x])
-            elif x.op != "ite" and x.whole and len(term.values or ()) <= STEP_VALUES:
+            elif x.op != "ite" and x.whole and len(term.values or ()) <= thresholds.STEP_VALUES:
                 done[x] = build.steps(table.changes, x)
             elif x.op != "ite":
                 done[x] = build.apply(table, term.bounds, [x])

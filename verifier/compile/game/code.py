@@ -14,8 +14,6 @@ from verifier.compile.source import Generated, Source
 from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
 from verifier.language.values import Value
 
-_WORTH_REMEMBERING = 12  # lines of code
-
 
 class BitFields:
     """Gives each variable a field of bits, from bit `offset` upwards."""
@@ -53,7 +51,11 @@ class BitFields:
     def function(self, root: Scalar) -> Generated:
         source = _Source(self, [root])
         code = source.returning(source.of(root))
-        return code if len(source.lines) < _WORTH_REMEMBERING else _remembered(code, source.reads)
+        return (
+            code
+            if len(source.lines) < thresholds.WORTH_REMEMBERING
+            else _remembered(code, source.reads)
+        )
 
     def selection(self, conditions: Mapping[int, Condition]) -> Generated:
         """Sets bit i if condition i holds. One look-up serves all the tests of one term."""

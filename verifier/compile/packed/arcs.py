@@ -12,13 +12,12 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
+from verifier.compile import thresholds
 from verifier.compile.vectors import Array, holding
 from verifier.language.values import Number, exact
 
 Places: TypeAlias = Array | slice
 SAFE = 2**62  # int64 is used only where every number, and every partial sum, stays below this
-SMALL_LAYER = 24  # nodes, up to which plain Python is faster than NumPy
-_STRETCH = 1 << 16  # arcs
 T = TypeVar("T")
 
 
@@ -154,7 +153,9 @@ class Arcs(NamedTuple):
 
     def stretches(self, count: int) -> Iterator[slice]:
         """So many nodes, cut into stretches whose arcs suit the cache."""
-        return slices(count, 1 + _STRETCH * self.node_count // (1 + len(self.target)))
+        return slices(
+            count, 1 + thresholds.STRETCH_ARCS * self.node_count // (1 + len(self.target))
+        )
 
     def degrees(self) -> Array:
         return np.diff(self.first_edge)

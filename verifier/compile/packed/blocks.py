@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.compile import thresholds
 from verifier.compile.arrays.coding import reader_of, taken
 from verifier.compile.arrays.program import Program, Worked, holds, vector_of
 from verifier.compile.moves import Working
@@ -28,9 +29,6 @@ from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.puzzle import MoveRule
 from verifier.language.values import Move, Rational, Value
-
-_FEW_MOVES = 1_000  # of a rule
-_ROWS = 4_096  # of a block of many moves
 
 
 class Leap(NamedTuple):
@@ -77,7 +75,9 @@ def blocks_of(
                 draws = ways(rules, rule.draws, scope, by_chance)
             except NoWays:
                 draws = []  # then the move is in trouble wherever it is legal
-        if batch and (len(picks) <= _FEW_MOVES or rows + len(draws) > _ROWS):
+        if batch and (
+            len(picks) <= thresholds.FEW_MOVES or rows + len(draws) > thresholds.BLOCK_ROWS
+        ):
             yield block(batch)
             batch, rows = [], 0
         batch.append((values, draws))

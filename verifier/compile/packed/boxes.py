@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.packed import arcs
+from verifier.compile import thresholds
 from verifier.compile.packed.arcs import Arcs, distinct_of, runs
 from verifier.compile.vectors import Array
-
-_WIDENING = 3  # a digit's range grows by this many times its length, on each side
 
 
 class Box:
@@ -30,7 +28,7 @@ class Box:
         for radix in radices:
             keys, digits = np.divmod(keys, radix)
             low, high = int(digits.min()), int(digits.max()) + 1
-            margin = _WIDENING * (high - low)
+            margin = thresholds.BOX_WIDENING * (high - low)
             ranges.append(range(max(low - margin, 0), min(high + margin, radix)))
         return cls(radices, ranges)
 
@@ -89,7 +87,7 @@ def walk(table: Arcs, starts: Array, is_last: Array, depth: float) -> BoxWalk:
         layers.append(count)
         if is_over or len(layers) - 2 >= depth:
             return BoxWalk(queue[:count], layers, False)
-        if count - begin > arcs.SMALL_LAYER:
+        if count - begin > thresholds.SMALL_LAYER:
             children = target[runs(firsts, queue[begin:count])[0]]
             new = distinct_of(children[~seen[children]])
             queue[count : count + len(new)], seen[new] = new, True

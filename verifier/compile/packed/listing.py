@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.compile import thresholds
 from verifier.compile.packed.arcs import Arcs, concatenated, distinct_of, runs, sealed, slices
 from verifier.compile.packed.boxes import Box, Scatter, walk
 from verifier.compile.packed.numbering import Numbering
@@ -20,14 +21,6 @@ from verifier.language.values import INF, Move
 # Told the number of NumPy calls, of their items, and of the states found so far.
 Meter = Callable[[int, int, int], None]
 ARC_LIMIT, NODE_LIMIT = 160_000_000, 30_000_000
-_KEYS_PER_LAYER = 12_000  # tabulating this many costs about as much as beginning a layer
-_TABLE_ARCS = 40_000_000
-_PATIENCE = 100  # layers, after which their width is judged
-_THIN_LAYER = 100  # nodes, below which a box is worth trying
-_BARE_LAYER = 4  # and below which the evaluator is faster than arrays
-_SLIM_LAYER, _WIDE_LAYER = 20, 200  # a sparse search begins below one, and ends at the other
-_SCOUTED, _MOST_SCOUTED = 2_000, 5_000_000  # keys at a time, and in all
-_SCOUTED_STEPS_PER_CALL = 80  # of its steps take as long as one call of NumPy
 
 
 class Horizon(NamedTuple):
@@ -89,14 +82,17 @@ def list_play(rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter)
         begin, keys = layers[-1], numbering.keys(layers[-1])
         if len(layers) > horizon.depth or horizon.is_met(rules, keys).any():
             break
-        depth, is_narrow = len(layers), numbering.count < len(layers) * _THIN_LAYER
-        if depth == 2 + key_count // _KEYS_PER_LAYER or (depth == _PATIENCE and is_narrow):
+        depth, is_narrow = len(layers), numbering.count < len(layers) * thresholds.THIN_LAYER
+        if depth == 2 + key_count // thresholds.KEYS_PER_LAYER or (
+            depth == thresholds.TRIAL_LAYERS and is_narrow
+        ):
             if listing := _by_boxes(rules, starts, numbering.keys(), depth, horizon, meter):
                 return listing
-            is_slim = depth == _PATIENCE and numbering.count < depth * _SLIM_LAYER
-            if is_slim and (listing := _by_sparse_search(rules, starts, horizon, meter)):
+            is_slim = numbering.count < depth * thresholds.SLIM_LAYER
+            is_sparse = depth == thresholds.TRIAL_LAYERS and is_slim
+            if is_sparse and (listing := _by_sparse_search(rules, starts, horizon, meter)):
                 return listing
-            if depth >= _PATIENCE and numbering.count < depth * _BARE_LAYER:
+            if depth >= thresholds.TRIAL_LAYERS and numbering.count < depth * thresholds.BARE_LAYER:
                 raise Unsupported("play is too narrow for arrays, and too scattered for a table")
         layers.append(numbering.count)
         for some in slices(len(keys), rules.batch):
@@ -148,7 +144,7 @@ def _by_boxes(
     """Each box may cost as much as the layers so far would have. `met` are the keys in those."""
     radices = rules.layout.radices
     while True:
-        budget = min(depth * _KEYS_PER_LAYER, NODE_LIMIT)
+        budget = min(depth * thresholds.KEYS_PER_LAYER, NODE_LIMIT)
         box = Box(radices, list(map(range, radices)))
         box = box if box.size <= budget else Box.around(radices, met)
         found = _within(box, rules, starts, horizon, meter) if box.size <= budget else None
@@ -165,10 +161,14 @@ def _by_sparse_search(
     """Tabulates ever more of the keys that a sparse search finds, while play stays narrow."""
     if (leaps := rules.leaps()) is None:
         return None
-    search, due = SparseSearch(rules.layout, leaps, starts.tolist()), _SCOUTED
-    while search.waiting < _WIDE_LAYER and len(search.keys) < _MOST_SCOUTED:
-        search.advance(_SCOUTED)
-        meter(_SCOUTED * search.steps // _SCOUTED_STEPS_PER_CALL, 0, len(search.keys))
+    search, due = SparseSearch(rules.layout, leaps, starts.tolist()), thresholds.SPARSE_KEYS
+    while search.waiting < thresholds.WIDE_LAYER and len(search.keys) < thresholds.MOST_SPARSE_KEYS:
+        search.advance(thresholds.SPARSE_KEYS)
+        meter(
+            thresholds.SPARSE_KEYS * search.steps // thresholds.SPARSE_STEPS_PER_CALL,
+            0,
+            len(search.keys),
+        )
         if len(search.keys) >= due or not search.waiting:
             found = _within(Scatter(search.keys), rules, starts, horizon, meter)
             if not isinstance(found, _Escape):
@@ -215,6 +215,6 @@ def _tabulated(rules: PackedRules, box: Box | Scatter, meter: Meter) -> tuple[Ar
         troubles.append(trouble)
         arc_count += len(arcs.target)
         meter(rules.step_count, len(arcs.target), 0)
-        if arc_count * box.size > _TABLE_ARCS * some.stop:
+        if arc_count * box.size > thresholds.BOX_ARCS * some.stop:
             return None
     return concatenated(parts), np.concatenate(troubles)

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from verifier.compile import thresholds
 from verifier.compile.packed.arcs import distinct_of
 from verifier.compile.vectors import Array
 
-_DIRECT = 1 << 25  # keys, up to which each has a place of its own
-_FIRST_BITS, _ROOM = 12, 3  # a hash table has this many places to a key, or more
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -16,9 +15,11 @@ class Numbering:
     """A table holds each key's number plus one: by the key itself, or else by linear probing."""
 
     def __init__(self, key_count: int) -> None:
-        self._is_direct = key_count <= _DIRECT
-        self._table = np.zeros(key_count if self._is_direct else 1 << _FIRST_BITS, np.int32)
-        self._keys = np.full(1 << _FIRST_BITS, -1, np.int64)  # by number plus one
+        self._is_direct = key_count <= thresholds.DIRECT_KEYS
+        self._table = np.zeros(
+            key_count if self._is_direct else 1 << thresholds.FIRST_HASH_BITS, np.int32
+        )
+        self._keys = np.full(1 << thresholds.FIRST_HASH_BITS, -1, np.int64)  # by number plus one
         self.count = 0
 
     def keys(self, begin: int = 0) -> Array:
@@ -58,8 +59,9 @@ class Numbering:
                 [self._keys[: begin + 1], np.empty(2 * self.count, np.int64)]
             )
         self._keys[begin + 1 : self.count + 1] = new
-        if not self._is_direct and self.count * _ROOM > len(self._table):
-            self._table, begin = np.zeros(2 << (self.count * _ROOM).bit_length(), np.int32), 0
+        if not self._is_direct and self.count * thresholds.HASH_ROOM > len(self._table):
+            self._table = np.zeros(2 << (self.count * thresholds.HASH_ROOM).bit_length(), np.int32)
+            begin = 0
         keys, entries = self.keys(begin), np.arange(begin + 1, self.count + 1, dtype=np.int32)
         if self._is_direct:
             self._table[keys] = entries

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.compile import thresholds
 from verifier.compile.arrays.coding import reader_of
 from verifier.compile.arrays.program import Program, Worked, holds, vector_of
 from verifier.compile.moves import Working
@@ -31,9 +32,6 @@ from verifier.language.solutions import Rule
 from verifier.language.values import Move, Value
 from verifier.model.dynamics import SOLO, WON_BY, endings_after
 from verifier.model.frozen import Frozen
-
-_BATCH = 1 << 15  # keys at a time, so that a program's arrays stay in the cache
-_BATCH_CELLS = 1 << 23  # keys times rows
 
 
 class _Piece(NamedTuple):
@@ -138,7 +136,9 @@ class PackedRules(Frozen):
             moves += self._movers[-1].moves
         self.moves = tuple(moves)
         self.row_count = max(sum(b.row_count for b in mover.blocks) for mover in self._movers)
-        self.batch = max(1, min(_BATCH, _BATCH_CELLS // (1 + self.row_count)))
+        self.batch = max(
+            1, min(thresholds.BATCH_KEYS, thresholds.BATCH_CELLS // (1 + self.row_count))
+        )
         self.step_count = sum(len(m.program.terms) + 40 * len(m.blocks) for m in self._movers)
         self._formulas: dict[Hashable, tuple[Scalar, Scalar, Program]] = {}
         self._branches = any(rule.draws for rule in puzzle.moves.values())
@@ -184,7 +184,7 @@ class PackedRules(Frozen):
         return np.concatenate(classes), np.concatenate(failing)
 
     def _runs(self, program: Program, keys: Array) -> Iterator[tuple[int, Worked]]:
-        for some in map(keys.__getitem__, slices(len(keys), _BATCH)):
+        for some in map(keys.__getitem__, slices(len(keys), thresholds.BATCH_KEYS)):
             yield len(some), program.run(self.layout.unpacked(some))
 
     def expand(self, keys: Array) -> tuple[Arcs, Array]:

@@ -12,6 +12,7 @@ import itertools
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from verifier.compile import thresholds
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.graph import TermGraph
 from verifier.compile.moves import CompiledMove, compiled_move
@@ -27,7 +28,6 @@ from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Value
 
 Inputs = dict[Term, Scalar]  # what stands for each variable of the rules, in a formula's own graph
-_DRAWS_TO_TRY = 256
 _NO_MOVE = 0
 
 
@@ -151,8 +151,10 @@ class _Run:
         """Whether some draw is allowed."""
         if "provided" not in move.rule.keys and all(n.constant for n in move.rule.draws.values()):
             return not never(move.allowed)
-        draws = list(itertools.islice(combined([s.domain for s in move.draws]), _DRAWS_TO_TRY + 1))
-        if len(draws) > _DRAWS_TO_TRY:
+        draws = list(
+            itertools.islice(combined([s.domain for s in move.draws]), thresholds.DRAWS_TO_TRY + 1)
+        )
+        if len(draws) > thresholds.DRAWS_TO_TRY:
             raise Unsupported("the adversary has too many choices to show that one is always left")
         each = (self.state | inputs | _fixed(move.draws, drawn) for drawn in draws)
         return self.graph.any(substituted(self.graph, [move.allowed], x)[0] for x in each)

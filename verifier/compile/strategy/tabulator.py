@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.compile import thresholds
 from verifier.compile.arrays.coding import reader_of
 from verifier.compile.arrays.program import Program, Worked, holds, vector_of
 from verifier.compile.graph import TermGraph
@@ -28,7 +29,6 @@ from verifier.language.values import Move, Value
 from verifier.model.frozen import Frozen
 
 ROW_LIMIT = 5_000_000
-_BATCH = 1 << 19
 _MOVE, _DRAW, _STATE = (-1, 1, 1), (1, -1, 1), (1, 1, -1)
 
 
@@ -204,7 +204,7 @@ class Tabulator(Frozen):
         ):
             wanted = slice(most_draws if outcome.allowed is True else None)
             drawn, depth = draws.inputs(_DRAW, wanted), len(range(draws.count)[wanted])
-            step = max(1, _BATCH // (depth * len(keys)))
+            step = max(1, thresholds.TABLE_BATCH_ENTRIES // (depth * len(keys)))
             for row in range(0, picks.count, step):
                 inputs = state | drawn | picks.inputs(_MOVE, slice(row, row + step))
                 shape = min(step, picks.count - row), depth, len(keys)

@@ -8,9 +8,9 @@ from functools import partial
 from itertools import chain, islice
 from typing import Protocol, TypeAlias
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.argument.listing import SpotSearch
-from verifier.engines.engine import SECOND, Description, Effort, Engine, Solution, require_level
+from verifier.engines.engine import Description, Effort, Engine, Solution, require_level
 from verifier.kernel.argument.samples import sample
 from verifier.kernel.proofs import COMPILED
 from verifier.kernel.proofs.argument import (
@@ -33,10 +33,6 @@ from verifier.model.arguments.induction import Obligations
 from verifier.model.arguments.nearby import Nearby
 
 Validity: TypeAlias = FlawedStart | FlawedState | EveryState | NoFlaw
-_SMALL = SECOND // 2  # the evaluator takes whatever it can go through for this effort
-_NEAREST, _SAMPLE = 200, 30  # moves, and random spots, that are tried before anything dear
-_FEW_UNKNOWNS = 12  # states, all of whose sets a search can go through
-_HEAD_START = 20 * SECOND  # over a search that may never end
 
 
 class Method(Protocol):
@@ -61,13 +57,16 @@ def engines(question: Question) -> list[Engine]:
     arguments = [question.arguments["argument"]] if is_valid else [a for n in needs for a in n[1]]
     walks = [instance.derived(Nearby, argument) for argument in arguments]
     space = instance.derived(Obligations, arguments[0]).probe.space
-    is_small = space * max(walk.breadth for walk in walks) * costs.TRIED_STEP <= _SMALL
+    is_small = (
+        space * max(walk.breadth for walk in walks) * tuning.TRIED_STEP <= tuning.SMALL_ARGUMENT
+    )
     if is_valid:
         solve, trial = _settle, INF
     elif _is_better_searched(question, arguments[0]):
         solve, trial = _deduce, 0
     else:  # the walk that answers `always` otherwise cannot be paused
-        solve, trial = _deduce, INF if question.name in ("always", "reachable") else _HEAD_START
+        solve = _deduce
+        trial = INF if question.name in ("always", "reachable") else tuning.ARGUMENT_HEAD_START
     by_evaluator = partial(Engine, "search", partial(solve, SpotSearch), method="an argument")
     by_sat = partial(Engine, "sat", partial(solve, _refuting), method="an argument")
     if is_small:
@@ -84,7 +83,7 @@ def _is_better_searched(question: Question, argument: Argument) -> bool:
     # The player's knowledge is a set of states, and there may be very many of those.
     starts = sum(step is None for step in walk.came_by.values())
     is_known = starts == 1 and not any(move.draws for move in instance.puzzle.moves.values())
-    return walk.is_whole and (is_known or len(walk.came_by) <= _FEW_UNKNOWNS)
+    return walk.is_whole and (is_known or len(walk.came_by) <= tuning.FEW_UNKNOWNS)
 
 
 def _refuting(instance: Instance, effort: Effort) -> Method:
@@ -129,8 +128,10 @@ def _flaw_at_hand(instance: Instance, argument: Argument) -> Validity | None:
     for spot, step in walk.came_by.items():
         if step is None and induction.flaw_of_start(spot.state):
             return FlawedStart(spot.state)
-    samples = (islice(sample(instance, argument, p), _SAMPLE) for p in induction.probe.players)
-    spots = chain(walk.made[:_NEAREST], *samples)
+    samples = (
+        islice(sample(instance, argument, p), tuning.SAMPLED_SPOTS) for p in induction.probe.players
+    )
+    spots = chain(walk.made[: tuning.NEAREST_MOVES], *samples)
     return next((FlawedState(*spot) for spot in spots if induction.flaw(spot)), None)
 
 

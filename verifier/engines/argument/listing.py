@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Description, Effort
 from verifier.kernel.proofs.argument import (
     EveryState,
@@ -45,7 +45,7 @@ class SpotSearch:
 
     def _first(self, argument: Argument, test: Callable[[Spot], Flaw | bool | None]) -> Spot | None:
         induction = self._instance.derived(Obligations, argument)
-        price = costs.TRIED_STEP * self._instance.derived(Nearby, argument).breadth
+        price = tuning.TRIED_STEP * self._instance.derived(Nearby, argument).breadth
         self.sizes["states"] = induction.probe.space
         if induction.probe.space > _MOST_STATES:
             raise Unsupported(f"the domains have more than {_MOST_STATES:,} states")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from verifier.compile.arguments.hunt import Hunt, completed
 from verifier.compile.arguments.problems import hunts, start_hunt
 from verifier.compile.terms import Term, evaluate
-from verifier.engines import costs, sat
+from verifier.engines import sat, tuning
 from verifier.engines.engine import Description, Effort
 from verifier.kernel.proofs.argument import FlawedStart, FlawedState, NoFlaw, NoObstacle
 from verifier.language.errors import Unsupported
@@ -17,8 +17,6 @@ from verifier.language.values import Move, Value
 from verifier.model.arguments.conclusions import Conclusion
 from verifier.model.arguments.induction import Obligations
 from verifier.model.arguments.probe import Probe, Spot
-
-_STARTS = 1_000  # that are tried before SAT looks for one
 
 
 class Refuting:
@@ -47,7 +45,7 @@ class Refuting:
         return NoObstacle(tuple(lrats))
 
     def _start(self) -> State:
-        for state in self._instance.derived(Probe.of).first_starts(_STARTS):
+        for state in self._instance.derived(Probe.of).first_starts(tuning.STARTS_TRIED):
             return state
         with self._effort.unexhibited():
             found = self._decide(start_hunt(self._instance, None))
@@ -60,7 +58,7 @@ class Refuting:
         encoder = hunt.problem.encoded()
         for name, size in sat.describe(encoder.cnf).items():
             self.sizes[name] = size + int(self.sizes[name]) if isinstance(size, int) else size
-        self._effort.spend(costs.ARGUED_CLAUSE * len(encoder.cnf.clauses))
+        self._effort.spend(tuning.ARGUED_CLAUSE * len(encoder.cnf.clauses))
         found = sat.decide(encoder.cnf, self._effort)
         return (
             found if isinstance(found, str) else [*_spots(hunt, hunt.problem.read(encoder, found))]

@@ -6,27 +6,25 @@ import math
 from collections import Counter
 
 from verifier.compile.counting.aggregated import AggregatedQuestion, Case
-from verifier.engines import costs
-from verifier.engines.engine import SECOND, Effort, Solution
+from verifier.engines import tuning
+from verifier.engines.engine import Effort, Solution
 from verifier.kernel.proofs.counting import Aggregation
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.model.tallies import Valueless, space
-
-_HOPELESS = 1_000 * SECOND
 
 
 def solve(question: Question, effort: Effort) -> Solution:
     aggregated = AggregatedQuestion(question)
     slots = sum(array.length for array in aggregated.arrays.values())
     reading = sum(
-        costs.AGGREGATED_VALUE * len(array.values) for array in aggregated.arrays.values()
+        tuning.AGGREGATED_VALUE * len(array.values) for array in aggregated.arrays.values()
     )
     # Any other engine would unroll the arrays before it could be paused, and that may cost more.
-    credit = int(costs.UNROLLED_SLOT * slots + costs.UNROLLED_PAIR * slots**2)
+    credit = int(tuning.UNROLLED_SLOT * slots + tuning.UNROLLED_PAIR * slots**2)
     for case, _ in aggregated.cases():
         work = reading + _work(case, space(question).bit_length())
-        if work * aggregated.case_count > _HOPELESS:
+        if work * aggregated.case_count > tuning.HOPELESS_AGGREGATION:
             raise Unsupported("the aggregates have too many values together")
         effort.spend(max(work - credit // aggregated.case_count, 0))
         if Valueless.FAILS in case.tally():
@@ -35,9 +33,9 @@ def solve(question: Question, effort: Effort) -> Solution:
 
 
 def _work(case: Case, bits: int) -> int:
-    step = 1 + bits // costs.BITS_PER_UNIT  # one product of a long number and a short one
+    step = 1 + bits // tuning.BITS_PER_UNIT  # one product of a long number and a short one
     points = math.prod(span.stop - span.start for span in map(case.span, case.totals))
-    if points > _HOPELESS:
+    if points > tuning.HOPELESS_AGGREGATION:
         return points
     rounds = math.prod(2 * len(case.span(best)) for best in case.bests)
     terms = math.prod(len(polynomial) for polynomial, _ in case.factors([]))
@@ -53,5 +51,5 @@ def _work(case: Case, bits: int) -> int:
         readings *= most
         preparation += (sets * (len(ways) + step) + most**2) * step
     values = sum(len(array.values) for array in case.arrays.values())
-    each = terms * step + readings * (costs.ENUMERATED_STATE + step)
+    each = terms * step + readings * (tuning.ENUMERATED_STATE + step)
     return preparation + rounds * (values + step**2 + points * each)

@@ -12,7 +12,7 @@ from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.problems import Sought
 from verifier.compile.symbolic import never
 from verifier.compile.terms import ARITHMETIC, Scalar, Term, cone
-from verifier.engines import costs, cpsat
+from verifier.engines import cpsat, tuning
 from verifier.engines.constraints import LIST_LIMIT, SatSearch, require_few
 from verifier.engines.counting.board import Noticeboard, Superseded
 from verifier.engines.engine import Description, Effort, Solution, Unchecked
@@ -27,7 +27,6 @@ from verifier.language.values import Value, brief
 from verifier.model.tallies import value_at
 
 Ask = Callable[[Sought], Problem]
-_SMALL_DECK, _FEW_SLOTS = 16, 3
 _EXTREMES = {"minimum": 1, "maximum": -1}
 
 
@@ -75,7 +74,7 @@ class _BySat:
         self.board.terms = len(terms)
         self.board.has_sums = any(term.op == "sum" or term.op in ARITHMETIC for term in terms)
         self.board.is_tangled = _is_tangled(sought.rules.slots, terms)
-        self.effort.spend(costs.COMPILED_TERM * len(terms))
+        self.effort.spend(tuning.COMPILED_TERM * len(terms))
         return sought
 
     def _problem(self, ask: Ask) -> Problem:
@@ -188,7 +187,7 @@ class _BySat:
 
 def _is_tangled(slots: Sequence[Scalar], terms: Sequence[Term]) -> bool:
     pairs = {term.args for term in terms if term.op == "sum" and len(term.args) == 2}
-    return len(slots) > _FEW_SLOTS and all(
+    return len(slots) > tuning.FEW_SLOTS and all(
         (slot, slots[-1]) in pairs for slot in slots[:-1] if isinstance(slot, Term)
     )
 
@@ -196,7 +195,7 @@ def _is_tangled(slots: Sequence[Scalar], terms: Sequence[Term]) -> bool:
 def _require_few_reorderings(question: Question) -> None:
     """Refuses at once if a whole deck is shuffled, and few of its cards are told apart."""
     decks = (d for d in question.instance.start_domains if isinstance(d, Permutations))
-    if any(deck.length == len(deck.pool) > _SMALL_DECK for deck in decks):
+    if any(deck.length == len(deck.pool) > tuning.SMALL_DECK for deck in decks):
         from verifier.engines.counting.shared import dealt_of
 
         dealt = dealt_of(question)
@@ -215,7 +214,7 @@ class _ByCpSat(_BySat):
 
     def _linear(self, problem: Problem) -> Linear:
         linear = Linear(problem)
-        self.effort.spend(costs.MODELLED_CONSTRAINT * len(linear.model.constraints))
+        self.effort.spend(tuning.MODELLED_CONSTRAINT * len(linear.model.constraints))
         self.model = max(self.model, linear.model.describe(), key=lambda m: m.get("variables", 0))
         return linear
 

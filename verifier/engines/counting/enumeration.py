@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Description, Effort, Solution
 from verifier.kernel.proofs.counting import Enumeration, Witness
 from verifier.language.domains import combined
@@ -30,7 +30,7 @@ def _every_state(domains: list[Domain]) -> Iterator[State]:
 
 
 def cost(question: Question) -> int:
-    return min(_size(question), LIMIT) * costs.ENUMERATED_STATE
+    return min(_size(question), LIMIT) * tuning.ENUMERATED_STATE
 
 
 def solve(question: Question, effort: Effort) -> Solution:

@@ -13,12 +13,10 @@ from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.relabelling import uses_of
 from verifier.compile.counting.residuals import Residual, below
 from verifier.compile.counting.sweep import Sweep, SweepPlan
-from verifier.engines import costs
+from verifier.engines import tuning
+from verifier.engines.counting.shared import work_of
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.language.errors import Unsupported
-
-_ORDERING_LIMIT = 2_000_000
-_REWRITING_LIMIT = 4_000_000  # effort
 
 
 def plans(dealt: DealtQuestion, root: Residual) -> Iterator[SweepPlan]:
@@ -89,10 +87,10 @@ def _rewriter(
 
 def _rewritten(cells: CellRewriter, root: Residual) -> Residual:
     events = cells.build.events
-    limit = costs.of_events(events) + _REWRITING_LIMIT
+    limit = work_of(events) + tuning.REWRITING_WORK
 
     def watch(cases: int) -> None:
-        if costs.of_events(events) + cases > limit:
+        if work_of(events) + cases > limit:
             raise Unsupported("the question is too intricate to be put in terms of counts")
 
     return cells.rewritten(root, watch)
@@ -104,22 +102,22 @@ def least_work(dealt: DealtQuestion, root: Residual, plan: SweepPlan) -> int:
         return 0
     slots, deal = bit_set(plan.rows[0]), dealt.deal_of[plan.rows[0][0]]
     touched = [x for x in below(root) if x.variables & slots]
-    build, argument = costs.EVENT_PRICES["builds"], costs.EVENT_PRICES["arguments"]
+    build, argument = tuning.EVENT_PRICES["builds"], tuning.EVENT_PRICES["arguments"]
     draw = int(sum(build + argument * len(x.args) for x in touched))
     if plan.relabel:
-        draw += costs.RELABELLED_LEAF * len(uses_of(root, deal).leaves)
+        draw += tuning.RELABELLED_LEAF * len(uses_of(root, deal).leaves)
     return len(set(dealt.leaders(deal, root))) * draw * len(plan.rows) // 2
 
 
 def tightest_order(root: Residual, groups: Sequence[Sequence[int]]) -> list[int]:
     """Orders groups of variables, so as to finish each part of the residual soon after starting."""
     spans = {part.variables for part in below(root) if part.args}
-    if len(spans) * len(groups) > _ORDERING_LIMIT // 10:
+    if len(spans) * len(groups) > tuning.ORDERING_WORK // 10:
         return list(range(len(groups)))
     owner = {variable: g for g, group in enumerate(groups) for variable in group}
     distinct = {frozenset(owner[v] for v in members(span) if v in owner) for span in spans}
     parts = [set(part) for part in sorted(map(sorted, distinct)) if 1 < len(part) < len(groups)]
-    if sum(len(part) ** 2 for part in parts) > _ORDERING_LIMIT:
+    if sum(len(part) ** 2 for part in parts) > tuning.ORDERING_WORK:
         return list(range(len(groups)))
     pull = dict.fromkeys(range(len(groups)), 0)
     share = [0] * len(parts)

@@ -14,7 +14,7 @@ from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.question import lists_events
 from verifier.compile.symbolic import never
 from verifier.compile.terms import cone, count_of
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.counting.board import NOTHING_MERGES
 from verifier.engines.engine import Description, Effort, Solution
 from verifier.kernel.proofs import Proof
@@ -53,7 +53,7 @@ def _solved(
 ) -> Solution:
     """`scan` is told whether one solution will do."""
     question = sought.question
-    effort.spend(costs.COMPILED_TERM * len(cone([sought.fails, sought.given, sought.value])))
+    effort.spend(tuning.COMPILED_TERM * len(cone([sought.fails, sought.given, sought.value])))
     if question.name in ("minimum", "maximum") and not sought.is_a_number:
         raise Unsupported("only numbers can be optimised by a scan")
     model: Description = {"solver": name}
@@ -87,8 +87,10 @@ def _scanned(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool
         if one_will_do and scanned.tally:
             break
         scan = scanned.scan
-        work = costs.SCANNED_TERM * scan.evaluations + scan.entries // costs.ENTRIES_PER_UNIT
-        work += costs.SCANNED_CALL * scan.calls
+        work = (
+            tuning.SCANNED_TERM * scan.evaluations + scan.entries // tuning.SCANNED_ENTRIES_PER_UNIT
+        )
+        work += tuning.SCANNED_CALL * scan.calls
         effort.reached = f"{scan.tried:,} assignments tried"
         effort.spend(work - paid)
         paid = work
@@ -106,9 +108,9 @@ def _merged(
         raise Unsupported(NOTHING_MERGES)
     merging = merged.merging
     for _ in merged.run():
-        work = costs.MERGING_CALL * merging.calls + costs.TABULATED_CASE * merging.tabulated
-        work += merging.bytes // costs.MERGED_BYTES_PER_UNIT
-        work += merging.sorted // costs.SORTED_ROWS_PER_UNIT
+        work = tuning.MERGING_CALL * merging.calls + tuning.TABULATED_CASE * merging.tabulated
+        work += merging.bytes // tuning.MERGED_BYTES_PER_UNIT
+        work += merging.sorted // tuning.SORTED_ROWS_PER_UNIT
         effort.reached = f"{merging.depth} of {len(problem.variables)} slots filled"
         effort.spend(work - paid)
         paid = work

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 from functools import lru_cache
 
 from verifier.compile.counting.dealt import DealtQuestion
+from verifier.compile.counting.events import Events
+from verifier.engines import tuning
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 
@@ -21,3 +24,11 @@ def _latest(question: Question) -> DealtQuestion | str:
         return DealtQuestion(question)
     except Unsupported as reason:
         return str(reason)
+
+
+_counts_of = operator.attrgetter(*tuning.EVENT_PRICES)
+
+
+def work_of(events: Events) -> int:
+    """All that has gone into the residuals and the sweeps of one question."""
+    return int(sum(map(operator.mul, tuning.EVENT_PRICES.values(), _counts_of(events))))

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from verifier.compile import thresholds
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.events import Events
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.summands import (
-    PRODUCT_LIMIT,
     Polynomial,
     expanded,
     multiplied_out,
 )
 from verifier.compile.counting.sweep import Sweep, SweepPlan
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.counting.examples import state_with
 from verifier.engines.counting.plans import least_work, plans, sweep_by
-from verifier.engines.counting.shared import dealt_of
+from verifier.engines.counting.shared import dealt_of, work_of
 from verifier.engines.engine import Description, Effort, Solution
 from verifier.engines.race import Entrant, Lap, Runner, race
 from verifier.kernel.proofs.counting import Linearity, ProposedPlan, SweptTally, Witness
@@ -26,18 +26,13 @@ from verifier.language.questions import Question
 from verifier.language.values import order
 from verifier.model.tallies import Valueless
 
-_CREDIT = 2  # with the end in sight, a sweep runs on unpaused for so many times what it has spent
-_LAP = 400  # builds and branches
-_ENTRIES_PER_BUILD = 10
-_RARE = 1_000  # so few states are solutions to a puzzle, and a reader wants to see one
-
 
 def solve(question: Question, effort: Effort) -> Solution:
     dealt = dealt_of(question)
     runner, events = race((), _methods(question, dealt)), dealt.residuals.events
     owed = 0
     while True:
-        before = costs.of_events(events)  # the laps leave out the making of plans
+        before = work_of(events)  # the laps leave out the making of plans
         try:
             lap = next(runner)
         except StopIteration as end:
@@ -46,8 +41,8 @@ def solve(question: Question, effort: Effort) -> Solution:
                 raise Unsupported("no sweep applies") from None
             return solution
         effort.reached = f"{events.nodes:,} nodes"
-        owed += max(lap.work, costs.of_events(events) - before)
-        if not lap.to_come or owed + lap.to_come > _CREDIT * effort.spent:
+        owed += max(lap.work, work_of(events) - before)
+        if not lap.to_come or owed + lap.to_come > tuning.SWEEP_CREDIT * effort.spent:
             effort.spend(owed)
             owed = 0
 
@@ -56,8 +51,8 @@ def _methods(question: Question, dealt: DealtQuestion) -> Iterator[Entrant[Solut
     polynomial = multiplied_out(dealt.compiled.value) if question.name in ("E", "Var") else None
     if polynomial and sum(map(len, polynomial)) > 1:
         summands = len(polynomial) ** (2 if question.name == "Var" else 1)
-        if question.name == "E" or summands <= PRODUCT_LIMIT:
-            yield Entrant(_by_linearity(dealt, polynomial), to_come=costs.SUMMAND * summands)
+        if question.name == "E" or summands <= thresholds.SUMMAND_PAIRS:
+            yield Entrant(_by_linearity(dealt, polynomial), to_come=tuning.SUMMAND * summands)
     needs_a_state = question.name in ("possible", "minimum", "maximum")
     for plan in plans(dealt, dealt.root):
         if plan.literal or not needs_a_state:
@@ -67,19 +62,19 @@ def _methods(question: Question, dealt: DealtQuestion) -> Iterator[Entrant[Solut
 
 def _run(dealt: DealtQuestion, root: Residual, plan: SweepPlan) -> Runner[Sweep]:
     events = dealt.residuals.events
-    before = costs.of_events(events)
+    before = work_of(events)
     sweep = sweep_by(dealt, root, plan)
     _ = sweep.start, sweep.aligned
     # Paid for once, so it must not be spread over the nodes to come.
-    preparation = costs.of_events(events) - before
+    preparation = work_of(events) - before
     spent, due = -preparation, 0
     for nodes in sweep.run():
         if _steps_taken(events) >= due:
-            work = costs.of_events(events) - before
+            work = work_of(events) - before
             spent += work
             yield Lap(work, nodes * spent // max(sweep.nodes, 1))
-            before = costs.of_events(events)
-            due = _steps_taken(events) + _LAP
+            before = work_of(events)
+            due = _steps_taken(events) + tuning.SWEEP_LAP
     if Valueless.FAILS in sweep.tally and not plan.literal:
         return None  # a failing state is wanted, and this sweep cannot show one
     return sweep
@@ -87,12 +82,12 @@ def _run(dealt: DealtQuestion, root: Residual, plan: SweepPlan) -> Runner[Sweep]
 
 def _steps_taken(events: Events) -> int:
     """Quicker to work out than their price."""
-    return events.builds + events.branches + events.entries // _ENTRIES_PER_BUILD
+    return events.builds + events.branches + events.entries // tuning.ENTRIES_PER_BUILD
 
 
 def _by_linearity(dealt: DealtQuestion, polynomial: Polynomial) -> Runner[Solution]:
     events = dealt.residuals.events
-    before = costs.of_events(events)
+    before = work_of(events)
     parts = expanded(dealt, polynomial).parts
     found, nodes = [], 0
     for done, part in enumerate(parts):
@@ -100,10 +95,10 @@ def _by_linearity(dealt: DealtQuestion, polynomial: Polynomial) -> Runner[Soluti
         try:
             while True:
                 to_come = next(runner).to_come
-                work = costs.of_events(events) - before + (0 if spent else costs.SUMMAND)
+                work = work_of(events) - before + (0 if spent else tuning.SUMMAND)
                 spent += work
                 yield Lap(work, to_come + spent * (len(parts) - done - 1))
-                before = costs.of_events(events)
+                before = work_of(events)
         except StopIteration as end:
             sweep: Sweep | None = end.value
         if sweep is None:
@@ -133,7 +128,11 @@ def _by_sweep(question: Question, dealt: DealtQuestion, plan: SweepPlan) -> Runn
     example = None
     if question.name in ("minimum", "maximum") and values:
         example = state_with(sweep, values[0 if question.name == "minimum" else -1])
-    if question.name == "count" and plan.literal and 0 < sweep.tally.get(True, 0) <= _RARE:
+    if (
+        question.name == "count"
+        and plan.literal
+        and 0 < sweep.tally.get(True, 0) <= tuning.FEW_SOLUTIONS
+    ):
         example = state_with(sweep, True)
     tally = tuple((value, sweep.tally[value]) for value in values)
     return Solution(SweptTally(_proposed(plan), tally, example), _describe(sweep.nodes))

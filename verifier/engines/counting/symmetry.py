@@ -9,10 +9,8 @@ from verifier.bits import members
 from verifier.compile.counting.cells import ItemClass
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual, below
-from verifier.engines import costs
-
-_ZONES_TRIED = 64
-_PATIENCE = 500_000  # effort, after which a proposal that fails is not taken apart
+from verifier.engines import tuning
+from verifier.engines.counting.shared import work_of
 
 
 def classes_of(dealt: DealtQuestion, root: Residual, deals: Iterable[int]) -> list[ItemClass]:
@@ -42,9 +40,9 @@ def zones_of(dealt: DealtQuestion, root: Residual) -> list[list[int]]:
         return all(group >> b & 1 or group ^ both in groups for group in around[a])
 
     def swaps(a: int, b: int) -> bool:
-        return costs.of_events(dealt.residuals.events) < deadline and dealt.is_zone([a, b], root)
+        return work_of(dealt.residuals.events) < deadline and dealt.is_zone([a, b], root)
 
-    deadline = costs.of_events(dealt.residuals.events) + _PATIENCE
+    deadline = work_of(dealt.residuals.events) + tuning.ZONE_SEARCH
     alike: dict[Hashable, list[list[int]]] = {}
     for slot in around:
         _place(slot, alike.setdefault((frozenset(profiles[slot]), len(around[slot])), []), may_swap)
@@ -61,7 +59,7 @@ def zones_of(dealt: DealtQuestion, root: Residual) -> list[list[int]]:
 
 def _place(slot: int, zones: list[list[int]], alike: Callable[[int, int], bool]) -> None:
     """Add the slot to a zone that it fits, trying only the latest few, or else start one."""
-    for zone in zones[: -_ZONES_TRIED - 1 : -1]:
+    for zone in zones[: -tuning.ZONES_TRIED - 1 : -1]:
         if alike(zone[0], slot):
             zone.append(slot)
             return

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from verifier.compile.counting.cells import ItemClass
 from verifier.compile.counting.deals import splits
 from verifier.compile.counting.dealt import DealtQuestion
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.counting.shared import dealt_of
 from verifier.engines.counting.symmetry import classes_of, zones_of
 from verifier.engines.engine import Effort, Solution
@@ -59,7 +59,7 @@ def _require_few_tables(
 ) -> None:
     """Counts the tables zone by zone, and stops at too many, since their number only grows."""
     stocks = tuple(dealt.deals[d].stock(items) for d, items in classes)
-    price = costs.TABLE_OF_COUNTS + costs.TABLE_SLOT * len(dealt.deal_of)
+    price = tuning.TABLE_OF_COUNTS + tuning.TABLE_SLOT * len(dealt.deal_of)
     layer, most = {stocks: 1}, 0
     for zone in zones:
         d = dealt.deal_of[zone[0]]

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from verifier.engines.engine import SECOND, Engine
+from verifier.engines import tuning
+from verifier.engines.engine import Engine
 from verifier.engines.game import routes
 from verifier.engines.game.costs import before_compiling
 from verifier.language.questions import Question
 
 
 def engines(question: Question) -> list[Engine]:
-    # Margins found in a compiled form are checked there, so the evaluator gets longer for them.
-    trial = before_compiling(question.instance) + SECOND // 2 * (question.name == "margin")
+    trial = before_compiling(question.instance)
+    if question.name == "margin":
+        trial += tuning.LITERAL_MARGIN_TRIAL
     searches = [
         Engine("search", routes.search_literal, trial, share=0),
         Engine("search", routes.search_compiled),
     ]
     if question.name in ("margin", "nimber"):
         return searches
-    bounded = "within" in question.arguments
-    return [Engine("sat", routes.encode, SECOND // 2 * bounded, share=0), *searches]
+    sat_trial = tuning.GAME_SAT_TRIAL if "within" in question.arguments else 0
+    return [Engine("sat", routes.encode, sat_trial, share=0), *searches]

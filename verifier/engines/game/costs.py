@@ -11,6 +11,7 @@ from typing import NamedTuple
 from verifier.compile.game.ground import compiled_rules
 from verifier.compile.moves import compiled_move
 from verifier.compile.terms import cone
+from verifier.engines import tuning
 from verifier.engines.engine import SECOND
 from verifier.language.domains import slot_size
 from verifier.language.errors import OverLimit, PuzzleError
@@ -18,13 +19,6 @@ from verifier.language.instance import Instance, State
 from verifier.language.tree import Node
 from verifier.model.arena import Arena
 from verifier.model.literal import Literal
-
-ENCODED_CLAUSE = 4
-TESTED_PART, TESTED_OPTION = 10, 2  # in a sum of live moves
-_NODES_PER_UNIT = 4
-_ARGUMENTS_PER_UNIT = 10  # of terms
-_USUAL_LENGTH = 5  # of a collection that depends on the state
-_DEAREST = 10_000  # nodes; beyond this the estimate says more about sharing than about work
 
 
 class Prices(NamedTuple):
@@ -45,7 +39,7 @@ def prices(instance: Instance) -> Prices:
         with suppress(PuzzleError, OverLimit):
             if node.constant:
                 return instance.domain(node).size
-        return _USUAL_LENGTH
+        return tuning.USUAL_LENGTH
 
     @cache
     def nodes(node: Node) -> int:
@@ -53,10 +47,10 @@ def prices(instance: Instance) -> Prices:
             return 1
         if node.op == "for":
             return nodes(node.parts[0]) + length(node.parts[0]) * nodes(node.parts[1])
-        return min(1 + sum(map(nodes, node.parts)), _DEAREST)
+        return min(1 + sum(map(nodes, node.parts)), tuning.DEAREST_EXPRESSION)
 
     def price(expressions: Iterable[Node | None]) -> int:
-        return sum(nodes(node) for node in expressions if node) // _NODES_PER_UNIT
+        return sum(nodes(node) for node in expressions if node) // tuning.NODES_PER_UNIT
 
     rules = instance.puzzle.moves.values()
     listing = sum(
@@ -79,7 +73,7 @@ def compiling_pays(instance: Instance, state: State, player: int) -> bool:
             rules, instance.puzzle.moves[move.name], player, move.picks
         ).effect.after
         size = sum(len(term.args) for term in cone(after))
-        return size <= _ARGUMENTS_PER_UNIT * instance.derived(prices).playing + 4 * len(after)
+        return size <= tuning.ARGUMENTS_PER_UNIT * instance.derived(prices).playing + 4 * len(after)
     return True
 
 

@@ -10,9 +10,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.compile.cnf import FALSE, TRUE, Cnf
-from verifier.engines import sat
+from verifier.engines import sat, tuning
 from verifier.engines.engine import Description, Effort
-from verifier.engines.game.costs import ENCODED_CLAUSE
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, rebuttal
 from verifier.engines.graphs import Loop, children_first
 from verifier.language.errors import Unsupported
@@ -63,7 +62,7 @@ class Encoding(Scores):
                         cnf.add(met, x)
                 else:
                     literals[goal] = TRUE if self.lower.get(goal[0], -WIN) >= goal[1] else FALSE
-                self.effort.spend(ENCODED_CLAUSE * (2 + len(against)))
+                self.effort.spend(tuning.GAME_CLAUSE * (2 + len(against)))
                 if len(literals) > _GOAL_LIMIT:
                     raise Unsupported(f"the formula would have over {_GOAL_LIMIT:,} variables")
         except Loop:

@@ -6,8 +6,7 @@ from collections import Counter
 
 from verifier.bits import members, transposed, union
 from verifier.compile.game.live import Live
-
-_FEWEST = 4  # fewer pieces do not repay the sorting
+from verifier.engines import tuning
 
 
 def find_pieces(game: Live) -> tuple[tuple[int, int], ...] | None:
@@ -22,7 +21,7 @@ def find_pieces(game: Live) -> tuple[tuple[int, int], ...] | None:
             pieces.append(killed)
             used |= killed
     killers = transposed(game.kills, len(game.kills))
-    while len(pieces) >= _FEWEST:
+    while len(pieces) >= tuning.FEWEST_PIECES:
         if labels := _labels(game, killers, pieces):
             return labels
         pieces.pop()

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from verifier.compile.game.live import Live
 from verifier.compile.game.packed import Packed
-from verifier.engines.engine import SECOND, Effort, OutOfEffort, Solution
+from verifier.engines import tuning
+from verifier.engines.engine import Effort, OutOfEffort, Solution
 from verifier.engines.game import tables
 from verifier.engines.game.costs import before_compiling, compiling_pays, prices_in
 from verifier.engines.game.pieces import find_pieces
@@ -26,8 +27,6 @@ from verifier.language.questions import Question
 from verifier.model.arena import ENDINGS, OUTCOME, Arena, Position, tells_players_apart
 from verifier.model.literal import origin
 
-_SMALL = SECOND // 50  # a search this short may give a strategy that the evaluator can check
-
 
 def search_literal(question: Question, effort: Effort) -> Solution:
     game = build(question, "literal")
@@ -44,7 +43,7 @@ def search_compiled(question: Question, effort: Effort) -> Solution:
             raise Unsupported("its values would be checked in the compiled rules")
     elif asks_only_who_wins(question) and ((arena.normal and arena.finite) or _is_sum(game)):
         with suppress(OutOfEffort):
-            return search(game, Effort(_SMALL))
+            return search(game, Effort(tuning.SHORT_GAME_SEARCH))
         with suppress(Unsupported):  # a part may loop
             return add_parts(game, effort)
     return search(game, effort)

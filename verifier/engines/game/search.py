@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, earlier, rebuttal
 from verifier.engines.graphs import Loop, Visit, finish
 from verifier.language.values import INF
 from verifier.model.arena import OUTCOME, Alternative, Arena, Choice, Position
-
-_SMALL = 3_000_000  # moves in all
-_SHORT = 40  # so few moves from the horizon, a repeated position is simply searched again
 
 
 class DepthFirst(Scores):
@@ -27,10 +25,14 @@ class DepthFirst(Scores):
         self._history: list[dict[Choice, int]] = [defaultdict(int), defaultdict(int)]
 
     def settle(self, position: Position, target: int) -> None:
-        if target not in (ANY_WIN, DRAW) and WIN - abs(target) > _SHORT and self._may_be_small:
+        if (
+            target not in (ANY_WIN, DRAW)
+            and WIN - abs(target) > tuning.NEAR_HORIZON
+            and self._may_be_small
+        ):
             # With a far horizon, a position would be searched anew at each depth it is met.
             self._may_be_small = False
-            if self.solve_backwards(position, most=_SMALL):
+            if self.solve_backwards(position, most=tuning.SMALL_GAME):
                 return
         try:
             finish(self._visit(position, target, 0))
@@ -49,7 +51,7 @@ class DepthFirst(Scores):
         self.effort.spend(self.prices.of(len(options)))
         if not options:
             return self.get_stuck(position)
-        if position in self._path and WIN - abs(target) > _SHORT:
+        if position in self._path and WIN - abs(target) > tuning.NEAR_HORIZON:
             raise Loop(position)
         self._path.add(position)
         history, work = self._history[side], self.effort.spent

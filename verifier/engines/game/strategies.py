@@ -7,7 +7,8 @@ from collections.abc import Hashable
 from contextlib import suppress
 from typing import NamedTuple
 
-from verifier.engines.engine import SECOND, Effort, OutOfEffort
+from verifier.engines import tuning
+from verifier.engines.engine import Effort, OutOfEffort
 from verifier.engines.game.costs import prices
 from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, later, sign
 from verifier.kernel.game.forms import Game, build
@@ -15,8 +16,6 @@ from verifier.kernel.proofs import RULES
 from verifier.kernel.proofs.game import InForm, Replies, Reply
 from verifier.language.values import INF, Move, Value
 from verifier.model.arena import OUTCOME, Position
-
-_AFFORDABLE = SECOND  # what a check with the evaluator may cost
 
 
 class Duty(NamedTuple):
@@ -91,7 +90,7 @@ def strategy_evidence(game: Game, scores: Scores) -> Replies | InForm:
         return proof
     listing, playing = game.question.instance.derived(prices)
     price = 2 * playing + listing // 2  # half of all replies lead to a position already met
-    affordable = INF if scores.effort.require == RULES else _AFFORDABLE // price
+    affordable = INF if scores.effort.require == RULES else tuning.AFFORDABLE_GAME_CHECK // price
     if affordable >= len(proof.replies):
         with suppress(OutOfEffort):
             literal = build(game.question, "literal")

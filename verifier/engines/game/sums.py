@@ -12,8 +12,8 @@ from itertools import compress, count
 
 from verifier.bits import flags, mapped
 from verifier.compile.game.live import Live
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
-from verifier.engines.game.costs import TESTED_OPTION, TESTED_PART
 from verifier.engines.graphs import Visit, finish
 from verifier.kernel.proofs.game import Nimber
 
@@ -66,7 +66,7 @@ class Sums:
     def _test(self, part: int, k: int) -> Visit:
         """Finds an option with nimber k, or else that the part has it. It has none below k."""
         options = self.arena.options(part)
-        self.effort.spend(TESTED_PART + TESTED_OPTION * len(options))
+        self.effort.spend(tuning.TESTED_PART + tuning.TESTED_OPTION * len(options))
         having, lacking, nimber = self._having[k], self._lacking[k], self._nimber
         untried = [option for option in options if option[1] not in lacking]
         for choice, child in sorted(untried, key=lambda option: option[1].bit_count()):

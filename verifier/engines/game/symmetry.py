@@ -9,20 +9,19 @@ from itertools import islice
 
 from verifier.bits import members
 from verifier.compile.game.live import Live
-from verifier.engines.colouring import EDGES_PER_UNIT, ColouredGraph, find_group
-from verifier.engines.engine import SECOND, Effort
-
-_MOST = 8  # as many as a square has
-_DEEPEST = 3  # a game with more freedom has far more symmetries, and a few would not help
-_PATIENCE = SECOND // 4
-_PASSES = 4  # over the edges, that even the shortest search makes
+from verifier.engines import tuning
+from verifier.engines.colouring import ColouredGraph, find_group
+from verifier.engines.engine import Effort
 
 
 def find_symmetries(game: Live) -> list[list[int]]:
     """Permutations of the moves, other than the identity, that preserve what kills what."""
-    if _PASSES * sum(map(int.bit_count, game.kills)) > _PATIENCE * EDGES_PER_UNIT:
+    edges = sum(map(int.bit_count, game.kills))
+    if tuning.GAME_SYMMETRY_PASSES * edges > tuning.GAME_SYMMETRY_SEARCH * tuning.EDGES_PER_UNIT:
         return []
     moves = range(len(game.kills))
     graph = ColouredGraph(len(moves), [0] * len(moves), [list(members(k)) for k in game.kills])
-    group = find_group(graph, Effort(_PATIENCE), deepest=_DEEPEST)
-    return [group.apply(word, moves) for word in islice(group.words(), 1, _MOST)]
+    group = find_group(
+        graph, Effort(tuning.GAME_SYMMETRY_SEARCH), deepest=tuning.GAME_SYMMETRY_DEPTH
+    )
+    return [group.apply(word, moves) for word in islice(group.words(), 1, tuning.GAME_SYMMETRIES)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.compile.packed import arcs as packed_arcs
+from verifier.compile import thresholds
 from verifier.compile.packed.arcs import Arcs, distinct_of, offsets, runs
 from verifier.compile.vectors import Array
 
@@ -63,7 +63,7 @@ class Backwards:
         firsts = [0]
         while (begin := firsts[-1]) < count:
             firsts.append(count)
-            if count - begin > packed_arcs.SMALL_LAYER:
+            if count - begin > thresholds.SMALL_LAYER:
                 counted = _run_down(arcs_due, self.edges[runs(self.first, queue[begin:count])[0]])
                 drawn = _run_down(edges_due, self.owner[counted])
                 queue[count : count + len(drawn)] = drawn

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from verifier.compile.packed import arcs as packed_arcs
+from verifier.compile import thresholds
 from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.arcs import SAFE, distinct_of, magnitude, sealed
 from verifier.compile.packed.graph import BoundTable, PackedGraph
@@ -98,7 +98,7 @@ def _induced(offers: Offers, layers: Layers, divide: Division) -> Array:
         values *= mpq(1)
     for begin, end in pairwise(layers.firsts[1:]):
         nodes = layers.nodes[begin:end]
-        if len(nodes) * 8 <= packed_arcs.SMALL_LAYER:
+        if len(nodes) * 8 <= thresholds.SMALL_LAYER:
             for node in nodes.tolist():
                 values[node] = offers.best_of_one(node, values, divide)
             continue

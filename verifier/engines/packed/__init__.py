@@ -5,8 +5,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from verifier.engines import costs
-from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
+from verifier.engines import tuning
+from verifier.engines.engine import Effort, Engine, Solution, require_level
 from verifier.engines.sizes import ways_to_choose
 from verifier.kernel.proofs import COMPILED
 from verifier.language.errors import Unsupported
@@ -16,12 +16,7 @@ from verifier.language.solutions import knowledge_read
 from verifier.language.values import INF
 from verifier.model.varieties import ABOUT_REACH, has_its_own_engines, require_askable
 
-_GLANCE, _SEEMS_LARGE = 24, 4  # with this many times the work, the evaluator tries only a part
 _WORD = 1 << 61  # no more states fit in a key
-_LISTABLE = 1 << 24  # states in the domains, which is few enough to be sure of listing them
-_MOST_STARTS = 1_500_000
-_MOST_CHOICES = 20_000  # in a state of a strategy puzzle; SAT need not list them
-_USUAL_SIZE = 30  # of a domain that depends on the state
 _QUESTIONS = (
     "solvable", "fewest_moves", "least_cost", "winner", "wins", "game_length", "winning_moves",
     "margin", "win_chance", "P", "expected_cost", "expected_gain", "E", "Var", "distribution",
@@ -35,20 +30,20 @@ def engines(question: Question) -> list[Engine]:
     instance, is_general = question.instance, not has_its_own_engines(question)
     states = instance.state_count
     work, is_strategy = _work(instance), question.kind == "strategy"
-    if work <= (costs.SMALL_STRATEGY if is_strategy else costs.SMALL // costs.LOOP_PRICE):
+    if work <= (tuning.SMALL_STRATEGY if is_strategy else tuning.SMALL_PLAY // tuning.LOOP_PRICE):
         return []
-    if states > _WORD or (is_strategy and work > states * _MOST_CHOICES):
+    if states > _WORD or (is_strategy and work > states * tuning.PACKED_CHOICES):
         return []
     engine = partial(Engine, "search", _solve, method="packed states")
     if question.name in ABOUT_REACH:  # its rival leaves all the work to the kernel
         return [engine(trial=INF)]
     if question.kind == "game" and not is_general:  # its rivals need not look at every position
-        return [engine(trial=0)] if states <= _LISTABLE else []
-    if is_general or states <= _LISTABLE:  # its rivals do the same work more slowly
-        return [engine(trial=10 * SECOND, share=20)]
-    if question.name == "solvable":  # a rival may stumble on one plan
-        return [engine(trial=SECOND // 2, share=1 / 4)]
-    return [engine(trial=SECOND, share=2)]
+        return [engine(trial=0)] if states <= tuning.LISTABLE_STATES else []
+    if is_general or states <= tuning.LISTABLE_STATES:
+        return [engine(*tuning.PACKED_AS_FAVOURITE)]
+    if question.name == "solvable":
+        return [engine(*tuning.PACKED_FOR_ONE_PLAN)]
+    return [engine(*tuning.PACKED_FOR_AN_OPTIMUM)]
 
 
 def _is_covered(question: Question) -> bool:
@@ -57,7 +52,7 @@ def _is_covered(question: Question) -> bool:
     if question.name not in _QUESTIONS or "given" in question.arguments:
         return False
     starts = instance.start_count
-    if starts > _MOST_STARTS or any(knowledge_read(rule.play) for rule in question.rules):
+    if starts > tuning.PACKED_STARTS or any(knowledge_read(rule.play) for rule in question.rules):
         return False
     if question.kind != "strategy":
         return not puzzle.hides_state
@@ -68,7 +63,7 @@ def _is_covered(question: Question) -> bool:
 def _work(instance: Instance) -> int:
     """About how many picks and draws there are to try, in all the states of the domains."""
     domains = ([*r.picks.values(), *r.draws.values()] for r in instance.puzzle.moves.values())
-    choices = sum(ways_to_choose(instance, some, _USUAL_SIZE) for some in domains)
+    choices = sum(ways_to_choose(instance, some, tuning.USUAL_DOMAIN) for some in domains)
     return choices * instance.state_count
 
 
@@ -86,6 +81,6 @@ def _is_small(question: Question, effort: Effort) -> bool:
     """Only a glance, where the domains are large."""
     from verifier.engines.glance import is_small
 
-    glance = costs.SMALL // _GLANCE
-    is_dear = _work(question.instance) > costs.SMALL * _SEEMS_LARGE
-    return is_small(question, effort, glance if is_dear else costs.SMALL, glance)
+    glance = tuning.SMALL_PLAY // tuning.SHORT_PROBE_PART
+    is_dear = _work(question.instance) > tuning.SMALL_PLAY * tuning.SEEMS_LARGE
+    return is_small(question, effort, glance if is_dear else tuning.SMALL_PLAY, glance)

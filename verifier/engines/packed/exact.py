@@ -10,17 +10,13 @@ import numpy as np
 from verifier.compile.packed.arcs import magnitude
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.hints.attractors import Backwards
 from verifier.engines.hints.offers import DOWN, UP, Level, Offers
 from verifier.engines.packed import refinement
 from verifier.engines.packed.ranking import progress_ranks, traps
 from verifier.language.values import INF
-
-DENSE = 2_500  # nodes, up to which the equations are solved as one matrix, however full
-_BANDED = 4  # times the square of that is the room for a band, where moves lead to nearby nodes
-_THIN = 16  # nodes across a band
-_ROUNDS = 8  # of mending a policy that chose wrongly between nearly equal moves
 
 
 def suggested(graph: PackedGraph, lower: BoundTable) -> dict[int, int]:
@@ -54,12 +50,12 @@ def suits_one_matrix(graph: PackedGraph) -> bool:
     is left to elimination."""
     arcs = graph.arcs
     is_inner = arcs.degrees() > 0
-    if (count := int(is_inner.sum())) <= DENSE:
+    if (count := int(is_inner.sum())) <= tuning.DENSE_NODES:
         return True
     rows = np.cumsum(is_inner)
     gaps: Array = rows.repeat(np.diff(arcs.arc_offsets())) - rows[arcs.target]
     width = magnitude(gaps[is_inner[arcs.target]])
-    return width > _THIN and count * width <= _BANDED * DENSE**2
+    return width > tuning.THIN_BAND and count * width <= tuning.BAND_ROOM * tuning.DENSE_NODES**2
 
 
 class Guess(NamedTuple):
@@ -88,7 +84,7 @@ def by_one_matrix(
     if not policy or not suits_one_matrix(graph) or graph.reach(0, graph.unit) >= 2**31:
         return None
     nodes = ((backwards.degrees > 0) & ~lost).nonzero()[0]
-    for _ in range(_ROUNDS):
+    for _ in range(tuning.MENDING_ROUNDS):
         if (solution := refinement.solve(*_equations(graph, policy), effort)) is None:
             return None
         offers = Offers(graph, graph.unit * solution[1], None)

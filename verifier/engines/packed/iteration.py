@@ -12,7 +12,7 @@ from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.arcs import SAFE, distinct_of, magnitude, offsets
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.hints.attractors import Backwards
 from verifier.engines.hints.offers import DOWN, UP, Division, Level, Offers
@@ -20,10 +20,7 @@ from verifier.engines.packed.ranking import progress_ranks, traps
 from verifier.language.values import INF
 from verifier.model.answers import StillOpen
 
-_PASSES, _PATIENT_PASSES = 2_000, 60_000
-_COARSE, _LARGE, _WIDE = 32, 4_000, 16  # binary places, nodes, and nodes to a layer
 _GAINS_ROOM = 1 << 10  # there is room for values of at least this many times the largest gain
-_LEAST_BAND = 8_000  # arcs, below which NumPy's overhead shows
 
 
 def by_value_iteration(
@@ -46,8 +43,10 @@ def by_value_iteration(
     lost = trap_ranks >= 0
     iteration = _Iteration(offers, (backwards.degrees > 0) & ~lost, safe, largest * factor, effort)
     # Elimination makes short work of a small graph or a thin one. Others need their first bounds.
-    if bits <= _COARSE and count > max(_LARGE, _WIDE * len(graph.listing.layers)):
-        iteration.most = _PATIENT_PASSES
+    if bits <= tuning.COARSE_BITS and count > max(
+        tuning.LARGE_GRAPH, tuning.WIDE_GRAPH * len(graph.listing.layers)
+    ):
+        iteration.most = tuning.PATIENT_PASSES
     lower = offers.ends()
     if graph.forever is None:  # gains of both signs may keep the last place from settling
         iteration.settle(lower, DOWN, None)
@@ -74,10 +73,10 @@ class _Iteration:
     def __init__(
         self, offers: Offers, open_nodes: Array, safe: Array, largest: int, effort: Effort
     ) -> None:
-        self._largest, self._effort, self.most = largest, effort, _PASSES
+        self._largest, self._effort, self.most = largest, effort, tuning.ITERATION_PASSES
         arcs, nodes = offers.arcs, open_nodes.nonzero()[0]
         firsts, layers = arcs.arc_offsets(), offers.graph.listing.layers
-        cuts = layers[np.diff(firsts[layers] // _LEAST_BAND, prepend=-1) > 0]
+        cuts = layers[np.diff(firsts[layers] // tuning.LEAST_BAND, prepend=-1) > 0]
         groups = [
             layer[some]
             for layer in np.split(nodes, np.searchsorted(nodes, cuts[1:]))
@@ -139,7 +138,7 @@ class _Band:
             self._choices.append((np.maximum if sort > 0 else np.minimum, edges))
             nodes.append(level.nodes[some])
         self.nodes = np.concatenate(nodes)
-        self.price = costs.LEVEL + len(level.targets) // costs.ITERATED_ARCS_PER_UNIT
+        self.price = tuning.LEVEL + len(level.targets) // tuning.ITERATED_ARCS_PER_UNIT
 
     def best(self, values: Array, divide: Division) -> Array:
         parts = []

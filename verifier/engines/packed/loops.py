@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from verifier.compile.packed import arcs as packed_arcs
+from verifier.compile import thresholds
 from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.hints.attractors import Backwards
 from verifier.engines.hints.offers import DOWN, LOST, Offers
@@ -22,7 +22,6 @@ from verifier.engines.packed.ranking import progress_ranks
 from verifier.language.values import INF
 from verifier.model.answers import StillOpen
 
-CHEAP_LOOPS = 600  # nodes, up to which the exact value costs little more than bounds
 _FINEST = 60  # binary places, or as many as there is room for
 
 
@@ -39,7 +38,7 @@ def solve(
             raise graph.reference.endless(graph.space.stage(graph.listing, node))
     if graph.total is None:
         table = _without_chance(graph, backwards, effort)
-    elif bits is None or np.count_nonzero(backwards.degrees) <= CHEAP_LOOPS:
+    elif bits is None or np.count_nonzero(backwards.degrees) <= tuning.CHEAP_LOOPS:
         table = _exactly(graph, backwards, ranks, effort)
     else:
         return by_value_iteration(graph, backwards, bits, ranks, effort)
@@ -70,9 +69,9 @@ def _without_chance(graph: PackedGraph, backwards: Backwards, effort: Effort) ->
     values[backwards.degrees > 0] = floor = LOST if graph.forever == -INF else 0
     risen: Any = (values > floor).nonzero()[0]
     while len(risen):
-        if len(risen) * 8 <= packed_arcs.SMALL_LAYER:
+        if len(risen) * 8 <= thresholds.SMALL_LAYER:
             risen = _raised_singly(offers, backwards, values, risen)
-            effort.spend(costs.VALUED_DRAW * (1 + len(risen)))
+            effort.spend(tuning.VALUED_DRAW * (1 + len(risen)))
             continue
         parents, parts = backwards.parents(np.asarray(risen)), [np.zeros(0, np.int32)]
         for some in graph.arcs.stretches(len(parents)):
@@ -80,7 +79,7 @@ def _without_chance(graph: PackedGraph, backwards: Backwards, effort: Effort) ->
             best = offers.best(level, offers.of_edges(level, values, DOWN))
             parts.append(level.nodes[best > values[level.nodes]])
             values[level.nodes] = best
-            effort.spend(costs.LEVEL + len(level.targets) // costs.LISTED_ARCS_PER_UNIT)
+            effort.spend(tuning.LEVEL + len(level.targets) // tuning.LISTED_ARCS_PER_UNIT)
         risen = np.concatenate(parts)
     ranks = progress_ranks(offers, backwards, values, values <= floor)
     return offers.table(values, ranks)

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from verifier.compile.packed.graph import BoundTable, PackedGraph
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.play.policy import Policies
 from verifier.engines.play.unfolding import Step
@@ -35,7 +35,7 @@ class _Numbered(Graph):
             worth = -INF if graph.lost[node] else graph.end.item(node)
             self.nodes.append(node if steps else End(worth))
             self.options.append(steps)
-            effort.spend(costs.VALUED_DRAW * len(steps))
+            effort.spend(tuning.VALUED_DRAW * len(steps))
 
     def is_max(self, node: Vertex) -> bool:
         return self._is_max[node]

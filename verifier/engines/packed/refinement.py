@@ -14,13 +14,12 @@ import numpy as np
 
 from verifier.compile.packed.arcs import magnitude, slices
 from verifier.compile.vectors import Array
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 
 _STEP = 30  # binary places that each round adds
 _LARGEST = 1 << 24  # coefficient, or residue; a larger residue shows that floats are too blunt
 _SLACK = 64  # the last binary places, which are not believed
-_LEAST_BLOCK = 64  # unknowns, below which NumPy's overhead shows
 
 
 class SparseMatrix(NamedTuple):
@@ -37,7 +36,7 @@ class SparseMatrix(NamedTuple):
     @property
     def width(self) -> int:
         """Of square blocks, such that each row's entries lie in its own block or one beside it."""
-        return min(max(magnitude(self.rows - self.columns), _LEAST_BLOCK), self.size)
+        return min(max(magnitude(self.rows - self.columns), tuning.LEAST_BLOCK), self.size)
 
 
 class _BlockFactors:
@@ -50,7 +49,7 @@ class _BlockFactors:
         self._below: list[Array] = []  # each block's entries in the columns of the one before
         self._above: list[Array] = []  # and in those of the one after, times its inverse
         for block in self._blocks:
-            effort.spend(width**3 // costs.FACTORED_FLOATS_PER_UNIT)
+            effort.spend(width**3 // tuning.FACTORED_FLOATS_PER_UNIT)
             first, last = max(block.start - width, 0), min(block.stop + width, matrix.size)
             some = slice(*matrix.rows.searchsorted([block.start, block.stop]))
             strip = np.zeros((block.stop - block.start, last - first))
@@ -94,7 +93,7 @@ def solve(matrix: SparseMatrix, constants: Array, effort: Effort) -> tuple[Array
     longest = 2 * np.log2(sizes).sum() + 4 * _SLACK  # by Hadamard's bound
     known, residue, due = np.zeros(matrix.size, object), constants.astype(np.int64), _SLACK
     for places in count(_STEP, _STEP):
-        effort.spend(costs.LEVEL + factors.floats // costs.FLOATS_PER_UNIT)
+        effort.spend(tuning.LEVEL + factors.floats // tuning.FLOATS_PER_UNIT)
         rough = factors.solve(residue) * 2.0**_STEP
         if magnitude(residue) >= _LARGEST or np.abs(rough).max() >= 2.0**62:
             return None

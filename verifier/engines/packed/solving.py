@@ -8,7 +8,7 @@ from fractions import Fraction
 from verifier.compile.packed import answers
 from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.graph import PackedGraph
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Description, Effort, Solution
 from verifier.engines.hints.attractors import Backwards
 from verifier.engines.hints.rebuilding import Rebuilt, by_induction, denominators, heights
@@ -27,8 +27,6 @@ from verifier.language.values import INF, Between
 from verifier.model.answers import StillOpen
 from verifier.model.varieties import ABOUT_REACH
 
-PRECISIONS = (30, 50)  # binary places of the bounds that are tried before the exact value
-EXACT_BITS = 4_000_000_000  # arcs times the length of a fraction, up to which exact is cheap
 _BLUR = 16  # binary places that rounding may spoil
 _NEED_EXACT = ("Var", "distribution")
 
@@ -52,7 +50,7 @@ def _precisions(question: Question, known: Between | None) -> list[int]:
     if known is None or question.name in _NEED_EXACT:
         return []
     gap = INF if INF in (known.high, -known.low) else known.high - known.low
-    return [bits for bits in PRECISIONS if gap > Fraction(2**_BLUR, 2**bits)]
+    return [bits for bits in tuning.PRECISIONS if gap > Fraction(2**_BLUR, 2**bits)]
 
 
 def _explore(question: Question, effort: Effort) -> Solution:
@@ -71,19 +69,19 @@ class _Attempt:
 
     def meter(self, calls: int, items: int, states: int) -> None:
         self.effort.reached = f"{states:,} states" if states else self.effort.reached
-        self.effort.spend(calls * costs.ARRAY_CALL + items // costs.LISTED_ARCS_PER_UNIT)
+        self.effort.spend(calls * tuning.ARRAY_CALL + items // tuning.LISTED_ARCS_PER_UNIT)
 
     def note(self, graph: PackedGraph, price: int = 1) -> None:
         """`price` is what a draw would cost the evaluator."""
         states, arcs = len(graph.end), len(graph.arcs.target)
         self.model |= {"states": states, "moves": len(graph.arcs.move)}
-        small = costs.SMALL
+        small = tuning.SMALL_PLAY
         if self.question.kind == "strategy":
             tried = graph.listing.expanded * graph.space.rules.row_count
-            small = costs.SMALL_STRATEGY - tried // costs.REFUSALS_PER_DRAW
+            small = tuning.SMALL_STRATEGY - tried // tuning.REFUSALS_PER_DRAW
             # Its rival lists play by arrays too, and pays for every step in each layer.
             steps = graph.space.rules.step_count + graph.space.rules.effect_steps
-            small -= len(graph.listing.layers) * steps // costs.UNFOLDED_DRAW
+            small -= len(graph.listing.layers) * steps // tuning.UNFOLDED_DRAW
         if (arcs + states) * price < small:
             raise Unsupported("play is small enough for the evaluator")
 
@@ -101,13 +99,13 @@ class _Attempt:
             self.note(graph)
             return Distances(), tables_from(question, graph, place, Distances())
         backwards = Backwards(graph.arcs)
-        self.effort.spend(len(graph.arcs.target) // costs.LISTED_ARCS_PER_UNIT)
+        self.effort.spend(len(graph.arcs.target) // tuning.LISTED_ARCS_PER_UNIT)
         may_fall_in_a_trap = graph.total is not None and graph.lost.any()  # as it may in a loop
         layers = None if may_fall_in_a_trap else heights(backwards)
-        self.note(graph, 1 if layers or graph.total is None else costs.LOOP_PRICE)
+        self.note(graph, 1 if layers or graph.total is None else tuning.LOOP_PRICE)
         if layers:
             length = sum(d.bit_length() - 1 for d in denominators(graph, layers))
-            is_cheap = length * len(graph.arcs.target) <= EXACT_BITS
+            is_cheap = length * len(graph.arcs.target) <= tuning.EXACT_BITS
             source = Induction(None if is_cheap else self.bits)
             tables = by_induction(graph, layers, source.bits)
             rebuilt = question.instance.derived(Rebuilt)

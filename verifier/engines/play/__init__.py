@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from verifier.engines import tuning
 from verifier.engines.engine import Effort, Engine, Solution
 from verifier.engines.play.solved import Solved
 from verifier.kernel.proofs.bounds import Valuations
@@ -13,9 +14,6 @@ from verifier.language.values import INF, Between
 from verifier.model.answers import StillOpen, answer
 from verifier.model.graph import Graph
 from verifier.model.varieties import ABOUT_REACH, needs_mixes
-
-_FIRST_PART, _GROWTH = 3_000, 8  # nodes
-_FIRST_DEPTH, _DEEPENING = 24, 2  # moves; a belief's numbers grow with each
 
 
 def engines(question: Question) -> list[Engine]:
@@ -36,7 +34,7 @@ def _by_mixes(question: Question, effort: Effort) -> Solution:
 
 def solve(question: Question, effort: Effort) -> Solution:
     """Ever larger parts give bounds where a graph may never run out, or a rule may fail early."""
-    limit, depth = _FIRST_PART, _FIRST_DEPTH
+    limit, depth = tuning.FIRST_PART, tuning.FIRST_DEPTH
     while True:
         attempt = _Attempt(question, effort, limit, depth)
         with suppress(StillOpen):
@@ -45,7 +43,7 @@ def solve(question: Question, effort: Effort) -> Solution:
                 return attempt.solution()
             effort.progress(attempt.solution().evidence)
         effort.reached = f"up to {limit:,} states and {depth:,} moves"
-        limit, depth = limit * _GROWTH, depth * _DEEPENING
+        limit, depth = limit * tuning.PART_GROWTH, depth * tuning.DEPTH_GROWTH
 
 
 class _Attempt:

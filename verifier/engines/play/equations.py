@@ -6,14 +6,12 @@ from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from math import gcd, lcm
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.language.values import Value
 
 CONSTANT = -1  # the column whose unknown is 1
 LinearRow = dict[int, Value]  # says that the sum of coefficient * unknown is 0
-DENSE_FILL = 150  # entries that one pivot may touch before the rest counts as dense
-_DENSE_SPEEDUP = 500  # of an entry in an array of machine words over one in a sparse row
 
 
 def solve(equations: dict[int, LinearRow], effort: Effort) -> dict[int, Value]:
@@ -38,13 +36,13 @@ def solve(equations: dict[int, LinearRow], effort: Effort) -> dict[int, Value]:
         queued, x = heappop(queue)
         if x not in rows or queued != fill(x):
             continue
-        if queued > max(DENSE_FILL, len(rows) ** 2 // _DENSE_SPEEDUP):
+        if queued > max(tuning.DENSE_FILL, len(rows) ** 2 // tuning.DENSE_SPEEDUP):
             break
         pivot = rows.pop(x)
         pivots.append((x, pivot))
         for y in pivot:
             users[y].discard(x)
-        price = 1 + pivot[x].bit_length() // costs.ELIMINATED_BITS_PER_UNIT
+        price = 1 + pivot[x].bit_length() // tuning.ELIMINATED_BITS_PER_UNIT
         for user in users[x]:
             rows[user] = _without(x, rows[user], pivot)
             effort.spend(len(rows[user]) * price)

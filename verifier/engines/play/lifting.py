@@ -13,7 +13,7 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 
 Sparse = list[dict[int, int]]
@@ -27,7 +27,7 @@ def solve(matrix: Sparse, constants: list[int], effort: Effort) -> list[Fraction
         prime -= 1
     residue, known, modulus = constants, [0] * size, 1
     for place in count(1):
-        effort.spend(sum(map(len, matrix)) // costs.LIFTED_ENTRIES_PER_UNIT)
+        effort.spend(sum(map(len, matrix)) // tuning.LIFTED_ENTRIES_PER_UNIT)
         digits = (inverse @ np.array([r % prime for r in residue]) % prime).tolist()
         known = [x + digit * modulus for x, digit in zip(known, digits)]
         residue = [(r - y) // prime for r, y in zip(residue, _times(matrix, digits))]
@@ -53,7 +53,7 @@ def _inverse(matrix: Sparse, prime: int, effort: Effort) -> NDArray[np.int64] | 
     for i, row in enumerate(matrix):
         table[i, list(row)] = [c % prime for c in row.values()]
     for k in range(len(table)):
-        effort.spend(table.size // costs.INVERTED_ENTRIES_PER_UNIT)
+        effort.spend(table.size // tuning.INVERTED_ENTRIES_PER_UNIT)
         column = table[:, k] % prime
         if column[k] == 0:
             return None

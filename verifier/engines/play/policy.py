@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.graphs import attractor, components
 from verifier.engines.play import equations
@@ -84,7 +84,7 @@ class Policies:
         self.ranks.update(dict.fromkeys(nodes, len(self.ranks)))
 
     def _best(self, node: int, steps: Sequence[Step]) -> tuple[Number, Step]:
-        self.effort.spend(costs.VALUED_DRAW * sum([len(step.afters) for step in steps]))
+        self.effort.spend(tuning.VALUED_DRAW * sum([len(step.afters) for step in steps]))
         worths = list(map(self.worth, steps))
         best = max(worths) if self._is_max(node) else min(worths)
         return best, steps[worths.index(best)]
@@ -106,7 +106,7 @@ class Policies:
     def _without_traps(self, region: Region, forever: Number) -> tuple[Region, Policy]:
         """The nodes that are worth more than endless play, and a policy with which Max leaves."""
         while True:
-            self.effort.spend(costs.VALUED_DRAW * len(region))
+            self.effort.spend(tuning.VALUED_DRAW * len(region))
             if forever == -INF:  # then the least chance of a trap is as bad as the trap
                 region = {node: self._safe(node, steps) for node, steps in region.items()}
             escapes = _ways_out(region, lambda node: not self._is_max(node))

@@ -12,7 +12,7 @@ from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from typing import TypeAlias
 
-from verifier.engines import costs, lp
+from verifier.engines import lp, tuning
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.graphs import Loop, children_first
 from verifier.engines.play.solved import Solved
@@ -50,7 +50,7 @@ def _require_no_loop(question: Question, aim: Aim, effort: Effort) -> None:
 
     def following(stage: Stage) -> list[Stage]:
         found = [child for option in world.options(stage) for child in children(option.chance)]
-        effort.spend(costs.UNFOLDED_DRAW * len(found))
+        effort.spend(tuning.UNFOLDED_DRAW * len(found))
         return found
 
     try:
@@ -79,7 +79,7 @@ class _SequenceForm:
             layer[stage, (_EMPTY, _EMPTY)] += Fraction(weight) / total
         while layer:
             self.stages += len(layer)
-            effort.spend(costs.RECALLED_STAGE * len(layer))
+            effort.spend(tuning.RECALLED_STAGE * len(layer))
             layer, earlier = defaultdict(int), layer
             for (stage, played), chance in earlier.items():
                 for onward, share in self._onward(stage, played, chance):

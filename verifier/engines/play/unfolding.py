@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.language.errors import PlacedError
 from verifier.language.values import INF, Number, Value
@@ -51,7 +51,7 @@ class Unfolding:
             elif type(node) is not End:
                 steps = self._useful(number, tuple(map(self._step, self._edges(number))))
             self.options.append(steps)
-            effort.spend(costs.UNFOLDED_DRAW * sum([len(step.afters) for step in steps]))
+            effort.spend(tuning.UNFOLDED_DRAW * sum([len(step.afters) for step in steps]))
 
     def _useful(self, number: int, steps: Sequence[Step]) -> Sequence[Step]:
         """Max gains nothing by standing still, as with a guess that can teach nothing. Leaving

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from verifier.engines.engine import SECOND, Effort, Engine, Solution, require_level
+from verifier.engines import tuning
+from verifier.engines.engine import Effort, Engine, Solution, require_level
 from verifier.kernel.proofs import COMPILED
 from verifier.language.intervals import undecided_past_a_limit
 from verifier.language.questions import Question
 
-FEW_STATES = 2_000  # in the domains; so few are listed as they are
-
 
 def engines(question: Question) -> list[Engine]:
-    if question.instance.state_count <= FEW_STATES:
+    if question.instance.state_count <= tuning.UNMERGED_STATES:
         return []
-    return [Engine("search", _solve, 3 * SECOND, method="interchangeable objects")]
+    return [Engine("search", _solve, tuning.QUOTIENT_TRIAL, method="interchangeable objects")]
 
 
 @undecided_past_a_limit()

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from random import Random
 
-from verifier.engines import costs
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.kernel.quotient.guard import differs
 from verifier.kernel.sampling import any_state
@@ -20,10 +20,6 @@ from verifier.language.weights import unweighted_size
 from verifier.model.interchange import Interchange, Role, holds_alike, levels
 from verifier.model.worlds import true_world
 
-LEAST_ORDER = 12  # a smaller group does not pay for the evaluator's slowness
-_MOST_OBJECTS = 2_000
-_MOST_CHOICES = 64  # of the levels that are about objects
-_TRIALS = 6  # states for each guess
 RoleFlag = tuple[int, int]  # a variable, and a flag of its role
 
 
@@ -38,7 +34,7 @@ class Guesser:
             (variable, depth): level
             for variable, domain in enumerate(self._domains)
             for depth, level in enumerate(levels(domain))
-            if 2 < unweighted_size(level) <= _MOST_OBJECTS
+            if 2 < unweighted_size(level) <= tuning.MOST_OBJECTS
         }
         self.known: list[State] = []
 
@@ -48,18 +44,18 @@ class Guesser:
         world = true_world(self._question)
         options = world.options(world.start.children[0])
         draws = sum(len(option.chance.children) for option in options)
-        return costs.TRIED_RENAMING + 3 * costs.UNFOLDED_DRAW * draws
+        return tuning.TRIED_RENAMING + 3 * tuning.UNFOLDED_DRAW * draws
 
     def best(self, refused: Sequence[Interchange]) -> Interchange | None:
         """The largest group that passes, with the most variables about it. Of two such, the one
         whose representatives tell alike states better."""
         guesses = (guess for chosen in self._choices() for guess in self._guesses(chosen))
         best = max((x for x in guesses if x not in refused), key=self._merit, default=None)
-        return best if best and _order(best) >= LEAST_ORDER else None
+        return best if best and _order(best) >= tuning.LEAST_ORDER else None
 
     def _merit(self, guess: Interchange) -> tuple[int, int]:
         instance, rng, merged = self._question.instance, Random(0), 0
-        for state in (any_state(self._domains, rng) for _ in range(_TRIALS)):
+        for state in (any_state(self._domains, rng) for _ in range(tuning.STATES_PER_GUESS)):
             image = guess.image(instance, state, guess.generators()[0])
             merged += guess.representative(instance, state) == guess.representative(instance, image)
         return _order(guess), merged
@@ -73,7 +69,7 @@ class Guesser:
             (sum(map(tuple, groups), ()) for groups in _subsets(list(alike.values()))),
             _subsets(list(self._levels)),
         )
-        some = itertools.islice(choices, _MOST_CHOICES)
+        some = itertools.islice(choices, tuning.LEVEL_CHOICES)
         return iter(dict.fromkeys(tuple(sorted(choice)) for choice in some))
 
     def _values(self, level: RoleFlag) -> list[Value]:
@@ -122,7 +118,7 @@ class Guesser:
         if not all(holds_alike(self._levels[level], objects) for level in chosen):
             return False
         ring = Interchange(tuple(objects), True, roles)
-        fresh = (self._about(objects, roles) for _ in range(_TRIALS))
+        fresh = (self._about(objects, roles) for _ in range(tuning.STATES_PER_GUESS))
         for state in itertools.chain(self.known, fresh):
             self._effort.spend(self._price)
             if differs(self._question, ring, state, *ring.generators()):

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
+from verifier.engines import tuning
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.glance import is_small
 from verifier.engines.play.solved import Solved
@@ -22,15 +23,11 @@ from verifier.model.answers import of_process
 from verifier.model.graph import Graph
 from verifier.model.interchange import Casting, Interchange, Merged, levels, suits
 
-FEW_DRAWS = 10_000  # in all that play can reach; so few are listed as they are
-_GUESSES = 6
-_CASTINGS_TRIED = 16  # for the picks and draws of one rule
-
 
 def solve(question: Question, effort: Effort) -> Solution:
     guesser, refused = Guesser(question, effort), list[Interchange]()
-    while len(refused) < _GUESSES and (interchange := guesser.best(refused)):
-        if not refused and is_small(question, effort, FEW_DRAWS, FEW_DRAWS):
+    while len(refused) < tuning.INTERCHANGE_GUESSES and (interchange := guesser.best(refused)):
+        if not refused and is_small(question, effort, tuning.UNMERGED_DRAWS, tuning.UNMERGED_DRAWS):
             raise Unsupported("there are too few states to be worth merging")
         indifferences = []
         for rule in (None, *question.instance.puzzle.moves.values()):
@@ -62,7 +59,7 @@ def _indifference(
         wheels.append(len(castings))
         return chosen
 
-    for attempt in range(_CASTINGS_TRIED):
+    for attempt in range(tuning.CASTINGS_TRIED):
         wheels.clear()
         differences = Differences(question, interchange, rule, partial(casting_of, attempt=attempt))
         with effort.unexhibited():

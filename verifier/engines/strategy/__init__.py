@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from verifier.engines.engine import SECOND, Description, Effort, Engine, Solution
+from verifier.engines import tuning
+from verifier.engines.engine import Description, Effort, Engine, Solution
 from verifier.engines.sizes import ways_to_choose
 from verifier.engines.strategy import listed, unlisted
 from verifier.engines.strategy.objective import Objective
@@ -15,43 +16,44 @@ from verifier.language.questions import Question
 from verifier.language.values import INF
 from verifier.model.knowledge import Play
 
-_FEW_STARTS, _MANY_STARTS = 300, 50_000
-_MANY_PICKS = 50_000
-
 
 def engines(question: Question) -> list[Engine]:
     objective, starts = Objective(question), question.instance.start_count
     if question.name == "finish_chances":
         return [Engine("search", _replay)]
     if question.name == "works":
-        both = [Engine("search", _replay, INF), Engine("sat", unlisted.works, 20 * SECOND)]
+        by_replay = Engine("search", _replay, INF)
+        by_sat = Engine("sat", unlisted.works, tuning.SAT_REPLAY_TRIAL)
         is_quick = unlisted.replayable(objective.play, len(question.arguments["plan"]))
-        return both if is_quick else both[::-1]
+        return [by_replay, by_sat] if is_quick else [by_sat, by_replay]
     search = StrategySearch(objective)
     by_search = partial(Engine, "search", search.solve)
     by_scenarios = partial(Engine, "sat", partial(unlisted.solve, search), method="plans")
     by_trees = partial(Engine, "sat", listed.solve, method="decision trees")
     if question.name not in ("solvable", "fewest_moves"):
         return [by_search()]
-    if starts > _MANY_STARTS or objective.view == PAIRS:
-        return [by_scenarios(3 * SECOND), by_search(12 * SECOND, share=0)]
+    if starts > tuning.MANY_STARTS or objective.view == PAIRS:
+        return [by_scenarios(tuning.STRATEGY_TRIAL), by_search(*tuning.SEARCH_IN_RESERVE)]
     if question.name == "solvable" and starts == 1 and _has_no_adversary(question):
         # One plan will do. A brief search goes first, since its plan is a shortest one.
-        by_beam = Engine("search", _by_beam, SECOND, method="one plan")
-        reserves = [by_scenarios(0, share=0), by_trees(0, share=0)]
-        return [by_search(SECOND // 4), by_beam, *(reserves if objective.within < INF else [])]
+        by_beam = Engine("search", _by_beam, tuning.BEAM_TRIAL, method="one plan")
+        racers = [by_search(tuning.SEARCH_BEFORE_A_BEAM), by_beam]
+        if objective.within < INF:
+            racers += [by_scenarios(0, share=0), by_trees(0, share=0)]
+        return racers
     if question.name == "solvable" and objective.within == INF:
         return [by_search()]  # SAT could never say no
-    quick = objective.within < INF and starts <= _FEW_STARTS
+    # Unless the plan is fixed or blind, SAT over scenarios can succeed only by luck.
+    share = tuning.PLANS_SHARE if objective.as_plan else 0
     if starts == 1 and question.instance.state_count <= STATE_LIMIT:
-        others = [by_search(INF), by_scenarios(share=0)]
-    else:  # unless the plan is fixed or blind, SAT over scenarios can succeed only by luck
-        share = 1 / 3 if objective.as_plan else 0
-        others = [by_search(3 * SECOND), by_scenarios(3 * SECOND, share)]
-        if _fixed_picks(question) > _MANY_PICKS:  # search must list them, while SAT just chooses
-            others = [by_scenarios(2 * SECOND, share), others[0]]
-    reserve = by_trees(SECOND // 5 * quick, share=0)
-    return [reserve, *others] if quick else [*others, reserve]
+        racers = [by_search(INF), by_scenarios(share=0)]
+    elif _fixed_picks(question) > tuning.MANY_PICKS:
+        racers = [by_scenarios(tuning.PLANS_FIRST_TRIAL, share), by_search(tuning.STRATEGY_TRIAL)]
+    else:
+        racers = [by_search(tuning.STRATEGY_TRIAL), by_scenarios(tuning.STRATEGY_TRIAL, share)]
+    if objective.within < INF and starts <= tuning.FEW_STARTS:
+        return [by_trees(tuning.TREES_TRIAL, share=0), *racers]
+    return [*racers, by_trees(0, share=0)]
 
 
 def _fixed_picks(question: Question) -> int:

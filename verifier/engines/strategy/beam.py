@@ -21,8 +21,8 @@ from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts
 from verifier.compile.vectors import Array, Vector
+from verifier.engines import tuning
 from verifier.engines.engine import Effort, Solution
-from verifier.engines.strategy import prices
 from verifier.engines.strategy.objective import Objective
 from verifier.kernel.proofs.strategy import Bracket, Plan, PlayedOut
 from verifier.language.domains import combined
@@ -31,9 +31,7 @@ from verifier.language.instance import Instance, State
 from verifier.language.questions import Question
 from verifier.language.values import Move, Value
 
-_WIDTHS = (16, 128, 1024, 4096, 16_384)
 _MOVE_LIMIT = 5_000
-_DEPTH_LIMIT = 1_000
 StateColumns = dict[Term, Array]  # some states: for each variable, its value in each
 
 
@@ -47,8 +45,8 @@ def solve(question: Question, effort: Effort) -> Solution:
     objective = Objective(question)
     if solution := objective.at_once():
         return solution
-    beam, depth = _Beam(question.instance, effort), int(min(objective.within, _DEPTH_LIMIT))
-    for width, greedy in itertools.product(_WIDTHS, (True, False)):
+    beam, depth = _Beam(question.instance, effort), int(min(objective.within, tuning.BEAM_DEPTH))
+    for width, greedy in itertools.product(tuning.BEAM_WIDTHS, (True, False)):
         effort.reached = f"a beam of {width:,} states"
         plan = beam.plan(next(question.instance.starts()), width, greedy, depth)
         if plan is not None and objective.play.works(plan, objective.start):
@@ -86,7 +84,7 @@ class _Beam:
             if math.prod(domain.size for domain in domains) > _MOVE_LIMIT:
                 raise Unsupported(f"`{rule.name}` has more than {_MOVE_LIMIT:,} moves")
             for picks in dict.fromkeys(combined(domains)):
-                self._effort.spend(prices.MOVE_COMPILED)
+                self._effort.spend(tuning.MOVE_COMPILED)
                 move = compiled_move(rules, rule, picks=picks)
                 legal = graph.all(
                     [move.legal, *map(graph.negate, (move.legality_fails, move.fails))]
@@ -108,9 +106,9 @@ class _Beam:
         trail: list[tuple[Array, Array]] = []  # for each state of each depth: its parent, its step
         while len(trail) < depth and self._steps:
             states, parents, steps = self._successors(states)
-            self._effort.spend(self._terms * prices.BEAM_TERM)
+            self._effort.spend(self._terms * tuning.BEAM_TERM)
             self._effort.spend(
-                len(steps) * (prices.BEAM_STATE + self._terms // prices.BEAM_TERMS_PER_UNIT)
+                len(steps) * (tuning.BEAM_STATE + self._terms // tuning.BEAM_TERMS_PER_UNIT)
             )
             rows = _unseen(states, seen)
             roots = [self._alive, self._won, self._freedom, self._unmet]

@@ -10,7 +10,7 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from verifier.engines.strategy import prices
+from verifier.engines import tuning
 from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.kernel.proofs.strategy import EasySets, Grouping, HardSets, Lower, PricedSet
 from verifier.kernel.strategy.sets import SetSpace
@@ -34,8 +34,8 @@ class _CheapestFirst:
         distance, steps = self.distance, self.space.steps
         distance |= dict.fromkeys(sources, 0)
         queue: list[tuple[Number, int, int]] = sorted((0, m.bit_count(), m) for m in distance)
-        shifts = sum(prices.STEP_TRIED + sum(map(len, step.branches)) for step in steps)
-        expansion = shifts // prices.BLIND_SHIFTS_PER_UNIT
+        shifts = sum(tuning.STEP_TRIED + sum(map(len, step.branches)) for step in steps)
+        expansion = shifts // tuning.BLIND_SHIFTS_PER_UNIT
         work = 0
         while queue:
             self.reached, _, mask = heapq.heappop(queue)
@@ -46,7 +46,7 @@ class _CheapestFirst:
                 return
             inner = self.kept.inside(mask)
             self.cover[mask] = len(self.kept.sets) if inner is None else inner
-            work += prices.SET_DEQUEUED + self.kept.cost
+            work += tuning.SET_DEQUEUED + self.kept.cost
             if inner is None:
                 self.kept.add(mask)
                 work += expansion + self.kept.cost
@@ -55,7 +55,7 @@ class _CheapestFirst:
                     if later is not None and total < distance.get(later, INF):
                         distance[later], self.came_from[later] = total, (mask, step)
                         heapq.heappush(queue, (total, later.bit_count(), later))
-            if work > prices.LAP:
+            if work > tuning.SEARCH_LAP:
                 yield work
                 work = 0
         self.reached = INF

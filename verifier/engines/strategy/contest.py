@@ -6,10 +6,11 @@ from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from verifier.engines.engine import SECOND, Description, Effort
+from verifier.engines import tuning
+from verifier.engines.engine import Description, Effort
 from verifier.engines.graphs import children_first
 from verifier.engines.race import Entrant, Lap, race
-from verifier.engines.strategy import blind, prices
+from verifier.engines.strategy import blind
 from verifier.engines.strategy.best import BestBounds
 from verifier.engines.strategy.deepening import Deepening
 from verifier.engines.strategy.objective import Chooser, Objective, Writer
@@ -21,9 +22,6 @@ from verifier.kernel.strategy.sets import SetSpace
 from verifier.kernel.strategy.steps import SetStep, image
 from verifier.language.values import INF, Number
 from verifier.model.knowledge import InfoSet
-
-SYMMETRY_AFTER = SECOND // 4  # an easier search is not worth looking for symmetries
-_ANYTHING_AFTER = SECOND // 2  # nor for just any strategy
 
 
 def by_steps(space: SetSpace, step_for: Callable[[int], SetStep]) -> Chooser:
@@ -38,7 +36,7 @@ class Contest:
         self.symmetries: SymmetryGroup | None = None
         self.space, self.grouping = self.survey.space(view, objective.priced, effort)
         self.starts = self.space.masks(objective.start.values())
-        searches = [(self._deepen(), 0), (self._anything(), _ANYTHING_AFTER)]
+        searches = [(self._deepen(), 0), (self._anything(), tuning.ANY_STRATEGY_AFTER)]
         if len(self.starts) == 1 and all(len(step.branches) <= 1 for step in self.space.steps):
             terms = self.space, self.grouping, self.starts[0], self._at_least, self._follow
             searches[:0] = [(blind.forwards(*terms), 0), (blind.backwards(*terms), 0)]
@@ -80,7 +78,9 @@ class Contest:
         spent = 0
         for work in self._deepen_with(Deepening(self.space)):
             yield work
-            if spent <= SYMMETRY_AFTER < spent + work and (found := find_symmetries(self.space)):
+            if spent <= tuning.SYMMETRY_AFTER < spent + work and (
+                found := find_symmetries(self.space)
+            ):
                 self.symmetries = found
                 yield found.work
                 yield from self._deepen_with(Deepening(self.space, found))
@@ -97,7 +97,7 @@ class Contest:
                 return
             if result > best.low:  # written now: the next round leaves unproved assumptions about
                 self._keep(result, search.evidence(self.grouping, self.starts))
-            yield prices.BUDGET_RAISED
+            yield tuning.BUDGET_RAISED
 
     def _keep(self, low: Number, lower: Lower) -> None:
         self._at_least(low, lambda: lower)

@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from verifier.engines.strategy import prices
+from verifier.engines import tuning
 from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.engines.strategy.symmetry import SymmetryGroup
 from verifier.kernel.proofs.strategy import Grouping, HardSets, PricedSet, SetImage
@@ -24,8 +24,6 @@ from verifier.language.values import INF, Number, exact
 
 Request = tuple[int, Number, Sequence[SetStep]]  # a set, a budget, and the steps worth trying on it
 Activation = Generator[Request, Number, Number]  # a result above the budget is a lower bound
-_MANY_STEPS = 3_000
-_SAMPLED = 99  # steps
 _GOLDEN = 0x9E3779B9  # its multiples spread evenly
 T = TypeVar("T")
 
@@ -58,8 +56,10 @@ class Deepening:
         self._hard = SubsetIndex(space.size)
         self._by_bound: dict[Number, int] = {}
         self._work = 0
-        shifts = sum(len(branch) for step in space.steps[:_SAMPLED] for branch in step.branches)
-        self._width = 1 + shifts // _SAMPLED  # the shifts of a step, roughly
+        shifts = sum(
+            len(branch) for step in space.steps[: tuning.SAMPLED_STEPS] for branch in step.branches
+        )
+        self._width = 1 + shifts // tuning.SAMPLED_STEPS  # the shifts of a step, roughly
 
     def solve(self, mask: int, budget: Number) -> Generator[int, None, Number]:
         """The cost of a strategy within the budget, or else a lower bound. Yields its work."""
@@ -78,7 +78,7 @@ class Deepening:
             else:
                 if (result := self._known(*request[:2])) is None:
                     stack.append(self._frame(*request))
-            if self._work > prices.LAP:
+            if self._work > tuning.SEARCH_LAP:
                 work, self._work = self._work, 0
                 yield work
 
@@ -142,12 +142,12 @@ class Deepening:
         return self._hard.sets[number] if lesson and lesson.bound > budget else None
 
     def _expand(self, mask: int, budget: Number, steps: Sequence[SetStep]) -> Activation:
-        if len(steps) > _MANY_STEPS:
-            self._work += prices.STEP_COMPARED * len(steps)
+        if len(steps) > tuning.MANY_STEPS:
+            self._work += tuning.STEP_COMPARED * len(steps)
             steps = _distinct_on(mask, steps)
         openings = min(steps, self.space.openings(mask), key=len)
-        shifts = len(openings) * (prices.STEP_TRIED + self._width)
-        self._work += prices.SET_EXPANDED + shifts // prices.SHIFTS_PER_UNIT
+        shifts = len(openings) * (tuning.STEP_TRIED + self._width)
+        self._work += tuning.SET_EXPANDED + shifts // tuning.SHIFTS_PER_UNIT
         least: Number = INF
         replies: set[int] = set()
         options: dict[tuple[Number, ...], SetStep] = {}
@@ -178,7 +178,7 @@ class Deepening:
                     break
             else:
                 return self._win(mask, cost + worst, options[cost, *rest], parts)
-        self._work += prices.OPTION_REFUTED * len(options)
+        self._work += tuning.OPTION_REFUTED * len(options)
         return self._learn(mask, _Lesson(least, replies=tuple(replies)))
 
     def _is_known_to_fail(self, budget: Number, mask: int) -> bool:

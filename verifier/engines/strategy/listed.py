@@ -6,9 +6,8 @@ import itertools
 from collections.abc import Container
 
 from verifier.compile.cnf import Cnf
-from verifier.engines import sat
+from verifier.engines import sat, tuning
 from verifier.engines.engine import Effort, Solution
-from verifier.engines.strategy import prices
 from verifier.engines.strategy.contest import by_steps
 from verifier.engines.strategy.objective import Objective, Writer
 from verifier.engines.strategy.survey import Survey, require_listable_starts
@@ -22,7 +21,6 @@ from verifier.language.questions import Question
 from verifier.language.values import INF
 
 _CLAUSE_LIMIT = 1_000_000
-_CLAUSES_OF_A_LEVEL = 100  # at least, so that a tiny puzzle is not tried to any depth
 
 
 def solve(question: Question, effort: Effort) -> Solution:
@@ -44,11 +42,11 @@ def solve(question: Question, effort: Effort) -> Solution:
     steps: dict[int, tuple[int, SetStep]] = {}
     lower = None
     for moves in [int(objective.within)] if objective.within < INF else itertools.count():
-        _require_size(_CLAUSES_OF_A_LEVEL * moves)
+        _require_size(tuning.LEAST_LEVEL_CLAUSES * moves)
         size = per_node * sum(ways**depth for depth in range(moves + 1))
         _require_size(size)
         for root in starts:
-            effort.spend(prices.TREE_CLAUSE * size)
+            effort.spend(tuning.TREE_CLAUSE * size)
             tree = TreeClauses(space, root, moves)
             cnf = _for_the_solver(tree.clauses)
             model = sat.describe(cnf) | {"classes": space.size}

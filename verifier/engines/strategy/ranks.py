@@ -14,17 +14,14 @@ from functools import cached_property
 import numpy as np
 
 from verifier.compile.vectors import Array, distinct, holding
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
-from verifier.engines.strategy import prices
 from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.survey import Tabulation
 from verifier.kernel.proofs.strategy import ListedStates, Ranked
 from verifier.language.errors import Unsupported
 from verifier.language.values import INF, Move, Number, exact
 from verifier.model.knowledge import InfoSet
-
-_WHOLE_ROUNDS = 20  # after these, it pays to look only at states that lead to a lowered one
-_EDGE_LIMIT = 50_000_000
 
 
 class Uncertain(Exception):
@@ -64,7 +61,7 @@ class Ranks:
         doubtful, rounds = np.flatnonzero(rank[:live]), 0
         while len(doubtful):
             entries = listing.entries * len(doubtful) // live
-            effort.spend(prices.RANKING_ROUND + entries // prices.RANKED_ENTRIES_PER_UNIT)
+            effort.spend(tuning.RANKING_ROUND + entries // tuning.RANKED_ENTRIES_PER_UNIT)
             lowered = []
             for batch, cost in zip(listing.batches, costs):
                 total = rank[batch.after.take(doubtful, axis=2)].max(axis=1) + cost
@@ -75,7 +72,7 @@ class Ranks:
             changed, rounds = np.concatenate([doubtful[:0], *lowered]), rounds + 1
             if not len(changed):
                 break
-            if rounds >= _WHOLE_ROUNDS and listing.entries <= _EDGE_LIMIT:
+            if rounds >= tuning.WHOLE_ROUNDS and listing.entries <= tuning.REVERSED_EDGES:
                 doubtful = self._leading_to(changed)
 
     def _leading_to(self, states: Array) -> Array:

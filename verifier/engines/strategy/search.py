@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
+from verifier.engines import tuning
 from verifier.engines.engine import Description, Effort, Solution
 from verifier.engines.strategy.best import BestBounds
 from verifier.engines.strategy.contest import Contest
@@ -15,9 +16,6 @@ from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket, Ranked
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import INF
-
-_FIRST_LISTING, _GROWTH = 20_000, 4
-_PAIR_LIMIT = 3_000_000  # pairs of states, times moves
 
 
 class StrategySearch:
@@ -39,7 +37,7 @@ class StrategySearch:
             easier = self._contest(ADAPTIVE, effort)
             if objective.settled(self.best.low, INF):
                 return Solution(Bracket(lower=self.best.lower()), easier.describe())
-            if easier.space.size**2 * len(easier.space.steps) > _PAIR_LIMIT:
+            if easier.space.size**2 * len(easier.space.steps) > tuning.PAIR_TABLE:
                 raise Unsupported("there are too many pairs of states to search over sets of them")
         contest = self._contest(objective.view, effort)
         return Solution(contest.evidence(effort), contest.describe())
@@ -58,7 +56,7 @@ class StrategySearch:
         start = objective.start.values()
         state_is_seen = all(len(possible) == 1 for possible in start)
         certain = state_is_seen and (len(start) == 1 or not objective.fixed)
-        limit = _FIRST_LISTING if certain else SET_LIMIT
+        limit = tuning.FIRST_LISTING if certain else SET_LIMIT
         while True:
             complete = survey.explore(limit, effort, certain and not survey.has_an_end)
             for draws in survey.draw_limits():
@@ -88,4 +86,5 @@ class StrategySearch:
             if survey.size >= STATE_LIMIT:
                 raise Unsupported(f"play can reach more than {STATE_LIMIT:,} states")
             hopeful = survey.has_an_end or objective.within < INF
-            limit = min(survey.size * _GROWTH, STATE_LIMIT) if hopeful else STATE_LIMIT
+            grown = min(survey.size * tuning.LISTING_GROWTH, STATE_LIMIT)
+            limit = grown if hopeful else STATE_LIMIT

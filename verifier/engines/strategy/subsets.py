@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verifier.bits import members
-from verifier.engines.strategy import prices
+from verifier.engines import tuning
 
 
 class SubsetIndex:
@@ -35,4 +35,10 @@ class SubsetIndex:
     @property
     def cost(self) -> int:
         """The effort of one query, roughly."""
-        return prices.of_subset_query(len(self._holding), len(self.sets))
+        return _query_price(len(self._holding), len(self.sets))
+
+
+def _query_price(elements: int, sets: int) -> int:
+    """It probes at most so many elements, each of which has a bit for every set."""
+    bits = min(elements, tuning.SUBSET_PROBES) * (tuning.SUBSET_PROBE_BITS + sets)
+    return 1 + bits // tuning.SUBSET_BITS_PER_UNIT

@@ -9,9 +9,9 @@ import numpy as np
 
 from verifier.compile.strategy.tabulator import Batch, Tabulator
 from verifier.compile.vectors import Array, distinct, holding
+from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.sizes import ways_to_choose
-from verifier.engines.strategy import prices
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import RULES
 from verifier.kernel.proofs.strategy import CompiledStates, EvaluatedStates, Grouping, ListedStates
@@ -25,15 +25,12 @@ from verifier.model.knowledge import PLAYING, STOPPED, Play
 
 STATE_LIMIT, SET_LIMIT = 1_500_000, 50_000  # states, to search over them or over sets of them
 _TABLE_LIMIT, _SPACE_LIMIT, _EVALUATED_LIMIT = 300_000_000, 40_000_000, 10_000_000  # entries
-_AFFORDABLE = 100_000  # evaluations, for a check at the level "rules"
-_USUAL_SIZE = 4  # of a domain that depends on the state
-_ROUNDS = 60  # of refinement, after which classes are given up
 
 
 def require_listable_starts(instance: Instance, effort: Effort) -> None:
     if (count := instance.start_count) > STATE_LIMIT:
         raise Unsupported(f"{brief(count)} starts are too many to list")
-    effort.spend(prices.START * count)
+    effort.spend(tuning.LISTED_START * count)
 
 
 def scramble(x: Array) -> Array:
@@ -106,19 +103,19 @@ class Survey:
             for state in states:
                 moves = self.instance.moves(state)
                 effort.spend(
-                    self._picks() * prices.PICK_EVALUATED + len(moves) * prices.MOVE_EVALUATED
+                    self._picks() * tuning.PICK_EVALUATED + len(moves) * tuning.MOVE_EVALUATED
                 )
                 found += [o.state for move in moves for o in self.instance.outcomes(state, move)]
             return found
-        effort.spend(prices.LAYER_TERM * self.tabulator.term_count)
+        effort.spend(tuning.LAYER_TERM * self.tabulator.term_count)
         keys: set[int] = set()
         for batch in self.tabulator.batches(self.tabulator.keys(states)):
-            effort.spend(prices.BATCH + batch.after.size // prices.ENTRIES_PER_UNIT)
+            effort.spend(tuning.TABLE_BATCH + batch.after.size // tuning.TABLE_ENTRIES_PER_UNIT)
             if batch.legal.any():
                 reached, _ = distinct(batch.after[np.broadcast_to(batch.legal, batch.after.shape)])
                 keys.update(reached.tolist())
         new = sorted(keys - self._keys)
-        effort.spend(prices.NEW_STATE * len(new))
+        effort.spend(tuning.NEW_STATE * len(new))
         self._keys.update(new)
         return self.tabulator.states(np.array(new, np.int64))
 
@@ -133,7 +130,9 @@ class Survey:
     def _picks(self) -> int:
         """How many picks the evaluator tries in a state, roughly."""
         rules = self.instance.puzzle.moves.values()
-        return sum(ways_to_choose(self.instance, r.picks.values(), _USUAL_SIZE) for r in rules)
+        return sum(
+            ways_to_choose(self.instance, r.picks.values(), tuning.USUAL_PICKS) for r in rules
+        )
 
     def draw_limits(self) -> list[int | None]:
         """Weakened adversaries worth trying. Both levels must agree on which draws come first."""
@@ -156,19 +155,21 @@ class Survey:
             transitions = kind(self.instance, states, draws)
             batches = []
             for batch in _batches_of(transitions):
-                effort.spend(batch.after.size // prices.ENTRIES_PER_UNIT)
+                effort.spend(batch.after.size // tuning.TABLE_ENTRIES_PER_UNIT)
                 batches.append(batch)
             self._listings[self.size, draws] = Tabulation(tuple(states), transitions, batches)
         return self._listings[self.size, draws]
 
     def listed(self, listing: Tabulation, effort: Effort) -> ListedStates:
         """For the evaluator to tabulate, if that is affordable or is required."""
-        by_evaluator = effort.require == RULES or self._evaluations(listing) <= _AFFORDABLE
+        by_evaluator = (
+            effort.require == RULES or self._evaluations(listing) <= tuning.AFFORDABLE_TABLE
+        )
         return self._described(listing, by_evaluator)
 
     def _evaluations(self, listing: Tabulation) -> int:
         legal = sum(int(batch.legal.sum()) * batch.after.shape[1] for batch in listing.batches)
-        return legal + len(listing.transitions.live) * self._picks() // prices.PICKS_PER_EVALUATION
+        return legal + len(listing.transitions.live) * self._picks() // tuning.PICKS_PER_EVALUATION
 
     def _described(self, listing: Tabulation, by_evaluator: bool) -> ListedStates:
         kind = EvaluatedStates if by_evaluator or not self.tabulator else CompiledStates
@@ -186,9 +187,11 @@ class Survey:
             self._classes = _classes(listing, effort)
         unmerged = range(len(listing.transitions.live))
         classes = tuple(unmerged) if draws else self._classes or ()
-        effort.spend(listing.entries // prices.STEP_ENTRIES_PER_UNIT)
+        effort.spend(listing.entries // tuning.STEP_ENTRIES_PER_UNIT)
         # Both levels give the same space, and a search may need no lower bound at all.
-        quickest = self._described(listing, self._evaluations(listing) <= _AFFORDABLE // 10)
+        quickest = self._described(
+            listing, self._evaluations(listing) <= tuning.AFFORDABLE_TABLE // 10
+        )
         try:
             space = self.instance.derived(SetSpace, Grouping(quickest, classes, view), priced)
         except Rejected as fault:  # of the compiled rules
@@ -213,11 +216,11 @@ def _classes(listing: Tabulation, effort: Effort) -> tuple[int, ...]:
     transitions = listing.transitions
     classes = numbered([transitions.play.ending(number) for number in transitions.live])
     sights = scramble(scramble(numbered(transitions.sights)))
-    for _ in range(_ROUNDS):
+    for _ in range(tuning.REFINEMENT_ROUNDS):
         count = int(classes.max()) + 1
         if count == len(classes):
             break
-        effort.spend(listing.entries // prices.HASHED_ENTRIES_PER_UNIT)
+        effort.spend(listing.entries // tuning.HASHED_ENTRIES_PER_UNIT)
         names = np.concatenate([scramble(classes) + sights, np.zeros(2, np.uint64)])
         signature = scramble(classes)
         for batch in listing.batches:

@@ -13,16 +13,12 @@ import numpy as np
 
 from verifier.bits import bit_set, members
 from verifier.compile.vectors import Array, holding
+from verifier.engines import tuning
 from verifier.engines.colouring import ColouredGraph, GeneratorWord, find_group
-from verifier.engines.engine import SECOND, Effort
-from verifier.engines.strategy import prices
+from verifier.engines.engine import Effort
 from verifier.engines.strategy.survey import scramble
 from verifier.kernel.strategy.sets import SetSpace
 from verifier.kernel.strategy.steps import Shifts
-
-_EDGE_LIMIT = 200_000
-_ORDER_LIMIT, _GROUP_LIMIT = 50_000, 30_000_000  # elements; and elements times states
-_PATIENCE = 5 * SECOND
 
 
 def _graph(space: SetSpace) -> ColouredGraph:
@@ -55,7 +51,8 @@ class SymmetryGroup:
     """The group, with every element listed so that a set's images can be weighed at once."""
 
     def __init__(self, space: SetSpace) -> None:
-        effort, largest = Effort(_PATIENCE), min(_ORDER_LIMIT, _GROUP_LIMIT // space.size)
+        effort = Effort(tuning.SYMMETRY_SEARCH)
+        largest = min(tuning.GROUP_ORDER, tuning.GROUP_ENTRIES // space.size)
         self._group = find_group(_graph(space), effort, largest)
         self.generators, self.order = self._group.generators, self._group.order
         self._identity = np.arange(space.size, dtype=holding(space.size))
@@ -65,7 +62,7 @@ class SymmetryGroup:
         self._inverses = np.empty_like(elements)
         np.put_along_axis(self._inverses, elements, self._identity[None, :], axis=1)
         self._weights = scramble(self._identity).astype(np.uint32)[self._inverses.T.copy()]
-        self.work = effort.spent + elements.size // prices.GROUP_ENTRIES_PER_UNIT
+        self.work = effort.spent + elements.size // tuning.GROUP_ENTRIES_PER_UNIT
 
     def _renamings(self, words: list[GeneratorWord]) -> list[Array]:
         """Each word of an orbit extends an earlier one by a letter."""
@@ -78,7 +75,7 @@ class SymmetryGroup:
     def cost(self, mask: int) -> int:
         """The effort of `canonical`, roughly."""
         return (
-            prices.CANONICAL_SET + self.order * mask.bit_count() // prices.WEIGHED_STATES_PER_UNIT
+            tuning.CANONICAL_SET + self.order * mask.bit_count() // tuning.WEIGHED_STATES_PER_UNIT
         )
 
     def canonical(self, mask: int) -> tuple[int, GeneratorWord]:
@@ -102,7 +99,7 @@ class SymmetryGroup:
 
 def find_symmetries(space: SetSpace) -> SymmetryGroup | None:
     edges = (mask for step in space.steps for branch in step.branches for _, mask in branch)
-    if sum(map(int.bit_count, edges)) + len(space.steps) * space.size // 4 > _EDGE_LIMIT:
+    if sum(map(int.bit_count, edges)) + len(space.steps) * space.size // 4 > tuning.SYMMETRY_EDGES:
         return None
     symmetries = SymmetryGroup(space)
     return symmetries if symmetries.order > 1 else None

@@ -9,9 +9,8 @@ from dataclasses import replace
 from functools import partial
 
 from verifier.compile.strategy.plays import Planner, Refuter, Scenario
-from verifier.engines import sat
+from verifier.engines import sat, tuning
 from verifier.engines.engine import Description, Effort, Solution
-from verifier.engines.strategy import prices
 from verifier.engines.strategy.search import StrategySearch
 from verifier.engines.strategy.survey import STATE_LIMIT
 from verifier.kernel.proofs import RULES
@@ -34,16 +33,13 @@ from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Number
 from verifier.model.knowledge import Play
 
-REPLAY_LIMIT = 200_000  # starts times moves, up to which a plan is checked by replay
-_ALL_AT_ONCE = 100  # starts
-_LONGEST = 300
-_REMEMBERED_AFTER = 100  # moves
 _ONLY_COMPILED = 'its evidence would be at the level "compiled"'
 
 
 def replayable(play: Play, moves: int) -> bool:
     """A very long plan repeats its moves, whose outcomes are remembered."""
-    return play.instance.start_count * min(max(moves, 1), _REMEMBERED_AFTER) <= REPLAY_LIMIT
+    steps = play.instance.start_count * min(max(moves, 1), tuning.REMEMBERED_AFTER)
+    return steps <= tuning.AFFORDABLE_REPLAY
 
 
 def works(question: Question, effort: Effort) -> Solution:
@@ -59,7 +55,7 @@ def _test(
 ) -> tuple[PlayedOut | Unbeaten | list[Scenario], Description]:
     """The evidence that the plan works, or the plays that defeat it."""
     refuter = Refuter(play.instance, plan)
-    effort.spend(prices.PLAY_CLAUSE * len(refuter.cnf.clauses))
+    effort.spend(tuning.PLAY_CLAUSE * len(refuter.cnf.clauses))
     outcome = sat.decide(refuter.cnf, effort)
     model = sat.describe(refuter.cnf)
     if isinstance(outcome, str):
@@ -79,7 +75,7 @@ def _test(
 def _some_starts(play: Play, most: int, effort: Effort) -> list[State]:
     instance, found = play.instance, dict[State, None]()
     for state in combined(instance.start_domains):
-        effort.spend(prices.START_TRIED)
+        effort.spend(tuning.START_TRIED)
         if instance.is_start(state):
             found[state] = None
             if len(found) == most:
@@ -92,8 +88,8 @@ def _some_starts(play: Play, most: int, effort: Effort) -> list[State]:
 def solve(search: StrategySearch, question: Question, effort: Effort) -> Solution:
     """Looks only for plans as long as counting, or the search so far, shows that they must be."""
     objective = search.objective
-    if effort.require != RULES and objective.instance.start_count <= REPLAY_LIMIT:
-        starts = tuple(_some_starts(objective.play, REPLAY_LIMIT, effort))
+    if effort.require != RULES and objective.instance.start_count <= tuning.AFFORDABLE_REPLAY:
+        starts = tuple(_some_starts(objective.play, tuning.AFFORDABLE_REPLAY, effort))
         search.best.at_least(information(objective.play, starts), partial(TooFewSights, starts))
     return _plan(search, effort)
 
@@ -113,9 +109,11 @@ def _plan(search: StrategySearch, effort: Effort) -> Solution:
             return Solution(Bracket(lower=lower), model)
         if objective.has_bounds and lower and (length < 0 or effort.progress_is_due()):
             effort.progress(Bracket(lower=lower))
-        length = int(objective.within if objective.within <= _LONGEST else max(low, length + 1))
-        if length > _LONGEST:
-            raise Unsupported(f"no plan has at most {_LONGEST} moves")
+        length = int(
+            objective.within if objective.within <= tuning.LONGEST_PLAN else max(low, length + 1)
+        )
+        if length > tuning.LONGEST_PLAN:
+            raise Unsupported(f"no plan has at most {tuning.LONGEST_PLAN} moves")
         scenarios = scenarios or _first_scenarios(play, effort)
         effort.reached = f"plans of {length} moves"
         planner = Planner(objective.instance, length)
@@ -135,7 +133,7 @@ def _plan(search: StrategySearch, effort: Effort) -> Solution:
 
 
 def _first_scenarios(play: Play, effort: Effort) -> list[Scenario]:
-    most = _ALL_AT_ONCE if play.instance.start_count <= _ALL_AT_ONCE else 1
+    most = tuning.STARTS_AT_ONCE if play.instance.start_count <= tuning.STARTS_AT_ONCE else 1
     return [Scenario(start, []) for start in _some_starts(play, most, effort)]
 
 

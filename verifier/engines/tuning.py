@@ -1,0 +1,352 @@
+"""Every threshold and price of the engines. They steer the search, and no verdict rests on them.
+
+The values after a type in `Annotated` are those that the campaign tries in place of the default.
+Read each as `tuning.NAME`, when it is needed, so that the campaign can.
+
+A price is in units of effort, each roughly a microsecond on the machine of docs/benchmarks.md. A
+name that ends in PER_UNIT says how many such things one unit buys. A limit beyond which an engine
+declines is no tunable, and stands beside its message.
+"""
+
+from __future__ import annotations
+
+from typing import Annotated, NamedTuple
+
+from verifier.engines.engine import SECOND
+
+TENTH = SECOND // 10
+
+
+class Stake(NamedTuple):
+    """An engine's part in a race: the effort of its first turn, and then its share of the rest."""
+
+    trial: float
+    share: float
+
+
+# The race
+TURN = 20_000  # effort that an engine has at a time, after its trial
+# Effort that the entrants have, before a further one is worth making.
+HEAD_START: Annotated[int, 0] = 30_000
+GUESS_CREDIT = 4  # a guess is taken at its word up to this many times the work behind it
+RESTART_GROWTH = 4  # of the allowances of a solver that must start again each time
+CROSS_CHECK_TRIAL = 3 * SECOND  # for each second opinion
+
+# Stakes in a counting race. "Modest" is a space of at most MODEST_SPACE, which a scan soon ends.
+ENUMERATION_TRIAL = 2 * TENTH  # its share is that of all the others together
+AGGREGATES = Stake(4 * TENTH, 8)  # where they apply at all, they are quick
+ASCENDING_SAT = Stake(5 * TENTH, 36)  # its formula is far smaller than the plain one
+ASCENDING_SCAN = Stake(TENTH, 1)  # it may never end
+MODEST_ASCENDING_SCAN = Stake(SECOND, 8)  # it will
+LONG_SCAN = Stake(TENTH, 1)  # it ends only if the constraints drop most states early
+CPSAT = Stake(2 * TENTH, 1)  # it proves nothing itself
+MERGING = Stake(TENTH, 10)  # it pays STAGING first, so it needs a large share
+# To find one state. CP-SAT is often quick to an optimum, which spares SAT the climb.
+MODEST_SAT_FOR_ONE = Stake(3 * TENTH, 6)
+MODEST_SCAN_FOR_ONE = Stake(SECOND, 12)
+SAT_FOR_POSSIBLE = Stake(SECOND, 24)
+SAT_FOR_AN_EXTREME = Stake(TENTH, 24)
+SWEEP_FOR_ONE = Stake(TENTH, 1)
+CELLS_FOR_ONE = Stake(TENTH, 0.5)
+MERGING_FOR_POSSIBLE = Stake(TENTH, 6)
+MERGING_FOR_AN_EXTREME = Stake(TENTH, 20)
+# To count. Most counts are of the few solutions of a puzzle.
+SAT_FOR_A_COUNT = Stake(5 * TENTH, 12)
+MODEST_SCAN_FOR_A_COUNT = Stake(3 * TENTH, 3)
+CELLS_FOR_A_COUNT = Stake(TENTH, 1)
+SWEEP_FOR_A_COUNT = Stake(TENTH, 4)
+# Chances and means are seldom about so few states that a solver could list them.
+CELLS_FOR_A_CHANCE = Stake(TENTH, 2)
+SWEEP_FOR_A_CHANCE = Stake(16 * TENTH, 8)
+MODEST_SCAN_FOR_A_CHANCE = Stake(2 * TENTH, 4)
+SCAN_FOR_A_CHANCE = Stake(2 * TENTH, 1)
+SAT_FOR_A_CHANCE = Stake(2 * TENTH, 1)
+
+# Stakes in the other races. An engine with no share is a reserve.
+PACKED_AS_FAVOURITE = Stake(10 * SECOND, 20)  # its rivals do the same work more slowly
+PACKED_FOR_ONE_PLAN = Stake(SECOND // 2, 1 / 4)  # a rival may stumble on one
+PACKED_FOR_AN_OPTIMUM = Stake(SECOND, 2)  # play may be too large to list
+QUOTIENT_TRIAL = 3 * SECOND  # to guess a symmetry and prove it
+SAT_REPLAY_TRIAL = 20 * SECOND  # to show that a plan works from too many starts to play
+STRATEGY_TRIAL = 3 * SECOND  # for each of search and SAT over plans
+PLANS_SHARE = 1 / 3  # of SAT beside search, where a strategy is a fixed plan
+PLANS_FIRST_TRIAL = 2 * SECOND  # where there are MANY_PICKS
+SEARCH_IN_RESERVE = Stake(12 * SECOND, 0)  # behind SAT, for MANY_STARTS or pairs of states
+SEARCH_BEFORE_A_BEAM = SECOND // 4  # its plan would be a shortest one
+BEAM_TRIAL = SECOND  # enough for the narrow beams
+TREES_TRIAL = SECOND // 5  # for SAT on a bounded question with FEW_STARTS
+GAME_SAT_TRIAL = SECOND // 2  # on a bounded question
+LITERAL_MARGIN_TRIAL = SECOND // 2  # more for the evaluator, as compiled margins trust more
+
+# Solvers and constraints
+SAT_SLICE = 3_000  # conflicts between looks at the budget
+PLAIN_TRIAL = SECOND // 20  # of SAT, before symmetries are worth looking for
+SAT_SYMMETRY_SEARCH = 4 * SECOND  # the most that is spent on looking for them
+SAT_WATCH = SECOND // 2  # between looks at whether a rival has found a better state
+MANY_CASES: Annotated[int, 2] = 16  # tests of one term, from which it is worth splitting on
+BOUND_PROBE = SECOND // 10  # for a look at whether a bold bound can be met
+WORTH_NARROWING = 4  # a bound must divide the number of assignments by this much
+UNDECIDED_PROBES = 3  # after so many, a new formula is the better way
+SMALL_DISTANCE = 64  # bounds loosen by a half up to here, and fourfold beyond
+SECOND_PROBE_PART = 4  # a second look at a bound may take one part in this many of the effort
+
+# Counting
+FEW_ARRANGEMENTS = 10_000  # beyond these, the length of the question is worth pricing
+MODEST_SPACE = 10**8  # arrangements, through which a scan is sure to get soon
+# Items times their values; so few are explained case by case, not aggregated.
+SHORT_ARRAYS: Annotated[int, 0] = 150
+ASCENDING_MEMBERS = 10  # the most in a set that is taken in order
+ASCENDING_SPARSITY = 3  # and the fewest candidates for each
+SMALL_DECK = 16  # cards; a longer shuffle is not for a solver to list
+FEW_SLOTS = 3  # with no more, merging is always tried
+SWEEP_CREDIT = 2  # near its end, a sweep runs unpaused for so many times what it has spent
+SWEEP_LAP = 400  # builds and branches, after which a sweep lets the others run
+ENTRIES_PER_BUILD = 10  # of a profile, that count as one build in a lap
+FEW_SOLUTIONS = 1_000  # so few states solve a puzzle, and a reader wants to see one
+ZONES_TRIED = 64  # the latest, that a slot is tried against
+ZONE_SEARCH = 500_000  # effort, after which a proposal that fails is not taken apart
+ORDERING_WORK = 2_000_000  # steps, beyond which slots keep their written order
+REWRITING_WORK = 4_000_000  # effort, for putting a question in terms of counts
+HOPELESS_AGGREGATION = 1_000 * SECOND  # a dearer one is not begun
+
+# Strategies
+FEW_STARTS = 300  # with so few, SAT is quick on a bounded question
+MANY_STARTS: Annotated[int, 0] = 50_000  # with more, SAT does not list them
+MANY_PICKS = 50_000  # search must list them, while SAT just chooses
+AFFORDABLE_TABLE: Annotated[int, 0, 30] = 100_000  # evaluations, for a check at the level "rules"
+USUAL_PICKS = 4  # from a domain that depends on the state
+REFINEMENT_ROUNDS: Annotated[int, 0] = 60  # after which classes of states are given up
+FIRST_LISTING: Annotated[int, 2] = 20_000  # states, before a first search of them
+LISTING_GROWTH = 4  # of each listing over the last
+PAIR_TABLE = 3_000_000  # pairs of states times moves, up to which pairs give a lower bound
+# Of ranking; later ones look only at the parents of lowered states.
+WHOLE_ROUNDS: Annotated[int, 0] = 20
+REVERSED_EDGES = 50_000_000  # the most that are turned round to find those parents
+SEARCH_LAP: Annotated[int, 1] = 5_000  # effort, after which a search over sets lets the others run
+ANY_STRATEGY_AFTER = SECOND // 2  # an easier search does not look for just any strategy
+SYMMETRY_AFTER: Annotated[int, 0] = SECOND // 4  # nor for symmetries
+SYMMETRY_SEARCH = 5 * SECOND  # the most that is spent on looking for them
+SYMMETRY_EDGES = 200_000  # the largest graph in which they are sought
+GROUP_ORDER: Annotated[int, 3] = 50_000  # the most elements of a group that are listed
+GROUP_ENTRIES = 30_000_000  # and the most elements times states
+MANY_STEPS: Annotated[int, 0] = 3_000  # among more, those with one effect on a set count once
+SAMPLED_STEPS = 99  # by which the price of a step is judged
+# That are tried in turn.
+BEAM_WIDTHS: Annotated[tuple[int, ...], (1, 2, 99)] = (16, 128, 1024, 4096, 16_384)
+BEAM_DEPTH = 1_000  # moves, after which a beam is given up
+# Starts times moves, up to which a plan is checked by replay.
+AFFORDABLE_REPLAY: Annotated[int, 0] = 200_000
+REMEMBERED_AFTER = 100  # moves; later ones cost a replay little, as states come again
+# So few go into the first formula; more are added as they defeat plans.
+STARTS_AT_ONCE: Annotated[int, 0] = 100
+LONGEST_PLAN = 300  # moves, beyond which SAT tries no plan
+LEAST_LEVEL_CLAUSES = 100  # so that a tiny puzzle is not tried to any depth
+
+# Games
+# It may give a strategy that the evaluator can check.
+SHORT_GAME_SEARCH: Annotated[int, 0] = SECOND // 50
+AFFORDABLE_GAME_CHECK: Annotated[int, 0] = SECOND  # what a check with the evaluator may cost
+SMALL_GAME = 3_000_000  # moves in all, up to which a game is solved backwards
+# Moves, within which a repeated position is simply searched again.
+NEAR_HORIZON: Annotated[int, 0, 2] = 40
+FEWEST_PIECES: Annotated[int, 1, 2, 99] = 4  # fewer do not repay the sorting
+GAME_SYMMETRIES = 8  # the most that are used: as many as a square has
+GAME_SYMMETRY_DEPTH = 3  # a game with more freedom has so many that a few would not help
+GAME_SYMMETRY_SEARCH = SECOND // 4  # the most that is spent on looking for them
+GAME_SYMMETRY_PASSES = 4  # over the edges, that even the shortest search makes
+USUAL_LENGTH = 5  # of a collection that depends on the state
+DEAREST_EXPRESSION = 10_000  # nodes; a greater estimate says more about sharing than about work
+
+# Play, by the evaluator
+FIRST_PART = 3_000  # nodes of an endless graph that are unfolded for the first bounds
+PART_GROWTH = 8  # of each part over the last
+FIRST_DEPTH = 24  # moves in the first part; a belief's numbers grow with each
+DEPTH_GROWTH = 2  # of each depth over the last
+# Entries that one pivot may touch before the rest counts as dense.
+DENSE_FILL: Annotated[int, 0] = 150
+DENSE_SPEEDUP = 500  # of an entry in an array of machine words over one in a sparse row
+
+# Interchangeable objects
+UNMERGED_STATES: Annotated[int, 0] = 2_000  # in the domains; so few are listed as they are
+UNMERGED_DRAWS = 10_000  # and so are so few in all that play can reach
+INTERCHANGE_GUESSES = 6  # that the kernel may refuse, before merging is given up
+CASTINGS_TRIED = 16  # for the picks and draws of one rule
+LEAST_ORDER = 12  # a smaller group does not pay for the evaluator's slowness
+MOST_OBJECTS = 2_000  # a larger domain is not taken for one of objects
+LEVEL_CHOICES = 64  # that are tried, of the levels that are about objects
+STATES_PER_GUESS = 6  # on which a guess is tried
+
+# Packed states
+# Draws, which the evaluator makes and checks in about a second.
+SMALL_PLAY: Annotated[int, 0] = 30_000
+SMALL_STRATEGY: Annotated[int, 0] = 100_000  # moves tried; the strategy engines' check is cheap
+SEEMS_LARGE = 4  # times SMALL_PLAY in the domains, from which the size probe is short
+SHORT_PROBE_PART = 24  # it then walks one part in this many
+LISTABLE_STATES = 1 << 24  # in the domains, which is few enough to be sure of listing them
+PACKED_STARTS = 1_500_000  # the most that are listed
+PACKED_CHOICES = 20_000  # the most in a state of a strategy puzzle; SAT need not list them
+USUAL_DOMAIN = 30  # the size of one that depends on the state
+PRECISIONS = (30, 50)  # binary places of the bounds that are tried before the exact value
+# Arcs times a fraction's length, up to which exact is cheap.
+EXACT_BITS: Annotated[int, -1] = 4_000_000_000
+CHEAP_LOOPS: Annotated[int, 0] = 600  # nodes, up to which exact costs little more than bounds
+ITERATION_PASSES = 2_000  # before value iteration gives way to policies
+PATIENT_PASSES = 60_000  # or so many, for coarse bounds on a large and wide graph
+COARSE_BITS = 32  # binary places of such bounds
+LARGE_GRAPH = 4_000  # nodes of such a graph
+WIDE_GRAPH = 16  # and its nodes to a layer
+LEAST_BAND = 8_000  # arcs, below which NumPy's overhead shows
+DENSE_NODES: Annotated[int, 0] = 2_500  # up to which the equations are one matrix, however full
+BAND_ROOM = 4  # times the square of that is the room for a band, where moves lead to nearby nodes
+THIN_BAND = 16  # nodes across; a thinner band is not solved as one
+MENDING_ROUNDS = 8  # of a policy that chose wrongly between nearly equal moves
+LEAST_BLOCK: Annotated[int, 1] = 64  # unknowns, below which NumPy's overhead shows
+
+# Arguments
+SMALL_ARGUMENT = SECOND // 2  # the evaluator takes whatever it can go through for this effort
+NEAREST_MOVES = 200  # that are tried for a flaw before anything dear
+SAMPLED_SPOTS = 30  # and so many at random
+FEW_UNKNOWNS = 12  # states, all of whose sets a search can go through
+ARGUMENT_HEAD_START = 20 * SECOND  # over a search that may never end
+STARTS_TRIED = 1_000  # before SAT looks for a flawed one
+
+# Prices: racing and solvers
+QUESTION = 5_000  # setting up for one, and checking its answer
+LOADED_CLAUSE = 3  # into CaDiCaL
+MODEL_VARIABLES_PER_UNIT = 4  # read back from it
+CONFLICT = 20  # besides its propagations
+PROPAGATIONS_PER_UNIT = 3  # in CaDiCaL
+USUAL_CONFLICT = 100  # with the propagations that lead to it
+PROOF_BYTES_PER_UNIT = 8  # trimmed and replayed
+PARSED_CHARACTERS_PER_UNIT = 4  # of a model for CP-SAT
+SIMPLEX_STEP = 30  # of GLOP
+
+# Prices: symmetries of a graph
+SPLITTER = 4  # a cell by which others are split, besides its edges
+SPLIT_PART = 2  # of a cell
+EDGES_PER_UNIT = 10  # followed
+TOUCHED_PER_UNIT = 3  # vertices at their ends
+COPIED_PER_UNIT = 4  # vertices of a colouring
+
+# Prices: constraints
+COMPILED_TERM = 60  # unrolled, narrowed and rewritten
+WRITTEN_CLAUSE = 3  # by the encoder
+MODELLED_CONSTRAINT = 30  # for CP-SAT
+RELATION = 10  # of the graph in which symmetries are sought
+LISTED_VALUE = 3  # of one variable in one solution
+IMAGED_VALUE = 0.5  # and in each of its images
+LONG_LIST = 500  # solutions; each so many more add the price of a search again, as hope fades
+
+# Prices: counting
+ENUMERATED_STATE = 20  # besides its terms
+TERMS_PER_UNIT = 4  # of an enumerated state: the evaluator stops at the first that fails
+DEALT_VALUE = 40  # of one slot, tabulated for a sweep
+DEALT_TERM = 200  # translated into residuals
+DEALT_PAIR = 20  # of values, where they are sorted, or a solver is the likelier winner
+SCANNED_TERM = 10  # besides its entries
+SCANNED_CALL = 1  # of Python, for an entry that NumPy cannot work out
+SCANNED_ENTRIES_PER_UNIT = 300  # worked out by NumPy
+MERGING_CALL = 3  # of NumPy, besides its bytes
+MERGED_BYTES_PER_UNIT = 1_500  # of a layer's columns
+SORTED_ROWS_PER_UNIT = 6  # to find those that are equal
+TABULATED_CASE = 2  # of a step of a merging scan
+STAGING = 600_000  # loading NumPy, and the wait for a solver that may be about to answer
+TABLE_OF_COUNTS = 150  # listed by CP-SAT and weighed by the kernel, besides its slots
+TABLE_SLOT = 1  # of such a table
+AGGREGATED_VALUE = 10  # asking the evaluator what one value of an item adds
+BITS_PER_UNIT = 8_000  # of a long number, in multiplying it by a short one
+UNROLLED_SLOT = 100  # the least that unrolling an array costs
+UNROLLED_PAIR = 0.1  # and more for each pair of slots
+SUMMAND = 100  # finding a plan for one part of an expectation
+RELABELLED_LEAF = 10  # in guessing what a plan will cost
+# Of each of the `Events` in a sweep.
+EVENT_PRICES = {
+    "builds": 4,
+    "arguments": 0.45,
+    "recalls": 2,
+    "profiles": 5,
+    "entries": 1,
+    "other_entries": 10,
+    "breaks": 0.2,
+    "points": 2,
+    "labels": 0.07,
+    "leaf_cells": 1,
+    "inner_cells": 10,
+    "surveys": 20,
+    "uses": 2,
+    "relabellings": 10,
+    "nodes": 2,
+    "branches": 2,
+    "splits": 9,
+    "columns": 10,
+    "column_fills": 3,
+    "merges": 3,
+    "classes": 0.25,
+}
+
+# Prices: strategies
+LISTED_START = 8  # numbered and kept
+START_TRIED = 10  # against `given`, one at a time
+PICK_EVALUATED = 3  # against `when`
+MOVE_EVALUATED = 10  # with its outcome
+PICKS_PER_EVALUATION = 4  # a pick that `when` refuses is cheaper than an outcome
+TABLE_BATCH = 200  # of the compiled table, besides its entries
+LAYER_TERM = 12  # each term is worked out for each layer of states, however thin that is
+TABLE_ENTRIES_PER_UNIT = 20  # of that table
+NEW_STATE = 30  # decoded and numbered
+HASHED_ENTRIES_PER_UNIT = 15  # in a round of the search for classes
+STEP_ENTRIES_PER_UNIT = 2  # read into steps on sets
+RANKING_ROUND = 100  # besides its entries
+RANKED_ENTRIES_PER_UNIT = 60  # in such a round
+BUDGET_RAISED = 100  # in iterative deepening
+SET_EXPANDED = 20  # besides its steps
+STEP_TRIED = 2  # in shifts, besides its own
+SHIFTS_PER_UNIT = 2  # of a set of states
+BLIND_SHIFTS_PER_UNIT = 3  # where nothing is observed
+STEP_COMPARED = 3  # with the others, on one set
+OPTION_REFUTED = 4  # for a lower bound
+SET_DEQUEUED = 3  # in a breadth-first search
+SUBSET_PROBES = 60  # the most elements that a query for a subset looks at
+SUBSET_PROBE_BITS = 2_400  # what each costs, besides a bit for every set
+SUBSET_BITS_PER_UNIT = 24_000  # of those
+MOVE_COMPILED = 1_500  # for a beam
+BEAM_TERM = 20  # at each depth
+BEAM_STATE = 3  # besides its terms
+BEAM_TERMS_PER_UNIT = 200  # of one state
+GROUP_ENTRIES_PER_UNIT = 20  # in listing a group
+CANONICAL_SET = 25  # besides weighing each state of each of its images
+WEIGHED_STATES_PER_UNIT = 3_000  # in those images
+TREE_CLAUSE = 2  # written for a decision tree
+PLAY_CLAUSE = 10  # compiled and written for a plan
+
+# Prices: games
+GAME_CLAUSE = 4  # written for SAT
+TESTED_PART = 10  # of a sum of live moves
+TESTED_OPTION = 2  # in such a part
+NODES_PER_UNIT = 4  # of an expression, in the evaluator
+ARGUMENTS_PER_UNIT = 10  # of terms, in generated code
+
+# Prices: play and its equations
+UNFOLDED_DRAW = 15  # worked out by the evaluator
+TRIED_RENAMING = 100  # on one state, besides its draws
+VALUED_DRAW = 5  # in exact arithmetic
+RECALLED_STAGE = 100  # with both players' pasts
+FRACTION_STEP = 3  # in sparse elimination
+ROWS_PER_UNIT = 10  # in looking for the shortest
+ELIMINATED_BITS_PER_UNIT = 256  # of each entry, besides one unit
+LIFTED_ENTRIES_PER_UNIT = 4  # of the matrix, for one digit of the solution
+INVERTED_ENTRIES_PER_UNIT = 300  # for one pivot
+
+# Prices: packed states
+ARRAY_CALL = 1  # of NumPy, besides its items
+LISTED_ARCS_PER_UNIT = 10  # in listing play
+LEVEL = 30  # of nodes that are valued together, besides their arcs
+ITERATED_ARCS_PER_UNIT = 100  # in a pass of value iteration
+FLOATS_PER_UNIT = 1_500  # in a product of a matrix and a vector
+FACTORED_FLOATS_PER_UNIT = 3_000  # of the cube of a block's side
+REFUSALS_PER_DRAW = 4  # a move that `when` refuses is cheaper than an outcome
+LOOP_PRICE = 6  # a draw in a loop of chance and choices costs the evaluator this many others
+
+# Prices: arguments
+TRIED_STEP = 25  # a move and a draw, with the invariant after them
+ARGUED_CLAUSE = 10  # compiled and written
