@@ -64,15 +64,19 @@ def coded(x: Vector) -> Coded:
     return Vector(found, x.values).listed(), codes
 
 
-def combinations_met(vectors: Sequence[Vector]) -> Coded:
-    """The tuples that the vectors' items make, each once. The vectors broadcast."""
-    (values, codes), *others = map(coded, vectors)
-    cases: list[tuple[Value, ...]] = [(value,) for value in values]
-    for values, more in others:
-        count = len(values)
-        pairs, codes = distinct(codes.astype(np.int64, copy=False) * count + more)
-        cases = [(*cases[pair // count], values[pair % count]) for pair in pairs.tolist()]
-    return cases, codes
+def combinations_met(vectors: Sequence[Vector]) -> tuple[list[list[Value]], Array]:
+    """The combinations that the vectors' items make, each once, as a list of values for each
+    vector; and each item's place among them. The vectors broadcast."""
+    found, places = distinct(vectors[0].array)
+    if len(vectors) == 1:
+        return [Vector(found, vectors[0].values).listed()], places
+    for x in vectors[1:]:
+        own, codes = distinct(x.array)
+        found, places = distinct(places.astype(np.int64, copy=False) * len(own) + codes)
+    examples = np.empty(len(found), np.intp)  # for each combination, an item that has it
+    examples[places.ravel()] = np.arange(places.size)
+    arrays = (np.broadcast_to(x.array, places.shape).flat[examples] for x in vectors)
+    return [Vector(array, x.values).listed() for x, array in zip(vectors, arrays)], places
 
 
 def weighted_sum(offset: int, parts: Iterable[tuple[int, Array]], reach: int) -> Array:

@@ -35,8 +35,12 @@ def step_by_cases(term: Term) -> Step:
     encode = encoder_of(term)
 
     def step(*columns: Column) -> Column:
-        cases, places = combinations_met(list(map(decoded, term.args, columns)))
-        return taken(encode(list(map(term.on, cases))), places)
+        arguments, places = combinations_met(list(map(decoded, term.args, columns)))
+        if term.op == "apply" or term.op in ARITHMETIC:  # `on` would only pass them on
+            results = map(term.data, *arguments)
+        else:
+            results = map(term.on, zip(*arguments))
+        return taken(encode(list(results)), places)
 
     return step
 
