@@ -3,9 +3,9 @@
 import re
 
 from tests.support import instance
-from verifier.playing.contest import GameAtHand
 from verifier.playing.dialogue import Dialogue, Voice
-from verifier.playing.trial import StrategyAtHand
+from verifier.playing.game_match import GameMatch
+from verifier.playing.strategy_match import StrategyMatch
 
 
 class Talk:
@@ -14,7 +14,7 @@ class Talk:
     def __init__(self, puzzle, /, own=None, follow=(), seed=0, seconds=60, aim=None, **params):
         found = instance(puzzle, **params)
         kind, rules = found.puzzle.kind, tuple(found.puzzle.strategies[name] for name in follow)
-        self.match = (StrategyAtHand if kind == "strategy" else GameAtHand)(
+        self.match = (StrategyMatch if kind == "strategy" else GameMatch)(
             found, rules, seconds, aim
         )
         self.lines, self.warnings, self.errors = [], [], []

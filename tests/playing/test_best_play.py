@@ -7,7 +7,10 @@ from random import Random
 
 import pytest
 
+from tests.engines.packed.puzzles import forced
 from tests.playing.talk import Talk
+from tests.support import settle
+from verifier.kernel.proofs.packed import PackedValuations
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 # Of the two answers to the first move, the one with fewer states takes longer.
@@ -147,3 +150,21 @@ def test_kuhn_pokers_second_player_calls_with_a_queen_one_time_in_three():
     talk = next(talk for talk in talks if talk.state[0][1] == 1)
     talk("bet")
     assert "bet() with chance 1/3" in talk("hint")
+
+
+@pytest.mark.parametrize(("slip", "needed"), [("", 3), (", adversary.slip = [0, 1]", 4)])
+def test_hints_from_packed_tables_take_the_fewest_moves(slip, needed):
+    """To climb 7 rungs, by leaps of 3, or of 2 where the adversary can make them slip."""
+    leap = "rung + 3 - slip" if slip else "rung + 3"
+    ladder = f"""
+        kind = "strategy"
+        state.rung = "range(10)"
+        start.rung = 0
+        rules = {{goal = "rung >= 7", see = "rung"}}
+        moves.rest = {{}}
+        moves.step.next.rung = "min(rung + 1, 9)"
+        moves.leap = {{next.rung = "min({leap}, 9)"{slip}}}
+    """
+    with forced():
+        assert isinstance(settle(ladder, "fewest_moves()").evidence, PackedValuations)
+        assert f"Solved in {needed} moves" in Talk(ladder).by_hints()

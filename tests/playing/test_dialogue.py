@@ -8,7 +8,7 @@ from tests.engines.packed import puzzles
 from tests.playing.talk import Talk
 from tests.support import instance
 from verifier.language.values import Move
-from verifier.playing import chance, moves, patience
+from verifier.playing import chance, moves, timing
 
 PILE = """
     kind = "game"
@@ -108,8 +108,8 @@ def test_picks_that_are_lists_or_sets_may_be_typed_plainly(move, lines):
 
 def test_a_hint_gets_longer_than_a_reply(monkeypatch):
     limits = []
-    monkeypatch.setattr(patience, "processor_limit", lambda s: nullcontext(limits.append(s)))
-    thinker = patience.Thinker(instance(PILE), 3)
+    monkeypatch.setattr(timing, "processor_limit", lambda s: nullcontext(limits.append(s)))
+    thinker = timing.Thinker(instance(PILE), 3)
     thinker.attempt(id), thinker.attempt(id, insist=True)
     assert limits == [3, 12]
 

@@ -17,10 +17,10 @@ from verifier.language.errors import OverLimit, Place, PuzzleError, suggestion
 from verifier.language.instance import Instance
 from verifier.language.puzzle import Puzzle
 from verifier.language.solutions import Rule
-from verifier.playing.contest import GameAtHand
 from verifier.playing.dialogue import Dialogue, Voice
+from verifier.playing.game_match import GameMatch
 from verifier.playing.match import Match
-from verifier.playing.trial import StrategyAtHand
+from verifier.playing.strategy_match import StrategyMatch
 from verifier.report.quoting import printable, prose
 from verifier.report.terminal import BOLD
 from verifier.run import planning
@@ -43,7 +43,7 @@ def run(arguments: Namespace, console: Console) -> None:
     puzzle = instance.puzzle
     rules = _rules(puzzle, arguments.follow)
     own = _sides(puzzle, arguments.side, rules)
-    sort = StrategyAtHand if puzzle.kind == "strategy" else GameAtHand
+    sort = StrategyMatch if puzzle.kind == "strategy" else GameMatch
     match: Match[Any] = sort(instance, rules, arguments.time_limit, arguments.aim)
 
     def say(line: str) -> None:

@@ -16,7 +16,7 @@ from verifier.language.setting import Scope
 from verifier.language.tree import Node
 from verifier.language.values import Domain, Move, Value
 from verifier.language.weights import Weighted
-from verifier.playing.patience import in_time
+from verifier.playing.timing import in_time
 
 T = TypeVar("T")
 _FEW_STARTS = 10_000

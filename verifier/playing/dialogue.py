@@ -14,7 +14,7 @@ from verifier.language.values import Move, brief
 from verifier.language.weights import Weighted
 from verifier.playing import chance, moves
 from verifier.playing.match import Hint, Match, P, View
-from verifier.playing.patience import TOO_LARGE, gathered, in_time
+from verifier.playing.timing import TOO_LARGE, gathered, in_time
 from verifier.report import grids, pictures
 from verifier.report.numbers import short
 from verifier.run.drawing import undrawn
@@ -97,7 +97,8 @@ class Dialogue(Generic[P]):
             self._say(note)
 
     def _remedy(self) -> str:
-        return " A longer --time-limit may help." * (self.match.thinker.obstacle == TOO_LARGE)
+        is_too_large = self.match.thinker.obstacle == TOO_LARGE
+        return " A longer --time-limit may help." if is_too_large else ""
 
     # Commands
 
@@ -151,7 +152,8 @@ class Dialogue(Generic[P]):
         if hint is None:
             raise Failure(f"no hint: {self.match.thinker.obstacle}.{self._remedy()}")
         options = [
-            f"{move}" + f" with chance {short(p)}" * (p != 1) for move, p in hint.mix.items()
+            str(move) if p == 1 else f"{move} with chance {short(p)}"
+            for move, p in hint.mix.items()
         ]
         self._say(
             f"Hint: {', or '.join(options)} ({_merit(hint)})."
@@ -232,7 +234,7 @@ class Dialogue(Generic[P]):
                 self.now = self.now._replace(forfeit=f"{fault}. So the rule has lost.")
                 return
             manner = detail = f"by `{rule.name}`"
-        elif not self.puzzle.hides_state and gathered(self.match.legal(self.now.position), 1)[1]:
+        elif not self.puzzle.hides_state and self._has_one_move():
             (move,), manner, detail = self._some_legal(), "", "the only move"
         else:
             random = self._random("choice", self.now.made)
@@ -248,6 +250,10 @@ class Dialogue(Generic[P]):
         is_unseen = self.puzzle.hides_state and mover not in self.own
         self._say(f"{who} moves ({manner})." if is_unseen else f"{who} plays {move} ({detail}).")
         self._make(move)
+
+    def _has_one_move(self) -> bool:
+        _, is_all = gathered(self.match.legal(self.now.position), 1)
+        return is_all
 
     def _some_legal(self) -> list[Move]:
         legal, _ = gathered(self.match.legal(self.now.position), _COUNTED)
@@ -266,9 +272,8 @@ class Dialogue(Generic[P]):
             self._say(f"{whose}: {_in_a_row(legal)}")
             return
         sorts = (list(sort) for _, sort in groupby(legal, key=lambda move: move.name))
-        samples = (_in_a_row(sort[:_SAMPLED]) + ", ..." * (len(sort) > _SAMPLED) for sort in sorts)
         number = f"{len(legal):,} in all" if is_all else "too many to count"
-        self._say(f"{whose}: {', '.join(samples)} ({number}; see `moves`)")
+        self._say(f"{whose}: {', '.join(map(_sample, sorts))} ({number}; see `moves`)")
 
     def _list(self, text: str) -> None:
         wanted = "".join(text.split())
@@ -306,6 +311,11 @@ class Dialogue(Generic[P]):
 
 def _merit(hint: Hint) -> str:
     return f"best: {hint.reason}" if hint.is_best else hint.reason
+
+
+def _sample(listed: list[Move]) -> str:
+    first = _in_a_row(listed[:_SAMPLED])
+    return f"{first}, ..." if len(listed) > _SAMPLED else first
 
 
 def _in_a_row(listed: list[Move]) -> str:

@@ -13,8 +13,9 @@ from verifier.kernel.proofs.bounds import Promise
 from verifier.kernel.proofs.play import Equilibrium
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
+from verifier.language.questions import Formula, Question
 from verifier.language.solutions import Rule
-from verifier.language.values import INF, Move, Value, exact
+from verifier.language.values import INF, Move, Value
 from verifier.model.aims import Staged
 from verifier.model.answers import game_aim, process_aim
 from verifier.model.beliefs import Beliefs
@@ -24,9 +25,12 @@ from verifier.model.graph import Graph, Vertex
 from verifier.model.varieties import has_chance
 from verifier.model.world import TrueWorld, World
 from verifier.playing import moves
-from verifier.playing.match import Hint, aim_of, asked, begun_in
-from verifier.playing.patience import GLANCE, Thinker, in_time, settled
+from verifier.playing.asking import aim_of, asked, begun_in, settled
+from verifier.playing.match import Hint
+from verifier.playing.timing import BRIEF, Thinker, in_time
 from verifier.playing.transcript import Transcript
+from verifier.report.explain.hidden import chances_in
+from verifier.report.explain.policy.tables import promises
 from verifier.report.numbers import counted, readable
 
 _SUITABLE = {
@@ -41,27 +45,15 @@ class GameAdviser:
     def __init__(
         self, instance: Instance, rules: tuple[Rule, ...], thinker: Thinker, aim: str | None
     ) -> None:
-        puzzle, self.rules, self.thinker = instance.puzzle, rules, thinker
-        self.hurrier = Thinker(instance, thinker.seconds / 3)  # for the quickest win
-        claimed = aim_of(instance, _SUITABLE[puzzle.kind], aim)
-        has_gains = any("gain" in move.keys for move in puzzle.moves.values())
-        self.arguments = (
-            {k: v for k, v in claimed.arguments.items() if k == "event"} if claimed else {}
-        )
-        if puzzle.kind == "process":
-            self.name = (
-                claimed.name if claimed else "expected_gain" if has_gains else "expected_cost"
-            )
-        elif claimed.name == "margin" if claimed else has_gains:
-            self.name = "margin"
+        self.rules, self.thinker = rules, thinker
+        self.length_thinker = Thinker(instance, thinker.seconds / 3)  # for the quickest win
+        claimed = aim_of(instance, _SUITABLE[instance.puzzle.kind], aim)
+        self.name = _question_to_ask(instance, claimed)
+        self.event: Formula | None = claimed.arguments.get("event") if claimed else None
+        if self.event:
+            self.aim = f"{self.name}({self.event.node.place.text})"
         else:
-            is_certain = (
-                not puzzle.hides_state and in_time(GLANCE, lambda: has_chance(instance)) is False
-            )
-            self.name = "winner" if is_certain else "win_chance"
-        self.is_for_points = self.name == "margin"
-        event = self.arguments["event"].node.place.text if self.arguments else ""
-        self.aim = f"{self.name}({'player' if self.name == 'win_chance' else event})"
+            self.aim = "win_chance(player)" if self.name == "win_chance" else f"{self.name}()"
 
     def hint(self, transcript: Transcript, insist: bool) -> Hint | None:
         if self.name != "winner":
@@ -72,10 +64,10 @@ class GameAdviser:
         winner, hint = found
         if not winner:
             return hint
-        return (
-            self.hurrier.attempt(lambda copy: self._by_length(copy, transcript, winner), insist)
-            or hint
+        quickest = self.length_thinker.attempt(
+            lambda copy: self._by_length(copy, transcript, winner), insist
         )
+        return quickest or hint
 
     # Games of certainty
 
@@ -123,13 +115,14 @@ class GameAdviser:
             dealt = instance if is_hidden else begun_in(instance, [transcript.start[0]])
             graph = self._graph(dealt, player)
             graph.root = node
-            table |= {promise.node: promise for promise in Solved(graph, Effort()).valuation.lower}
-        _, value, _, move = table[node]
-        assert isinstance(move, Move)
-        return Hint({move: 1}, self._worth(value, mover))
+            table |= promises(Solved(graph, Effort()).valuation)
+        promise = table[node]
+        assert isinstance(promise.choice, Move)
+        return Hint({promise.choice: 1}, self._worth(promise.bound, mover))
 
     def _graph(self, instance: Instance, player: int) -> Graph:
-        question = asked(instance, self.name, p=player, **self.arguments)
+        event = {"event": self.event} if self.event else {}
+        question = asked(instance, self.name, p=player, **event)
         world: World = TrueWorld(instance)
         if instance.puzzle.hides_state:
             world = Beliefs(instance, TrueWorld(instance), SOLO)
@@ -157,8 +150,21 @@ class GameAdviser:
         mix = dict(evidence.first if mover == 1 else evidence.second).get(past)
         if mix is None:
             return Hint({}, "the optimal strategy that was found never comes here")
-        chances = {move: exact(Fraction(w) / sum(mix.values())) for move, w in mix.items()}
-        return Hint(chances, "by an optimal strategy for the whole game", is_best=False)
+        return Hint(chances_in(mix), "by an optimal strategy for the whole game", is_best=False)
+
+
+def _question_to_ask(instance: Instance, claimed: Question | None) -> str:
+    puzzle = instance.puzzle
+    has_gains = any("gain" in move.keys for move in puzzle.moves.values())
+    if puzzle.kind == "process":
+        if claimed:
+            return claimed.name
+        return "expected_gain" if has_gains else "expected_cost"
+    is_for_points = claimed.name == "margin" if claimed else has_gains
+    if is_for_points:
+        return "margin"
+    is_certain = not puzzle.hides_state and in_time(BRIEF, lambda: has_chance(instance)) is False
+    return "winner" if is_certain else "win_chance"
 
 
 def _empty_table(instance: Instance, player: int) -> dict[Vertex, Promise]:

@@ -73,7 +73,10 @@ def _atoms(text: str) -> list[str] | None:
     """Its numbers, words, strings and bracketed groups, if only commas and blanks part them."""
     atoms, depth = [""], 0
     for token in re.findall(r"""'[^']*'|"[^"]*"|.""", text):
-        depth += (token in "([{") - (token in ")]}")
+        if token in "([{":
+            depth += 1
+        elif token in ")]}":
+            depth -= 1
         if depth or not (token == "," or token.isspace()):
             atoms[-1] += token
         else:

@@ -41,6 +41,11 @@ class Policy(Generic[P]):
         """None where play is over, or the evidence says no more."""
         raise NotImplementedError
 
+    def first_move(self) -> Value | None:
+        """From the first start."""
+        choice = self.choice(self.starts[0])
+        return choice.move if choice else None
+
     def reached(self) -> Iterator[tuple[P, Choice[P]]]:
         """Each position at which it comes to make a move, the nearest first."""
         queue = list(dict.fromkeys(self.starts))

@@ -18,10 +18,12 @@ from verifier.model.free_strategy import FreePlay
 from verifier.model.graph import Edge
 from verifier.model.ruled_strategy import BEGINNING, CostOfRule, Known
 from verifier.playing import chance, moves
-from verifier.playing.match import Hint, Match, View, aim_of, asked
-from verifier.playing.patience import gathered, in_time
+from verifier.playing.asking import aim_of, asked
+from verifier.playing.match import Hint, Match, View
 from verifier.playing.reached import Reached, replies
 from verifier.playing.strategy_adviser import StrategyAdviser
+from verifier.playing.timing import in_time
+from verifier.report.explain.telling import sources_of_sight
 from verifier.report.numbers import counted
 
 _MOST_STARTS = 200_000
@@ -32,16 +34,15 @@ _AT_RANDOM = (
 )
 
 
-class StrategyAtHand(Match[Reached]):
+class StrategyMatch(Match[Reached]):
     def __init__(
         self, instance: Instance, rules: tuple[Rule, ...], seconds: float, aim: str | None
     ) -> None:
         super().__init__(instance, rules, seconds)
         claimed = aim_of(instance, ("fewest_moves", "least_cost"), aim)
         self.has_costs = any("cost" in move.keys for move in instance.puzzle.moves.values())
-        self.measure = (
-            claimed.name if claimed else "least_cost" if self.has_costs else "fewest_moves"
-        )
+        usual = "least_cost" if self.has_costs else "fewest_moves"
+        self.measure = claimed.name if claimed else usual
         self.aim = f"{self.measure}()"
         self.adviser = StrategyAdviser(self.measure, rules)
         self.graph = self._fresh_graph()
@@ -86,7 +87,11 @@ class StrategyAtHand(Match[Reached]):
 
     def _drawn(self, before: Reached, move: Move | None, observed: Value, state: State) -> Reached:
         holds = self.instance.holds
-        fate = "fails" if holds("fail", state) else "stops" if holds("stop", state) else ""
+        fate = ""
+        if holds("fail", state):
+            fate = "fails"
+        elif holds("stop", state):
+            fate = "stops"
         is_shown = self.graph.play.adaptive and not fate
         sight = (observed, self.instance.rule("see", state, default=0)) if is_shown else ()
         known = frozenset([frozenset([state])])
@@ -99,7 +104,7 @@ class StrategyAtHand(Match[Reached]):
         if len(options) == 1:
             return options[0], []
         choice = f"Of {len(options):,} answers, the adversary gives"
-        worst = self.thinker.attempt(lambda copy: self.adviser.dearest(copy, options))
+        worst = self.thinker.attempt(lambda copy: self.adviser.worst(copy, options))
         if worst:
             return worst, [f"{choice} a worst one."]
         return options[0], [f"{choice} one that leaves the most states."]
@@ -109,7 +114,8 @@ class StrategyAtHand(Match[Reached]):
 
     def ending(self, position: Reached) -> str:
         made = counted(len(position.steps) - 1, "move")
-        made += f", at a cost of {show(position.cost)}" * self.has_costs
+        if self.has_costs:
+            made += f", at a cost of {show(position.cost)}"
         if position.fate == "fails":
             surely = "holds" if position.known else "can hold"
             return f"Lost after {made}: `rules.fail` {surely}."
@@ -124,16 +130,15 @@ class StrategyAtHand(Match[Reached]):
             return f"Solved in {made}: " + (
                 f"what you observe will tell `{know.place.text}`." if know else "the goal holds."
             )
-        is_stuck = gathered(self.legal(position), 0)[1]
-        return f"Lost after {made}: no move is legal." if is_stuck else ""
+        return f"Lost after {made}: no move is legal." if self.is_stuck(position) else ""
 
     # What the player knows
 
     def view(self, position: Reached, player: int) -> View:
         if not position.known:
             return View([], None)
-        (move, sight), puzzle = position.steps[-1], self.instance.puzzle
-        sources = move and puzzle.moves[move.name].keys.get("observe"), puzzle.rules.get("see")
+        move, sight = position.steps[-1]
+        sources = sources_of_sight(self.instance.puzzle, move)
         lines = [
             f"You {verb} {brief(value, 2000)}."
             for verb, source, value in zip(("observe", "see"), sources, sight)
@@ -149,13 +154,14 @@ class StrategyAtHand(Match[Reached]):
     def legal(self, position: Reached) -> Iterator[Move]:
         first, *others = position.states
         for move in moves.legal(self.instance, first, 0):
-            if self._doubter(others, move) is None:
+            if self._forbidding(others, move) is None:
                 yield move
 
-    def _doubter(self, states: list[State], move: Move) -> State | None:
+    def _forbidding(self, states: list[State], move: Move) -> State | None:
         """Given that the move is legal in some other state, one of these in which it is not."""
-        doubters = (state for state in states if not self.instance.is_legal(state, move))
-        return next(doubters, None) if self._may_differ(move) else None
+        if not self._may_differ(move):
+            return None
+        return next((state for state in states if not self.instance.is_legal(state, move)), None)
 
     def _may_differ(self, move: Move) -> bool:
         rule = self.instance.puzzle.moves[move.name]
@@ -163,30 +169,20 @@ class StrategyAtHand(Match[Reached]):
 
     def objection(self, position: Reached, move: Move) -> str:
         first, *others = position.states
-        state = self._doubter(others, move) if self.instance.is_legal(first, move) else first
+        state = self._forbidding(others, move) if self.instance.is_legal(first, move) else first
         if state is None:
             return ""
-        everywhere = ", in every state that is still possible" * bool(
-            others and self._may_differ(move)
-        )
-        return moves.objection(self.instance, state, move, 0) + everywhere
+        objection = moves.objection(self.instance, state, move, 0)
+        if others and self._may_differ(move):
+            return f"{objection}, in every state that is still possible"
+        return objection
 
     # Advice
 
     def hint(self, position: Reached, insist: bool) -> Hint | None:
         if position.is_drawn:
             raise Failure("no hint: the possible states are too many to follow.")
-        found = self.thinker.attempt(
-            lambda copy: self.adviser.best(copy, position, self.legal(position)), insist
-        )
-        if found is None:
-            return None
-        needed, move = found
-        if move is None:
-            return Hint({}, "no move is sure to succeed from here")
-        priced = self.measure == "least_cost"
-        amount = f"for a cost of {show(needed)}" if priced else f"in {counted(int(needed), 'move')}"
-        return Hint({move: 1}, f"sure to succeed {amount}")
+        return self.thinker.attempt(lambda copy: self.adviser.hint(copy, position), insist)
 
     def advice(self, position: Reached, rule: Rule) -> Advice:
         follower = self.instance.derived(RuleFollower, rule)

@@ -8,13 +8,12 @@ from typing import TypeVar
 
 from verifier.language.errors import PlacedError, Unsupported
 from verifier.language.instance import Instance
-from verifier.language.questions import Question
 from verifier.run.confinement import Overdue, processor_limit
-from verifier.solving import Settled, Solver, Unsettled
+from verifier.solving import Unsettled
 
 T = TypeVar("T")
-GLANCE = 0.3  # seconds
-_INSISTENCE = 4  # times as long is spent on a hint, which the author has chosen to wait for
+BRIEF = 0.3  # seconds
+_HINT_FACTOR = 4  # times as long is spent on a hint, which the author has chosen to wait for
 TOO_LARGE = "this is too large to solve quickly"
 
 
@@ -25,7 +24,7 @@ def in_time(seconds: float, work: Callable[[], T]) -> T | None:
 
 
 def gathered(items: Iterable[T], most: int) -> tuple[list[T], bool]:
-    """Those that come at a glance, and whether they are all."""
+    """Those that come in a brief time, and whether they are all."""
     found: list[T] = []
 
     def gather() -> bool:
@@ -35,20 +34,23 @@ def gathered(items: Iterable[T], most: int) -> tuple[list[T], bool]:
             found.append(item)
         return True
 
-    return found, bool(in_time(GLANCE, gather))
+    return found, bool(in_time(BRIEF, gather))
 
 
 class Thinker:
-    """Once it has run out of time it only glances at each position, until play has become small
-    enough for that to do. `obstacle` says why its last attempt gave nothing."""
+    """Once it has run out of time it gives each position only a brief try, until play has become
+    small enough for that to do. `obstacle` says why its last attempt gave nothing."""
 
     def __init__(self, instance: Instance, seconds: float) -> None:
         self._instance = Instance(instance.puzzle, instance.params)
         self.seconds, self.obstacle = seconds, ""
 
     def attempt(self, work: Callable[[Instance], T], insist: bool = False) -> T | None:
-        seconds = min(GLANCE, self.seconds) if self.obstacle else self.seconds
-        seconds = _INSISTENCE * self.seconds if insist else seconds
+        seconds = self.seconds
+        if insist:
+            seconds *= _HINT_FACTOR
+        elif self.obstacle:
+            seconds = min(BRIEF, seconds)
         try:
             with processor_limit(seconds):
                 found = work(self._instance)
@@ -64,8 +66,3 @@ class Thinker:
         # What was stopped may have left a table half made.
         self._instance = Instance(self._instance.puzzle, self._instance.params)
         return None
-
-
-def settled(question: Question) -> Settled:
-    """By search alone, since a solver cannot be stopped in this process. The kernel checks it."""
-    return Solver("search").settle(question)

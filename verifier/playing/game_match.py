@@ -16,14 +16,14 @@ from verifier.model.onlooker import Onlooker, Possible
 from verifier.playing import chance, moves
 from verifier.playing.game_adviser import GameAdviser
 from verifier.playing.match import Hint, Match, View
-from verifier.playing.patience import gathered, in_time
+from verifier.playing.timing import in_time
 from verifier.playing.transcript import Event, Transcript
 from verifier.report.numbers import counted
 
 _FOLLOWING = 1  # seconds in which to work out what a player thinks possible
 
 
-class GameAtHand(Match[Transcript]):
+class GameMatch(Match[Transcript]):
     def __init__(
         self, instance: Instance, rules: tuple[Rule, ...], seconds: float, aim: str | None
     ) -> None:
@@ -56,18 +56,15 @@ class GameAtHand(Match[Transcript]):
 
     def ending(self, position: Transcript) -> str:
         state, turn = position.situation
-        if not (
-            isinstance(turn, str)
-            or self.instance.holds("stop", state)
-            or gathered(self.legal(position), 0)[1]
-        ):
+        has_stopped = isinstance(turn, str) or self.instance.holds("stop", state)
+        if not (has_stopped or self.is_stuck(position)):
             return ""
         sentences = [f"Play is over after {counted(len(position.steps), 'move')}."]
-        if self.dynamics.is_game and not self.adviser.is_for_points:
+        if self.dynamics.is_game and self.adviser.name != "margin":
             winner = self.dynamics.winner(turn)
             stuck = f"Player {turn} has no move. " if isinstance(turn, int) else ""
             sentences.append(stuck + (f"Player {winner} has won." if winner else "It is a draw."))
-        if event := self.adviser.arguments.get("event"):
+        if event := self.adviser.event:
             holds = replace(event, instance=self.instance).holds(state)
             sentences.append(f"`{event.node.place.text}` is {holds}.")
         return " ".join([*sentences, *self._totals(position)])
@@ -76,10 +73,14 @@ class GameAtHand(Match[Transcript]):
         def points(player: int) -> str:
             return show(sum(step.gain for step in position.steps if step.mover == player))
 
-        if self.dynamics.is_game:
-            return [f"Points: {points(1)} to player 1, {points(2)} to player 2."] * self.has_gains
-        cost = show(sum(step.cost for step in position.steps))
-        return [f"Cost: {cost}."] * self.has_costs + [f"Gain: {points(SOLO)}."] * self.has_gains
+        totals = []
+        if self.has_costs and not self.dynamics.is_game:
+            totals.append(f"Cost: {show(sum(step.cost for step in position.steps))}.")
+        if self.has_gains and self.dynamics.is_game:
+            totals.append(f"Points: {points(1)} to player 1, {points(2)} to player 2.")
+        elif self.has_gains:
+            totals.append(f"Gain: {points(SOLO)}.")
+        return totals
 
     def view(self, position: Transcript, player: int) -> View:
         state, puzzle = position.situation[0], self.instance.puzzle
