@@ -9,13 +9,13 @@ from contextlib import suppress
 
 from verifier.clarity.inference import Sorts
 from verifier.clarity.sorts import UNKNOWN
-from verifier.language.domains import Arrays, Listed, Permutations, combined
+from verifier.language.domains import Listed, Permutations, combined
 from verifier.language.errors import Failure, PlacedError
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
 from verifier.language.tree import Node, is_a_chain, opened, operator_of, parts_below
-from verifier.language.values import INF, Domain, Value, brief
+from verifier.language.values import INF, Value, brief
 
 _LOOK = 3_000  # states times picks
 _AFTER_THE_CHOICE = ("observe", "cost", "gain", "again")
@@ -113,17 +113,11 @@ def _is_open(instance: Instance, move: MoveRule, state: State, player: int) -> b
 def in_a_count(question: Question) -> Iterator[str]:
     instance = question.instance
     for name, domain in zip(instance.variables, instance.start_domains):
-        if question.name == "count" and _repeats_an_item(domain):
+        if question.name == "count" and domain.has_repeats:
             yield (
                 f"`count` takes the equal items of `{name}` for different ones; for arrangements "
                 "that look different, put `set(...)` around its domain"
             )
-
-
-def _repeats_an_item(domain: Domain) -> bool:
-    if isinstance(domain, Arrays):
-        return _repeats_an_item(domain.element)
-    return isinstance(domain, Listed | Permutations) and any(n > 1 for n in domain.copies.values())
 
 
 def behind_a_surprise(question: Question, answer: Value) -> Iterator[str]:

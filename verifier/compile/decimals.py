@@ -6,8 +6,6 @@ A sweep then goes digit by digit. The digits may spell more numbers than the ran
 
 from __future__ import annotations
 
-import math
-
 from verifier.compile import thresholds
 from verifier.language.domains import Range
 from verifier.language.integers import digits
@@ -17,20 +15,15 @@ from verifier.language.values import Domain
 
 
 class Decimals(Range):
-    """`places` has the values of each digit, the most significant first."""
+    """`digits` has the values of each digit, the most significant first."""
 
     def __init__(self, span: range) -> None:
         super().__init__(span)
         first, *rest = digits(span[-1])
-        self.places = [range(span[0] // 10 ** len(rest), first + 1), *(range(10) for _ in rest)]
-
-    @property
-    def spelt(self) -> int:
-        """How many numbers the digits can spell."""
-        return math.prod(map(len, self.places))
+        self.digits = [range(span[0] // 10 ** len(rest), first + 1), *(range(10) for _ in rest)]
 
     def row(self, number: int) -> list[int]:
-        return [0] * (len(self.places) - len(digits(number))) + list(digits(number))
+        return [0] * (len(self.digits) - len(digits(number))) + list(digits(number))
 
 
 def dealt_domains(question: Question) -> list[Domain]:

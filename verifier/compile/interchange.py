@@ -6,15 +6,14 @@ the same on both sides leave nothing to refute.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from verifier.compile.constraints.encoder import Encoder
-from verifier.compile.lifted.tables import make_table
 from verifier.compile.moves import Working
 from verifier.compile.rules import CompiledRules
-from verifier.compile.shapes import Shape
-from verifier.compile.symbolic import Symbolic, dense_list, make_set, never
+from verifier.compile.shapes import Shape, shape_of
+from verifier.compile.symbolic import Symbolic, never
 from verifier.compile.terms import Condition, Scalar
 from verifier.language.domains import Arrays, Permutations, Subsets, Tables
 from verifier.language.errors import Failure, PuzzleError, Unsupported
@@ -129,7 +128,7 @@ class _Twins:
         if never(self._reached) or not (domain := offers[0].candidates()):
             self._reached = False
             return
-        shape, casting = Shape(self._graph, name, domain), casting_of(domain)
+        shape, casting = shape_of(self._graph, name, domain), casting_of(domain)
         renaming = dict(zip(*map(casting.spelling, (self._renaming, self._renaming.values()))))
         chosen = shape.value, _image(shape, casting.role, renaming)
         self._reached = self._graph.all([self._reached, shape.valid()])
@@ -165,7 +164,7 @@ class _Twins:
 
 
 def _image(shape: Shape, role: Role, renaming: Renaming) -> Symbolic:
-    return _value(shape, iter(_moved(shape, role, renaming, shape.slots)))
+    return shape.assembled(iter(_moved(shape, role, renaming, shape.slots)))
 
 
 def _moved(shape: Shape, role: Role, renaming: Renaming, slots: Sequence[Scalar]) -> list[Scalar]:
@@ -186,15 +185,3 @@ def _moved(shape: Shape, role: Role, renaming: Renaming, slots: Sequence[Scalar]
         row = _moved(part, role[1:], renaming, [next(rest) for _ in part.slots])
         rows[renaming.get(place, place) if role[0] else place] = row
     return [slot for place in places for slot in rows[place]]
-
-
-def _value(shape: Shape, slots: Iterator[Scalar]) -> Symbolic:
-    if isinstance(shape.domain, Subsets):
-        return make_set([(member, next(slots)) for member in shape.domain.pool])
-    if isinstance(shape.domain, Arrays | Permutations):
-        return dense_list([_value(part, slots) for part in shape.parts])
-    if isinstance(shape.domain, Tables):
-        return make_table({k: _value(x, slots) for k, x in zip(shape.domain.keys, shape.parts)})
-    if not shape.is_its_slot:
-        raise Unsupported(f"`{shape.name}` cannot be put together from its parts")
-    return next(slots)

@@ -10,9 +10,17 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from verifier.compile import thresholds
-from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables
+from verifier.language.domains import Tables
 from verifier.language.errors import Unsupported
-from verifier.language.values import Frequencies, Move, Rational, RepeatingTable, Table, Value
+from verifier.language.values import (
+    Domain,
+    Frequencies,
+    Move,
+    Rational,
+    RepeatingTable,
+    Table,
+    Value,
+)
 
 _ATOMS = frozenset([int, bool, str])
 _MAKES_TALLIES = {"tally": True, "{:}": False, "tables": False}  # the operations that make tables
@@ -68,12 +76,6 @@ def _parts(value: Value) -> Collection[Value]:
             return (*value, *value.values())
         case Move():
             return value.picks
-        case Listed():
-            return value.values
-        case Subsets() | Permutations():
-            return value.pool
-        case Arrays():
-            return (value.element,)
-        case Tables():
-            return value.keys, value.rows
+        case Domain():
+            return value.ingredients
     return ()

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from verifier.compile.offers import Offer, is_amount, offer_of
 from verifier.compile.rules import CompiledRules
-from verifier.compile.shapes import Shape
+from verifier.compile.shapes import Shape, shape_of
 from verifier.compile.symbolic import Symbolic, as_data, is_plain, never
 from verifier.compile.terms import Condition, Scalar
 from verifier.compile.unroll import Unrolled
@@ -118,7 +118,7 @@ class Working:
         a stand-in value, which the guard then rules out."""
         offer = self.offer(node)
         domain = offer.candidates() if fixed is None else Listed((fixed,))
-        shape = Shape(self.graph, name, domain or Listed((0,)))
+        shape = shape_of(self.graph, name, domain or Listed((0,)))
         if domain is offer.source and domain:
             self.scope[name] = shape.value
             self.narrow(shape.valid())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.compile.graph import TermGraph
-from verifier.compile.shapes import Shape
+from verifier.compile.shapes import shape_of
 from verifier.compile.symbolic import as_data
 from verifier.compile.terms import Scalar, Term
 from verifier.compile.unroll import Unrolled, Unroller
@@ -25,7 +25,7 @@ class CompiledRules:
         self.instance, self.graph = instance, graph or TermGraph()
         self.unroller = Unroller(instance, self.graph, trace := Trace(instance))
         self.algebra = self.unroller.algebra
-        self.shapes = [Shape(self.graph, n, d) for n, d in zip(instance.variables, domains)]
+        self.shapes = [shape_of(self.graph, n, d) for n, d in zip(instance.variables, domains)]
         trace.shapes = self.shapes
         self.slots = [slot for shape in self.shapes for slot in shape.slots]
         self._scopes: dict[int, Scope] = {}

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from verifier.compile.decimals import Decimals
 from verifier.compile.graph import TermGraph
@@ -14,54 +16,71 @@ from verifier.language import limits
 from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables, span_of
 from verifier.language.errors import Unsupported
 from verifier.language.values import Domain, Value, brief, items, show
-from verifier.language.weights import Weighted
 
 
 class Shape:
     """`value` is the symbolic value. `slots` are its variables in order; a slot that can hold
     only one value is that value. The domain must not be empty."""
 
+    slots: list[Scalar]
+    value: Symbolic
+    parts: Sequence[Shape] = ()
+    has_free_parts = False  # whether a sweep may fill each of its parts on its own
+
     def __init__(self, graph: TermGraph, name: str, domain: Domain) -> None:
         self.graph, self.name, self.domain = graph, name, domain
-        self.parts: list[Shape] = []
-        self.slots: list[Scalar]
-        self._line: tuple[int, int] | None = None  # a wide value is offset + step * its slot
-        if graph.lookalikes and not isinstance(domain, Arrays):  # parts have shapes of their own
-            graph.lookalikes.meet(domain.keys if isinstance(domain, Tables) else domain)
-        if isinstance(domain, Subsets):
-            self.slots = [
-                graph.variable(f"{show(x)} in {name}", (False, True)) for x in domain.pool
-            ]
-            self.value = make_set(zip(domain.pool, self.slots))
-        elif isinstance(domain, Arrays | Permutations):
-            element = domain.element if isinstance(domain, Arrays) else Listed(domain.pool)
-            self.parts = [Shape(graph, f"{name}[{i}]", element) for i in range(domain.length)]
-            self.slots = [slot for part in self.parts for slot in part.slots]
-            self.value = dense_list(part.value for part in self.parts)
-        elif isinstance(domain, Tables):
-            element = domain.rows.element
-            self.parts = [Shape(graph, f"{name}[{show(key)}]", element) for key in domain.keys]
-            self.slots = [slot for part in self.parts for slot in part.slots]
-            self.value = make_table({k: part.value for k, part in zip(domain.keys, self.parts)})
-        elif isinstance(domain, Decimals):
-            places = enumerate(map(tuple, domain.places), 1)
-            self.parts = [Shape(graph, f"digit {i} of {name}", Listed(x)) for i, x in places]
-            self.slots = [part.value for part in self.parts]
-            self.value = graph.sum((10**k, slot) for k, slot in enumerate(reversed(self.slots)))
-        elif domain.size > graph.widest_variable and (span := span_of(domain)):
-            # A variable has no gaps, so where the range has some it counts the steps.
-            self._line = (0, 1) if span.step == 1 else (span.start, span.step)
-            self.slots = [graph.integer(name, *self.encode(span[0]), *self.encode(span[-1]))]
-            self.value = graph.sum([(1, self._line[0]), (self._line[1], self.slots[0])])
-        else:
-            if isinstance(domain, Weighted):  # a variable needs only the values
-                domain = Listed(domain.values)
-            if domain.size > limits.ITEMS:
-                raise Unsupported(f"`{name}` has {brief(domain.size)} values, too many to list")
-            self.value = graph.variable(name, domain)
-            self.slots = [self.value]
-            # Terms do not tell True from 1, but a state is shown as the file wrote it.
-            self._as_written = {value: value for value in domain}
+
+    def encode(self, value: Value) -> list[Value]:
+        """What the slots hold for a member of the domain."""
+        raise NotImplementedError
+
+    def decode(self, held: Iterator[Value]) -> Value:
+        """The inverse of `encode`, taking as many values as there are slots."""
+        raise NotImplementedError
+
+    def store(self, on: Lifted, value: Symbolic) -> list[Scalar]:
+        """`encode` for a symbolic value, which fails where that lies outside the domain."""
+        return self.slots if value is self.value else self._stored(on, value)
+
+    def _stored(self, on: Lifted, value: Symbolic) -> list[Scalar]:
+        raise Unsupported(f"`{self.name}` cannot be given a new value")
+
+    def assembled(self, slots: Iterator[Scalar]) -> Symbolic:
+        """`decode` for terms."""
+        raise Unsupported(f"`{self.name}` cannot be put together from its parts")
+
+    def valid(self, slots: Sequence[Scalar] | None = None) -> Condition:
+        """Whether the slots, its own by default, make a member of the domain."""
+        slots = self.slots if slots is None else slots
+        rest = iter(slots)
+        parts = [part.valid([next(rest) for _ in part.slots]) for part in self.parts]
+        return self.graph.all([*parts, self.constraint(slots)])
+
+    def constraint(self, slots: Sequence[Scalar]) -> Condition:
+        """What `valid` asks besides that each part is."""
+        return True
+
+    def implied(self) -> Iterator[Condition]:
+        """Conditions that follow from `valid`, and that fail sooner as the slots are filled."""
+        return (condition for part in self.parts for condition in part.implied())
+
+    def fixed(self, total: Scalar) -> Scalar:
+        """The one value that a sum has in every valid state, or else the term itself."""
+        return total
+
+    @property
+    def fillings(self) -> int:
+        """How many ways a sweep has to fill it. Those that `is_member` rules out are no states."""
+        if self.has_free_parts:
+            return math.prod(part.fillings for part in self.parts)
+        return self.domain.size
+
+    def is_member(self) -> Condition:
+        """`valid`, given that the slots hold one of the `fillings`."""
+        if self.fillings == self.domain.size:
+            return True
+        parts = [part.is_member() for part in self.parts]
+        return self.graph.all([*parts, self.constraint(self.slots)])
 
     @property
     def variables(self) -> list[Term]:
@@ -71,104 +90,251 @@ class Shape:
     def is_its_slot(self) -> bool:
         return len(self.slots) == 1 and self.value is self.slots[0]
 
-    def valid(self, slots: list[Scalar] | None = None) -> Condition:
-        """Whether the slots, its own by default, make a member of the domain."""
-        graph, domain = self.graph, self.domain
-        slots = self.slots if slots is None else slots
-        if isinstance(domain, Subsets) and domain.length is not None:
-            return graph.equal(graph.sum((1, slot) for slot in slots), domain.length)
-        if isinstance(domain, Permutations):
-            spare = len(domain.pool) - domain.length  # implied, but it helps a solver to be told
-            copies = ((self._held(item), n) for item, n in domain.copies.items())
-            return graph.all(
-                graph.between(graph.sum((1, graph.equal(slot, x)) for slot in slots), n - spare, n)
-                for x, n in copies
-            )
-        if isinstance(domain, Decimals):
-            return graph.between(self.value, domain.span[0], domain.span[-1])
-        rest = iter(slots)
-        return graph.all(part.valid([next(rest) for _ in part.slots]) for part in self.parts)
+    def _wrong_kind(self) -> Unsupported:
+        return Unsupported(f"a new value of `{self.name}` may be of the wrong kind")
 
-    def _held(self, item: Value) -> Value:
-        """What a slot of an ordering holds for one of the items."""
-        return self.parts[0].encode(item)[0] if self.parts else item
-
-    def fixed(self, total: Scalar) -> Scalar:
-        """A sum that treats every slot alike has one value over the sets of a size, or over the
-        orderings of all the items. That value, or else the term itself."""
-        domain = self.domain
+    def _alike_in_every_slot(self, total: Scalar) -> Scalar:
+        """For a domain whose members all hold the same in their slots, in some order."""
         if not (isinstance(total, Term) and total.op == "sum"):
-            return total
-        if isinstance(domain, Arrays) and isinstance(
-            domain.element, Subsets | Permutations | Arrays
-        ):
-            for part in self.parts:
-                total = part.fixed(total)
-            return total
-        if not isinstance(domain, Subsets | Permutations) or domain.length is None:
             return total
         if list(map(base_of, total.args)) != self.slots or len(set(total.data[1])) > 1:
             return total
         if len({(x.op, x.data if x.op == "map" else None) for x in total.args}) > 1:
             return total
-        if isinstance(domain, Permutations) and domain.length < len(domain.pool):
-            return total
-        return evaluate([total], dict(zip(self.slots, self.encode(next(iter(domain))))))[0]
+        return evaluate([total], dict(zip(self.slots, self.encode(next(iter(self.domain))))))[0]
+
+
+class ListedShape(Shape):
+    """One variable, which suits any domain that can be listed."""
+
+    def __init__(self, graph: TermGraph, name: str, domain: Domain) -> None:
+        super().__init__(graph, name, domain)
+        if domain.unweighted_size > limits.ITEMS:
+            raise Unsupported(f"`{name}` has {brief(domain.size)} values, too many to list")
+        # Terms do not tell True from 1, but a state is shown as the file wrote it.
+        self._as_written = {value: value for value in domain.unweighted()}
+        self.value = graph.variable(name, self._as_written)
+        self.slots = [self.value]
 
     def encode(self, value: Value) -> list[Value]:
-        """What the slots hold for a member of the domain."""
-        if isinstance(self.domain, Subsets):
-            return [x in value for x in self.domain.pool]
-        if isinstance(self.domain, Arrays | Permutations):
-            return [s for part, x in zip(self.parts, items(value)) for s in part.encode(x)]
-        if isinstance(self.domain, Tables):
-            return [
-                s for part, k in zip(self.parts, self.domain.keys) for s in part.encode(value[k])
-            ]
-        if isinstance(self.domain, Decimals):
-            return self.domain.row(value)
-        return [(value - self._line[0]) // self._line[1] if self._line else value]
+        return [value]
 
     def decode(self, held: Iterator[Value]) -> Value:
-        """The inverse of `encode`, taking as many values as there are slots."""
-        if isinstance(self.domain, Subsets):
-            return frozenset([x for x in self.domain.pool if next(held)])
-        if isinstance(self.domain, Arrays | Permutations):
-            return tuple([part.decode(held) for part in self.parts])
-        if isinstance(self.domain, Tables):
-            return self.domain.table([part.decode(held) for part in self.parts])
-        if isinstance(self.domain, Decimals):
-            return sum(10**k * next(held) for k in reversed(range(len(self.slots))))
-        if self._line:
-            return self._line[0] + self._line[1] * next(held)
         return self._as_written[next(held)]
 
-    def store(self, algebra: Lifted, value: Symbolic) -> list[Scalar]:
-        """`encode` for a symbolic value, which fails where that lies outside the domain."""
-        graph, domain = self.graph, self.domain
-        if value is self.value:
-            return self.slots
-        if isinstance(domain, Tables):
-            if (new := parts_of(value)) is None:
-                raise Unsupported(f"a new value of `{self.name}` may be of the wrong kind")
-            algebra.require(new.keys() == set(domain.keys))
-            return [
-                s for part, k in zip(self.parts, domain.keys) for s in part.store(algebra, new[k])
-            ]
-        if not isinstance(domain, Subsets | Arrays | Permutations):
-            algebra.require(algebra.apply("in", value, domain))
-            if self._line in (None, (0, 1)):
-                return [algebra.pack(value)]
-            return [algebra.apply("//", algebra.apply("-", value, self._line[0]), self._line[1])]
-        if kind_of(value) != ("set" if isinstance(domain, Subsets) else "list"):
-            raise Unsupported(f"a new value of `{self.name}` may be of the wrong kind")
-        if isinstance(domain, Subsets):
-            members = algebra.members(value)
-            algebra.fail(graph.any(g for m, g in members.items() if m not in domain.members))
-            slots = [members.get(x, False) for x in domain.pool]
-        else:
-            row = algebra.entries(algebra.apply("unpack", value, domain.length))
-            slots = [s for part, (_, x) in zip(self.parts, row) for s in part.store(algebra, x)]
-        if not isinstance(domain, Arrays):
-            algebra.require(self.valid(slots))
+    def _stored(self, on: Lifted, value: Symbolic) -> list[Scalar]:
+        on.require(on.apply("in", value, self.domain))
+        return [on.pack(value)]
+
+    def assembled(self, slots: Iterator[Scalar]) -> Symbolic:
+        return next(slots)
+
+
+class WideShape(Shape):
+    """A long range. A variable has no gaps, so where the range has some it counts the steps."""
+
+    def __init__(self, graph: TermGraph, name: str, domain: Domain, span: range) -> None:
+        super().__init__(graph, name, domain)
+        self._offset, self._step = (0, 1) if span.step == 1 else (span.start, span.step)
+        self.slots = [graph.integer(name, *self.encode(span[0]), *self.encode(span[-1]))]
+        self.value = self.assembled(iter(self.slots))
+
+    def encode(self, value: Value) -> list[Value]:
+        return [(value - self._offset) // self._step]
+
+    def decode(self, held: Iterator[Value]) -> Value:
+        return self._offset + self._step * next(held)
+
+    def _stored(self, on: Lifted, value: Symbolic) -> list[Scalar]:
+        on.require(on.apply("in", value, self.domain))
+        if self._step == 1:
+            return [on.pack(value)]
+        return [on.apply("//", on.apply("-", value, self._offset), self._step)]
+
+    def assembled(self, slots: Iterator[Scalar]) -> Symbolic:
+        return self.graph.sum([(1, self._offset), (self._step, next(slots))])
+
+
+class SetShape(Shape):
+    """A flag for each possible member."""
+
+    domain: Subsets
+
+    def __init__(self, graph: TermGraph, name: str, domain: Subsets) -> None:
+        super().__init__(graph, name, domain)
+        self.slots = [graph.variable(f"{show(x)} in {name}", (False, True)) for x in domain.pool]
+        self.value = self.assembled(iter(self.slots))
+
+    def encode(self, value: Value) -> list[Value]:
+        return [x in value for x in self.domain.pool]
+
+    def decode(self, held: Iterator[Value]) -> Value:
+        return frozenset([x for x in self.domain.pool if next(held)])
+
+    def _stored(self, on: Lifted, value: Symbolic) -> list[Scalar]:
+        if kind_of(value) != "set":
+            raise self._wrong_kind()
+        members = on.members(value)
+        on.fail(self.graph.any(g for m, g in members.items() if m not in self.domain.members))
+        slots = [members.get(x, False) for x in self.domain.pool]
+        on.require(self.constraint(slots))
         return slots
+
+    def assembled(self, slots: Iterator[Scalar]) -> Symbolic:
+        return make_set([(member, next(slots)) for member in self.domain.pool])
+
+    def constraint(self, slots: Sequence[Scalar]) -> Condition:
+        if self.domain.length is None:
+            return True
+        return self.graph.equal(self.graph.sum((1, slot) for slot in slots), self.domain.length)
+
+    def fixed(self, total: Scalar) -> Scalar:
+        return total if self.domain.length is None else self._alike_in_every_slot(total)
+
+
+class RowShape(Shape):
+    """A list with a part for each item. A subclass may add a `constraint`, or other outsides."""
+
+    has_free_parts = True
+
+    def __init__(
+        self, graph: TermGraph, name: str, domain: Domain, parts: Iterable[tuple[str, Domain]]
+    ) -> None:
+        super().__init__(graph, name, domain)
+        self.parts = [shape_of(graph, *part) for part in parts]
+        self.slots = [slot for part in self.parts for slot in part.slots]
+        self.value = self._symbolic([part.value for part in self.parts])
+
+    def _row(self, value: Value) -> Sequence[Value]:
+        return items(value)
+
+    def _member(self, row: list[Value]) -> Value:
+        return tuple(row)
+
+    def _symbolic(self, row: list[Symbolic]) -> Symbolic:
+        return dense_list(row)
+
+    def _symbolic_row(self, on: Lifted, value: Symbolic) -> Sequence[Symbolic]:
+        if kind_of(value) != "list":
+            raise self._wrong_kind()
+        return [item for _, item in on.entries(on.apply("unpack", value, len(self.parts)))]
+
+    def encode(self, value: Value) -> list[Value]:
+        return [held for part, x in zip(self.parts, self._row(value)) for held in part.encode(x)]
+
+    def decode(self, held: Iterator[Value]) -> Value:
+        return self._member([part.decode(held) for part in self.parts])
+
+    def _stored(self, on: Lifted, value: Symbolic) -> list[Scalar]:
+        row = self._symbolic_row(on, value)
+        slots = [slot for part, x in zip(self.parts, row) for slot in part.store(on, x)]
+        on.require(self.constraint(slots))
+        return slots
+
+    def assembled(self, slots: Iterator[Scalar]) -> Symbolic:
+        return self._symbolic([part.assembled(slots) for part in self.parts])
+
+
+class ArrayShape(RowShape):
+    def __init__(self, graph: TermGraph, name: str, domain: Arrays) -> None:
+        parts = ((f"{name}[{i}]", domain.element) for i in range(domain.length))
+        super().__init__(graph, name, domain, parts)
+        self._fixing = [part for part in self.parts if len(part.slots) > 1]
+
+    def fixed(self, total: Scalar) -> Scalar:
+        for part in self._fixing:
+            total = part.fixed(total)
+        return total
+
+
+class TableShape(RowShape):
+    domain: Tables
+
+    def __init__(self, graph: TermGraph, name: str, domain: Tables) -> None:
+        parts = ((f"{name}[{show(key)}]", domain.element) for key in domain.keys)
+        super().__init__(graph, name, domain, parts)
+
+    def _row(self, value: Value) -> Sequence[Value]:
+        return self.domain.row(value)
+
+    def _member(self, row: list[Value]) -> Value:
+        return self.domain.member(row)
+
+    def _symbolic(self, row: list[Symbolic]) -> Symbolic:
+        return make_table(dict(zip(self.domain.keys, row)))
+
+    def _symbolic_row(self, on: Lifted, value: Symbolic) -> Sequence[Symbolic]:
+        if (new := parts_of(value)) is None:
+            raise self._wrong_kind()
+        on.require(new.keys() == set(self.domain.keys))
+        return [new[key] for key in self.domain.keys]
+
+
+class OrderingShape(RowShape):
+    domain: Permutations
+    has_free_parts = False
+
+    def __init__(self, graph: TermGraph, name: str, domain: Permutations) -> None:
+        element = Listed(domain.pool)
+        parts = ((f"{name}[{i}]", element) for i in range(domain.length))
+        super().__init__(graph, name, domain, parts)
+
+    def constraint(self, slots: Sequence[Scalar]) -> Condition:
+        graph, domain = self.graph, self.domain
+        spare = len(domain.pool) - domain.length  # implied, but it helps a solver to be told
+
+        def is_held_so_often(item: Value, copies: int) -> Condition:
+            (held,) = self.parts[0].encode(item)
+            count = graph.sum((1, graph.equal(slot, held)) for slot in slots)
+            return graph.between(count, copies - spare, copies)
+
+        return not slots or graph.all(itertools.starmap(is_held_so_often, domain.copies.items()))
+
+    def implied(self) -> Iterator[Condition]:
+        pairs = () if self.domain.has_repeats else itertools.combinations(self.slots, 2)
+        return (self.graph.negate(self.graph.equal(*two)) for two in pairs)
+
+    def fixed(self, total: Scalar) -> Scalar:
+        takes_all = self.domain.length == len(self.domain.pool)
+        return self._alike_in_every_slot(total) if takes_all else total
+
+
+class DigitsShape(RowShape):
+    domain: Decimals
+
+    def __init__(self, graph: TermGraph, name: str, domain: Decimals) -> None:
+        digits = enumerate(map(tuple, domain.digits), 1)
+        parts = ((f"digit {i} of {name}", Listed(values)) for i, values in digits)
+        super().__init__(graph, name, domain, parts)
+
+    def _row(self, value: Value) -> Sequence[Value]:
+        return self.domain.row(value)
+
+    def _member(self, row: list[Value]) -> Value:
+        return sum(10**k * digit for k, digit in enumerate(reversed(row)))
+
+    def _symbolic(self, row: list[Symbolic]) -> Symbolic:
+        return self.graph.sum((10**k, digit) for k, digit in enumerate(reversed(row)))
+
+    def constraint(self, slots: Sequence[Scalar]) -> Condition:
+        span = self.domain.span
+        return self.graph.between(self._symbolic(list(slots)), span[0], span[-1])
+
+
+_SHAPES: dict[type[Domain], Callable[..., Shape]] = {
+    Arrays: ArrayShape,
+    Tables: TableShape,
+    Subsets: SetShape,
+    Permutations: OrderingShape,
+    Decimals: DigitsShape,
+}
+
+
+def shape_of(graph: TermGraph, name: str, domain: Domain) -> Shape:
+    if graph.lookalikes and not isinstance(domain, Arrays):  # parts have shapes of their own
+        graph.lookalikes.meet(domain.keys if isinstance(domain, Tables) else domain)
+    if type(domain) in _SHAPES:
+        return _SHAPES[type(domain)](graph, name, domain)
+    if domain.size > graph.widest_variable and (span := span_of(domain)):
+        return WideShape(graph, name, domain, span)
+    return ListedShape(graph, name, domain)

@@ -18,7 +18,6 @@ from verifier.compile.symbolic import Compound, Symbolic, SymbolicList, Symbolic
 from verifier.compile.terms import Assignment, Term, cases_of, cone, integer_bounds, variables_of
 from verifier.compile.unroll.trace import Part, Trace, Traces
 from verifier.kernel.evidence import Rejected
-from verifier.kernel.sampling import any_value
 from verifier.language.errors import Failure, OverLimit, PuzzleError
 from verifier.language.instance import Instance
 from verifier.language.intervals import Undecided
@@ -79,7 +78,7 @@ class _Guard:
     def _any_state(self) -> Assignment:
         sample: Assignment = {}
         for shape in self._trace.shapes:
-            held = zip(shape.slots, shape.encode(any_value(shape.domain, self._random)))
+            held = zip(shape.slots, shape.encode(shape.domain.sampled(self._random)))
             sample.update((slot, value) for slot, value in held if isinstance(slot, Term))
         return sample
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from verifier.language import limits, values
 from verifier.language.arithmetic import comb, count_argument, factorial, power
@@ -21,6 +23,9 @@ from verifier.language.values import (
     require_data,
     require_listable,
 )
+
+if TYPE_CHECKING:
+    from random import Random
 
 _BLOCK = 100_000  # combinations that are worth listing at once
 _SHORT = 1024  # a range of no more items is a plain list
@@ -60,9 +65,37 @@ class Listed(Domain):
     def __contains__(self, value: Value) -> bool:
         return value in self.copies
 
+    @property
+    def ingredients(self) -> Sequence[Value]:
+        return self.values
+
+    @property
+    def slot_size(self) -> int:
+        return len(self.values)
+
+    def own_copy(self, value: Value) -> Value:
+        return self.firsts.get(value, value) if holds_a_table(value) else value
+
+    def sort_key(self, member: Value) -> Value:
+        return self.values.index(member)
+
+    @property
+    def has_repeats(self) -> bool:
+        return len(self.copies) < self.size
+
+    def copies_of(self, member: Value) -> int:
+        return self.copies[member]
+
+    def drawn(self, random: Random) -> Value:
+        return random.choice(self.values)
+
+    sampled = drawn
+
 
 class Range(Domain):
     """A `range` that is too long to be worth listing."""
+
+    ingredients, has_repeats = (), False
 
     def __init__(self, span: range) -> None:
         self.span = span
@@ -83,6 +116,18 @@ class Range(Domain):
     def __hash__(self) -> int:
         return hash(self.span if self.size > limits.ITEMS else self.listed)
 
+    def sort_key(self, member: Value) -> Value:
+        return self.span.index(member)
+
+    def copies_of(self, member: Value) -> int:
+        return 1
+
+    def drawn(self, random: Random) -> Value:
+        return self.span[random.randrange(self.size)]
+
+    def sampled(self, random: Random) -> Value:
+        return self.span[random.randrange(self.size) >> random.randrange(self.size.bit_length())]
+
 
 def range_of(span: range) -> Value:
     """A Python range as a value of the language."""
@@ -101,12 +146,20 @@ def span_of(value: Value) -> range | None:
     return span if tuple(span) == row else None
 
 
-class Arrays(Domain):
-    def __init__(self, n: Value, domain: Value) -> None:
-        self.length = count_argument(n, "the length of an array")
-        require_listable(self.length)
-        self.element = domain_of(domain)
+class Rows(Domain):
+    """Each member is made from a row of so many items, each of which is any `element`."""
+
+    def __init__(self, length: int, element: Value) -> None:
+        require_listable(length)
+        self.length, self.element = length, domain_of(element)
         self.is_weighted = self.element.is_weighted
+        self.places = length * self.element.places
+
+    def member(self, row: Iterable[Value]) -> Value:
+        raise NotImplementedError
+
+    def row(self, member: Value) -> Sequence[Value]:
+        raise NotImplementedError
 
     @property
     def size(self) -> int:
@@ -114,6 +167,62 @@ class Arrays(Domain):
 
     def __bool__(self) -> bool:
         return self.length == 0 or bool(self.element)
+
+    @property
+    def ingredients(self) -> Sequence[Value]:
+        return (self.element,)
+
+    @property
+    def holds_tables(self) -> bool:
+        return self.element.holds_tables
+
+    @property
+    def slot_size(self) -> int:
+        return self.element.slot_size
+
+    def own_copy(self, value: Value) -> Value:
+        if not holds_a_table(value):
+            return value
+        return self.member(map(self.element.own_copy, self.row(value)))
+
+    def sort_key(self, member: Value) -> Value:
+        return list(map(self.element.sort_key, self.row(member)))
+
+    @property
+    def has_repeats(self) -> bool:
+        return self.length > 0 and self.element.has_repeats
+
+    def copies_of(self, member: Value) -> int:
+        return math.prod(map(self.element.copies_of, self.row(member)))
+
+    def weighed(self) -> Iterator[tuple[Value, int]]:
+        if not self.is_weighted:
+            return super().weighed()
+        return ((self.member(row), n) for row, n in weighed_rows([self.element] * self.length))
+
+    @property
+    def unweighted_size(self) -> int:
+        return int(self.element.unweighted_size**self.length) if self.is_weighted else self.size
+
+    def drawn(self, random: Random) -> Value:
+        return self.member([self.element.drawn(random) for _ in range(self.length)])
+
+    def sampled(self, random: Random) -> Value:
+        return self.member([self.element.sampled(random) for _ in range(self.length)])
+
+    def near(self, member: Value, random: Random) -> Value:
+        return self.member(row_near(self.row(member), [self.element] * self.length, random))
+
+
+class Arrays(Rows):
+    def __init__(self, n: Value, domain: Value) -> None:
+        super().__init__(count_argument(n, "the length of an array"), domain)
+
+    def member(self, row: Iterable[Value]) -> Value:
+        return tuple(row)
+
+    def row(self, member: Value) -> Sequence[Value]:
+        return values.items(member)
 
     def __iter__(self) -> Iterator[Value]:
         return combined([self.element] * self.length)
@@ -126,8 +235,10 @@ class Arrays(Domain):
         )
 
 
-class Tables(Domain):
-    """Each is a member of `rows`, with the keys in place of the positions."""
+class Tables(Rows):
+    """As arrays, with keys in place of the positions."""
+
+    holds_tables = True
 
     def __init__(self, keys: Value, domain: Value) -> None:
         self.keys = values.items(require_data(keys))
@@ -136,37 +247,53 @@ class Tables(Domain):
             raise Failure(
                 f"the keys of `tables` must be distinct, but {describe(twice)} is repeated"
             )
-        self.rows = Arrays(len(self.keys), domain)
-        self.is_weighted = self.rows.is_weighted
+        super().__init__(len(self.keys), domain)
 
-    def table(self, row: Iterable[Value]) -> Table:
+    def member(self, row: Iterable[Value]) -> Value:
         return Table(zip(self.keys, row))
 
-    def row(self, table: Table) -> tuple[Value, ...]:
-        return tuple(table[key] for key in self.keys)
-
-    @property
-    def size(self) -> int:
-        return self.rows.size
-
-    def __bool__(self) -> bool:
-        return bool(self.rows)
+    def row(self, member: Value) -> Sequence[Value]:
+        return tuple(member[key] for key in self.keys)
 
     def __iter__(self) -> Iterator[Value]:
-        return map(self.table, self.rows)
+        return map(self.member, combined([self.element] * self.length))
 
     def __contains__(self, value: Value) -> bool:
         if isinstance(value, Frequencies):
-            return value.keys() <= set(self.keys) and self.row(value) in self.rows
-        fits = isinstance(value, Table) and value.keys() == set(self.keys)
-        return fits and self.row(value) in self.rows
+            fits = value.keys() <= set(self.keys)
+        else:
+            fits = isinstance(value, Table) and value.keys() == set(self.keys)
+        return fits and all(map(self.element.__contains__, self.row(value)))
+
+    @property
+    def ingredients(self) -> Sequence[Value]:
+        return self.keys, self.element
 
 
-class Subsets(Domain):
+class Selections(Domain):
+    """Each member holds some of the items of a pool."""
+
+    def __init__(self, items: Value) -> None:
+        self.pool = values.items(require_data(items))
+        self.places = len(self.pool)
+
+    @property
+    def ingredients(self) -> Sequence[Value]:
+        return self.pool
+
+    def own_copy(self, value: Value) -> Value:
+        if not holds_a_table(value):
+            return value
+        return type(value)(map(Listed(self.pool).own_copy, value))
+
+
+class Subsets(Selections):
     """Smaller sets first. `length` is None where any size will do."""
 
+    slot_size, has_repeats = 2, False
+
     def __init__(self, items: Value, size: Value = None) -> None:
-        self.pool = values.items(require_data(items))
+        super().__init__(items)
         self.members = frozenset(self.pool)
         self.length = None if size is None else count_argument(size, "size")
         if len(self.members) < len(self.pool):
@@ -192,10 +319,25 @@ class Subsets(Domain):
             type(value) is frozenset and value <= self.members and self.length in (None, len(value))
         )
 
+    def sort_key(self, member: Value) -> Value:
+        return len(member), sorted(map(self.pool.index, member))
 
-class Permutations(Domain):
+    def copies_of(self, member: Value) -> int:
+        return 1
+
+    def drawn(self, random: Random) -> Value:
+        if self.length is None:
+            return frozenset(item for item in self.pool if random.getrandbits(1))
+        return frozenset(random.sample(self.pool, self.length))
+
+    def sampled(self, random: Random) -> Value:
+        length = random.randint(0, len(self.pool)) if self.length is None else self.length
+        return frozenset(random.sample(self.pool, length))
+
+
+class Permutations(Selections):
     def __init__(self, items: Value, size: Value = None) -> None:
-        self.pool = values.items(require_data(items))
+        super().__init__(items)
         self.copies = Counter(self.pool)
         self.length = len(self.pool) if size is None else count_argument(size, "size")
 
@@ -214,58 +356,49 @@ class Permutations(Domain):
             and Counter(value) <= self.copies
         )
 
+    @property
+    def slot_size(self) -> int:
+        return len(self.pool)
+
+    def sort_key(self, member: Value) -> Value:
+        return list(map(self.pool.index, member))
+
+    @property
+    def has_repeats(self) -> bool:
+        return len(self.copies) < len(self.pool)
+
+    def copies_of(self, member: Value) -> int:
+        return math.prod(math.perm(self.copies[x], n) for x, n in Counter[Value](member).items())
+
+    def drawn(self, random: Random) -> Value:
+        return tuple(random.sample(self.pool, self.length))
+
+    def near(self, member: Value, random: Random) -> Value:
+        if self.length < 2:
+            return self.drawn(random)
+        order, (i, j) = list(member), random.sample(range(self.length), 2)
+        order[i], order[j] = order[j], order[i]
+        return tuple(order)
+
 
 def lies_in(domains: Sequence[Domain], row: Sequence[Value]) -> bool:
     """Whether the row has just one value from each domain, in their order."""
     return len(row) == len(domains) and all(x in domain for x, domain in zip(row, domains))
 
 
-def place_in(domain: Domain, value: Value) -> Value:
-    """A key that sorts the members of a domain as the domain lists them."""
-    if isinstance(domain, Arrays):
-        return [place_in(domain.element, item) for item in value]
-    if isinstance(domain, Tables):
-        return place_in(domain.rows, domain.row(value))
-    if isinstance(domain, Subsets):
-        return len(value), sorted(map(domain.pool.index, value))
-    if isinstance(domain, Permutations):
-        return list(map(domain.pool.index, value))
-    if isinstance(domain, Range):
-        return domain.span.index(value)
-    return (domain.values if isinstance(domain, Listed) else domain.listed).index(value)
+def row_near(row: Sequence[Value], domains: Sequence[Domain], random: Random) -> tuple[Value, ...]:
+    """With one of its items changed a little."""
+    changed = list(row)
+    if changed:
+        place = random.randrange(len(row))
+        changed[place] = domains[place].near(row[place], random)
+    return tuple(changed)
 
 
-def has_tables(domain: Domain) -> bool:
-    """Whether its members may hold any."""
-    if isinstance(domain, Arrays):
-        return has_tables(domain.element)
-    if isinstance(domain, Subsets | Permutations):
-        return holds_a_table(domain.pool)
-    return holds_a_table(domain.values) if isinstance(domain, Listed) else type(domain) is Tables
-
-
-def own_copy(domain: Domain, value: Value) -> Value:
-    """The member that equals the value. It is the domain that says which tables are tallies."""
-    if not holds_a_table(value):
-        return value
-    if isinstance(domain, Arrays):
-        return tuple(own_copy(domain.element, item) for item in value)
-    if isinstance(domain, Tables):
-        return domain.table(own_copy(domain.rows, domain.row(value)))
-    if isinstance(domain, Subsets | Permutations):
-        return type(value)(map(Listed(domain.pool).firsts.__getitem__, value))
-    return domain.firsts.get(value, value) if isinstance(domain, Listed) else value
-
-
-def slot_size(domain: Domain) -> int:
-    """How many values each place of one of its members can have, or 2 for the members of sets."""
-    while isinstance(domain, Arrays | Tables):
-        domain = domain.element if isinstance(domain, Arrays) else domain.rows
-    if isinstance(domain, Permutations):
-        return len(domain.pool)
-    if isinstance(domain, Listed):
-        return len(domain.values)
-    return 2 if isinstance(domain, Subsets) else domain.size
+def weighed_rows(domains: Sequence[Domain]) -> Iterator[tuple[tuple[Value, ...], int]]:
+    """Each way to take a value from every domain, with the product of their weights."""
+    for row in itertools.product(*(domain.weighed() for domain in domains)):
+        yield tuple(value for value, _ in row), math.prod(weight for _, weight in row)
 
 
 def combined(domains: Sequence[Domain]) -> Iterator[tuple[Value, ...]]:

@@ -14,7 +14,13 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.language import arithmetic
-from verifier.language.domains import Listed, combined, domain_of, has_tables, lies_in, own_copy
+from verifier.language.domains import (
+    Listed,
+    combined,
+    domain_of,
+    lies_in,
+    weighed_rows,
+)
 from verifier.language.errors import Failure, OverLimit, Place, PlacedError, PuzzleError, located
 from verifier.language.evaluator import ORACLE, Evaluator
 from verifier.language.numerals import may_spell
@@ -35,7 +41,6 @@ from verifier.language.values import (
     show_bindings,
     sorts_of_tables,
 )
-from verifier.language.weights import unweighted, weighed, weighed_rows
 from verifier.language.written_moves import WrittenMoves
 
 State = tuple[Value, ...]
@@ -125,7 +130,7 @@ class Instance:
             scope[STATE + PLAYER] = player
         scope.update(zip(self._keys, state))
         if self._may_tally and state:
-            scope.update((key, own_copy(domain, scope[key])) for key, domain in self._with_tables)
+            scope.update((key, domain.own_copy(scope[key])) for key, domain in self._with_tables)
         return scope
 
     def scope_of_move(self, state: State, move: Move, player: int) -> Scope:
@@ -186,7 +191,7 @@ class Instance:
 
     @cached_property
     def _with_tables(self) -> list[tuple[str, Domain]]:
-        return [(key, d) for key, d in zip(self._keys, self.domains) if has_tables(d)]
+        return [(key, d) for key, d in zip(self._keys, self.domains) if d.holds_tables]
 
     @cached_property
     def start_domains(self) -> list[Domain]:
@@ -247,7 +252,7 @@ class Instance:
         value = self.value(node, scope)
         try:
             if value in domain:
-                return own_copy(domain, require_data(value)) if self._may_tally else value
+                return domain.own_copy(require_data(value)) if self._may_tally else value
             written = self._place(variable).text
             raise Failure(f"`{variable}` cannot be {brief(value)}, which is outside `{written}`")
         except (Failure, OverLimit) as problem:
@@ -353,7 +358,7 @@ class Instance:
                     node.place,
                 )
             each = Fraction(share, domain.size) if dependent else share
-            for value, weight in weighed(domain):
+            for value, weight in domain.weighed():
                 scope[name] = value
                 yield (*earlier, value), each * weight
 
@@ -411,7 +416,7 @@ class Instance:
         self, ways: Iterable[State], name: str, node: Node, scope: Scope
     ) -> Iterator[State]:
         for earlier in ways:
-            for value in unweighted(self.domain(node, scope)):
+            for value in self.domain(node, scope).unweighted():
                 scope[name] = value
                 yield (*earlier, value)
 
@@ -423,7 +428,7 @@ class Instance:
                     return name
             except (Failure, OverLimit) as problem:
                 raise located(problem, node.place) from None
-            scope[name] = own_copy(domain, value) if self._may_tally else value
+            scope[name] = domain.own_copy(value) if self._may_tally else value
         return ""
 
     def require_move(self, move: Move) -> None:

@@ -14,16 +14,20 @@ Python's == and hash are the language's equality.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, NoReturn, TypeAlias
+from itertools import islice, repeat
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
 
 from verifier.language import limits
 from verifier.language.errors import Failure, OverLimit
 from verifier.language.intervals import Interval, Undecided
+
+if TYPE_CHECKING:
+    from random import Random
 
 Value: TypeAlias = Any
 Rational: TypeAlias = int | Fraction
@@ -122,9 +126,14 @@ class Function:
 
 
 class Domain:
-    """A list that knows its size and its members without being listed."""
+    """A list that knows its size and its members without being listed.
+
+    A subclass must give the first three methods. The others are right for any domain, since they
+    list it, and a subclass overrides those that it can do without.
+    """
 
     is_weighted = False  # if so, only chance and the players choose from it
+    places = 1  # how many items or possible members one of its values has
 
     @property
     def size(self) -> int:
@@ -160,6 +169,67 @@ class Domain:
 
     def __hash__(self) -> int:
         return hash(self.listed)
+
+    # What its members are made of
+
+    @property
+    def ingredients(self) -> Sequence[Value]:
+        """The values, or smaller domains, of which its members are made."""
+        return self.listed
+
+    @property
+    def holds_tables(self) -> bool:
+        return holds_a_table(tuple(self.ingredients))
+
+    @property
+    def slot_size(self) -> int:
+        """How many values each place of a member can have, or 2 for the members of sets."""
+        return self.size
+
+    def own_copy(self, value: Value) -> Value:
+        """The member that equals the value. It is the domain that says which tables are tallies."""
+        return next(x for x in self if x == value) if holds_a_table(value) else value
+
+    def sort_key(self, member: Value) -> Value:
+        """It sorts the members as the domain lists them."""
+        return self.listed.index(member)
+
+    # How often it lists them
+
+    @property
+    def has_repeats(self) -> bool:
+        return len(set(self.listed)) < self.size
+
+    def copies_of(self, member: Value) -> int:
+        return self.listed.count(member)
+
+    def weighed(self) -> Iterator[tuple[Value, int]]:
+        """Each value with a weight, so that a heavy one need not be gone through many times."""
+        return zip(self, repeat(1))
+
+    @property
+    def unweighted_size(self) -> int:
+        """How many pairs `weighed` gives."""
+        return self.size
+
+    def unweighted(self) -> Iterable[Value]:
+        """Its values, for one who chooses freely. A heavy one comes as often as a light one."""
+        return (value for value, _ in self.weighed()) if self.is_weighted else self
+
+    # Random members, of a domain that is not empty
+
+    def drawn(self, random: Random) -> Value:
+        """With the chance that the format gives it."""
+        return next(islice(self, random.randrange(self.size), None))
+
+    def sampled(self, random: Random) -> Value:
+        """For a test. Small numbers and sets, and light values of a weighted domain, come far more
+        often than chance would give them, since faults tend to lie there."""
+        return self.drawn(random)
+
+    def near(self, member: Value, random: Random) -> Value:
+        """Under tight conditions, the values beside a solution are the ones that test them."""
+        return self.sampled(random)
 
 
 # In the order that values of different kinds take in one set.

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import product, repeat
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from verifier.language.arithmetic import finite
-from verifier.language.domains import Arrays, Listed, Tables
+from verifier.language.domains import Listed
 from verifier.language.errors import Failure
 from verifier.language.values import (
-    Domain,
     Rational,
     RepeatingTable,
     Table,
@@ -20,6 +21,9 @@ from verifier.language.values import (
     describe,
     items,
 )
+
+if TYPE_CHECKING:
+    from random import Random
 
 
 class Weighted(Listed):
@@ -53,33 +57,13 @@ class Weighted(Listed):
     def __iter__(self) -> Iterator[Value]:
         return (value for value, weight in self.copies.items() for _ in range(weight))
 
+    def weighed(self) -> Iterator[tuple[Value, int]]:
+        return iter(self.copies.items())
 
-def unweighted_size(domain: Domain) -> int:
-    """How many pairs `weighed` gives."""
-    if isinstance(domain, Tables):
-        return unweighted_size(domain.rows)
-    if isinstance(domain, Arrays) and domain.is_weighted:
-        return int(unweighted_size(domain.element) ** domain.length)
-    return len(domain.values) if isinstance(domain, Weighted) else domain.size
+    @property
+    def unweighted_size(self) -> int:
+        return len(self.values)
 
-
-def weighed(domain: Domain) -> Iterator[tuple[Value, int]]:
-    """Each value with a weight, so that a heavy one need not be gone through many times."""
-    if isinstance(domain, Weighted):
-        return iter(domain.copies.items())
-    if isinstance(domain, Arrays) and domain.is_weighted:
-        return weighed_rows([domain.element] * domain.length)
-    if isinstance(domain, Tables):
-        return ((domain.table(row), weight) for row, weight in weighed(domain.rows))
-    return zip(domain, repeat(1))
-
-
-def unweighted(domain: Domain) -> Iterable[Value]:
-    """Its values, for one who chooses freely. A heavy one comes no more often than a light one."""
-    return (value for value, _ in weighed(domain)) if domain.is_weighted else domain
-
-
-def weighed_rows(domains: list[Domain]) -> Iterator[tuple[tuple[Value, ...], int]]:
-    """Each way to take a value from every domain, with the product of their weights."""
-    for row in product(*map(weighed, domains)):
-        yield tuple(value for value, _ in row), math.prod(weight for _, weight in row)
+    def drawn(self, random: Random) -> Value:
+        totals = list(accumulate(self.copies.values()))
+        return self.values[bisect(totals, random.randrange(totals[-1]))]

@@ -6,7 +6,6 @@ from collections.abc import Collection
 from functools import cache
 from typing import TypeAlias
 
-from verifier.language.domains import place_in
 from verifier.language.errors import PlacedError, PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import KNOWN, Rule, knowledge_read
@@ -104,7 +103,9 @@ class RuleFollower(Follower):
 
     def _candidates(self, possible: Collection[State]) -> tuple[Table, ...]:
         domains, names = self.instance.domains, self.instance.variables
-        in_order = sorted(possible, key=lambda state: list(map(place_in, domains, state)))
+        in_order = sorted(
+            possible, key=lambda state: [d.sort_key(x) for d, x in zip(domains, state)]
+        )
         return tuple(Table(zip(names, state)) for state in in_order)
 
     def _as_advice(self, value: Value) -> Advice:

@@ -39,7 +39,7 @@ def levels(domain: Domain) -> Iterator[Domain]:
         yield from levels(domain.element if isinstance(domain, Arrays) else Listed(domain.pool))
     elif isinstance(domain, Tables):
         yield Listed(domain.keys)
-        yield from levels(domain.rows.element)
+        yield from levels(domain.element)
     else:
         yield Listed(domain.pool) if isinstance(domain, Subsets) else domain
 
@@ -66,11 +66,11 @@ def renamed(value: Value, role: Role, domain: Domain, renaming: Renaming) -> Val
     if isinstance(domain, Tables):
         entries = {
             renaming.get(key, key) if role[0] else key: renamed(
-                x, role[1:], domain.rows.element, renaming
+                x, role[1:], domain.element, renaming
             )
             for key, x in value.items()
         }
-        return domain.table(map(entries.__getitem__, domain.keys))
+        return domain.member(map(entries.__getitem__, domain.keys))
     if not isinstance(domain, Arrays | Permutations):
         return renaming.get(value, value)
     row = items(value)
@@ -133,7 +133,7 @@ class Interchange(NamedTuple):
         places: Sequence[Value] = self.objects  # of the objects in the row
         if isinstance(domain, Tables):
             places = list(map(dict(zip(domain.keys, count())).get, self.objects))
-            value, domain = domain.row(value), domain.rows
+            value, domain = domain.row(value), Arrays(domain.length, domain.element)
         if not isinstance(domain, Arrays | Permutations):
             return [x == value for x in self.objects]
         row = items(value)

@@ -15,13 +15,12 @@ from functools import reduce
 from typing import TypeAlias
 
 from verifier.language.arithmetic import add, divide, finite, multiply
-from verifier.language.domains import combined, lies_in
+from verifier.language.domains import combined, lies_in, weighed_rows
 from verifier.language.errors import Failure, OverLimit, PuzzleError, located
 from verifier.language.instance import State
 from verifier.language.operations import FUNCTIONS
 from verifier.language.questions import Formula, Question
 from verifier.language.values import Distribution, Value, exact
-from verifier.language.weights import weighed_rows
 
 Tally: TypeAlias = dict[Value, int]
 

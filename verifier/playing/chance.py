@@ -5,17 +5,16 @@ from __future__ import annotations
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import accumulate, islice
+from itertools import accumulate
 from random import Random
 from typing import TypeVar
 
-from verifier.language.domains import Arrays, Listed, Permutations, Range, Subsets
+from verifier.language.domains import Listed
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, Outcome, State
 from verifier.language.setting import Scope
 from verifier.language.tree import Node
 from verifier.language.values import Domain, Move, Value
-from verifier.language.weights import Weighted
 from verifier.playing.timing import in_time
 
 T = TypeVar("T")
@@ -30,33 +29,13 @@ def by_weight(choices: Sequence[T], weights: Iterable[Value], random: Random) ->
     return choices[bisect(totals, totals[-1] * Fraction(random.random()))]
 
 
-def member(domain: Domain, random: Random) -> Value:
-    """With the chance that the format gives it."""
-    match domain:
-        case Weighted():
-            return by_weight(list(domain.copies), domain.copies.values(), random)
-        case Listed():
-            return random.choice(domain.values)
-        case Range():
-            return domain.span[random.randrange(domain.size)]
-        case Arrays():
-            return tuple(member(domain.element, random) for _ in range(domain.length))
-        case Permutations():
-            return tuple(random.sample(domain.pool, domain.length))
-        case Subsets() if domain.length is None:
-            return frozenset(item for item in domain.pool if random.getrandbits(1))
-        case Subsets() if domain.length is not None:
-            return frozenset(random.sample(domain.pool, domain.length))
-    return next(islice(domain, random.randrange(domain.size), None))
-
-
 def deal(instance: Instance, random: Random) -> State:
     def any_start() -> State:
         if instance.start_count <= _FEW_STARTS:
             weights = instance.start_weights()
             return by_weight(list(weights), weights.values(), random)
         while True:
-            state = tuple(member(domain, random) for domain in instance.start_domains)
+            state = tuple(domain.drawn(random) for domain in instance.start_domains)
             if instance.holds("given", state, player=1, default=True):
                 return state
 
@@ -90,4 +69,4 @@ class _Drawing(Instance):
 
     def domain(self, node: Node, scope: Scope | None = None) -> Domain:
         whole = super().domain(node, scope)
-        return Listed((member(whole, self.random),)) if node in self._draws and whole else whole
+        return Listed((whole.drawn(self.random),)) if node in self._draws and whole else whole

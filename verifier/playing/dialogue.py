@@ -205,7 +205,7 @@ class Dialogue(Generic[P]):
         """The rule's move, or else what is wrong with it. Each move of a set must be legal."""
         advice = self.match.advice(self.now.position, rule)
         random = self._random("choice", self.now.made)
-        named = (chance.member(advice, random),) if isinstance(advice, Weighted) else advice
+        named = (advice.drawn(random),) if isinstance(advice, Weighted) else advice
         for move in named:
             if why := self.match.objection(self.now.position, move):
                 return None, f"`{rule.name}` names {move}, which is illegal: {why}"

@@ -11,7 +11,6 @@ from verifier.language.errors import PlacedError
 from verifier.language.instance import Instance
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
-from verifier.language.weights import unweighted_size
 from verifier.results import ANSWER
 from verifier.run.tasks import Options
 
@@ -72,7 +71,7 @@ def _choices(instance: Instance, rule: MoveRule) -> int:
         scope = instance.scope(tuple([next(iter(d)) for d in instance.start_domains]), player=1)
         for name, node in (rule.picks | rule.draws).items():
             domain = instance.domain(node, scope)
-            ways *= unweighted_size(domain)
+            ways *= domain.unweighted_size
             scope[name] = next(iter(domain))
     return ways
 

@@ -19,8 +19,8 @@ from verifier.engines.engine import Effort
 from verifier.kernel import judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs.counting import Aggregation, Enumeration, SweptTally
+from verifier.language.domains import weighed_rows
 from verifier.language.errors import Unsupported
-from verifier.language.weights import weighed_rows
 from verifier.model import tallies
 
 PUZZLE = """

@@ -13,10 +13,9 @@ from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.symbolic import Symbolic, is_plain, never
 from verifier.compile.terms import Condition, Term
-from verifier.language.domains import Listed, Range, span_of
+from verifier.language.domains import Range, span_of
 from verifier.language.tree import Node
 from verifier.language.values import Domain, Value
-from verifier.language.weights import weighed
 
 
 class Chosen(Working):
@@ -85,11 +84,11 @@ class Chosen(Working):
         return self.shapes[-1].domain
 
     def _each(self, name: str, node: Node, domain: Domain) -> Iterator[Chosen]:
-        for value in dict.fromkeys(value for value, _ in weighed(domain)):
+        for value in dict.fromkeys(value for value, _ in domain.weighed()):
             yield self._choosing(name, node, value)
 
     def _is_few(self, node: Node, domain: Domain) -> bool:
-        size = len(domain.values) if isinstance(domain, Listed) else domain.size
+        size = domain.unweighted_size
         if not isinstance(next(iter(domain)), int):
             return size <= thresholds.OTHER_PICKS
         is_amount = isinstance(domain, Range) and bool(node.reads)

@@ -17,14 +17,13 @@ from typing import NamedTuple
 from verifier.compile.counting.aggregates import Aggregate, Draws, Reader
 from verifier.compile.counting.inlining import Inliner, constant
 from verifier.compile.counting.powers import Series, by_distinct_values, product_of_powers
-from verifier.language.domains import Arrays
+from verifier.language.domains import Arrays, weighed_rows
 from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.setting import Scope
 from verifier.language.tree import STATE, Node
 from verifier.language.values import Value
-from verifier.language.weights import unweighted_size, weighed, weighed_rows
 from verifier.model.tallies import Tally, Valueless, tally_of
 
 _MOST_VALUES = 20_000  # of one item; stored evidence rests on these two, so they may never fall
@@ -46,13 +45,13 @@ class AggregatedQuestion:
         domains = dict(zip(instance.variables, instance.start_domains))
         arrays = {name: d for name, d in domains.items() if isinstance(d, Arrays) and d.length}
         self._others = {name: d for name, d in domains.items() if name not in arrays}
-        self.case_count = math.prod(map(unweighted_size, self._others.values()))
-        values = (unweighted_size(array.element) for array in arrays.values())
+        self.case_count = math.prod(domain.unweighted_size for domain in self._others.values())
+        values = (array.element.unweighted_size for array in arrays.values())
         if not arrays or self.case_count > _MOST_CASES or max(values) > _MOST_VALUES:
             raise Unsupported("this is not about arrays of items with few values")
         self.arrays = {}
         for name, array in arrays.items():
-            ways = tally_of(weighed(array.element))
+            ways = tally_of(array.element.weighed())
             self.arrays[name] = Draws(array.length, tuple(ways), tuple(ways.values()))
 
     def cases(self) -> Iterator[tuple[Case, int]]:

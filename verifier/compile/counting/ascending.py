@@ -6,7 +6,7 @@ A question that walks the set then unrolls over a few members, and not over all 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from verifier.compile.graph import TermGraph
 from verifier.compile.lifted import Lifted
@@ -22,7 +22,8 @@ class AscendingShape(Shape):
     """Each set of the domain has just one valid assignment, so counts stay right."""
 
     def __init__(self, graph: TermGraph, on: Lifted, name: str, domain: Subsets) -> None:
-        self.graph, self.name, self.domain, self.parts, self.slots = graph, name, domain, [], []
+        super().__init__(graph, name, domain)
+        self.slots = []
         pool, size = sorted(domain.pool), domain.length or 0
         for place in range(size):
             label, values = f"member {place} of {name}", pool[place : len(pool) - size + place + 1]
@@ -32,12 +33,9 @@ class AscendingShape(Shape):
                 self.slots.append(graph.variable(label, values))
         self.value = AscendingSet(on, [(True, slot) for slot in self.slots])
 
-    def valid(self, slots: list[Scalar] | None = None) -> Condition:
-        graph, pairs = self.graph, itertools.pairwise(self.slots if slots is None else slots)
+    def constraint(self, slots: Sequence[Scalar]) -> Condition:
+        graph, pairs = self.graph, itertools.pairwise(slots)
         return graph.all(graph.between(graph.sum([(1, b), (-1, a)]), 1, INF) for a, b in pairs)
-
-    def fixed(self, total: Scalar) -> Scalar:
-        return total
 
     def encode(self, value: Value) -> list[Value]:
         return sorted(map(int, value))

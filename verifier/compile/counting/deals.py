@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from verifier.compile.decimals import Decimals
 from verifier.compile.shapes import Shape
-from verifier.language.domains import Arrays, Listed, Permutations, Subsets, Tables
+from verifier.language.domains import Listed, Permutations, Subsets
 from verifier.language.values import Domain, Value
 
 
@@ -44,7 +43,7 @@ def deals_of(shapes: Sequence[Shape]) -> list[Deal]:
     pending, first = list(reversed(shapes)), 0
     while pending:
         shape = pending.pop()
-        if isinstance(shape.domain, Arrays | Tables | Decimals):
+        if shape.has_free_parts:
             pending += reversed(shape.parts)
         elif shape.slots:
             deal = _deal(shape.domain)
@@ -62,18 +61,6 @@ def _deal(domain: Domain) -> Deal:
         return Deal([], (False, True), (1, 1), True)
     stock = domain.copies if isinstance(domain, Listed | Permutations) else Counter(domain)
     return Deal([], tuple(stock), tuple(stock.values()), not isinstance(domain, Permutations))
-
-
-def multiplicity(domain: Domain, value: Value) -> int:
-    """How often a domain lists one of its members."""
-    if isinstance(domain, Tables):
-        return multiplicity(domain.rows, domain.row(value))
-    if isinstance(domain, Arrays):
-        return math.prod(multiplicity(domain.element, item) for item in value)
-    if isinstance(domain, Permutations):
-        drawn: Counter[Value] = Counter(value)
-        return math.prod([math.perm(domain.copies[x], n) for x, n in drawn.items()])
-    return domain.copies[value] if isinstance(domain, Listed) else 1
 
 
 def multinomial(counts: Sequence[int]) -> int:

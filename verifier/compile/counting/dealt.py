@@ -11,7 +11,7 @@ from verifier.compile.counting.question import CompiledQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import Substitution, filling, renaming
 from verifier.compile.counting.translation import Translation
-from verifier.compile.decimals import Decimals, dealt_domains
+from verifier.compile.decimals import dealt_domains
 from verifier.compile.graph import TermGraph
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
@@ -30,7 +30,7 @@ class DealtQuestion:
             question, TermGraph(list_variables=True), domains
         )
         # How many ways there are to fill the slots. Those that make no state meet no condition.
-        self.space = math.prod(d.spelt if isinstance(d, Decimals) else d.size for d in domains)
+        self.space = math.prod(shape.fillings for shape in compiled.rules.shapes)
         self.rules, self.residuals = compiled.rules, ResidualBuilder()
         self.deals = deals_of(self.rules.shapes)
         self.deal_of = {slot: d for d, deal in enumerate(self.deals) for slot in deal.slots}
@@ -39,9 +39,8 @@ class DealtQuestion:
         self._renamings: dict[Hashable, Substitution] = {}
         self._fillings: dict[Hashable, Substitution] = {}
         self.translation = Translation(self.residuals, self.rules.slots, self.deals)
-        conditions = [compiled.fails, compiled.given]
-        if inside := [s.valid() for s in self.rules.shapes if isinstance(s.domain, Decimals)]:
-            conditions = [compiled.graph.all([*inside, condition]) for condition in conditions]
+        is_a_state = compiled.graph.all(shape.is_member() for shape in self.rules.shapes)
+        conditions = (compiled.graph.all([is_a_state, x]) for x in (compiled.fails, compiled.given))
         self.fails, self.given = map(self.translation.of, conditions)
         self.root = self.guarded(self.translation.of(compiled.value), self.fails)
 

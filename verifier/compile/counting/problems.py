@@ -8,7 +8,6 @@ from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.question import CompiledQuestion
 from verifier.compile.graph import TermGraph
 from verifier.compile.terms import Condition, Term
-from verifier.language.domains import Listed, Permutations
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -48,14 +47,9 @@ class Sought(CompiledQuestion):
 
     def require_no_repeats(self) -> None:
         """A solution is met once, so it cannot stand for a state that counts more often."""
-        shapes = list(self.rules.shapes)
-        for shape in shapes:
-            domain = shape.domain
-            if isinstance(domain, Listed | Permutations) and any(
-                n > 1 for n in domain.copies.values()
-            ):
+        for shape in self.rules.shapes:
+            if shape.domain.has_repeats:
                 raise Unsupported(f"the domain of `{shape.name}` lists an item twice")
-            shapes += shape.parts
 
     def _problem(self, *conditions: Condition) -> Problem:
         valid = [shape.valid() for shape in self.rules.shapes]

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 
 from verifier.compile.arrays.program import Program
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.scan import Scan
 from verifier.compile.counting.problems import Sought
-from verifier.compile.shapes import Shape
-from verifier.compile.terms import Condition, Term
-from verifier.language.domains import Permutations
+from verifier.compile.terms import Term
 from verifier.language.instance import State
 from verifier.language.values import Value
 
@@ -24,7 +21,7 @@ class Scanned:
         self._sought, self._problem = sought, problem
         self._value = problem.rewritten(sought.value) if valued else True
         sought.require_no_repeats()
-        implied = (x for shape in sought.rules.shapes for x in _inequations(shape))
+        implied = (x for shape in sought.rules.shapes for x in shape.implied())
         self.scan = Scan(problem, list(map(problem.rewritten, implied)))
         self.tally: dict[Value, int] = {}
         self._examples: dict[Value, dict[Term, Value]] = {}
@@ -43,14 +40,3 @@ class Scanned:
 
     def example(self, value: Value) -> State:
         return self._sought.state(self._problem.solution(self._examples[value].__getitem__))
-
-
-def _inequations(shape: Shape) -> Iterator[Condition]:
-    """That the items of an ordering differ."""
-    domain, graph = shape.domain, shape.graph
-    if isinstance(domain, Permutations):
-        yield from (
-            graph.negate(graph.equal(*two)) for two in itertools.combinations(shape.slots, 2)
-        )
-    for part in shape.parts:
-        yield from _inequations(part)

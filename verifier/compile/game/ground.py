@@ -13,7 +13,6 @@ from verifier.compile.moves import Working, compiled_move
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import Symbolic, kind_of, never
 from verifier.compile.terms import Condition, Scalar, Term, values_of
-from verifier.language.domains import slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
@@ -51,7 +50,7 @@ class Ground(NamedTuple):
 
 
 def compiled_rules(instance: Instance) -> CompiledRules:
-    if not all(0 < slot_size(domain) <= thresholds.TABLE_LIMIT for domain in instance.domains):
+    if not all(0 < domain.slot_size <= thresholds.TABLE_LIMIT for domain in instance.domains):
         raise Unsupported("a state variable has too many values to compile")
     return CompiledRules(instance, instance.domains, TermGraph(list_variables=True))
 

@@ -23,7 +23,6 @@ from verifier.language.instance import State
 from verifier.language.setting import Scope
 from verifier.language.tree import STATE, Node
 from verifier.language.values import Number, Value
-from verifier.language.weights import unweighted, weighed
 
 _WAY_LIMIT = 200_000
 
@@ -80,14 +79,14 @@ def _offered(rules: CompiledRules, node: Node, scope: Scope) -> Counter[Value]:
         except (PuzzleError, OverLimit) as error:
             raise NoWays from error
         offered = Counter[Value]()
-        for value, weight in _few(weighed(domain)):
+        for value, weight in _few(domain.weighed()):
             offered[value] += weight
         return offered
     working = Working(rules, scope)
     possible = working.offer(node).candidates()
     if not possible and not never(working.fails):
         raise NoWays
-    return Counter(dict.fromkeys(_few(unweighted(possible)), 1))
+    return Counter(dict.fromkeys(_few(possible.unweighted()), 1))
 
 
 def bind_rows(working: Working, names: Iterable[str], rows: Sequence[State]) -> Scalar:

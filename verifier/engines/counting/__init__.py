@@ -16,7 +16,7 @@ from verifier.engines.graphs import reach
 from verifier.engines.tuning import Stake
 from verifier.kernel.proofs import COMPILED
 from verifier.language import limits
-from verifier.language.domains import Arrays, Subsets, slot_size
+from verifier.language.domains import Arrays, Subsets
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import Domain
@@ -122,7 +122,7 @@ def _with_ascending_sets(question: Question, racers: list[Engine], is_modest: bo
 
 def _has_long_arrays(question: Question) -> bool:
     arrays = [domain for domain in question.instance.start_domains if isinstance(domain, Arrays)]
-    return sum(x.length * slot_size(x) for x in arrays) > tuning.SHORT_ARRAYS
+    return sum(x.length * x.slot_size for x in arrays) > tuning.SHORT_ARRAYS
 
 
 def _is_sparse_set(domain: Domain) -> TypeGuard[Subsets]:
@@ -172,7 +172,7 @@ def _length(question: Question) -> int:
 
 def _pay_for_dealing(board: Noticeboard, question: Question, effort: Effort) -> None:
     """Cells and sweeps tabulate each slot's values before they can first be paused."""
-    sizes = (10 if isinstance(d, Decimals) else slot_size(d) for d in dealt_domains(question))
+    sizes = (10 if isinstance(d, Decimals) else d.slot_size for d in dealt_domains(question))
     values = max(sizes, default=0)
     if values > limits.ITEMS:
         raise Unsupported("a variable has too many values to tabulate")

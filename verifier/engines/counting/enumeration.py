@@ -9,18 +9,17 @@ from contextlib import suppress
 from verifier.engines import tuning
 from verifier.engines.engine import Description, Effort, Solution
 from verifier.kernel.proofs.counting import Enumeration, Witness
-from verifier.language.domains import combined
+from verifier.language.domains import combined, weighed_rows
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Domain, order
-from verifier.language.weights import unweighted_size, weighed_rows
 
 LIMIT = 20_000_000
 
 
 def _size(question: Question) -> int:
-    return math.prod(map(unweighted_size, question.instance.start_domains))
+    return math.prod(domain.unweighted_size for domain in question.instance.start_domains)
 
 
 def _every_state(domains: list[Domain]) -> Iterator[State]:

@@ -19,7 +19,6 @@ from verifier.engines.counting.board import NOTHING_MERGES
 from verifier.engines.engine import Description, Effort, Solution
 from verifier.kernel.proofs import Proof
 from verifier.kernel.proofs.counting import MergedScan, ScannedTally, Witness
-from verifier.language.domains import slot_size
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -33,7 +32,7 @@ LIMIT = 10**13  # assignments, most of which the constraints may drop early
 
 
 def solve(question: Question, effort: Effort, ascending: bool = False) -> Solution:
-    is_wide = max(map(slot_size, question.instance.start_domains), default=0) > thresholds.NARROW
+    is_wide = any(d.slot_size > thresholds.NARROW for d in question.instance.start_domains)
     if space(question) > LIMIT and not is_wide:  # so narrowing could hardly help
         raise Unsupported("there are too many states to scan")
     record = partial(ScannedTally, ascending=ascending)

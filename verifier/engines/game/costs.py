@@ -13,7 +13,6 @@ from verifier.compile.moves import compiled_move
 from verifier.compile.terms import cone
 from verifier.engines import tuning
 from verifier.engines.engine import SECOND
-from verifier.language.domains import slot_size
 from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.tree import Node
@@ -80,5 +79,5 @@ def compiling_pays(instance: Instance, state: State, player: int) -> bool:
 def before_compiling(instance: Instance) -> int:
     """The effort worth trying with the evaluator. Compiling tabulates each move over each
     variable's values, which does not pay where play meets few of very many."""
-    widest = max(map(slot_size, instance.domains))
+    widest = max(domain.slot_size for domain in instance.domains)
     return min(SECOND // 40 + widest**2 // 4, 5 * SECOND)

@@ -16,7 +16,6 @@ from verifier.language.domains import Listed, Subsets
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
-from verifier.language.weights import unweighted_size
 from verifier.model.interchange import Interchange, Role, holds_alike, levels
 from verifier.model.worlds import true_world
 
@@ -34,7 +33,7 @@ class Guesser:
             (variable, depth): level
             for variable, domain in enumerate(self._domains)
             for depth, level in enumerate(levels(domain))
-            if 2 < unweighted_size(level) <= tuning.MOST_OBJECTS
+            if 2 < level.unweighted_size <= tuning.MOST_OBJECTS
         }
         self.known: list[State] = []
 

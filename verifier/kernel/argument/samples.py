@@ -7,7 +7,8 @@ from contextlib import suppress
 from itertools import count
 from random import Random
 
-from verifier.kernel.sampling import any_choices, any_state, state_near
+from verifier.kernel.sampling import any_choices, any_state
+from verifier.language.domains import row_near
 from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Argument
@@ -28,7 +29,7 @@ def sample(instance: Instance, argument: Argument, player: int) -> Iterator[Spot
     reached = [spot.state for spot in walk.came_by] or [any_state(instance.domains, rng)]
     for _ in count():
         known = rng.choice(reached)
-        near, far = state_near(known, instance.domains, rng), any_state(instance.domains, rng)
+        near, far = row_near(known, instance.domains, rng), any_state(instance.domains, rng)
         for state in (known, near, far):
             yield _with_a_move(induction, state, player, rng)
 

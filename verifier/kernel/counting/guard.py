@@ -16,7 +16,8 @@ from verifier.compile.counting.sweep import Sweep, SweepPlan
 from verifier.compile.terms import Term, cone
 from verifier.kernel.counting.meanings import residual_values, term_values
 from verifier.kernel.counting.states import value_or_failure
-from verifier.kernel.sampling import any_state, disagreement, sample_size, state_near
+from verifier.kernel.sampling import any_state, disagreement, sample_size
+from verifier.language.domains import row_near
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
@@ -106,6 +107,6 @@ def _sample(question: Question, named: Sequence[State], size: int) -> list[State
     while len(sample) < size:
         if named:
             state = next(chosen)
-            sample += [state, state_near(state, domains, rng)]
+            sample += [state, row_near(state, domains, rng)]
         sample.append(any_state(domains, rng))
     return list(dict.fromkeys(sample))

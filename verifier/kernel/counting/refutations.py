@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.counting.deals import multiplicity
 from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.question import (
     CompiledQuestion,
@@ -50,7 +49,8 @@ def _all(question: Question, proof: AllSolutions) -> Value:
     values = {state: value_of(question, state) for state in states}
     require(len(values) == len(states), "a state is listed twice")
     tally = tally_of(
-        (value, math.prod(map(multiplicity, domains, state))) for state, value in values.items()
+        (value, math.prod(d.copies_of(x) for d, x in zip(domains, state)))
+        for state, value in values.items()
     )
     only_events = bool(states) and lists_events(question)
 

@@ -7,7 +7,6 @@ from itertools import islice
 from random import Random
 from typing import TypeVar
 
-from verifier.kernel.sampling import any_value
 from verifier.language.instance import Instance, State
 from verifier.language.setting import Scope
 from verifier.language.tree import Node
@@ -24,7 +23,7 @@ class Sampler:
         return self._random.sample(items, min(most, len(items)))
 
     def member(self, domain: Domain) -> Value:
-        return any_value(domain, self._random)
+        return domain.sampled(self._random)
 
     def moves(self, state: State, most: int) -> list[Move]:
         """Moves whose picks lie in their domains, whether or not `when` holds: for each rule all

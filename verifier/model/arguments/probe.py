@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from verifier.language.domains import combined, own_copy
+from verifier.language.domains import combined
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, Outcome, State
 from verifier.language.values import Move
@@ -47,7 +47,7 @@ class Probe(Instance):
             next(self._drawn([((), 1)], rule, name, scope, self.puzzle.kind != "strategy"), None)
             if value not in (domain := self.domain(node, scope)):
                 return None
-            scope[name] = own_copy(domain, value)
+            scope[name] = domain.own_copy(value)
         return self._outcome(rule, state, draws, 1, scope)
 
     def tries(self, state: State, player: int) -> Iterator[Spot]:

@@ -26,7 +26,6 @@ from verifier.language.domains import combined
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value, brief, items, show
-from verifier.language.weights import unweighted_size
 from verifier.model import tallies
 from verifier.report.blocks import Block, Chart, Text
 from verifier.report.explain.abridging import cut
@@ -78,7 +77,7 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
 
 
 def _enumeration(question: Question, value: Value) -> list[Block]:
-    size = math.prod(map(unweighted_size, question.instance.start_domains))
+    size = math.prod(domain.unweighted_size for domain in question.instance.start_domains)
     if size > _RECOUNT:
         return [Text(f"Went through all {counted(size, 'state')}.")]
     total = conclusion(question, tallies.enumerated(question), value)

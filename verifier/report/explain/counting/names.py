@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from verifier.compile.counting.deals import Deal
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.decimals import Decimals
-from verifier.compile.shapes import Shape
-from verifier.language.domains import Arrays, Permutations, Subsets, Tables
+from verifier.compile.shapes import RowShape, Shape
+from verifier.language.domains import Subsets, Tables
 from verifier.language.values import Value, brief
 
 
@@ -51,7 +51,7 @@ def _slots(shape: Shape) -> list[tuple[Shape, bool, Value]]:
         return [(shape, True, member) for member in shape.domain.pool]
     if isinstance(shape.domain, Tables | Decimals):
         return [slot for part in shape.parts for slot in _slots(part)]
-    if not isinstance(shape.domain, Arrays | Permutations):
+    if not isinstance(shape, RowShape):
         return [(shape, False, None)]
     inner = ((i, slot) for i, part in enumerate(shape.parts) for slot in _slots(part))
     return [slot if slot[1] else (shape, True, i) for i, slot in inner]
