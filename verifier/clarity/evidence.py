@@ -11,11 +11,11 @@ from verifier.kernel.families import family_of
 from verifier.kernel.proofs import Proof
 from verifier.language.errors import PlacedError
 from verifier.language.instance import State
+from verifier.language.kinds import Trait
 from verifier.language.questions import Formula, Question
 from verifier.language.values import Move
 from verifier.model.dynamics import Situation
 from verifier.model.graph import children
-from verifier.model.varieties import ABOUT_REACH
 from verifier.model.world import Stage, World
 from verifier.model.worlds import true_world, watched_world
 
@@ -39,7 +39,7 @@ def reached(question: Question, evidence: Proof) -> Reached:
             return InAWorld(question.instance.derived(Merged, interchange))
         case "play":
             worlds = [true_world(question)]
-            if question.kind == "process" or question.name in ABOUT_REACH:
+            if question.kind == "process" or question.has(Trait.REACH):
                 worlds.append(watched_world(question))
             return InAWorld(max(worlds, key=_stages_listed))
     return Reached()

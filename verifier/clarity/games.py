@@ -10,12 +10,12 @@ from verifier.kernel.proofs import Proof
 from verifier.kernel.proofs.game import InForm, Nimbers, Replies
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
-from verifier.language.values import Value
+from verifier.language.values import INF, Value
 from verifier.model.arena import Position
 from verifier.model.dynamics import Situation
 from verifier.model.literal import origin
 
-_LEAST_LOOK = 500  # positions
+_LEAST_LOOK = 5_000  # moves
 
 
 class InAnArena(Reached):
@@ -32,7 +32,7 @@ class InAnArena(Reached):
             replies = {reply.position: reply.choice for reply in proof.replies}
             children = (arena.play(position, choice) for position, choice in replies.items())
             if any(_is_stuck(self._game, child) for child in children):
-                yield from _search(self._game, replies, None)
+                yield from _search(self._game, replies, INF)
             return
         size = len(proof.entries if isinstance(proof, Nimbers) else getattr(proof, "replies", ()))
         try:
@@ -47,14 +47,16 @@ def _is_stuck(game: Game, position: Position) -> bool:
     return not is_over and next(game.arena.each_option(position), None) is None
 
 
-def _search(game: Game, replies: dict[Position, Value], most: int | None) -> Iterator[Situation]:
-    """Depth first. With replies, it goes only to their positions and to where they lead."""
+def _search(game: Game, replies: dict[Position, Value], most: float) -> Iterator[Situation]:
+    """Depth first, for at most so many moves. With replies, it goes only to their positions
+    and to where they lead."""
     came_by: dict[Position, tuple[Position, Value] | None] = {game.root: None}
-    pending = [game.root] if type(game.root) is not str else []
-    while pending and (most is None or len(came_by) <= most):
+    pending, moves = [game.root] if type(game.root) is not str else [], 0
+    while pending and moves <= most:
         position = pending.pop()
         if not (options := game.arena.options(position)):
             yield _replayed(game, came_by, position)
+        moves += len(options)
         for choice, child in options:
             is_free = not replies or position == game.root
             is_wanted = is_free or child in replies or replies.get(position) == choice

@@ -23,6 +23,7 @@ from verifier.clarity.sorts import (
     sort_of_parameter,
     table_of,
 )
+from verifier.language.kinds import SIGNATURES
 from verifier.language.puzzle import Puzzle
 from verifier.language.solutions import KNOWN
 from verifier.language.tree import PLAYER, Node
@@ -105,7 +106,7 @@ class Sorts(dict[Node, Sort]):
             case "call":
                 return self._call(node, *parts)
             case "question":
-                return _answer(node, parts)
+                return _answer(self._puzzle.kind, node, parts)
             case "and" | "or":
                 return join(parts)
             case "if":
@@ -205,14 +206,19 @@ def _item(whole: Sort, index: Node) -> Sort:
     return whole.part(index.data) if type(index.data) is int else whole.walked
 
 
-def _answer(question: Node, arguments: Sequence[Sort]) -> Sort:
+def _answer(kind: str, question: Node, arguments: Sequence[Sort]) -> Sort:
     name, roles = question.data
     value = dict(zip(roles, arguments)).get("value", UNKNOWN)
-    if name in ("minimum", "maximum"):
-        return value
-    if name == "distribution":
-        return table_of(value, NUMBER, "distribution")
-    return _ANSWERS.get(name, NUMBER)
+    sorts = {
+        "number": NUMBER,
+        "condition": CONDITION,
+        "moves": collection("set", MOVE),
+        "plans": collection("set", list_of(MOVE)),
+        "numbers": list_of(NUMBER),
+        "value": value,
+        "distribution": table_of(value, NUMBER, "distribution"),
+    }
+    return sorts[SIGNATURES[kind][name].answer]
 
 
 def _plus(a: Sort, b: Sort) -> Sort:
@@ -300,10 +306,4 @@ _RULES: dict[str, Callable[[Sequence[Sort]], Sort]] = {
     "tables": lambda x: list_of(table_of(x[0].walked, x[1].walked)),
     "tally": lambda x: table_of(x[0].walked, NUMBER, "tally"),
     "values": lambda x: list_of(x[0].entry or UNKNOWN),
-}
-_ANSWERS = {
-    **dict.fromkeys(["always", "possible", "solvable", "valid", "wins", "works"], CONDITION),
-    **dict.fromkeys(["best_first_moves", "winning_moves"], collection("set", MOVE)),
-    "finish_chances": list_of(NUMBER),
-    "shortest_plans": collection("set", list_of(MOVE)),
 }

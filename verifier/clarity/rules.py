@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from verifier.language.errors import Failure, OverLimit, PlacedError, PuzzleError, Unsupported
 from verifier.language.instance import Instance, State
+from verifier.language.kinds import SIGNATURES, Trait
 from verifier.language.puzzle import MoveRule, Puzzle
 from verifier.language.questions import Question
 from verifier.language.tree import Node, operator_of, parts_below
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from verifier.model.dynamics import Situation
     from verifier.model.graph import Vertex
 
-_WHO_WINS = ("winner", "wins", "win_chance", "winning_moves", "game_length")
-_ABOUT_COSTS = ("expected_cost", "cost_variance")
 _ENDINGS = frozenset(["win", "lose", "draw"])
 _SMALL = 2_000  # states in the domains of a process, which is then solved before it is sampled
 _FIRST_LOOK, _LATER_LOOK = 200, 1_000  # tries, before solving, and after each second of it
@@ -271,7 +270,7 @@ def _require_a_winner(question: Question) -> None:
     puzzle = question.instance.puzzle
     has_points = any("gain" in move.keys for move in puzzle.moves.values())
     says_who_wins = puzzle.says_stuck or puzzle.rules.keys() & {"win", "lose"}
-    asks_who_wins = question.kind == "game" and question.name in _WHO_WINS[:4]
+    asks_who_wins = question.has(Trait.WHO_WINS) and question.name != "game_length"
     if asks_who_wins and has_points and not says_who_wins:
         raise question.error(
             "this game has points, but they do not decide who wins: the last to move does. Ask for "
@@ -280,7 +279,8 @@ def _require_a_winner(question: Question) -> None:
 
 
 def _require_no_idle_cost(question: Question, asked: Iterable[str]) -> None:
-    if question.name != "expected_gain" or set(_ABOUT_COSTS).intersection(asked):
+    rows = SIGNATURES[question.kind]
+    if question.name != "expected_gain" or any(Trait.COSTS in rows[name].traits for name in asked):
         return
     for move in question.instance.puzzle.moves.values():
         cost, gain = move.keys.get("cost"), move.keys.get("gain")
@@ -303,9 +303,11 @@ def _may_be_free(instance: Instance, cost: Node) -> bool:
 def _minds_dead_ends(question: Question) -> bool:
     puzzle = question.instance.puzzle
     if question.kind == "game":
-        is_asked = question.name in _WHO_WINS and not _ENDINGS.isdisjoint(puzzle.rules)
+        is_asked = question.has(Trait.WHO_WINS) and not _ENDINGS.isdisjoint(puzzle.rules)
     else:
-        is_asked = question.name in _ABOUT_COSTS and "stop" in puzzle.rules
+        is_asked = (
+            question.kind == "process" and question.has(Trait.COSTS) and "stop" in puzzle.rules
+        )
     if puzzle.says_stuck or not is_asked:
         return False
     return not any(_is_always_legal(question.instance, move) for move in puzzle.moves.values())
@@ -324,7 +326,7 @@ def _is_a_final_chance(question: Question) -> bool:
 
 def _minds_knowledge(question: Question) -> bool:
     puzzle, moves = question.instance.puzzle, question.instance.puzzle.moves.values()
-    if question.kind != "strategy" or question.name not in ("always", "reachable"):
+    if question.kind != "strategy" or not question.has(Trait.REACH):
         return False
     if question.rules:  # a rule that names such a move is in error, and one that does not is clear
         return False

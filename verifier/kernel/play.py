@@ -5,19 +5,20 @@ from __future__ import annotations
 from verifier.kernel.bound import LOWER, UPPER, Side, checking
 from verifier.kernel.evidence import between, require
 from verifier.kernel.proofs.play import Equilibrium, Evidence, Exploration
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import Value
 from verifier.model import reach
 from verifier.model.aims import Staged
 from verifier.model.answers import answer, game_aim
 from verifier.model.graph import Graph
-from verifier.model.varieties import ABOUT_REACH, needs_mixes, require_askable
+from verifier.model.varieties import needs_mixes, require_askable
 from verifier.model.worlds import against_mixes, true_world
 
 
 def check(question: Question, evidence: Evidence) -> Value:
     if isinstance(evidence, Exploration):
-        require(question.name in ABOUT_REACH, "this is no question about what play can reach")
+        require(question.has(Trait.REACH), "this is no question about what play can reach")
         return reach.answer(question)
     if isinstance(evidence, Equilibrium):
         return _by_best_replies(question, evidence)

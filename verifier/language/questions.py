@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from verifier.language.errors import Failure, OverLimit, Place, PlacedError, PuzzleError, located
 from verifier.language.instance import Instance, State
-from verifier.language.kinds import SIGNATURES
+from verifier.language.kinds import SIGNATURES, Trait
 from verifier.language.remembering import exactly
 from verifier.language.setting import Deferred, Oracle, Query
 from verifier.language.solutions import Argument, Mention, Rule
@@ -63,8 +63,8 @@ class Question:
             name = "wins" if self.kind == "game" else "solvable"
             arguments = {"p": rule.player, "following": mention}
             self._spelling = f"works({mention})"
-        self.name = name
-        roles = [role.rstrip("?") for role in SIGNATURES[self.kind][name]]
+        self.name, self._signature = name, SIGNATURES[self.kind][name]
+        roles = [role.rstrip("?") for role in self._signature.parameters]
         self.arguments = {
             role: _checked(instance, role, arguments[role])
             for role in roles
@@ -78,6 +78,9 @@ class Question:
         }
         if name == "count" and any(domain.is_weighted for domain in instance.start_domains):
             raise Failure("the states of a weighted domain have chances, and no count; ask for `P`")
+
+    def has(self, trait: Trait) -> bool:
+        return trait in self._signature.traits
 
     @property
     def rules(self) -> tuple[Rule, ...]:
@@ -100,7 +103,7 @@ class Question:
     def __str__(self) -> str:
         if self._spelling:
             return self._spelling
-        signature, arguments = SIGNATURES[self.kind][self.name], []
+        signature, arguments = self._signature.parameters, []
         for role, value in self.arguments.items():
             is_keyword = role + "?" in signature and role not in ("event", "condition")
             arguments.append((f"{role}=" if is_keyword else "") + _written(role, value))

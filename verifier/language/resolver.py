@@ -112,7 +112,7 @@ def _needs(node: Node) -> tuple[frozenset[str], bool]:
 class _Resolver:
     def __init__(self, names: Names, syntax: Syntax) -> None:
         self.names, self.syntax, self.depth = names, syntax, 0
-        self.questions = SIGNATURES[names.kind]
+        self.questions = {name: row.parameters for name, row in SIGNATURES[names.kind].items()}
 
     def expression(self, tree: ast.expr, local: Locals) -> Node:
         place = self.syntax.place_of(tree)

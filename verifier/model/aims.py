@@ -7,18 +7,13 @@ from typing import NamedTuple
 
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import INF, Number
 from verifier.model.dynamics import SOLO, Dynamics
 from verifier.model.following import RuleFollower
 from verifier.model.graph import NO_CHOICE, Edge, End, Graph, mean_amount
 from verifier.model.world import FORFEIT, MIX, Option, Stage, World
-
-_TAKE_MIXES = (
-    "P", "E", "Var", "distribution", "expected_cost", "expected_gain", "cost_variance",
-    "win_chance", "margin",
-)  # fmt: skip
-_TAKE_FORFEITS = ("winner", "wins", "game_length", "win_chance")
 
 
 class Aim(NamedTuple):
@@ -30,6 +25,14 @@ class Aim(NamedTuple):
     floor: Number = -INF
     ceiling: Number = INF
     player: int = SOLO
+
+
+def losses_of(option: Option) -> Sequence[Number]:
+    return [-cost for cost in option.costs]
+
+
+def gains_of(option: Option) -> Sequence[Number]:
+    return option.gains
 
 
 AIMLESS = Aim(lambda stage: 0, None, 0)  # where it matters only which stages play can reach
@@ -60,7 +63,7 @@ class Staged(Graph):
         return (node[1] == self.aim.player) != (node[1] in self._fixed)
 
     def edges(self, node: Stage) -> Sequence[Edge]:
-        if node[1] == FORFEIT and self.question.name not in _TAKE_FORFEITS:
+        if node[1] == FORFEIT and not self.question.has(Trait.TAKES_FORFEITS):
             player, move = node[2]
             raise self._rule_of(player).illegal(move or None, node[0])
         options = self.world.options(node)
@@ -68,7 +71,7 @@ class Staged(Graph):
             return [(NO_CHOICE, 0, End(self.worth_at_the_end(node)))]
         if self.no_choice and len(options) > 1:
             raise self._choice(node)
-        if options[0].label is MIX and self.question.name not in _TAKE_MIXES:
+        if options[0].label is MIX and not self.question.has(Trait.TAKES_MIXES):
             raise self._rule_of(node[1]).mixed(self.question.name)
         return [(option.label, self._gain(option), option.chance) for option in options]
 

@@ -11,9 +11,10 @@ from typing import Protocol
 
 from verifier.language import arithmetic
 from verifier.language.errors import Failure, PuzzleError, Unsupported
+from verifier.language.kinds import Trait
 from verifier.language.questions import Formula, Question
 from verifier.language.values import INF, Between, Distribution, Number, Value, exact, order
-from verifier.model.aims import Aim, Staged, winner_at
+from verifier.model.aims import Aim, Staged, gains_of, losses_of, winner_at
 from verifier.model.graph import Graph, Vertex
 from verifier.model.ruled_strategy import CostOfRule
 from verifier.model.varieties import needs_mixes, require_askable
@@ -35,18 +36,12 @@ class StillOpen(Unsupported):
 
 
 Evaluate = Callable[[Graph], Values]
-_ABOUT_THE_END = ("E", "Var", "distribution", "cost_variance")
-_ANSWERED = {
-    "strategy": ("solvable", "fewest_moves", "least_cost"),
-    "game": ("winner", "wins", "game_length", "winning_moves", "margin", "win_chance"),
-    "process": ("P", "expected_cost", "expected_gain", *_ABOUT_THE_END),
-}
 
 
 def answer(question: Question, evaluate: Evaluate) -> Value:
     """The answer, or for a number perhaps only a Between."""
     require_askable(question)
-    if question.name not in _ANSWERED[question.kind] or needs_mixes(question):
+    if not question.has(Trait.GRAPHS) or needs_mixes(question):
         raise Unsupported("this question is not about the value of a graph")
     if question.kind == "process":
         return of_process(question, evaluate)
@@ -110,7 +105,7 @@ def race_to_win(question: Question, player: int) -> Aim:
     def end(stage: Stage) -> Number:
         return 0 if winner_at(question.instance, stage) == player else -INF
 
-    return Aim(end, _losses, -INF, ceiling=0, player=player)
+    return Aim(end, losses_of, -INF, ceiling=0, player=player)
 
 
 def game_aim(question: Question) -> Aim:
@@ -128,7 +123,7 @@ def game_aim(question: Question) -> Aim:
 def of_process(question: Question, evaluate: Evaluate, merged: World | None = None) -> Value:
     """`merged` is a smaller world with the same values, to use in place of the process's own."""
     name, arguments = question.name, question.arguments
-    about_the_end = name in _ABOUT_THE_END
+    about_the_end = question.has(Trait.THE_END)
     no_choice = f"`{name}`" if about_the_end else "`given=`" if "given" in arguments else ""
     world = merged or (watched_world(question) if no_choice else world_of_choice(question))
 
@@ -201,12 +196,8 @@ def _cost_variance(value_of: Callable[[Aim], Values]) -> Number:
 # Aims and numbers
 
 
-def _losses(option: Option) -> list[Number]:
-    return [-cost for cost in option.costs]
-
-
-_GAIN = Aim(lambda stage: 0, lambda option: option.gains, None)
-_COST = Aim(lambda stage: 0, _losses, -INF, ceiling=0)
+_GAIN = Aim(lambda stage: 0, gains_of, None)
+_COST = Aim(lambda stage: 0, losses_of, -INF, ceiling=0)
 
 
 def _chance(event: Callable[[Stage], bool]) -> Aim:

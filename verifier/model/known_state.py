@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.language.errors import Unsupported
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move
 from verifier.model.dynamics import SOLO
@@ -22,7 +23,7 @@ class KnownState(Graph):
 
     def __init__(self, question: Question, stops_at_goal: bool) -> None:
         self.play = play = question.instance.derived(Play)
-        self._is_priced, self._stops_at_goal = question.name == "least_cost", stops_at_goal
+        self._is_priced, self._stops_at_goal = question.has(Trait.COSTS), stops_at_goal
         if "know" in play.rules or play.start() is None:
             raise Unsupported(_UNSURE)
         self.root = self._among([(0, play.number(state)) for state in question.instance.starts()])

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from verifier.language.instance import State
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Value, order
 from verifier.language.weights import Weighted
@@ -125,7 +126,7 @@ class CostOfRule(_Knowing):
             return [((move or (), "illegal"), 0, _FAILURE)]
         if any(self.play.status(number) is LOST for some in arrivals for _, number in some):
             return [((move or (), "fails"), 0, _FAILURE)]
-        priced = self.question.name == "least_cost"
+        priced = self.question.has(Trait.COSTS)
         cost = 0 if move is None else self.play.cost(move) if priced else 1
         onward = self._onward(arrivals, memory, move)
         edges: list[Edge] = [((move or (), sight), -cost, point) for sight, point in onward]

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from verifier.language.instance import Instance
+from verifier.language.kinds import Trait
 from verifier.language.puzzle import Puzzle
 from verifier.language.questions import Question
-
-_CERTAIN = ("winner", "wins", "game_length", "winning_moves", "nimber")
-ABOUT_REACH = ("always", "reachable")
-_ABOUT_ALL_PLAY = (*ABOUT_REACH, "valid")
 
 
 def only_alternates(puzzle: Puzzle) -> bool:
@@ -33,25 +30,24 @@ def has_chance(instance: Instance) -> bool:
 def has_its_own_engines(question: Question) -> bool:
     """Whether it is one that its kind's engines and checkers were made for. They know nothing of
     rules, nor of a game that does more than alternate from one start."""
-    if question.kind == "process" or question.rules or question.name in _ABOUT_ALL_PLAY:
+    if question.rules or not question.has(Trait.OWN_ENGINES):
         return False
     if question.kind != "game":
         return True
     instance = question.instance
-    plain = only_alternates(instance.puzzle) and not instance.derived(has_chance)
-    return plain and question.name != "win_chance"
+    return only_alternates(instance.puzzle) and not instance.derived(has_chance)
 
 
 def may_be_merged(question: Question) -> bool:
     """Whether alike states may be taken for one. No memory or rule may have to be renamed too."""
     is_open = not question.rules and not question.instance.puzzle.hides_state
-    return question.kind == "process" and is_open and question.name not in _ABOUT_ALL_PLAY
+    return question.kind == "process" and is_open and question.has(Trait.GRAPHS)
 
 
 def needs_mixes(question: Question) -> bool:
     """Whether both players choose without seeing the state."""
     hidden = question.kind == "game" and "see" in question.instance.puzzle.rules
-    return hidden and not question.rules and question.name not in _ABOUT_ALL_PLAY
+    return hidden and not question.rules and question.has(Trait.GRAPHS)
 
 
 def require_askable(question: Question) -> None:
@@ -63,7 +59,7 @@ def require_askable(question: Question) -> None:
         dealt = [variable for variable in puzzle.state if variable not in puzzle.start]
         draws = _moves_by_chance(puzzle)
         uncertain = "chance" if draws else f"chance (`{dealt[0]}` is not fixed in [start])"
-    if uncertain and name in _CERTAIN:
+    if uncertain and question.has(Trait.NO_CHANCE):
         raise question.error(
             f"`{name}` has no answer in a game with {uncertain}; "
             "ask for `win_chance(p)` or `margin()`"

@@ -12,6 +12,7 @@ from verifier.compile.packed.listing import Meter
 from verifier.compile.packed.space import declining
 from verifier.compile.vectors import Array
 from verifier.language.errors import Unsupported
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import Number, Value
 from verifier.model import answers
@@ -60,7 +61,7 @@ def answer(
 
     if question.kind != "strategy" or question.rules:
         return answers.answer(question, evaluate)
-    if question.name not in ("solvable", "fewest_moves", "least_cost"):
+    if not question.has(Trait.GRAPHS):
         raise Unsupported("this question is not about the value of a graph")
     graph = of_strategy(question, KnownState(question, stops_at_goal=True), meter)
     return answers.of_loss(question, PackedValues(graph, tables_of(graph)))

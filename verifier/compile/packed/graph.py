@@ -21,9 +21,10 @@ from verifier.compile.packed.listing import Horizon, Listing, Meter
 from verifier.compile.packed.space import Space, declining
 from verifier.compile.vectors import Array
 from verifier.language.errors import PuzzleError, Unsupported
+from verifier.language.kinds import Trait
 from verifier.language.questions import Formula, Question
 from verifier.language.values import INF, Number, exact
-from verifier.model.aims import Staged
+from verifier.model.aims import Staged, gains_of, losses_of
 from verifier.model.graph import Chance, Graph
 from verifier.model.known_state import KnownState
 
@@ -88,10 +89,10 @@ class BoundTable(NamedTuple):
 def of_strategy(question: Question, reference: KnownState, meter: Meter) -> PackedGraph:
     instance, root = question.instance, reference.root
     assert isinstance(root, Chance)
-    stops_at_goal = question.name not in ("always", "reachable")
+    stops_at_goal = not question.has(Trait.REACH)
     space = instance.derived(Space, (), root, stops_at_goal)
     moves = instance.puzzle.moves.values()
-    is_priced = question.name == "least_cost" and any("cost" in move.keys for move in moves)
+    is_priced = question.has(Trait.COSTS) and any("cost" in move.keys for move in moves)
     horizon = _horizon(question)
     if stops_at_goal and len(root.children) == 1 and not (is_priced or any(m.draws for m in moves)):
         horizon = Horizon(question.arguments.get("within", INF) + 1, at_success=True)
@@ -125,8 +126,8 @@ def of_stages(reference: Staged, meter: Meter) -> PackedGraph:
     question = reference.question
     if question.instance.puzzle.hides_state or "given" in question.arguments:
         raise Unsupported("packed states cover neither hidden state nor `given=`")
-    if question.name == "cost_variance":
-        raise Unsupported("packed states do not cover `cost_variance`")
+    if not question.has(Trait.PACKED):
+        raise Unsupported(f"packed states do not cover `{question.name}`")
     space = question.instance.derived(Space, question.rules, reference.world.start, False)
     listing = space.listing(_horizon(question), meter, reference)
     arcs, layout = listing.arcs, space.rules.layout
@@ -182,8 +183,10 @@ def _by_edge(arcs: Arcs, of_arcs: Array) -> Array:
 def _gains(reference: Staged, arcs: Arcs, total: Array) -> Amounts | None:
     if reference.aim.gains is None:
         return None
-    if reference.question.name in ("margin", "expected_gain"):
+    if reference.aim.gains is gains_of:
         return arcs.gain and Amounts(_by_edge(arcs, arcs.gain.numerators), arcs.gain.denominator)
+    if reference.aim.gains is not losses_of:
+        raise Unsupported("packed states count only costs and gains")
     if arcs.cost is None:
         return Amounts(-total)
     return Amounts(-_by_edge(arcs, arcs.cost.numerators), arcs.cost.denominator)

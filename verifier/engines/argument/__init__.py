@@ -25,6 +25,7 @@ from verifier.kernel.proofs.argument import (
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
 from verifier.language.intervals import undecided_past_a_limit
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.solutions import Argument
 from verifier.language.values import INF
@@ -66,7 +67,7 @@ def engines(question: Question) -> list[Engine]:
         solve, trial = _deduce, 0
     else:  # the walk that answers `always` otherwise cannot be paused
         solve = _deduce
-        trial = INF if question.name in ("always", "reachable") else tuning.ARGUMENT_HEAD_START
+        trial = INF if question.has(Trait.REACH) else tuning.ARGUMENT_HEAD_START
     by_evaluator = partial(Engine, "search", partial(solve, SpotSearch), method="an argument")
     by_sat = partial(Engine, "sat", partial(solve, _refuting), method="an argument")
     if is_small:

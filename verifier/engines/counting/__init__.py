@@ -18,25 +18,25 @@ from verifier.kernel.proofs import COMPILED
 from verifier.language import limits
 from verifier.language.domains import Arrays, Subsets
 from verifier.language.errors import Unsupported
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import Domain
 from verifier.model.tallies import space
 
 Solve = Callable[[Question, Effort], Solution]
-_FINDS_ONE = ("possible", "minimum", "maximum")
 
 
 def engines(question: Question) -> list[Engine]:
     methods, is_modest = _Methods(), space(question) <= tuning.MODEST_SPACE
-    if question.name in _FINDS_ONE:
+    if question.has(Trait.ONE_STATE):
         racers = _to_find_one(question, methods, is_modest)
     elif question.name == "count":
         racers = _to_count(question, methods, is_modest)
     else:
         racers = _for_a_chance(methods, is_modest)
-    if question.name in (*_FINDS_ONE, "count"):
+    if question.has(Trait.ONE_STATE) or question.name == "count":
         racers = _with_ascending_sets(question, racers, is_modest)
-    if question.name not in _FINDS_ONE and _has_long_arrays(question):
+    if not question.has(Trait.ONE_STATE) and _has_long_arrays(question):
         racers.insert(0, _compiled("search", "aggregates", _by_aggregates, tuning.AGGREGATES))
     # Enumeration trusts least and is sure to end. It pays in advance: so it goes first if it is
     # cheap, and otherwise once the others have been given about as much as it costs.
@@ -176,7 +176,7 @@ def _pay_for_dealing(board: Noticeboard, question: Question, effort: Effort) -> 
     values = max(sizes, default=0)
     if values > limits.ITEMS:
         raise Unsupported("a variable has too many values to tabulate")
-    dear = question.name in _FINDS_ONE or _calls_sorted(question)
+    dear = question.has(Trait.ONE_STATE) or _calls_sorted(question)
     effort.spend(tuning.DEALT_VALUE * values + (tuning.DEALT_PAIR * values**2 if dear else 0))
     effort.spend(tuning.DEALT_TERM * board.terms)
 
@@ -232,7 +232,7 @@ def _by_aggregates(question: Question, effort: Effort) -> Solution:
 
 def _by_merging(board: Noticeboard, question: Question, effort: Effort) -> Solution:
     """It pays in advance, so that a question which a solver soon settles loads nothing more."""
-    if question.name in _FINDS_ONE and not board.has_sums:
+    if question.has(Trait.ONE_STATE) and not board.has_sums:
         raise Unsupported("there is no arithmetic, in which it might beat sat")
     if board.is_tangled:
         raise Unsupported(NOTHING_MERGES)

@@ -22,6 +22,7 @@ from verifier.engines.engine import Description, Effort, Solution
 from verifier.engines.race import Entrant, Lap, Runner, race
 from verifier.kernel.proofs.counting import Linearity, ProposedPlan, SweptTally, Witness
 from verifier.language.errors import Unsupported
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import order
 from verifier.model.tallies import Valueless
@@ -53,7 +54,7 @@ def _methods(question: Question, dealt: DealtQuestion) -> Iterator[Entrant[Solut
         summands = len(polynomial) ** (2 if question.name == "Var" else 1)
         if question.name == "E" or summands <= thresholds.SUMMAND_PAIRS:
             yield Entrant(_by_linearity(dealt, polynomial), to_come=tuning.SUMMAND * summands)
-    needs_a_state = question.name in ("possible", "minimum", "maximum")
+    needs_a_state = question.has(Trait.ONE_STATE)
     for plan in plans(dealt, dealt.root):
         if plan.literal or not needs_a_state:
             guess = least_work(dealt, dealt.root, plan)

@@ -11,17 +11,13 @@ from verifier.engines.sizes import ways_to_choose
 from verifier.kernel.proofs import COMPILED
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.solutions import knowledge_read
 from verifier.language.values import INF
-from verifier.model.varieties import ABOUT_REACH, has_its_own_engines, require_askable
+from verifier.model.varieties import has_its_own_engines, require_askable
 
 _WORD = 1 << 61  # no more states fit in a key
-_QUESTIONS = (
-    "solvable", "fewest_moves", "least_cost", "winner", "wins", "game_length", "winning_moves",
-    "margin", "win_chance", "P", "expected_cost", "expected_gain", "E", "Var", "distribution",
-    "always", "reachable",
-)  # fmt: skip
 
 
 def engines(question: Question) -> list[Engine]:
@@ -35,7 +31,7 @@ def engines(question: Question) -> list[Engine]:
     if states > _WORD or (is_strategy and work > states * tuning.PACKED_CHOICES):
         return []
     engine = partial(Engine, "search", _solve, method="packed states")
-    if question.name in ABOUT_REACH:  # its rival leaves all the work to the kernel
+    if question.has(Trait.REACH):  # its rival leaves all the work to the kernel
         return [engine(trial=INF)]
     if question.kind == "game" and not is_general:  # its rivals need not look at every position
         return [engine(trial=0)] if states <= tuning.LISTABLE_STATES else []
@@ -49,7 +45,7 @@ def engines(question: Question) -> list[Engine]:
 def _is_covered(question: Question) -> bool:
     """As far as the file's keys show. The rest is found out on the way."""
     instance, puzzle = question.instance, question.instance.puzzle
-    if question.name not in _QUESTIONS or "given" in question.arguments:
+    if not question.has(Trait.PACKED) or "given" in question.arguments:
         return False
     starts = instance.start_count
     if starts > tuning.PACKED_STARTS or any(knowledge_read(rule.play) for rule in question.rules):

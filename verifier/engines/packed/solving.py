@@ -22,17 +22,17 @@ from verifier.kernel.proofs.packed import (
     TableSource,
 )
 from verifier.language.errors import Unsupported
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import INF, Between
 from verifier.model.answers import StillOpen
-from verifier.model.varieties import ABOUT_REACH
 
 _BLUR = 16  # binary places that rounding may spoil
 _NEED_EXACT = ("Var", "distribution")
 
 
 def solve(question: Question, effort: Effort) -> Solution:
-    if question.name in ABOUT_REACH:
+    if question.has(Trait.REACH):
         return _explore(question, effort)
     for bits in _precisions(question, effort.to_beat):
         attempt = _Attempt(question, effort, bits)

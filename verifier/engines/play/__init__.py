@@ -9,15 +9,16 @@ from verifier.engines.engine import Effort, Engine, Solution
 from verifier.engines.play.solved import Solved
 from verifier.kernel.proofs.bounds import Valuations
 from verifier.kernel.proofs.play import Exploration
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import INF, Between
 from verifier.model.answers import StillOpen, answer
 from verifier.model.graph import Graph
-from verifier.model.varieties import ABOUT_REACH, needs_mixes
+from verifier.model.varieties import needs_mixes
 
 
 def engines(question: Question) -> list[Engine]:
-    if question.name in ABOUT_REACH:
+    if question.has(Trait.REACH):
         return [Engine("search", _explore)]
     return [Engine("search", _by_mixes if needs_mixes(question) else solve)]
 

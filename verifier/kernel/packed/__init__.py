@@ -10,13 +10,13 @@ from verifier.kernel.evidence import require
 from verifier.kernel.packed import bound, guard
 from verifier.kernel.packed.columns import tables_from
 from verifier.kernel.proofs.packed import Evidence, PackedExploration
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import Value
-from verifier.model.varieties import ABOUT_REACH
 
 
 def check(question: Question, evidence: Evidence) -> Value:
-    is_about_reach = question.name in ABOUT_REACH
+    is_about_reach = question.has(Trait.REACH)
     if isinstance(evidence, PackedExploration):
         require(is_about_reach, "this is no question about what play can reach")
         return _explored(question)

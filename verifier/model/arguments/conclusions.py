@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import State
+from verifier.language.kinds import Trait
 from verifier.language.questions import Formula, Question
 from verifier.language.solutions import Argument
 from verifier.language.tree import Node
@@ -54,7 +55,7 @@ def routes(question: Question) -> list[Route]:
     """The ways in which the file's arguments might settle a question."""
     if not question.instance.puzzle.arguments or _follows_a_mix(question):
         return []
-    if question.name in ("always", "reachable"):
+    if question.has(Trait.REACH):
         found = _about_states(question)
     elif question.kind == "strategy":
         found = _about_success(question)

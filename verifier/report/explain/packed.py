@@ -10,6 +10,7 @@ from itertools import islice
 from verifier.compile.packed import answers
 from verifier.compile.packed.graph import PackedGraph
 from verifier.kernel.proofs.packed import Distances, Evidence, PackedExploration
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Value, brief
 from verifier.model.world import Stage
@@ -25,7 +26,7 @@ from verifier.report.numbers import counted, decimal, short
 def explain(question: Question, evidence: Evidence, value: Value, full: bool) -> list[Block]:
     if isinstance(evidence, PackedExploration):
         return _breach(question, full) if value is False else []
-    if question.name in ("E", "Var", "distribution"):
+    if question.has(Trait.THE_END):
         return []
     policy = OnArrays(question, evidence)
     graph, lower = policy.graph, policy.tables.lower

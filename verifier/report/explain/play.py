@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from verifier.kernel.proofs.play import Equilibrium, Evidence, Exploration
 from verifier.language.instance import State
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import Value
 from verifier.model.reach import Walk
@@ -11,8 +12,6 @@ from verifier.model.trail import moves_among
 from verifier.report.blocks import Block
 from verifier.report.explain import chances, hidden, rules, scenes, telling
 from verifier.report.explain.policy import line_along
-
-_CERTAIN = ("winner", "wins", "game_length", "winning_moves")
 
 
 def explain(question: Question, evidence: Evidence, value: Value, full: bool) -> list[Block]:
@@ -22,7 +21,7 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         return hidden.mixes_of_both(evidence, full)
     if question.kind == "strategy":
         return rules.in_a_strategy(question, evidence, value, full)
-    if question.name in _CERTAIN:
+    if question.has(Trait.NO_CHANCE):
         return rules.in_a_game(question, evidence, value, full)
     return chances.explain(question, evidence, value, full)
 
