@@ -129,7 +129,7 @@ class Solver:
                 f"but {engine.name} finds {brief(other.finding.value)}"
             )
         as_tight = not isinstance(other.finding.value, Between)
-        if as_tight and other.finding.trust == RULES != settled.finding.trust:
+        if as_tight and other.finding.trust == RULES and settled.finding.trust != RULES:
             settled, other = other, settled
         settled.engines += other.engines
         return settled

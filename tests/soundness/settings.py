@@ -63,7 +63,7 @@ def _no_search(*terms):
 SYMMETRIC_SETS = {"SYMMETRY_AFTER": 0}
 BACKWARDS = {
     "engines.strategy.blind.forwards": _no_search,
-    "engines.strategy.contest.Contest._deepen": _no_search,
+    "engines.strategy.portfolio.Portfolio._deepen": _no_search,
 }
 NO_REPLAY = {"AFFORDABLE_REPLAY": 0}
 COMPILED_TABLES = {"AFFORDABLE_TABLE": 0}

@@ -6,7 +6,7 @@ order of their trials. The other modules serve them all:
     engine                 what an engine is given, and what it gives back
     race, contender        the scheduler, and how it pauses an engine
     tuning                 every threshold and price
-    sizes, glance          how large a puzzle is: by its domains, and by a short walk
+    sizes, size_probe      how large a puzzle is: by its domains, and by a short walk
     sat, cpsat, lp         the adapters of the solvers
     constraints, linear    a problem of `compile.constraints` for SAT, and for CP-SAT
     optimising             quick ways to a good solution of one

@@ -8,8 +8,8 @@ import pytest
 
 from tests.support import ask, instance, question
 from verifier.engines.engine import Effort
+from verifier.engines.strategy.explorer import Explorer
 from verifier.engines.strategy.subsets import SubsetIndex
-from verifier.engines.strategy.survey import Survey
 from verifier.engines.strategy.symmetry import SymmetryGroup
 from verifier.kernel.proofs.strategy import ADAPTIVE
 from verifier.kernel.strategy.tabulated import CompiledTransitions
@@ -29,8 +29,8 @@ SMALL = [
 ]
 
 
-def survey(name, **params):
-    found = Survey(instance(name, **params))
+def explorer(name, **params):
+    found = Explorer(instance(name, **params))
     assert found.explore(10_000, Effort())
     return found
 
@@ -49,7 +49,7 @@ def outcomes(table):
 
 @pytest.mark.parametrize(("name", "params"), SMALL)
 def test_compiled_tables_agree_with_the_evaluator(name, params):
-    found = survey(name, **params)
+    found = explorer(name, **params)
     states = found.listing(None, Effort()).states
     fast, slow = (kind(found.instance, states, None) for kind in (CompiledTransitions, Transitions))
     assert outcomes(fast) == outcomes(slow)
@@ -88,7 +88,7 @@ def test_commuting_moves_agree_with_trying_every_set_of_them():
 
 def test_classes_are_the_orbits_that_a_person_would_name():
     """Of four switches, one differs, or two side by side, or two across the diagonal."""
-    space, _ = survey("switches").space(ADAPTIVE, False, Effort())
+    space, _ = explorer("switches").space(ADAPTIVE, False, Effort())
     assert (space.size, len(space.steps)) == (3, 4)
 
 
@@ -102,7 +102,7 @@ def test_classes_are_the_orbits_that_a_person_would_name():
     ],
 )
 def test_symmetries_are_found_and_give_one_name_to_each_orbit(name, params, order):
-    space, _ = survey(name, **params).space(ADAPTIVE, False, Effort())
+    space, _ = explorer(name, **params).space(ADAPTIVE, False, Effort())
     symmetries, rng = SymmetryGroup(space), random.Random(0)
     assert symmetries.order == order
     for _ in range(30):

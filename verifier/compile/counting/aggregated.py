@@ -26,7 +26,7 @@ from verifier.language.tree import STATE, Node
 from verifier.language.values import Value
 from verifier.model.tallies import Tally, Valueless, tally_of
 
-_MOST_VALUES = 20_000  # of one item; stored evidence rests on these two, so they may never fall
+_MOST_VALUES = 20_000  # of one item
 _MOST_CASES = 2_000
 Readings = dict[str, int]  # each aggregate's value, by the name of its stand-in
 
@@ -181,7 +181,7 @@ class Case:
             ways = list(array.ways)
             for best, ceiling in zip(self.bests, ceilings):
                 if row := dict(best.scores).get(name):
-                    ways = [n * (x <= ceiling) for n, x in zip(ways, row)]
+                    ways = [n if x <= ceiling else 0 for n, x in zip(ways, row)]
             found.append((tally_of((e, n) for e, n in zip(exponents, ways) if n), array.length))
         return found
 

@@ -1,6 +1,8 @@
 """A set of so many integers as its members in ascending order, with a slot for each.
 
 A question that walks the set then unrolls over a few members, and not over all that it could hold.
+
+Four weights from 1 to 100 whose subsets all have different sums need it.
 """
 
 from __future__ import annotations

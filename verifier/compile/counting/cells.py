@@ -24,7 +24,7 @@ from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.language.errors import Unsupported
 
-DEPTH_LIMIT = 100  # stored plans rest on it: it may rise, but never fall
+DEPTH_LIMIT = 100
 
 
 class ItemClass(NamedTuple):

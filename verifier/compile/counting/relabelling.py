@@ -4,6 +4,8 @@ Renaming the items of a pool changes no count if every leaf is rewritten to matc
 two items needs no rewriting, so long as the new names keep equal items equal and, where `<` is
 asked, in order. So a question about rises and records forgets which numbers are gone, and one
 about neighbours of one rank remembers only how many ranks have one, two, ... cards left.
+
+The chance that a shuffle of 20 cards has 10 rises needs it.
 """
 
 from __future__ import annotations

@@ -32,7 +32,7 @@ from verifier.language.errors import Unsupported
 from verifier.language.values import Value
 from verifier.model.tallies import Tally
 
-ROW_LIMIT = 20_000  # ways to fill one zone; stored plans rest on it, so it may never fall
+ROW_LIMIT = 20_000  # ways to fill one zone
 
 
 class SweepPlan(NamedTuple):

@@ -2,6 +2,8 @@
 
 Requires a game in which being stuck loses. Preserves who wins from every position, but not how
 long it takes.
+
+Nim needs it where it is worded as "the last counter wins", as in docs/engines/games.md.
 """
 
 from __future__ import annotations

@@ -10,7 +10,7 @@ from typing import TypeGuard
 from verifier.compile.decimals import Decimals, dealt_domains
 from verifier.engines import tuning
 from verifier.engines.counting import enumeration
-from verifier.engines.counting.board import NOTHING_MERGES, Noticeboard
+from verifier.engines.counting.board import NOTHING_MERGES, Blackboard
 from verifier.engines.engine import Effort, Engine, Solution, require_level
 from verifier.engines.graphs import reach
 from verifier.engines.tuning import Stake
@@ -48,7 +48,7 @@ class _Methods:
     """Each makes an engine from its stake. They share one board."""
 
     def __init__(self) -> None:
-        self._board = Noticeboard()
+        self._board = Blackboard()
 
     def sat(self, stake: Stake) -> Engine:
         return _compiled("sat", "solutions", partial(_by_sat, board=self._board), stake)
@@ -170,7 +170,7 @@ def _length(question: Question) -> int:
     return 0
 
 
-def _pay_for_dealing(board: Noticeboard, question: Question, effort: Effort) -> None:
+def _pay_for_dealing(board: Blackboard, question: Question, effort: Effort) -> None:
     """Cells and sweeps tabulate each slot's values before they can first be paused."""
     sizes = (10 if isinstance(d, Decimals) else d.slot_size for d in dealt_domains(question))
     values = max(sizes, default=0)
@@ -191,27 +191,27 @@ def _calls_sorted(question: Question) -> bool:
 
 
 def _by_sat(
-    question: Question, effort: Effort, board: Noticeboard | None = None, ascending: bool = False
+    question: Question, effort: Effort, board: Blackboard | None = None, ascending: bool = False
 ) -> Solution:
     from verifier.engines.counting import arrangements
 
     return arrangements.by_sat(question, effort, board, ascending)
 
 
-def _by_cpsat(board: Noticeboard, question: Question, effort: Effort) -> Solution:
+def _by_cpsat(board: Blackboard, question: Question, effort: Effort) -> Solution:
     from verifier.engines.counting import arrangements
 
     return arrangements.by_cpsat(question, effort, board)
 
 
-def _by_cells(board: Noticeboard, question: Question, effort: Effort) -> Solution:
+def _by_cells(board: Blackboard, question: Question, effort: Effort) -> Solution:
     _pay_for_dealing(board, question, effort)
     from verifier.engines.counting import tables
 
     return tables.solve(question, effort)
 
 
-def _by_sweep(board: Noticeboard, question: Question, effort: Effort) -> Solution:
+def _by_sweep(board: Blackboard, question: Question, effort: Effort) -> Solution:
     _pay_for_dealing(board, question, effort)
     from verifier.engines.counting import sweeping
 
@@ -230,11 +230,11 @@ def _by_aggregates(question: Question, effort: Effort) -> Solution:
     return aggregation.solve(question, effort)
 
 
-def _by_merging(board: Noticeboard, question: Question, effort: Effort) -> Solution:
+def _by_merging(board: Blackboard, question: Question, effort: Effort) -> Solution:
     """It pays in advance, so that a question which a solver soon settles loads nothing more."""
     if question.has(Trait.ONE_STATE) and not board.has_sums:
         raise Unsupported("there is no arithmetic, in which it might beat sat")
-    if board.is_tangled:
+    if board.nothing_merges:
         raise Unsupported(NOTHING_MERGES)
     effort.spend(tuning.STAGING + tuning.DEALT_TERM * board.terms)
     from verifier.engines.counting import scanning

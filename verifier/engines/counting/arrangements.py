@@ -14,7 +14,7 @@ from verifier.compile.symbolic import never
 from verifier.compile.terms import ARITHMETIC, Scalar, Term, cone
 from verifier.engines import cpsat, tuning
 from verifier.engines.constraints import LIST_LIMIT, SatSearch, require_few
-from verifier.engines.counting.board import Noticeboard, Superseded
+from verifier.engines.counting.board import Blackboard, Superseded
 from verifier.engines.engine import Description, Effort, Solution, Unchecked
 from verifier.engines.linear import Linear
 from verifier.engines.optimising import Approach, Extreme
@@ -31,9 +31,9 @@ _EXTREMES = {"minimum": 1, "maximum": -1}
 
 
 def by_sat(
-    question: Question, effort: Effort, board: Noticeboard | None = None, ascending: bool = False
+    question: Question, effort: Effort, board: Blackboard | None = None, ascending: bool = False
 ) -> Solution:
-    board = board or Noticeboard()
+    board = board or Blackboard()
     board.sat_is_running = True
     try:
         return _BySat(question, effort, board, ascending).solve()
@@ -41,15 +41,15 @@ def by_sat(
         board.sat_is_running = False
 
 
-def by_cpsat(question: Question, effort: Effort, board: Noticeboard | None = None) -> Solution:
+def by_cpsat(question: Question, effort: Effort, board: Blackboard | None = None) -> Solution:
     if board and board.sat_is_running and not board.has_sums:
         raise Unsupported("there is no arithmetic, in which it might beat sat")
-    return _ByCpSat(question, effort, board or Noticeboard()).solve()
+    return _ByCpSat(question, effort, board or Blackboard()).solve()
 
 
 class _BySat:
     def __init__(
-        self, question: Question, effort: Effort, board: Noticeboard, ascending: bool = False
+        self, question: Question, effort: Effort, board: Blackboard, ascending: bool = False
     ) -> None:
         if question.name != "possible" and question.name not in _EXTREMES:
             _require_few_reorderings(question)
@@ -73,13 +73,15 @@ class _BySat:
         terms = cone([sought.fails, sought.given, sought.value])
         self.board.terms = len(terms)
         self.board.has_sums = any(term.op == "sum" or term.op in ARITHMETIC for term in terms)
-        self.board.is_tangled = _is_tangled(sought.rules.slots, terms)
+        self.board.nothing_merges = _nothing_merges(sought.rules.slots, terms)
         self.effort.spend(tuning.COMPILED_TERM * len(terms))
         return sought
 
     def _problem(self, ask: Ask) -> Problem:
         """Of a fresh compilation, as the kernel's will be. That is `sought` from now on."""
-        self.sought, self._is_fresh = self.sought if self._is_fresh else self._compiled(), False
+        if not self._is_fresh:
+            self.sought = self._compiled()
+        self._is_fresh = False
         return ask(self.sought)
 
     def _failure(self) -> Witness | str:
@@ -133,20 +135,20 @@ class _BySat:
 
     def _extreme(self) -> AllSolutions | BestState:
         whole = self._problem(Sought.meeting_the_givens)
-        scout = self.sought  # later compilations are kept for proofs
-        scout.beats(0)  # refuses values that are not numbers
+        heuristic = self.sought  # later compilations are kept for proofs
+        heuristic.beats(0)  # refuses values that are not numbers
 
         def beating(value: Value) -> Problem | None:
-            return None if self.board.seems_optimal else scout.better_than(value)
+            return None if self.board.seems_optimal else heuristic.better_than(value)
 
         approach = Approach(self._objective(), whole, beating, self.effort)
 
         def look_again(current: Problem) -> None:
             if solution := approach.second_look(current):
-                self._offer(scout.state(solution))
+                self._offer(heuristic.state(solution))
 
         if solution := approach.first_look(whole):
-            self._offer(scout.state(solution))
+            self._offer(heuristic.state(solution))
         return self._proved_best(look_again)
 
     def _objective(self) -> Extreme:
@@ -185,7 +187,7 @@ class _BySat:
             return BestState(best, search.refutation(), symmetries=search.symmetries)
 
 
-def _is_tangled(slots: Sequence[Scalar], terms: Sequence[Term]) -> bool:
+def _nothing_merges(slots: Sequence[Scalar], terms: Sequence[Term]) -> bool:
     pairs = {term.args for term in terms if term.op == "sum" and len(term.args) == 2}
     return len(slots) > tuning.FEW_SLOTS and all(
         (slot, slots[-1]) in pairs for slot in slots[:-1] if isinstance(slot, Term)

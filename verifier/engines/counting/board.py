@@ -12,11 +12,13 @@ class Superseded(Exception):
     """A better state has been found than the one that a search set out to beat."""
 
 
-class Noticeboard:
+class Blackboard:
     def __init__(self) -> None:
         self.sat_is_running = False
         self.terms, self.has_sums = 0, True  # of the question, once a solver has compiled it
-        self.is_tangled = False  # every slot is weighed against the last, so none can be forgotten
+        self.nothing_merges = (
+            False  # every slot is weighed against the last, so none can be forgotten
+        )
         self.best: State | None = None
         self.seems_optimal = False  # CP-SAT says so, which proves nothing
         self._cost: Number = 0

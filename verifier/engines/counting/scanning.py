@@ -40,6 +40,7 @@ def solve(question: Question, effort: Effort, ascending: bool = False) -> Soluti
 
 
 def by_merging(question: Question, effort: Effort) -> Solution:
+    """To count the multiples of 3 or 5 below 10**12 needs it."""
     return _solved(Sought(question), effort, _merged, MergedScan, "merging")
 
 
@@ -102,8 +103,8 @@ def _merged(
     from verifier.compile.counting.merged import ScannedByMerging
 
     merged, paid = ScannedByMerging(sought, problem, _is_valued(sought, one_will_do)), 0
-    is_an_aside = one_will_do and sought.question.name != "possible"
-    if not (is_an_aside or problem.is_refuted or _can_merge(merged.stages)):
+    is_a_side_question = one_will_do and sought.question.name != "possible"
+    if not (is_a_side_question or problem.is_refuted or _can_merge(merged.stages)):
         raise Unsupported(NOTHING_MERGES)
     merging = merged.merging
     for _ in merged.run():

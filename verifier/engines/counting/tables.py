@@ -66,7 +66,8 @@ def _require_few_tables(
         replace, tables = dealt.deals[d].replace, 0
         following: dict[tuple[int, ...], int] = {}
         for left, ways in layer.items():
-            limits = [(len(zone) if replace else n) * (c.deal == d) for c, n in zip(classes, left)]
+            stock = [len(zone)] * len(left) if replace else left
+            limits = [n if c.deal == d else 0 for c, n in zip(classes, stock)]
             for shares in splits(len(zone), limits):
                 after = list(left)
                 for c, share in () if replace else shares:

@@ -11,12 +11,11 @@ from verifier.engines import tuning
 from verifier.engines.engine import Effort, OutOfEffort, Solution
 from verifier.engines.game import tables
 from verifier.engines.game.costs import before_compiling, compiling_pays, prices_in
-from verifier.engines.game.pieces import find_pieces
 from verifier.engines.game.scores import Scores
 from verifier.engines.game.search import DepthFirst
 from verifier.engines.game.strategies import strategy_evidence
 from verifier.engines.game.sums import Sums
-from verifier.engines.game.symmetry import find_symmetries
+from verifier.engines.game.symmetry import find_pieces, find_symmetries
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.game import asks_only_who_wins
 from verifier.kernel.game.forms import Game, build

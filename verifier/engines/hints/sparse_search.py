@@ -2,6 +2,8 @@
 
 No verdict rests on it. It only says which keys are worth tabulating, and a walk of that table
 notices any that is missing.
+
+Three jugs of thousands of litres need it, as in docs/engines/packed.md.
 """
 
 from __future__ import annotations

@@ -74,9 +74,9 @@ def _solve(question: Question, effort: Effort) -> Solution:
 
 
 def _is_small(question: Question, effort: Effort) -> bool:
-    """Only a glance, where the domains are large."""
-    from verifier.engines.glance import is_small
+    """Where the domains are large, the probe is short."""
+    from verifier.engines.size_probe import is_small
 
-    glance = tuning.SMALL_PLAY // tuning.SHORT_PROBE_PART
+    short = tuning.SMALL_PLAY // tuning.SHORT_PROBE_PART
     is_dear = _work(question.instance) > tuning.SMALL_PLAY * tuning.SEEMS_LARGE
-    return is_small(question, effort, glance if is_dear else tuning.SMALL_PLAY, glance)
+    return is_small(question, effort, short if is_dear else tuning.SMALL_PLAY, short)

@@ -9,9 +9,9 @@ from functools import partial
 
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, Solution
-from verifier.engines.glance import is_small
 from verifier.engines.play.solved import Solved
 from verifier.engines.quotient.guessing import Guesser
+from verifier.engines.size_probe import is_small
 from verifier.kernel.proofs.bounds import Valuations
 from verifier.kernel.proofs.quotient import Indifference, Quotient
 from verifier.language.errors import PuzzleError, Unsupported

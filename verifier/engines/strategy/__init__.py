@@ -8,9 +8,9 @@ from verifier.engines import tuning
 from verifier.engines.engine import Description, Effort, Engine, Solution
 from verifier.engines.sizes import ways_to_choose
 from verifier.engines.strategy import listed, unlisted
+from verifier.engines.strategy.explorer import STATE_LIMIT, require_listable_starts
 from verifier.engines.strategy.objective import Objective
 from verifier.engines.strategy.search import StrategySearch
-from verifier.engines.strategy.survey import STATE_LIMIT, require_listable_starts
 from verifier.kernel.proofs.strategy import PAIRS, Defeat, PlayedOut
 from verifier.language.questions import Question
 from verifier.language.values import INF

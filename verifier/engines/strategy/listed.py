@@ -8,9 +8,9 @@ from collections.abc import Container
 from verifier.compile.cnf import Cnf
 from verifier.engines import sat, tuning
 from verifier.engines.engine import Effort, Solution
-from verifier.engines.strategy.contest import by_steps
+from verifier.engines.strategy.explorer import Explorer, require_listable_starts
 from verifier.engines.strategy.objective import Objective, Writer
-from verifier.engines.strategy.survey import Survey, require_listable_starts
+from verifier.engines.strategy.portfolio import by_steps
 from verifier.kernel.clauses import BareClauses
 from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket, NoTree
 from verifier.kernel.strategy.sets import SetSpace
@@ -28,17 +28,19 @@ def solve(question: Question, effort: Effort) -> Solution:
     require_listable_starts(objective.instance, effort)
     if solution := objective.at_once():
         return solution
-    survey, view = objective.instance.derived(Survey), objective.view
+    explorer, view = objective.instance.derived(Explorer), objective.view
     if view == PAIRS:
-        single, _ = survey.space(ADAPTIVE, False, effort)
+        single, _ = explorer.space(ADAPTIVE, False, effort)
         _require_size(single.size**2 * len(single.steps))
-    space, grouping = survey.space(view, False, effort)
+    space, grouping = explorer.space(view, False, effort)
     starts = space.masks(objective.start.values())
     ways = max([1, *(len(step.branches) for step in space.steps)])
     edges = sum(
         mask.bit_count() for s in space.steps for branch in s.branches for _, mask in branch
     )
-    per_node = edges + space.size * (1 + len(space.steps) + (len(space.ends) > 1) * space.size)
+    per_node = edges + space.size * (1 + len(space.steps))
+    if len(space.ends) > 1:
+        per_node += space.size**2
     steps: dict[int, tuple[int, SetStep]] = {}
     lower = None
     for moves in [int(objective.within)] if objective.within < INF else itertools.count():

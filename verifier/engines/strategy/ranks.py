@@ -16,8 +16,8 @@ import numpy as np
 from verifier.compile.vectors import Array, distinct, holding
 from verifier.engines import tuning
 from verifier.engines.engine import Effort
+from verifier.engines.strategy.explorer import Tabulation
 from verifier.engines.strategy.objective import Objective
-from verifier.engines.strategy.survey import Tabulation
 from verifier.kernel.proofs.strategy import ListedStates, Ranked
 from verifier.language.errors import Unsupported
 from verifier.language.values import INF, Move, Number, exact

@@ -16,7 +16,7 @@ from verifier.compile.vectors import Array, holding
 from verifier.engines import tuning
 from verifier.engines.colouring import ColouredGraph, GeneratorWord, find_group
 from verifier.engines.engine import Effort
-from verifier.engines.strategy.survey import scramble
+from verifier.engines.strategy.explorer import scramble
 from verifier.kernel.strategy.sets import SetSpace
 from verifier.kernel.strategy.steps import Shifts
 

@@ -1,5 +1,8 @@
 """SAT on the compiled rules, for spaces too large to list: a plan is proposed, a play that defeats
 it is added to the formula, and so on until no play defeats the plan or no plan survives the plays.
+
+A sorting network on 22 wires needs `Unbeaten` to show that it works. A rotating table of 20
+switches needs `NoPlan` to show that three moves will not do.
 """
 
 from __future__ import annotations
@@ -11,8 +14,8 @@ from functools import partial
 from verifier.compile.strategy.plays import Planner, Refuter, Scenario
 from verifier.engines import sat, tuning
 from verifier.engines.engine import Description, Effort, Solution
+from verifier.engines.strategy.explorer import STATE_LIMIT
 from verifier.engines.strategy.search import StrategySearch
-from verifier.engines.strategy.survey import STATE_LIMIT
 from verifier.kernel.proofs import RULES
 from verifier.kernel.proofs.strategy import (
     Bracket,

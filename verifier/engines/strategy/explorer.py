@@ -59,7 +59,7 @@ class Tabulation(NamedTuple):
         return sum(batch.after.size for batch in self.batches)
 
 
-class Survey:
+class Explorer:
     """Grows outwards from the starts. Without compiled tables, it uses the evaluator."""
 
     def __init__(self, instance: Instance) -> None:

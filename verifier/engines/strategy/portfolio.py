@@ -13,8 +13,8 @@ from verifier.engines.race import Entrant, Lap, race
 from verifier.engines.strategy import blind
 from verifier.engines.strategy.best import BestBounds
 from verifier.engines.strategy.deepening import Deepening
+from verifier.engines.strategy.explorer import Explorer
 from verifier.engines.strategy.objective import Chooser, Objective, Writer
-from verifier.engines.strategy.survey import Survey
 from verifier.engines.strategy.symmetry import SymmetryGroup, find_symmetries
 from verifier.kernel.proofs import RULES, trust_of
 from verifier.kernel.proofs.strategy import ADAPTIVE, Bracket, HardSets, Lower
@@ -28,13 +28,13 @@ def by_steps(space: SetSpace, step_for: Callable[[int], SetStep]) -> Chooser:
     return lambda sets: space.move(step_for(space.masks(sets)[0]))
 
 
-class Contest:
+class Portfolio:
     def __init__(self, objective: Objective, view: str, effort: Effort) -> None:
         self.objective, self.best = objective, BestBounds()
-        self.survey = objective.instance.derived(Survey)
+        self.explorer = objective.instance.derived(Explorer)
         self.relaxed = view != objective.view  # so only its lower bounds hold for the objective
         self.symmetries: SymmetryGroup | None = None
-        self.space, self.grouping = self.survey.space(view, objective.priced, effort)
+        self.space, self.grouping = self.explorer.space(view, objective.priced, effort)
         self.starts = self.space.masks(objective.start.values())
         searches = [(self._deepen(), 0), (self._anything(), tuning.ANY_STRATEGY_AFTER)]
         if len(self.starts) == 1 and all(len(step.branches) <= 1 for step in self.space.steps):
@@ -129,12 +129,12 @@ class Contest:
 
     def _by_counting(self, low: Number) -> HardSets | None:
         """Against one fixed adversary, counting may give the bound at the level "rules"."""
-        survey, effort = self.survey, Effort()
-        if trust_of(self.grouping) == RULES or 1 not in survey.draw_limits():
+        explorer, effort = self.explorer, Effort()
+        if trust_of(self.grouping) == RULES or 1 not in explorer.draw_limits():
             return None
-        if trust_of(survey.listed(survey.listing(1, effort), effort)) != RULES:
+        if trust_of(explorer.listed(explorer.listing(1, effort), effort)) != RULES:
             return None
-        space, grouping = survey.space(ADAPTIVE, self.objective.priced, effort, draws=1)
+        space, grouping = explorer.space(ADAPTIVE, self.objective.priced, effort, draws=1)
         if max(map(space.floor, space.masks(self.objective.start.values()))) < low:
             return None
         return HardSets(grouping)
