@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeVar
 
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.moves import Working
@@ -24,6 +25,7 @@ from verifier.language.tree import Node
 from verifier.language.values import Domain
 from verifier.model.interchange import Casting, Interchange, Renaming, Role, suits
 
+T = TypeVar("T")
 # Gives the casting of a pick or a draw, from its domain. They are asked for in the file's order.
 CastingOf = Callable[[Domain], Casting]
 
@@ -142,7 +144,7 @@ class _Twins:
         if weights:
             self._require_equal(*weights)
 
-    def _both(self, stage: Callable[..., Symbolic], *arguments: object) -> list[Symbolic]:
+    def _both(self, stage: Callable[..., T], *arguments: object) -> list[T]:
         for side in self._sides:
             side.narrow(not never(self._reached))
         results = [stage(side, *arguments) for side in self._sides]

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from verifier.compile.offers import Offer, is_amount, offer_of
 from verifier.compile.rules import CompiledRules
@@ -23,6 +23,8 @@ from verifier.language.puzzle import MoveRule
 from verifier.language.setting import Scope
 from verifier.language.tree import Node
 from verifier.language.values import Domain, Value
+
+T = TypeVar("T")
 
 
 class Effect(NamedTuple):
@@ -61,12 +63,12 @@ class Working:
 
     # Expressions
 
-    def _noted(self, unrolled: Unrolled) -> Symbolic:
+    def _noted(self, unrolled: Unrolled[T]) -> T | Literal[0]:
         if not never(unrolled.fails):
             self.failures.append(self.graph.all([self.guard, unrolled.fails]))
         return unrolled.value
 
-    def attempt(self, work: Callable[..., Symbolic], *arguments: Symbolic) -> Symbolic:
+    def attempt(self, work: Callable[..., T], *arguments: object) -> T | Literal[0]:
         """Some work on the algebra, which gives 0 if it always fails."""
         return self._noted(self.unroller.attempt(partial(work, *arguments)))
 
@@ -100,10 +102,12 @@ class Working:
 
     def offer(self, node: Node) -> Offer:
         """A domain that is never reached, or always fails, offers nothing."""
-        offer = None
-        if not never(self.guard):
-            offer = self._noted(self.unroller.afresh(offer_of, self.unroller, node, self.scope))
-        return offer or Offer(self.algebra, Listed(()))
+        nothing = Offer(self.algebra, Listed(()))
+        if never(self.guard):
+            return nothing
+        return (
+            self._noted(self.unroller.afresh(offer_of, self.unroller, node, self.scope)) or nothing
+        )
 
     def admit(self, name: str, offer: Offer, value: Symbolic) -> None:
         """Binds a pick or a draw, and narrows the guard to where its value is on offer."""

@@ -31,7 +31,7 @@ class Offer:
     def holds(self, value: Symbolic) -> Condition:
         if isinstance(self.source, Domain) and self.source.is_weighted:
             raise Unsupported("a choice from a weighted domain depends on the state")
-        return self.on.apply("in", value, self.source)
+        return self.on.holds("in", value, self.source)
 
     def weight(self, value: Symbolic) -> Scalar:
         """How often it lists a value, given that it holds it."""
@@ -151,7 +151,7 @@ def _weighted(unroller: Unroller, call: Node, pairs: Node, scope: Scope) -> Offe
 def is_amount(on: Lifted, x: Scalar, may_be_negative: bool = False) -> Condition:
     """Whether it is a finite number, as a weight, a cost or a gain must be."""
     if bounds_of(x) or is_quotient(x):
-        return may_be_negative or on.apply(">=", x, 0)
+        return may_be_negative or on.holds(">=", x, 0)
     return on.graph.apply(_is_finite if may_be_negative else _is_finite_from_zero, [x], (0, 1))
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from verifier.compile.graph import TermGraph
 from verifier.compile.shapes import shape_of
-from verifier.compile.symbolic import as_data
-from verifier.compile.terms import Scalar, Term
+from verifier.compile.symbolic import Symbolic, as_data
+from verifier.compile.terms import Condition, Scalar, Term
 from verifier.compile.unroll import Unrolled, Unroller
 from verifier.compile.unroll.trace import Trace
 from verifier.language.instance import Instance, State
@@ -51,19 +51,19 @@ class CompiledRules:
             self._scopes[player] = self.instance.scope(state, player)
         return self._scopes[player].copy()
 
-    def value(self, key: str, player: int = 0) -> Unrolled:
+    def value(self, key: str, player: int = 0) -> Unrolled[Symbolic]:
         """`rules.KEY`, or 0 if the file leaves it out."""
         node = self.instance.puzzle.rules.get(key)
         value, fails = self.unroller.unroll(node, self.scope(player)) if node else (0, False)
         return Unrolled(as_data(value), fails)
 
-    def condition(self, key: str, player: int = 0, default: bool = False) -> Unrolled:
+    def condition(self, key: str, player: int = 0, default: bool = False) -> Unrolled[Condition]:
         node = self.instance.puzzle.rules.get(key)
         if not node:
             return Unrolled(default, False)
         return self.unroller.condition(node, self.scope(player))
 
-    def formula(self, formula: Formula, as_condition: bool = False) -> Unrolled:
+    def formula(self, formula: Formula, as_condition: bool = False) -> Unrolled[Symbolic]:
         state = tuple(shape.value for shape in self.shapes)
         scope = self.instance.scope(state, oracle=formula.oracle) | formula.bound
         unroll = self.unroller.condition if as_condition else self.unroller.unroll

@@ -123,7 +123,7 @@ class ListedShape(Shape):
         return self._as_written[next(held)]
 
     def _stored(self, on: Lifted, value: Symbolic) -> list[Scalar]:
-        on.require(on.apply("in", value, self.domain))
+        on.require(on.holds("in", value, self.domain))
         return [on.pack(value)]
 
     def assembled(self, slots: Iterator[Scalar]) -> Symbolic:
@@ -146,7 +146,7 @@ class WideShape(Shape):
         return self._offset + self._step * next(held)
 
     def _stored(self, on: Lifted, value: Symbolic) -> list[Scalar]:
-        on.require(on.apply("in", value, self.domain))
+        on.require(on.holds("in", value, self.domain))
         if self._step == 1:
             return [on.pack(value)]
         return [on.apply("//", on.apply("-", value, self._offset), self._step)]

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import getitem
-from typing import Any, ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias
 
 from verifier.compile.graph import TermGraph
 from verifier.compile.partial import Partial
@@ -29,13 +29,15 @@ from verifier.language.values import (
     require_data,
 )
 
-Symbolic: TypeAlias = Any
-Entry = tuple[Condition, Symbolic]
 COLLECTIONS = ("list", "set")
 
 
 class Compound:
     """A value that holds terms without being one."""
+
+
+Symbolic: TypeAlias = Scalar | Compound
+Entry = tuple[Condition, Symbolic]
 
 
 class SymbolicList(Compound):
@@ -66,7 +68,7 @@ class SymbolicSet(Compound):
 
 class Assembled(Compound):
     """A string, a table or a root that is kept as its parts. Its own `rules` come before those of
-    an operation. Where none applies, and where a method returns NotImplemented, it is packed."""
+    an operation. Where none applies, and where a method has no answer, it is packed."""
 
     kind = ""
     rules: ClassVar[Mapping[str, Callable[..., Symbolic]]]
@@ -81,8 +83,8 @@ class Assembled(Compound):
         """Its parts that may be of any kind."""
         return ()
 
-    def equals(self, on: Algebra, other: Symbolic) -> Condition:
-        return NotImplemented
+    def equals(self, on: Algebra, other: Symbolic) -> Condition | None:
+        return None
 
     def merged(self, on: Algebra, condition: Condition, other: Symbolic) -> Symbolic:
         """Itself if the condition holds, and else the other."""
@@ -356,7 +358,7 @@ class Algebra:
                 graph.equal(left.get(m, False), right.get(m, False)) for m in left | right
             )
         for x, other in ((a, b), (b, a)):
-            if isinstance(x, Assembled) and (same := x.equals(self, other)) is not NotImplemented:
+            if isinstance(x, Assembled) and (same := x.equals(self, other)) is not None:
                 return same
             if isinstance(x, SortedList) and type(other) in (tuple, Range):
                 row = items(other)

@@ -103,8 +103,8 @@ class Term:
         return str(self.data) if self.op in ("var", "const") else f"{self.op}#{self.index}"
 
 
-Scalar: TypeAlias = Any  # a Term, or a plain value
-Condition: TypeAlias = Any  # a Term that is 0 or 1, or a plain 0 or 1
+Scalar: TypeAlias = Term | Value  # where no variable is involved, a plain value
+Condition: TypeAlias = Term | int  # which is 0 or 1
 Assignment: TypeAlias = dict[Term, Value]  # a value for each of some variables
 
 

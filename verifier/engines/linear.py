@@ -35,10 +35,10 @@ class Linear:
             self.model.linear([(1, self.variable(self.problem.graph.equal(*pair)))], [(0, 0)])
 
     def _require(self, constraint: Condition) -> None:
-        is_term = isinstance(constraint, Term)
-        if is_term and constraint.op == "not" and constraint.args[0].op == "and":
-            self.model.clause([~self._literal(part) for part in constraint.args[0].args])
-        elif not (is_term and is_inequation(constraint)):  # each of those is in a clique
+        term = constraint if isinstance(constraint, Term) else None
+        if term is not None and term.op == "not" and term.args[0].op == "and":
+            self.model.clause([~self._literal(part) for part in term.args[0].args])
+        elif term is None or not is_inequation(term):  # each of those is in a clique
             self.model.linear([(1, self.variable(constraint))], [(1, 1)])
 
     def _literal(self, condition: Term) -> int:

@@ -126,19 +126,21 @@ class _Valuation:
     """Symbolic values in one state. Any other variable, such as a pick's, gets a random value."""
 
     def __init__(self, assignment: Mapping[Term, Value], random: Random) -> None:
-        self._known: dict[Symbolic, Value] = dict(assignment)
+        self._known: dict[Term, Value] = dict(assignment)
+        self._compounds: dict[Compound, Value] = {}
         self._random = random
         self.work = 0
 
     def of(self, x: Symbolic) -> Value:
-        if not isinstance(x, Term | Compound):
-            return x
-        if x not in self._known:
-            if isinstance(x, Compound):
-                self._known[x] = self._compound(x)
-            else:
+        if isinstance(x, Term):
+            if x not in self._known:
                 self._work_out(x)
-        return self._known[x]
+            return self._known[x]
+        if isinstance(x, Compound):
+            if x not in self._compounds:
+                self._compounds[x] = self._compound(x)
+            return self._compounds[x]
+        return x
 
     def _work_out(self, root: Term) -> None:
         known = self._known

@@ -108,7 +108,7 @@ class _Naming(Lifted):
             (_, move), (_, weight) = self.entries(pair)
             if not _is_rational(weight):
                 raise Unsupported("the weight of a move may not be a finite number")
-            self.fail(graph.all([guard, self.apply("<", weight, 0)]))
+            self.fail(graph.all([guard, self.holds("<", weight, 0)]))
             held.append((graph.all([guard, self.truth(weight)]), move))
         self.require(graph.any(guard for guard, _ in held))
         return _Options(held)

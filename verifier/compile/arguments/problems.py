@@ -13,7 +13,7 @@ from verifier.compile.arguments.transitions import Suspect, SymbolicTurn, Transi
 from verifier.compile.moves import Working
 from verifier.compile.rewriting import substituted
 from verifier.compile.rules import CompiledRules
-from verifier.compile.symbolic import kind_of, never
+from verifier.compile.symbolic import Symbolic, kind_of, never
 from verifier.compile.terms import Condition, Scalar, bounds_of
 from verifier.compile.unroll import Unrolled
 from verifier.language.instance import Instance
@@ -128,14 +128,14 @@ class _Compiled:
         return graph.all([made, graph.any([ending_fails, graph.all([graph.negate(ends), wrong])])])
 
     @cached_property
-    def _stop(self) -> Unrolled:
+    def _stop(self) -> Unrolled[Symbolic]:
         return self.rules.condition("stop")
 
     @cached_property
-    def _ranks(self) -> dict[int, Unrolled]:
+    def _ranks(self) -> dict[int, Unrolled[Symbolic]]:
         return {player: self._rank(player) for player in self.players}
 
-    def _rank(self, player: int) -> Unrolled:
+    def _rank(self, player: int) -> Unrolled[Symbolic]:
         """`decreasing` as an integer, which fails unless it is one, and is zero or more."""
         graph, rules = self.graph, self.rules
         if not self.argument.decreasing:

@@ -11,6 +11,7 @@ from verifier.compile.constraints.local import as_cases
 from verifier.compile.constraints.narrowing import Contradiction, implied_bounds
 from verifier.compile.graph import TermGraph
 from verifier.compile.rewriting import substituted
+from verifier.compile.symbolic import never
 from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts, integer_bounds
 from verifier.language.values import Value
 
@@ -27,14 +28,14 @@ class Problem:
     ) -> None:
         self.graph = graph
         self.stand_ins: dict[Term, Scalar] = {x: x for x in variables if isinstance(x, Term)}
-        self.constraints: Sequence[Condition] = ()
         try:
             self._restate(conditions)
             self._replace(self._aliases())
             while self._narrow():
                 pass
-            cases = as_cases(graph, self.constraints)
-            self._restate(substituted(graph, self.constraints, cases, self._as_gate))
+            cases = as_cases(graph, self._terms)
+            self._restate(substituted(graph, self._terms, cases, self._as_gate))
+            self.constraints: Sequence[Condition] = self._terms
         except Contradiction:
             self.constraints = [False]
         left = (x for x in self.stand_ins.values() if isinstance(x, Term))
@@ -68,20 +69,20 @@ class Problem:
         return self.solution(lambda variable: encoder.value(variable, model))
 
     def _restate(self, conditions: Iterable[Condition]) -> None:
-        self.constraints = conjuncts(self.graph.all(conditions))
-        if self.is_refuted:
+        if never(whole := self.graph.all(conditions)):
             raise Contradiction
+        self._terms = [x for x in conjuncts(whole) if isinstance(x, Term)]
 
     def _replace(self, changes: Mapping[Term, Scalar], more: Sequence[Condition] = ()) -> None:
         if changes or more:
-            self._restate(substituted(self.graph, [*self.constraints, *more], changes))
+            self._restate(substituted(self.graph, [*self._terms, *more], changes))
             for old, x in self.stand_ins.items():
                 self.stand_ins[old] = changes.get(x, x)
 
     def _aliases(self) -> dict[Term, Scalar]:
         """Of two like variables that must be equal, the first stands for both."""
         same: dict[Term, Term] = {}
-        for constraint in self.constraints:
+        for constraint in self._terms:
             if constraint.op == "eq":
                 a, b = constraint.args
                 if a.op == b.op == "var" and (a.values, a.bounds) == (b.values, b.bounds):
@@ -91,7 +92,7 @@ class Problem:
     def _narrow(self) -> bool:
         """Whether some wide variable is now listed, so that another round would know more."""
         graph, changes, facts = self.graph, dict[Term, Scalar](), []
-        bounds = implied_bounds(self.constraints)
+        bounds = implied_bounds(self._terms)
         for term, (low, high) in bounds.items():
             if (low, high) == term.bounds:
                 continue
@@ -101,7 +102,7 @@ class Problem:
             elif term.op == "sum" and len(term.args) == 2 and term.values:
                 facts.append(graph.between(term, low, high))
         self._replace(changes, facts)
-        self._restate(substituted(graph, self.constraints, self._decided()))
+        self._restate(substituted(graph, self._terms, self._decided()))
         return any(not old.values and getattr(x, "values", True) for old, x in changes.items())
 
     def _within(self, variable: Term, bounds: Bounds) -> Scalar:
@@ -113,9 +114,9 @@ class Problem:
 
     def _decided(self) -> dict[Term, Scalar]:
         """The tests of a sum that a constraint on the same sum rules out."""
-        tests = {x.args[0]: x for x in self.constraints if x.op == "map" and x.args[0].op == "sum"}
+        tests = {x.args[0]: x for x in self._terms if x.op == "map" and x.args[0].op == "sum"}
         decided: dict[Term, Scalar] = {}
-        for term in cone(self.constraints):
+        for term in cone(self._terms):
             if term.op == "map" and (test := tests.get(term.args[0], term)) is not term:
                 left = {result for result, holds in zip(term.data, test.data) if holds}
                 if len(left) == 1:

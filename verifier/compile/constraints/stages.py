@@ -54,9 +54,9 @@ class Stages:
         graph = problem.graph
         reduced = _within_a_period(graph, problem.variables, [*problem.constraints, value])
         *conditions, self.value = substituted(graph, [*problem.constraints, value], reduced)
-        constraints = with_counts(graph, conjuncts(graph.all(conditions)))
-        self.is_refuted = not all(isinstance(x, Term) for x in constraints)
-        constraints = [x for x in constraints if isinstance(x, Term)]
+        counted = with_counts(graph, conjuncts(graph.all(conditions)))
+        self.is_refuted = not all(isinstance(x, Term) for x in counted)
+        constraints = [x for x in counted if isinstance(x, Term)]
         terms = cone([*constraints, self.value])
         self.sign = sign
         self.score = next(_scores(terms, constraints, self.value, sign), None) if sign else None

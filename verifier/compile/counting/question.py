@@ -32,7 +32,7 @@ class CompiledQuestion:
         self._reshape()
         rules.algebra.fixed = lambda count: reduce(lambda x, s: s.fixed(x), rules.shapes, count)
         given, fails = rules.condition("given", default=True)
-        value = True
+        value: Scalar = True
         for role in ("given", "event", "value"):
             if role in arguments and not never(given):
                 result, failure = rules.formula(arguments[role], as_condition=role != "value")
@@ -59,7 +59,7 @@ class CompiledQuestion:
         if not (self.is_a_number and kind_of(number) == "number"):
             raise Unsupported("only numbers can be optimised by a solver")
         symbol = "<" if self.question.name == "minimum" else ">"
-        return self.rules.algebra.apply(symbol, self.value, number)
+        return self.rules.algebra.holds(symbol, self.value, number)
 
     def listed(self) -> Condition:
         """The condition on the states that a list must hold, to answer the question."""

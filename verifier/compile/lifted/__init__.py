@@ -88,6 +88,10 @@ class Lifted(Algebra):
                     return result
         return self.opaque(name, every, tuple(named))
 
+    def holds(self, symbol: str, a: Symbolic, b: Symbolic) -> Condition:
+        """`apply`, for a comparison or `in`."""
+        return self.graph.truth(self.apply(symbol, a, b))
+
     def opaque(
         self, name: str, arguments: Sequence[Symbolic], keywords: tuple[str, ...] = ()
     ) -> Symbolic:
@@ -128,7 +132,7 @@ class Lifted(Algebra):
 
     def equal(self, a: Symbolic, b: Symbolic) -> Condition:
         same = quotients.equal(self, a, b)
-        return super().equal(a, b) if same is NotImplemented else same
+        return super().equal(a, b) if same is NotImplemented else self.graph.truth(same)
 
     def truth(self, x: Symbolic) -> Condition:
         return self.graph.negate(self.equal(x, 0)) if quotients.is_quotient(x) else super().truth(x)
@@ -143,5 +147,5 @@ class Lifted(Algebra):
         self.fail(self.graph.negate(condition))
 
     def require_index(self, index: Scalar, entries: Sequence[Entry]) -> None:
-        inside = self.apply("<", index, self.count(entries))
+        inside = self.holds("<", index, self.count(entries))
         self.require(self.graph.all([self.graph.between(index, 0, len(entries) - 1), inside]))

@@ -24,19 +24,21 @@ if TYPE_CHECKING:
     from verifier.compile.lifted import Lifted
 
 
-def _equal(on: Lifted, a: Symbolic, b: Symbolic) -> Condition:
+def _equal(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
     graph = on.graph
     for x, other in ((a, b), (b, a)):
         if isinstance(x, SymbolicTally) and isinstance(other, Frequencies):
             return x.equals(on, Table(other))
         if isinstance(x, SortedList) and _is_source(x, other):
             row = [item for _, item in x.bag]
-            return graph.all(on.apply("<=", *pair) for pair in itertools.pairwise(row))
+            return graph.all(on.holds("<=", *pair) for pair in itertools.pairwise(row))
         # With no item to spare, each member comes exactly once.
         source = x.source if isinstance(x, SymbolicSet) and is_dense(x.source) else ()
         if source and type(other) is frozenset and len(source) == len(other):
             return on.holds_just(source, items(other))
-    if not all(isinstance(x, SortedList) and are_listed(on, x.bag) for x in (a, b)):
+    if not (isinstance(a, SortedList) and isinstance(b, SortedList)):
+        return NotImplemented
+    if not are_listed(on, [*a.bag, *b.bag]):
         return NotImplemented
     left, right = on.holders(a.bag), on.holders(b.bag)
     counts = (
@@ -53,7 +55,7 @@ def _is_source(ascending: SortedList, other: Symbolic) -> bool:
     return other.entries is ascending.bag and kind_of(other.entries[0][1]) != "set"
 
 
-def _unequal(on: Lifted, a: Symbolic, b: Symbolic) -> Condition:
+def _unequal(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
     same = _equal(on, a, b)
     return same if same is NotImplemented else on.graph.negate(same)
 
@@ -63,13 +65,13 @@ def _length_behind(on: Lifted, count: Symbolic) -> int | None:
     return len(on.distinct[count]) if isinstance(count, Term) and count in on.distinct else None
 
 
-def _before(on: Lifted, a: Symbolic, b: Symbolic, strict: bool) -> Condition:
+def _before(on: Lifted, a: Symbolic, b: Symbolic, strict: bool) -> Symbolic:
     graph = on.graph
     # `len(set(xs)) >= len(xs)` and its negation are known by the rule for `==`.
     if isinstance(a, int) and _length_behind(on, b) == a + strict:
-        return on.apply("==", b, a + strict)
+        return on.holds("==", b, a + strict)
     if isinstance(b, int) and _length_behind(on, a) == b + 1 - strict:
-        return on.apply("!=", a, b + 1 - strict)
+        return on.holds("!=", a, b + 1 - strict)
     if not kind_of(a) == kind_of(b) == "list":
         return NotImplemented
     first, second = integers_in(on, a), integers_in(on, b)
@@ -77,7 +79,7 @@ def _before(on: Lifted, a: Symbolic, b: Symbolic, strict: bool) -> Condition:
         return NotImplemented
     result: Condition = len(first) + strict <= len(second)
     for x, y in reversed(list(zip(first, second))):
-        result = graph.all([on.apply("<=", x, y), graph.any([on.apply("<", x, y), result])])
+        result = graph.all([on.holds("<=", x, y), graph.any([on.holds("<", x, y), result])])
     return result
 
 

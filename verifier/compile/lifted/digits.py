@@ -61,7 +61,7 @@ def _divides(on: Lifted, divisor: int, n: Scalar, least: int) -> Condition:
     return graph.all([graph.between(n, least, INF), graph.negate(on.apply("%", n, divisor))])
 
 
-def _is_prime(on: Lifted, n: Symbolic) -> Condition:
+def _is_prime(on: Lifted, n: Symbolic) -> Symbolic:
     graph = on.graph
     if trials := _trial_divisors(on, n):
         composite = graph.any(_divides(on, p, n, p * p) for p in trials if integers.is_prime(p))

@@ -179,15 +179,17 @@ def _zip(on: Lifted, *collections: Symbolic, strict: Symbolic = False) -> Symbol
 
 
 def _product(on: Lifted, *collections: Symbolic, repeat: Symbolic = 1) -> Symbolic:
-    if repeat not in range(thresholds.REPEAT_LIMIT) or any(
-        kind_of(c) not in COLLECTIONS for c in collections
-    ):
+    if not isinstance(repeat, int) or not 0 <= repeat < thresholds.REPEAT_LIMIT:
+        return NotImplemented
+    if any(kind_of(c) not in COLLECTIONS for c in collections):
         return NotImplemented
     return _tuples(on, itertools.product(*map(on.entries, collections), repeat=repeat))
 
 
 def _combinations(on: Lifted, iterable: Symbolic, r: Symbolic) -> Symbolic:
-    if r not in range(thresholds.CHOICE_LIMIT) or kind_of(iterable) not in COLLECTIONS:
+    if not isinstance(r, int) or not 0 <= r < thresholds.CHOICE_LIMIT:
+        return NotImplemented
+    if kind_of(iterable) not in COLLECTIONS:
         return NotImplemented
     return _tuples(on, itertools.combinations(on.entries(iterable), r))
 

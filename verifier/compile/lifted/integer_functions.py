@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from verifier.compile import thresholds
 from verifier.compile.lifted.total import Rule, are_integers, has_a_table, positional
@@ -28,7 +28,8 @@ def _isqrt(on: Lifted, n: Scalar) -> Symbolic:
     """Binary digit by digit. `rest` is n less the square of the root so far."""
     if not _suit_a_loop(n):
         return NotImplemented
-    graph, root, rest = on.graph, 0, n
+    graph, rest = on.graph, n
+    root: Scalar = 0
     on.require(graph.between(n, 0, INF))
     for k in reversed(range(math.isqrt(max(integer_bounds(n)[1], 0)).bit_length())):
         smaller = graph.sum([(1, rest), (-(2 ** (k + 1)), root), (-1, 4**k)])
@@ -60,15 +61,16 @@ def _lcm(on: Lifted, a: Scalar, b: Scalar) -> Symbolic:
 
 
 def _comb(on: Lifted, n: Scalar, k: Scalar) -> Symbolic:
-    falling = falling_power(on, n, k)
-    return falling if falling is NotImplemented else on.apply("//", falling, math.factorial(k))
+    if not is_exponent(k) or (falling := falling_power(on, n, k)) is NotImplemented:
+        return NotImplemented
+    return on.apply("//", falling, math.factorial(k))
 
 
 def falling_power(on: Lifted, n: Scalar, k: Scalar) -> Symbolic:
     if not (are_integers(n) and is_exponent(k) and are_integers((magnitude(n) + k) ** k)):
         return NotImplemented
     on.require(on.graph.between(n, 0, INF))
-    falling = 1
+    falling: Symbolic = 1
     for taken in range(k):
         falling = on.apply("*", falling, on.apply("-", n, taken))
     return falling
@@ -78,7 +80,7 @@ def magnitude(*numbers: Scalar) -> int:
     return max(abs(end) for x in numbers for end in integer_bounds(x))
 
 
-def is_exponent(x: Scalar) -> bool:
+def is_exponent(x: Symbolic) -> TypeGuard[int]:
     return isinstance(x, int) and 0 <= x <= thresholds.HIGHEST_POWER
 
 

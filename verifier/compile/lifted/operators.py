@@ -80,12 +80,12 @@ def _equal(on: Lifted, a: Symbolic, b: Symbolic) -> Condition:
     return graph.all(graph.between(count, least, 1) for count in counts)
 
 
-def _at_most(on: Lifted, a: Symbolic, b: Symbolic, strict: bool = False) -> Condition:
+def _at_most(on: Lifted, a: Symbolic, b: Symbolic, strict: bool = False) -> Symbolic:
     graph = on.graph
     if are_integers(a, b):
-        if is_plain(a):
+        if isinstance(a, int):
             return graph.between(b, a + strict, INF)
-        if is_plain(b):
+        if isinstance(b, int):
             return graph.between(a, -INF, b - strict)
         return graph.between(graph.sum([(1, b), (-1, a)]), strict, INF)
     if not kind_of(a) == kind_of(b) == "set":
@@ -97,7 +97,7 @@ def _at_most(on: Lifted, a: Symbolic, b: Symbolic, strict: bool = False) -> Cond
     return graph.all([inside, graph.negate(on.equal(a, b))]) if strict else inside
 
 
-def _member(on: Lifted, item: Symbolic, collection: Symbolic) -> Condition:
+def _member(on: Lifted, item: Symbolic, collection: Symbolic) -> Symbolic:
     graph, shape = on.graph, kind_of(collection)
     if shape == "set" and is_plain(item):
         return on.members(collection).get(item, False)
@@ -116,7 +116,7 @@ def _index(on: Lifted, collection: Symbolic, index: Symbolic) -> Symbolic:
     if not (_is_open_list(collection) and are_integers(index)):
         return NotImplemented
     entries = on.entries(collection)
-    if is_plain(index) and 0 <= index < len(entries) and is_dense(entries):
+    if isinstance(index, int) and 0 <= index < len(entries) and is_dense(entries):
         return entries[index][1]
     on.require_index(index, entries)
     return on.item_at(entries, index)
@@ -141,7 +141,12 @@ def _slice(
     graph, entries = on.graph, on.entries(collection)
     if all(map(is_plain, [*ends, on.count(entries)])):
         entries = on.aligned(collection)
-    if step and is_dense(entries) and all(map(is_plain, ends)):
+    if (
+        step
+        and is_dense(entries)
+        and isinstance(start, int | None)
+        and isinstance(stop, int | None)
+    ):
         return make_list(entries[start:stop:step])
     if step != 1:
         return make_list(entries[::-1]) if step == -1 and not ends else NotImplemented
@@ -152,8 +157,8 @@ def _slice(
     )
     kept = []
     for (guard, item), position in zip(entries, on.positions(entries)):
-        after = start is None or on.apply("<=", start, position)
-        before = stop is None or on.apply("<", position, stop)
+        after = start is None or on.holds("<=", start, position)
+        before = stop is None or on.holds("<", position, stop)
         kept.append((graph.all([guard, after, before]), item))
     return make_list(kept)
 

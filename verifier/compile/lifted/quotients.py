@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial, reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from verifier.compile import thresholds
 from verifier.compile.lifted import integer_functions, ratios
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from verifier.compile.lifted import Lifted
 
 
-def is_quotient(x: Symbolic) -> bool:
+def is_quotient(x: Symbolic) -> TypeGuard[Term]:
     """Whether it is a fraction whose values are not listed."""
     return isinstance(x, Term) and not x.values and operation_of(x) == "/" and are_integers(*x.args)
 
@@ -117,8 +117,8 @@ def _member(on: Lifted, x: Symbolic, collection: Symbolic) -> Symbolic:
         return NotImplemented
     if span_of(collection) is not None:
         is_whole = on.equal(whole := on.apply("//", x, 1), x)
-        return on.graph.all([is_whole, on.apply("in", whole, collection)])
-    if type(collection) in (tuple, frozenset) and len(collection) <= thresholds.NARROW:
+        return on.graph.all([is_whole, on.holds("in", whole, collection)])
+    if isinstance(collection, tuple | frozenset) and len(collection) <= thresholds.NARROW:
         return on.graph.any(on.equal(x, item) for item in items(collection))
     return NotImplemented
 
@@ -144,7 +144,7 @@ def _rounded(on: Lifted, x: Symbolic, places: Symbolic = 0) -> Symbolic:
 def _sqrt(on: Lifted, x: Symbolic) -> Symbolic:
     if not is_quotient(x):
         return NotImplemented
-    on.require(on.apply(">=", x, 0))
+    on.require(on.holds(">=", x, 0))
     return Root(x)
 
 

@@ -30,6 +30,7 @@ from verifier.compile.terms import (
     unwrapped,
     values_of,
 )
+from verifier.language.values import Value
 
 if TYPE_CHECKING:
     from verifier.compile.lifted import Lifted
@@ -76,7 +77,7 @@ def scaled(factor: int, value: Fraction) -> int:
     return int(value * factor)
 
 
-def on_ratios(on: Lifted, a: Scalar, b: Scalar, rule: Callable[..., Symbolic]) -> Symbolic:
+def on_ratios(on: Lifted, a: Scalar, b: Scalar, rule: Callable[..., Value]) -> Value:
     first, second = ratio_of(on, a), ratio_of(on, b)
     if first is None or second is None or not are_integers(*first, *second):
         return NotImplemented
@@ -112,7 +113,7 @@ def over_one_denominator(on: Lifted, a: Ratio, b: Ratio) -> tuple[Scalar, Scalar
 
 def compared(on: Lifted, a: Ratio, b: Ratio, symbol: str) -> Condition:
     first, second, _ = over_one_denominator(on, a, b)
-    return on.apply(symbol, first, second)
+    return on.holds(symbol, first, second)
 
 
 def _termwise(on: Lifted, a: Ratio, b: Ratio, symbol: str) -> Scalar:
@@ -124,7 +125,7 @@ def _short_parts(on: Lifted, a: Scalar, b: Scalar) -> tuple[Scalar, Scalar, Scal
     """Both numerators and the denominator, if every solver can take them."""
     if not (common_denominator(a) and common_denominator(b)):
         return None
-    parts = on_ratios(on, a, b, over_one_denominator)
+    parts: tuple[Scalar, Scalar, Scalar] = on_ratios(on, a, b, over_one_denominator)
     return (
         parts if parts is not NotImplemented and magnitude(*parts) <= thresholds.SHORT_SUM else None
     )
@@ -148,7 +149,7 @@ def product(on: Lifted, a: Ratio, b: Ratio) -> Scalar:
 def _quotient(on: Lifted, a: Ratio, b: Ratio) -> Scalar:
     top, bottom, _ = over_one_denominator(on, a, b)
     on.require(on.graph.truth(bottom))
-    top = on.graph.choose(on.apply("<", bottom, 0), on.graph.sum([(-1, top)]), top)
+    top = on.graph.choose(on.holds("<", bottom, 0), on.graph.sum([(-1, top)]), top)
     return fraction(on, top, on.apply("abs", bottom))
 
 
@@ -165,7 +166,7 @@ def _power(on: Lifted, x: Ratio, exponent: Scalar) -> Symbolic:
 
 def _truncated(on: Lifted, x: Ratio) -> Scalar:
     size = on.apply("//", on.apply("abs", x[0]), x[1])
-    return on.graph.choose(on.apply("<", x[0], 0), on.graph.sum([(-1, size)]), size)
+    return on.graph.choose(on.holds("<", x[0], 0), on.graph.sum([(-1, size)]), size)
 
 
 def _whole_quotient(on: Lifted, a: Ratio, b: Ratio) -> Scalar:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from verifier.compile.lifted.total import Rule, TotalOperation
 from verifier.compile.symbolic import Algebra, Assembled, Symbolic, kind_of
-from verifier.compile.terms import Condition, Scalar, Term
+from verifier.compile.terms import Scalar, Term
 from verifier.language.errors import Unsupported
 
 if TYPE_CHECKING:
@@ -32,19 +32,20 @@ class Root(Assembled):
 def _sqrt(on: Lifted, x: Symbolic) -> Symbolic:
     if not (isinstance(x, Term) and kind_of(x) == "number"):
         raise Unsupported("this square root cannot be unrolled")
-    on.require(on.apply(">=", x, 0))
+    on.require(on.holds(">=", x, 0))
     return Root(x)
 
 
-def _compared(on: Lifted, a: Symbolic, b: Symbolic, symbol: str) -> Condition:
+def _compared(on: Lifted, a: Symbolic, b: Symbolic, symbol: str) -> Symbolic:
     if not isinstance(a, Root):
         a, b, symbol = b, a, _MIRRORED[symbol]
+    assert isinstance(a, Root)
     if isinstance(b, Root):
         return on.apply(symbol, a.square, b.square)
     if kind_of(b) != "number":
         return NotImplemented
     squared = on.apply(symbol, a.square, on.apply("*", b, b))
-    return on.graph.choose(on.apply("<", b, 0), symbol in (">", ">=", "!="), squared)
+    return on.graph.choose(on.holds("<", b, 0), symbol in (">", ">=", "!="), squared)
 
 
 def _floor(on: Lifted, root: Root, *more: Symbolic, **named: Symbolic) -> Symbolic:
@@ -53,7 +54,7 @@ def _floor(on: Lifted, root: Root, *more: Symbolic, **named: Symbolic) -> Symbol
 
 def _ceil(on: Lifted, root: Root) -> Symbolic:
     below = _floor(on, root)
-    return on.apply("+", below, on.apply("<", on.apply("*", below, below), root.square))
+    return on.apply("+", below, on.holds("<", on.apply("*", below, below), root.square))
 
 
 RULES: dict[str, Rule] = {"sqrt": _sqrt}

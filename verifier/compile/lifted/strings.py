@@ -38,9 +38,9 @@ class SymbolicString(Assembled):
     def entries(self, on: Algebra) -> Sequence[Entry]:
         return on.entries(self.characters)
 
-    def equals(self, on: Algebra, other: Symbolic) -> Condition:
+    def equals(self, on: Algebra, other: Symbolic) -> Condition | None:
         if kind_of(other) != "string":
-            return NotImplemented
+            return None
         return on.equal(_codes(on, self), _codes(on, other))
 
     def merged(self, on: Algebra, condition: Condition, other: Symbolic) -> Symbolic:
@@ -79,7 +79,7 @@ def _int(on: Lifted, text: Symbolic, *more: Symbolic, base: Symbolic = None) -> 
     if not all(set(values_of(character) or "?") <= set(string.digits) for _, character in entries):
         return NotImplemented
     on.require(on.graph.any(guard for guard, _ in entries))
-    number = 0
+    number: Symbolic = 0
     for guard, character in entries:
         longer = on.apply("+", on.apply("*", number, 10), on.apply("int", character))
         number = on.merge(guard, longer, number)
@@ -92,14 +92,14 @@ def _plus(on: Lifted, a: Symbolic, b: Symbolic) -> Symbolic:
     return _string(make_list([*on.entries(a), *on.entries(b)]))
 
 
-def _within(on: Lifted, part: Symbolic, whole: Symbolic) -> Condition:
+def _within(on: Lifted, part: Symbolic, whole: Symbolic) -> Symbolic:
     if kind_of(whole) != "string":
         return NotImplemented
     if kind_of(part) != "string":
         return on.opaque("in", [part, whole])
     graph, sought = on.graph, on.aligned(on.listed(part))
     if len(sought) == 1 and sought[0][0] is True:
-        return on.apply("in", sought[0][1], on.listed(whole))
+        return on.holds("in", sought[0][1], on.listed(whole))
     held = on.aligned(on.listed(whole))
 
     def matches(place: int, character: Symbolic) -> Condition:

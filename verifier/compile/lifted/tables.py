@@ -45,9 +45,9 @@ class SymbolicTable(Assembled):
     def contents(self) -> Iterable[Symbolic]:
         return self.parts.values()
 
-    def equals(self, on: Algebra, other: Symbolic) -> Condition:
+    def equals(self, on: Algebra, other: Symbolic) -> Condition | None:
         if (parts := parts_of(other)) is None:
-            return NotImplemented
+            return None
         return parts.keys() == self.parts.keys() and on.graph.all(
             on.equal(part, parts[key]) for key, part in self.parts.items()
         )
@@ -92,13 +92,13 @@ class SymbolicTally(Assembled):
         keys = items(frozenset(on.holders(self.counted)))
         return on.entries(make_list((on.graph.truth(self.times(on, key)), key) for key in keys))
 
-    def equals(self, on: Algebra, other: Symbolic) -> Condition:
+    def equals(self, on: Algebra, other: Symbolic) -> Condition | None:
         graph = on.graph
         if isinstance(other, SymbolicTally):
             keys = [key for side in (self, other) for _, key in side.entries(on)]
             return graph.all(graph.equal(self.times(on, k), other.times(on, k)) for k in keys)
         if (parts := parts_of(other)) is None:
-            return NotImplemented
+            return None
         counts = [self.times(on, key) for key in parts]
         no_other = graph.equal(graph.sum((1, n) for n in counts), on.count(self.counted))
         return graph.all([no_other, *map(on.equal, counts, parts.values())])
@@ -123,10 +123,10 @@ def _item(on: Lifted, table: Symbolic, key: Symbolic) -> Symbolic:
     return on.select([option for option in options if not never(option[0])])
 
 
-def _has_key(on: Lifted, key: Symbolic, table: Symbolic) -> Condition:
+def _has_key(on: Lifted, key: Symbolic, table: Symbolic) -> Symbolic:
     if isinstance(table, SymbolicTally):
-        return on.apply("in", key, make_list(table.counted))
-    return on.apply("in", key, on.listed(table)) if kind_of(table) == "table" else NotImplemented
+        return on.holds("in", key, make_list(table.counted))
+    return on.holds("in", key, on.listed(table)) if kind_of(table) == "table" else NotImplemented
 
 
 def with_plain_keys(on: Lifted, pairs: Symbolic) -> Symbolic:
@@ -136,7 +136,7 @@ def with_plain_keys(on: Lifted, pairs: Symbolic) -> Symbolic:
     rows = [[part for _, part in on.entries(pair)] for _, pair in pairs.entries]
     if not all(is_plain(key) and kind_of(key) != "function" for key, _ in rows):
         return NotImplemented
-    parts = dict(map(tuple, rows))
+    parts = {row[0]: row[1] for row in rows}
     return make_table(parts) if len(parts) == len(rows) else NotImplemented
 
 

@@ -20,7 +20,6 @@ from verifier.compile.symbolic import (
     SymbolicSet,
     dense_list,
     is_dense,
-    is_plain,
     kind_of,
 )
 from verifier.compile.terms import (
@@ -82,7 +81,7 @@ def source_of(on: Lifted, collection: Symbolic) -> Sequence[Entry]:
 
 def _range(on: Lifted, *arguments: Symbolic) -> Symbolic:
     start, stop, step = (0, *arguments, 1) if len(arguments) == 1 else (*arguments, 1)[:3]
-    if are_integers(start, stop, step) and is_plain(step) and step:
+    if are_integers(start, stop) and isinstance(step, int) and are_integers(step) and step:
         return SymbolicRange(on, start, stop, int(step))
     return NotImplemented
 
@@ -148,7 +147,7 @@ def _places(
     return places if places.size <= thresholds.NARROW else None
 
 
-def _member(on: Lifted, item: Symbolic, collection: Symbolic) -> Condition:
+def _member(on: Lifted, item: Symbolic, collection: Symbolic) -> Symbolic:
     graph = on.graph
     span = collection if isinstance(collection, SymbolicRange) else span_of(collection)
     if span is not None and are_integers(item, span.start, span.stop):

@@ -58,7 +58,7 @@ def _factors(product: Scalar) -> list[Scalar]:
 
 def _remainder_of_a_product(graph: TermGraph, factors: Sequence[Scalar], modulus: int) -> Scalar:
     """Factor by factor, so that no large number is carried."""
-    result = 1
+    result: Scalar = 1
     for factor in factors:
         product = graph.arithmetic("*", result, graph.arithmetic("%", factor, modulus))
         result = graph.arithmetic("%", product, modulus)
@@ -72,7 +72,7 @@ def is_wide(x: Symbolic) -> bool:
 def _power(on: Lifted, base: Symbolic, exponent: Symbolic) -> Symbolic:
     if not (is_wide(base) and is_exponent(exponent)):
         return NotImplemented
-    result = 1
+    result: Symbolic = 1
     for digit in f"{exponent:b}":
         result = on.apply("*", result, result)
         result = on.apply("*", result, base) if digit == "1" else result
@@ -80,14 +80,15 @@ def _power(on: Lifted, base: Symbolic, exponent: Symbolic) -> Symbolic:
 
 
 def _shift(on: Lifted, a: Symbolic, places: Symbolic, op: str) -> Symbolic:
-    wide = is_wide(a) and is_exponent(places)
-    return on.apply(op, a, 1 << places) if wide else NotImplemented
+    return on.apply(op, a, 1 << places) if is_wide(a) and is_exponent(places) else NotImplemented
 
 
 def _abs(on: Lifted, x: Symbolic) -> Symbolic:
     if not (is_wide(x) or (are_integers(x) and not has_a_table(on, [x]))):
         return NotImplemented
-    return x if x.bounds[0] >= 0 else on.graph.extreme("max", [x, on.graph.sum([(-1, x)]), 0])
+    return (
+        x if integer_bounds(x)[0] >= 0 else on.graph.extreme("max", [x, on.graph.sum([(-1, x)]), 0])
+    )
 
 
 RULES: dict[str, Rule] = {

@@ -19,7 +19,7 @@ from verifier.compile.moves import CompiledMove, compiled_move
 from verifier.compile.rewriting import confined, substituted
 from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
-from verifier.compile.symbolic import never
+from verifier.compile.symbolic import Symbolic, never
 from verifier.compile.terms import Condition, Scalar, Term, values_of
 from verifier.compile.unroll import Unrolled
 from verifier.language.domains import combined
@@ -56,7 +56,7 @@ class _Rules:
             name: rules.algebra.pack(m.effect.observed) for name, m in self.moves.items()
         }
 
-    def _packed(self, unrolled: Unrolled) -> Unrolled:
+    def _packed(self, unrolled: Unrolled[Symbolic]) -> Unrolled[Symbolic]:
         return unrolled._replace(value=self._algebra.pack(unrolled.value))
 
 
@@ -113,7 +113,7 @@ class _Run:
         self.playing = graph.all([playing, graph.negate(condition)])
         return graph.all([playing, condition])
 
-    def _read(self, rule: Unrolled) -> Scalar:
+    def _read(self, rule: Unrolled[Symbolic]) -> Scalar:
         value, fails = substituted(self.graph, rule, self.state)
         self._break_if(fails)
         return value
@@ -126,7 +126,8 @@ class _Run:
     def step(self, options: Iterable[_Option]) -> None:
         """At most one option is chosen. If none is, the state stays as it is."""
         graph, rules = self.graph, self.rules
-        state, sight = dict(self.state), 0
+        state = dict(self.state)
+        sight: Scalar = 0
         for chosen, move, inputs in options:
             changes = rules.changes(move.effect.after)
             tests = [move.legal, move.legality_fails, move.fails, move.allowed]
@@ -190,7 +191,8 @@ class Refuter(_Formula):
         super().__init__(instance)
         self.plan = plan
         self._choices: list[tuple[Inputs, list[Inputs]]] = []
-        run, confused = self._run("play 1: "), False
+        run = self._run("play 1: ")
+        confused: Condition = False
         if isinstance(self._rules.know.value, Term):
             confused = run.confusion(self._run("play 2: "))
         self._encoder.require(self._graph.any([run.lost, run.broken, confused]))

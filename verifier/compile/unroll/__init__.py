@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from verifier.compile.graph import TermGraph
 from verifier.compile.lifted import Lifted, tables
@@ -58,15 +58,18 @@ _DEEPEST = 400  # recursive calls
 _TRACED = frozenset(["apply", "and", "or", "if", "any", "all", "call"])
 
 
-class Unrolled(NamedTuple):
-    value: Symbolic  # 0 if it always fails
+T = TypeVar("T", covariant=True)
+
+
+class Unrolled(NamedTuple, Generic[T]):
+    value: T | Literal[0]  # 0 if it always fails
     fails: Condition
 
 
 class _Lambda(Compound):
     def __init__(self, node: Node, scope: Scope) -> None:
         self.node, self.scope = node, scope
-        self.calls: dict[Any, Unrolled] = {}  # by their arguments, where those are simple
+        self.calls: dict[Any, Unrolled[Symbolic]] = {}  # by their arguments, where those are simple
 
 
 class _RecursiveLambda(_Lambda):
@@ -86,24 +89,24 @@ class Unroller:
         self._descent = NO_CALLS
         self._recursions = 0  # calls of recursive functions
         self._cuts = 0  # calls that were taken to fail because of those around them
-        self._recursive_calls: dict[Any, Unrolled] = {}
+        self._recursive_calls: dict[Any, Unrolled[Symbolic]] = {}
         loops = Loops(self)
         self._list, self._first = loops.listed, loops.first
         self._any = self._all = loops.quantified
 
-    def unroll(self, node: Node, scope: Scope) -> Unrolled:
+    def unroll(self, node: Node, scope: Scope) -> Unrolled[Symbolic]:
         return self.afresh(self.value, node, scope)
 
-    def condition(self, node: Node, scope: Scope) -> Unrolled:
+    def condition(self, node: Node, scope: Scope) -> Unrolled[Condition]:
         """Like `unroll`, for the truth of a key or of a question's argument."""
         return self.afresh(lambda: self.algebra.truth(as_data(self.value(node, scope))))
 
-    def afresh(self, work: Callable[..., Symbolic], *arguments: Any) -> Unrolled:
+    def afresh(self, work: Callable[..., T], *arguments: Any) -> Unrolled[T]:
         """An `attempt` at a whole expression, whose steps are counted from 0."""
         self._steps = 0
         return self.attempt(partial(work, *arguments))
 
-    def attempt(self, work: Callable[[], Symbolic]) -> Unrolled:
+    def attempt(self, work: Callable[[], T]) -> Unrolled[T]:
         """Run some work on `algebra`, gathering the ways in which it fails."""
         outer = self.failures, self._descent
         self.failures, self._descent = Failures(self.graph), NO_CALLS
