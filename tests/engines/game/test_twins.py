@@ -57,7 +57,7 @@ def ways(game):
         return unlifted(scores)
 
     def by_parts(**off):
-        with patch.multiple(routes, **off, _SMALL=0):
+        with patch.dict(vars(routes), off):
             return routes.add_parts(game, Effort()).evidence
 
     yield lambda: routes.search(game, Effort()).evidence

@@ -154,7 +154,9 @@ def _without_a_draw(line):
 def forced(seed=None):
     """With a seed, the other thresholds are moved at random too."""
     rng = random.Random(seed)
-    moved = {name: rng.choice(values) for name, values in TRIED.items() if rng.random() < 0.4}
+    # With smaller tables, the rules might not compile at all.
+    tried = {name: values for name, values in TRIED.items() if name != "TABLE_LIMIT"}
+    moved = {name: rng.choice(values) for name, values in tried.items() if rng.random() < 0.4}
     moved = {} if seed is None else moved
     with changed((moved | _ALWAYS).items()):
         yield
