@@ -31,7 +31,7 @@ _NAMES = pytest.StashKey[dict[Path, str]]()
 
 
 class PuzzleWarning(UserWarning):
-    """A verdict may be hollow, or a bank's files and rows do not pair off."""
+    """A verdict may be vacuous, or a bank's files and rows do not pair off."""
 
 
 class BankPlugin:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support import ROOT, ask, instance, question
-from verifier.compile.arguments.problems import hunts
+from verifier.compile.arguments.problems import queries
 from verifier.compile.interchange import Differences
 from verifier.kernel import judge
 from verifier.kernel.proofs.argument import Deduction, EveryState, FlawedState, Inference
@@ -73,7 +73,7 @@ def test_none_is_compiled_as_a_failure_where_that_is_a_fact(truth):
     text = COUNTER.format(0, f"n < 1 or {truth}").replace('"n == 2"', f'"n == 2 and {truth}"')
     found = instance(text)
     with pytest.raises(Unsupported):
-        list(hunts(found, found.puzzle.arguments["a"]))
+        list(queries(found, found.puzzle.arguments["a"]))
     with pytest.raises(Unsupported):
         swap = Interchange((0, 1), False, ((True,),))
         Differences(question(text, "expected_cost()"), swap, None, None)

@@ -27,7 +27,7 @@ from verifier.kernel import judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import COMPILED, RULES
 from verifier.kernel.proofs.strategy import Bracket, CompiledStates, Ranked
-from verifier.kernel.strategy import rehearsal, tabulated
+from verifier.kernel.strategy import guard, tabulated
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
 from verifier.language.tree import Node
@@ -121,7 +121,7 @@ def compile_instead(monkeypatch, text):
 def switch_the_guard_off(monkeypatch):
     monkeypatch.setattr(tabulated.CompiledTransitions, "_sample", lambda transitions: {})
     for name in ("follow", "explore", "count_sights"):
-        monkeypatch.setattr(rehearsal.Rehearsal, name, lambda *arguments: None)
+        monkeypatch.setattr(guard.PlaysGuard, name, lambda *arguments: None)
 
 
 @pytest.mark.parametrize("fault", SABOTAGE)

@@ -8,7 +8,7 @@ import pytest
 
 from tests.soundness.expressions import ill_typed
 from tests.support import instance
-from verifier.compile.arguments.graph import graph_for
+from verifier.compile.arguments.problems import graph_for
 from verifier.compile.rules import CompiledRules
 from verifier.compile.terms import evaluate
 from verifier.kernel.sampling import any_state

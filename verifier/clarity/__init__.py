@@ -7,6 +7,6 @@ A file that can be read two ways is refused, with the place and both spellings:
     plays, evidence     where those look for a state that play reaches: a sample, and the proof
 
 A file that has one reading, but an unlikely one, gets a warning:
-    hollow              rules that leave nothing to prove
+    vacuity             rules that leave nothing to prove
     slips               parts that look like a common mistake
 """

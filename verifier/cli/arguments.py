@@ -44,9 +44,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     # argparse leaves over the names that follow an option, as `b` in `prove a -j 2 b`.
     names = getattr(arguments, "certificates" if arguments.command == "check" else "puzzles", None)
     if rest and (names is None or any(word.startswith("-") for word in rest)):
-        main.error(
-            f"unrecognized arguments: {' '.join(rest)}" + _QUOTE * ("expression" in arguments)
-        )
+        hint = _QUOTE if "expression" in arguments else ""
+        main.error(f"unrecognized arguments: {' '.join(rest)}{hint}")
     if names is not None:
         names += rest
     if arguments.json and getattr(arguments, "csv", False):

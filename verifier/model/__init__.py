@@ -9,7 +9,8 @@ Any play
 Processes and games
     dynamics            what a move does
     world               the same with what players remember; `worlds` picks one for a question
-    onlooker, beliefs   what a player who cannot see the state thinks possible, and how likely
+    information_sets    what a player who cannot see the state thinks possible
+    beliefs             and how likely
     interchange         the world in which alike states are one
     aims                a world as a graph
 

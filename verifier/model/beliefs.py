@@ -16,7 +16,7 @@ from typing import NamedTuple
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Number, Value, order
 from verifier.model.graph import Chance, mean, mean_amount
-from verifier.model.onlooker import Onlooker
+from verifier.model.information_sets import InformationSets
 from verifier.model.world import Option, Stage, TrueWorld, World
 
 THEIR_MOVE = "their move"
@@ -45,7 +45,7 @@ class Beliefs(World):
     def __init__(self, instance: Instance, truth: TrueWorld, viewer: int) -> None:
         self.instance, self.followers = instance, truth.followers
         self._truth, self._viewer, self.may_be_infinite = truth, viewer, True
-        self._onlooker = instance.derived(Onlooker, viewer)
+        self._information = instance.derived(InformationSets, viewer)
         self._sequels = cache(self._find_sequels)
         self._effects: list[_Effect] = []
         self._numbers: dict[_Effect, int] = {}
@@ -66,7 +66,7 @@ class Beliefs(World):
         if state:
             return ()
         if turn == self._viewer:
-            self._onlooker.legal(frozenset(true[:2] for true, _ in belief))
+            self._information.legal(frozenset(true[:2] for true, _ in belief))
         weights = [weight for _, weight in belief]
         tables = [self._sequels(true) for true, _ in belief]
         options: dict[Value, Option] = {}

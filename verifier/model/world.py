@@ -19,7 +19,7 @@ from verifier.model.dynamics import SOLO, Dynamics, Situation, Turn, Upshot
 from verifier.model.following import Follower, RuleFollower, moves_of
 from verifier.model.frozen import Frozen
 from verifier.model.graph import Chance
-from verifier.model.onlooker import Onlooker
+from verifier.model.information_sets import InformationSets
 
 Stage: TypeAlias = tuple[State, Turn, Value]
 FORFEIT = "forfeit"  # the turn once a rule has failed; the memory is then its player and its move
@@ -64,7 +64,9 @@ class TrueWorld(World):
         self.dynamics = dynamics = instance.derived(Dynamics)
         self.may_be_infinite = any(follower.remembers_all for follower in followers)
         self._hidden = instance.puzzle.hides_state
-        self._onlookers = [instance.derived(Onlooker, f.player) for f in followers if self._hidden]
+        self._information = [
+            instance.derived(InformationSets, f.player) for f in followers if self._hidden
+        ]
         once = not followers and not self._hidden  # whether each situation is one stage
         self._moves = dynamics.moves if once else dynamics.remembered_moves
         self._results = dynamics.results if once else dynamics.remembered_results
@@ -91,7 +93,7 @@ class TrueWorld(World):
         place = self.followers.index(follower)
         memory, possible = memories[place]
         if self._hidden:
-            legal = self._onlookers[place].legal(possible)
+            legal = self._information[place].legal(possible)
         advice = follower.advice(memory, [s for s, _ in possible] or [state], legal)
         allowed = frozenset(legal)
         options = [
@@ -122,9 +124,9 @@ class TrueWorld(World):
         if not self._moves(situation):
             return ()
         memories = []
-        for follower, onlooker in zip(self.followers, self._onlookers):
+        for follower, information in zip(self.followers, self._information):
             shown = self.dynamics.shown(situation, follower.player)
-            memories.append((follower.first_memory(shown), onlooker.start[0, shown]))
+            memories.append((follower.first_memory(shown), information.start[0, shown]))
         return tuple(memories)
 
     def _memories(self, stage: Stage, move: Move, result: Upshot) -> Value:
@@ -137,13 +139,13 @@ class TrueWorld(World):
         if not self._moves(result.situation):
             return ()
         memories = []
-        for follower, onlooker, (memory, possible) in zip(
-            self.followers, self._onlookers, stage[2]
+        for follower, information, (memory, possible) in zip(
+            self.followers, self._information, stage[2]
         ):
             own_move = move if stage[1] == follower.player else None
             sight = result.observed, self.dynamics.shown(result.situation, follower.player)
             later = follower.remember(memory, own_move, *sight)
-            memories.append((later, onlooker.after(possible, own_move)[sight]))
+            memories.append((later, information.after(possible, own_move)[sight]))
         return tuple(memories)
 
 

@@ -12,7 +12,7 @@ from verifier.language.solutions import Rule
 from verifier.language.values import Move, brief, show, show_bindings
 from verifier.model.dynamics import SOLO, Dynamics
 from verifier.model.following import Advice, RuleFollower
-from verifier.model.onlooker import Onlooker, Possible
+from verifier.model.information_sets import InformationSets, Possible
 from verifier.playing import chance, moves
 from verifier.playing.game_adviser import GameAdviser
 from verifier.playing.match import Hint, Match, View
@@ -103,12 +103,12 @@ class GameMatch(Match[Transcript]):
 
     def _possible(self, position: Transcript, player: int) -> Possible | None:
         def follow() -> Possible:
-            onlooker = self.instance.derived(Onlooker, player)
-            possible = onlooker.start[0, self.dynamics.shown(position.start, player)]
+            information = self.instance.derived(InformationSets, player)
+            possible = information.start[0, self.dynamics.shown(position.start, player)]
             for own_move, *sight in position.as_seen(self.dynamics, player):
-                possible = onlooker.after(possible, own_move)[tuple(sight)]
+                possible = information.after(possible, own_move)[tuple(sight)]
             if player == self.mover(position):
-                onlooker.legal(possible)  # it is an error if the player cannot tell
+                information.legal(possible)  # it is an error if the player cannot tell
             return possible
 
         possible = in_time(_FOLLOWING, follow) if self._can_follow else None

@@ -165,7 +165,7 @@ def _listing(listing: Verbatim) -> Markup:
 
 
 def _fold(summary: str, body: Markup, shown: bool = False) -> Markup:
-    return tag("details", joined([tag("summary", summary), body]), open="open" * shown)
+    return tag("details", joined([tag("summary", summary), body]), open="open" if shown else "")
 
 
 def _figure(figure: Figure, body: Markup, lines: int = 0) -> Markup:
@@ -222,7 +222,7 @@ def _grid(grid: Grid) -> Markup:
         for name, row in zip(grid.rows, grid.filled)
     )
     upright = max(map(len, grid.columns), default=0) > 5
-    table = tag("table", joined([head, *rows]), class_="grid" + " upright" * upright)
+    table = tag("table", joined([head, *rows]), class_="grid upright" if upright else "grid")
     key = joined([tag("span", "yes", class_="on"), tag("span", "no")], " ")
     return joined([_scrolling(table), tag("p", key, class_="key")])
 
@@ -245,8 +245,8 @@ def _board(board: Board, before: Cells, widths: Sequence[int]) -> Markup:
     old = {(r, c): text for r, row in enumerate(before) for c, text in enumerate(row)}
 
     def cell(r: int, c: int, text: str) -> Markup:
-        room = f"min-width: calc({widths[c]}ch + .6rem)" * (r == 0 and widths[c] > 1)
-        return tag("td", text, class_="new" * (old.get((r, c), text) != text), style=room)
+        room = f"min-width: calc({widths[c]}ch + .6rem)" if r == 0 and widths[c] > 1 else ""
+        return tag("td", text, class_="" if old.get((r, c), text) == text else "new", style=room)
 
     rows = (_row(cell(r, *at) for at in enumerate(row)) for r, row in enumerate(board.cells))
     return tag("div", joined([label, _scrolling(tag("table", joined(rows), class_="board"))]))

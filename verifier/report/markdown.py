@@ -83,7 +83,7 @@ def _span(span: Span, in_table: bool) -> str:
             # Hosts differ on how a table's cell escapes a bar, once it also has a backslash.
             if not text or (in_table and "|" in text and "\\" in text):
                 return _text(text)
-            fence, space = _fence(text, 1), " " * ("`" in text)
+            fence, space = _fence(text, 1), " " if "`" in text else ""
             return fence + space + (text.replace("|", r"\|") if in_table else text) + space + fence
         case Link() if span.address:
             return f"[{_text(span.text)}]({span.address.replace('&', '&amp;')})"
@@ -109,7 +109,8 @@ def _part(part: Part) -> Iterator[str]:
         case Heading():
             yield f"{'#' * part.level} {_line(part.line)}"
         case Paragraph():
-            yield "> " * (part.role in ("statement", "warning")) + _line(part.line)
+            is_quoted = part.role in ("statement", "warning")
+            yield f"> {_line(part.line)}" if is_quoted else _line(part.line)
         case Text():
             yield _line(part.text)
         case Verbatim():

@@ -54,7 +54,8 @@ def in_decimals(number: Fraction) -> str:
     if not digits or number.numerator.bit_length() > _SLOW:
         return as_decimal(number)
     whole, part = divmod(abs(number.numerator) * 10**digits // number.denominator, 10**digits)
-    return f"= {'-' * (number < 0)}{whole}.{part:0{digits}}"
+    sign = "-" if number < 0 else ""
+    return f"= {sign}{whole}.{part:0{digits}}"
 
 
 def readable(value: Value, width: int = 400) -> str:

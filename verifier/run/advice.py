@@ -48,7 +48,8 @@ def _engines(standings: Sequence[Standing]) -> Iterator[str]:
         if declined:
             yield f"{name} gave up{declined.removeprefix(engine)}"
         elif seconds >= _WORTH_A_LINE:
-            yield f"{name} ran for {seconds:.1f} s" + f": {reached}" * bool(reached)
+            ran = f"{name} ran for {seconds:.1f} s"
+            yield f"{ran}: {reached}" if reached else ran
 
 
 def _sizes(instance: Instance) -> Iterator[str]:

@@ -10,8 +10,8 @@ from functools import lru_cache, partial
 from importlib import import_module
 from typing import Any
 
-from verifier.clarity.hollow import hollow
 from verifier.clarity.rules import Watch
+from verifier.clarity.vacuity import signs_of_vacuity
 from verifier.clarity.wording import Wording
 from verifier.engines.contender import Standing
 from verifier.kernel import judge
@@ -80,7 +80,7 @@ class _Memory:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.instance = self.latest = Instance(task.puzzle).at(task.params)
-        self.warnings = tuple(hollow(self.instance))
+        self.warnings = tuple(signs_of_vacuity(self.instance))
         # Each answer, with the questions that were asked from inside it, as E is in P(x > E(x)).
         self.answers: dict[Hashable, tuple[Settled, list[Question]]] = {}
 
@@ -130,7 +130,7 @@ class _Attempt:
             fields |= {"notes": self.notes}
             fields |= {"fault": isinstance(why, EngineFault), "facts": self._facts(set())}
         except PlacedError as error:
-            setting = f"with {bindings(task.params)}" * bool(task.params)
+            setting = f"with {bindings(task.params)}" if task.params else ""
             hint = quoted_number(error.message, self.memory.instance.params)
             error.context = "; ".join(filter(None, [error.context, setting, hint]))
             raise

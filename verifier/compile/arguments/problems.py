@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from verifier.compile.arguments.graph import graph_for
-from verifier.compile.arguments.hunt import Hunt
+from verifier.compile import thresholds
+from verifier.compile.arguments.query import InductionQuery
 from verifier.compile.arguments.successors import Successors
 from verifier.compile.arguments.transitions import Suspect, SymbolicTurn, Transition
+from verifier.compile.graph import TermGraph
 from verifier.compile.moves import Working
 from verifier.compile.rewriting import substituted
 from verifier.compile.rules import CompiledRules
@@ -18,22 +19,22 @@ from verifier.compile.terms import Condition, Scalar, bounds_of
 from verifier.compile.unroll import Unrolled
 from verifier.language.instance import Instance
 from verifier.language.solutions import Argument
-from verifier.language.values import INF, Value
+from verifier.language.values import INF, Domain, Value
 from verifier.model.arguments.conclusions import Conclusion
 from verifier.model.arguments.induction import Obligations
 from verifier.model.arguments.probe import Probe
 from verifier.model.dynamics import SOLO, endings_after, winner_if_stuck
 
 
-def start_hunt(instance: Instance, argument: Argument | None) -> Hunt:
+def start_query(instance: Instance, argument: Argument | None) -> InductionQuery:
     """For a start with a flaw. Without an argument, for any start at all."""
     rules = CompiledRules(instance, instance.start_domains, graph := graph_for(instance.domains))
     player = int(instance.puzzle.kind == "game")
     given, fails = rules.condition("given", player=1, default=True)
     if argument is None:
-        return Hunt(rules, player, [], [Suspect(graph.all([given, graph.negate(fails)]))])
+        return InductionQuery(rules, player, [], [Suspect(graph.all([given, graph.negate(fails)]))])
     broken = graph.all([given, graph.negate(_invariant(rules, argument, player))])
-    return Hunt(rules, player, [], [Suspect(fails), Suspect(broken)])
+    return InductionQuery(rules, player, [], [Suspect(fails), Suspect(broken)])
 
 
 def _invariant(rules: CompiledRules, argument: Argument, player: int) -> Condition:
@@ -56,9 +57,9 @@ class _Standing(NamedTuple):
     rank_fails: Condition
 
 
-def hunts(
+def queries(
     instance: Instance, argument: Argument, conclusion: Conclusion | None = None
-) -> Iterator[Hunt]:
+) -> Iterator[InductionQuery]:
     """For each player to move: a flaw, or with a conclusion an obstacle to it."""
     for player in instance.derived(Probe.of).players:
         compiled = _Compiled(instance, argument, player)
@@ -82,7 +83,7 @@ class _Compiled:
 
     # Flaws
 
-    def flaws(self) -> Hunt:
+    def flaws(self) -> InductionQuery:
         graph, player, turn, (stop, stop_fails) = self.graph, self.player, self._turn(), self._stop
         unreadable = [
             self._unreadable(key, p) for key in ("goal", "know", "see") for p in self.players
@@ -92,7 +93,9 @@ class _Compiled:
         successors = Successors(graph, self._watched(turn), turn.transitions)
         suspects += [Suspect(self._breaks(t, successors), t.rule, t.way) for t in turn.transitions]
         premises = [self.holds[player], graph.any([stop_fails, graph.negate(stop)])]
-        return Hunt(self.rules, player, premises, suspects, turn.transitions, successors.later)
+        return InductionQuery(
+            self.rules, player, premises, suspects, turn.transitions, successors.later
+        )
 
     def _unreadable(self, key: str, viewer: int) -> Condition:
         return self.rules.value(key, viewer).fails
@@ -157,7 +160,7 @@ class _Compiled:
 
     # Obstacles
 
-    def obstacles(self, conclusion: Conclusion) -> Hunt:
+    def obstacles(self, conclusion: Conclusion) -> InductionQuery:
         """They are all found only if the argument is valid, so that no move fails."""
         graph, rules, barred = self.graph, self.rules, self._barred(conclusion)
         suspects, player = [Suspect(barred)], self.player
@@ -170,7 +173,7 @@ class _Compiled:
                 suspects.append(Suspect(graph.all([guard, reached]), rule, way))
             if winner_if_stuck(rules.instance.puzzle.stuck, player) in conclusion.winners:
                 suspects.append(Suspect(turn.may_be_stuck))
-        return Hunt(rules, player, [self.holds[player]], suspects)
+        return InductionQuery(rules, player, [self.holds[player]], suspects)
 
     def _barred(self, conclusion: Conclusion) -> Condition:
         graph = self.graph
@@ -183,3 +186,12 @@ class _Compiled:
 
 def _whole(value: Value) -> int:
     return int(value) if isinstance(value, int) else -1
+
+
+def graph_for(domains: Iterable[Domain]) -> TermGraph:
+    """Arguments do arithmetic, which is far cheaper in binary. So an integer lists its values only
+    if they are few, or no more than the places in the state that it might name."""
+    listed = max(thresholds.ARGUMENT_VALUES, sum(domain.places for domain in domains) + 2)
+    graph = TermGraph(most_listed=listed)
+    graph.failures_are_facts = True
+    return graph

@@ -179,7 +179,7 @@ def _periods(terms: Sequence[Term], roots: Sequence[Term]) -> dict[Term, int]:
     """For each term, a number such that the roots read it only by its remainder; or else 0."""
     periods = dict.fromkeys(terms, 1) | dict.fromkeys(roots, 0)
     for term in reversed(terms):
-        needs = [periods[term] * (term.op in ("sum", "*"))] * len(term.args)
+        needs = [periods[term] if term.op in ("sum", "*") else 0] * len(term.args)
         if term.op in ("%", "//") and term.args[1].op == "const":
             needs[0] = term.args[1].data * (periods[term] if term.op == "//" else 1)
         for x, need in zip(term.args, needs):

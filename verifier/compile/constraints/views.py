@@ -20,10 +20,10 @@ from verifier.compile.cnf import FALSE, TRUE
 from verifier.compile.columns import Bounds
 from verifier.compile.constraints import words
 from verifier.compile.constraints.gates import Gates
-from verifier.compile.constraints.refusals import too_many_cases
 from verifier.compile.constraints.totals import Total
 from verifier.compile.constraints.variables import Binary, Direct, Ordered, Variable, encoded
 from verifier.compile.constraints.words import Word
+from verifier.compile.lifted.total import Fails, TotalOperation
 from verifier.compile.terms import (
     ARITHMETIC,
     Scalar,
@@ -70,7 +70,7 @@ class Views:
             parts = x.args[1:] if x.op == "ite" else x.args
             values = list({value for part in parts for value in self.values(part)})
         else:
-            raise too_many_cases(x)
+            raise _too_many_cases(x)
         return sorted(values, key=None if x.bounds else order)
 
     # Conditions
@@ -346,8 +346,17 @@ def _scaled(factor: int, x: Term) -> Bounds:
 def _rows(x: Term) -> dict[Value, LastArguments]:
     """For each value of a `map` or an `apply`, the arguments that give it."""
     if (cases := cases_of(x.args, thresholds.CASE_LIMIT)) is None:
-        raise too_many_cases(x)
+        raise _too_many_cases(x)
     rows: dict[Value, LastArguments] = {}
     for case in cases:
         rows.setdefault(x.on(case), {}).setdefault(case[:-1], []).append(case[-1])
     return rows
+
+
+def _too_many_cases(term: Term) -> Unsupported:
+    """It names the first operation, in the term or below it, whose values could not be listed."""
+    for part in cone([term]):
+        operation = part.data.attempt if isinstance(part.data, Fails) else part.data
+        if isinstance(operation, TotalOperation) and (part is term or part.values is None):
+            return Unsupported(f"`{operation.name}` has too many cases to be written as clauses")
+    return Unsupported("an operation has too many cases to be written as clauses")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 
-from verifier.compile.arguments.hunt import Hunt, completed
-from verifier.compile.arguments.problems import hunts, start_hunt
+from verifier.compile.arguments.problems import queries, start_query
+from verifier.compile.arguments.query import InductionQuery, completed
 from verifier.compile.terms import Term, evaluate
 from verifier.engines import sat, tuning
 from verifier.engines.engine import Description, Effort
@@ -26,20 +26,20 @@ class Refuting:
 
     def validity(self, argument: Argument) -> FlawedStart | FlawedState | NoFlaw:
         instance, induction = self._instance, self._instance.derived(Obligations, argument)
-        starts = self._decide(start_hunt(instance, argument))
+        starts = self._decide(start_query(instance, argument))
         if not isinstance(starts, str):
             return FlawedStart(_confirmed(starts, lambda s: induction.flaw_of_start(s.state)).state)
         moves = []
-        for hunt in hunts(instance, argument):
-            if not isinstance(found := self._decide(hunt), str):
+        for query in queries(instance, argument):
+            if not isinstance(found := self._decide(query), str):
                 return FlawedState(*_confirmed(found, induction.flaw))
             moves.append(found)
         return NoFlaw(self._start(), starts, tuple(moves))
 
     def clearance(self, argument: Argument, conclusion: Conclusion) -> NoObstacle | None:
         lrats = []
-        for hunt in hunts(self._instance, argument, conclusion):
-            if not isinstance(found := self._decide(hunt), str):
+        for query in queries(self._instance, argument, conclusion):
+            if not isinstance(found := self._decide(query), str):
                 return None
             lrats.append(found)
         return NoObstacle(tuple(lrats))
@@ -48,20 +48,22 @@ class Refuting:
         for state in self._instance.derived(Probe.of).first_starts(tuning.STARTS_TRIED):
             return state
         with self._effort.unexhibited():
-            found = self._decide(start_hunt(self._instance, None))
+            found = self._decide(start_query(self._instance, None))
         if isinstance(found, str):
             raise self._instance.no_start()
         return found[0].state
 
-    def _decide(self, hunt: Hunt) -> list[Spot] | str:
+    def _decide(self, query: InductionQuery) -> list[Spot] | str:
         """The suspects in some solution, or a refutation."""
-        encoder = hunt.problem.encoded()
+        encoder = query.problem.encoded()
         for name, size in sat.describe(encoder.cnf).items():
             self.sizes[name] = size + int(self.sizes[name]) if isinstance(size, int) else size
         self._effort.spend(tuning.ARGUED_CLAUSE * len(encoder.cnf.clauses))
         found = sat.decide(encoder.cnf, self._effort)
         return (
-            found if isinstance(found, str) else [*_spots(hunt, hunt.problem.read(encoder, found))]
+            found
+            if isinstance(found, str)
+            else [*_spots(query, query.problem.read(encoder, found))]
         )
 
 
@@ -72,17 +74,17 @@ def _confirmed(suspects: list[Spot], is_flawed: Callable[[Spot], object]) -> Spo
     raise Unsupported("a move has too many draws to show that it always leaves a choice")
 
 
-def _spots(hunt: Hunt, solution: Mapping[Term, Value]) -> Iterator[Spot]:
+def _spots(query: InductionQuery, solution: Mapping[Term, Value]) -> Iterator[Spot]:
     """One for each suspect that holds in a solution."""
-    spot = Spot(hunt.rules.decode(evaluate(hunt.rules.slots, solution)), hunt.player)
-    conditions = [suspect.condition for suspect in hunt.suspects]
+    spot = Spot(query.rules.decode(evaluate(query.rules.slots, solution)), query.player)
+    conditions = [suspect.condition for suspect in query.suspects]
     solution = completed(solution, conditions)
     held = evaluate(conditions, solution)
-    for _, rule, way, drawn in (s for holds, s in zip(held, hunt.suspects) if holds):
+    for _, rule, way, drawn in (s for holds, s in zip(held, query.suspects) if holds):
         if not (rule and way):
             yield spot
             continue
-        terms, count = list(map(hunt.rules.algebra.pack, way.values)), len(rule.picks)
+        terms, count = list(map(query.rules.algebra.pack, way.values)), len(rule.picks)
         values = evaluate(terms, completed(solution, terms))
         values += [0] * (count + len(rule.draws) - len(values))
         move, draws = Move(rule.name, tuple(values[:count])), tuple(values[count:])

@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import islice
 from random import Random
 
-from verifier.compile.arguments.hunt import Hunt, completed
+from verifier.compile.arguments.query import InductionQuery, completed
 from verifier.compile.arguments.transitions import Transition
 from verifier.compile.symbolic import is_plain
 from verifier.compile.terms import Assignment, Term, cone, evaluate
@@ -28,19 +28,19 @@ from verifier.model.arguments.probe import Spot
 _TERMS = 60_000  # spots times terms, beyond which fewer spots are taken
 
 
-def hold_starts(induction: Obligations, hunt: Hunt, start: State) -> list[Assignment]:
+def hold_starts(induction: Obligations, query: InductionQuery, start: State) -> list[Assignment]:
     """Returns the sample, on which the clauses are still to be held against the terms."""
     rng = Random(0)
     starts = [start, *(any_state(induction.probe.start_domains, rng) for _ in range(MOST_STATES))]
     require(not any(map(induction.flaw_of_start, starts)), "the clauses overlook a flawed start")
-    return [_with_sums(hunt, hunt.rules.assignment(state)) for state in starts]
+    return [_with_sums(query, query.rules.assignment(state)) for state in starts]
 
 
-def _with_sums(hunt: Hunt, assignment: Assignment) -> Assignment:
+def _with_sums(query: InductionQuery, assignment: Assignment) -> Assignment:
     """To just the variables of the problem."""
-    full = completed(assignment, hunt.variables)
-    full.update(zip(hunt.sums, evaluate(list(hunt.sums.values()), full)))
-    return {variable: full[variable] for variable in hunt.variables}
+    full = completed(assignment, query.variables)
+    full.update(zip(query.sums, evaluate(list(query.sums.values()), full)))
+    return {variable: full[variable] for variable in query.variables}
 
 
 class ArgumentGuard:
@@ -52,14 +52,14 @@ class ArgumentGuard:
         self._instance, self._argument, self._is_sought = instance, argument, is_sought
         self._induction = instance.derived(Obligations, argument)
 
-    def hold(self, hunt: Hunt) -> list[Assignment]:
+    def hold(self, query: InductionQuery) -> list[Assignment]:
         """Returns the sample, as `hold_starts` does."""
-        roots = [hunt.premise, hunt.suspected, hunt.shortened]
+        roots = [query.premise, query.suspected, query.shortened]
         size = sample_size(_TERMS, len(cone(roots)))
         assignments = []
-        for spot in islice(sample(self._instance, self._argument, hunt.player), size):
-            assignment = _assignment(hunt, spot) | self._next_state(hunt, spot)
-            assignments.append(_with_sums(hunt, assignment))
+        for spot in islice(sample(self._instance, self._argument, query.player), size):
+            assignment = _assignment(query, spot) | self._next_state(query, spot)
+            assignments.append(_with_sums(query, assignment))
             premise, suspected, shortened = evaluate(roots, assignments[-1])
             holds, is_sought = self._induction.holds(*spot[:2]), self._is_sought(spot)
             self._require(not (holds and is_sought), "clauses", spot)
@@ -67,27 +67,27 @@ class ArgumentGuard:
             self._require(holds or not premise, "invariant", spot)
             self._require(suspected or not is_sought, "suspects", spot)
             self._require(shortened == suspected, "cancellations", spot)
-            if hunt.transitions:
-                self._hold_transitions(hunt, spot, assignment)
+            if query.transitions:
+                self._hold_transitions(query, spot, assignment)
         return assignments
 
-    def _next_state(self, hunt: Hunt, spot: Spot) -> Assignment:
+    def _next_state(self, query: InductionQuery, spot: Spot) -> Assignment:
         assert spot.move and spot.draws is not None
         with suppress(PuzzleError):
             outcome = self._induction.probe.outcome(spot.state, spot.move, spot.player, spot.draws)
-            held = hunt.rules.assignment(outcome.state if outcome else spot.state)
-            return {variable: held[slot] for slot, variable in hunt.later.items()}
+            held = query.rules.assignment(outcome.state if outcome else spot.state)
+            return {variable: held[slot] for slot, variable in query.later.items()}
         return {}
 
     def _stops(self, spot: Spot) -> bool:
         return self._induction.probe.holds("stop", spot.state)
 
-    def _hold_transitions(self, hunt: Hunt, spot: Spot, assignment: Assignment) -> None:
+    def _hold_transitions(self, query: InductionQuery, spot: Spot, assignment: Assignment) -> None:
         """Where the evaluator can make the move, a transition makes it, and to the same state."""
         with suppress(Flawed):
             for _, (after, _) in self._induction.steps(spot):
-                made = (_made(hunt, t, spot, assignment) for t in hunt.transitions)
-                self._require(hunt.rules.encode(after) in made, "moves", spot)
+                made = (_made(query, t, spot, assignment) for t in query.transitions)
+                self._require(query.rules.encode(after) in made, "moves", spot)
 
     def _require(self, agrees: object, form: str, spot: Spot) -> None:
         if not agrees:
@@ -99,11 +99,11 @@ def _choices(spot: Spot) -> State:
     return (*spot.move.picks, *spot.draws)
 
 
-def _assignment(hunt: Hunt, spot: Spot) -> Assignment:
+def _assignment(query: InductionQuery, spot: Spot) -> Assignment:
     """Each way of making the spot's move has variables of its own, and all get its choices."""
     assert spot.move
-    assignment = hunt.rules.assignment(spot.state)
-    ways = (s.way for s in hunt.suspects if s.way and s.rule and s.rule.name == spot.move.name)
+    assignment = query.rules.assignment(spot.state)
+    ways = (s.way for s in query.suspects if s.way and s.rule and s.rule.name == spot.move.name)
     for way in ways:
         for shape, value in zip(way.shapes, _choices(spot)):
             if shape and shape.variables and value in shape.domain:
@@ -113,7 +113,7 @@ def _assignment(hunt: Hunt, spot: Spot) -> Assignment:
 
 
 def _made(
-    hunt: Hunt, transition: Transition, spot: Spot, assignment: Assignment
+    query: InductionQuery, transition: Transition, spot: Spot, assignment: Assignment
 ) -> list[Value] | None:
     """The slots after the transition, if it is open."""
     assert spot.move
@@ -121,6 +121,6 @@ def _made(
     differs = (is_plain(x) and x != value for x, value in zip(way.values, _choices(spot)))
     if rule.name != spot.move.name or any(differs):
         return None
-    terms = [guard, *(changes.get(slot, slot) for slot in hunt.rules.slots)]
+    terms = [guard, *(changes.get(slot, slot) for slot in query.rules.slots)]
     is_open, *after = evaluate(terms, completed(assignment, terms))
     return after if is_open else None

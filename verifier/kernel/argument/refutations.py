@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from verifier.compile.arguments.hunt import Hunt
-from verifier.compile.arguments.problems import hunts, start_hunt
+from verifier.compile.arguments.problems import queries, start_query
+from verifier.compile.arguments.query import InductionQuery
 from verifier.compile.terms import Assignment
 from verifier.kernel.argument.guard import ArgumentGuard, hold_starts
 from verifier.kernel.constraints import check_no_other
@@ -18,11 +18,11 @@ from verifier.model.arguments.induction import Obligations
 
 def check_no_flaw(instance: Instance, argument: Argument, proof: NoFlaw) -> None:
     induction = instance.derived(Obligations, argument)
-    hunt = start_hunt(instance, argument)
-    _refute(hunt, proof.starts, hold_starts(induction, hunt, proof.start))
+    query = start_query(instance, argument)
+    _refute(query, proof.starts, hold_starts(induction, query, proof.start))
     guard = ArgumentGuard(instance, argument, induction.mishap)
-    for hunt, lrat in zip(hunts(instance, argument), proof.moves, strict=True):
-        _refute(hunt, lrat, guard.hold(hunt))
+    for query, lrat in zip(queries(instance, argument), proof.moves, strict=True):
+        _refute(query, lrat, guard.hold(query))
 
 
 def check_no_obstacle(
@@ -30,9 +30,9 @@ def check_no_obstacle(
 ) -> None:
     is_sought = partial(meets, instance.derived(Obligations, argument), conclusion)
     guard = ArgumentGuard(instance, argument, is_sought)
-    for hunt, lrat in zip(hunts(instance, argument, conclusion), proof.lrats, strict=True):
-        _refute(hunt, lrat, guard.hold(hunt))
+    for query, lrat in zip(queries(instance, argument, conclusion), proof.lrats, strict=True):
+        _refute(query, lrat, guard.hold(query))
 
 
-def _refute(hunt: Hunt, lrat: str, sample: list[Assignment]) -> None:
-    check_no_other(hunt.problem, lrat, sample=[(assignment, False) for assignment in sample])
+def _refute(query: InductionQuery, lrat: str, sample: list[Assignment]) -> None:
+    check_no_other(query.problem, lrat, sample=[(assignment, False) for assignment in sample])

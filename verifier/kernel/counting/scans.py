@@ -34,7 +34,8 @@ def check(question: Question, proof: ScannedTally | MergedScan) -> Value:
         matters = value is not Valueless.EXCLUDED and (bool(value) or not only_events)
         require(not matters or _allows(question, tally, value), "the scan overlooks a state")
         sample.append((assignment := sought.rules.assignment(state), matters))
-        if isinstance(scan, ScannedByMerging) and scan.values_at(assignment) != [value] * matters:
+        expected = [value] if matters else []
+        if isinstance(scan, ScannedByMerging) and scan.values_at(assignment) != expected:
             raise disagreement("stages", question.instance, state)
     hold_constraints(problem, sample)
     shown = value_of(question, proof.example)  # so the conditions can be met

@@ -12,10 +12,10 @@ from collections.abc import Iterable, Sequence
 from verifier.bits import bit_set, members, union
 from verifier.kernel.proofs.strategy import ADAPTIVE, BLIND, PAIRS, Grouping
 from verifier.kernel.strategy.classes import ClassTable
+from verifier.kernel.strategy.hitting_sets import HittingSets, only_stop
 from verifier.kernel.strategy.listed import tabulate
 from verifier.kernel.strategy.pairs import paired, pairs_within
 from verifier.kernel.strategy.steps import SetStep, image
-from verifier.kernel.strategy.stoppers import Stoppers, only_stop
 from verifier.language.instance import Instance
 from verifier.language.values import INF, Move, Number
 from verifier.model.frozen import Frozen
@@ -41,7 +41,7 @@ class SetSpace(Frozen):
         self._end_with = {state: end for end in ends for state in members(end)}
         self._capacities = _capacities(self.steps, size, ends)
         unfinished = self.full & ~union(ends)
-        self._stoppers = Stoppers(self.steps, unfinished) if only_stop(self.steps) else None
+        self._hitting_sets = HittingSets(self.steps, unfinished) if only_stop(self.steps) else None
 
     def move(self, step: SetStep) -> Move:
         return self._transitions.move(self._moves[step])
@@ -62,9 +62,9 @@ class SetSpace(Frozen):
 
     def openings(self, mask: int) -> Sequence[SetStep]:
         """Steps of which one begins a best way to finish the set, if there is any way."""
-        if self._stoppers:
-            for state in self._stoppers.apart(mask):
-                return self._stoppers.of(state)
+        if self._hitting_sets:
+            for state in self._hitting_sets.apart(mask):
+                return self._hitting_sets.of(state)
         return self.steps
 
     def floor(self, mask: int) -> Number:
@@ -72,8 +72,8 @@ class SetSpace(Frozen):
         moves = bisect_left(self._capacities, mask.bit_count())
         if moves == len(self._capacities):
             return INF
-        if self._stoppers:
-            moves = max(moves, len(list(self._stoppers.apart(mask))))
+        if self._hitting_sets:
+            moves = max(moves, len(list(self._hitting_sets.apart(mask))))
         if moves:
             return moves * self.cheapest
         return 0 if self.may_end(mask) else self.cheapest

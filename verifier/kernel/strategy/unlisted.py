@@ -8,8 +8,8 @@ from verifier.compile.strategy.plays import Planner, Refuter, Scenario, possible
 from verifier.kernel.evidence import require
 from verifier.kernel.lrat import check_refutation
 from verifier.kernel.proofs.strategy import NoPlan, TooFewSights, Unbeaten
+from verifier.kernel.strategy.guard import PlaysGuard
 from verifier.kernel.strategy.members import require_starts
-from verifier.kernel.strategy.rehearsal import Rehearsal
 from verifier.kernel.strategy.trees import MOST_MOVES
 from verifier.language.instance import State
 from verifier.language.values import Move
@@ -20,7 +20,7 @@ def require_unbeaten(play: Play, plan: Sequence[Move], proof: Unbeaten) -> None:
     """There is a start, and no play defeats the plan."""
     require_starts(play, [proof.start])
     check_refutation(Refuter(play.instance, plan).cnf.clauses, proof.lrat)
-    Rehearsal(play).follow(plan, proof.start)
+    PlaysGuard(play).follow(plan, proof.start)
 
 
 def fewest_moves(play: Play, proof: NoPlan | TooFewSights, fixed: bool) -> int:
@@ -29,7 +29,7 @@ def fewest_moves(play: Play, proof: NoPlan | TooFewSights, fixed: bool) -> int:
         require_starts(play, proof.starts)
         moves = information(play, proof.starts)
         if moves:
-            Rehearsal(play).count_sights(proof.starts, moves)
+            PlaysGuard(play).count_sights(proof.starts, moves)
         return moves
     starts = [script.start for script in proof.scripts]
     require_starts(play, starts)
@@ -39,7 +39,7 @@ def fewest_moves(play: Play, proof: NoPlan | TooFewSights, fixed: bool) -> int:
     for start, draws in proof.scripts:
         planner.survive(Scenario(start, [dict(step) for step in draws]))
     check_refutation(planner.cnf.clauses, proof.lrat)
-    Rehearsal(play).explore(starts, proof.moves)
+    PlaysGuard(play).explore(starts, proof.moves)
     return proof.moves + 1
 
 

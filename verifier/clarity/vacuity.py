@@ -21,7 +21,7 @@ _LOOK = 3_000  # states times moves that one look may take in
 _USUAL_SIZE = 20  # a guess at a domain that depends on the state
 
 
-def hollow(instance: Instance) -> list[str]:
+def signs_of_vacuity(instance: Instance) -> list[str]:
     warnings: list[str] = []
     looks = (_nothing_to_do, _never_revealed, _no_safe_opening, _never_legal)
     for look in looks if instance.puzzle.moves else ():

@@ -23,7 +23,7 @@ def only_stop(steps: Sequence[SetStep]) -> bool:
     return True
 
 
-class Stoppers:
+class HittingSets:
     """`unfinished` holds the states in which play cannot end."""
 
     def __init__(self, steps: Sequence[SetStep], unfinished: int) -> None:

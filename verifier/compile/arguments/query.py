@@ -12,7 +12,7 @@ from verifier.compile.terms import Condition, Scalar, Term, cone
 from verifier.language.values import Value
 
 
-class Hunt:
+class InductionQuery:
     """The state lies in the domains of `rules`. `transitions` are those behind the suspects.
     `later` gives a slot's variable in the next state, if it has one, and `sums` the sum that each
     other new variable stands for."""

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import ROOT, instance
-from verifier.clarity.hollow import hollow
+from verifier.clarity.vacuity import signs_of_vacuity
 
 GUESS = """\
 kind = "strategy"
@@ -35,14 +35,14 @@ next.tries = "tries - 1"
     ],
 )
 def test_a_slip_is_noticed(old, new, warning):
-    (found,) = hollow(instance(GUESS.replace(old, new)))
+    (found,) = signs_of_vacuity(instance(GUESS.replace(old, new)))
     assert warning in found
 
 
 def test_a_move_barred_by_its_picks_is_noticed_among_any_number_of_states():
     text = GUESS.replace('secret = "range(8)"', 'secret = "range(10 ** 6)"')
     text += '[moves.rest]\npick.x = "range(3)"\nwhen = "x > 3"\n'
-    assert hollow(instance(text)) == ["the move `rest` is never legal"]
+    assert signs_of_vacuity(instance(text)) == ["the move `rest` is never legal"]
 
 
 @pytest.mark.parametrize(
@@ -60,9 +60,12 @@ def test_sound_rules_get_no_warning(changes):
     text = GUESS
     for old, new in changes.items():
         text = text.replace(old, new)
-    assert hollow(instance(text)) == []
+    assert signs_of_vacuity(instance(text)) == []
 
 
 def test_no_bundled_puzzle_gets_a_warning():
-    found = {path.stem: hollow(instance(path.stem)) for path in (ROOT / "encodings").glob("*.toml")}
+    found = {
+        path.stem: signs_of_vacuity(instance(path.stem))
+        for path in (ROOT / "encodings").glob("*.toml")
+    }
     assert {name: warnings for name, warnings in found.items() if warnings} == {}

@@ -18,7 +18,7 @@ Possible: TypeAlias = frozenset[Situation]
 Sortings: TypeAlias = Mapping[Value, Possible]  # by what is observed, and what is then shown
 
 
-class Onlooker(Frozen):
+class InformationSets(Frozen):
     """Knows the rules, the moves of their own, each showing, and that play has not ended."""
 
     def __init__(self, instance: Instance, player: int) -> None:

@@ -24,7 +24,7 @@ _AT_STARTS, _LATER = 24, 24  # moves that are compared
 Trial = tuple[State, Move, Outcome | None]  # None if the move is illegal
 
 
-class Rehearsal:
+class PlaysGuard:
     def __init__(self, play: Play) -> None:
         self._play, self._instance = play, play.instance
         self._sampler = Sampler(play.instance)
