@@ -57,7 +57,8 @@ def test_results_that_fill_the_memory_end_the_run_with_an_error(tmp_path):
 
 
 def test_time_without_the_processor_is_not_counted(tmp_path):
-    stalled = "import time, verifier.run.session as s; s.signs_of_vacuity = lambda _: time.sleep(0.7) or ()"
+    stalled = "import time, verifier.run.session as s\n"
+    stalled += "s.signs_of_vacuity = lambda _: time.sleep(0.7) or ()"
     prove = "prove", write(tmp_path / "die.toml", "1 == 1"), "--time-limit", 0.5
     assert verifier(*prove, command=after(stalled)).returncode == 0
     done = verifier(*prove, command=after(f"{stalled}\n{IMPATIENT}"))
