@@ -9,7 +9,6 @@ import verifier
 from tests.report import hostile
 from tests.shell import ENDLESS, toml
 from tests.support import ROOT, instance
-from verifier.playing.chance import member
 from verifier.report import grids, markdown, pictures
 from verifier.report.blocks import Board, Boards
 from verifier.report.page import Page
@@ -138,7 +137,7 @@ def test_every_bundled_picture_draws_a_start():
     drawn = [found for found in every if found.puzzle.picture]
     assert len(drawn) > 20
     for found in drawn:
-        state = tuple(member(domain, Random(0)) for domain in found.start_domains)
+        state = tuple(domain.drawn(Random(0)) for domain in found.start_domains)
         assert any(map(any, pictures.cells(found, state, 1))), found.puzzle.title
 
 
