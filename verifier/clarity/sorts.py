@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from verifier.language.tree import Node
@@ -142,10 +141,12 @@ def _any_of(sorts: Sequence[Sort | None]) -> Sort | None:
     return None if not sorts or None in sorts else join(filter(None, sorts))
 
 
-def near(text: str, known: Iterable[str]) -> str:
+def near(text: str, known: Iterable[str], likeness: float = 0.75) -> str:
     """The known string of which this one looks like a misspelling, if there is one."""
+    from difflib import get_close_matches
+
     spelling = {value.lower(): value for value in known}
-    found = get_close_matches(text.lower(), spelling, n=1, cutoff=0.75) if len(text) > 2 else []
+    found = get_close_matches(text.lower(), spelling, n=1, cutoff=likeness)
     return spelling[found[0]] if found else ""
 
 
@@ -159,7 +160,9 @@ def mismatch(a: Sort, b: Sort) -> tuple[Sort, Sort] | None:
     if common == {"string"}:
         are_apart = a.strings is not None and b.strings is not None and not a.strings & b.strings
         if are_apart and a.is_drawn and b.is_drawn:  # as 'head' and 'heads' are
-            are_apart = any(near(text, b.strings or ()) for text in a.strings or ())
+            are_apart = any(
+                len(text) > 2 and near(text, b.strings or ()) for text in a.strings or ()
+            )
         return (a, b) if are_apart and (a.is_drawn or b.is_drawn) else None
     if common not in ({"list"}, {"set"}) or not (a.item and b.item):
         return None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from difflib import get_close_matches
 
 from verifier.clarity.inference import Sorts
 from verifier.clarity.rules import require_clear_moves
@@ -320,7 +319,7 @@ def _membership(node: Node, item: Sort, whole: Sort) -> None:
         and node.parts[1].op != "define"
     ):
         for text in sorted(listed - item.strings):
-            if near(text, item.strings - listed):
+            if len(text) > 2 and near(text, item.strings - listed):
                 raise _no_such_string(node, STRING._replace(strings=frozenset([text])), item)
 
 
@@ -350,15 +349,14 @@ def _outcome(comparison: Node) -> str:
 
 def _no_such_string(node: Node, written: Sort, variable: Sort) -> PuzzleError:
     text, known = min(written.strings or [""]), sorted(variable.strings or ())
-    spelling = {value.lower(): value for value in known}
-    nearest = get_close_matches(text.lower(), spelling, n=1)
+    nearest = near(text, known, likeness=0.6)
     listed = ", ".join(map(repr, known[:_SHOWN_STRINGS]))
     listed += ", ..." if len(known) > _SHOWN_STRINGS else ""
     if len(text) > 1 and set(text) <= set(known):
         run = f"xs[i:i + {len(text)}] == list({text!r})"
         remedy = f"for these in a row, write `any({run} for i in range(len(xs)))`"
     else:
-        remedy = f"did you mean {spelling[nearest[0]]!r}?" if nearest else "write one of those"
+        remedy = f"did you mean {nearest!r}?" if nearest else "write one of those"
     return PuzzleError(
         f"{text!r} never comes here, since the values are {listed}, so this is always "
         f"`{_outcome(node)}`; {remedy}",

@@ -23,10 +23,11 @@ class CompiledRules:
         self, instance: Instance, domains: Sequence[Domain], graph: TermGraph | None = None
     ) -> None:
         self.instance, self.graph = instance, graph or TermGraph()
-        self.unroller = Unroller(instance, self.graph, trace := Trace(instance))
+        self.trace = Trace(instance)
+        self.unroller = Unroller(instance, self.graph, self.trace)
         self.algebra = self.unroller.algebra
         self.shapes = [shape_of(self.graph, n, d) for n, d in zip(instance.variables, domains)]
-        trace.shapes = self.shapes
+        self.trace.shapes = self.shapes
         self.slots = [slot for shape in self.shapes for slot in shape.slots]
         self._scopes: dict[int, Scope] = {}
 

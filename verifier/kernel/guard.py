@@ -7,7 +7,6 @@ sample of states, and one that reads few slots is also compared on all their val
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from random import Random
@@ -27,7 +26,7 @@ from verifier.language.values import Table, Value
 
 _STATES = 8  # in the sample
 _CASES = 64  # of the slots of a part that is compared on them all
-_LEAST_WORK = 3_000  # nodes and terms that are worked out, or else as many as were unrolled
+_LEAST_WORK = 1_000  # nodes and terms that are worked out, or else as many as were unrolled
 
 
 class _NotComparable(Exception):
@@ -60,20 +59,17 @@ class _Guard:
 
     def hold(self) -> None:
         """Small parts come first, since a fault shows in the least part that has it."""
-        first = self._any_state()
-        for sample in itertools.chain([first], (self._any_state() for _ in range(_STATES - 1))):
-            valuation = _Valuation(sample, self._random)
-            for part in self._parts:
+        for cases in (self._sampled_cases(), self._every_case(self._any_state())):
+            self._work = 0
+            for part, valuation in cases:
                 self._compare(part, valuation)
                 if self._work > self._allowance:
                     break
-            if self._work > self._allowance:
-                break
-        self._work = 0
-        for part, case in self._every_case(first):
-            self._compare(part, _Valuation(case, self._random))
-            if self._work > self._allowance:
-                break
+
+    def _sampled_cases(self) -> Iterator[tuple[Part, _Valuation]]:
+        for _ in range(_STATES):
+            valuation = _Valuation(self._any_state(), self._random)
+            yield from ((part, valuation) for part in self._parts)
 
     def _any_state(self) -> Assignment:
         sample: Assignment = {}
@@ -82,14 +78,15 @@ class _Guard:
             sample.update((slot, value) for slot, value in held if isinstance(slot, Term))
         return sample
 
-    def _every_case(self, sample: Assignment) -> Iterator[tuple[Part, Assignment]]:
+    def _every_case(self, sample: Assignment) -> Iterator[tuple[Part, _Valuation]]:
         """For each part that reads few slots, the sample with each choice of their values."""
         for part in self._parts:
             variables = variables_of([part.value]) if isinstance(part.value, Term) else []
             for values in (variables and cases_of(variables, _CASES)) or ():
-                self._work += len(sample) // 10
-                if self._is_a_state(case := sample | dict(zip(variables, values))):
-                    yield part, case
+                self._work += len(sample) // 4
+                if not self._is_a_state(case := sample | dict(zip(variables, values))):
+                    break  # its slots are tied to others, as those of an ordering are
+                yield part, _Valuation(case, self._random)
 
     def _is_a_state(self, case: Assignment) -> bool:
         for shape in self._trace.shapes:

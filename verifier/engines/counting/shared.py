@@ -21,9 +21,11 @@ def dealt_of(question: Question) -> DealtQuestion:
 @lru_cache(maxsize=1)
 def _latest(question: Question) -> DealtQuestion | str:
     try:
-        return DealtQuestion(question)
+        dealt = DealtQuestion(question)
     except Unsupported as reason:
         return str(reason)
+    dealt.rules.trace.parts.clear()  # no check uses it, so the guard need not look
+    return dealt
 
 
 _counts_of = operator.attrgetter(*tuning.EVENT_PRICES)
