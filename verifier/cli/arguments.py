@@ -273,7 +273,7 @@ _COMMANDS = {
         [_add_ask_options, _add_question, _add_solving_options, _add_limits],
     ),
     "check": _Command(
-        "re-check saved evidence, with no solver",
+        "re-check saved evidence",
         ["proofs/", "proofs/dice-1.json --against dice.toml"],
         "certificates",
         [_add_check_options, _add_limits],

@@ -82,6 +82,12 @@ def _mean(weighted: Iterable[tuple[Value, int]], total: int) -> Value:
     return divide(reduce(add, itertools.starmap(multiply, weighted)), total)
 
 
+def lists_events(question: Question) -> bool:
+    """Whether the states where the event holds are enough to answer the question."""
+    conditional = "given" in question.arguments or "given" in question.instance.puzzle.rules
+    return question.name in ("count", "possible") or (question.name == "P" and not conditional)
+
+
 def answer(question: Question, whole: Mapping[Value, int], name: str = "") -> Value:
     """From a tally in which no state fails, and each value occurs at least once.
 

@@ -13,6 +13,7 @@ from verifier.compile.terms import Condition, Scalar, Term
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import Domain, Value
+from verifier.model.tallies import lists_events
 
 
 class CompiledQuestion:
@@ -64,9 +65,3 @@ class CompiledQuestion:
     def listed(self) -> Condition:
         """The condition on the states that a list must hold, to answer the question."""
         return self.value if lists_events(self.question) else True
-
-
-def lists_events(question: Question) -> bool:
-    """Whether the states where the event holds are enough to answer the question."""
-    conditional = "given" in question.arguments or "given" in question.instance.puzzle.rules
-    return question.name in ("count", "possible") or (question.name == "P" and not conditional)

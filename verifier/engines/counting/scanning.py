@@ -11,7 +11,6 @@ from verifier.compile import thresholds
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.constraints.stages import Stages
 from verifier.compile.counting.problems import Sought
-from verifier.compile.counting.question import lists_events
 from verifier.compile.symbolic import never
 from verifier.compile.terms import cone, count_of
 from verifier.engines import tuning
@@ -22,7 +21,7 @@ from verifier.kernel.proofs.counting import MergedScan, ScannedTally, Witness
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
-from verifier.model.tallies import space
+from verifier.model.tallies import lists_events, space
 
 if TYPE_CHECKING:
     from verifier.compile.counting.merged import ScannedByMerging

@@ -9,7 +9,6 @@ from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.question import (
     CompiledQuestion,
-    lists_events,
 )
 from verifier.compile.symbolic import never
 from verifier.kernel.constraints import check_no_other
@@ -20,7 +19,7 @@ from verifier.kernel.proofs.counting import AllSolutions, BestState
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
-from verifier.model.tallies import Valueless, answer, space, tally_of
+from verifier.model.tallies import Valueless, answer, lists_events, space, tally_of
 
 Test = Callable[[Value], bool]
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from verifier.compile.counting.merged import ScannedByMerging
 from verifier.compile.counting.problems import Sought
-from verifier.compile.counting.question import lists_events
 from verifier.compile.counting.scanned import Scanned
 from verifier.compile.symbolic import never
 from verifier.kernel.constraints.guard import hold_constraints
@@ -15,7 +14,7 @@ from verifier.kernel.proofs.counting import MergedScan, ScannedTally
 from verifier.kernel.sampling import disagreement
 from verifier.language.questions import Question
 from verifier.language.values import Value
-from verifier.model.tallies import Tally, Valueless, answer, in_space, space
+from verifier.model.tallies import Tally, Valueless, answer, in_space, lists_events, space
 
 
 def check(question: Question, proof: ScannedTally | MergedScan) -> Value:

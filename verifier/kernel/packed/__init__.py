@@ -38,8 +38,11 @@ def _explored(question: Question) -> Value:
     guard.compare(graph, None)
     if "condition" in question.arguments:
         guard.compare_condition(graph, question.arguments["condition"], meets, question.name)
+    if question.name == "always" and not meets.all():
+        return False
+    require(not graph.frontier.any(), "some of the play is not listed")
     if question.name == "always":
-        return bool(meets.all())
+        return True
     layout = graph.space.rules.layout
     if len(layout.turns) == 1:
         return int(meets.sum())
