@@ -71,3 +71,14 @@ def test_a_line_that_leaves_a_partial_table_is_not_said_to_repeat():
     asked = question(game, "wins(1, within=3, following=steady)")
     settled = Solver(require=RULES).settle(asked)
     assert explain(asked, settled.evidence, False, full=False)[-1] == Text("Then play goes on.")
+
+
+def test_a_dead_end_that_fails_is_named():
+    text = """kind = "process"
+state.x = "range(4)"
+start.x = 0
+rules = {stop = "x == 3", stuck = "fails"}
+moves.go = {when = "x == 0", random.d = [2, 3], next.x = "d"}
+"""
+    assert "dead end" in told(text, "expected_cost() < inf")[-1]
+    assert told(text, "P(x >= 2) == 1")[-1] == "No move is legal there, so play fails."

@@ -77,8 +77,7 @@ class Staged(Graph):
 
     def worth_at_the_end(self, node: Stage) -> Number:
         """Under `stuck = "fails"`, a dead end is worth what endless play is."""
-        instance = self.question.instance
-        if instance.puzzle.stuck != "fails" or instance.holds("stop", node[0]):
+        if not self.question.instance.derived(Dynamics).has_failed(node[0]):
             return self.aim.end(node)
         if self.forever is None:
             raise self._error(

@@ -78,6 +78,10 @@ class Dynamics(Frozen):
                 return state, WON_BY[winner]
         return state, mover if again else 3 - mover
 
+    def has_failed(self, state: State) -> bool:
+        """Of a state in which play is over: whether it is a dead end, and the rules fail those."""
+        return self.instance.puzzle.stuck == "fails" and not self.instance.holds("stop", state)
+
     def winner(self, turn: Turn) -> int:
         """Of a game in which there is no move to make; 0 for a draw."""
         if isinstance(turn, str):

@@ -64,7 +64,9 @@ class GameMatch(Match[Transcript]):
             winner = self.dynamics.winner(turn)
             stuck = f"Player {turn} has no move. " if isinstance(turn, int) else ""
             sentences.append(stuck + (f"Player {winner} has won." if winner else "It is a draw."))
-        if event := self.adviser.event:
+        if self.dynamics.has_failed(state):
+            sentences.append("No move is legal, so it has failed.")
+        elif event := self.adviser.event:
             holds = replace(event, instance=self.instance).holds(state)
             sentences.append(f"`{event.node.place.text}` is {holds}.")
         return " ".join([*sentences, *self._totals(position)])

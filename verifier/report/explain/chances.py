@@ -12,7 +12,7 @@ from verifier.language.questions import Question
 from verifier.language.values import INF, Value, brief
 from verifier.model.aims import Aim, Staged
 from verifier.model.beliefs import Beliefs
-from verifier.model.dynamics import SOLO
+from verifier.model.dynamics import SOLO, Dynamics
 from verifier.model.world import MIX, Stage, World
 from verifier.model.worlds import world_of_choice
 from verifier.report.blocks import Block, Text, Tree
@@ -24,13 +24,12 @@ from verifier.report.explain.thresholds import WORTH, thresholds
 from verifier.report.numbers import short
 from verifier.report.wording import state_in_words
 
-_ENDS, _NEVER_ENDS = "Play ends there.", "From there, play can go on for ever."
-
 
 def explain(question: Question, evidence: Valuations, value: Value, full: bool) -> list[Block]:
     how = f"Under `{question.rules[0].name}`" if question.rules else "However it is played"
     if question.name == "expected_cost" and value == INF:
-        return [Text(f"{how}, there is a chance that play never ends."), *_trap(question, evidence)]
+        risk = Text(f"{how}, there is a chance that {telling.no_end(question.instance)}.")
+        return [risk, *_trap(question, evidence)]
     if question.name == "P" and value == 0:
         if question.rules and _leaves_choices(question, evidence):
             how += ", if what it leaves open is chosen badly"
@@ -139,11 +138,13 @@ def counterexample(question: Question, evidence: Proof, happens: bool) -> list[B
         return not world.options(stage) and graph.worth_at_the_end(stage) == int(happens)
 
     if line := policy.line_to(ends_so):
-        return _told(question, line, "happens" if happens else "does not happen", _ENDS)
+        has_failed = question.instance.derived(Dynamics).has_failed(line.positions[-1][0])
+        ending = "No move is legal there, so play fails." if has_failed else "Play ends there."
+        return _told(question, line, "happens" if happens else "does not happen", ending)
     if happens or given:
         return []
     line = policy.line_to(lambda stage: stage in table and table[stage].bound == 0)
-    return _told(question, line, "does not happen", _NEVER_ENDS) if line else []
+    return _told(question, line, "does not happen", _from_there(question)) if line else []
 
 
 def _trap(question: Question, evidence: Valuations) -> list[Block]:
@@ -153,7 +154,13 @@ def _trap(question: Question, evidence: Valuations) -> list[Block]:
     hopeless = [stage for stage, _ in policy.reached() if table[stage].bound == -INF]
     trap = min(hopeless, key=lambda stage: table[stage].rank, default=None)
     line = policy.line_to(lambda stage: stage == trap)
-    return _told(question, line, "does not end", _NEVER_ENDS) if line else []
+    return _told(question, line, "does not end", _from_there(question)) if line else []
+
+
+def _from_there(question: Question) -> str:
+    if question.instance.puzzle.stuck == "fails":
+        return "From there, play can come to a dead end, or go on for ever."
+    return "From there, play can go on for ever."
 
 
 def _told(question: Question, line: Line[Stage], verb: str, ending: str) -> list[Block]:

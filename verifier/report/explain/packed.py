@@ -57,7 +57,7 @@ def _states(graph: PackedGraph) -> str:
 def _hopeless(question: Question, graph: PackedGraph) -> str:
     soon = " so soon" if "within" in question.arguments else ""
     if question.kind == "process":
-        return "There is a chance that play never ends, which no way of playing avoids."
+        return f"There is a chance that {telling.no_end(question.instance)}, however it is played."
     if question.kind == "strategy":
         return f"There is no such strategy: a table of {_states(graph)} shows that none ends{soon}."
     who = f"Player {question.arguments['p']}" if "p" in question.arguments else "The first player"

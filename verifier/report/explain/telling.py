@@ -91,3 +91,7 @@ def tree(
             siblings.append(more_cases(len(cases) - len(siblings)))
         room -= len(cases)
     return top
+
+
+def no_end(instance: Instance) -> str:
+    return "play never reaches `stop`" if instance.puzzle.stuck == "fails" else "play never ends"
