@@ -123,7 +123,9 @@ def test_the_guard_alone_stops_a_wrong_answer(fault, solve, source, form):
     with fault():
         with pytest.raises(Rejected, match=f"{form} (and the evaluator differ|overlook)"):
             found(solve, source)
-        with mock.patch.object(guard, "_sample", return_value=[]), no_parts_compared():
+        no_clauses_compared = mock.patch("verifier.kernel.constraints.hold_clauses")
+        no_sample = mock.patch.object(guard, "_sample", return_value=[])
+        with no_sample, no_parts_compared(), no_clauses_compared:
             assert found(solve, source) != truth
 
 

@@ -12,6 +12,7 @@ from tests.engines.packed import puzzles
 from verifier.compile.arrays import steps
 from verifier.compile.packed import answers
 from verifier.compile.packed.answers import BoundTables
+from verifier.compile.packed.layout import Layout
 from verifier.engines import tuning
 from verifier.kernel import judge
 from verifier.kernel.bound import LOWER, UPPER, Side
@@ -176,6 +177,19 @@ def test_the_guard_catches_a_wrong_compiler():
         asked = support.question(CLIMB, "fewest_moves()")
         with pytest.raises(Rejected, match="compiled rules and the evaluator differ"):
             judge.check(asked, puzzles.evidence(asked))
+
+
+def test_the_guard_catches_a_start_with_the_key_of_another_state():
+    honest = Layout.key
+    wrong = mock.patch.object(Layout, "key", lambda *arguments: honest(*arguments) + 1)
+    with wrong, puzzles.forced():
+        asked = support.question(
+            'kind = "process"\nstate.x = "range(3)"\nstart.x = "0"\n'
+            'rules.stop = "x < 2"\nmoves.down.next.x = "x - 1"',
+            "reachable(x == 0)",
+        )
+        with pytest.raises(Rejected, match="compiled rules and the evaluator differ"):
+            judge.check(asked, PackedExploration())
 
 
 def slow_twin_accepts(graph, table, ranks, sign):

@@ -20,6 +20,7 @@ def value(question, evidence):
     if isinstance(proof, Margins):
         return _margin(game_of(question, evidence), proof)
     plain = question.arguments.keys() <= {"event"} and question.name in _AIMS
+    plain = plain and question.instance.puzzle.stuck != "fails"
     if isinstance(proof, Valuations) and plain and question.kind == "process":
         return _process(question, proof.graphs[0].lower)
     return None

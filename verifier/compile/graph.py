@@ -366,7 +366,7 @@ class TermGraph:
             return a
         if a.op != "sum":
             return None
-        if all(x.values for x in a.args):
+        if all(self.columns([x]) for x in a.args):
             return self._remainder_of_listed_parts(a, b)
         return self._remainder_of_wide_parts(a, b)
 

@@ -72,12 +72,12 @@ class Differences:
         except (Failure, PuzzleError) as problem:
             raise Unsupported(f"a domain cannot be compiled: {problem}") from None
         self.condition: Condition = rules.graph.any(found)
-        self._encoder = Encoder()
-        self._encoder.require(self.condition)
-        self.cnf = self._encoder.cnf
+        self.encoder = Encoder()
+        self.encoder.require(self.condition)
+        self.cnf = self.encoder.cnf
 
     def state(self, model: frozenset[int]) -> State:
-        return self._rules.decode([self._encoder.value(x, model) for x in self._rules.slots])
+        return self._rules.decode([self.encoder.value(x, model) for x in self._rules.slots])
 
 
 class _Twins:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 
 from verifier.compile.graph import TermGraph
 from verifier.compile.partial import Partial
@@ -10,6 +10,7 @@ from verifier.compile.terms import (
     ARITHMETIC,
     Scalar,
     Term,
+    bounds_of,
     cone,
     integer_bounds,
     unwrapped,
@@ -44,18 +45,21 @@ def confined(graph: TermGraph, variable: Term, new: Scalar) -> Scalar:
     behind a false guard, and there one of the variable's own stands in.
     """
     if not variable.values:
-        (low, high), (least, most) = integer_bounds(variable), integer_bounds(new)
-        new = new if least >= low else graph.extreme("max", [new, low])
-        return new if most <= high else graph.extreme("min", [new, high])
+        low, high = integer_bounds(variable)
+        if not (bounds := bounds_of(new)):
+            return graph.apply(Partial(_or_else, (range(low, high + 1), low)), [new], (low, high))
+        new = new if bounds[0] >= low else graph.extreme("max", [new, low])
+        return new if bounds[1] <= high else graph.extreme("min", [new, high])
     allowed, values = frozenset(variable.values), values_of(new)
     if values is not None and allowed.issuperset(values):
         return new
-    confine = Partial(_or_else, (allowed, variable.values[0]))
-    return graph.apply(confine, [new], variable.bounds)
+    return graph.apply(Partial(_or_else, (allowed, variable.values[0])), [new], variable.bounds)
 
 
-def _or_else(values: tuple[frozenset[Value], Value], value: Value) -> Value:
+def _or_else(values: tuple[Container[Value], Value], value: Value) -> Value:
     allowed, otherwise = values
+    if isinstance(allowed, range) and not isinstance(value, int):  # which `in` would walk
+        return otherwise
     return value if value in allowed else otherwise
 
 
@@ -78,7 +82,8 @@ def _rebuilt(graph: TermGraph, term: Term, parts: list[Scalar]) -> Scalar:
             return graph.equal(*parts)
         case "map":
             return graph.apply(Partial(_looked_up, term), parts, term.bounds)
-        case op if op in ARITHMETIC:
+    for op, function in ARITHMETIC.items():
+        if term.data is function:  # as a circuit or as a table; a new divisor may be 0
             return graph.arithmetic(op, *parts)
     return graph.apply(term.data, parts, (0, 1) if term.boolean else None)
 

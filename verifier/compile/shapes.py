@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from verifier.compile.decimals import Decimals
 from verifier.compile.graph import TermGraph
 from verifier.compile.lifted import Lifted
+from verifier.compile.lifted.quotients import is_quotient
 from verifier.compile.lifted.tables import make_table, parts_of
 from verifier.compile.symbolic import Symbolic, dense_list, kind_of, make_set
 from verifier.compile.terms import Condition, Scalar, Term, base_of, evaluate
@@ -147,7 +148,7 @@ class WideShape(Shape):
 
     def _stored(self, on: Lifted, value: Symbolic) -> list[Scalar]:
         on.require(on.holds("in", value, self.domain))
-        if self._step == 1:
+        if self._step == 1 and not is_quotient(value):
             return [on.pack(value)]
         return [on.apply("//", on.apply("-", value, self._offset), self._step)]
 

@@ -7,30 +7,23 @@ sample of states, and one that reads few slots is also compared on all their val
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from random import Random
 
-from verifier.compile.lifted.tables import SymbolicTable
-from verifier.compile.lifted.unlisted import UnlistedSet
-from verifier.compile.symbolic import Compound, Symbolic, SymbolicList, SymbolicSet
-from verifier.compile.terms import Assignment, Term, cases_of, cone, integer_bounds, variables_of
+from verifier.compile.terms import Assignment, Term, cases_of, variables_of
 from verifier.compile.unroll.trace import Part, Trace, Traces
 from verifier.kernel.evidence import Rejected
-from verifier.language.errors import Failure, OverLimit, PuzzleError
+from verifier.kernel.valuation import NotComparable, Valuation
+from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
 from verifier.language.instance import Instance
 from verifier.language.intervals import Undecided
 from verifier.language.setting import Scope
 from verifier.language.tree import MEMO, STATE
-from verifier.language.values import Table, Value
 
 _STATES = 8  # in the sample
 _CASES = 64  # of the slots of a part that is compared on them all
 _LEAST_WORK = 1_000  # nodes and terms that are worked out, or else as many as were unrolled
-
-
-class _NotComparable(Exception):
-    """Such as a function, or a list that was never opened up. What is made of it is compared."""
 
 
 @contextmanager
@@ -42,12 +35,6 @@ def guarding(instance: Instance) -> Iterator[None]:
         if trace.parts:
             _Guard(trace).hold()
             trace.parts.clear()
-
-
-def any_value_of_term(variable: Term, random: Random) -> Value:
-    if variable.values:
-        return random.choice(variable.values)
-    return random.randint(*integer_bounds(variable))
 
 
 class _Guard:
@@ -66,9 +53,9 @@ class _Guard:
                 if self._work > self._allowance:
                     break
 
-    def _sampled_cases(self) -> Iterator[tuple[Part, _Valuation]]:
+    def _sampled_cases(self) -> Iterator[tuple[Part, Valuation]]:
         for _ in range(_STATES):
-            valuation = _Valuation(self._any_state(), self._random)
+            valuation = Valuation(self._any_state(), self._random)
             yield from ((part, valuation) for part in self._parts)
 
     def _any_state(self) -> Assignment:
@@ -78,7 +65,7 @@ class _Guard:
             sample.update((slot, value) for slot, value in held if isinstance(slot, Term))
         return sample
 
-    def _every_case(self, sample: Assignment) -> Iterator[tuple[Part, _Valuation]]:
+    def _every_case(self, sample: Assignment) -> Iterator[tuple[Part, Valuation]]:
         """For each part that reads few slots, the sample with each choice of their values."""
         for part in self._parts:
             variables = variables_of([part.value]) if isinstance(part.value, Term) else []
@@ -86,7 +73,7 @@ class _Guard:
                 self._work += len(sample) // 4
                 if not self._is_a_state(case := sample | dict(zip(variables, values))):
                     break  # its slots are tied to others, as those of an ordering are
-                yield part, _Valuation(case, self._random)
+                yield part, Valuation(case, self._random)
 
     def _is_a_state(self, case: Assignment) -> bool:
         for shape in self._trace.shapes:
@@ -96,67 +83,24 @@ class _Guard:
                 return False
         return True
 
-    def _compare(self, part: Part, valuation: _Valuation) -> None:
+    def _compare(self, part: Part, valuation: Valuation) -> None:
         work = valuation.work
-        with suppress(_NotComparable, OverLimit, Undecided, Failure):
+        with suppress(NotComparable, OverLimit, Undecided, Failure, Unsupported):
             if not self._agrees(part, valuation):
                 text = part.node.place.text
                 raise Rejected(f"the compiled terms and the evaluator differ on `{text}`")
         self._work += part.size + valuation.work - work
 
-    def _agrees(self, part: Part, valuation: _Valuation) -> bool:
+    def _agrees(self, part: Part, valuation: Valuation) -> bool:
         node, is_reached = part.node, all(map(valuation.of, part.path))
         if part.recurses and not is_reached:
             return True
         scope: Scope = part.scope | {MEMO: {}}
         for name in (*node.free, *(STATE + name for name in node.reads)):
             scope[name] = valuation.of(scope[name])
-        fails = any(map(valuation.of, part.failures))
+        fails, found = any(map(valuation.of, part.failures)), valuation.of(part.value)
         try:
             expected = self._trace.instance.value(node, scope)
         except PuzzleError:
             return fails or not is_reached
-        return not fails and valuation.of(part.value) == expected
-
-
-class _Valuation:
-    """Symbolic values in one state. Any other variable, such as a pick's, gets a random value."""
-
-    def __init__(self, assignment: Mapping[Term, Value], random: Random) -> None:
-        self._known: dict[Term, Value] = dict(assignment)
-        self._compounds: dict[Compound, Value] = {}
-        self._random = random
-        self.work = 0
-
-    def of(self, x: Symbolic) -> Value:
-        if isinstance(x, Term):
-            if x not in self._known:
-                self._work_out(x)
-            return self._known[x]
-        if isinstance(x, Compound):
-            if x not in self._compounds:
-                self._compounds[x] = self._compound(x)
-            return self._compounds[x]
-        return x
-
-    def _work_out(self, root: Term) -> None:
-        known = self._known
-        for term in cone([root], known):
-            self.work += 1
-            if term.op == "var":
-                known[term] = any_value_of_term(term, self._random)
-            else:
-                known[term] = term.once([known[argument] for argument in term.args])
-
-    def _compound(self, x: Compound) -> Value:
-        if isinstance(x, SymbolicTable):
-            return Table({key: self.of(part) for key, part in x.parts.items()})
-        if isinstance(x, UnlistedSet):
-            return frozenset(self._compound(SymbolicList(x.source)))
-        if type(x) is SymbolicSet:
-            self.work += len(x.members) // 4
-            return frozenset(member for member, guard in x.members.items() if self.of(guard))
-        if type(x) is SymbolicList:
-            self.work += len(x.entries) // 4
-            return tuple(self.of(item) for guard, item in x.entries if self.of(guard))
-        raise _NotComparable
+        return not fails and found == expected

@@ -13,10 +13,10 @@ from verifier.compile import thresholds
 from verifier.compile.arguments.advice import Named, NamedMoves, advice_of
 from verifier.compile.arguments.ways import Chosen
 from verifier.compile.graph import TermGraph
-from verifier.compile.rewriting import substituted
+from verifier.compile.rewriting import confined, substituted
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import is_plain, never
-from verifier.compile.terms import Condition, Scalar, Term, cone, count_of
+from verifier.compile.terms import Condition, Scalar, Term, bounds_of, cone, count_of
 from verifier.language.errors import Unsupported
 from verifier.language.puzzle import MoveRule
 from verifier.model.following import RuleFollower
@@ -177,7 +177,11 @@ class SymbolicTurn:
         fails, way.failures = way.fails, []
         for case in self._split(_Case(way.guard, fails, effect.again, effect.after)):
             self._suspect(self._graph.all([case.guard, case.fails]), move, way)
-            changes = self._rules.changes(case.after)
+            # To confine an integer would hide what a move leaves unchanged in a sum.
+            changes = {
+                slot: new if bounds_of(new) else confined(self._graph, slot, new)
+                for slot, new in self._rules.changes(case.after).items()
+            }
             self.transitions.append(Transition(move, way, case.guard, changes, case.again))
 
     def _split(self, whole: _Case) -> Iterator[_Case]:

@@ -18,7 +18,7 @@ from verifier.compile import thresholds
 from verifier.compile.counting.dealt import DealtQuestion
 from verifier.compile.counting.residuals import Residual
 from verifier.compile.counting.substitution import renaming
-from verifier.compile.lifted.quotients import is_quotient
+from verifier.compile.lifted.total import operation_of
 from verifier.compile.terms import Scalar, Term, is_product
 from verifier.language.errors import Unsupported
 from verifier.language.values import Rational, exact
@@ -112,7 +112,7 @@ def multiplied_out(x: Scalar) -> Polynomial | None:
             base = integer(term.args[0], depth)
             square = _product(base, base) if fit[2] else {}
             return whole if square is None else _combined(zip(fit, [{(): 1}, base, square]))
-        if is_quotient(term) and term.args[1].op == "const" and term.args[1].data:
+        if _is_over_a_constant(term):
             return _combined([(Fraction(1, term.args[1].data), integer(term.args[0], depth))])
         if is_product(term) and term.bounds:
             left, right = (integer(argument, depth) for argument in term.args)
@@ -126,6 +126,12 @@ def multiplied_out(x: Scalar) -> Polynomial | None:
         return polynomial
 
     return expand(x, 0) if isinstance(x, Term) else None
+
+
+def _is_over_a_constant(term: Term) -> bool:
+    if operation_of(term) != "/" or not all(x.bounds for x in term.args):
+        return False
+    return term.args[1].op == "const" and bool(term.args[1].data)
 
 
 def _combined(parts: Iterable[tuple[Rational, Polynomial]]) -> Polynomial:

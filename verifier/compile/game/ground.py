@@ -110,7 +110,9 @@ def _picks(
     domain, fails = rules.unroller.unroll(node, rules.scope(player) | dict(zip(rule.picks, chosen)))
     if kind_of(domain) not in ("list", "set"):
         raise Unsupported(f"the domain of `{name}` cannot be compiled")
-    _require_few(domain.size if isinstance(domain, Domain) else 0)
+    if isinstance(domain, Domain):
+        _require_few(domain.unweighted_size)
+        domain = tuple(domain.unweighted())
     failures.append(graph.all([offered, fails]))
     for value, present in rules.algebra.members(domain).items():
         if not never(both := graph.all([offered, present])):

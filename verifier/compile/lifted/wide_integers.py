@@ -13,7 +13,15 @@ from verifier.compile.lifted.total import Rule, are_integers, has_a_table, posit
 from verifier.compile.symbolic import (
     Symbolic,
 )
-from verifier.compile.terms import ARITHMETIC, Scalar, Term, integer_bounds, is_product, unwrapped
+from verifier.compile.terms import (
+    ARITHMETIC,
+    Scalar,
+    Term,
+    integer_bounds,
+    is_product,
+    unwrapped,
+    values_of,
+)
 from verifier.language.values import INF
 
 if TYPE_CHECKING:
@@ -80,7 +88,10 @@ def _power(on: Lifted, base: Symbolic, exponent: Symbolic) -> Symbolic:
 
 
 def _shift(on: Lifted, a: Symbolic, places: Symbolic, op: str) -> Symbolic:
-    return on.apply(op, a, 1 << places) if is_wide(a) and is_exponent(places) else NotImplemented
+    choices = values_of(places) if are_integers(places) else None
+    if not (is_wide(a) and choices and all(map(is_exponent, choices))):
+        return NotImplemented
+    return on.apply(op, a, on.apply("<<", 1, places))
 
 
 def _abs(on: Lifted, x: Symbolic) -> Symbolic:

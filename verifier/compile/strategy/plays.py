@@ -179,11 +179,11 @@ class _Formula:
     """It has a graph of its own, so that its clauses depend on nothing made before it."""
 
     def __init__(self, instance: Instance) -> None:
-        self._rules, self._graph, self._encoder = instance.derived(_Rules), TermGraph(), Encoder()
-        self.cnf = self._encoder.cnf
+        self._rules, self._graph, self.encoder = instance.derived(_Rules), TermGraph(), Encoder()
+        self.cnf = self.encoder.cnf
 
     def _values(self, shapes: Sequence[Shape], inputs: Inputs, model: Container[int]) -> State:
-        return _decoded(shapes, {x: self._encoder.value(new, model) for x, new in inputs.items()})
+        return _decoded(shapes, {x: self.encoder.value(new, model) for x, new in inputs.items()})
 
 
 class Refuter(_Formula):
@@ -195,7 +195,7 @@ class Refuter(_Formula):
         confused: Condition = False
         if isinstance(self._rules.know.value, Term):
             confused = run.confusion(self._run("play 2: "))
-        self._encoder.require(self._graph.any([run.lost, run.broken, confused]))
+        self.encoder.require(self._graph.any([run.lost, run.broken, confused]))
 
     def _run(self, label: str) -> _Run:
         rules, graph, instance = self._rules, self._graph, self._rules.instance
@@ -203,9 +203,9 @@ class Refuter(_Formula):
         for shape, domain in zip(rules.shapes, instance.start_domains):
             fixed = shape.name in instance.puzzle.start
             start |= _fixed([shape], domain.listed) if fixed else _free(graph, [shape], label)
-        self._encoder.require(_are_valid(graph, rules.shapes, start))
+        self.encoder.require(_are_valid(graph, rules.shapes, start))
         given, unsure = substituted(graph, rules.given, start)
-        self._encoder.require(graph.any([unsure, given]))
+        self.encoder.require(graph.any([unsure, given]))
         run, draws = _Run(rules, graph, start), []
         run.broken = graph.any([run.broken, unsure])
         for number, move in enumerate(self.plan, 1):
@@ -244,11 +244,11 @@ class Planner(_Formula):
         for number in range(1, length + 1):
             which = graph.variable(f"move {number}", (_NO_MOVE, *self._rules.moves))
             is_idle = graph.equal(which, _NO_MOVE)
-            self._encoder.require(graph.any([graph.negate(is_over), is_idle]))
+            self.encoder.require(graph.any([graph.negate(is_over), is_idle]))
             is_over, self._steps[which] = is_idle, {}
             for name, move in self._rules.moves.items():
                 picks = _free(graph, move.picks, f"move {number}: ")
-                self._encoder.require(_are_valid(graph, move.picks, picks))
+                self.encoder.require(_are_valid(graph, move.picks, picks))
                 self._steps[which][name] = _Option(graph.equal(which, name), move, picks)
 
     def survive(self, scenario: Scenario) -> None:
@@ -257,13 +257,13 @@ class Planner(_Formula):
         every_draw = itertools.chain(scenario.draws, itertools.repeat({}))
         for options, draws in zip(self._steps.values(), every_draw):
             run.step(_Option(x, m, picks | _drawn(m, draws)) for x, m, picks in options.values())
-        self._encoder.require(graph.negate(run.finish().lost))
+        self.encoder.require(graph.negate(run.finish().lost))
         for other in self._runs:
-            self._encoder.require(graph.negate(run.confusion(other)))
+            self.encoder.require(graph.negate(run.confusion(other)))
         self._runs.append(run)
 
     def plan(self, model: Container[int]) -> list[Move]:
-        made = (options.get(self._encoder.value(x, model)) for x, options in self._steps.items())
+        made = (options.get(self.encoder.value(x, model)) for x, options in self._steps.items())
         return [
             Move(move.rule.name, self._values(move.picks, picks, model))
             for _, move, picks in filter(None, made)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.terms import Assignment
 from verifier.kernel.constraints.breaking import Symmetries
@@ -15,6 +16,12 @@ from verifier.kernel.constraints.guard import hold_clauses, hold_constraints
 from verifier.kernel.evidence import require
 from verifier.kernel.lrat import check_refutation
 from verifier.kernel.proofs.constraints import Symmetry
+
+
+def check_none(encoder: Encoder, lrat: str) -> None:
+    """That the encoder's constraints have no solution at all."""
+    hold_clauses(encoder)
+    check_refutation(encoder.cnf.clauses, lrat)
 
 
 def check_no_other(
@@ -31,7 +38,7 @@ def check_no_other(
     """
     hold_constraints(problem, sample)
     encoder = problem.encoded()
-    hold_clauses(problem, encoder, [assignment for assignment, _ in sample])
+    hold_clauses(encoder, [problem.translated(assignment) for assignment, _ in sample])
     solutions = [problem.translated(solution) for solution in named]
     restored = (problem.solution(solution.__getitem__) for solution in solutions)
     require(list(restored) == list(named), "the compiled constraints lack a solution")

@@ -9,11 +9,12 @@ from random import Random
 from verifier.compile.cnf import TRUE
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Assignment, can_be, evaluate
+from verifier.compile.terms import Assignment, can_be, evaluate, variables_of
 from verifier.kernel.evidence import require
-from verifier.kernel.guard import any_value_of_term
+from verifier.kernel.valuation import any_value_of_term
 
 _FEWEST, _PARTS = 2, 10_000  # assignments; and those times the constraints, beyond the fewest
+_UNSAMPLED = 8  # random assignments, where no sample is given
 
 
 def hold_constraints(problem: Problem, sample: Sequence[tuple[Assignment, bool]]) -> None:
@@ -25,15 +26,16 @@ def hold_constraints(problem: Problem, sample: Sequence[tuple[Assignment, bool]]
         require(holds == is_solution, "the compiled constraints and the evaluator differ")
 
 
-def hold_clauses(problem: Problem, encoder: Encoder, sample: Sequence[Assignment]) -> None:
+def hold_clauses(encoder: Encoder, sample: Sequence[Assignment] = ()) -> None:
     """The definitions must allow every assignment, and then a constraint's clauses must hold just
-    where it does. Values that narrowing has ruled out are replaced by random ones."""
-    rng, assignments = Random(0), []
-    for assignment in sample[: _affordable(len(encoder.required))]:
-        narrow = problem.translated(assignment).items()
-        assignments.append({x: v if can_be(x, v) else any_value_of_term(x, rng) for x, v in narrow})
-    broken = _broken_clauses(encoder, assignments)
+    where it does. Values that the sample lacks, or that narrowing has ruled out, are random."""
     constraints = [constraint for constraint, _ in encoder.required]
+    variables = dict.fromkeys([*encoder.views.variables, *variables_of(constraints)])
+    rng, assignments = Random(0), []
+    for given in (sample or [{}] * _UNSAMPLED)[: _affordable(len(constraints))]:
+        known = {x: value for x, value in given.items() if can_be(x, value)}
+        assignments.append({x: any_value_of_term(x, rng) for x in variables} | known)
+    broken = _broken_clauses(encoder, assignments)
     denied = [0] * len(constraints)
     for i, (_, places) in enumerate(encoder.required):
         for place in places:

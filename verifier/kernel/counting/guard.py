@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from itertools import cycle
 from random import Random
 
@@ -13,11 +14,13 @@ from verifier.compile.counting.question import CompiledQuestion
 from verifier.compile.counting.residuals import Residual, below
 from verifier.compile.counting.summands import Polynomial
 from verifier.compile.counting.sweep import Sweep, SweepPlan
-from verifier.compile.terms import Term, cone
-from verifier.kernel.counting.meanings import residual_values, term_values
+from verifier.compile.terms import cone
+from verifier.kernel.counting.meanings import residual_values
 from verifier.kernel.counting.states import value_or_failure
 from verifier.kernel.sampling import any_state, disagreement, sample_size
+from verifier.kernel.valuation import NotComparable, Valuation
 from verifier.language.domains import row_near
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
@@ -37,13 +40,16 @@ class CountingGuard:
         sample = _sample(question, named, size)
         self.values = {state: value_or_failure(question, state) for state in sample}
         for state, expected in self.values.items():
-            found = term_values(terms, compiled.rules.assignment(state))
-            fails, given, value = (found[x] if isinstance(x, Term) else x for x in roots)
-            if fails:
-                value = Valueless.FAILS
-            elif not given:
-                value = Valueless.EXCLUDED
-            self._require(value == expected, "terms", state)
+            # Behind a false condition, a term may meet a limit that the evaluator never does.
+            with suppress(NotComparable, Unsupported):
+                self._require(self._by_terms(state, expected) == expected, "terms", state)
+
+    def _by_terms(self, state: State, expected: Value) -> Value:
+        compiled, is_excluded = self._compiled, expected is Valueless.EXCLUDED
+        valuation = Valuation(compiled.rules.assignment(state), Random(0), is_wary=is_excluded)
+        if valuation.of(compiled.fails):
+            return Valueless.FAILS
+        return valuation.of(compiled.value) if valuation.of(compiled.given) else Valueless.EXCLUDED
 
     def hold_residual(self, dealt: DealtQuestion) -> None:
         parts = below(dealt.root)

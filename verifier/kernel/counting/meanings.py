@@ -1,4 +1,4 @@
-"""What terms and residuals come to in one state, worked out in the plainest way."""
+"""What residuals come to in one state, worked out in the plainest way."""
 
 from __future__ import annotations
 
@@ -6,24 +6,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 
 from verifier.compile.counting.residuals import Residual
-from verifier.compile.terms import Scalar, Term
 from verifier.kernel.evidence import require
 from verifier.language.values import Value
-
-
-def term_values(terms: Iterable[Term], assignment: Mapping[Term, Value]) -> dict[Scalar, Value]:
-    """`terms` has arguments first. Unlike `terms.evaluate`, this makes no dict of each map."""
-    found: dict[Scalar, Value] = dict(assignment)
-    places: dict[Term, int] = {}  # of the value of a map's argument, among its `values`
-    for term in terms:
-        if term.op == "map":
-            (key,) = term.args
-            if key not in places:
-                places[key] = (key.values or ()).index(found[key])
-            found[term] = term.data[places[key]]
-        elif term.op != "var":
-            found[term] = term.on([found[argument] for argument in term.args])
-    return found
 
 
 def residual_values(parts: Iterable[Residual], held: Mapping[int, int]) -> dict[Residual, Value]:

@@ -1,4 +1,4 @@
-"""The guard for a packed graph: the start and a sample of nodes must be the evaluator's."""
+"""The guard for a packed graph: a sample of its starts and of its nodes must be the evaluator's."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from random import Random
 
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
-from verifier.kernel.evidence import Rejected
+from verifier.kernel.evidence import Rejected, require
 from verifier.kernel.sampling import disagreement
 from verifier.language.arithmetic import divide
 from verifier.language.questions import Formula
@@ -24,6 +24,7 @@ Edges = dict[Value, tuple[Number, Value]]  # for each label, the gain and what m
 
 def compare(graph: PackedGraph, lower: BoundTable | None) -> None:
     """Nodes with a finite lower bound are a sort of their own, since a plan's are few."""
+    _compare_starts(graph)
     random, listing, degrees = Random(0), graph.listing, graph.arcs.degrees()
     sorts = [degrees > 0, degrees == 0, *([~lower.lost] if lower else [])]
     samples = [_some(random, (sort & ~graph.frontier).nonzero()[0]) for sort in sorts]
@@ -37,6 +38,16 @@ def compare(graph: PackedGraph, lower: BoundTable | None) -> None:
         if packed != _evaluated(graph, stage) or (degrees[node] and is_max != graph.is_max[node]):
             raise _disagreement(graph, node)
         compared += len(graph.arcs.of(slice(node, node + 1)).target)
+
+
+def _compare_starts(graph: PackedGraph) -> None:
+    """Read back from their keys, since a start with a wrong key is a sound node of other play."""
+    root, starts = graph.reference.root, graph.listing.starts
+    assert isinstance(root, Chance)
+    require(len(starts) == len(root.children), "the compiled rules lack a start")
+    for i in Random(0).sample(range(len(starts)), min(SAMPLES, len(starts))):
+        if graph.space.stage(graph.listing, starts.item(i)) != root.children[i]:
+            raise _disagreement(graph, starts.item(i))
 
 
 def compare_condition(graph: PackedGraph, condition: Formula, meets: Array, name: str) -> None:

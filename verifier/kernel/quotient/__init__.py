@@ -11,8 +11,8 @@ from __future__ import annotations
 
 from verifier.compile.interchange import Differences
 from verifier.kernel.bound import checking
+from verifier.kernel.constraints import check_none
 from verifier.kernel.evidence import require
-from verifier.kernel.lrat import check_refutation
 from verifier.kernel.proofs.quotient import Indifference, Quotient
 from verifier.kernel.quotient.guard import hold_against_the_evaluator
 from verifier.language.intervals import undecided_past_a_limit
@@ -45,4 +45,4 @@ def _check_indifference(
     castings = iter(proof.castings)
     differences = Differences(question, interchange, rule, lambda domain: next(castings))
     if differences.condition is not False:
-        check_refutation(differences.cnf.clauses, proof.lrat)
+        check_none(differences.encoder, proof.lrat)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.compile.strategy.plays import Planner, Refuter, Scenario, possible_sights
+from verifier.kernel.constraints import check_none
 from verifier.kernel.evidence import require
-from verifier.kernel.lrat import check_refutation
 from verifier.kernel.proofs.strategy import NoPlan, TooFewSights, Unbeaten
 from verifier.kernel.strategy.guard import PlaysGuard
 from verifier.kernel.strategy.members import require_starts
@@ -19,7 +19,7 @@ from verifier.model.knowledge import Play
 def require_unbeaten(play: Play, plan: Sequence[Move], proof: Unbeaten) -> None:
     """There is a start, and no play defeats the plan."""
     require_starts(play, [proof.start])
-    check_refutation(Refuter(play.instance, plan).cnf.clauses, proof.lrat)
+    check_none(Refuter(play.instance, plan).encoder, proof.lrat)
     PlaysGuard(play).follow(plan, proof.start)
 
 
@@ -38,7 +38,7 @@ def fewest_moves(play: Play, proof: NoPlan | TooFewSights, fixed: bool) -> int:
     planner = Planner(play.instance, proof.moves)
     for start, draws in proof.scripts:
         planner.survive(Scenario(start, [dict(step) for step in draws]))
-    check_refutation(planner.cnf.clauses, proof.lrat)
+    check_none(planner.encoder, proof.lrat)
     PlaysGuard(play).explore(starts, proof.moves)
     return proof.moves + 1
 
