@@ -14,7 +14,7 @@ from benchmarks import measure
 PEER_LIMIT = 20
 HEADERS = [
     "Work", "Peer", "Its s", "Its MB", "Our s", "Our MB", "Solving s", "Checking s", "`check` s",
-    "Ratio", "Aim",
+    "Ratio",
 ]  # fmt: skip
 
 
@@ -23,7 +23,6 @@ class Race(NamedTuple):
     question: str  # the arguments of `verifier ask`
     peer: str
     answer: str  # a pattern for the part of the peer's output that must agree with ours
-    aim: float  # for the peer's time over ours
 
 
 _PICKS = "coprime '[v for v in numbers if take(v) in winning_moves()]' -p n="
@@ -41,44 +40,41 @@ _GRID = "puzzles/slippery-grid.toml 'expected_cost()'"
 _DECIMAL = r"\d+\.\d{9}"  # our exact fraction is rounded to be compared with it
 _LENGTH, _LIST, _FRACTION = r"(?<=shortest: )\d+", r"\[.*\]", r"\d+/\d+"
 RACES = [
-    Race("Switches, 8", "switches 'fewest_moves()' -p n=8", "switches_clingo 8", _LENGTH, 10),
-    Race("Černý, 11", "cerny 'fewest_moves()' -p n=11", "cerny_clingo 11 trendy", _LENGTH, 10),
-    Race("Coprime, 60", _PICKS + "60", "coprime_clingo 60", _LIST, 10),
-    Race("Coprime, 136", _PICKS + "136", "coprime_memo 136", _LIST, 10),
-    Race("Coprime, 700", _PICKS + "700", "coprime_tuned 700", _LIST, 0.1),
+    Race("Switches, 8", "switches 'fewest_moves()' -p n=8", "switches_clingo 8", _LENGTH),
+    Race("Černý, 11", "cerny 'fewest_moves()' -p n=11", "cerny_clingo 11 trendy", _LENGTH),
+    Race("Coprime, 60", _PICKS + "60", "coprime_clingo 60", _LIST),
+    Race("Coprime, 136", _PICKS + "136", "coprime_memo 136", _LIST),
+    Race("Coprime, 700", _PICKS + "700", "coprime_tuned 700", _LIST),
     Race(
         "Domineering, 5 by 6",
         """domineering "'wins' if wins(1) else 'loses'" -p rows=5 -p columns=6""",
         "games_memo domineering 5 6",
         "wins|loses",
-        1,
     ),
     Race(
         "Chomp, 12 by 12",
         f"chomp '{_BITES}' -p rows=12 -p columns=12",
         "games_memo chomp 12 12",
         _LIST,
-        1,
     ),
-    Race("A straight among 7", _STRAIGHT + "7", "cards_ganak straight 7", _FRACTION, 10),
-    Race("A straight among 13", _STRAIGHT + "13", "cards_icepool straight 13", _FRACTION, 0.5),
-    Race("Golomb, 8 marks", _GOLOMB, "arrangements_cpsat golomb 8", r"\d+", 0.3),
-    Race("Schur, 45 in four colours", _SCHUR, "arrangements_cpsat schur 45 4", "True|False", 0.7),
-    Race("Counting nine queens", _QUEENS, "arrangements_cpsat queens 9", r"\d+", 1),
-    Race("The first ace", _KING, "cards_icepool ace", _FRACTION, 0.5),
-    Race("The total of 100 dice", _TOTAL, "dice_icepool total 100", _FRACTION, 0.7),
+    Race("A straight among 7", _STRAIGHT + "7", "cards_ganak straight 7", _FRACTION),
+    Race("A straight among 13", _STRAIGHT + "13", "cards_icepool straight 13", _FRACTION),
+    Race("Golomb, 8 marks", _GOLOMB, "arrangements_cpsat golomb 8", r"\d+"),
+    Race("Schur, 45 in four colours", _SCHUR, "arrangements_cpsat schur 45 4", "True|False"),
+    Race("Counting nine queens", _QUEENS, "arrangements_cpsat queens 9", r"\d+"),
+    Race("The first ace", _KING, "cards_icepool ace", _FRACTION),
+    Race("The total of 100 dice", _TOTAL, "dice_icepool total 100", _FRACTION),
     Race(
         "Leduc poker",
         "puzzles/leduc-poker.toml 'round(-(10**4) * margin())'",
         "poker_openspiel leduc",
         r"(?<=-0\.0)\d{3}",
-        0.3,
     ),
-    Race("The 8-puzzle", "eight-puzzle 'fewest_moves()'", "planners blind eight", r"\d+", 0.5),
-    Race("Hanoi, four pegs, 10 discs", _HANOI, "planners blind hanoi 10", r"\d+", 1),
-    Race("Pegs, 21 holes", _PEGS, "planners blind pegs 6", r"\d+", 1),
-    Race("Red and black, 316 of each", _CARDS, "red_black_storm 316", _DECIMAL, 1),
-    Race("A slippery grid, 20 by 20", _GRID, "slippery_storm 20", _DECIMAL, 20),
+    Race("The 8-puzzle", "eight-puzzle 'fewest_moves()'", "planners blind eight", r"\d+"),
+    Race("Hanoi, four pegs, 10 discs", _HANOI, "planners blind hanoi 10", r"\d+"),
+    Race("Pegs, 21 holes", _PEGS, "planners blind pegs 6", r"\d+"),
+    Race("Red and black, 316 of each", _CARDS, "red_black_storm 316", _DECIMAL),
+    Race("A slippery grid, 20 by 20", _GRID, "slippery_storm 20", _DECIMAL),
 ]
 
 
@@ -100,7 +96,6 @@ def rows() -> Iterator[list[object]]:
             *measure.solving_and_checking(answers),
             measure.rechecking(*command).seconds,
             f"{over}{ratio:.2f}" if ratio < 10 else f"{over}{ratio:.0f}",
-            f"{race.aim}" + ", missed" * (ratio < race.aim),
         ]
 
 

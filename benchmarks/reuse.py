@@ -9,18 +9,17 @@ from statistics import median
 from benchmarks import measure
 from benchmarks.growth import folder_of_small_puzzles
 
-HEADERS = ["Run", "Seconds", "Saving", "Aim"]
-_AIM, _ROUNDS = 0.5, 5
+HEADERS = ["Run", "Seconds", "Saving"]
+_ROUNDS = 5
 
 
 def rows() -> Iterator[list[object]]:
     with folder_of_small_puzzles(100) as folder:
         rounds = [_round(folder) for _ in range(_ROUNDS)]
     first, again, check = map(median, zip(*rounds))
-    yield ["`prove --certificates`, with none saved", first, "", ""]
+    yield ["`prove --certificates`, with none saved", first, ""]
     for run, seconds in (("The same again", again), ("`check`", check)):
-        saving = 1 - seconds / first
-        yield [run, seconds, f"{saving:.0%}", f"{_AIM:.0%}" + ", missed" * (saving < _AIM)]
+        yield [run, seconds, f"{1 - seconds / first:.0%}"]
 
 
 def _round(folder: str) -> list[float]:

@@ -1,4 +1,4 @@
-"""Encoding 2 against the evaluator: its terms, its rewritten constraints and its clauses."""
+"""Constraints against the evaluator: their terms, their rewritten forms and their clauses."""
 
 import itertools
 import random
