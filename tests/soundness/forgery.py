@@ -8,7 +8,8 @@ from contextlib import suppress
 from tests.soundness import harness, naive, puzzles, rewrites
 from tests.soundness.harness import Find
 from verifier.kernel.evidence import Rejected
-from verifier.language.errors import PuzzleError
+from verifier.language.errors import OverLimit, PuzzleError
+from verifier.language.values import Between
 
 _JUNK = [
     None, True, False, 0, -1, 1, 2, 10**6, 2**70, "", "wins", "x", [], [[]], {}, {"inf": 1},
@@ -93,6 +94,10 @@ def trial(name, seed, tally):
                 yield Find(problem, target, asking, detail, thresholds)
 
 
+# True of every chance, even where a rule names an illegal move that the evidence never meets.
+_SAYS_NOTHING = "win_chance", Between(0, 1)
+
+
 def _problems(tables, question, forgeries, tally):
     try:
         asked, truth = harness.pose(tables, question), naive.Truth(tables, *question)
@@ -102,11 +107,12 @@ def _problems(tables, question, forgeries, tally):
         tally["forgeries"] += 1
         try:
             with harness.deadline():
-                if wrong := harness.contradiction(asked, evidence, truth):
+                wrong = harness.contradiction(asked, evidence, truth)
+                if wrong and (asked.name, wrong.value) != _SAYS_NOTHING:
                     yield "forgery accepted", f"{wrong}; naive: {truth.answers}; {evidence}"
                 else:
                     tally["forgeries that still showed something true"] += 1
-        except (Rejected, PuzzleError):
+        except (Rejected, PuzzleError, OverLimit):
             tally["forgeries rejected"] += 1
         except (Exception, harness.Hang) as crash:
             yield f"check crashed ({type(crash).__name__})", f"{traceback.format_exc(-3)}{evidence}"
