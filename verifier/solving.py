@@ -181,7 +181,8 @@ def answer_within(question: Question, effort: Effort) -> Value:
 def offered_for(question: Question) -> list[Engine]:
     """The engines that `auto` would race, in the order of their trials."""
     modules = (import_module(f"verifier.engines.{family}") for family in families(question))
-    return [engine for module in modules for engine in module.engines(question)]
+    engines = [engine for module in modules for engine in module.engines(question)]
+    return sorted(engines, key=lambda engine: not engine.goes_first)
 
 
 def _disagree(one: Value, other: Value) -> bool:

@@ -91,7 +91,10 @@ def test_the_values_of_a_variable_too_large_for_a_table_are_not_interchangeable(
     squares = 'kind = "counting"\nstate.x = "[k * k for k in range(1100)]"'
     asked = question(squares, "count(x % 1000 == 0 or x == 1099**2)")
     problem = Sought(asked).to_be_listed()
-    atoms = {value: atom for (_, value), atom in Structure(problem).numbers.items()}
+    atoms = {
+        value: atom
+        for (_, value), atom in Structure(problem.variables, problem.constraints).numbers.items()
+    }
     swap = (atoms[4], atoms[100**2]), (atoms[100**2], atoms[4])  # only one of the two counts
     with pytest.raises(Rejected, match="not a symmetry"):
         Symmetries(problem, [swap])
@@ -123,7 +126,7 @@ def test_whatever_passes_for_a_symmetry_takes_solutions_to_solutions():
         )
         source = " and ".join(f"({part.strip()})" for part in parts)
         problem = Sought(question(ROW, f"count({source})")).to_be_listed()
-        variables, structure = problem.variables, Structure(problem)
+        variables, structure = problem.variables, Structure(problem.variables, problem.constraints)
         if problem.is_refuted or len(structure.atoms) < 12:
             continue
         rows = itertools.product(range(3), repeat=4)

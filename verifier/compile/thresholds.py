@@ -65,6 +65,12 @@ EXPANSION_DEPTH = 200  # a deeper term is one summand
 
 # Strategies and games
 TABLE_BATCH_ENTRIES: Annotated[int, 16] = 1 << 19  # of a table of moves, worked out at once
+TABLE_BATCH_SIDE: Annotated[int, 2] = 64  # the fewest of its states, or of its moves
+FEW_OUTCOMES: Annotated[int, 0] = 16  # of all moves; so few are counted one by one
+FEW_WAYS: Annotated[int, 0] = 4  # and for so few, the sets that they leave are machine words
+SPARSE_MOVES: Annotated[int, 0] = 16  # one move in so many is picked out, not copied with the rest
+OPTIONS_AT_ONCE: Annotated[int, 2] = 256  # moves whose sets are read out of the arrays
+ORBIT_BATCH: Annotated[int, 8] = 1 << 13  # successors whose images are chosen at once
 DRAWS_TO_TRY: Annotated[int, 1] = 256  # so few draws of a move are tried one by one
 ONE_HOT_LIMIT: Annotated[int, 0, 2] = 16  # so few values get a bit each: a test is one mask
 WORTH_REMEMBERING: Annotated[int, 0] = 12  # lines of code, whose result is then kept

@@ -49,6 +49,7 @@ class Group(NamedTuple):
 
     generators: list[Permutation]
     levels: list[list[GeneratorWord]]
+    is_rigid: bool = False  # whether the graph is known to have no symmetry
 
     @property
     def order(self) -> int:
@@ -78,6 +79,8 @@ def find_group(
     group = Group([], [])
     with suppress(OutOfEffort):
         search = _Search(graph, effort, deepest)
+        if len(search.path) == 1:
+            return Group([], [], is_rigid=True)
         # Each level's symmetries fix the points that were singled out before its own.
         for depth in reversed(range(len(search.base))):
             point, partition = search.base[depth], search.path[depth]

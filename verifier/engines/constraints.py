@@ -122,7 +122,7 @@ class SatSearch(ExitStack):
         return None if model is None else self.problem.read(self.encoder, model)
 
     def _break_symmetries(self) -> None:
-        structure = Structure(self.problem)
+        structure = Structure(self.problem.variables, self.problem.constraints)
         self.symmetries = symmetries_of(structure, self._effort)
         self.is_rigid = not self.symmetries
         if self.symmetries:

@@ -109,3 +109,4 @@ class Engine(NamedTuple):
     trial: float = 2 * SECOND
     share: float = 1
     method: str = ""
+    goes_first: bool = False  # ahead of earlier families too, since it is quick to decline

@@ -142,7 +142,7 @@ class _PuzzleReader(Keys):
             raise self.error(
                 ("state",), 'give each variable a domain under [state]: x = "range(6)"'
             )
-        if (self.kind == "counting") == bool(self.table("moves")):
+        if self.kind != "strategy" and (self.kind == "counting") == bool(self.table("moves")):
             wanted = "has no moves" if self.kind == "counting" else "needs a [moves.NAME] table"
             raise self.error(("moves",), f"a {self.kind} puzzle {wanted}")
         self.require_among(("start",), self.table("state"), "state variable")
@@ -217,12 +217,8 @@ class _PuzzleReader(Keys):
             if key_at((*path, key)).sort is not Sort.NAMED:
                 node = self._playable((*path, key), local)
                 keys["provided" if key == "given" else key] = node
-                fixed_cost = key == "cost" and self.kind == "strategy"
-                if (key == "when" or fixed_cost) and (late := node.free & set(draws)):
+                if key == "when" and (late := node.free & set(draws)):
                     message = f"`{key}` is settled before `{min(late)}` is chosen, so cannot use it"
-                    raise PuzzleError(message, node.place)
-                if fixed_cost and node.reads:
-                    message = f"a cost depends on the picks alone, not on `{min(node.reads)}`"
                     raise PuzzleError(message, node.place)
         updates = {v: self._playable((*path, "next", v), local) for v in self.table(*path, "next")}
         return MoveRule(name, self.document.place(path), picks, draws, updates, keys)

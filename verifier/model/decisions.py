@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from verifier.language.values import INF, Move, Value
 from verifier.model.graph import NO_CHOICE, Edge, End, Graph, Vertex
-from verifier.model.knowledge import InfoSet, Play
+from verifier.model.knowledge import STOPPED, InfoSet, Play
 
 Continuations = tuple[tuple[Value, int], ...]  # the next decision, for each thing that may be seen
 _SUCCESS, _FAILURE = End(0), End(-INF)
@@ -47,13 +47,14 @@ class Following(Graph):
         sightings = self._play.advance(possible, move)
         if sightings is None:
             return [(NO_CHOICE, 0, self._fail(f"its move {move} is illegal, or can lose"))]
-        gain = -self._play.cost(move) if self._priced else -1
         following = dict(then)
-        edges = [
-            (seen, gain, self._at(following.get(seen), states))
-            for seen, states in sightings.items()
-        ]
-        return edges or [(NO_CHOICE, gain, _SUCCESS)]  # play has stopped in every state
+        targets = {seen: self._at(following.get(seen), x) for seen, x in sightings.items()}
+        if not self._priced:
+            edges = [(seen, -1, target) for seen, target in targets.items()]
+            return edges or [(NO_CHOICE, -1, _SUCCESS)]  # play has stopped in every state
+        charges = self._play.charges(possible, move)
+        targets[STOPPED] = _SUCCESS
+        return [(seen, -cost, targets[seen]) for seen, cost in charges.items()]
 
     def _at(self, number: int | None, possible: InfoSet) -> Vertex | End:
         if number is None or not 0 <= number < len(self._decisions):

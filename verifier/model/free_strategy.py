@@ -27,7 +27,7 @@ class FreePlay(CostOfRule):
         if node == BEGINNING:
             return super().edges(node)
         if made:
-            return list(self._after(self._arrivals(known, *made), memory, *made))
+            return list(self._after(known, memory, *made))
         if self.may_end(known):
             return [(NO_CHOICE, 0, End(0))]
         moves: list[Edge] = [(move, 0, (known, memory, move)) for move in self._legal(known)]

@@ -10,11 +10,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import accumulate, repeat
 from types import MappingProxyType
 
 from verifier.language.errors import PuzzleError
 from verifier.language.instance import Instance, State
-from verifier.language.values import Move, Number, Value, exact
+from verifier.language.puzzle import MoveRule
+from verifier.language.values import Move, Number, Value, exact, show
 from verifier.model.frozen import Frozen
 
 InfoSet = frozenset[int]  # states, by their numbers in a Play
@@ -22,6 +24,12 @@ Sightings = Mapping[Value, InfoSet]  # for each thing that the player may see, w
 Knowledge = frozenset[InfoSet]
 Arrival = tuple[Value, int]  # what is observed, and the state that is reached
 LOST, STOPPED, PLAYING = "lost", "stopped", "playing"
+
+
+def cost_varies(rule: MoveRule) -> bool:
+    """Whether a move's cost may depend on more than its picks."""
+    cost = rule.keys.get("cost")
+    return bool(cost and (cost.reads or not cost.free.isdisjoint(rule.draws)))
 
 
 class Play(Frozen):
@@ -33,12 +41,15 @@ class Play(Frozen):
         self.blind = "see" not in self.rules and not any(
             "observe" in rule.keys for rule in instance.puzzle.moves.values()
         )
+        self.has_an_adversary = any(  # who chooses more than the start
+            rule.draws or "provided" in rule.keys for rule in instance.puzzle.moves.values()
+        )
         self._numbers: dict[State, int] = {}
         self._states: list[State] = []
         self._statuses: list[str] = []
         self._sights: list[Value] = []
         self.arrivals, self.ending = cache(self._arrivals), cache(self._ending)
-        self.start = cache(self._start)
+        self.start, self._costs = cache(self._start), cache(self._costs_by_draw)
 
     # Single states
 
@@ -81,11 +92,17 @@ class Play(Frozen):
         reached = self.instance.holds("goal", state, default="know" in self.rules)
         return self.instance.rule("know", state, default=0) if reached else None
 
-    def cost(self, move: Move) -> Number:
+    def fixed_cost(self, move: Move) -> Number | None:
+        """None if it may vary."""
         rule = self.instance.puzzle.moves[move.name]
+        if cost_varies(rule):
+            return None
         scope = self.instance.scope() | dict(zip(rule.picks, move.picks))
         cost: Number = self.instance.amount(rule, "cost", scope)
         return cost
+
+    def _costs_by_draw(self, number: int, move: Move) -> tuple[Number, ...]:
+        return tuple(outcome.cost for outcome in self.instance.outcomes(self._states[number], move))
 
     # Sets of states. A result of None means that the player may have lost.
 
@@ -114,6 +131,24 @@ class Play(Frozen):
             return None
         return self._sorted_by_sight(arrival for some in by_state for arrival in some or ())
 
+    def charges(self, possible: InfoSet, move: Move) -> dict[Value, Number]:
+        """What a legal move costs, for each thing that may be seen. Where play may also come to a
+        halt, STOPPED has the most that it costs then."""
+        fixed, charges = self.fixed_cost(move), dict[Value, Number]()
+        for number in sorted(possible):
+            costs = self._costs(number, move) if fixed is None else repeat(fixed)
+            for (observed, after), cost in zip(self.arrivals(number, move) or (), costs):
+                if self._statuses[after] is not PLAYING:
+                    charges[STOPPED] = max(cost, charges.get(STOPPED, 0))
+                elif (other := charges.setdefault((observed, self._sights[after]), cost)) != cost:
+                    raise PuzzleError(
+                        f"this cost may be {show(other)} or {show(cost)}, and the player sees no "
+                        "difference; add what decides it to `observe`",
+                        self.instance.puzzle.moves[move.name].keys["cost"].place,
+                        self.instance.situation(self._states[number], move),
+                    )
+        return charges
+
     def candidates(self, sets: Iterable[InfoSet]) -> list[Move]:
         """The moves that are legal in one of these states, which include all that are in each."""
         return self.instance.moves(self._states[min(map(min, sets))])
@@ -140,6 +175,23 @@ class Play(Frozen):
             if knowledge:
                 knowledge = self.follow(knowledge, move)
         return knowledge is not None and all(map(self.may_end, knowledge))
+
+    def spending(self, plan: Sequence[Move]) -> list[Number]:
+        """The most that a plan which works can have cost, at the start and after each move."""
+        fixed = [cost for cost in map(self.fixed_cost, plan) if cost is not None]
+        if len(fixed) == len(plan):
+            return list(map(exact, accumulate(fixed, initial=0)))
+        totals: list[Number] = [0]
+        spent: dict[InfoSet, Number] = dict.fromkeys((self.start() or {}).values(), 0)
+        for move in plan:
+            earlier, spent, most = spent, {}, totals[-1]
+            for possible, total in earlier.items():
+                charges = self.charges(possible, move)
+                most = max(most, total + max(charges.values()))
+                for seen, later in (self.advance(possible, move) or {}).items():
+                    spent[later] = max(spent.get(later, 0), total + charges[seen])
+            totals.append(exact(most))
+        return totals
 
     def finish_chances(self, plan: Sequence[Move]) -> tuple[Number, ...]:
         """The chance that play first stops after 0, 1, ... moves, if the adversary is chance."""

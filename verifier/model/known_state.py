@@ -26,6 +26,9 @@ class KnownState(Graph):
         self._is_priced, self._stops_at_goal = question.has(Trait.COSTS), stops_at_goal
         if "know" in play.rules or play.start() is None:
             raise Unsupported(_UNSURE)
+        for rule in question.instance.puzzle.moves.values() if self._is_priced else ():
+            if "cost" in rule.keys and not rule.keys["cost"].free.isdisjoint(rule.draws):
+                raise Unsupported("a cost depends on the adversary's choice")
         self.root = self._among([(0, play.number(state)) for state in question.instance.starts()])
 
     def is_max(self, node: Stage) -> bool:
@@ -42,7 +45,7 @@ class KnownState(Graph):
         return edges or [(NO_CHOICE, 0, End(-INF))]
 
     def _edge(self, number: int, move: Move) -> Edge:
-        cost = self.play.cost(move) if self._is_priced else 1
+        cost = max(self.play.charges(frozenset([number]), move).values()) if self._is_priced else 1
         return move, -cost, self._among(self.play.arrivals(number, move) or ())
 
     def _among(self, arrivals: Sequence[tuple[object, int]]) -> Chance:

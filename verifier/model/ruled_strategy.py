@@ -11,14 +11,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
+from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.kinds import Trait
 from verifier.language.questions import Question
-from verifier.language.values import INF, Move, Value, order
+from verifier.language.values import INF, Move, Number, Value, order
 from verifier.language.weights import Weighted
 from verifier.model.following import BLANK, Follower, Memory, RuleFollower, moves_of
 from verifier.model.graph import NO_CHOICE, Edge, End, Graph
-from verifier.model.knowledge import LOST, PLAYING, Arrival, Play
+from verifier.model.knowledge import LOST, PLAYING, STOPPED, Arrival, Play
 
 Known: TypeAlias = frozenset[frozenset[State]]
 Point: TypeAlias = tuple[Known, Memory]
@@ -109,28 +110,43 @@ class CostOfRule(_Knowing):
     def edges(self, node: Point) -> Sequence[Edge]:
         known, memory = node
         if node == BEGINNING:
-            return list(self._after(self._starts(), memory, None))
+            return list(self._after(known, memory, None))
         if self.may_end(known):
             return [(NO_CHOICE, 0, _SUCCESS)]
         assert self.rule
         moves = self._named(self.rule, node)
         if not moves:
             return [(NO_CHOICE, 0, _FAILURE)]
-        return [e for move in moves for e in self._after(self._arrivals(known, move), memory, move)]
+        return [edge for move in moves for edge in self._after(known, memory, move)]
 
-    def _after(
-        self, arrivals: list[list[Arrival]] | None, memory: Memory, move: Move | None
-    ) -> Iterable[Edge]:
+    def _after(self, known: Known, memory: Memory, move: Move | None) -> Iterable[Edge]:
         """An edge's label is the move, and what is then seen or else how play ends."""
+        arrivals = self._arrivals(known, move) if move else self._starts()
         if arrivals is None:
             return [((move or (), "illegal"), 0, _FAILURE)]
         if any(self.play.status(number) is LOST for some in arrivals for _, number in some):
             return [((move or (), "fails"), 0, _FAILURE)]
-        priced = self.question.has(Trait.COSTS)
-        cost = 0 if move is None else self.play.cost(move) if priced else 1
-        onward = self._onward(arrivals, memory, move)
-        edges: list[Edge] = [((move or (), sight), -cost, point) for sight, point in onward]
-        return edges or [((move or (), "stops"), -cost, _SUCCESS)]
+        onward = list(self._onward(arrivals, memory, move))
+        if move is None:
+            starts: list[Edge] = [(((), sight), 0, point) for sight, point in onward]
+            return starts or [(((), "stops"), 0, _SUCCESS)]
+        fixed = self.play.fixed_cost(move) if self.question.has(Trait.COSTS) else 1
+        charges = self._charges(known, move) if fixed is None else defaultdict(lambda: fixed)
+        edges: list[Edge] = [((move, sight), -charges[sight], point) for sight, point in onward]
+        if not edges or STOPPED in charges:
+            edges.append(((move, "stops"), -charges[STOPPED], _SUCCESS))
+        return edges
+
+    def _charges(self, known: Known, move: Move) -> dict[Value, Number]:
+        """By the sights of `_onward`."""
+        play, charges = self.play, dict[Value, Number]()
+        for states in known:
+            for seen, cost in play.charges(frozenset(map(play.number, states)), move).items():
+                if seen is STOPPED:
+                    charges[seen] = max(cost, charges.get(seen, 0))
+                elif charges.setdefault(seen if play.adaptive else (), cost) != cost:
+                    raise Unsupported("a fixed move's cost depends on what is seen")
+        return charges
 
 
 class Wanderings(_Knowing):

@@ -12,10 +12,11 @@ from random import Random
 from verifier.language.errors import Failure
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Rule
-from verifier.language.values import Move, Value, brief, order, show
+from verifier.language.values import Move, Number, Value, brief, order, show
 from verifier.model.following import BLANK, Advice, RuleFollower
 from verifier.model.free_strategy import FreePlay
 from verifier.model.graph import Edge
+from verifier.model.knowledge import STOPPED
 from verifier.model.ruled_strategy import BEGINNING, CostOfRule, Known
 from verifier.playing import chance, moves
 from verifier.playing.asking import aim_of, asked
@@ -61,16 +62,27 @@ class StrategyMatch(Match[Reached]):
         return self._drawn(Reached(), None, 0, state), [_AT_RANDOM]
 
     def after(self, position: Reached, move: Move, random: Random) -> tuple[Reached, list[str]]:
-        later = position._replace(cost=position.cost + self.graph.play.cost(move))
         if not position.is_drawn and (edges := self._edges((position.known, BLANK, move))):
-            later, notes = self._worst(later, move, edges)
+            later, notes = self._worst(position, move, edges)
+            later = later._replace(cost=position.cost + self._charge(position, move, later))
             if later.fate:
                 later = later._replace(known=self._halted(position, move))
             return later, notes
         state = random.choice(sorted(position.states, key=order))
         outcome = chance.outcome(self.instance, state, move, 0, random)
         notes = [] if position.is_drawn else [_AT_RANDOM]
+        later = position._replace(cost=position.cost + outcome.cost)
         return self._drawn(later, move, outcome.observed, outcome.state), notes
+
+    def _charge(self, position: Reached, move: Move, later: Reached) -> Number:
+        """Where nothing is shown, the adversary has chosen the dearest outcome."""
+        play, (_, sight) = self.graph.play, later.steps[-1]
+        if (fixed := play.fixed_cost(move)) is not None:
+            return fixed
+        sets = [frozenset(map(play.number, states)) for states in position.known]
+        charges = [item for possible in sets for item in play.charges(possible, move).items()]
+        shown = [cost for seen, cost in charges if seen == (STOPPED if later.fate else sight)]
+        return max(shown or [cost for _, cost in charges], default=0)
 
     def _halted(self, position: Reached, move: Move) -> Known:
         """The state in which a move has ended play, if there is only one that it can be."""

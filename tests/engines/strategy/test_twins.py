@@ -5,6 +5,7 @@ import math
 import random
 
 import pytest
+from verifier.kernel.strategy.tabulated import CompiledTransitions
 
 from tests.support import ask, instance, question
 from verifier.engines.engine import Effort
@@ -12,7 +13,6 @@ from verifier.engines.strategy.explorer import Explorer
 from verifier.engines.strategy.subsets import SubsetIndex
 from verifier.engines.strategy.symmetry import SymmetryGroup
 from verifier.kernel.proofs.strategy import ADAPTIVE
-from verifier.kernel.strategy.tabulated import CompiledTransitions
 from verifier.kernel.strategy.transitions import Transitions
 from verifier.solving import Solver
 

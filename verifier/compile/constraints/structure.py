@@ -15,8 +15,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from verifier.compile import thresholds
 from verifier.compile.constraints.local import TermTables
-from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import BITWISE, Term
+from verifier.compile.terms import BITWISE, Scalar, Term
 from verifier.language.values import Value, order
 
 Relation = tuple[Hashable, frozenset[int]]
@@ -26,20 +25,33 @@ _COMMUTATIVE = ("and", "min", "max", "eq", "*", *BITWISE)
 class Structure:
     """Vertices are numbered from 0: first the `atoms`, and then the `relations`."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.atoms = [(x, value) for x in problem.variables for value in x.values or ()]
+    def __init__(
+        self, variables: Sequence[Term], constraints: Sequence[Scalar], named: Sequence[Scalar] = ()
+    ) -> None:
+        """The `named` terms get vertices too, to which a caller may add relations of its own."""
+        self.atoms = [(x, value) for x in variables for value in x.values or ()]
         self.numbers = {atom: number for number, atom in enumerate(self.atoms)}
         self.relations: dict[Relation, int] = {}
-        self._tables = TermTables(problem.constraints)
+        self._tables = TermTables([*constraints, *named])
         self._vertices: dict[Term, int] = {}
-        for x in problem.variables:
+        for x in variables:
             self._vertex("variable", (self.numbers[x, value] for value in x.values or ()))
-        constraints = [x for x in problem.constraints if isinstance(x, Term)]
-        for term in self._needed(constraints):
+        required, terms = (
+            [x for x in some if isinstance(x, Term)] for some in (constraints, named)
+        )
+        for term in self._needed(required, terms):
             self._vertices[term] = self._vertex(*self._relation(term))
-        for constraint in constraints:
+        for constraint in required:
             label, parts = self._relation(constraint)
             self._vertex(("required", label), parts)
+
+    def role(self, label: str, parts: Iterable[int]) -> int:
+        """A relation that stands for no term, and so is taken only to another of its label."""
+        return self._vertex(("role", label), parts)
+
+    def vertex_of(self, x: Scalar) -> int:
+        """For a plain value, or a term that was named."""
+        return self._vertices[x] if isinstance(x, Term) else self._vertex(("const", x), ())
 
     def is_symmetry(self, images: Sequence[int]) -> bool:
         """Whether taking each atom to its image takes each relation to a relation."""
@@ -59,10 +71,10 @@ class Structure:
             return min(members)
         return self.relations.setdefault((label, members), len(self.atoms) + len(self.relations))
 
-    def _needed(self, constraints: Sequence[Term]) -> list[Term]:
-        """The terms that the constraints' relations rest on, arguments first."""
-        found: set[Term] = set()
-        pending = list(constraints)
+    def _needed(self, constraints: Sequence[Term], named: Sequence[Term]) -> list[Term]:
+        """The named terms, and those that theirs or the constraints' relations rest on, arguments
+        first."""
+        found, pending = set(named), [*constraints, *named]
         while pending:
             new = [part for part in self._parts(pending.pop()) if part not in found]
             found.update(new)

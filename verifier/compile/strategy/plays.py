@@ -1,6 +1,6 @@
 """Plays of a strategy puzzle as clauses, for spaces of states or moves too large to list.
 
-Two formulas are built from the same runs. `Refuter` fixes a plan and is satisfied by a play
+Formulas are built from the same runs. `Refuter` fixes a plan and is satisfied by a play
 that defeats it. `Planner` fixes some plays of the adversary and is satisfied by a plan that
 survives them. A failing rule counts against the plan in the first and for it in the second, so
 neither formula is unsatisfiable because of one.
@@ -276,6 +276,32 @@ def _drawn(move: CompiledMove, draws: dict[str, State]) -> Inputs:
     if len(values) != len(move.draws) or any(v not in s.domain for v, s in zip(values, move.draws)):
         values = tuple(next(iter(shape.domain)) for shape in move.draws)
     return _fixed(move.draws, values)
+
+
+class Merger(_Formula):
+    """Satisfied by a move that is legal in two states where play goes on, and whose first draws
+    take them to one. A failing rule satisfies it too, and so do first draws that are barred."""
+
+    def __init__(self, instance: Instance) -> None:
+        super().__init__(instance)
+        rules, graph = self._rules, self._graph
+        one, other = states = [_free(graph, rules.shapes, f"state {i}: ") for i in (1, 2)]
+        faults = []
+        for state in states:
+            self.encoder.require(_are_valid(graph, rules.shapes, state))
+            run = _Run(rules, graph, state)
+            self.encoder.require(graph.any([run.playing, run.broken]))
+        differ = graph.negate(graph.all(map(graph.equal, one.values(), other.values())))
+        for move in rules.moves.values():
+            inputs = _free(graph, move.picks, "move: ") | _drawn(move, {})
+            parts = [move.legal, move.legality_fails, move.fails, move.allowed, *move.effect.after]
+            first, second = (substituted(graph, parts, state | inputs) for state in states)
+            legal, legality_fails, fails, allowed, *after = first
+            also_legal, _, _, _, *other_after = second
+            merged = graph.all([also_legal, differ, *map(graph.equal, after, other_after)])
+            barred = graph.negate(allowed)
+            faults += [legality_fails, fails, graph.all([legal, graph.any([barred, merged])])]
+        self.encoder.require(graph.any(faults))
 
 
 class Sights(NamedTuple):

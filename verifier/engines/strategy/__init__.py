@@ -1,76 +1,135 @@
-"""Engines for strategy puzzles, and the order in which to try them."""
+"""Engines for strategy puzzles, and the order in which to try them.
+
+search     ranks of single states (`ranks`), and then a `portfolio` of searches over sets of them:
+           `deepening`, `blind` and `closure`, on `spaces` that the `explorer` has listed
+listed     SAT for a decision tree over listed states
+unlisted   SAT for a plan, on the compiled rules
+greedy     any one strategy, for a walker on a hidden map
+cosets     a plan against an adversary who turns a table
+beam       any one plan, for a known state
+multisets  SAT for a known state and moves that commute
+orbits     a shortest plan for a known state, up to symmetry
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 
 from verifier.engines import tuning
 from verifier.engines.engine import Description, Effort, Engine, Solution
 from verifier.engines.sizes import ways_to_choose
-from verifier.engines.strategy import listed, unlisted
-from verifier.engines.strategy.explorer import STATE_LIMIT, require_listable_starts
-from verifier.engines.strategy.objective import Objective
-from verifier.engines.strategy.search import StrategySearch
+from verifier.engines.strategy.objective import Objective, require_listable_starts
 from verifier.kernel.proofs.strategy import PAIRS, Defeat, PlayedOut
 from verifier.language.questions import Question
 from verifier.language.values import INF
 from verifier.model.knowledge import Play
 
+Solve = Callable[[Question, Effort], Solution]
+
 
 def engines(question: Question) -> list[Engine]:
-    objective, starts = Objective(question), question.instance.start_count
     if question.name == "finish_chances":
         return [Engine("search", _replay)]
+    objective = Objective(question)
     if question.name == "works":
-        by_replay = Engine("search", _replay, INF)
-        by_sat = Engine("sat", unlisted.works, tuning.SAT_REPLAY_TRIAL)
-        is_quick = unlisted.replayable(objective.play, len(question.arguments["plan"]))
-        return [by_replay, by_sat] if is_quick else [by_sat, by_replay]
-    search = StrategySearch(objective)
-    by_search = partial(Engine, "search", search.solve)
-    by_scenarios = partial(Engine, "sat", partial(unlisted.solve, search), method="plans")
-    by_trees = partial(Engine, "sat", listed.solve, method="decision trees")
-    if question.name not in ("solvable", "fewest_moves"):
+        return _for_a_plan(objective, len(question.arguments["plan"]))
+    return [*_specialists(objective), *_generalists(objective)]
+
+
+def _loaded(module: str, function: str = "solve") -> Solve:
+    """NumPy and the solvers take longer to load than some of the engines take to answer."""
+
+    def solve(question: Question, effort: Effort) -> Solution:
+        found: Solve = getattr(import_module(f"{__name__}.{module}"), function)
+        return found(question, effort)
+
+    return solve
+
+
+def _for_a_plan(objective: Objective, moves: int) -> list[Engine]:
+    by_replay = Engine("search", _replay, INF)
+    by_sat = Engine("sat", _loaded("unlisted", "works"), tuning.SAT_REPLAY_TRIAL)
+    if objective.is_replayable(moves):
+        return [by_replay, by_sat]
+    by_arrays = Engine("search", _loaded("writing", "works"), INF, method="replay on arrays")
+    return [by_arrays, by_sat, by_replay] if moves > tuning.LONGEST_PLAN else [by_sat, by_replay]
+
+
+def _specialists(objective: Objective) -> list[Engine]:
+    """Each suits one sort of puzzle. Small puzzles are left to evidence that trusts less."""
+    instance, rules, name = objective.instance, objective.play.rules, objective.name
+    starts, is_solitary = instance.start_count, not objective.play.has_an_adversary
+    moves = sum(_fixed_picks(objective))
+    found = []
+    if name not in ("solvable", "fewest_moves", "least_cost"):
+        return []
+    if is_solitary and starts == 1 and "know" not in rules:
+        if instance.state_count * moves > tuning.SMALL_STRATEGY:
+            by_multisets = _loaded("multisets"), *tuning.MULTISETS, "moves that commute"
+            found.append(Engine("sat", *by_multisets, goes_first=True))
+            if not objective.priced:
+                found.append(Engine("search", _loaded("orbits"), *tuning.ORBITS, "up to symmetry"))
+    elif is_solitary and name == "solvable" and objective.within == INF and not objective.as_plan:
+        if starts >= tuning.GREEDY_STARTS:
+            found.append(Engine("search", _loaded("greedy"), *tuning.GREEDY, "one strategy"))
+    is_shuffled = objective.as_plan and not (is_solitary or objective.priced) and "stop" in rules
+    if is_shuffled and starts * moves > tuning.AFFORDABLE_TABLE:
+        found.append(Engine("search", _loaded("cosets"), *tuning.COSETS, "a chain of cosets"))
+    return found
+
+
+def _generalists(objective: Objective) -> list[Engine]:
+    instance, starts = objective.instance, objective.instance.start_count
+    by_search = partial(Engine, "search", lambda _, effort: _search(objective, effort))
+    by_plans = partial(Engine, "sat", lambda _, effort: _plans(objective, effort), method="plans")
+    by_trees = partial(Engine, "sat", _loaded("listed"), method="decision trees")
+    if objective.name not in ("solvable", "fewest_moves"):
         return [by_search()]
-    if starts > tuning.MANY_STARTS or objective.view == PAIRS:
-        return [by_scenarios(tuning.STRATEGY_TRIAL), by_search(*tuning.SEARCH_IN_RESERVE)]
-    if question.name == "solvable" and starts == 1 and _has_no_adversary(question):
+    if objective.view == PAIRS:
+        return [by_plans(tuning.STRATEGY_TRIAL), by_search(*tuning.SEARCH_IN_RESERVE)]
+    if objective.name == "solvable" and starts == 1 and not objective.play.has_an_adversary:
         # One plan will do. A brief search goes first, since its plan is a shortest one.
-        by_beam = Engine("search", _by_beam, tuning.BEAM_TRIAL, method="one plan")
+        by_beam = Engine("search", _loaded("beam"), tuning.BEAM_TRIAL, method="one plan")
         racers = [by_search(tuning.SEARCH_BEFORE_A_BEAM), by_beam]
         if objective.within < INF:
-            racers += [by_scenarios(0, share=0), by_trees(0, share=0)]
+            racers += [by_plans(0, share=0), by_trees(0, share=0)]
         return racers
-    if question.name == "solvable" and objective.within == INF:
+    is_crowded = starts > tuning.MANY_STARTS
+    if objective.name == "solvable" and objective.within == INF and not is_crowded:
         return [by_search()]  # SAT could never say no
     # Unless the plan is fixed or blind, SAT over scenarios can succeed only by luck.
     share = tuning.PLANS_SHARE if objective.as_plan else 0
-    if starts == 1 and question.instance.state_count <= STATE_LIMIT:
-        racers = [by_search(INF), by_scenarios(share=0)]
-    elif _fixed_picks(question) > tuning.MANY_PICKS:
-        racers = [by_scenarios(tuning.PLANS_FIRST_TRIAL, share), by_search(tuning.STRATEGY_TRIAL)]
+    if starts == 1 and instance.state_count <= tuning.PACKED_STARTS:
+        racers = [by_search(INF), by_plans(share=0)]
+    elif (is_crowded and share) or max(_fixed_picks(objective), default=0) > tuning.MANY_PICKS:
+        racers = [by_plans(tuning.PLANS_FIRST_TRIAL, share), by_search(tuning.STRATEGY_TRIAL)]
     else:
-        racers = [by_search(tuning.STRATEGY_TRIAL), by_scenarios(tuning.STRATEGY_TRIAL, share)]
+        racers = [by_search(tuning.STRATEGY_TRIAL), by_plans(tuning.PLANS_TRIAL, share)]
     if objective.within < INF and starts <= tuning.FEW_STARTS:
-        return [by_trees(tuning.TREES_TRIAL, share=0), *racers]
+        searching = [engine.name for engine in racers].index("sat")
+        racers.insert(searching, by_trees(tuning.TREES_TRIAL, share=0))
+        return racers
     return [*racers, by_trees(0, share=0)]
 
 
-def _fixed_picks(question: Question) -> int:
-    """The most ways to choose those picks of one move whose domains never change."""
-    instance, rules = question.instance, question.instance.puzzle.moves.values()
-    return max((ways_to_choose(instance, rule.picks.values(), 1) for rule in rules), default=0)
+def _search(objective: Objective, effort: Effort) -> Solution:
+    from verifier.engines.strategy.search import StrategySearch
+
+    return StrategySearch(objective).solve(effort)
 
 
-def _has_no_adversary(question: Question) -> bool:
-    moves = question.instance.puzzle.moves.values()
-    return not any(rule.draws or "provided" in rule.keys for rule in moves)
+def _plans(objective: Objective, effort: Effort) -> Solution:
+    from verifier.engines.strategy import unlisted
+
+    return unlisted.solve(objective, effort)
 
 
-def _by_beam(question: Question, effort: Effort) -> Solution:
-    from verifier.engines.strategy import beam
-
-    return beam.solve(question, effort)
+def _fixed_picks(objective: Objective) -> list[int]:
+    """For each rule, the ways to choose those picks whose domains never change."""
+    instance = objective.instance
+    return [ways_to_choose(instance, r.picks.values(), 1) for r in instance.puzzle.moves.values()]
 
 
 def _replay(question: Question, effort: Effort) -> Solution:

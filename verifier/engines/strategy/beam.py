@@ -7,38 +7,26 @@ so this can show that a puzzle is solvable, and never that it is not.
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
 from verifier.compile.arrays.coding import encoder_of, is_word
 from verifier.compile.arrays.program import Program, Worked, vector_of
-from verifier.compile.moves import compiled_move
-from verifier.compile.rules import CompiledRules
-from verifier.compile.symbolic import never
-from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts
+from verifier.compile.strategy.ground import GroundMove, GroundMoves
+from verifier.compile.terms import Scalar, Term, cone, conjuncts
 from verifier.compile.vectors import Array, Vector
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, Solution
 from verifier.engines.strategy.objective import Objective
 from verifier.kernel.proofs.strategy import Bracket, Plan, PlayedOut
-from verifier.language.domains import combined
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.questions import Question
 from verifier.language.values import Move, Value
 
-_MOVE_LIMIT = 5_000
 StateColumns = dict[Term, Array]  # some states: for each variable, its value in each
-
-
-class _BeamStep(NamedTuple):
-    move: Move
-    legal: Condition  # and nothing fails
-    changes: dict[Term, Scalar]
 
 
 def solve(question: Question, effort: Effort) -> Solution:
@@ -56,12 +44,15 @@ def solve(question: Question, effort: Effort) -> Solution:
 
 class _Beam:
     def __init__(self, instance: Instance, effort: Effort) -> None:
-        self._rules = rules = CompiledRules(instance, instance.domains)
-        self._effort, graph = effort, rules.graph
+        ground, self._steps = instance.derived(GroundMoves), list[GroundMove]()
+        self._rules, self._effort, graph = ground.rules, effort, ground.rules.graph
         self._program, self._encoder = cache(Program), cache(encoder_of)
-        self._steps = self._ground(instance)
-        goal, stop, fail = (rules.condition(key).value for key in ("goal", "stop", "fail"))
-        self._alive, self._won = graph.negate(fail), graph.any([goal, stop])
+        for step in ground:
+            effort.spend(tuning.MOVE_COMPILED)
+            if step.changes:
+                legal = graph.all([step.legal, graph.negate(step.fails)])
+                self._steps.append(step._replace(legal=legal))
+        self._alive, self._won = graph.negate(ground.lost), ground.goal
         self._unmet = graph.sum((1, graph.negate(part)) for part in conjuncts(self._won))
         self._freedom = graph.sum((1, step.legal) for step in self._steps)
         changes = (new for step in self._steps for new in step.changes.values())
@@ -76,23 +67,6 @@ class _Beam:
         }
         worked = program.run(inputs)
         return [_spelt_out(vector_of(worked, root), size) for root in roots]
-
-    def _ground(self, instance: Instance) -> list[_BeamStep]:
-        rules, graph, steps = self._rules, self._rules.graph, []
-        for rule in instance.puzzle.moves.values():
-            domains = [shape.domain for shape in compiled_move(rules, rule).picks]
-            if math.prod(domain.size for domain in domains) > _MOVE_LIMIT:
-                raise Unsupported(f"`{rule.name}` has more than {_MOVE_LIMIT:,} moves")
-            for picks in dict.fromkeys(combined(domains)):
-                self._effort.spend(tuning.MOVE_COMPILED)
-                move = compiled_move(rules, rule, picks=picks)
-                legal = graph.all(
-                    [move.legal, *map(graph.negate, (move.legality_fails, move.fails))]
-                )
-                changes = rules.changes(move.effect.after)
-                if changes and not never(legal):
-                    steps.append(_BeamStep(Move(rule.name, picks), legal, changes))
-        return steps
 
     def plan(self, start: State, width: int, greedy: bool, depth: int) -> tuple[Move, ...] | None:
         """A greedy beam keeps the states that meet most of the goal. Otherwise, and in a tie, it

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from verifier.engines.strategy.objective import Chooser
-from verifier.kernel.proofs.strategy import Lower, StartsAlone
+from verifier.kernel.proofs.strategy import Lower, StartsAlone, Upper
 from verifier.language.values import INF, Number
 
 
@@ -16,12 +15,12 @@ class BestBounds:
         self.low: Number = 0
         self.high: Number = INF
         self.lower: Callable[[], Lower] = StartsAlone
-        self.chooser: Chooser | None = None
+        self.upper: Callable[[], Upper] | None = None
 
     def at_least(self, low: Number, lower: Callable[[], Lower]) -> None:
         if low > self.low:
             self.low, self.lower = low, lower
 
-    def at_most(self, high: Number, chooser: Chooser) -> None:
+    def at_most(self, high: Number, upper: Callable[[], Upper]) -> None:
         if high < self.high:
-            self.high, self.chooser = high, chooser
+            self.high, self.upper = high, upper

@@ -7,35 +7,61 @@ which play may end, one is dropped if a superset was. That is the same search on
 from __future__ import annotations
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import Protocol
 
 from verifier.engines import tuning
+from verifier.engines.strategy.spaces import Chosen
 from verifier.engines.strategy.subsets import SubsetIndex
-from verifier.kernel.proofs.strategy import EasySets, Grouping, HardSets, Lower, PricedSet
+from verifier.kernel.proofs.strategy import EasySets, HardSets, Lower, PricedSet
 from verifier.kernel.strategy.sets import SetSpace
-from verifier.kernel.strategy.steps import SetStep, image, preimage
+from verifier.kernel.strategy.steps import preimage
 from verifier.language.values import INF, Number, exact
 
 Report = Callable[[Number, Callable[[], Lower]], None]  # a lower bound, and its writer
+Follow = Callable[[list[int]], None]  # takes the steps of a plan
+Successors = Callable[[int], Iterable[tuple[int, Number, int]]]  # steps, their costs, and sets
 
 
-class _CheapestFirst:
-    def __init__(self, space: SetSpace, successor: Callable[[int, SetStep], int | None]) -> None:
-        self.space, self.successor = space, successor
-        self.kept = SubsetIndex(space.size)
+class Family(Protocol):
+    sets: list[int]
+
+    def add(self, mask: int) -> object: ...
+
+    def inside(self, mask: int) -> int | None:
+        """The number of a set that is no harder than this one."""
+
+    @property
+    def cost(self) -> int: ...
+
+
+class CheapestFirst:
+    def __init__(self, successors: Successors, kept: Family, price: Callable[[int], int]) -> None:
+        self._successors, self.kept, self._price = successors, kept, price
         self.distance: dict[int, Number] = {}
-        self.came_from: dict[int, tuple[int, SetStep]] = {}
+        self._came_from: dict[int, tuple[int, int]] = {}
         self.cover: dict[int, int] = {}  # for each finished set, a kept one inside it
         self.reached: Number = 0  # every nearer set is finished
         self.found: int | None = None
 
-    def run(self, sources: Iterable[int], is_target: Callable[[int], bool]) -> Iterator[int]:
-        distance, steps = self.distance, self.space.steps
+    def run(
+        self,
+        sources: Iterable[int],
+        is_target: Callable[[int], bool],
+        at_least: Report,
+        evidence: Callable[[Number], Lower],
+    ) -> Iterator[int]:
+        for work in self._laps(sources, is_target):
+            at_least(self.reached, partial(evidence, self.reached))
+            yield work
+        at_least(self.reached, partial(evidence, self.reached))
+
+    def _laps(self, sources: Iterable[int], is_target: Callable[[int], bool]) -> Iterator[int]:
+        distance, kept = self.distance, self.kept
         distance |= dict.fromkeys(sources, 0)
         queue: list[tuple[Number, int, int]] = sorted((0, m.bit_count(), m) for m in distance)
-        shifts = sum(tuning.STEP_TRIED + sum(map(len, step.branches)) for step in steps)
-        expansion = shifts // tuning.BLIND_SHIFTS_PER_UNIT
         work = 0
         while queue:
             self.reached, _, mask = heapq.heappop(queue)
@@ -44,81 +70,69 @@ class _CheapestFirst:
             if is_target(mask):
                 self.found = mask
                 return
-            inner = self.kept.inside(mask)
-            self.cover[mask] = len(self.kept.sets) if inner is None else inner
-            work += tuning.SET_DEQUEUED + self.kept.cost
+            inner = kept.inside(mask)
+            self.cover[mask] = len(kept.sets) if inner is None else inner
+            work += tuning.SET_DEQUEUED + kept.cost
             if inner is None:
-                self.kept.add(mask)
-                work += expansion + self.kept.cost
-                for step in steps:
-                    later, total = self.successor(mask, step), self.reached + step.cost
-                    if later is not None and total < distance.get(later, INF):
-                        distance[later], self.came_from[later] = total, (mask, step)
+                kept.add(mask)
+                work += self._price(mask) + kept.cost
+                for step, cost, later in self._successors(mask):
+                    if (total := self.reached + cost) < distance.get(later, INF):
+                        distance[later], self._came_from[later] = total, (mask, step)
                         heapq.heappush(queue, (total, later.bit_count(), later))
             if work > tuning.SEARCH_LAP:
                 yield work
                 work = 0
         self.reached = INF
 
-    def path(self) -> list[SetStep]:
-        """From the set that was found back to a source."""
-        mask, steps = self.found, []
-        while mask in self.came_from:
-            mask, step = self.came_from[mask]
-            steps.append(step)
-        return steps
+    def path(self) -> list[tuple[int, int]]:
+        """From the set that was found back to a source: each set, and the step that led to it."""
+        mask, path = self.found, []
+        while mask in self._came_from:
+            earlier, step = self._came_from[mask]
+            path.append((mask, step))
+            mask = earlier
+        return path
 
-    def nodes(self, limit: Number) -> Iterator[tuple[int, Number, tuple[int, ...]]]:
-        """Each kept set nearer than the limit, its distance, and what covers its successors."""
+    def nodes(self, limit: Number) -> Iterator[tuple[int, Number, list[int]]]:
+        """Each kept set nearer than the limit, its distance, and its successors that are too."""
         for mask in self.kept.sets:
-            here = self.distance[mask]
-            if here < limit:
-                near = (self.successor(mask, s) for s in self.space.steps if here + s.cost < limit)
-                yield mask, here, tuple(sorted({self.cover[m] for m in near if m is not None}))
+            if (here := self.distance[mask]) < limit:
+                near = (later for _, cost, later in self._successors(mask) if here + cost < limit)
+                yield mask, here, list(near)
+
+    def hints(self, successors: Iterable[int]) -> tuple[int, ...]:
+        """What covers them, the most used first."""
+        return tuple(dict(Counter(map(self.cover.__getitem__, successors)).most_common()))
 
 
-def forwards(
-    space: SetSpace, grouping: Grouping, start: int, at_least: Report, follow: Callable[..., None]
-) -> Iterator[int]:
-    def successor(mask: int, step: SetStep) -> int | None:
-        return None if mask & step.losing else image(mask, step.branches[0]) if step.branches else 0
+def forwards(chosen: Chosen, start: int, at_least: Report, follow: Follow) -> Iterator[int]:
+    def evidence(limit: Number) -> Lower:
+        hard = (PricedSet(m, exact(limit - d), search.hints(x)) for m, d, x in search.nodes(limit))
+        return HardSets(chosen.grouping, tuple(hard), on_arrays=chosen.on_arrays)
+
+    space = chosen.space
+    search = CheapestFirst(space.successors, SubsetIndex(space.size), chosen.price)
+    yield from search.run([start], space.may_end, at_least, evidence)
+    if search.found is not None:
+        follow([step for _, step in reversed(search.path())])
+
+
+def backwards(chosen: Chosen, start: int, at_least: Report, follow: Follow) -> Iterator[int]:
+    if not isinstance(space := chosen.space, SetSpace):
+        return
+    full, steps = space.full, space.steps
+
+    def successors(outside: int) -> Iterator[tuple[int, Number, int]]:
+        for number, step in enumerate(steps):
+            yield number, step.cost, full ^ preimage(full ^ outside, step, full)
 
     def evidence(limit: Number) -> Lower:
-        hard = (PricedSet(mask, exact(limit - d), hints) for mask, d, hints in search.nodes(limit))
-        return HardSets(grouping, tuple(hard))
+        easy = (PricedSet(full ^ m, exact(d), search.hints(x)) for m, d, x in search.nodes(limit))
+        return EasySets(chosen.grouping, tuple(easy), exact(limit))
 
-    search = _CheapestFirst(space, successor)
-    yield from _reporting(search, search.run([start], space.may_end), at_least, evidence)
+    search = CheapestFirst(successors, SubsetIndex(space.size), chosen.price)
+    sources = [full ^ end for end in space.ends or [0]]
+    yield from search.run(sources, lambda outside: not outside & start, at_least, evidence)
     if search.found is not None:
-        follow(search.path()[::-1])
-
-
-def backwards(
-    space: SetSpace, grouping: Grouping, start: int, at_least: Report, follow: Callable[..., None]
-) -> Iterator[int]:
-    def evidence(limit: Number) -> Lower:
-        easy = (PricedSet(full ^ mask, exact(d), hints) for mask, d, hints in search.nodes(limit))
-        return EasySets(grouping, tuple(easy), exact(limit))
-
-    full = space.full
-    search = _CheapestFirst(
-        space, lambda outside, step: full ^ preimage(full ^ outside, step, full)
-    )
-    turns = search.run(
-        [full ^ end for end in space.ends or [0]], lambda outside: not outside & start
-    )
-    yield from _reporting(search, turns, at_least, evidence)
-    if search.found is not None:
-        follow(search.path())
-
-
-def _reporting(
-    search: _CheapestFirst,
-    turns: Iterator[int],
-    at_least: Report,
-    evidence: Callable[[Number], Lower],
-) -> Iterator[int]:
-    for work in turns:
-        at_least(search.reached, partial(evidence, search.reached))
-        yield work
-    at_least(search.reached, partial(evidence, search.reached))
+        follow([step for _, step in search.path()])

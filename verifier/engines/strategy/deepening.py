@@ -8,21 +8,19 @@ assumed to fail. If it then succeeds, whatever was learnt since that assumption 
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Generator, Iterable, Sequence
 from fractions import Fraction
-from functools import partial
 from typing import NamedTuple, TypeVar
 
 from verifier.engines import tuning
+from verifier.engines.strategy.spaces import Chosen
 from verifier.engines.strategy.subsets import SubsetIndex
-from verifier.engines.strategy.symmetry import SymmetryGroup
-from verifier.kernel.proofs.strategy import Grouping, HardSets, PricedSet, SetImage
-from verifier.kernel.strategy.sets import SetSpace
-from verifier.kernel.strategy.steps import SetStep, image
+from verifier.engines.strategy.symmetry import Symmetries
+from verifier.kernel.proofs.strategy import HardSets, PricedSet, SetImage, Word
+from verifier.kernel.strategy.spaces import Option, Part
 from verifier.language.values import INF, Number, exact
 
-Request = tuple[int, Number, Sequence[SetStep]]  # a set, a budget, and the steps worth trying on it
+Request = tuple[int, Number]  # a set, and a budget
 Activation = Generator[Request, Number, Number]  # a result above the budget is a lower bound
 _GOLDEN = 0x9E3779B9  # its multiples spread evenly
 T = TypeVar("T")
@@ -33,7 +31,7 @@ class _Lesson(NamedTuple):
 
     bound: Number
     like: int | None = None
-    word: tuple[int, ...] = ()  # the symmetry from that set; none if it is a subset
+    word: Word = ()  # the symmetry from that set; none if it is a subset
     replies: tuple[int, ...] = ()
 
 
@@ -41,31 +39,36 @@ class Deepening:
     """With `free`, moves cost nothing, so a budget of 0 asks whether anything works at all."""
 
     def __init__(
-        self, space: SetSpace, symmetries: SymmetryGroup | None = None, free: bool = False
+        self, chosen: Chosen, symmetries: Symmetries | None = None, free: bool = False
     ) -> None:
-        self.space, self.symmetries, self.free = space, symmetries, free
-        self._tick = exact(
-            Fraction(1, math.lcm(*{Fraction(s.cost).denominator for s in space.steps}))
-        )
+        self.chosen, self.space, self.symmetries, self.free = chosen, chosen.space, symmetries, free
+        self._options = symmetries.options if symmetries else self.space.options
+        self._tick = exact(Fraction(1, chosen.listing.table.unit))
         self._won: dict[int, Number] = {}
-        self._how: dict[int, tuple[SetStep, list[int]]] = {}
+        self._how: dict[int, Option] = {}  # for each set that is won but by symmetry
         self._lessons: dict[int, _Lesson] = {}
         self._trail: list[tuple[int, _Lesson | None]] = []
         # For each set and budget being tried, where on the trail it was first assumed to fail.
         self._open: dict[tuple[int, Number], float] = {}
-        self._hard = SubsetIndex(space.size)
+        self._hard = SubsetIndex(self.space.size)
         self._by_bound: dict[Number, int] = {}
         self._work = 0
-        shifts = sum(
-            len(branch) for step in space.steps[: tuning.SAMPLED_STEPS] for branch in step.branches
-        )
-        self._width = 1 + shifts // tuning.SAMPLED_STEPS  # the shifts of a step, roughly
+        self.wasted = 0  # the effort spent on sets that turned out too hard
+
+    def under(self, symmetries: Symmetries) -> Deepening:
+        """A new search that keeps the wins of this one, which may be left unfinished."""
+        search = Deepening(self.chosen, symmetries, self.free)
+        search._won, search._how = self._won, self._how
+        return search
 
     def solve(self, mask: int, budget: Number) -> Generator[int, None, Number]:
         """The cost of a strategy within the budget, or else a lower bound. Yields its work."""
         if (result := self._known(mask, budget)) is not None:
             return result
-        stack = [self._frame(mask, budget, self.space.steps)]
+        return (yield from self._run(self._frame(mask, budget)))
+
+    def _run(self, first: Activation) -> Generator[int, None, Number]:
+        stack, result = [first], None
         while True:
             try:
                 request = next(stack[-1]) if result is None else stack[-1].send(result)
@@ -76,7 +79,7 @@ class Deepening:
                     self._trail.clear()
                     return finished.value  # type: ignore[no-any-return]
             else:
-                if (result := self._known(*request[:2])) is None:
+                if (result := self._known(*request)) is None:
                     stack.append(self._frame(*request))
             if self._work > tuning.SEARCH_LAP:
                 work, self._work = self._work, 0
@@ -108,22 +111,25 @@ class Deepening:
             self._lessons[mask] = lesson
         return lesson.bound
 
-    def _frame(self, mask: int, budget: Number, steps: Sequence[SetStep]) -> Activation:
+    def _frame(self, mask: int, budget: Number) -> Activation:
         if self.symmetries:
             self._work += self.symmetries.cost(mask)
             canonical, word = self.symmetries.canonical(mask)
             if canonical != mask:
-                result = yield canonical, budget, self.space.steps
+                result = yield canonical, budget
                 if result > budget:
                     if self._floor(canonical) > budget:  # counting may see more in that image
                         self._learn(canonical, _Lesson(result))
                     return self._learn(mask, _Lesson(result, canonical, word))
-                self._won[mask] = result
-                return result
+                # Its own moves can wait until they are wanted, unless they might then go round.
+                if self.space.cheapest and not self.free:
+                    self._won[mask] = result
+                    self._how.pop(mask, None)
+                    return result
         if (inner := self._hard_subset(mask, budget)) is not None:
             return self._learn(mask, _Lesson(self._lessons[inner].bound, inner))
         self._open[mask, budget] = INF
-        result = yield from self._expand(mask, budget, steps)
+        result = yield from self._expand(mask, budget)
         assumed = self._open.pop((mask, budget))
         if result > budget:
             self._by_bound[result] = self._by_bound.get(result, 0) | self._hard.add(mask)
@@ -141,71 +147,65 @@ class Deepening:
         lesson = self._lessons.get(self._hard.sets[number])  # it may have been forgotten
         return self._hard.sets[number] if lesson and lesson.bound > budget else None
 
-    def _expand(self, mask: int, budget: Number, steps: Sequence[SetStep]) -> Activation:
-        if len(steps) > tuning.MANY_STEPS:
-            self._work += tuning.STEP_COMPARED * len(steps)
-            steps = _distinct_on(mask, steps)
-        openings = min(steps, self.space.openings(mask), key=len)
-        shifts = len(openings) * (tuning.STEP_TRIED + self._width)
-        self._work += tuning.SET_EXPANDED + shifts // tuning.SHIFTS_PER_UNIT
-        least: Number = INF
+    def _expand(self, mask: int, budget: Number) -> Activation:
+        batches, least = self._options(mask, INF if self.free else budget + self._tick)
+        price, may_end = self.chosen.price(mask, bool(self.symmetries)), self.space.may_end
+        self._work += price
         replies: set[int] = set()
-        options: dict[tuple[Number, ...], SetStep] = {}
-        for step in openings:
-            cost = 0 if self.free else step.cost
-            if mask & step.losing:
-                continue
-            if cost > budget:
-                least = min(least, cost)
-                continue
-            parts = [part for branch in step.branches if (part := image(mask, branch))]
-            parts.sort(key=int.bit_count, reverse=True)
-            if parts and cost + (floor := self._floor(parts[0])) > budget:
-                least = min(least, cost + floor)
-            elif all(map(self.space.may_end, parts)):
-                return self._win(mask, cost, step, parts)
-            elif not any(part & mask == mask for part in parts):
-                options.setdefault((cost, *parts), step)
-        for cost, *rest in _scattered(sorted(options, key=_promise)):
-            parts, left = [int(part) for part in rest], budget - cost
-            worst: Number = 0
-            for part in sorted(parts, key=partial(self._is_known_to_fail, left), reverse=True):
-                inherited = steps if part & mask == part else self.space.steps
-                worst = max(worst, (yield part, left, inherited))
-                if worst > left:
-                    least = min(least, cost + worst)
-                    replies.add(part)
-                    break
-            else:
-                return self._win(mask, cost + worst, options[cost, *rest], parts)
-        self._work += tuning.OPTION_REFUTED * len(options)
+        for batch in batches:
+            self._work += tuning.OPTION_TRIED * len(batch)
+            price += tuning.OPTION_TRIED * len(batch)
+            hopeful = []
+            for option in batch:
+                if may_end(option[1][0][1]):  # a quick win is worth looking for
+                    parts = self._charged(option)
+                    cost = max(cost for cost, _ in parts)
+                    if cost <= budget and all(may_end(part) for _, part in parts):
+                        return self._win(mask, cost, option)
+                if not any(part & mask == mask for _, part in option[1]):
+                    hopeful.append(option)
+            for option in _scattered(hopeful):
+                worst: Number = 0
+                for cost, part in self._hardest_first(self._charged(option), budget):
+                    worst = max(worst, cost + (yield part, budget - cost))
+                    if worst > budget:
+                        least = min(least, worst)
+                        replies.add(part)
+                        break
+                else:
+                    return self._win(mask, worst, option)
+        self.wasted += price
         return self._learn(mask, _Lesson(least, replies=tuple(replies)))
 
-    def _is_known_to_fail(self, budget: Number, mask: int) -> bool:
-        known = self._known(mask, budget)
-        return self._hard_subset(mask, budget) is not None if known is None else known > budget
+    def _charged(self, option: Option) -> Sequence[Part]:
+        return [(0, part) for _, part in option[1]] if self.free else option[1]
 
-    def _win(self, mask: int, cost: Number, step: SetStep, parts: list[int]) -> Number:
-        if cost < self._won.get(mask, INF):
-            self._won[mask], self._how[mask] = cost, (step, parts)
+    def _hardest_first(self, parts: Sequence[Part], budget: Number) -> Sequence[Part]:
+        """One that is known to fail is enough."""
+        for cost, part in parts if len(parts) > 1 else ():
+            known = self._known(part, budget - cost)
+            if known is None and self._hard_subset(part, budget - cost) is not None:
+                return [(cost, part), *parts]
+            if known is not None and cost + known > budget:
+                return [(cost, part)]
+        return parts
+
+    def _win(self, mask: int, cost: Number, option: Option) -> Number:
+        if cost < self._won.get(mask, INF) or mask not in self._how:
+            self._won[mask], self._how[mask] = cost, option
         return self._won[mask]
 
-    def step(self, mask: int) -> SetStep:
-        """The step to take on a set that has been won."""
-        canonical, word = self.symmetries.canonical(mask) if self.symmetries else (mask, ())
-        step, parts = self._how[canonical]
-        if canonical == mask or not self.symmetries:
-            return step
-        wanted = {self.symmetries.apply(word, part) for part in parts}
-        return next(
-            other
-            for other in self.space.steps
-            if other.cost == step.cost
-            and not mask & other.losing
-            and {image(mask, branch) for branch in other.branches} - {0} == wanted
-        )
+    def option(self, mask: int) -> Option:
+        """What to do on a set that has been won."""
+        if mask not in self._how:
+            for _ in self._run(self._expand(mask, self._won[mask])):
+                pass
+        return self._how[mask]
 
-    def evidence(self, grouping: Grouping, roots: Iterable[int]) -> HardSets:
+    def step(self, mask: int) -> int:
+        return self.option(mask)[0]
+
+    def evidence(self, roots: Iterable[int]) -> HardSets:
         """The hard sets that the lessons about these sets rest on."""
         hard: dict[int, int] = {}
         images: dict[int, SetImage] = {}
@@ -213,13 +213,13 @@ class Deepening:
 
         def witness(mask: int) -> int:
             """The listed set inside this one that shows it to be hard."""
-            word: tuple[int, ...] = ()
+            word: Word = ()
             while (lesson := self._lessons[mask]).like is not None:
                 mask, word = lesson.like, lesson.word + word
             if mask not in hard:
                 hard[mask] = len(queue)
                 queue.append(mask)
-            moved = self.symmetries.apply(word, mask) if self.symmetries else mask
+            moved = self.symmetries.apply(word, mask) if self.symmetries and word else mask
             rival = images.get(moved)
             better = not rival or self._lessons[queue[rival.original]].bound < lesson.bound
             if moved != mask and better:
@@ -239,29 +239,20 @@ class Deepening:
             PricedSet(mask, bound, tuple(sorted(number[inner] for inner in uses)))
             for mask, bound, uses in zip(queue, bounds, hints)
         )
-        generators = self.symmetries.generators if images and self.symmetries else []
-        return HardSets(
-            grouping, tuple(sets), tuple(images.values()), tuple(map(tuple, generators))
+        on_arrays, group = self.chosen.on_arrays, self.symmetries
+        renamings = (
+            (group.generators, group.products) if group and (images or on_arrays) else ((), ())
         )
-
-
-def _promise(option: tuple[Number, ...]) -> list[Number]:
-    """Moves that leave the smallest sets come first."""
-    return [*(int(part).bit_count() for part in option[1:]), 0, option[0]]
+        return HardSets(
+            self.chosen.grouping, tuple(sets), tuple(images.values()), *renamings, on_arrays
+        )
 
 
 def _scattered(options: list[T]) -> list[T]:
     """In order, but every second one from further down. Where neighbours differ by little, as the
     floors of a tower do, one failure then rules out a long run of them."""
+    if len(options) < 3:
+        return options
     numbers = range(len(options))
     jumps = sorted(numbers, key=lambda n: n * _GOLDEN % 2**32)
     return [options[n] for n in dict.fromkeys(itertools.chain(*zip(numbers, jumps)))]
-
-
-def _distinct_on(mask: int, steps: Sequence[SetStep]) -> list[SetStep]:
-    """One step of each effect on this set. The rest add nothing on its subsets either."""
-    found: dict[object, SetStep] = {}
-    for step in steps:
-        branches = [[(d, s & mask) for d, s in branch if s & mask] for branch in step.branches]
-        found.setdefault((step.cost, step.losing & mask, frozenset(map(tuple, branches))), step)
-    return list(found.values())

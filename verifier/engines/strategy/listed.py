@@ -8,13 +8,12 @@ from collections.abc import Container
 from verifier.compile.cnf import Cnf
 from verifier.engines import sat, tuning
 from verifier.engines.engine import Effort, Solution
-from verifier.engines.strategy.explorer import Explorer, require_listable_starts
-from verifier.engines.strategy.objective import Objective, Writer
-from verifier.engines.strategy.portfolio import by_steps
+from verifier.engines.strategy.objective import Objective, Writer, require_listable_starts
+from verifier.engines.strategy.spaces import by_steps, space_for
 from verifier.kernel.clauses import BareClauses
 from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket, NoTree
 from verifier.kernel.strategy.sets import SetSpace
-from verifier.kernel.strategy.steps import SetStep, image
+from verifier.kernel.strategy.steps import image
 from verifier.kernel.strategy.trees import TreeClauses
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
@@ -28,11 +27,11 @@ def solve(question: Question, effort: Effort) -> Solution:
     require_listable_starts(objective.instance, effort)
     if solution := objective.at_once():
         return solution
-    explorer, view = objective.instance.derived(Explorer), objective.view
-    if view == PAIRS:
-        single, _ = explorer.space(ADAPTIVE, False, effort)
-        _require_size(single.size**2 * len(single.steps))
-    space, grouping = explorer.space(view, False, effort)
+    if objective.view == PAIRS:
+        single = space_for(objective, ADAPTIVE, effort).space
+        _require_size(single.size**2 * single.step_count)
+    space, grouping, *_ = space_for(objective, objective.view, effort, most_edges=_CLAUSE_LIMIT)
+    assert isinstance(space, SetSpace)
     starts = space.masks(objective.start.values())
     ways = max([1, *(len(step.branches) for step in space.steps)])
     edges = sum(
@@ -41,7 +40,7 @@ def solve(question: Question, effort: Effort) -> Solution:
     per_node = edges + space.size * (1 + len(space.steps))
     if len(space.ends) > 1:
         per_node += space.size**2
-    steps: dict[int, tuple[int, SetStep]] = {}
+    steps: dict[int, tuple[int, int]] = {}
     lower = None
     for moves in [int(objective.within)] if objective.within < INF else itertools.count():
         _require_size(tuning.LEAST_LEVEL_CLAUSES * moves)
@@ -85,13 +84,13 @@ def _read_steps(
     model: Container[int],
     root: int,
     moves: int,
-    steps: dict[int, tuple[int, SetStep]],
+    steps: dict[int, tuple[int, int]],
 ) -> None:
     """For each set that play reaches, keep the step of the node with the fewest moves left."""
     queue = [(0, root, moves)]
     for node, mask, left in queue:
         if not space.may_end(mask):
-            step = next(s for s, played in zip(space.steps, tree.played[node]) if played in model)
+            step = next(s for s, played in enumerate(tree.played[node]) if played in model)
             steps[mask] = min(steps.get(mask, (left, step)), (left, step))
-            children = enumerate(step.branches, tree.first_child(node))
+            children = enumerate(space.steps[step].branches, tree.first_child(node))
             queue += [(child, image(mask, branch), left - 1) for child, branch in children]

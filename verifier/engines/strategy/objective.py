@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
-from verifier.engines.engine import Solution
+from verifier.engines import tuning
+from verifier.engines.engine import Effort, Solution
 from verifier.engines.graphs import children_first
+from verifier.engines.strategy.best import BestBounds
 from verifier.kernel.proofs.strategy import (
     ADAPTIVE,
     BLIND,
@@ -19,13 +21,22 @@ from verifier.kernel.proofs.strategy import (
     Upper,
 )
 from verifier.kernel.strategy import Viable, openings, shortest_plans
+from verifier.language.errors import Unsupported
+from verifier.language.instance import Instance
 from verifier.language.questions import Question
-from verifier.language.values import INF, Move, Number, Value, order
+from verifier.language.values import INF, Move, Number, Value, brief, order
 from verifier.model.decisions import Continuations, Decision
 from verifier.model.knowledge import InfoSet, Play, Sightings
 
 Chooser = Callable[[Collection[InfoSet]], Move]  # the move to make where play may not yet end
-_END = 0  # the node that ends play
+END = 0  # the node that ends play
+START_LIMIT = 3_000_000  # that the evaluator lists
+
+
+def require_listable_starts(instance: Instance, effort: Effort) -> None:
+    if (count := instance.start_count) > START_LIMIT:
+        raise Unsupported(f"{brief(count)} starts are too many to list")
+    effort.spend(tuning.LISTED_START * count)
 
 
 class Objective:
@@ -43,10 +54,16 @@ class Objective:
         self.optimum = question.name != "solvable"
         self.has_bounds = question.name in ("fewest_moves", "least_cost")  # to show on the way
         self.within: Number = question.arguments.get("within", INF)
+        self.best = BestBounds()  # which search and SAT share
 
     @property
     def start(self) -> Sightings:
         return self.play.start() or {}
+
+    def is_replayable(self, moves: int) -> bool:
+        """By the evaluator. A very long plan repeats its moves, whose outcomes are remembered."""
+        steps = self.instance.start_count * min(max(moves, 1), tuning.REMEMBERED_AFTER)
+        return steps <= tuning.AFFORDABLE_REPLAY
 
     def settled(self, low: Number, high: Number) -> bool:
         if self.optimum or low == INF:
@@ -121,10 +138,10 @@ class Writer:
         for possible in children_first((root for _, root in roots), children):
             if possible in made:
                 move, following = made.pop(possible)
-                then = tuple((seen, written.get(later, _END)) for seen, later in following)
+                then = tuple((seen, written.get(later, END)) for seen, later in following)
                 written[possible] = len(self._nodes)
                 self._nodes.append(Decision(move, then))
-        return tuple((seen, written.get(root, _END)) for seen, root in roots)
+        return tuple((seen, written.get(root, END)) for seen, root in roots)
 
 
 def _sorted(sightings: Sightings) -> list[tuple[Value, InfoSet]]:

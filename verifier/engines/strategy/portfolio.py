@@ -10,61 +10,61 @@ from verifier.engines import tuning
 from verifier.engines.engine import Description, Effort
 from verifier.engines.graphs import children_first
 from verifier.engines.race import Entrant, Lap, race
-from verifier.engines.strategy import blind
-from verifier.engines.strategy.best import BestBounds
+from verifier.engines.strategy import blind, closure, writing
 from verifier.engines.strategy.deepening import Deepening
-from verifier.engines.strategy.explorer import Explorer
-from verifier.engines.strategy.objective import Chooser, Objective, Writer
-from verifier.engines.strategy.symmetry import SymmetryGroup, find_symmetries
+from verifier.engines.strategy.explorer import explorer_of
+from verifier.engines.strategy.objective import Objective
+from verifier.engines.strategy.spaces import by_steps, space_for
+from verifier.engines.strategy.symmetry import Symmetries, find_symmetries
 from verifier.kernel.proofs import RULES, trust_of
 from verifier.kernel.proofs.strategy import ADAPTIVE, Bracket, HardSets, Lower
-from verifier.kernel.strategy.sets import SetSpace
-from verifier.kernel.strategy.steps import SetStep, image
 from verifier.language.values import INF, Number
 from verifier.model.knowledge import InfoSet
 
 
-def by_steps(space: SetSpace, step_for: Callable[[int], SetStep]) -> Chooser:
-    return lambda sets: space.move(step_for(space.masks(sets)[0]))
-
-
 class Portfolio:
     def __init__(self, objective: Objective, view: str, effort: Effort) -> None:
-        self.objective, self.best = objective, BestBounds()
-        self.explorer = objective.instance.derived(Explorer)
+        self.objective, self.best, self._effort = objective, objective.best, effort
         self.relaxed = view != objective.view  # so only its lower bounds hold for the objective
-        self.symmetries: SymmetryGroup | None = None
-        self.space, self.grouping = self.explorer.space(view, objective.priced, effort)
-        self.starts = self.space.masks(objective.start.values())
-        searches = [(self._deepen(), 0), (self._anything(), tuning.ANY_STRATEGY_AFTER)]
-        if len(self.starts) == 1 and all(len(step.branches) <= 1 for step in self.space.steps):
-            terms = self.space, self.grouping, self.starts[0], self._at_least, self._follow
-            searches[:0] = [(blind.forwards(*terms), 0), (blind.backwards(*terms), 0)]
-        self._laps = race(
-            Entrant[None](map(Lap, search), handicap) for search, handicap in searches
-        )
+        self._high: Number = INF  # in this view
+        self.symmetries: Symmetries | None = None
+        self.chosen = chosen = space_for(objective, view, effort)
+        self.space, self.starts = chosen.space, chosen.space.masks(objective.start.values())
+        entrants = [_entrant(self._deepen()), _entrant(self._anything(), tuning.ANY_STRATEGY_AFTER)]
+        if len(self.starts) == 1 and self.space.shows_nothing:
+            terms = chosen, self.starts[0], self._at_least, self._follow
+            closed = closure.search(objective, *terms), tuning.CLOSURE_AFTER, tuning.CLOSURE_SHARE
+            entrants[0].share = tuning.BLIND_DEEPENING_SHARE
+            entrants[:0] = [_entrant(blind.forwards(*terms)), _entrant(blind.backwards(*terms))]
+            entrants.append(_entrant(*closed))
+        self._laps = race(entrants)
 
     def run(self, effort: Effort) -> None:
         objective, best = self.objective, self.best
-        while not objective.settled(best.low, best.high):
+        while not objective.settled(best.low, self._high):
             if (lap := next(self._laps, None)) is None:
                 return
             effort.spend(lap.work)
             if objective.has_bounds and effort.progress_is_due():
-                shown = None if self.relaxed else best.chooser
-                upper = Writer(objective, shown).upper() if shown else None
-                effort.progress(Bracket(upper, best.lower()))
+                effort.progress(Bracket(best.upper() if best.upper else None, best.lower()))
 
     def _at_least(self, low: Number, lower: Callable[[], Lower]) -> None:
         self.best.at_least(low, lambda: self._by_counting(low) or lower())
 
-    def _follow(self, steps: Sequence[SetStep]) -> None:
+    def _at_most(self, high: Number, step_for: Callable[[int], int]) -> None:
+        self._high = min(self._high, high)
+        if not self.relaxed:
+            terms = self.objective, self.chosen, step_for, high, self._effort
+            self.best.at_most(high, partial(writing.upper, *terms))
+
+    def _follow(self, steps: Sequence[int]) -> None:
         """Take a plan. Where a set comes up twice, its later step is the one to keep."""
-        mask, step_for = self.starts[0], {}
+        mask, step_for, total = self.starts[0], {}, list[Number]()
         for step in steps:
             step_for[mask] = step
-            mask = image(mask, step.branches[0]) if step.branches else 0
-        self.best.at_most(sum(s.cost for s in steps), by_steps(self.space, step_for.__getitem__))
+            cost, mask = self.space.successor(mask, step)
+            total.append(cost)
+        self._at_most(sum(total), step_for.__getitem__)
 
     def _hardest(self, search: Deepening, budget: Number) -> Generator[int, None, Number]:
         worst: Number = 0
@@ -75,28 +75,27 @@ class Portfolio:
         return worst
 
     def _deepen(self) -> Iterator[int]:
-        spent = 0
-        for work in self._deepen_with(Deepening(self.space)):
+        search, has_looked = Deepening(self.chosen), False
+        for work in self._deepen_with(search):
             yield work
-            if spent <= tuning.SYMMETRY_AFTER < spent + work and (
-                found := find_symmetries(self.space)
-            ):
-                self.symmetries = found
-                yield found.work
-                yield from self._deepen_with(Deepening(self.space, found))
-                return
-            spent += work
+            if search.wasted >= tuning.SYMMETRY_AFTER and not has_looked:
+                looking, has_looked = Effort(), True
+                self.symmetries = find_symmetries(self.chosen, looking)
+                yield looking.spent
+                if self.symmetries:
+                    yield from self._deepen_with(search.under(self.symmetries))
+                    return
 
     def _deepen_with(self, search: Deepening) -> Iterator[int]:
         best, within = self.best, self.objective.within
-        while best.low < best.high:
+        while best.low < self._high:
             budget = within if within < INF and not self.relaxed else best.low
             result = yield from self._hardest(search, budget)
             if result <= budget:
-                best.at_most(result, by_steps(self.space, search.step))
+                self._at_most(result, search.step)
                 return
             if result > best.low:  # written now: the next round leaves unproved assumptions about
-                self._keep(result, search.evidence(self.grouping, self.starts))
+                self._keep(result, search.evidence(self.starts))
             yield tuning.BUDGET_RAISED
 
     def _keep(self, low: Number, lower: Lower) -> None:
@@ -104,49 +103,40 @@ class Portfolio:
 
     def _anything(self) -> Iterator[int]:
         """Any strategy gives an upper bound, and only this search can show that there is none."""
-        search = Deepening(self.space, self.symmetries, free=True)
+        search = Deepening(self.chosen, self.symmetries, free=True)
         if (yield from self._hardest(search, 0)) > 0:
-            self._at_least(INF, partial(search.evidence, self.grouping, self.starts))
+            self._at_least(INF, partial(search.evidence, self.starts))
         else:
-            self.best.at_most(self._worst_case(search), by_steps(self.space, search.step))
+            self._at_most(self._worst_case(search), search.step)
 
     def _worst_case(self, search: Deepening) -> Number:
-        cost: dict[int, Number] = {}
-        steps: dict[int, SetStep] = {}
+        def parts(mask: int) -> Sequence[tuple[Number, int]]:
+            return () if self.space.may_end(mask) else search.option(mask)[1]
 
-        def children(mask: int) -> list[int]:
-            if self.space.may_end(mask):
-                return []
-            steps[mask] = search.step(mask)
-            return [image(mask, branch) for branch in steps[mask].branches]
-
-        for mask in children_first(self.starts, children):
-            cost[mask] = 0
-            if step := steps.get(mask):
-                later = (cost[image(mask, branch)] for branch in step.branches)
-                cost[mask] = step.cost + max(later, default=0)
-        return max(cost[mask] for mask in self.starts)
+        worst: dict[int, Number] = {}
+        for mask in children_first(self.starts, lambda mask: [part for _, part in parts(mask)]):
+            worst[mask] = max((cost + worst[part] for cost, part in parts(mask)), default=0)
+        return max(worst[mask] for mask in self.starts)
 
     def _by_counting(self, low: Number) -> HardSets | None:
         """Against one fixed adversary, counting may give the bound at the level "rules"."""
-        explorer, effort = self.explorer, Effort()
-        if trust_of(self.grouping) == RULES or 1 not in explorer.draw_limits():
+        objective, effort = self.objective, Effort()
+        explorer, table = objective.instance.derived(explorer_of), self.chosen.listing.table
+        if trust_of(self.chosen.grouping) == RULES or 1 not in explorer.draw_limits():
             return None
-        if trust_of(explorer.listed(explorer.listing(1, effort), effort)) != RULES:
+        if table.tolls.any() or table.after[:, 0].size > tuning.AFFORDABLE_TABLE:
             return None
-        space, grouping = explorer.space(ADAPTIVE, self.objective.priced, effort, draws=1)
-        if max(map(space.floor, space.masks(self.objective.start.values()))) < low:
-            return None
-        return HardSets(grouping)
+        space, grouping, *_ = space_for(objective, ADAPTIVE, effort, draws=1)
+        counted = max(map(space.floor, space.masks(objective.start.values())))
+        return HardSets(grouping) if trust_of(grouping) == RULES and counted >= low else None
 
     def evidence(self, effort: Effort) -> Bracket:
         objective, best = self.objective, self.best
-        if best.chooser is None or best.high > objective.within:
+        if best.upper is None or best.high > objective.within:
             return Bracket(lower=best.lower())
         if objective.name not in ("best_first_moves", "shortest_plans"):
-            upper = Writer(objective, best.chooser).upper()
-            return Bracket(upper, best.lower() if objective.optimum else None)
-        search, refuted = Deepening(self.space, self.symmetries), []
+            return Bracket(best.upper(), best.lower() if objective.optimum else None)
+        search, refuted = Deepening(self.chosen, self.symmetries), []
 
         def viable(sets: Collection[InfoSet], moves: Number) -> bool:
             for mask in self.space.masks(sets):
@@ -158,13 +148,17 @@ class Portfolio:
         viable(objective.start.values(), best.high - 1)
         viable(objective.start.values(), best.high)
         evidence = objective.optimal(by_steps(self.space, search.step), viable, best.high)
-        return replace(evidence, lower=search.evidence(self.grouping, refuted))
+        return replace(evidence, lower=search.evidence(refuted))
 
     def describe(self) -> Description:
         model: Description = {"method": "search over sets of states"}
-        model |= {"states": len(self.grouping.listed.states), "classes": self.space.size}
-        model["distinct moves"] = len(self.space.steps)
+        model |= {"states": self.chosen.listing.table.gone, "classes": self.space.size}
+        model["moves"] = self.space.step_count
         return model | ({"symmetries": self.symmetries.order} if self.symmetries else {})
+
+
+def _entrant(search: Iterator[int], handicap: int = 0, share: float = 1) -> Entrant[None]:
+    return Entrant(map(Lap, search), handicap, share)
 
 
 def _finish(search: Generator[int, None, Number], effort: Effort) -> Number:

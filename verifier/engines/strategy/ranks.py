@@ -6,21 +6,20 @@ lower bound, and often shows at once that nothing works.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection
-from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
-from verifier.compile.vectors import Array, distinct, holding
+from verifier.compile.packed.arcs import distinct_of, runs
+from verifier.compile.vectors import Array
 from verifier.engines import tuning
 from verifier.engines.engine import Effort
-from verifier.engines.strategy.explorer import Tabulation
-from verifier.engines.strategy.objective import Objective
-from verifier.kernel.proofs.strategy import ListedStates, Ranked
-from verifier.language.errors import Unsupported
-from verifier.language.values import INF, Move, Number, exact
+from verifier.engines.strategy.explorer import Listing
+from verifier.kernel.proofs.strategy import Ranked
+from verifier.kernel.strategy.arrays.ranks import batches_of, offers
+from verifier.kernel.strategy.arrays.table import NEVER
+from verifier.language.values import Move, Number
 from verifier.model.knowledge import InfoSet
 
 
@@ -29,88 +28,57 @@ class Uncertain(Exception):
 
 
 class Ranks:
-    def __init__(self, objective: Objective, listing: Tabulation, effort: Effort) -> None:
-        self.listing = listing
-        self.transitions = transitions = listing.transitions
-        play, live = objective.play, len(transitions.live)
-        costs = [
-            [
-                play.cost(transitions.move(batch.first + i)) if objective.priced and legal else 1
-                for i, legal in enumerate(batch.playable())
-            ]
-            for batch in listing.batches
-        ]
-        self._scale = math.lcm(*{Fraction(cost).denominator for some in costs for cost in some})
-        dearest = int(max((max(some) for some in costs), default=1) * self._scale)
-        self._never = never = (live + 1) * (dearest + 1)
-        if never > 2**61:
-            raise Unsupported("the costs are too large, or too fine, to tabulate")
-        kind = holding(2 * never)
-        scaled = [np.array([int(c * self._scale) for c in some], kind)[:, None] for some in costs]
-        rank = np.array(
-            [never if play.ending(n) is None else 0 for n in transitions.live] + [0, never], kind
-        )
+    def __init__(self, listing: Listing, effort: Effort) -> None:
+        self._listing, self._table = listing, listing.table
+        self._rank = np.append(np.where(self._table.endings < 0, NEVER, 0), [0, NEVER])
         # A move is recorded only when it lowers a rank, so following the records never loops.
-        self._choice = np.zeros(live, np.int64)
-        self._lower(rank, scaled, effort)
-        self._rank: list[int] = rank.tolist()
+        self._choice = np.zeros(self._table.gone, np.int64)
+        if len(self._table.costs):
+            self._lower(effort)
 
-    def _lower(self, rank: Array, costs: list[Array], effort: Effort) -> None:
+    def _lower(self, effort: Effort) -> None:
         """Until no move, with its worst draw, offers a state less than its rank."""
-        listing, live = self.listing, len(self.transitions.live)
-        doubtful, rounds = np.flatnonzero(rank[:live]), 0
+        table, rank = self._table, self._rank
+        doubtful, rounds = np.flatnonzero(rank[: table.gone]), 0
         while len(doubtful):
-            entries = listing.entries * len(doubtful) // live
+            entries = table.after[0].size * len(doubtful)
             effort.spend(tuning.RANKING_ROUND + entries // tuning.RANKED_ENTRIES_PER_UNIT)
             lowered = []
-            for batch, cost in zip(listing.batches, costs):
-                total = rank[batch.after.take(doubtful, axis=2)].max(axis=1) + cost
-                better = total.min(axis=0) < rank[doubtful]
-                self._choice[doubtful[better]] = batch.first + total[:, better].argmin(axis=0)
-                rank[doubtful[better]] = total[:, better].min(axis=0)
-                lowered.append(doubtful[better])
-            changed, rounds = np.concatenate([doubtful[:0], *lowered]), rounds + 1
+            for states in batches_of(table, doubtful):
+                totals = offers(table, rank, states)
+                best = totals.argmin(axis=1)
+                least = totals[np.arange(len(states)), best]
+                better = least < rank[states]
+                lowered.append(states[better])
+                self._choice[lowered[-1]], rank[lowered[-1]] = best[better], least[better]
+            changed, rounds = np.concatenate(lowered), rounds + 1
             if not len(changed):
                 break
-            if rounds >= tuning.WHOLE_ROUNDS and listing.entries <= tuning.REVERSED_EDGES:
-                doubtful = self._leading_to(changed)
-
-    def _leading_to(self, states: Array) -> Array:
-        sources, firsts = self._predecessors
-        counts = firsts[states + 1] - firsts[states]
-        offsets = np.repeat(firsts[states] - (np.cumsum(counts) - counts), counts)
-        return distinct(sources[offsets + np.arange(len(offsets))])[0] if len(offsets) else offsets
+            if rounds >= tuning.WHOLE_ROUNDS and table.after.size <= tuning.REVERSED_EDGES:
+                sources, firsts = self._predecessors
+                doubtful = distinct_of(sources[runs(firsts, changed)[0]])
 
     @cached_property
     def _predecessors(self) -> tuple[Array, Array]:
         """The source of each edge, in the order of their targets, and where each target begins."""
-        live = self.transitions.gone
-        edges = [
-            (batch.after.astype(np.int64) * live + np.arange(live))[batch.after < live]
-            for batch in self.listing.batches
-        ]
-        targets, sources = np.divmod(np.sort(np.concatenate(edges)), live)
+        after, live = self._table.after, self._table.gone
+        edges = (after.astype(np.int64) * live + np.arange(live)[:, None, None])[after < live]
+        targets, sources = np.divmod(distinct_of(edges), live)
         return sources, np.searchsorted(targets, np.arange(live + 1))
 
-    def _value(self, rank: int) -> Number:
-        if rank == self._never:
-            return INF
-        return rank if self._scale == 1 else exact(Fraction(rank, self._scale))
-
     def bound(self, sets: Collection[InfoSet]) -> Number:
-        place, gone = self.transitions.place, self.transitions.gone
-        return self._value(
-            max((self._rank[place.get(s, gone)] for c in sets for s in c), default=0)
-        )
+        highest = (self._rank[self._listing.places(states)].max(initial=0) for states in sets)
+        return self._table.amount(max(highest, default=0))
 
     def chooser(self, sets: Collection[InfoSet]) -> Move:
-        states = [state for possible in sets for state in possible]
-        if len(states) > 1 or states[0] not in self.transitions.place:
+        states = frozenset[int]().union(*sets)
+        if sum(map(len, sets)) > 1 or not len(places := self._listing.places(states)):
             raise Uncertain
-        return self.transitions.move(int(self._choice[self.transitions.place[states[0]]]))
+        return self._listing.move(int(self._choice[places[0]]))
 
     def viable(self, sets: Collection[InfoSet], moves: Number) -> bool:
         return self.bound(sets) <= moves
 
-    def evidence(self, listed: ListedStates) -> Ranked:
-        return Ranked(listed, tuple(map(self._value, self._rank[:-2])))
+    def evidence(self, for_the_evaluator: bool) -> Ranked:
+        ranks = map(cache(self._table.amount), self._rank[:-2].tolist())
+        return Ranked(self._listing.listed(for_the_evaluator), tuple(ranks))

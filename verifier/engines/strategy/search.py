@@ -8,75 +8,62 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from verifier.engines import tuning
 from verifier.engines.engine import Description, Effort, Solution
-from verifier.engines.strategy.best import BestBounds
-from verifier.engines.strategy.explorer import (
-    SET_LIMIT,
-    STATE_LIMIT,
-    Explorer,
-    require_listable_starts,
-)
-from verifier.engines.strategy.objective import Objective
+from verifier.engines.strategy.explorer import explorer_of
+from verifier.engines.strategy.objective import Objective, require_listable_starts
 from verifier.engines.strategy.portfolio import Portfolio
 from verifier.engines.strategy.ranks import Ranks, Uncertain
-from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket, Ranked
+from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket
 from verifier.language.errors import Unsupported
-from verifier.language.questions import Question
 from verifier.language.values import INF
 
 
 class StrategySearch:
-    """Takes up where it left off when it is given more effort. SAT shares its `best`."""
-
     def __init__(self, objective: Objective) -> None:
-        self.objective, self.best = objective, BestBounds()
-        self._portfolios: dict[str, Portfolio] = {}
+        self.objective = objective
 
-    def solve(self, question: Question, effort: Effort) -> Solution:
+    def solve(self, effort: Effort) -> Solution:
         objective = self.objective
         require_listable_starts(objective.instance, effort)
         if solution := objective.at_once():
             return solution
-        if not self._portfolios and (solution := self._by_ranks(effort)):
+        if solution := self._by_ranks(effort):
             return solution
         if objective.view == PAIRS:
             # What no adaptive strategy can do, no fixed plan can; and single states are fewer.
             easier = self._portfolio(ADAPTIVE, effort)
-            if objective.settled(self.best.low, INF):
-                return Solution(Bracket(lower=self.best.lower()), easier.describe())
-            if easier.space.size**2 * len(easier.space.steps) > tuning.PAIR_TABLE:
+            if objective.settled(objective.best.low, INF):
+                return Solution(Bracket(lower=objective.best.lower()), easier.describe())
+            if easier.space.size**2 * easier.space.step_count > tuning.PAIR_TABLE:
                 raise Unsupported("there are too many pairs of states to search over sets of them")
         portfolio = self._portfolio(objective.view, effort)
         return Solution(portfolio.evidence(effort), portfolio.describe())
 
     def _portfolio(self, view: str, effort: Effort) -> Portfolio:
-        if view not in self._portfolios:
-            self._portfolios[view] = portfolio = Portfolio(self.objective, view, effort)
-            portfolio.best.at_least(self.best.low, self.best.lower)
-            self.best = portfolio.best
-        self._portfolios[view].run(effort)
-        return self._portfolios[view]
+        portfolio = Portfolio(self.objective, view, effort)
+        portfolio.run(effort)
+        return portfolio
 
     def _by_ranks(self, effort: Effort) -> Solution | None:
         """A player who knows the state may need only the part of a large space near the start."""
-        objective, explorer = self.objective, self.objective.instance.derived(Explorer)
+        objective, explorer = self.objective, self.objective.instance.derived(explorer_of)
         start = objective.start.values()
         state_is_seen = all(len(possible) == 1 for possible in start)
         certain = state_is_seen and (len(start) == 1 or not objective.fixed)
-        limit = tuning.FIRST_LISTING if certain else SET_LIMIT
+        if not certain and "know" in objective.play.rules and "goal" not in objective.play.rules:
+            return None  # play could end in any one state
+        limit = tuning.FIRST_LISTING if certain else INF
         while True:
             complete = explorer.explore(limit, effort, certain and not explorer.has_an_end)
             for draws in explorer.draw_limits():
-                listing = explorer.listing(draws, effort)
-                ranks = Ranks(objective, listing, effort)
+                listing = explorer.listing(draws, objective.priced, effort)
+                ranks = Ranks(listing, effort)
                 low = ranks.bound(start)
-
-                def lower(ranks: Ranks = ranks) -> Ranked:
-                    return ranks.evidence(explorer.listed(ranks.listing, effort))
-
-                model: Description = {"method": "ranks", "states": len(listing.states)}
+                lower = partial(ranks.evidence, explorer.is_for_the_evaluator(listing, effort))
+                model: Description = {"method": "ranks", "states": listing.table.gone}
                 if objective.settled(low, INF):
                     return Solution(Bracket(lower=lower()), model)
             if not certain:
@@ -88,12 +75,9 @@ class StrategySearch:
                 )
             if complete:
                 return None
-            if explorer.size <= SET_LIMIT:  # a larger table takes too long to check
-                self.best.at_least(low, lower)
+            if explorer.size <= tuning.PROGRESS_STATES:
+                objective.best.at_least(low, lower)
                 if objective.has_bounds:
                     effort.progress(Bracket(lower=lower()))
-            if explorer.size >= STATE_LIMIT:
-                raise Unsupported(f"play can reach more than {STATE_LIMIT:,} states")
             hopeful = explorer.has_an_end or objective.within < INF
-            grown = min(explorer.size * tuning.LISTING_GROWTH, STATE_LIMIT)
-            limit = grown if hopeful else STATE_LIMIT
+            limit = explorer.size * tuning.LISTING_GROWTH if hopeful else INF

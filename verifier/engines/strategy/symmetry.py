@@ -1,105 +1,153 @@
-"""Renamings of the states that keep the rules, found from the steps alone.
+"""Renamings of the states that keep the rules, found from the table of the moves alone.
 
-This finds interchangeable objects however the file describes them. A symmetry that it misses costs
-only time.
+This finds interchangeable objects however the file describes them. A whole table is too large a
+graph, so only its rarest and smallest kinds of branch are drawn. Every symmetry keeps those, and if
+they allow more, more are drawn. A symmetry that is missed costs only time.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
-from functools import cache
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from verifier.bits import bit_set, members
-from verifier.compile.vectors import Array, holding
-from verifier.engines import tuning
-from verifier.engines.colouring import ColouredGraph, GeneratorWord, find_group
+from verifier.compile import thresholds
+from verifier.compile.packed.arcs import slices
+from verifier.engines import groups, tuning
+from verifier.engines.colouring import ColouredGraph, find_group
 from verifier.engines.engine import Effort
-from verifier.engines.strategy.explorer import scramble
-from verifier.kernel.strategy.sets import SetSpace
-from verifier.kernel.strategy.steps import Shifts
+from verifier.engines.strategy.classes import scramble
+from verifier.engines.strategy.spaces import Chosen
+from verifier.kernel.evidence import Rejected
+from verifier.kernel.proofs.strategy import PAIRS, Word
+from verifier.kernel.strategy.arrays.classes import as_mask, as_states
+from verifier.kernel.strategy.arrays.space import tally
+from verifier.kernel.strategy.arrays.table import Table
+from verifier.kernel.strategy.spaces import Space
 
 
-def _graph(space: SetSpace) -> ColouredGraph:
-    """A step leads to the states where it loses and to its branches, and a branch to its edges.
-    An edge that stays in its state is that state."""
-    relations: dict[tuple[Hashable, frozenset[int]], int] = {}
+class Symmetries:
+    """Some elements of a group. Making one has the kernel check them."""
 
-    def relation(colour: Hashable, parts: Iterable[int]) -> int:
-        key = colour, frozenset(parts)
-        return relations.setdefault(key, space.size + len(relations))
-
-    @cache
-    def moving(source: int, shift: int) -> int:
-        return relation("edge", [source, relation("target", [source + shift])])
-
-    def edges(branch: Shifts) -> Iterator[int]:
-        for shift, sources in branch:
-            yield from (moving(s, shift) for s in members(sources)) if shift else members(sources)
-
-    for end in space.ends:
-        relation("end", members(end))
-    for cost, losing, branches in space.steps:
-        relation(
-            ("step", cost), [*members(losing), *(relation("branch", edges(b)) for b in branches)]
-        )
-    return ColouredGraph.of_relations(space.size, relations)
-
-
-class SymmetryGroup:
-    """The group, with every element listed so that a set's images can be weighed at once."""
-
-    def __init__(self, space: SetSpace) -> None:
-        effort = Effort(tuning.SYMMETRY_SEARCH)
-        largest = min(tuning.GROUP_ORDER, tuning.GROUP_ENTRIES // space.size)
-        self._group = find_group(_graph(space), effort, largest)
-        self.generators, self.order = self._group.generators, self._group.order
-        self._identity = np.arange(space.size, dtype=holding(space.size))
-        elements = self._identity[None, :]
-        for words in self._group.levels:
-            elements = np.concatenate([renaming[elements] for renaming in self._renamings(words)])
-        self._inverses = np.empty_like(elements)
-        np.put_along_axis(self._inverses, elements, self._identity[None, :], axis=1)
-        self._weights = scramble(self._identity).astype(np.uint32)[self._inverses.T.copy()]
-        self.work = effort.spent + elements.size // tuning.GROUP_ENTRIES_PER_UNIT
-
-    def _renamings(self, words: list[GeneratorWord]) -> list[Array]:
-        """Each word of an orbit extends an earlier one by a letter."""
-        letters = [np.array(generator, self._identity.dtype) for generator in self.generators]
-        renamings: dict[GeneratorWord, Array] = {(): self._identity}
-        for word in words[1:]:
-            renamings[word] = letters[word[-1]][renamings[word[:-1]]]
-        return list(renamings.values())
+    def __init__(self, space: Space, elements: groups.Elements, order: int) -> None:
+        self.generators, self.products = elements.generators, tuple(elements.products)
+        self.options = space.options_under(self.generators, self.products)
+        self.order, self._size, self._renamings = order, space.size, elements.stacked()
+        self._inverses = self._renamings.argsort(axis=1)
+        # Convex in the place, so that exchanges sort a set. The low bits break ties.
+        places, room = np.arange(space.size), 62 - 3 * space.size.bit_length()
+        noise = (scramble(places) >> np.uint64(1)).astype(np.int64) % (1 << min(max(room, 0), 20))
+        self._own = (places**2 << min(max(room, 0), 20)) + noise
+        self._weights = self._own[self._inverses.T]
 
     def cost(self, mask: int) -> int:
         """The effort of `canonical`, roughly."""
-        return (
-            tuning.CANONICAL_SET + self.order * mask.bit_count() // tuning.WEIGHED_STATES_PER_UNIT
-        )
+        weighed = len(self._renamings) * mask.bit_count()
+        return tuning.CANONICAL_SET + weighed // tuning.WEIGHED_STATES_PER_UNIT
 
-    def canonical(self, mask: int) -> tuple[int, GeneratorWord]:
-        """The one set that stands for all images of this one, and the word from it to this one."""
-        size = len(self._identity)
-        octets = np.frombuffer(mask.to_bytes((size + 7) // 8, "little"), np.uint8)
-        states = np.unpackbits(octets, bitorder="little").nonzero()[0]
-        element = int(self._weights[states].sum(axis=0, dtype=np.uint32).argmin())
-        held = np.zeros(size, bool)
-        held[self._inverses[element, states]] = True
-        canonical = int.from_bytes(np.packbits(held, bitorder="little").tobytes(), "little")
-        word: GeneratorWord = ()
-        for words in self._group.levels:
-            element, choice = divmod(element, len(words))
-            word += words[choice]
-        return canonical, word
+    def canonical(self, mask: int) -> tuple[int, Word]:
+        """An image that weighs less than its neighbours, and the word from it to this set. If the
+        whole group is listed, all images have the same one."""
+        states, word = as_states(mask), list[int]()
+        weight = self._own[states].sum()
+        while (totals := self._weights[states].sum(axis=0))[best := totals.argmin()] < weight:
+            states, weight = self._inverses[best][states], totals[best]
+            word.append(int(best))
+        return as_mask(states, self._size) if word else mask, tuple(reversed(word))
 
-    def apply(self, word: GeneratorWord, mask: int) -> int:
-        return bit_set(self._group.apply(word, list(members(mask))))
+    def apply(self, word: Word, mask: int) -> int:
+        states = as_states(mask)
+        for letter in word:
+            states = self._renamings[letter][states]
+        return as_mask(states, self._size)
 
 
-def find_symmetries(space: SetSpace) -> SymmetryGroup | None:
-    edges = (mask for step in space.steps for branch in step.branches for _, mask in branch)
-    if sum(map(int.bit_count, edges)) + len(space.steps) * space.size // 4 > tuning.SYMMETRY_EDGES:
-        return None
-    symmetries = SymmetryGroup(space)
-    return symmetries if symmetries.order > 1 else None
+def find_symmetries(chosen: Chosen, effort: Effort) -> Symmetries | None:
+    table, space = chosen.table(), chosen.space
+    branches, edges = _Branches(table), tuning.FIRST_EDGES * table.gone
+    effort.spend(table.after.size // tuning.TABLE_ENTRIES_PER_UNIT)
+    while True:
+        graph, drawn = branches.graph(edges)
+        trial = Effort(tuning.SYMMETRY_SEARCH + tuning.EFFORT_PER_EDGE * drawn)
+        is_last = drawn >= branches.edges or 4 * drawn > tuning.SYMMETRY_EDGES
+        group = find_group(graph, trial, deepest=tuning.SYMMETRY_DEPTH * (4 if is_last else 1))
+        effort.spend(trial.spent + drawn)
+        if group.generators:
+            most = min(tuning.GROUP_ORDER, tuning.GROUP_ENTRIES // space.size)
+            lifted = [_lifted(each, chosen) for each in group.generators]
+            elements = groups.listed(lifted, group.order, most)
+            checked = table.after.size * len(elements.generators)
+            effort.spend(checked // tuning.GROUP_ENTRIES_PER_UNIT)
+            with suppress(Rejected):
+                return Symmetries(space, elements, group.order)
+        if is_last or group.is_rigid:
+            return None
+        edges = 4 * max(edges, drawn)
+
+
+def _lifted(renaming: Sequence[int], chosen: Chosen) -> Sequence[int]:
+    if chosen.grouping.view != PAIRS:
+        return renaming
+    return [one * len(renaming) + other for one in renaming for other in renaming]
+
+
+class _Branches:
+    """A branch is a move with one of its outcomes, and is drawn as the edges that have it. Its
+    *kind* is a hash of its size and of those of its move's others, which any symmetry keeps."""
+
+    def __init__(self, table: Table) -> None:
+        self._table, ways = table, len(table.outcomes)
+        self._sizes = np.zeros((ways, len(table.costs)), np.int64)
+        step = max(1, thresholds.TABLE_BATCH_ENTRIES // max(ways, table.after[..., 0].size))
+        for moves in slices(len(table.costs), step):
+            after, seen = table.after[:, :, moves], table.seen[:, :, moves]
+            self._sizes[:, moves] = tally(seen[:, 0], ways)
+            for draw in range(1, seen.shape[1]):
+                is_new = (after[:, draw] != after[:, 0]) | (seen[:, draw] != seen[:, 0])
+                self._sizes[1:, moves] += tally(seen[:, draw] * is_new, ways)[1:]
+        self._ways, self._moves = np.nonzero(self._sizes)
+        sizes = self._sizes[self._ways, self._moves]
+        stops = np.array([outcome.sight is None for outcome in table.outcomes])
+        own = scramble(sizes + ((2 * table.tolls + stops) << 24)[self._ways])
+        of_moves = scramble(table.costs)
+        np.add.at(of_moves, self._moves, own)
+        _, self._kinds = np.unique(scramble(of_moves)[self._moves] + own, return_inverse=True)
+        edges = np.bincount(self._kinds, sizes + 2).astype(np.int64)
+        self._cheapest_first = edges.argsort(kind="stable")
+        self._totals, self.edges = edges[self._cheapest_first].cumsum(), int(edges.sum())
+
+    def graph(self, edges: int) -> tuple[ColouredGraph, int]:
+        """With about so many edges, and how many it has. An edge that stays is its state."""
+        table, relations = self._table, dict[tuple[Hashable, frozenset[int]], int]()
+
+        def relation(colour: Hashable, parts: Iterable[int]) -> int:
+            return relations.setdefault((colour, frozenset(parts)), table.gone + len(relations))
+
+        def edge(source: int, target: int) -> int:
+            if target >= table.gone:
+                return relation(("halts", target), [source])
+            return relation("edge", [source, relation("target", [target])])
+
+        by_ending: dict[int, list[int]] = {}
+        for state, ending in enumerate(table.endings.tolist()):
+            by_ending.setdefault(ending, []).append(state)
+        for ending, states in by_ending.items():
+            relation(("end", ending < 0), states)
+        count = max(1, int(self._totals.searchsorted(edges, side="right")))
+        drawn = int(self._totals[count - 1]) if self.edges else 0
+        if drawn > tuning.SYMMETRY_EDGES:
+            return ColouredGraph(0, [], []), drawn
+        by_move: dict[int, list[int]] = {}
+        for place in np.flatnonzero(np.isin(self._kinds, self._cheapest_first[:count])).tolist():
+            move = int(self._moves[place])
+            sources, draws = np.nonzero(table.seen[:, :, move] == self._ways[place])
+            ends = zip(sources.tolist(), table.after[sources, draws, move].tolist())
+            parts = [
+                source if source == target else edge(source, target) for source, target in ends
+            ]
+            by_move.setdefault(move, []).append(relation(int(self._kinds[place]), parts))
+        for branches in by_move.values():
+            if len(branches) > 1:
+                relation("move", branches)
+        return ColouredGraph.of_relations(table.gone, relations), drawn

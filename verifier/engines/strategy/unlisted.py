@@ -14,8 +14,7 @@ from functools import partial
 from verifier.compile.strategy.plays import Planner, Refuter, Scenario
 from verifier.engines import sat, tuning
 from verifier.engines.engine import Description, Effort, Solution
-from verifier.engines.strategy.explorer import STATE_LIMIT
-from verifier.engines.strategy.search import StrategySearch
+from verifier.engines.strategy.objective import START_LIMIT, Objective
 from verifier.kernel.proofs import RULES
 from verifier.kernel.proofs.strategy import (
     Bracket,
@@ -39,33 +38,26 @@ from verifier.model.knowledge import Play
 _ONLY_COMPILED = 'its evidence would be at the level "compiled"'
 
 
-def replayable(play: Play, moves: int) -> bool:
-    """A very long plan repeats its moves, whose outcomes are remembered."""
-    steps = play.instance.start_count * min(max(moves, 1), tuning.REMEMBERED_AFTER)
-    return steps <= tuning.AFFORDABLE_REPLAY
-
-
 def works(question: Question, effort: Effort) -> Solution:
-    play, plan = question.instance.derived(Play), question.arguments["plan"]
-    tested, model = _test(play, plan, effort)
+    tested, model = _test(Objective(question), question.arguments["plan"], effort)
     if isinstance(tested, list):
         return Solution(Defeat(tuple(scenario.start for scenario in tested)), model)
     return Solution(tested, model)
 
 
 def _test(
-    play: Play, plan: Sequence[Move], effort: Effort
+    objective: Objective, plan: Sequence[Move], effort: Effort
 ) -> tuple[PlayedOut | Unbeaten | list[Scenario], Description]:
     """The evidence that the plan works, or the plays that defeat it."""
-    refuter = Refuter(play.instance, plan)
+    play, refuter = objective.play, Refuter(objective.instance, plan)
     effort.spend(tuning.PLAY_CLAUSE * len(refuter.cnf.clauses))
     outcome = sat.decide(refuter.cnf, effort)
     model = sat.describe(refuter.cnf)
     if isinstance(outcome, str):
         (start,) = _some_starts(play, 1, effort)
-        if effort.require == RULES and play.instance.start_count > STATE_LIMIT:
+        if effort.require == RULES and play.instance.start_count > START_LIMIT:
             raise Unsupported(f"the starts are too many to replay, so {_ONLY_COMPILED}")
-        by_replay = effort.require == RULES or replayable(play, len(plan))
+        by_replay = effort.require == RULES or objective.is_replayable(len(plan))
         return PlayedOut() if by_replay else Unbeaten(start, outcome), model
     defeats = refuter.scenarios(outcome)
     starts = [scenario.start for scenario in defeats]
@@ -88,26 +80,25 @@ def _some_starts(play: Play, most: int, effort: Effort) -> list[State]:
     return list(found)
 
 
-def solve(search: StrategySearch, question: Question, effort: Effort) -> Solution:
+def solve(objective: Objective, effort: Effort) -> Solution:
     """Looks only for plans as long as counting, or the search so far, shows that they must be."""
-    objective = search.objective
     if effort.require != RULES and objective.instance.start_count <= tuning.AFFORDABLE_REPLAY:
         starts = tuple(_some_starts(objective.play, tuning.AFFORDABLE_REPLAY, effort))
-        search.best.at_least(information(objective.play, starts), partial(TooFewSights, starts))
-    return _plan(search, effort)
+        objective.best.at_least(information(objective.play, starts), partial(TooFewSights, starts))
+    return _plan(objective, effort)
 
 
-def _plan(search: StrategySearch, effort: Effort) -> Solution:
+def _plan(objective: Objective, effort: Effort) -> Solution:
     """Where the search overtakes it, it goes on from the search's bound."""
-    objective, play = search.objective, search.objective.play
+    play = objective.play
     scenarios: list[Scenario] = []
     lower: Lower | None = None
     low: Number = 0  # what `lower` shows
     length = -1
     model: Description = {"method": "counting observations"}
     while True:
-        if search.best.low > low:
-            low, lower = search.best.low, search.best.lower()
+        if objective.best.low > low:
+            low, lower = objective.best.low, objective.best.lower()
         if objective.settled(low, INF):
             return Solution(Bracket(lower=lower), model)
         if objective.has_bounds and lower and (length < 0 or effort.progress_is_due()):
@@ -120,17 +111,17 @@ def _plan(search: StrategySearch, effort: Effort) -> Solution:
         scenarios = scenarios or _first_scenarios(play, effort)
         effort.reached = f"plans of {length} moves"
         planner = Planner(objective.instance, length)
-        found = _plan_or_proof(search, planner, scenarios, effort)
+        found = _plan_or_proof(objective, planner, scenarios, effort)
         model = sat.describe(planner.cnf) | {"scenarios": len(scenarios)}
         if isinstance(found, Plan):
             return Solution(Bracket(found, lower if objective.optimum else None), model)
-        if search.best.low > length:
+        if objective.best.low > length:
             continue
         if not objective.as_plan:
             raise Unsupported(f"no fixed plan has {length} moves, but an adaptive one may")
         if found:
             low, lower = length + 1, NoPlan(tuple(map(_script, scenarios)), length, found)
-            search.best.at_least(low, partial(replace, lower))
+            objective.best.at_least(low, partial(replace, lower))
         elif objective.optimum or objective.settled(length + 1, INF):
             raise Unsupported(f"no plan has {length} moves, but {_ONLY_COMPILED}")
 
@@ -141,20 +132,19 @@ def _first_scenarios(play: Play, effort: Effort) -> list[Scenario]:
 
 
 def _plan_or_proof(
-    search: StrategySearch, planner: Planner, scenarios: list[Scenario], effort: Effort
+    objective: Objective, planner: Planner, scenarios: list[Scenario], effort: Effort
 ) -> Plan | str | None:
     """A plan that works, or a proof that none survives the scenarios, to which it adds. None if
     there is no plan, and no use for the proof."""
-    objective = search.objective
     with sat.Sat(planner.cnf, effort) as solver:
         for scenario in scenarios:
             planner.survive(scenario)
         while (solution := solver.solve()) is not None:
-            if search.best.low > planner.length:
+            if objective.best.low > planner.length:
                 return None
             plan = planner.plan(solution)
             with effort.unexhibited():
-                tested, _ = _test(objective.play, plan, effort)
+                tested, _ = _test(objective, plan, effort)
             if not isinstance(tested, list):
                 solver.exhibit()
                 return Plan(tuple(plan), tested)

@@ -27,7 +27,10 @@ class Symmetries:
     def __init__(
         self, problem: Problem, symmetries: Sequence[Symmetry], structure: Structure | None = None
     ) -> None:
-        self._variables, self._structure = problem.variables, structure or Structure(problem)
+        self._variables, self._structure = (
+            problem.variables,
+            structure or Structure(problem.variables, problem.constraints),
+        )
         self._permutations: list[list[int]] = []
         for moved in map(dict, symmetries):
             images = [moved.get(atom, atom) for atom in range(len(self._structure.atoms))]

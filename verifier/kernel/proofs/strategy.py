@@ -4,18 +4,56 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from verifier.kernel.proofs import Compiled, Proof
+from verifier.kernel.proofs import Compiled, Proof, Recomputed
 from verifier.language.instance import State
 from verifier.language.values import Move, Number
 from verifier.model.decisions import Continuations, Decision
 
 ADAPTIVE, BLIND, PAIRS = "adaptive", "blind", "pairs"  # the views of a Grouping
+Renaming = tuple[int, ...]  # a permutation
+Word = tuple[int, ...]  # the places of some symmetries, to be applied from the left
+
+# The tables that evidence speaks of
+
+
+class EvaluatedStates(Proof):
+    """The evaluator is to tabulate the moves on these states. With `draws`, the adversary is
+    allowed only the first so many."""
+
+    states: tuple[State, ...]
+    draws: int | None = None
+
+
+class CompiledStates(Compiled):
+    """The same, by the compiled rules. The states' keys ascend, in eight bytes each."""
+
+    keys: bytes
+    draws: int | None = None
+
+
+ListedStates = EvaluatedStates | CompiledStates
+
+
+class Grouping(Proof):
+    """A class for each listed state in which play goes on. A set has a bit for each class, or in
+    the view PAIRS for each pair of them."""
+
+    listed: ListedStates
+    classes: tuple[int, ...]
+    view: str
+
 
 # One given plan
 
 
 class PlayedOut(Proof):
     """The kernel is to play the plan from every start."""
+
+
+class Replayed(Compiled):
+    """The same, by the compiled rules on arrays. A long plan is played on classes of states."""
+
+    grouping: Grouping | None = None
 
 
 class Defeat(Proof):
@@ -31,53 +69,26 @@ class Unbeaten(Compiled):
     lrat: str
 
 
+Works = PlayedOut | Replayed | Unbeaten
+
 # Upper bounds
 
 
 class Plan(Proof):
     moves: tuple[Move, ...]
-    works: PlayedOut | Unbeaten
+    works: Works
 
 
 class DecisionGraph(Proof):
     roots: Continuations
     nodes: tuple[Decision | None, ...]  # None ends play
+    replayed: Replayed | None = None
 
 
 class FirstNode(Proof):
     """The strategy that begins at this node of the upper bound's graph."""
 
     node: int
-
-
-# The tables that lower bounds speak of
-
-
-class EvaluatedStates(Proof):
-    """The evaluator is to tabulate the moves on these states. With `draws`, the adversary is
-    allowed only the first so many."""
-
-    states: tuple[State, ...]
-    draws: int | None = None
-
-
-class CompiledStates(Compiled):
-    """The same, by the compiled rules."""
-
-    states: tuple[State, ...]
-    draws: int | None = None
-
-
-ListedStates = EvaluatedStates | CompiledStates
-
-
-class Grouping(Proof):
-    """A class for each listed state in which play goes on. A set has a bit for each class, or in
-    the view PAIRS for each pair of them."""
-
-    listed: ListedStates
-    classes: tuple[int, ...]
-    view: str
 
 
 # Lower bounds
@@ -102,7 +113,7 @@ class PricedSet(NamedTuple):
 
 class SetImage(NamedTuple):
     original: int  # the place of an earlier set
-    word: tuple[int, ...]  # the symmetries to apply to it, from the left
+    word: Word
 
 
 class HardSets(Proof):
@@ -111,7 +122,10 @@ class HardSets(Proof):
     grouping: Grouping
     sets: tuple[PricedSet, ...] = ()
     images: tuple[SetImage, ...] = ()  # numbered on from the sets
-    symmetries: tuple[tuple[int, ...], ...] = ()
+    symmetries: tuple[Renaming, ...] = ()
+    products: tuple[Word, ...] = ()  # more symmetries, numbered on, each made of earlier ones
+    on_arrays: bool = False  # whether the steps are rows of the compiled table, and not shifts
+    closed: bool = False  # whether the player is given whatever makes the symmetries hold
 
 
 class EasySets(Proof):
@@ -152,9 +166,33 @@ class TooFewSights(Compiled):
     starts: tuple[State, ...]
 
 
+class FewStops(Compiled):
+    """The formula "some move takes two states to one" has no model. So with nothing to see, a move
+    removes no more states than there are states in which play stops."""
+
+    lrat: str
+
+
+class NoMultiset(Compiled):
+    """The moves commute, and the formula "some of them, made so many times each, succeed for less
+    than this cost" has no model."""
+
+    cost: Number
+    lrat: str
+
+
+class Orbits(Recomputed):
+    """A breadth-first search, which takes a state's image under these symmetries for the state,
+    meets no success in fewer than so many moves."""
+
+    symmetries: tuple[Renaming, ...]
+    moves: int
+
+
 Upper = Plan | DecisionGraph
 OnSets = HardSets | EasySets | NoTree
-Lower = StartsAlone | Ranked | OnSets | NoPlan | TooFewSights
+Unlisted = NoPlan | TooFewSights | FewStops | NoMultiset | Orbits
+Lower = StartsAlone | Ranked | OnSets | Unlisted
 
 
 class Bracket(Proof):
@@ -166,4 +204,4 @@ class Bracket(Proof):
     openings: tuple[Plan | FirstNode, ...] = ()
 
 
-Evidence = PlayedOut | Defeat | Unbeaten | Bracket
+Evidence = Works | Defeat | Bracket

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 
 from verifier.kernel.evidence import Rejected, between, require
-from verifier.kernel.proofs.strategy import Bracket, Defeat, Evidence, PlayedOut, Unbeaten
+from verifier.kernel.proofs.strategy import Bracket, Defeat, Evidence, PlayedOut, Replayed, Unbeaten
 from verifier.kernel.strategy import lower, upper
 from verifier.kernel.strategy.members import require_starts
 from verifier.language.questions import Question
@@ -21,7 +21,7 @@ def check(question: Question, proof: Evidence) -> Value:
     match question.name, proof:
         case "finish_chances", PlayedOut():
             return play.finish_chances(plan)
-        case "works", PlayedOut() | Unbeaten() as works:
+        case "works", PlayedOut() | Replayed() | Unbeaten() as works:
             upper.require_works(play, plan, works)
             return True
         case "works", Defeat(starts):

@@ -10,10 +10,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
+from verifier.bits import bit_set
 from verifier.kernel.evidence import index, require
+from verifier.kernel.proofs.strategy import BLIND, EvaluatedStates, Grouping
+from verifier.kernel.strategy.members import require_states
 from verifier.kernel.strategy.steps import SetStep, make_step
 from verifier.kernel.strategy.transitions import Transitions
+from verifier.language.instance import Instance
 from verifier.language.values import Number, Value
+from verifier.model.knowledge import InfoSet
 
 DrawColumn = tuple[
     Sequence[int], Sequence[Value]
@@ -22,9 +27,14 @@ _REMEMBERED = 64  # moves, so that one with the same effect as a recent one is n
 
 
 class ClassTable:
-    """A player who is not `observing` takes everything that may be seen for one thing."""
+    """In the view BLIND, the player takes everything that may be seen for one thing."""
 
-    def __init__(self, transitions: Transitions, class_of: Sequence[int], observing: bool) -> None:
+    def __init__(
+        self, instance: Instance, listed: EvaluatedStates, grouping: Grouping, priced: bool
+    ) -> None:
+        require_states(instance, listed.states)
+        transitions, class_of = Transitions(instance, listed.states, listed.draws), grouping.classes
+        observing, self.move, self._priced = grouping.view != BLIND, transitions.move, priced
         require(len(class_of) == len(transitions.live), "each state needs a class")
         self._transitions, self._class_of, self._observing = transitions, class_of, observing
         self.count = max((index(k, len(class_of)) for k in class_of), default=-1) + 1
@@ -42,6 +52,10 @@ class ClassTable:
         """The classes that have all of their states among these."""
         return states if self._each_alone else self._within(states)
 
+    def mask(self, states: InfoSet) -> int:
+        place = self._transitions.place
+        return bit_set(self._class_of[place[s]] for s in states if s in place)
+
     def ends(self) -> list[int]:
         """For each ending, the classes that have it. Play may end on any subset of one of these."""
         play = self._transitions.play
@@ -52,17 +66,18 @@ class ClassTable:
         require(with_repeats == self.count, "a class must end alike")
         return sorted(classes for ending, classes in by_ending.items() if ending is not None)
 
-    def steps(self, priced: bool) -> dict[SetStep, int]:
-        """Each distinct step, with the number of the first move that makes it."""
+    def steps(self) -> dict[SetStep, int]:
+        """Each distinct step, with the number of the first move that makes it. A move whose cost
+        varies is charged the least."""
         stand_in = self._stand_ins().__getitem__
         step_of = lru_cache(_REMEMBERED)(self._step)
         steps: dict[SetStep, int] = {}
-        for move, after, observed in self._transitions.effects():
+        for move, after, observed, costs in self._transitions.effects():
             columns = frozenset(
                 (tuple(map(stand_in, places)), tuple(sights))
                 for places, sights in zip(after, observed)
             )
-            steps.setdefault(step_of(columns, self._transitions.cost(move, priced)), move)
+            steps.setdefault(step_of(columns, min(map(min, costs)) if self._priced else 1), move)
         return steps
 
     def _stand_ins(self) -> list[int]:

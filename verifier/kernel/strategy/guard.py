@@ -1,4 +1,4 @@
-"""Holds the compiled plays against the evaluator, on a seeded sample of the moves of real plays.
+"""Holds compiled plays and moves against the evaluator, on a seeded sample of real plays.
 
 Where the evaluator fails there is nothing to compare: each formula counts a failing rule against
 what it is used to prove.
@@ -9,16 +9,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from verifier.compile.strategy.ground import GroundMoves
 from verifier.compile.strategy.plays import Forecast, forecast, may_start, possible_sights
+from verifier.compile.terms import evaluate
 from verifier.kernel.sampling import disagreement
 from verifier.kernel.strategy.sampling import Sampler
 from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Outcome, State
 from verifier.language.values import Move, Value
-from verifier.model.knowledge import LOST, PLAYING, Play
+from verifier.model.knowledge import LOST, PLAYING, STOPPED, Play
 
 _PLAYS, _LONGEST = 6, 300  # that are sampled, and the moves of each
 _MOVES, _DRAWS = 12, 64  # that are looked at in a state, and for a move
+_WALKED, _GROUND_MOVES = 6, 4  # states, and the ground moves that are tried in each
 _AT_STARTS, _LATER = 24, 24  # moves that are compared
 
 Trial = tuple[State, Move, Outcome | None]  # None if the move is illegal
@@ -104,3 +107,29 @@ class PlaysGuard:
             return Forecast(lost=play.status(number) is LOST)
         seen: Value = outcome.observed, play.sight(number)
         return Forecast(False, outcome.state, seen, play.ending(number))
+
+
+def hold_ground_moves(play: Play, ground: GroundMoves, state: State) -> None:
+    """Along one random play. None of the evaluator's moves may be missing."""
+    instance, sampler = play.instance, Sampler(play.instance)
+    compiled = {each.move: each for each in ground}
+    with suppress(PuzzleError, OverLimit):
+        for _ in range(_WALKED):
+            number, held = play.number(state), ground.rules.assignment(state)
+            status = play.status(number)
+            won = status is STOPPED or (status is PLAYING and play.ending(number) is not None)
+            if evaluate([ground.lost, ground.won], held) != [status is LOST, won]:
+                raise disagreement("rules", instance, state)
+            legal = instance.moves(state) if status is PLAYING else []
+            for missing in set(legal).difference(compiled):
+                raise disagreement("rules", instance, state, missing)
+            after = state
+            for move in sampler.some(legal, _GROUND_MOVES):
+                (outcome,), each = instance.outcomes(state, move), compiled[move]
+                is_legal, cost, *new = evaluate(
+                    [each.legal, each.cost, *each.changes.values()], held
+                )
+                after, found = outcome.state, held | dict(zip(each.changes, new))
+                if not is_legal or cost != outcome.cost or found != ground.rules.assignment(after):
+                    raise disagreement("rules", instance, state, move)
+            state = after

@@ -27,7 +27,6 @@ class HittingSets:
     """`unfinished` holds the states in which play cannot end."""
 
     def __init__(self, steps: Sequence[SetStep], unfinished: int) -> None:
-        self._steps = steps
         self._stopped_by = [unfinished & ~_survivors(step) for step in steps]
         self._stopping: dict[int, list[int]] = {state: [] for state in members(unfinished)}
         for number, stopped in enumerate(self._stopped_by):
@@ -39,9 +38,9 @@ class HittingSets:
             by_count[len(numbers)] |= 1 << state
         self._rarest_first = [by_count[count] for count in sorted(by_count)]
 
-    def of(self, state: int) -> list[SetStep]:
-        """The steps that stop an unfinished state."""
-        return [self._steps[number] for number in self._stopping[state]]
+    def of(self, state: int) -> Sequence[int]:
+        """The numbers of the steps that stop an unfinished state."""
+        return self._stopping[state]
 
     def _stopped_with(self, state: int) -> int:
         """The state, and all that some step stops along with it."""

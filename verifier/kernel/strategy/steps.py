@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from verifier.bits import bit_set, members
 from verifier.language.values import Number
 
 Shifts = tuple[tuple[int, int], ...]  # pairs (shift, sources): each source s may go to s + shift
@@ -24,6 +26,15 @@ def make_step(cost: Number, losing: int, branches: Iterable[Mapping[int, int]]) 
         if shifts:
             distinct.add(shifts)
     return SetStep(cost, losing, tuple(sorted(distinct)))
+
+
+def renamed(step: SetStep, renaming: Sequence[int]) -> SetStep:
+    branches: list[dict[int, int]] = [defaultdict(int) for _ in step.branches]
+    for branch, new in zip(step.branches, branches):
+        for shift, sources in branch:
+            for source in members(sources):
+                new[renaming[source + shift] - renaming[source]] |= 1 << renaming[source]
+    return make_step(step.cost, bit_set(renaming[s] for s in members(step.losing)), branches)
 
 
 def image(mask: int, branch: Shifts) -> int:

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from verifier.kernel.evidence import require
 from verifier.language.instance import Instance, State
-from verifier.language.values import Move, Number, Value
+from verifier.language.values import INF, Move, Number, Value
 from verifier.model.frozen import Frozen
 from verifier.model.knowledge import LOST, PLAYING, Play
 
-Landing = tuple[int, Value]  # a place, and what is observed on the way to it
+Landing = tuple[int, Value, Number]  # a place, what is observed on the way to it, and the cost
 
 
 class Effect(NamedTuple):
@@ -26,6 +26,7 @@ class Effect(NamedTuple):
     move: int
     after: Sequence[Sequence[int]]  # places
     observed: Sequence[Sequence[Value]]
+    costs: Sequence[Sequence[Number]]  # INF where the move is illegal
 
 
 class Transitions(Frozen):
@@ -47,22 +48,16 @@ class Transitions(Frozen):
     def move(self, number: int) -> Move:
         return self._moves[number][0]
 
-    def cost(self, move: int, priced: bool) -> Number:
-        return self.play.cost(self.move(move)) if priced else 1
-
     def effects(self) -> Iterator[Effect]:
         """Of every move that is legal in some live state."""
         for number, (move, legal_places) in enumerate(self._moves):
-            landings: list[list[Landing]] = [[(self.lost, 0)]] * len(self.live)
+            landings: list[list[Landing]] = [[(self.lost, 0, INF)]] * len(self.live)
             for place in legal_places:
                 landings[place] = self._landings(place, move)
-            after, observed = [], []
-            for draw in range(max(map(len, landings))):
-                # A state with fewer draws than another repeats them.
-                places, observations = zip(*[some[draw % len(some)] for some in landings])
-                after.append(places)
-                observed.append(observations)
-            yield Effect(number, after, observed)
+            # A state with fewer draws than another repeats them.
+            draws = range(max(map(len, landings)))
+            by_draw = (zip(*[some[draw % len(some)] for some in landings]) for draw in draws)
+            yield Effect(number, *zip(*by_draw))
 
     @cached_property
     def _moves(self) -> list[tuple[Move, list[int]]]:
@@ -77,6 +72,6 @@ class Transitions(Frozen):
         """By the evaluator, for a legal move. A state that was never met is not listed."""
         state, number_of = self.play.state(self.live[place]), self.play.number_if_met
         return [
-            (self.place.get(number_of(outcome.state), self.gone), outcome.observed)
+            (self.place.get(number_of(outcome.state), self.gone), outcome.observed, outcome.cost)
             for outcome in self.instance.outcomes(state, move, most=self.draws)
         ]

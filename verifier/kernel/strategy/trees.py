@@ -38,9 +38,9 @@ class TreeClauses:
             [variable(f"node {n}: class {s} is possible") for s in range(space.size)] for n in nodes
         ]
         ends = [variable(f"node {n}: play ends") for n in nodes]
+        names = list(map(space.move, range(len(space.steps))))
         self.played = [
-            [variable(f"node {n}: play {space.move(step)}") for step in space.steps if n < inner]
-            for n in nodes
+            [variable(f"node {n}: play {move}") for move in names if n < inner] for n in nodes
         ]
 
         for state in members(root):

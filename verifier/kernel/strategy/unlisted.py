@@ -4,15 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verifier.compile.strategy.ground import GroundMoves
+from verifier.compile.strategy.multisets import Multisets
 from verifier.compile.strategy.plays import Planner, Refuter, Scenario, possible_sights
 from verifier.kernel.constraints import check_none
 from verifier.kernel.evidence import require
-from verifier.kernel.proofs.strategy import NoPlan, TooFewSights, Unbeaten
-from verifier.kernel.strategy.guard import PlaysGuard
+from verifier.kernel.proofs.strategy import (
+    FewStops,
+    NoMultiset,
+    NoPlan,
+    Orbits,
+    TooFewSights,
+    Unbeaten,
+    Unlisted,
+)
+from verifier.kernel.strategy.guard import PlaysGuard, hold_ground_moves
 from verifier.kernel.strategy.members import require_starts
 from verifier.kernel.strategy.trees import MOST_MOVES
 from verifier.language.instance import State
-from verifier.language.values import Move
+from verifier.language.values import Move, Number
 from verifier.model.knowledge import Play
 
 
@@ -23,14 +33,39 @@ def require_unbeaten(play: Play, plan: Sequence[Move], proof: Unbeaten) -> None:
     PlaysGuard(play).follow(plan, proof.start)
 
 
-def fewest_moves(play: Play, proof: NoPlan | TooFewSights, fixed: bool) -> int:
-    """A lower bound."""
-    if isinstance(proof, TooFewSights):
-        require_starts(play, proof.starts)
-        moves = information(play, proof.starts)
-        if moves:
-            PlaysGuard(play).count_sights(proof.starts, moves)
-        return moves
+def lower_bound(play: Play, proof: Unlisted, priced: bool, fixed: bool) -> Number:
+    if isinstance(proof, NoMultiset):
+        return _no_multiset(play, proof, priced)
+    require(not priced, "this bound counts moves, not costs")
+    match proof:
+        case TooFewSights(starts):
+            require_starts(play, starts)
+            moves = information(play, starts)
+            if moves:
+                PlaysGuard(play).count_sights(starts, moves)
+            return moves
+        case NoPlan():
+            return _no_plan(play, proof, fixed)
+        case FewStops():
+            from verifier.kernel.strategy.arrays.stops import few_stops  # loads NumPy
+
+            return few_stops(play, proof, fixed)
+        case Orbits():
+            from verifier.kernel.strategy.arrays.orbits import check_orbits
+
+            return check_orbits(play, proof)
+
+
+def _no_multiset(play: Play, proof: NoMultiset, priced: bool) -> Number:
+    """Even a player who knows the first start has no cheaper plan."""
+    ground = play.instance.derived(GroundMoves)
+    start = next(play.instance.starts())
+    check_none(Multisets(ground, start, priced, proof.cost).encoder, proof.lrat)
+    hold_ground_moves(play, ground, start)
+    return proof.cost
+
+
+def _no_plan(play: Play, proof: NoPlan, fixed: bool) -> int:
     starts = [script.start for script in proof.scripts]
     require_starts(play, starts)
     require(fixed or play.blind, "the player is not held to a fixed plan")
@@ -53,7 +88,7 @@ def information(play: Play, starts: Sequence[State]) -> int:
     sights = possible_sights(instance)
     if sights is None:
         return 0
-    ways = len(sights.see) * max(map(len, sights.observe.values()))
+    ways = len(sights.see) * max(map(len, sights.observe.values()), default=1)
     cases = 0
     for possible in (play.start_among(starts) or {}).values():
         values = {instance.rule("know", play.state(number)) for number in possible}

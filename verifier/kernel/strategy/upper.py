@@ -10,12 +10,13 @@ from verifier.kernel.proofs.strategy import (
     DecisionGraph,
     FirstNode,
     Plan,
-    PlayedOut,
+    Replayed,
     Unbeaten,
     Upper,
+    Works,
 )
 from verifier.kernel.strategy.members import require_move
-from verifier.language.values import INF, Move, Number, exact
+from verifier.language.values import INF, Move, Number
 from verifier.model.decisions import Following
 from verifier.model.knowledge import InfoSet, Play
 
@@ -24,21 +25,29 @@ def check(play: Play, proof: Upper, priced: bool, fixed: bool) -> Number:
     """The most that the strategy can cost, or else the most moves that it can take."""
     if isinstance(proof, Plan):
         require_works(play, proof.moves, proof.works)
-        return exact(sum(map(play.cost, proof.moves))) if priced else len(proof.moves)
-    start = play.start()
-    if start is None or fixed:
+        return play.spending(proof.moves)[-1] if priced else len(proof.moves)
+    require(not fixed, "no adaptive strategy can serve")
+    if proof.replayed and not priced:
+        from verifier.kernel.strategy.arrays import replay  # the level "rules" loads no compiler
+
+        return replay.most_moves(play, proof)
+    if (start := play.start()) is None:
         raise Rejected("no adaptive strategy can serve")
     roots = dict(proof.roots)
     return worst_case(play, proof, {start[seen]: roots[seen] for seen in start}, priced)
 
 
-def require_works(play: Play, plan: Sequence[Move], proof: PlayedOut | Unbeaten) -> None:
+def require_works(play: Play, plan: Sequence[Move], proof: Works) -> None:
     for move in plan:
         require_move(play.instance, move)
     if isinstance(proof, Unbeaten):
-        from verifier.kernel.strategy import unlisted  # the level "rules" loads no compiler
+        from verifier.kernel.strategy import unlisted
 
         unlisted.require_unbeaten(play, plan, proof)
+    elif isinstance(proof, Replayed):
+        from verifier.kernel.strategy.arrays import replay
+
+        replay.require_works(play, plan, proof)
     else:
         require(play.works(plan, play.start()), "the plan does not work")
 

@@ -10,10 +10,13 @@ from verifier.kernel.proofs.strategy import (
     Defeat,
     EasySets,
     Evidence,
+    FewStops,
     HardSets,
     Lower,
+    NoMultiset,
     NoPlan,
     NoTree,
+    Orbits,
     Plan,
     Ranked,
     StartsAlone,
@@ -22,7 +25,7 @@ from verifier.kernel.proofs.strategy import (
 )
 from verifier.language.puzzle import Puzzle
 from verifier.language.questions import Question
-from verifier.language.values import Move, Value, brief, items, show
+from verifier.language.values import Move, Number, Value, brief, items, show
 from verifier.model.knowledge import InfoSet, Play
 from verifier.report.blocks import Block, Branch, Chart, Grid, Text, Tree
 from verifier.report.explain import telling, worst_case
@@ -77,10 +80,16 @@ def _strategy(play: Play, upper: Upper, priced: bool, full: bool) -> list[Block]
 def _plan(play: Play, plan: Sequence[Move], priced: bool, full: bool) -> list[Block]:
     if not plan:
         return [Text("No move is needed.")]
-    steps = [
-        f"{move}, at a cost of {show(play.cost(move))}" if priced else str(move) for move in plan
-    ]
+    steps = list(map(str, plan))
+    if priced:
+        steps = [_priced(play, *step) for step in zip(plan, play.spending(plan)[1:])]
     return [numbered("A plan that always succeeds", steps, full), *_pictures(play, plan, full)]
+
+
+def _priced(play: Play, move: Move, total: Number) -> str:
+    if (cost := play.fixed_cost(move)) is None:
+        return f"{move}, for at most {show(total)} so far"
+    return f"{move}, at a cost of {show(cost)}"
 
 
 def _pictures(play: Play, plan: Sequence[Move], full: bool) -> list[Block]:
@@ -157,6 +166,12 @@ def _no_better(play: Play, lower: Lower, optimum: bool) -> list[Block]:
             how = f"the formula for {moves} is refuted by an LRAT proof of {steps}"
         case TooFewSights():
             how = "fewer moves have too few outcomes to tell all the cases apart"
+        case FewStops():
+            how = "no move merges states, so each removes only the few that stop, of too many"
+        case NoMultiset():
+            how = "the order of the moves makes no difference, and no cheaper choice of them works"
+        case Orbits():
+            how = "a search of every state, up to symmetry, meets no success sooner"
         case Ranked():
             how = f"each of {counted(len(lower.ranks), 'state')} has a distance that no move beats"
         case EasySets():

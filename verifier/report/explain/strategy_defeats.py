@@ -6,7 +6,17 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from verifier.bits import members
-from verifier.kernel.proofs.strategy import PAIRS, EasySets, HardSets, ListedStates, Lower, Ranked
+from verifier.kernel.proofs.strategy import (
+    PAIRS,
+    EasySets,
+    EvaluatedStates,
+    HardSets,
+    ListedStates,
+    Lower,
+    NoMultiset,
+    Orbits,
+    Ranked,
+)
 from verifier.language.instance import State
 from verifier.language.values import INF, Move, Value, brief, order, show_bindings
 from verifier.model.knowledge import LOST, PLAYING, Play
@@ -108,8 +118,12 @@ def holding_out(play: Play, lower: Lower) -> list[Block]:
         lost = next(number for number in starts if play.status(number) is LOST)
         return [Text(f"Play is lost at the start {show_state(play, lost)}.")]
     if isinstance(lower, Ranked):
-        ranked = zip(_live(play, lower.listed), lower.ranks)
-        return _trap(play, {number for number, rank in ranked if rank == INF})
+        endless = [place for place, rank in enumerate(lower.ranks) if rank == INF]
+        return _trap(play, set(_live(play, lower.listed, endless)))
+    if isinstance(lower, NoMultiset):
+        return [Text("The order of the moves makes no difference, and no choice of them works.")]
+    if isinstance(lower, Orbits):
+        return [Text("A search of every state that play can reach meets no success.")]
     if isinstance(lower, EasySets):
         sets = counted(len(lower.sets), "set")
         return [
@@ -124,16 +138,24 @@ def holding_out(play: Play, lower: Lower) -> list[Block]:
     )
     grouping = lower.grouping
     if grouping.view != PAIRS:
-        live = _live(play, grouping.listed)
         smallest = set(members(min(endless, key=int.bit_count)))
-        examples = {k: number for number, k in zip(live, grouping.classes) if k in smallest}
-        text += f" The smallest: {show_states(play, examples.values())}."
+        examples = {k: place for place, k in enumerate(grouping.classes) if k in smallest}
+        text += (
+            f" The smallest: {show_states(play, _live(play, grouping.listed, examples.values()))}."
+        )
     return [Text(text)]
 
 
-def _live(play: Play, listed: ListedStates) -> list[int]:
-    numbers = dict.fromkeys(map(play.number, listed.states))
-    return [number for number in numbers if play.status(number) is PLAYING]
+def _live(play: Play, listed: ListedStates, places: Iterable[int]) -> list[int]:
+    """The numbers of the listed states that have these places."""
+    if isinstance(listed, EvaluatedStates):
+        numbers = dict.fromkeys(map(play.number, listed.states))
+        live = [number for number in numbers if play.status(number) is PLAYING]
+        return [live[place] for place in places]
+    from verifier.kernel.strategy.arrays.table import StateTable  # loads NumPy
+
+    table = play.instance.derived(StateTable, listed, False, ())
+    return list(map(play.number, table.tabulator.keys.states(table.live[list(places)])))
 
 
 def _trap(play: Play, trap: set[int]) -> list[Block]:

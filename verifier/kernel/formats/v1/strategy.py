@@ -6,7 +6,7 @@ from typing import Any
 
 from verifier.kernel.evidence import integer, require
 from verifier.kernel.formats.values import read_number, read_value
-from verifier.kernel.proofs import COMPILED, RULES
+from verifier.kernel.proofs import RULES
 from verifier.kernel.proofs import strategy as records
 from verifier.language.instance import State
 from verifier.language.questions import Question
@@ -88,12 +88,11 @@ def _lower(data: Any) -> records.Lower:
     return records.HardSets(grouping, _sets(data["hard"]), images, symmetries)
 
 
-def _listed(data: Any) -> records.ListedStates:
-    states, draws = _states(data["states"]), data["draws"] and integer(data["draws"])
-    if data["level"] == COMPILED:
-        return records.CompiledStates(states, draws)
-    require(data["level"] == RULES, "there is no such level")
-    return records.EvaluatedStates(states, draws)
+def _listed(data: Any) -> records.EvaluatedStates:
+    require(data["level"] == RULES, "this table is of another compiler")
+    return records.EvaluatedStates(
+        _states(data["states"]), data["draws"] and integer(data["draws"])
+    )
 
 
 def _sets(data: Any) -> tuple[records.PricedSet, ...]:

@@ -1,0 +1,221 @@
+"""Looks for one strategy that works, where the adversary chooses only the start: a hidden map.
+
+Each set of states is searched depth first, through moves that show nothing, until a move splits it
+or play may end. The first split is kept for good. That is right wherever exploring does no harm,
+so this can show that a puzzle is solvable, and never that it is not. No table is built: all the
+sets take one step together, and only the states that they visit are worked out.
+"""
+
+from __future__ import annotations
+
+from functools import cache, partial
+
+import numpy as np
+
+from verifier.compile.packed.arcs import runs
+from verifier.compile.packed.numbering import Numbering
+from verifier.compile.strategy.tabulator import Looks, Tabulator
+from verifier.compile.vectors import Array, coded
+from verifier.engines import tuning
+from verifier.engines.engine import Effort, Solution, require_level
+from verifier.engines.strategy.classes import scramble
+from verifier.engines.strategy.objective import END
+from verifier.engines.strategy.writing import Nodes
+from verifier.kernel.proofs import COMPILED
+from verifier.kernel.proofs.strategy import Bracket, DecisionGraph
+from verifier.kernel.strategy.arrays.table import Codebook
+from verifier.language.errors import Unsupported
+from verifier.language.instance import State
+from verifier.language.questions import Question
+from verifier.language.values import Move, Value
+from verifier.model.decisions import Continuations
+from verifier.model.knowledge import Play
+
+_KEY_LIMIT = 100_000_000  # in all the sets that are visited
+_NONE = -1  # in place of a node, a move or a sight
+_SIGHTS = 2**31  # a code is the number of what is observed times this, plus that of what is seen
+
+
+def solve(question: Question, effort: Effort) -> Solution:
+    require_level(COMPILED, effort.require)
+    walk = _Walk(question.instance.derived(Play))
+    if not 0 < walk.tabulator.move_count <= tuning.GREEDY_MOVES:
+        raise Unsupported("there are too many moves to try them all in every start")
+    while len(walk.current):
+        effort.spend(walk.step())
+    return Solution(Bracket(walk.graph()), {"method": "one strategy", "sets": walk.parent.length})
+
+
+class _Column:
+    """An array that grows."""
+
+    def __init__(self, *first: int) -> None:
+        self.array, self.length = np.array(first, np.int64), len(first)
+
+    def extend(self, values: Array) -> None:
+        begin, self.length = self.length, self.length + len(values)
+        if self.length > len(self.array):
+            self.array = np.concatenate([self.array[:begin], np.zeros(2 * self.length, np.int64)])
+        self.array[begin : self.length] = values
+
+
+class _Walk:
+    """A node is a set of states. Node 0 stands before the start. Children come after parents."""
+
+    def __init__(self, play: Play) -> None:
+        self._play, self.tabulator = play, play.instance.derived(Tabulator)
+        self._observations, self._sights = Codebook(0), Codebook()
+        self._keys, self._firsts = _Column(), _Column(0, 0)  # node n has firsts[n]:firsts[n + 1]
+        self.parent, self._move, self._code = _Column(_NONE), _Column(_NONE), _Column(_NONE)
+        self._origin = _Column(0)  # the last node on the way to it that a split made
+        self._example = _Column(0)  # a key of its parent that leads to it
+        self._children = _Column(0), _Column(0)  # where they begin and end
+        self._hashes, self._is_visited = Numbering(2**62), _Column()
+        starts = self.tabulator.keys.starts().astype(np.int64)
+        looks = self.tabulator.looks(starts)
+        if looks.lost.any():
+            raise Unsupported("play may be lost at the start")
+        parents, codes = np.zeros(len(starts), np.int64), self._codes(0, looks)
+        self.current = self._add(parents, starts, starts, codes, _endings(looks), np.ones(1, bool))
+
+    def _codes(self, observed: Array | int, looks: Looks) -> Array:
+        return np.where(
+            looks.live, observed * _SIGHTS + self._sights.codes(looks.sight).astype(np.int64), _NONE
+        )
+
+    def step(self) -> int:
+        """Every current node makes a move, or goes back to its parent. Gives the effort."""
+        nodes = self.current
+        rows, firsts = runs(self._firsts.array, nodes)
+        keys, begins = self._keys.array[rows], firsts[:-1]
+        after, safe, codes, endings = self._outcomes(keys)
+        is_safe = np.logical_and.reduceat(safe, begins, axis=1)
+        splits = np.not_equal(*_ranges(codes, begins))
+        lowest, highest = _ranges(endings, begins)
+        ends = (codes[:, begins] == _NONE) | ((lowest >= 0) & (lowest == highest))
+        hashes = np.add.reduceat(scramble(after), begins, axis=1)
+        is_new = np.zeros(is_safe.shape, bool)
+        moved = is_safe & ~splits
+        is_new[moved] = ~self._visited(hashes[moved], nodes[moved.nonzero()[1]])
+        worth = is_safe * np.where(splits, 2, np.where(ends, 3, is_new))
+        best, goes_on = worth.argmax(axis=0), worth.max(axis=0) > 0
+        stuck = nodes[~goes_on]
+        if (self._origin.array[stuck] == stuck).any():
+            raise Unsupported("its first choices lead to a dead end")
+        self._move.array[nodes] = best
+        owners = np.repeat(np.arange(len(nodes)), np.diff(firsts))
+        chosen = np.flatnonzero(goes_on[owners])
+        made = best[owners[chosen]], chosen
+        was_split = np.zeros(self.parent.length, bool)
+        was_split[nodes] = splits[best, np.arange(len(nodes))]
+        parents = nodes[owners[chosen]]
+        new = self._add(parents, keys[chosen], after[made], codes[made], endings[made], was_split)
+        self.current = np.concatenate([self.parent.array[stuck], new])
+        terms = tuning.LAYER_TERM * self.tabulator.term_count
+        return tuning.GREEDY_ROUND + terms + after.size // tuning.GREEDY_ENTRIES_PER_UNIT
+
+    def _outcomes(self, keys: Array) -> tuple[Array, Array, Array, Array]:
+        """By move and then by state: the next key, whether it is safe, its code and its ending."""
+        shape = self.tabulator.move_count, len(keys)
+        after, observed = np.empty(shape, np.int64), np.empty(shape, np.int64)
+        legal = np.empty(shape, bool)
+        for batch in self.tabulator.batches(keys):
+            block = batch.moves, batch.states
+            legal[block], after[block] = batch.legal[:, 0].T, batch.after[:, 0].T
+            observed[block] = self._observations.codes(batch.observed)[:, 0].T
+        after = np.where(legal, after, keys)
+        looks = self.tabulator.looks(after.ravel())
+        codes, endings = self._codes(observed.ravel(), looks), _endings(looks)
+        return (
+            after,
+            legal & ~looks.lost.reshape(shape),
+            codes.reshape(shape),
+            endings.reshape(shape),
+        )
+
+    def _visited(self, hashes: Array, nodes: Array, visit: bool = False) -> Array:
+        """Whether the search from each node's origin has met the set with this hash."""
+        salted = hashes + scramble(~self._origin.array[nodes])
+        numbers = self._hashes.numbers((salted >> np.uint64(2)).astype(np.int64))
+        self._is_visited.extend(np.zeros(self._hashes.count - self._is_visited.length, np.int64))
+        if visit:
+            self._is_visited.array[numbers] = 1
+        return np.asarray(self._is_visited.array[numbers] != 0)
+
+    def _add(
+        self,
+        parents: Array,
+        before: Array,
+        keys: Array,
+        codes: Array,
+        endings: Array,
+        splits: Array,
+    ) -> Array:
+        """A node for each parent and code among these rows. Gives those where play cannot end."""
+        for column in self._children:
+            column.array[parents] = 0
+        rows = np.flatnonzero(codes != _NONE)
+        if not len(rows):
+            return rows
+        rows = rows[np.lexsort((codes[rows], parents[rows]))]
+        parents, keys, codes = parents[rows], keys[rows], codes[rows]
+        begins = np.flatnonzero(np.r_[True, (np.diff(parents) != 0) | (np.diff(codes) != 0)])
+        nodes, parents = self.parent.length + np.arange(len(begins)), parents[begins]
+        if self._keys.length > _KEY_LIMIT:
+            raise Unsupported("it has visited too many states")
+        self._firsts.extend(self._keys.length + np.r_[begins[1:], len(rows)])
+        self._keys.extend(keys)
+        self._origin.extend(np.where(splits[parents], nodes, self._origin.array[parents]))
+        self.parent.extend(parents)
+        self._code.extend(codes[begins])
+        self._example.extend(before[rows[begins]])
+        self._move.extend(np.full(len(nodes), _NONE))
+        for column, side in zip(self._children, ("left", "right")):
+            column.extend(np.zeros(len(nodes), np.int64))
+            column.array[parents] = nodes[0] + parents.searchsorted(parents, side)  # type: ignore[call-overload]
+        self._visited(np.add.reduceat(scramble(keys), begins), nodes, visit=True)
+        lowest, highest = _ranges(endings[rows], begins)
+        return np.asarray(nodes[(lowest < 0) | (lowest != highest)])
+
+    def graph(self) -> DecisionGraph:
+        count, nodes, move_of = self.parent.length, Nodes(self._play), cache(self.tabulator.move)
+        columns = self._move, self._code, *self._children
+        moves, codes, begins, ends = (column.array[:count].tolist() for column in columns)
+        observations, sights = list(self._observations.numbers), list(self._sights.numbers)
+        used = [0]
+        for node in used:
+            used += range(begins[node], ends[node])
+        written: dict[int, int] = {}
+        known: dict[tuple[Value, ...], int] = {}
+
+        def then(node: int, move: Move | None) -> Continuations:
+            cases = []
+            for child in range(begins[node], ends[node]):
+                observed, seen = divmod(codes[child], _SIGHTS)
+                example = partial(self._state, child)
+                sight = nodes.spelt((observations[observed], sights[seen]), move, example)
+                cases.append((sight, written[child]))
+            return tuple(cases)
+
+        for node in reversed(used[1:]):
+            if moves[node] == _NONE:
+                written[node] = END
+                continue
+            children = range(begins[node], ends[node])
+            shape = moves[node], *codes[begins[node] : ends[node]], *map(written.get, children)
+            if shape not in known:
+                known[shape] = nodes.number(move_of(moves[node]), then(node, move_of(moves[node])))
+            written[node] = known[shape]
+        return nodes.graph(then(0, None))
+
+    def _state(self, node: int) -> State:
+        return self.tabulator.keys.states(self._example.array[node, None])[0]
+
+
+def _endings(looks: Looks) -> Array:
+    return np.where(looks.may_end, coded(looks.known)[1], _NONE)
+
+
+def _ranges(values: Array, begins: Array) -> tuple[Array, Array]:
+    """The least and the greatest of each run along the last axis."""
+    return np.minimum.reduceat(values, begins, -1), np.maximum.reduceat(values, begins, -1)
