@@ -31,7 +31,7 @@ def worst_case(play, graph, roots, priced):
             move = decision.move
             sightings = play.advance(here, move)
             require(sightings is not None, f"the strategy's move {move} is illegal, or can lose")
-            total = spent + (play.cost(move) if priced else 1)
+            total = spent + (play.fixed_cost(move) if priced else 1)
             worst = max(worst, total)
             following = {seen: index(node, number) for seen, node in decision.then}
             for seen, later in (sightings or {}).items():
@@ -62,9 +62,7 @@ def side_by_side(seeds):
         rng, graph = random.Random(seed), None
         with suppress(PuzzleError, Unsupported, OutOfEffort):
             asked = harness.pose(puzzles.puzzle("strategy", seed)[0], ("fewest_moves", {}))
-            graph = (
-                StrategySearch(Objective(asked)).solve(asked, Effort(SECOND // 20)).evidence.upper
-            )
+            graph = StrategySearch(Objective(asked)).solve(Effort(SECOND // 20)).evidence.upper
         if isinstance(graph, DecisionGraph):
             play = asked.instance.derived(Play)
             roots = {play.start()[seen]: node for seen, node in graph.roots}

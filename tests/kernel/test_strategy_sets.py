@@ -2,19 +2,31 @@
 
 import random
 
+import numpy as np
 import pytest
 
+from tests.soundness.settings import changed
 from tests.support import instance
 from verifier.bits import members
-from verifier.kernel.proofs.strategy import ADAPTIVE, CompiledStates, EvaluatedStates, Grouping
+from verifier.kernel.proofs.strategy import (
+    ADAPTIVE,
+    BLIND,
+    CompiledStates,
+    EvaluatedStates,
+    Grouping,
+)
+from verifier.kernel.strategy.arrays.space import ArraySpace
 from verifier.kernel.strategy.sets import SetSpace
+from verifier.language.values import INF
 
 STATES, MOVES, DRAWS = 4, 12, 2
 STOP, FAIL = STATES, STATES + 1
+EVALUATED = EvaluatedStates(tuple((x,) for x in range(FAIL + 1)))
+COMPILED = CompiledStates(np.arange(FAIL + 1, dtype="<i8").tobytes())
 PUZZLE = """
 kind = "strategy"
 state.x = "range({fail} + 1)"
-rules = {{stop = "x == {stop}", fail = "x == {fail}", see = "{sights}[x]"}}
+rules = {{stop = "x == {stop}", fail = "x == {fail}", see = "{sights}[x]", goal = true}}
 [moves.go]
 pick.m = "range({moves})"
 adversary.d = "range({draws})"
@@ -60,16 +72,36 @@ def spelt_out(step):
     return step.cost, frozenset(members(step.losing)), frozenset(branches)
 
 
-@pytest.mark.parametrize("level", [EvaluatedStates, CompiledStates])
-def test_a_class_has_the_outcomes_that_its_states_share(level):
+def any_puzzle(rng):
+    outcomes, costs = near_copies(rng), [rng.choice([1, 2]) for _ in range(MOVES)]
+    sights = [rng.randrange(2) for _ in range(FAIL + 1)]
+    sizes = {"stop": STOP, "fail": FAIL, "moves": MOVES, "draws": DRAWS}
+    text = PUZZLE.format(outcomes=outcomes, sights=sights, costs=costs, **sizes)
+    return instance(text), outcomes, costs, sights
+
+
+def test_a_class_has_the_outcomes_that_its_states_share():
     for seed in range(40):
-        rng = random.Random(seed)
-        outcomes, costs = near_copies(rng), [rng.choice([1, 2]) for _ in range(MOVES)]
-        sights = [rng.randrange(2) for _ in range(FAIL + 1)]
+        puzzle, outcomes, costs, sights = any_puzzle(rng := random.Random(seed))
         classes = rng.choice([(0, 0, 0, 0), (0, 1, 0, 1), (1, 0, 0, 2), (0, 1, 2, 3)])
-        sizes = {"stop": STOP, "fail": FAIL, "moves": MOVES, "draws": DRAWS}
-        text = PUZZLE.format(outcomes=outcomes, sights=sights, costs=costs, **sizes)
-        states = tuple((x,) for x in range(FAIL + 1))
-        built = SetSpace(instance(text), Grouping(level(states), classes, ADAPTIVE), priced=True)
+        built = SetSpace(puzzle, Grouping(EVALUATED, classes, ADAPTIVE), priced=True)
         expected = {(c, *by_definition(move, classes, sights)) for c, move in zip(costs, outcomes)}
         assert set(map(spelt_out, built.steps)) == expected, seed
+
+
+def effects(space, mask):
+    batches, _ = space.options(mask, INF)
+    return {frozenset(parts) for batch in batches for _, parts in batch}
+
+
+@pytest.mark.parametrize("view", [ADAPTIVE, BLIND])
+@pytest.mark.parametrize("limits", [{}, {"FEW_OUTCOMES": 0, "WORD_STATES": 0}], ids=["few", "many"])
+def test_arrays_and_compiled_shifts_agree_with_the_evaluator(view, limits):
+    for seed in range(12):
+        puzzle, alone = any_puzzle(random.Random(seed))[0], tuple(range(STATES))
+        slow = SetSpace(puzzle, Grouping(EVALUATED, alone, view), True)
+        with changed(limits.items()):
+            assert SetSpace(puzzle, Grouping(COMPILED, alone, view), True).steps == slow.steps
+            fast = ArraySpace(puzzle, Grouping(COMPILED, alone, view), True)
+            for mask in range(1, slow.full + 1):
+                assert effects(fast, mask) == effects(slow, mask), (seed, mask)

@@ -27,7 +27,8 @@ from verifier.kernel import judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import COMPILED, RULES
 from verifier.kernel.proofs.strategy import Bracket, CompiledStates, Ranked
-from verifier.kernel.strategy import guard, tabulated
+from verifier.kernel.strategy import guard
+from verifier.kernel.strategy.arrays import guard as table_guard
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
 from verifier.language.tree import Node
@@ -119,7 +120,7 @@ def compile_instead(monkeypatch, text):
 
 
 def switch_the_guard_off(monkeypatch):
-    monkeypatch.setattr(tabulated.CompiledTransitions, "_sample", lambda transitions: {})
+    monkeypatch.setattr(table_guard, "hold", lambda *arguments, **named: None)
     for name in ("follow", "explore", "count_sights"):
         monkeypatch.setattr(guard.PlaysGuard, name, lambda *arguments: None)
 
@@ -166,7 +167,7 @@ def test_a_next_value_may_be_in_range_only_behind_its_guard(engine, monkeypatch)
 
 
 def test_a_table_that_lists_no_state_shows_nothing():
-    proof = Bracket(lower=Ranked(CompiledStates(()), ()))
+    proof = Bracket(lower=Ranked(CompiledStates(b""), ()))
     assert judge.check(question(WALK, "fewest_moves()"), proof).value.low == 0
 
 
@@ -178,7 +179,7 @@ def test_a_dear_table_is_evaluated_when_that_is_required(puzzle, moves, monkeypa
     monkeypatch.setattr(tuning, "AFFORDABLE_TABLE", -1)
     for level in (COMPILED, RULES):
         asked = question(puzzle, "fewest_moves()")
-        solution = StrategySearch(Objective(asked)).solve(asked, Effort(require=level))
+        solution = StrategySearch(Objective(asked)).solve(Effort(require=level))
         assert judge.check(asked, solution.evidence)[:2] == (moves, level)
 
 
@@ -196,7 +197,7 @@ def test_a_plan_is_replayed_when_that_is_required(monkeypatch):
 def test_what_cannot_be_listed_has_no_lower_bound_at_the_level_rules(puzzle):
     asked = question(puzzle, "solvable(within=1)")
     with pytest.raises(Unsupported, match='level "compiled"'):
-        unlisted.solve(StrategySearch(Objective(asked)), asked, Effort(require=RULES))
+        unlisted.solve(Objective(asked), Effort(require=RULES))
 
 
 # What is shared
@@ -206,11 +207,13 @@ def is_immutable(value):
     """A function is a method, or a memo of one. An instance and its nodes are the puzzle."""
     if isinstance(value, Frozen) or (is_dataclass(value) and value.__dataclass_params__.frozen):
         return all(is_immutable(part) for name, part in vars(value).items() if name[0] != "_")
+    if isinstance(value, np.ndarray):
+        return not value.flags.writeable
     if isinstance(value, MappingProxyType):
         return all(map(is_immutable, value.items()))
     if isinstance(value, tuple | frozenset):
         return all(map(is_immutable, value))
-    simple = int | float | Fraction | str | Instance | Node | None
+    simple = int | float | Fraction | str | bytes | Instance | Node | None
     return isinstance(value, simple) or callable(value)
 
 
@@ -241,7 +244,7 @@ def test_what_a_shared_object_returns_is_immutable_or_the_callers_own():
     (possible,) = play.start().values()
     move = play.candidates([possible])[0]
     assert is_immutable(play.start()) and is_immutable(play.arrivals(min(possible), move))
-    keys = tabulator.keys(list(map(play.state, possible)))
+    keys = tabulator.keys.of(map(play.state, possible))
     first, again = (next(tabulator.batches(keys)) for _ in range(2))
-    for array, other in zip(first[1:], again[1:]):
+    for array, other in zip(first[2:4], again[2:4]):
         assert not array.flags.writeable or not np.shares_memory(array, other)

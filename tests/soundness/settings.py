@@ -55,16 +55,15 @@ def _plans_with(field):
     return {"engines.counting.sweeping.plans": only}
 
 
-def _no_search(*terms):
-    return iter(())
-
-
 # What the aims of `puzzles` force.
-SYMMETRIC_SETS = {"SYMMETRY_AFTER": 0}
-BACKWARDS = {
-    "engines.strategy.blind.forwards": _no_search,
-    "engines.strategy.portfolio.Portfolio._deepen": _no_search,
-}
+SYMMETRIC_SETS = {"SYMMETRY_AFTER": 0, "SEARCH_LAP": 1}
+_NEVER = 10**12
+BACKWARDS = {"FORWARDS_AFTER": _NEVER, "DEEPENING_AFTER": _NEVER, "ANY_STRATEGY_AFTER": _NEVER}
+CLOSURE = BACKWARDS | {"BACKWARDS_AFTER": _NEVER, "CLOSURE_AFTER": 0, "FEW_POSITIONS": 2}
+ON_ARRAYS = {"AFFORDABLE_TABLE": -1, "SMALL_TABLE": -1, "SHIFTED_STATES": -1}
+LEADERS = ON_ARRAYS | SYMMETRIC_SETS | {"FORWARDS_AFTER": _NEVER}
+GREEDY = {"GREEDY_STARTS": 0}
+KNOWN_STATE = {"SMALL_STRATEGY": 0, "FEW_RENAMINGS": 1}
 NO_REPLAY = {"AFFORDABLE_REPLAY": 0}
 COMPILED_TABLES = {"AFFORDABLE_TABLE": 0}
 IN_FORM = {"AFFORDABLE_GAME_CHECK": 0}

@@ -70,14 +70,14 @@ QUOTIENT_TRIAL = 3 * SECOND  # to guess a symmetry and prove it
 SAT_REPLAY_TRIAL = 20 * SECOND  # to show that a plan works from too many starts to play
 STRATEGY_TRIAL = 3 * SECOND  # for search, or for SAT over plans where it goes alone
 PLANS_TRIAL = SECOND // 2  # for SAT, where search has had the first turn
-PLANS_SHARE = 1 / 3  # of SAT beside search, where a strategy is a fixed plan
+PLANS_SHARE = 1 / 8  # of SAT beside search, where a strategy is a fixed plan
 PLANS_FIRST_TRIAL = 2 * SECOND  # where there are MANY_PICKS
 SEARCH_IN_RESERVE = Stake(12 * SECOND, 0)  # behind SAT, for pairs of states
 GREEDY = Stake(10 * SECOND, 4)  # for one strategy among many worlds
 COSETS = Stake(20 * SECOND, 4)  # it soon declines, or else succeeds
 MULTISETS = Stake(3 * SECOND, 4)  # likewise
 ORBITS = Stake(3 * SECOND, 8)  # it declines if there is little symmetry
-BLIND_DEEPENING_SHARE = 1 / 4  # beside cheapest-first searches, which it seldom beats
+BLIND_DEEPENING_SHARE = 1 / 8  # beside cheapest-first searches, which it seldom beats
 CLOSURE_SHARE = 20  # among the searches over sets, where it applies
 SEARCH_BEFORE_A_BEAM = SECOND // 4  # its plan would be a shortest one
 BEAM_TRIAL = SECOND  # enough for the narrow beams
@@ -138,14 +138,19 @@ PAIR_TABLE = 3_000_000  # pairs of states times moves, up to which pairs give a 
 # Of ranking; later ones look only at the parents of lowered states.
 WHOLE_ROUNDS: Annotated[int, 0] = 20
 REVERSED_EDGES = 50_000_000  # the most that are turned round to find those parents
+ELEMENTS_PER_WAITING_SET: Annotated[int, 2] = 40  # in an index of subsets
+RANK_LEVELS: Annotated[int, 0] = 200  # up to which they also cut off the search over sets
 SEARCH_LAP: Annotated[int, 1] = 5_000  # effort, after which a search over sets lets the others run
-ANY_STRATEGY_AFTER = SECOND // 2  # an easier search does not look for just any strategy
+# Effort that the other searches over sets have, before this one begins.
+FORWARDS_AFTER = BACKWARDS_AFTER = DEEPENING_AFTER = 0
+CLOSURE_AFTER: Annotated[int, 0] = SECOND // 10
+ANY_STRATEGY_AFTER: Annotated[int, 0] = SECOND // 2
 # Effort on sets that turn out too hard, after which symmetries are looked for.
 SYMMETRY_AFTER: Annotated[int, 0] = SECOND // 30
-CLOSURE_AFTER: Annotated[int, 0] = SECOND // 10  # and after which the player is given some
 FIRST_EDGES: Annotated[int, 1] = 40  # for each state, in the first graph in which they are sought
 SYMMETRY_EDGES = 300_000  # and in all, in the last
 SYMMETRY_DEPTH = 30  # a graph that leaves more states free is too small a sample
+WASTE_PER_EDGE = 2  # so much more effort must have been wasted before a graph is tried
 EFFORT_PER_EDGE = 60  # the most that is spent on a graph,
 SYMMETRY_SEARCH = SECOND // 10  # besides this
 GROUP_ORDER: Annotated[int, 3] = 400  # the most elements of a group that are listed

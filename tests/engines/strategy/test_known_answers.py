@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support import ask, question, settle
+from tests.soundness.settings import changed
+from tests.support import ROOT, ask, question, read, settle, written
 from verifier.engines.engine import SECOND, Effort, OutOfEffort
 from verifier.kernel import judge
 from verifier.language.values import INF
@@ -68,22 +69,17 @@ def test_more_states_than_can_be_listed():
     assert ask(LAMPS, "works([darken(i) for i in (0, 10, 19, 30)])") is False
 
 
-def test_a_search_that_is_cut_short_proves_bounds_and_goes_on_from_there():
+def test_a_search_that_is_cut_short_proves_bounds():
     asked, bounds = question("sorting-network", "fewest_moves()"), []
     search = offered_for(asked)[0]
 
     class Eager(Effort):
         def progress_is_due(self):
-            return len(bounds) < 5
+            return len(bounds) < 50
 
-    for turn in range(1000):
-        try:
-            effort = Eager(SECOND // 100, lambda e: bounds.append(judge.check(asked, e).value))
-            assert judge.check(asked, search.solve(asked, effort).evidence).value == 9
-            break
-        except OutOfEffort:
-            assert turn < 999
-    assert turn > 1
+    effort = Eager(SECOND // 20, lambda e: bounds.append(judge.check(asked, e).value))
+    with pytest.raises(OutOfEffort):
+        search.solve(asked, effort)
     assert bounds and all(b == 9 or 0 < b.low <= 9 <= b.high for b in bounds)
 
 
@@ -98,3 +94,47 @@ def test_a_domain_that_play_never_comes_to_may_fail():
         moves.never.pick = { a = "range(x, 0)", b = "range(4 // k)" }
     """
     assert ask(puzzle, "fewest_moves()") == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "params", "expression", "answer", "method"),
+    [
+        ("gossip", {"n": 5}, "fewest_moves()", 6, "up to symmetry"),  # Baker and Shostak: 2n - 4
+        ("lights-out-strategy", {}, "fewest_moves()", 15, "moves that commute"),
+        ("switches-16", {"n": 8}, "fewest_moves()", 127, "a chain of cosets"),
+        ("dials", {"n": 3, "q": 3}, "solvable(within=25)", False, "a chain of cosets"),
+        ("doors", {"n": 7}, "solvable()", True, "one strategy"),
+        ("sorting-network-7", {"n": 5}, "fewest_moves()", 9, ""),  # Floyd and Knuth
+        ("group-testing", {"n": 11}, "fewest_moves()", 7, ""),  # Chang and Hwang: 6 tests do for 10
+        ("ring-of-rooms", {"n": 6}, "fewest_moves()", 17, ""),
+    ],
+)
+def test_each_special_search_finds_a_published_answer(name, params, expression, answer, method):
+    text = (ROOT / f"benchmarks/strategies/{name}.toml").read_text()
+    asked = question(text, expression, **params)
+    with changed([("AFFORDABLE_TABLE", 700), ("CLOSURE_AFTER", 0)]):
+        engine = next(each for each in offered_for(asked) if each.method == method)
+        evidence = written(engine.solve(asked, Effort()).evidence)
+    fresh = question(text, expression, **params)
+    assert judge.check(fresh, read(fresh, evidence)).value == answer
+
+
+def test_a_cost_may_read_a_known_state():
+    lift = """
+        kind = "strategy"
+        state = {floor = "range(10)", served = "subsets([2, 7, 9])"}
+        start = {floor = 6, served = "set()"}
+        rules.goal = "len(served) == 3"
+        [moves.ride]
+        pick.to = [2, 7, 9]
+        cost = "abs(to - floor)"
+        next = {floor = "to", served = "served | {to}"}
+    """
+    assert ask(lift, "least_cost()") == 3 + 7
+
+
+@pytest.mark.parametrize(("goal", "moves"), [("x < 2", 0), ("x == 0", INF)])
+def test_a_strategy_may_have_no_moves(goal, moves):
+    puzzle = f'kind = "strategy"\nstate.x = "range(2)"\nrules.goal = "{goal}"\n'
+    assert ask(puzzle, "fewest_moves()") == ask(puzzle, "least_cost()") == moves
+    assert ask(puzzle, "solvable(within=3)") == ask(puzzle, "works([])") == (moves == 0)

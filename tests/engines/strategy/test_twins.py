@@ -4,16 +4,19 @@ import itertools
 import math
 import random
 
+import numpy as np
 import pytest
-from verifier.kernel.strategy.tabulated import CompiledTransitions
 
 from tests.support import ask, instance, question
+from verifier.engines import groups, tuning
 from verifier.engines.engine import Effort
-from verifier.engines.strategy.explorer import Explorer
+from verifier.engines.strategy.explorer import CompiledExplorer, Explorer
+from verifier.engines.strategy.objective import Objective
+from verifier.engines.strategy.spaces import space_for
 from verifier.engines.strategy.subsets import SubsetIndex
-from verifier.engines.strategy.symmetry import SymmetryGroup
+from verifier.engines.strategy.symmetry import symmetry_search
 from verifier.kernel.proofs.strategy import ADAPTIVE
-from verifier.kernel.strategy.transitions import Transitions
+from verifier.kernel.strategy.spaces import with_products
 from verifier.solving import Solver
 
 SMALL = [
@@ -29,33 +32,34 @@ SMALL = [
 ]
 
 
-def explorer(name, **params):
-    found = Explorer(instance(name, **params))
-    assert found.explore(10_000, Effort())
-    return found
+def chosen(name, **params):
+    return space_for(Objective(question(name, "fewest_moves()", **params)), ADAPTIVE, Effort())
 
 
-def outcomes(table):
-    """For each move, what may come of each state. Observations are named by where they occur."""
-    found = {}
-    for row in table.effects():
-        seen = {}
-        for after, observed in zip(row.after, row.observed):
-            for source, (target, sight) in enumerate(zip(after, observed)):
-                seen.setdefault(target < table.gone and (sight,), set()).add((source, target))
-        found[table.move(row.move)] = set(map(frozenset, seen.values()))
-    return found
+def outcomes(explorer):
+    """For each state and move, what may come of it."""
+    assert explorer.explore(10_000, Effort())
+    listing, play = explorer.listing(None, True, Effort()), explorer.play
+    table = listing.table
+    numbers = map(play.number, listing.evaluated().states)
+    states = {int(p): n for n in numbers for p in listing.places(frozenset([n]))}
+    states |= {table.gone: "gone", table.lost: "lost"}
+    return {
+        (states[source], listing.move(move), states[to], table.outcomes[seen], cost)
+        for (source, _, move), to in np.ndenumerate(table.after)
+        for seen, cost in [(table.seen[source, _, move], table.amount(table.costs[move]))]
+    }
 
 
 @pytest.mark.parametrize(("name", "params"), SMALL)
 def test_compiled_tables_agree_with_the_evaluator(name, params):
-    found = explorer(name, **params)
-    states = found.listing(None, Effort()).states
-    fast, slow = (kind(found.instance, states, None) for kind in (CompiledTransitions, Transitions))
-    assert outcomes(fast) == outcomes(slow)
+    puzzle = instance(name, **params)
+    assert outcomes(CompiledExplorer(puzzle)) == outcomes(Explorer(puzzle))
 
 
-def test_the_subset_index_agrees_with_a_scan():
+@pytest.mark.parametrize("waiting", [1, 40])
+def test_the_subset_index_agrees_with_a_scan(waiting, monkeypatch):
+    monkeypatch.setattr(tuning, "ELEMENTS_PER_WAITING_SET", waiting)
     rng, index = random.Random(0), SubsetIndex(12)
     for _ in range(300):
         index.add(rng.getrandbits(12) | rng.getrandbits(12))
@@ -88,7 +92,7 @@ def test_commuting_moves_agree_with_trying_every_set_of_them():
 
 def test_classes_are_the_orbits_that_a_person_would_name():
     """Of four switches, one differs, or two side by side, or two across the diagonal."""
-    space, _ = explorer("switches").space(ADAPTIVE, False, Effort())
+    space = chosen("switches").space
     assert (space.size, len(space.steps)) == (3, 4)
 
 
@@ -102,15 +106,31 @@ def test_classes_are_the_orbits_that_a_person_would_name():
     ],
 )
 def test_symmetries_are_found_and_give_one_name_to_each_orbit(name, params, order):
-    space, _ = explorer(name, **params).space(ADAPTIVE, False, Effort())
-    symmetries, rng = SymmetryGroup(space), random.Random(0)
-    assert symmetries.order == order
-    for _ in range(30):
-        mask, letters = rng.randrange(1, space.full), range(len(symmetries.generators))
+    found, rng = chosen(name, **params), random.Random(0)
+    search = symmetry_search(found, lambda: 10**9)
+    with pytest.raises(StopIteration) as end:
+        while True:
+            next(search)
+    symmetries = end.value.value
+    assert (symmetries.order if symmetries else 1) == order
+    for _ in range(30 if symmetries else 0):
+        mask, letters = rng.randrange(1, found.space.full), range(len(symmetries.generators))
         canonical, word = symmetries.canonical(mask)
         assert symmetries.apply(word, canonical) == mask
-        moved = symmetries.apply(rng.choices(letters, k=5) if letters else (), mask)
-        assert symmetries.canonical(moved)[0] == canonical
+        assert (
+            symmetries.canonical(symmetries.apply(rng.choices(letters, k=5), mask))[0] == canonical
+        )
+
+
+def test_one_exchange_and_one_cycle_give_every_exchange():
+    def exchange(a, b):
+        return tuple({a: b, b: a}.get(point, point) for point in range(8))
+
+    elements = groups.listed([exchange(i, i + 1) for i in range(7)], math.factorial(8), 400)
+    every = with_products(elements.generators, elements.products)
+    assert len(elements.generators) == 2
+    assert every == list(map(tuple, elements.stacked().tolist()))
+    assert set(every) >= set(itertools.starmap(exchange, itertools.combinations(range(8), 2)))
 
 
 @pytest.mark.parametrize("engine", ["sat", "search"])

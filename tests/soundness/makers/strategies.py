@@ -117,6 +117,95 @@ class StrategyMaker(SolutionMaker):
         self.one(self._secret, self._tries, self._alike, self._alike, self._alike)()
         return [("fewest_moves", {}), ("best_first_moves", {})]
 
+    def tolled(self):
+        """Costs that depend on what is seen, or on a state that is known."""
+        self.one(self._secret, self._alike, self._tries, self.visible)()
+        go = self.moves["go"]
+        cause = go.get("observe") or go["next"].get("lit") or self.one("aa", go["next"]["aa"])
+        go["cost"] = (
+            f"{self.one(0, 1, 2, '1/2')} if ({cause}) == {self.one(0, 1)} else {self.one(1, 3)}"
+        )
+        self.sprinkle(self.rules, {"adaptive": "False"}, 0.1)
+        self.rule("mine", hidden=True, mixing=0)
+        return [("least_cost", {}), ("least_cost", self.one({}, {"following": ["mine"]}))]
+
+    def networks(self):
+        """Moves on two places of an array, which a goal tells apart."""
+        self.tables["params"]["n"] = self.one(3, 3, 4)
+        self.declare("row", "L", "array(n, [0, 1])")
+        ascending = "all(row[j] <= row[j + 1] for j in range(n - 1))"
+        goals = ascending, ascending, "row[n - 1] == max(row)", "row[0] <= row[1]", "sum(row) < 2"
+        self.rules[self.one("goal", "goal", "stop")] = self.one(*goals)
+        low, high = "min(row[pp], row[qq])", self.one(*["max(row[pp], row[qq])"] * 3, "row[pp]")
+        self.moves["go"] = {
+            "pick": {"pp": "range(n)", "qq": "range(n)"},
+            "when": self.one("pp < qq", "pp < qq", "pp != qq", "qq == pp + 1", "0 < qq - pp < 3"),
+            "next": {"row": f"put(put(row, pp, {low}), qq, {high})"},
+        }
+        self.sprinkle(self.moves["go"], {"cost": "qq"}, 0.2)
+        return self._optima()
+
+    def mazes(self):
+        """A walker, and a map that it must find out."""
+        self.declare("secret", "I", "range(3)")
+        self.declare("aa", "I", "range(4)", "0")
+        inputs = ("secret", 3), ("aa", 4)
+        self.rules[self.one("goal", "stop")] = self.one("aa == 3", "aa == secret + 1")
+        self.moves["go"] = {
+            "pick": {"pp": "range(3)"},
+            "next": {"aa": self.lookup(range(4), *inputs[self.one(0, 1, 1) :], ("pp", 3))},
+            "observe": self.lookup((0, 0, 1), *inputs, ("pp", 3)),
+        }
+        self.sprinkle(
+            self.moves["go"], {"when": self.lookup((0, *[1] * 9), *inputs, ("pp", 3))}, 0.4
+        )
+        extras = {"see": self.lookup((0, 0, 1), *inputs), "know": "secret % 2"}
+        self.sprinkle(self.rules, extras | {"fail": self.lookup((1, *[0] * 9), *inputs)}, 0.3)
+        return [("solvable", {})]
+
+    def turntables(self):
+        """Dials that the adversary shuffles, to which a move adds."""
+        n, places = self.one((2, 2), (2, 2), (4, 2), (3, 2), (1, 3), (2, 3), (1, 4), (3, 2))
+        self.declare("row", "L", f"array({n}, range({places}))")
+        self.rules["stop"] = self.one("max(row) == 0", "max(row) == min(row)", "row[0] == 0")
+        turned = self.one(*[f"row[(j + rr) % {n}]"] * 4, f"row[j * rr % {n}]")
+        added = self.one(*[f"({turned} + by[j]) % {places}"] * 5, f"max({turned} - by[j], 0)")
+        self.moves["go"] = {
+            "pick": {"by": f"array({n}, range({places}))"},
+            "adversary": {"rr": self.one(f"range({n})", "[0]", "[1, 0]", "[2, 0]")},
+            "next": {"row": f"[{added} for j in range({n})]"},
+        }
+        self.sprinkle(self.rules, {"goal": "row[0] == 1", "fail": "min(row) == 2"}, 0.1)
+        return [("fewest_moves", {}), self._bounded(8)]
+
+    def _counters(self, start):
+        self.declare("row", "L", "array(3, range(3))", str(start))
+        goals = "max(row) == 0", "min(row) == 2", "sum(row) == 4", "len(set(row)) == 1"
+        self.rules[self.one("goal", "stop")] = self.one(*goals)
+        self.sprinkle(self.rules, {"fail": "sum(row) == 3", "stop": "row[0] == row[1] + 2"}, 0.1)
+
+    def toggles(self):
+        """Each move changes each counter by a rule of its own, and often they commute."""
+        self._counters([self.one(0, 1, 2) for _ in range(3)])
+        amount = self.lookup((0, 1, 1, 2), ("pp", 4), ("j", 3))
+        changes = [f"(row[j] + {amount}) % 3", f"min(row[j] + {amount}, 2)"] * 2
+        change = self.one(*changes, f"(row[j] * {amount} + pp) % 3", f"max(row[j], {amount})")
+        self.moves["go"] = {"pick": {"pp": "range(4)"}}
+        self.moves["go"]["next"] = {"row": f"[{change} for j in range(3)]"}
+        self.sprinkle(self.moves["go"], {"cost": "pp / 2"}, 0.5)
+        return [*self._optima(), ("solvable", {})]
+
+    def exchanges(self):
+        """Counters that the moves treat alike, or nearly."""
+        self._counters([self.one(0, 1, 2) for _ in range(3)])
+        new = self.lookup(range(3), ("row[pp]", 3), ("row[qq]", 3))
+        self.moves["go"] = {
+            "pick": {"pp": "range(3)", "qq": "range(3)"},
+            "when": self.one("pp != qq", "row[pp] <= row[qq]", "qq == (pp + 1) % 3", "pp + qq > 1"),
+            "next": {"row": f"put(row, pp, {new})"},
+        }
+        return [("fewest_moves", {}), self._bounded(3), ("solvable", {})]
+
     def unheeded(self):
         """Moves fixed beforehand, so that what they show is of no use."""
         inputs = self._walk()

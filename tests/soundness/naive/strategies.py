@@ -79,7 +79,7 @@ class Beliefs:
             draws = [(b, d) for b in node.beliefs for s in b for d in self.rules.outcomes(s, move)]
             nodes = self._nodes(((b, d.observed, d.state) for b, d in draws), node.memory, move)
             if nodes is not None:
-                found[move] = nodes, max(draw.cost for _, draw in draws)
+                found[move] = nodes, draws
             elif self.advice:
                 return {}
         return found
@@ -108,9 +108,25 @@ class Beliefs:
             before = dict(values)
             for node in reversed(graph):
                 options = self.options(node).values() if max(map(len, node.memory)) < depth else ()
-                totals = ((cost if by_cost else 1) + _worst(values, ns) for ns, cost in options)
+                totals = (
+                    self._dearest(values, nodes, draws) if by_cost else 1 + _worst(values, nodes)
+                    for nodes, draws in options
+                )
                 values[node] = min(values[node], choose(totals, default=inf))
         return values
+
+    def _dearest(self, values, nodes, draws):
+        """Each thing that may be seen has a cost and a node, in one order. A stop has a cost."""
+        costs, stops = defaultdict(set), []
+        for before, draw in draws:
+            if self.rules.rule("stop", draw.state):
+                stops.append(draw.cost)
+            else:
+                seen = before, draw.observed, self.rules.rule("see", draw.state)
+                costs[seen if self.adaptive else None].add(draw.cost)
+        if any(len(some) > 1 for some in costs.values()):
+            raise Unspecified("a cost varies unseen")
+        return max([*stops, *(min(c) + values[n] for c, n in zip(costs.values(), nodes))])
 
     def works(self, plan):
         nodes = self.roots

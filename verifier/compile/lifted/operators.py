@@ -106,7 +106,14 @@ def _member(on: Lifted, item: Symbolic, collection: Symbolic) -> Symbolic:
         and shape in COLLECTIONS
         and _size(collection) <= thresholds.TABLE_LIMIT
     )
-    if isinstance(collection, Compound) or (few and isinstance(item, Compound)):
+    is_one_of_many = (  # as a pick from `combinations` is
+        isinstance(collection, Term)
+        and shape == "list"
+        and isinstance(item, Term)
+        and graph.columns([collection])
+        and not (graph.columns([item, collection]) or graph.cases([item, collection]))
+    )
+    if isinstance(collection, Compound) or (few and isinstance(item, Compound)) or is_one_of_many:
         entries = on.bag(collection)
         return graph.any(graph.all([guard, on.equal(item, x)]) for guard, x in entries)
     return NotImplemented

@@ -65,15 +65,15 @@ def _specialists(objective: Objective) -> list[Engine]:
     found = []
     if name not in ("solvable", "fewest_moves", "least_cost"):
         return []
-    if is_solitary and starts == 1 and "know" not in rules:
-        if instance.state_count * moves > tuning.SMALL_STRATEGY:
-            by_multisets = _loaded("multisets"), *tuning.MULTISETS, "moves that commute"
-            found.append(Engine("sat", *by_multisets, goes_first=True))
-            if not objective.priced:
-                found.append(Engine("search", _loaded("orbits"), *tuning.ORBITS, "up to symmetry"))
-    elif is_solitary and name == "solvable" and objective.within == INF and not objective.as_plan:
-        if starts >= tuning.GREEDY_STARTS:
-            found.append(Engine("search", _loaded("greedy"), *tuning.GREEDY, "one strategy"))
+    knows_the_state = is_solitary and starts == 1 and "know" not in rules
+    if knows_the_state and instance.state_count * moves > tuning.SMALL_STRATEGY:
+        by_multisets = _loaded("multisets"), *tuning.MULTISETS, "moves that commute"
+        found.append(Engine("sat", *by_multisets, goes_first=True))
+        if not objective.priced:
+            found.append(Engine("search", _loaded("orbits"), *tuning.ORBITS, "up to symmetry"))
+    any_will_do = name == "solvable" and objective.within == INF and not objective.as_plan
+    if is_solitary and any_will_do and starts >= tuning.GREEDY_STARTS:
+        found.append(Engine("search", _loaded("greedy"), *tuning.GREEDY, "one strategy"))
     is_shuffled = objective.as_plan and not (is_solitary or objective.priced) and "stop" in rules
     if is_shuffled and starts * moves > tuning.AFFORDABLE_TABLE:
         found.append(Engine("search", _loaded("cosets"), *tuning.COSETS, "a chain of cosets"))

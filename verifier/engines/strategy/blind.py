@@ -21,7 +21,7 @@ from verifier.kernel.strategy.steps import preimage
 from verifier.language.values import INF, Number, exact
 
 Report = Callable[[Number, Callable[[], Lower]], None]  # a lower bound, and its writer
-Follow = Callable[[list[int]], None]  # takes the steps of a plan
+Follow = Callable[[Chosen, list[int]], None]  # takes the steps of a plan
 Successors = Callable[[int], Iterable[tuple[int, Number, int]]]  # steps, their costs, and sets
 
 
@@ -43,6 +43,7 @@ class CheapestFirst:
         self.distance: dict[int, Number] = {}
         self._came_from: dict[int, tuple[int, int]] = {}
         self.cover: dict[int, int] = {}  # for each finished set, a kept one inside it
+        self._next: list[list[tuple[int, Number, int]]] = []  # of each kept set
         self.reached: Number = 0  # every nearer set is finished
         self.found: int | None = None
 
@@ -76,7 +77,8 @@ class CheapestFirst:
             if inner is None:
                 kept.add(mask)
                 work += self._price(mask) + kept.cost
-                for step, cost, later in self._successors(mask):
+                self._next.append(list(self._successors(mask)))
+                for step, cost, later in self._next[-1]:
                     if (total := self.reached + cost) < distance.get(later, INF):
                         distance[later], self._came_from[later] = total, (mask, step)
                         heapq.heappush(queue, (total, later.bit_count(), later))
@@ -96,9 +98,9 @@ class CheapestFirst:
 
     def nodes(self, limit: Number) -> Iterator[tuple[int, Number, list[int]]]:
         """Each kept set nearer than the limit, its distance, and its successors that are too."""
-        for mask in self.kept.sets:
+        for mask, successors in zip(self.kept.sets, self._next):
             if (here := self.distance[mask]) < limit:
-                near = (later for _, cost, later in self._successors(mask) if here + cost < limit)
+                near = (later for _, cost, later in successors if here + cost < limit)
                 yield mask, here, list(near)
 
     def hints(self, successors: Iterable[int]) -> tuple[int, ...]:
@@ -115,7 +117,7 @@ def forwards(chosen: Chosen, start: int, at_least: Report, follow: Follow) -> It
     search = CheapestFirst(space.successors, SubsetIndex(space.size), chosen.price)
     yield from search.run([start], space.may_end, at_least, evidence)
     if search.found is not None:
-        follow([step for _, step in reversed(search.path())])
+        follow(chosen, [step for _, step in reversed(search.path())])
 
 
 def backwards(chosen: Chosen, start: int, at_least: Report, follow: Follow) -> Iterator[int]:
@@ -135,4 +137,4 @@ def backwards(chosen: Chosen, start: int, at_least: Report, follow: Follow) -> I
     sources = [full ^ end for end in space.ends or [0]]
     yield from search.run(sources, lambda outside: not outside & start, at_least, evidence)
     if search.found is not None:
-        follow([step for _, step in search.path()])
+        follow(chosen, [step for _, step in search.path()])

@@ -2,7 +2,7 @@
 
 The player is given whatever that takes (see `ClosedSpace`), and so a set may be dropped if it holds
 any image of a kept one. That gives a lower bound. A plan is then sought that keeps to images of the
-sets on the way. A sorting network needs this, and so does pursuit on a cube.
+sets on the way. A network that sorts needs this, and so does one that finds a median.
 """
 
 from __future__ import annotations
@@ -17,10 +17,12 @@ import numpy as np
 from verifier.bits import bit_set, members
 from verifier.compile.vectors import Array
 from verifier.engines import tuning
+from verifier.engines.engine import Effort
 from verifier.engines.groups import Elements
 from verifier.engines.strategy.blind import CheapestFirst, Follow, Report
+from verifier.engines.strategy.explorer import explorer_of
 from verifier.engines.strategy.objective import Objective
-from verifier.engines.strategy.spaces import Chosen
+from verifier.engines.strategy.spaces import Chosen, space_for
 from verifier.kernel.proofs.strategy import PAIRS, HardSets, Lower, PricedSet, SetImage
 from verifier.kernel.strategy.arrays.classes import as_states
 from verifier.kernel.strategy.arrays.table import Codebook
@@ -29,18 +31,28 @@ from verifier.kernel.strategy.steps import renamed
 from verifier.language.domains import Arrays, Subsets
 from verifier.language.instance import State
 from verifier.language.values import Domain, Number, Value, exact, items
-from verifier.model.knowledge import PLAYING
+from verifier.model.knowledge import PLAYING, Play
 
 Reading = tuple[State, tuple[State, ...]]  # the other variables, and what each position holds
 
 
 def search(
-    objective: Objective, chosen: Chosen, start: int, at_least: Report, follow: Follow
+    objective: Objective, view: str, require: str, at_least: Report, follow: Follow
 ) -> Iterator[int]:
-    space = chosen.space
-    if not isinstance(space, SetSpace) or chosen.grouping.view == PAIRS:
+    size, domains = objective.instance.derived(explorer_of).size, objective.instance.domains
+    lengths = {len(_positions(domain)) for domain in domains}
+    most = tuning.CLOSURE_BITS // size**2
+    fitting = [n for n in lengths if tuning.FEW_POSITIONS <= n <= 12 and math.factorial(n) <= most]
+    if not fitting or view == PAIRS:
         return
-    if not (index := _guessed(objective, chosen, space, start)):
+    # The real goal may make states alike that the exchanges do not.
+    chosen = space_for(
+        objective, view, Effort(require=require), most_edges=tuning.SYMMETRY_EDGES, merging=False
+    )
+    space, (start,) = chosen.space, chosen.space.masks(objective.start.values())
+    assert isinstance(space, SetSpace)
+    readings = [_read(state, domains, max(fitting)) for state in _live(objective.play, chosen)]
+    if not (index := _guessed(readings, space, start)):
         return
     generators, products = index.elements.generators, tuple(index.elements.products)
     closed = objective.instance.derived(ClosedSpace, chosen.grouping, objective.priced, generators)
@@ -68,27 +80,23 @@ def search(
         steps.append(best[0])
         mask = best[2]
     if space.may_end(mask):
-        follow(steps)
+        follow(chosen, steps)
 
 
-def _guessed(objective: Objective, chosen: Chosen, space: SetSpace, start: int) -> _Orbits | None:
-    play, domains = objective.play, objective.instance.domains
-    for length in sorted({len(_positions(domain)) for domain in domains}, reverse=True):
-        bits = math.factorial(length) * space.size**2
-        if length < tuning.FEW_POSITIONS or bits > tuning.CLOSURE_BITS:
-            continue
-        listed = chosen.listing.evaluated().states
-        live = [state for state in listed if play.status(play.number(state)) is PLAYING]
-        class_of = dict(zip((_read(s, domains, length) for s in live), chosen.grouping.classes))
-        examples = {number: reading for reading, number in class_of.items()}
-        readings = [examples[number] for number in range(space.size)]
-        generators = [  # the first two positions are exchanged, or all are turned by one
-            [class_of.get((rest, (*row[1:end], row[0], *row[end:])), -1) for rest, row in readings]
-            for end in (2, length)
-        ]
-        if all(_is_fair(space, start, renaming) for renaming in generators):
-            return _Orbits(Elements(generators).with_all_products(math.factorial(length)), readings)
-    return None
+def _live(play: Play, chosen: Chosen) -> list[State]:
+    listed = chosen.listing.evaluated().states
+    return [state for state in listed if play.status(play.number(state)) is PLAYING]
+
+
+def _guessed(readings: Sequence[Reading], space: SetSpace, start: int) -> _Orbits | None:
+    place, length = {reading: i for i, reading in enumerate(readings)}, len(readings[0][1])
+    generators = [  # the first two positions are exchanged, or all are turned by one
+        [place.get((rest, (*row[1:end], row[0], *row[end:])), -1) for rest, row in readings]
+        for end in (2, length)
+    ]
+    if not all(_is_fair(space, start, renaming) for renaming in generators):
+        return None
+    return _Orbits(Elements(generators).with_all_products(math.factorial(length)), readings)
 
 
 def _positions(domain: Domain) -> Sequence[Value]:

@@ -10,8 +10,10 @@ from __future__ import annotations
 import itertools
 from collections.abc import Generator, Iterable, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple, TypeVar
 
+from verifier.bits import union
 from verifier.engines import tuning
 from verifier.engines.strategy.spaces import Chosen
 from verifier.engines.strategy.subsets import SubsetIndex
@@ -36,11 +38,20 @@ class _Lesson(NamedTuple):
 
 
 class Deepening:
-    """With `free`, moves cost nothing, so a budget of 0 asks whether anything works at all."""
+    """With `free`, moves cost nothing, so a budget of 0 asks whether anything works at all.
+
+    `levels` has what single states would cost a player who saw them, the dearest first. A set is
+    at least as dear as any of its states."""
 
     def __init__(
-        self, chosen: Chosen, symmetries: Symmetries | None = None, free: bool = False
+        self,
+        chosen: Chosen,
+        levels: Sequence[tuple[Number, int]] = (),
+        symmetries: Symmetries | None = None,
+        free: bool = False,
     ) -> None:
+        self._levels = [level for level in levels if level[0] == INF or not free]
+        self._above = cache(lambda budget: union(x for rank, x in self._levels if rank > budget))
         self.chosen, self.space, self.symmetries, self.free = chosen, chosen.space, symmetries, free
         self._options = symmetries.options if symmetries else self.space.options
         self._tick = exact(Fraction(1, chosen.listing.table.unit))
@@ -57,7 +68,7 @@ class Deepening:
 
     def under(self, symmetries: Symmetries) -> Deepening:
         """A new search that keeps the wins of this one, which may be left unfinished."""
-        search = Deepening(self.chosen, symmetries, self.free)
+        search = Deepening(self.chosen, self._levels, symmetries, self.free)
         search._won, search._how = self._won, self._how
         return search
 
@@ -97,12 +108,30 @@ class Deepening:
             return floor
         elif self.space.may_end(mask):
             return 0
+        if self._levels and mask & self._above(budget):
+            return self._dearest(mask)[0]
         if self._won.get(mask, INF) <= budget:
             return self._won[mask]
         if (mask, budget) in self._open:
             self._open[mask, budget] = min(self._open[mask, budget], len(self._trail))
             return budget + self._tick
         return None
+
+    def _dearest(self, mask: int) -> tuple[Number, int]:
+        """The highest rank in the set, and the set of one state that has it."""
+        rank, states = next(((rank, mask & x) for rank, x in self._levels if mask & x), (0, 0))
+        return rank, states & -states
+
+    def _lesson(self, mask: int) -> _Lesson | None:
+        """The ranks teach lessons too, which are worked out only for the evidence."""
+        lesson, (rank, state) = self._lessons.get(mask), self._dearest(mask)
+        if rank <= (lesson.bound if lesson else self._floor(mask)):
+            return lesson
+        if state != mask:
+            return _Lesson(rank, state)
+        options = itertools.chain.from_iterable(self._options(mask, rank).batches)
+        worst = (max(parts, key=lambda x: x[0] + self._dearest(x[1])[0]) for _, parts in options)
+        return _Lesson(rank, replies=tuple({part for _, part in worst}))
 
     def _learn(self, mask: int, lesson: _Lesson) -> Number:
         earlier = self._lessons.get(mask)
@@ -118,8 +147,8 @@ class Deepening:
             if canonical != mask:
                 result = yield canonical, budget
                 if result > budget:
-                    if self._floor(canonical) > budget:  # counting may see more in that image
-                        self._learn(canonical, _Lesson(result))
+                    if (floor := self._floor(canonical)) > budget:  # it may see more in that image
+                        self._learn(canonical, _Lesson(floor))
                     return self._learn(mask, _Lesson(result, canonical, word))
                 # Its own moves can wait until they are wanted, unless they might then go round.
                 if self.space.cheapest and not self.free:
@@ -210,31 +239,33 @@ class Deepening:
         hard: dict[int, int] = {}
         images: dict[int, SetImage] = {}
         queue: list[int] = []
+        lesson_of = cache(self._lesson)
+
+        def bound_of(mask: int) -> Number:
+            return lesson.bound if (lesson := lesson_of(mask)) else self._floor(mask)
 
         def witness(mask: int) -> int:
             """The listed set inside this one that shows it to be hard."""
             word: Word = ()
-            while (lesson := self._lessons[mask]).like is not None:
+            while (lesson := lesson_of(mask)) and lesson.like is not None:
                 mask, word = lesson.like, lesson.word + word
             if mask not in hard:
                 hard[mask] = len(queue)
                 queue.append(mask)
             moved = self.symmetries.apply(word, mask) if self.symmetries and word else mask
             rival = images.get(moved)
-            better = not rival or self._lessons[queue[rival.original]].bound < lesson.bound
-            if moved != mask and better:
+            if moved != mask and (not rival or bound_of(queue[rival.original]) < bound_of(mask)):
                 images[moved] = SetImage(hard[mask], word)
             return moved
 
-        for root in roots:
-            if root in self._lessons:
-                witness(root)
+        for root in filter(lesson_of, roots):
+            witness(root)
         hints = []
         for mask in queue:
-            replies = [reply for reply in self._lessons[mask].replies if reply in self._lessons]
+            replies = filter(lesson_of, lesson.replies if (lesson := lesson_of(mask)) else ())
             hints.append({inner for reply in replies if (inner := witness(reply)) != reply})
         number = hard | {mask: len(hard) + i for i, mask in enumerate(images)}
-        bounds = (INF if self.free else exact(self._lessons[mask].bound) for mask in queue)
+        bounds = (INF if self.free else exact(bound_of(mask)) for mask in queue)
         sets = (
             PricedSet(mask, bound, tuple(sorted(number[inner] for inner in uses)))
             for mask, bound, uses in zip(queue, bounds, hints)

@@ -14,30 +14,42 @@ from verifier.engines.strategy import blind, closure, writing
 from verifier.engines.strategy.deepening import Deepening
 from verifier.engines.strategy.explorer import explorer_of
 from verifier.engines.strategy.objective import Objective
-from verifier.engines.strategy.spaces import by_steps, space_for
-from verifier.engines.strategy.symmetry import Symmetries, find_symmetries
+from verifier.engines.strategy.ranks import Ranks
+from verifier.engines.strategy.spaces import Chosen, by_steps, only_stops, space_for
+from verifier.engines.strategy.symmetry import Symmetries, symmetry_search
 from verifier.kernel.proofs import RULES, trust_of
-from verifier.kernel.proofs.strategy import ADAPTIVE, Bracket, HardSets, Lower
+from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Bracket, HardSets, Lower
 from verifier.language.values import INF, Number
 from verifier.model.knowledge import InfoSet
 
 
 class Portfolio:
-    def __init__(self, objective: Objective, view: str, effort: Effort) -> None:
+    def __init__(
+        self, objective: Objective, view: str, ranks: Ranks | None, effort: Effort
+    ) -> None:
         self.objective, self.best, self._effort = objective, objective.best, effort
         self.relaxed = view != objective.view  # so only its lower bounds hold for the objective
         self._high: Number = INF  # in this view
         self.symmetries: Symmetries | None = None
         self.chosen = chosen = space_for(objective, view, effort)
         self.space, self.starts = chosen.space, chosen.space.masks(objective.start.values())
-        entrants = [_entrant(self._deepen()), _entrant(self._anything(), tuning.ANY_STRATEGY_AFTER)]
+        levels = ranks.levels(chosen.grouping.classes) if ranks and view != PAIRS else []
+        self._search = partial(Deepening, chosen, levels)
+        self._laps = race(self._entrants(view))
+
+    def _entrants(self, view: str) -> Iterator[Entrant[None]]:
+        share: float = 1
         if len(self.starts) == 1 and self.space.shows_nothing:
-            terms = chosen, self.starts[0], self._at_least, self._follow
-            closed = closure.search(objective, *terms), tuning.CLOSURE_AFTER, tuning.CLOSURE_SHARE
-            entrants[0].share = tuning.BLIND_DEEPENING_SHARE
-            entrants[:0] = [_entrant(blind.forwards(*terms)), _entrant(blind.backwards(*terms))]
-            entrants.append(_entrant(*closed))
-        self._laps = race(entrants)
+            reports = self._at_least, self._follow
+            terms = self.chosen, self.starts[0], *reports
+            yield _entrant(blind.forwards(*terms), tuning.FORWARDS_AFTER)
+            yield _entrant(blind.backwards(*terms), tuning.BACKWARDS_AFTER)
+            if not only_stops(self.chosen.table()):
+                closed = closure.search(self.objective, view, self._effort.require, *reports)
+                yield _entrant(closed, tuning.CLOSURE_AFTER, tuning.CLOSURE_SHARE)
+                share = tuning.BLIND_DEEPENING_SHARE
+        yield _entrant(self._deepen(), tuning.DEEPENING_AFTER, share)
+        yield _entrant(self._anything(), tuning.ANY_STRATEGY_AFTER, share)
 
     def run(self, effort: Effort) -> None:
         objective, best = self.objective, self.best
@@ -51,20 +63,20 @@ class Portfolio:
     def _at_least(self, low: Number, lower: Callable[[], Lower]) -> None:
         self.best.at_least(low, lambda: self._by_counting(low) or lower())
 
-    def _at_most(self, high: Number, step_for: Callable[[int], int]) -> None:
+    def _at_most(self, high: Number, chosen: Chosen, step_for: Callable[[int], int]) -> None:
         self._high = min(self._high, high)
         if not self.relaxed:
-            terms = self.objective, self.chosen, step_for, high, self._effort
+            terms = self.objective, chosen, step_for, high, self._effort
             self.best.at_most(high, partial(writing.upper, *terms))
 
-    def _follow(self, steps: Sequence[int]) -> None:
+    def _follow(self, chosen: Chosen, steps: Sequence[int]) -> None:
         """Take a plan. Where a set comes up twice, its later step is the one to keep."""
-        mask, step_for, total = self.starts[0], {}, list[Number]()
+        (mask,), step_for, total = chosen.space.masks(self.objective.start.values()), {}, []
         for step in steps:
             step_for[mask] = step
-            cost, mask = self.space.successor(mask, step)
+            cost, mask = chosen.space.successor(mask, step)
             total.append(cost)
-        self._at_most(sum(total), step_for.__getitem__)
+        self._at_most(sum(total), chosen, step_for.__getitem__)
 
     def _hardest(self, search: Deepening, budget: Number) -> Generator[int, None, Number]:
         worst: Number = 0
@@ -75,16 +87,16 @@ class Portfolio:
         return worst
 
     def _deepen(self) -> Iterator[int]:
-        search, has_looked = Deepening(self.chosen), False
-        for work in self._deepen_with(search):
+        search = self._search()
+        laps = self._deepen_with(search)
+        for work in self._looking(lambda: search.wasted):
+            if not work and (work := next(laps, -1)) < 0:  # it waits, so the search goes on
+                return
             yield work
-            if search.wasted >= tuning.SYMMETRY_AFTER and not has_looked:
-                looking, has_looked = Effort(), True
-                self.symmetries = find_symmetries(self.chosen, looking)
-                yield looking.spent
-                if self.symmetries:
-                    yield from self._deepen_with(search.under(self.symmetries))
-                    return
+        yield from self._deepen_with(search.under(self.symmetries)) if self.symmetries else laps
+
+    def _looking(self, wasted: Callable[[], int]) -> Iterator[int]:
+        self.symmetries = yield from symmetry_search(self.chosen, wasted)
 
     def _deepen_with(self, search: Deepening) -> Iterator[int]:
         best, within = self.best, self.objective.within
@@ -92,7 +104,7 @@ class Portfolio:
             budget = within if within < INF and not self.relaxed else best.low
             result = yield from self._hardest(search, budget)
             if result <= budget:
-                self._at_most(result, search.step)
+                self._at_most(result, self.chosen, search.step)
                 return
             if result > best.low:  # written now: the next round leaves unproved assumptions about
                 self._keep(result, search.evidence(self.starts))
@@ -103,11 +115,11 @@ class Portfolio:
 
     def _anything(self) -> Iterator[int]:
         """Any strategy gives an upper bound, and only this search can show that there is none."""
-        search = Deepening(self.chosen, self.symmetries, free=True)
+        search = self._search(self.symmetries, free=True)
         if (yield from self._hardest(search, 0)) > 0:
             self._at_least(INF, partial(search.evidence, self.starts))
         else:
-            self._at_most(self._worst_case(search), search.step)
+            self._at_most(self._worst_case(search), self.chosen, search.step)
 
     def _worst_case(self, search: Deepening) -> Number:
         def parts(mask: int) -> Sequence[tuple[Number, int]]:
@@ -126,7 +138,7 @@ class Portfolio:
             return None
         if table.tolls.any() or table.after[:, 0].size > tuning.AFFORDABLE_TABLE:
             return None
-        space, grouping, *_ = space_for(objective, ADAPTIVE, effort, draws=1)
+        space, grouping, *_ = space_for(objective, ADAPTIVE, effort, draws=1, merging=False)
         counted = max(map(space.floor, space.masks(objective.start.values())))
         return HardSets(grouping) if trust_of(grouping) == RULES and counted >= low else None
 
@@ -136,7 +148,7 @@ class Portfolio:
             return Bracket(lower=best.lower())
         if objective.name not in ("best_first_moves", "shortest_plans"):
             return Bracket(best.upper(), best.lower() if objective.optimum else None)
-        search, refuted = Deepening(self.chosen, self.symmetries), []
+        search, refuted = self._search(self.symmetries), []
 
         def viable(sets: Collection[InfoSet], moves: Number) -> bool:
             for mask in self.space.masks(sets):

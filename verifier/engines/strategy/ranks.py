@@ -6,7 +6,7 @@ lower bound, and often shows at once that nothing works.
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 
 import numpy as np
@@ -17,6 +17,7 @@ from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.strategy.explorer import Listing
 from verifier.kernel.proofs.strategy import Ranked
+from verifier.kernel.strategy.arrays.classes import as_mask
 from verifier.kernel.strategy.arrays.ranks import batches_of, offers
 from verifier.kernel.strategy.arrays.table import NEVER
 from verifier.language.values import Move, Number
@@ -78,6 +79,15 @@ class Ranks:
 
     def viable(self, sets: Collection[InfoSet], moves: Number) -> bool:
         return self.bound(sets) <= moves
+
+    def levels(self, classes: Sequence[int]) -> list[tuple[Number, int]]:
+        """Each positive rank, from the highest, with the set of the classes that have it."""
+        ranks, numbers = self._rank[:-2], np.array(classes, np.intp)
+        positive = distinct_of(ranks[ranks > 0])[::-1].tolist()
+        if len(positive) > tuning.RANK_LEVELS:
+            return []
+        sets = (as_mask(numbers[ranks == rank], len(numbers)) for rank in positive)
+        return list(zip(map(self._table.amount, positive), sets))
 
     def evidence(self, for_the_evaluator: bool) -> Ranked:
         ranks = map(cache(self._table.amount), self._rank[:-2].tolist())

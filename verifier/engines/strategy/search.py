@@ -24,6 +24,7 @@ from verifier.language.values import INF
 class StrategySearch:
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
+        self._ranks: Ranks | None = None
 
     def solve(self, effort: Effort) -> Solution:
         objective = self.objective
@@ -43,7 +44,7 @@ class StrategySearch:
         return Solution(portfolio.evidence(effort), portfolio.describe())
 
     def _portfolio(self, view: str, effort: Effort) -> Portfolio:
-        portfolio = Portfolio(self.objective, view, effort)
+        portfolio = Portfolio(self.objective, view, self._ranks, effort)
         portfolio.run(effort)
         return portfolio
 
@@ -60,13 +61,14 @@ class StrategySearch:
             complete = explorer.explore(limit, effort, certain and not explorer.has_an_end)
             for draws in explorer.draw_limits():
                 listing = explorer.listing(draws, objective.priced, effort)
-                ranks = Ranks(listing, effort)
+                ranks = self._ranks = Ranks(listing, effort)
                 low = ranks.bound(start)
                 lower = partial(ranks.evidence, explorer.is_for_the_evaluator(listing, effort))
                 model: Description = {"method": "ranks", "states": listing.table.gone}
                 if objective.settled(low, INF):
                     return Solution(Bracket(lower=lower()), model)
             if not certain:
+                objective.best.at_least(low, lower)
                 return None
             with suppress(Uncertain):
                 evidence = objective.optimal(ranks.chooser, ranks.viable, low)

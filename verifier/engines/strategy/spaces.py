@@ -61,13 +61,14 @@ def space_for(
     effort: Effort,
     draws: int | None = None,
     most_edges: int | None = None,
+    merging: bool = True,
 ) -> Chosen:
-    """Given `most_edges`, its steps are shifts. Given `draws`, each state is a class."""
+    """Given `most_edges`, its steps are shifts. Without `merging`, each state is a class."""
     instance, priced = objective.instance, objective.priced
     explorer = instance.derived(explorer_of)
     explorer.explore(INF, effort)
     listing = explorer.listing(draws, priced, effort)
-    classes = tuple(range(listing.table.gone)) if draws else classes_of(listing.table, effort)
+    classes = classes_of(listing.table, effort) if merging else tuple(range(listing.table.gone))
     for_the_evaluator = explorer.is_for_the_evaluator(listing, effort)
     has_tolls = bool(listing.table.tolls.any())
     if has_tolls and (view != ADAPTIVE or effort.require == RULES or not listing.compiled):
@@ -95,14 +96,20 @@ def space_for(
     return Chosen(space, evidence, listing, table, _price_of_shifts(space))
 
 
+def only_stops(table: Table) -> bool:
+    """Whether no move can lose, show anything, or change a state."""
+    after, states = table.after, np.arange(table.gone, dtype=table.after.dtype)[:, None, None]
+    return len(table.outcomes) <= 2 and bool(((after == states) | (after == table.gone)).all())
+
+
 def _suits_shifts(table: Table) -> bool:
     after, states = table.after, np.arange(table.gone)[:, None, None]
     if after.size <= tuning.SMALL_TABLE:
         return True
     if table.gone > tuning.SHIFTED_STATES:
         return False
-    if len(table.outcomes) <= 2 and ((after == states) | (after == table.gone)).all():
-        return True  # moves only stop play, and shifts know more about those
+    if only_stops(table):
+        return True  # shifts know more about such moves
     if len(table.costs) > tuning.FEW_SHIFTS:
         return False
     branches = table.seen * np.int64(len(table.costs)) + np.arange(len(table.costs))

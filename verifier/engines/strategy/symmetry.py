@@ -7,7 +7,7 @@ they allow more, more are drawn. A symmetry that is missed costs only time.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -63,27 +63,37 @@ class Symmetries:
         return as_mask(states, self._size)
 
 
-def find_symmetries(chosen: Chosen, effort: Effort) -> Symmetries | None:
+def symmetry_search(
+    chosen: Chosen, wasted: Callable[[], int]
+) -> Generator[int, None, Symmetries | None]:
+    """Yields its work, or 0 while too little has been wasted to warrant the next step."""
     table, space = chosen.table(), chosen.space
+
+    def waiting_for(more: int) -> Iterator[int]:
+        while wasted() < tuning.SYMMETRY_AFTER + (more if tuning.SYMMETRY_AFTER else 0):
+            yield 0
+
+    yield from waiting_for(work := table.after.size // tuning.SCANNED_ENTRIES_PER_UNIT)
     branches, edges = _Branches(table), tuning.FIRST_EDGES * table.gone
-    effort.spend(table.after.size // tuning.TABLE_ENTRIES_PER_UNIT)
-    while True:
-        graph, drawn = branches.graph(edges)
+    yield work
+    while (drawn := branches.edges_for(edges)) <= tuning.SYMMETRY_EDGES:
+        yield from waiting_for(tuning.WASTE_PER_EDGE * drawn)
         trial = Effort(tuning.SYMMETRY_SEARCH + tuning.EFFORT_PER_EDGE * drawn)
         is_last = drawn >= branches.edges or 4 * drawn > tuning.SYMMETRY_EDGES
-        group = find_group(graph, trial, deepest=tuning.SYMMETRY_DEPTH * (4 if is_last else 1))
-        effort.spend(trial.spent + drawn)
+        deepest = tuning.SYMMETRY_DEPTH * (4 if is_last else 1)
+        group = find_group(branches.graph(drawn), trial, deepest=deepest)
+        yield trial.spent + drawn
         if group.generators:
             most = min(tuning.GROUP_ORDER, tuning.GROUP_ENTRIES // space.size)
             lifted = [_lifted(each, chosen) for each in group.generators]
             elements = groups.listed(lifted, group.order, most)
-            checked = table.after.size * len(elements.generators)
-            effort.spend(checked // tuning.GROUP_ENTRIES_PER_UNIT)
+            yield table.after.size * len(elements.generators) // tuning.GROUP_ENTRIES_PER_UNIT
             with suppress(Rejected):
                 return Symmetries(space, elements, group.order)
         if is_last or group.is_rigid:
-            return None
-        edges = 4 * max(edges, drawn)
+            break
+        edges = max(4 * edges, branches.next_after(drawn))
+    return None
 
 
 def _lifted(renaming: Sequence[int], chosen: Chosen) -> Sequence[int]:
@@ -117,8 +127,16 @@ class _Branches:
         self._cheapest_first = edges.argsort(kind="stable")
         self._totals, self.edges = edges[self._cheapest_first].cumsum(), int(edges.sum())
 
-    def graph(self, edges: int) -> tuple[ColouredGraph, int]:
-        """With about so many edges, and how many it has. An edge that stays is its state."""
+    def edges_for(self, edges: int) -> int:
+        """Of the largest graph with no more, or else of the smallest."""
+        fitting = self._totals[: max(1, int(self._totals.searchsorted(edges, side="right")))]
+        return int(fitting.max(initial=0))
+
+    def next_after(self, edges: int) -> int:
+        return int(self._totals[self._totals.searchsorted(edges, side="right")])
+
+    def graph(self, edges: int) -> ColouredGraph:
+        """An edge that stays in its state is that state."""
         table, relations = self._table, dict[tuple[Hashable, frozenset[int]], int]()
 
         def relation(colour: Hashable, parts: Iterable[int]) -> int:
@@ -134,10 +152,7 @@ class _Branches:
             by_ending.setdefault(ending, []).append(state)
         for ending, states in by_ending.items():
             relation(("end", ending < 0), states)
-        count = max(1, int(self._totals.searchsorted(edges, side="right")))
-        drawn = int(self._totals[count - 1]) if self.edges else 0
-        if drawn > tuning.SYMMETRY_EDGES:
-            return ColouredGraph(0, [], []), drawn
+        count = int(self._totals.searchsorted(edges, side="right"))
         by_move: dict[int, list[int]] = {}
         for place in np.flatnonzero(np.isin(self._kinds, self._cheapest_first[:count])).tolist():
             move = int(self._moves[place])
@@ -150,4 +165,4 @@ class _Branches:
         for branches in by_move.values():
             if len(branches) > 1:
                 relation("move", branches)
-        return ColouredGraph.of_relations(table.gone, relations), drawn
+        return ColouredGraph.of_relations(table.gone, relations)

@@ -82,29 +82,34 @@ def _some_starts(play: Play, most: int, effort: Effort) -> list[State]:
 
 def solve(objective: Objective, effort: Effort) -> Solution:
     """Looks only for plans as long as counting, or the search so far, shows that they must be."""
+    counted: Number = 0
     if effort.require != RULES and objective.instance.start_count <= tuning.AFFORDABLE_REPLAY:
         starts = tuple(_some_starts(objective.play, tuning.AFFORDABLE_REPLAY, effort))
-        objective.best.at_least(information(objective.play, starts), partial(TooFewSights, starts))
-    return _plan(objective, effort)
+        counted = information(objective.play, starts)
+        objective.best.at_least(counted, partial(TooFewSights, starts))
+    return _plan(objective, counted or INF, effort)
 
 
-def _plan(objective: Objective, effort: Effort) -> Solution:
-    """Where the search overtakes it, it goes on from the search's bound."""
+def _plan(objective: Objective, shown: Number, effort: Effort) -> Solution:
+    """Where the search overtakes it, it goes on from the search's bound. It reports only a bound
+    that it has `shown` itself."""
     play = objective.play
     scenarios: list[Scenario] = []
-    lower: Lower | None = None
-    low: Number = 0  # what `lower` shows
-    length = -1
+    best, length = objective.best, -1
     model: Description = {"method": "counting observations"}
+
+    def lower() -> Lower | None:
+        return best.lower() if best.low else None
+
     while True:
-        if objective.best.low > low:
-            low, lower = objective.best.low, objective.best.lower()
-        if objective.settled(low, INF):
-            return Solution(Bracket(lower=lower), model)
-        if objective.has_bounds and lower and (length < 0 or effort.progress_is_due()):
-            effort.progress(Bracket(lower=lower))
+        if objective.settled(best.low, INF):
+            return Solution(Bracket(lower=lower()), model)
+        if objective.has_bounds and best.low == shown and (length < 0 or effort.progress_is_due()):
+            effort.progress(Bracket(lower=lower()))
         length = int(
-            objective.within if objective.within <= tuning.LONGEST_PLAN else max(low, length + 1)
+            objective.within
+            if objective.within <= tuning.LONGEST_PLAN
+            else max(best.low, length + 1)
         )
         if length > tuning.LONGEST_PLAN:
             raise Unsupported(f"no plan has at most {tuning.LONGEST_PLAN} moves")
@@ -114,14 +119,14 @@ def _plan(objective: Objective, effort: Effort) -> Solution:
         found = _plan_or_proof(objective, planner, scenarios, effort)
         model = sat.describe(planner.cnf) | {"scenarios": len(scenarios)}
         if isinstance(found, Plan):
-            return Solution(Bracket(found, lower if objective.optimum else None), model)
-        if objective.best.low > length:
+            return Solution(Bracket(found, lower() if objective.optimum else None), model)
+        if best.low > length:
             continue
         if not objective.as_plan:
             raise Unsupported(f"no fixed plan has {length} moves, but an adaptive one may")
         if found:
-            low, lower = length + 1, NoPlan(tuple(map(_script, scenarios)), length, found)
-            objective.best.at_least(low, partial(replace, lower))
+            shown, proof = length + 1, NoPlan(tuple(map(_script, scenarios)), length, found)
+            best.at_least(shown, partial(replace, proof))
         elif objective.optimum or objective.settled(length + 1, INF):
             raise Unsupported(f"no plan has {length} moves, but {_ONLY_COMPILED}")
 
@@ -139,6 +144,7 @@ def _plan_or_proof(
     with sat.Sat(planner.cnf, effort) as solver:
         for scenario in scenarios:
             planner.survive(scenario)
+        effort.spend(tuning.PLAY_CLAUSE * len(planner.cnf.clauses))
         while (solution := solver.solve()) is not None:
             if objective.best.low > planner.length:
                 return None

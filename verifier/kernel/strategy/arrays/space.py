@@ -33,7 +33,7 @@ class ArraySpace(Frozen):
         self._classes = instance.derived(CompiledClasses, grouping, priced)
         self.table = table = self._classes.table
         self.size, self.full = table.gone, (1 << table.gone) - 1
-        self.step_count, self.matcher = len(table.costs), MoveMatcher(table)
+        self.step_count, self._matcher = len(table.costs), MoveMatcher(table)
         self._tolls, self._may_lose = table.tolls, bool((table.after[:, 0] == table.lost).any())
         self._goes_on = np.array([outcome.sight is not None for outcome in table.outcomes])
         self._has_tolls = bool(self._tolls.any())
@@ -111,11 +111,13 @@ class ArraySpace(Frozen):
     def options_under(self, symmetries: Sequence[Renaming], products: Sequence[Word]) -> OptionsOf:
         if not symmetries:
             return self.options
-        return partial(self.options, leaders=Leaders(self.matcher, symmetries, products))
+        return partial(self.options, leaders=Leaders(self._matcher, symmetries, products))
 
     def options(self, mask: int, below: Number, leaders: Leaders | None = None) -> Options:
         """First the worlds of each part are counted, which is quick. Where that is not the same as
         counting its states, all the parts that are left are then worked out and counted."""
+        if self._next is not None:
+            return self._blind_options(mask, below)
         table, states, limit = self.table, as_states(mask), self.table.units(below)
         moves = leaders.of(states) if leaders else None
         if self._may_lose:
@@ -195,13 +197,55 @@ class ArraySpace(Frozen):
         return self._amounts(int(self.table.costs[step])), as_mask(after, self.size + 2) & self.full
 
     def successors(self, mask: int) -> Iterable[tuple[int, Number, int]]:
-        table = self.table
-        after = table.after[as_states(mask)]
-        rows = self._images(after, np.zeros((1, 1, 1), np.int8), 1)[:, 0]
-        effects = zip(table.costs.tolist(), rows.view(f"V{rows.shape[1]}")[:, 0].tolist())
-        for (cost, row), move in dict(zip(effects, range(self.step_count))).items():
-            if not (later := int.from_bytes(row, "little")) >> table.lost:
-                yield move, self._amounts(cost), later & self.full
+        table, states = self.table, as_states(mask)
+        sets: Iterable[tuple[int, int, int]]
+        if self._next is None:
+            rows = self._images(table.after[states], np.zeros((1, 1, 1), np.int8), 1)[:, 0]
+            effects = zip(table.costs.tolist(), rows.view(f"V{rows.shape[1]}")[:, 0].tolist())
+            found = dict(zip(effects, range(self.step_count)))
+            sets = ((move, cost, int.from_bytes(x, "little")) for (cost, x), move in found.items())
+        else:
+            words = np.bitwise_or.reduce(self._next.take(states, axis=0))
+            moves = self._firsts(words)
+            sets = zip(moves.tolist(), table.costs[moves].tolist(), words[moves].tolist())
+        full, lost, amount = self.full, 1 << table.lost, self._amounts
+        return [(move, amount(cost), later & full) for move, cost, later in sets if later < lost]
+
+    @cached_property
+    def _next(self) -> Array | None:
+        """If nothing is shown and a set fits a word: for each state and move, all that may come."""
+        if not self.shows_nothing or self.size + 2 > thresholds.WORD_STATES:
+            return None
+        return np.asarray(np.bitwise_or.reduce(_bits(self.table.after, self.size + 2), axis=1))
+
+    def _firsts(self, words: Array) -> Array:
+        """The first move of each cost and word. To sort one key for all three is far quicker."""
+        keys, move_bits, shift = self._move_keys
+        if self.size + 2 + shift > 63:
+            words = distinct(words)[1]
+        ordered = np.left_shift(words, shift, dtype=np.int64)
+        ordered |= keys
+        ordered.sort()
+        is_new = np.ones(len(ordered), bool)
+        is_new[1:] = (ordered[1:] ^ ordered[:-1]) >> move_bits
+        return np.asarray(ordered[is_new] & (1 << move_bits) - 1)
+
+    @cached_property
+    def _move_keys(self) -> tuple[Array, int, int]:
+        """Each move's number behind one for its cost; and the bits of the former, and of both."""
+        move_bits = self.step_count.bit_length()
+        keys = distinct(self.table.costs)[1] << move_bits | np.arange(self.step_count)
+        return keys, move_bits, max(move_bits, int(keys.max(initial=0)).bit_length())
+
+    def _blind_options(self, mask: int, below: Number) -> Options:
+        rest: Number = INF
+        options: list[Option] = []
+        for move, cost, later in sorted(self.successors(mask), key=lambda x: x[2].bit_count()):
+            if (least := cost + self.floor(later)) < below:
+                options.append((move, [(cost, later)]))
+            elif least < rest:
+                rest = least
+        return Options([options], rest)
 
     # Images. For each move and outcome, the bytes of a set in which `gone` and `lost` have bits.
 
@@ -213,9 +257,8 @@ class ArraySpace(Frozen):
 
     def _images(self, after: Array, seen: Array, ways: int) -> Array:
         width, count = self.size + 2, after.shape[2]
-        if width < 64 and ways <= thresholds.FEW_WAYS:
-            bits = np.left_shift(1, after, dtype=np.int32 if width < 32 else np.int64)
-            bits = bits.reshape(-1, count)
+        if width <= thresholds.WORD_STATES and ways <= thresholds.FEW_WAYS:
+            bits = _bits(after, width).reshape(-1, count)
             flags = [(seen == way).reshape(-1, seen.shape[2]) for way in range(ways)]
             words = [np.bitwise_or.reduce(bits * x if ways > 1 else bits) for x in flags]
             stacked = np.stack(words, axis=1).astype(bits.dtype.newbyteorder("<"), copy=False)
@@ -233,6 +276,10 @@ class ArraySpace(Frozen):
     def _batch(self, ways: int) -> int:
         """So many moves are worked out at once."""
         return max(1, 8 * thresholds.TABLE_BATCH_ENTRIES // (ways * (self.size + 2)))
+
+
+def _bits(states: Array, width: int) -> Array:
+    return np.asarray(np.left_shift(1, states, dtype=np.int32 if width < 32 else np.int64))
 
 
 def _size(part: tuple[Number, int]) -> int:
