@@ -120,7 +120,7 @@ HOPELESS_AGGREGATION = 1_000 * SECOND  # a dearer one is not begun
 FEW_STARTS = 300  # with so few, SAT is quick on a bounded question
 MANY_STARTS: Annotated[int, 0] = 100_000  # with more, SAT goes first if a plan will do
 MANY_PICKS = 5_000_000  # search must list them, while SAT just chooses
-AFFORDABLE_TABLE: Annotated[int, 0, 30] = 30_000  # evaluations, for a check at the level "rules"
+AFFORDABLE_TABLE: Annotated[int, 0, 30] = 40_000  # evaluations, for a check at the level "rules"
 # Entries of a table of classes, up to which its steps are shifts. A larger one stays in arrays,
 SMALL_TABLE: Annotated[int, -1] = 20_000
 FEW_SHIFTS: Annotated[int, -1] = 200  # unless all its moves together have so few shifts,
@@ -317,6 +317,7 @@ LISTED_START = 8  # numbered and kept
 START_TRIED = 10  # against `given`, one at a time
 PICK_EVALUATED = 3  # against `when`
 MOVE_EVALUATED = 10  # with its outcome
+RECALLS_PER_EVALUATION = 50  # an outcome that is remembered costs far less
 PICKS_PER_EVALUATION = 4  # a pick that `when` refuses is cheaper than an outcome
 TABLE_BATCH = 200  # of the compiled table, besides its entries
 LAYER_TERM = 12  # each term is worked out for each layer of states, however thin that is

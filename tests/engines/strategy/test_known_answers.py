@@ -99,13 +99,13 @@ def test_a_domain_that_play_never_comes_to_may_fail():
 @pytest.mark.parametrize(
     ("name", "params", "expression", "answer", "method"),
     [
-        ("gossip", {"n": 5}, "fewest_moves()", 6, "up to symmetry"),  # Baker and Shostak: 2n - 4
+        ("gossip", {"n": 5}, "fewest_moves()", 6, "up to symmetry"),  # 2n - 4
         ("lights-out-strategy", {}, "fewest_moves()", 15, "moves that commute"),
         ("switches-16", {"n": 8}, "fewest_moves()", 127, "a chain of cosets"),
         ("dials", {"n": 3, "q": 3}, "solvable(within=25)", False, "a chain of cosets"),
         ("doors", {"n": 7}, "solvable()", True, "one strategy"),
-        ("sorting-network-7", {"n": 5}, "fewest_moves()", 9, ""),  # Floyd and Knuth
-        ("group-testing", {"n": 11}, "fewest_moves()", 7, ""),  # Chang and Hwang: 6 tests do for 10
+        ("sorting-network-7", {"n": 5}, "fewest_moves()", 9, ""),
+        ("group-testing", {"n": 11}, "fewest_moves()", 7, ""),  # as `peers/questions.py` finds
         ("ring-of-rooms", {"n": 6}, "fewest_moves()", 17, ""),
     ],
 )

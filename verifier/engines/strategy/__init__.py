@@ -27,6 +27,7 @@ from verifier.language.values import INF
 from verifier.model.knowledge import Play
 
 Solve = Callable[[Question, Effort], Solution]
+_ORBITS = "up to symmetry"
 
 
 def engines(question: Question) -> list[Engine]:
@@ -35,7 +36,9 @@ def engines(question: Question) -> list[Engine]:
     objective = Objective(question)
     if question.name == "works":
         return _for_a_plan(objective, len(question.arguments["plan"]))
-    return [*_specialists(objective), *_generalists(objective)]
+    offered = [*_specialists(objective), *_generalists(objective)]
+    # Where any plan will do, a beam is likelier to find one than is a search for the shortest.
+    return sorted(offered, key=lambda engine: engine.method == _ORBITS and not objective.optimum)
 
 
 def _loaded(module: str, function: str = "solve") -> Solve:
@@ -70,7 +73,7 @@ def _specialists(objective: Objective) -> list[Engine]:
         by_multisets = _loaded("multisets"), *tuning.MULTISETS, "moves that commute"
         found.append(Engine("sat", *by_multisets, goes_first=True))
         if not objective.priced:
-            found.append(Engine("search", _loaded("orbits"), *tuning.ORBITS, "up to symmetry"))
+            found.append(Engine("search", _loaded("orbits"), *tuning.ORBITS, _ORBITS))
     any_will_do = name == "solvable" and objective.within == INF and not objective.as_plan
     if is_solitary and any_will_do and starts >= tuning.GREEDY_STARTS:
         found.append(Engine("search", _loaded("greedy"), *tuning.GREEDY, "one strategy"))

@@ -16,12 +16,12 @@ from verifier.compile.vectors import Array
 from verifier.engines import sat, tuning
 from verifier.engines.engine import Effort, Solution, require_level
 from verifier.engines.strategy.objective import Objective, require_listable_starts
-from verifier.engines.strategy.writing import replayed
+from verifier.engines.strategy.writing import works_for
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import COMPILED
 from verifier.kernel.proofs.strategy import Bracket, FewStops, Plan
-from verifier.kernel.strategy.arrays import replay
 from verifier.kernel.strategy.arrays.stops import moves_needed
+from verifier.kernel.strategy.upper import require_works
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import INF, Move, Number
@@ -39,8 +39,8 @@ def solve(question: Question, effort: Effort) -> Solution:
         raise Unsupported("the states are too many to try a move on them all")
     try:
         moves = _plan(tabulator, effort)
-        plan = Plan(moves, works := replayed(play, moves, effort))
-        replay.require_works(play, moves, works)
+        plan = Plan(moves, works_for(objective, moves, effort))
+        require_works(play, moves, plan.works)
     except (PuzzleError, Rejected):  # a rule may fail in a state that play never reaches
         raise Unsupported(_NO_CHAIN) from None
     low: Number = 0

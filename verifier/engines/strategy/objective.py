@@ -115,10 +115,18 @@ class Writer:
         self._nodes.append(Decision(move, then))
         return FirstNode(len(self._nodes) - 1)
 
+    def _chosen(self, sets: Collection[InfoSet]) -> Move:
+        """A search takes a cost that varies for seen. If it is not, that is the file's fault."""
+        move = self.chooser(sets)
+        if self.objective.priced and self.play.fixed_cost(move) is None:
+            for possible in sets:
+                self.play.charges(possible, move)
+        return move
+
     def _plan(self, sets: Collection[InfoSet]) -> tuple[Move, ...]:
         knowledge, moves = self.play.knowledge(sets), []
         while not all(map(self.play.may_end, knowledge)):
-            moves.append(self.chooser(knowledge))
+            moves.append(self._chosen(knowledge))
             knowledge = self.play.follow(knowledge, moves[-1]) or frozenset()
         return tuple(moves)
 
@@ -130,7 +138,7 @@ class Writer:
         def children(possible: InfoSet) -> list[InfoSet]:
             if possible in written or self.play.may_end(possible):
                 return []
-            move = self.chooser([possible])
+            move = self._chosen([possible])
             made[possible] = move, _sorted(self.play.advance(possible, move) or {})
             return [later for _, later in made[possible][1]]
 

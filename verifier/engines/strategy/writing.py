@@ -23,6 +23,7 @@ from verifier.kernel.proofs.strategy import (
     DecisionGraph,
     Grouping,
     Plan,
+    PlayedOut,
     Replayed,
     Upper,
 )
@@ -79,7 +80,7 @@ def upper(
 ) -> Upper:
     """By the evaluator, unless that is dear. Beside a compiled lower bound it earns no trust."""
     space, table = chosen.space, chosen.listing.table
-    evaluations = sum(map(len, objective.start.values())) * table.after.shape[1] * high
+    evaluations = _evaluations(objective, table.after.shape[1], high, chosen.listing.evaluations)
     is_compiled = objective.optimum and trust_of(chosen.grouping) == COMPILED
     is_cheap = evaluations <= tuning.AFFORDABLE_TABLE // (10 if is_compiled else 1)
     is_barred = effort.require == RULES or objective.priced or chosen.grouping.view == PAIRS
@@ -93,6 +94,21 @@ def upper(
         moves.append(space.move(step_for(mask)))
         _, mask = space.successor(mask, step_for(mask))
     return Plan(tuple(moves), replayed(objective.play, moves, effort))
+
+
+def _evaluations(objective: Objective, draws: int, moves: Number, distinct: int) -> Number:
+    """Of a replay, in which only so many are distinct, and the others are remembered."""
+    plays = sum(map(len, objective.start.values())) * draws * moves
+    return min(plays, distinct) + plays // tuning.RECALLS_PER_EVALUATION
+
+
+def works_for(objective: Objective, plan: Sequence[Move], effort: Effort) -> PlayedOut | Replayed:
+    draws, instance = objective.instance.derived(Tabulator).draw_count, objective.instance
+    distinct = instance.state_count * len(set(plan)) * draws
+    is_cheap = distinct <= tuning.AFFORDABLE_TABLE and (
+        _evaluations(objective, draws, len(plan), distinct) <= tuning.AFFORDABLE_TABLE
+    )
+    return PlayedOut() if is_cheap else replayed(objective.play, plan, effort)
 
 
 def _graph(objective: Objective, chosen: Chosen, step_for: Callable[[int], int]) -> DecisionGraph:
