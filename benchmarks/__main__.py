@@ -6,10 +6,11 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import auto, growth, measure, millions, race, reach, reuse, trusted
+from benchmarks import auto, growth, measure, millions, race, reach, reuse, strategy_races, trusted
 
 TABLES = {
     "race": race,
+    "strategies": strategy_races,
     "growth": growth,
     "millions": millions,
     "reuse": reuse,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -78,8 +78,8 @@ RACES = [
 ]
 
 
-def rows() -> Iterator[list[object]]:
-    for race in RACES:
+def rows(races: Sequence[Race] = RACES) -> Iterator[list[object]]:
+    for race in races:
         script, *arguments = race.peer.split()
         theirs = measure.median([sys.executable, f"peers/{script}.py", *arguments], PEER_LIMIT)
         ours = measure.verifier(*(command := ["ask", *shlex.split(race.question)]))

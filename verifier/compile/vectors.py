@@ -49,6 +49,8 @@ def distinct(array: Array) -> tuple[Array, Array]:
     if not array.size:
         return array.ravel(), array
     low, high = int(array.min()), int(array.max())
+    if low == high:
+        return np.array([low]), np.zeros(array.shape, np.intp)
     if high - low > 16 * array.size:
         found, inverse = np.unique(array, return_inverse=True)
         return found, inverse.reshape(array.shape)

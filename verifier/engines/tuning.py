@@ -145,13 +145,14 @@ SEARCH_LAP: Annotated[int, 1] = 5_000  # effort, after which a search over sets 
 FORWARDS_AFTER = BACKWARDS_AFTER = DEEPENING_AFTER = 0
 CLOSURE_AFTER: Annotated[int, 0] = SECOND // 10
 ANY_STRATEGY_AFTER: Annotated[int, 0] = SECOND // 2
+ANY_WILL_DO_AFTER: Annotated[int, 0] = SECOND // 50  # the same search, where no bound is asked for
 # Effort on sets that turn out too hard, after which symmetries are looked for.
 SYMMETRY_AFTER: Annotated[int, 0] = SECOND // 30
 FIRST_EDGES: Annotated[int, 1] = 40  # for each state, in the first graph in which they are sought
 SYMMETRY_EDGES = 300_000  # and in all, in the last
 SYMMETRY_DEPTH = 30  # a graph that leaves more states free is too small a sample
 WASTE_PER_EDGE = 2  # so much more effort must have been wasted before a graph is tried
-EFFORT_PER_EDGE = 60  # the most that is spent on a graph,
+EFFORT_PER_EDGE = 25  # the most that is spent on a graph,
 SYMMETRY_SEARCH = SECOND // 10  # besides this
 GROUP_ORDER: Annotated[int, 3] = 400  # the most elements of a group that are listed
 GROUP_ENTRIES = 2_000_000  # and the most elements times states

@@ -36,6 +36,10 @@ class Numbering:
         entries -= 1
         return entries
 
+    def known(self, keys: Array) -> Array:
+        """-1 for those that have no number."""
+        return self._entries(keys) - 1
+
     def _entries(self, keys: Array) -> Array:
         if self._is_direct:
             return self._table.take(keys)

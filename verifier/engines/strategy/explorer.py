@@ -61,7 +61,7 @@ class Explorer:
     def explore(self, limit: float, effort: Effort, until_an_end: bool = False) -> bool:
         """Whether every state has been found, by the time that `limit` have."""
         while not (self._is_complete or self.size >= limit or (until_an_end and self.has_an_end)):
-            self._require_room(None)
+            self._entries(None)
             self._is_complete = not self._grow(effort)
         return self._is_complete
 
@@ -81,8 +81,9 @@ class Explorer:
         self.has_an_end |= any(play.ending(number) is not None for number in self._frontier)
         return bool(self._frontier)
 
-    def _require_room(self, draws: int | None) -> None:
-        _require_size(self.size, self._picks(), 1, _EVALUATED_LIMIT)
+    def _entries(self, draws: int | None) -> int:
+        """Of the table, which must not be too large."""
+        return _require_size(self.size, self._picks(), 1, _EVALUATED_LIMIT)
 
     def _picks(self) -> int:
         """How many picks the evaluator tries in a state, roughly."""
@@ -96,10 +97,10 @@ class Explorer:
         return [None]
 
     def listing(self, draws: int | None, priced: bool, effort: Effort) -> Listing:
-        if (key := (self.size, draws, priced)) not in self._listings:
-            self._require_room(draws)
-            self._listings[key] = listing = self._listing(draws, priced)
-            effort.spend(listing.table.after.size // tuning.TABLE_ENTRIES_PER_UNIT)
+        if (self.size, draws, priced) not in self._listings:
+            effort.spend(self._entries(draws) // tuning.TABLE_ENTRIES_PER_UNIT)
+        if (key := (self.size, draws, priced)) not in self._listings:  # others have had a turn
+            self._listings[key] = self._listing(draws, priced)
         return self._listings[key]
 
     def _listing(self, draws: int | None, priced: bool) -> Listing:
@@ -158,9 +159,11 @@ class CompiledExplorer(Explorer):
         effort.spend(work + tuning.NEW_STATE * len(self._keys))
         return bool(len(self._keys))
 
-    def _require_room(self, draws: int | None) -> None:
+    def _entries(self, draws: int | None) -> int:
         tabulator = self.tabulator
-        _require_size(self._live, tabulator.move_count, draws or tabulator.draw_count, _TABLE_LIMIT)
+        return _require_size(
+            self._live, tabulator.move_count, draws or tabulator.draw_count, _TABLE_LIMIT
+        )
 
     def draw_limits(self) -> list[int | None]:
         """Both levels must agree on which draws come first."""
@@ -187,11 +190,12 @@ def explorer_of(instance: Instance) -> Explorer:
         return Explorer(instance)
 
 
-def _require_size(states: int, moves: int, draws: int, limit: int) -> None:
+def _require_size(states: int, moves: int, draws: int, limit: int) -> int:
     if states > _STATE_LIMIT:
         raise Unsupported(f"play can reach more than {_STATE_LIMIT:,} states")
     if states * moves * draws > limit:
         raise Unsupported(f"{states:,} states by {brief(moves)} moves are too many to tabulate")
+    return states * moves * draws
 
 
 def _decoded(states: StateTable, keys: Array) -> EvaluatedStates:

@@ -49,7 +49,9 @@ class Portfolio:
                 yield _entrant(closed, tuning.CLOSURE_AFTER, tuning.CLOSURE_SHARE)
                 share = tuning.BLIND_DEEPENING_SHARE
         yield _entrant(self._deepen(), tuning.DEEPENING_AFTER, share)
-        yield _entrant(self._anything(), tuning.ANY_STRATEGY_AFTER, share)
+        any_will_do = not self.objective.optimum and self.objective.within == INF
+        wait = tuning.ANY_WILL_DO_AFTER if any_will_do else tuning.ANY_STRATEGY_AFTER
+        yield _entrant(self._anything(), wait, share)
 
     def run(self, effort: Effort) -> None:
         objective, best = self.objective, self.best

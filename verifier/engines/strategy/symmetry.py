@@ -76,8 +76,9 @@ def symmetry_search(
     yield from waiting_for(work := table.after.size // tuning.SCANNED_ENTRIES_PER_UNIT)
     branches, edges = _Branches(table), tuning.FIRST_EDGES * table.gone
     yield work
+    in_vain = 0
     while (drawn := branches.edges_for(edges)) <= tuning.SYMMETRY_EDGES:
-        yield from waiting_for(tuning.WASTE_PER_EDGE * drawn)
+        yield from waiting_for(tuning.WASTE_PER_EDGE * drawn + in_vain)
         trial = Effort(tuning.SYMMETRY_SEARCH + tuning.EFFORT_PER_EDGE * drawn)
         is_last = drawn >= branches.edges or 4 * drawn > tuning.SYMMETRY_EDGES
         deepest = tuning.SYMMETRY_DEPTH * (4 if is_last else 1)
@@ -90,6 +91,7 @@ def symmetry_search(
             yield table.after.size * len(elements.generators) // tuning.GROUP_ENTRIES_PER_UNIT
             with suppress(Rejected):
                 return Symmetries(space, elements, group.order)
+        in_vain += trial.spent
         if is_last or group.is_rigid:
             break
         edges = max(4 * edges, branches.next_after(drawn))

@@ -137,12 +137,12 @@ class StateTable(Frozen):
         return self.tabulator.move(int(self.numbers[column]))
 
     def located(self, keys: Array) -> Array:
-        """The place of each. A key that is not listed gets a number past those that are."""
-        numbers = self._numbering.numbers(keys.astype(np.int64).ravel())
-        return self._places.take(numbers, mode="clip").reshape(keys.shape)
+        """The place of each. The last of the places is for a key that is not listed."""
+        numbers = self._numbering.known(keys.astype(np.int64).ravel())
+        return self._places.take(numbers).reshape(keys.shape)
 
     def lists(self, keys: Array) -> Array:
-        return self._numbering.numbers(keys.astype(np.int64)) < len(self._places) - 1
+        return self._numbering.known(keys.astype(np.int64)) >= 0
 
     def places(self, states: InfoSet) -> Array:
         """Of those that are listed."""
@@ -157,10 +157,8 @@ class StateTable(Frozen):
         price_of, is_legal = np.zeros(count, np.intp), np.zeros(count, bool)
         pieces = []
         for batch in self.tabulator.batches(self.live, moves, self.draws):
-            after = self.located(batch.after)
             is_legal[batch.moves] |= batch.legal.any(axis=(0, 1))
-            if not batch.legal.all():
-                after = np.where(batch.legal, after, after.dtype.type(len(self.live) + 1))
+            after = self._after(batch)
             pieces.append((batch.states, batch.moves, after, self._seen(batch, after, outcomes)))
             if self.priced and not batch.cost_varies:
                 self._note_costs(batch, prices, price_of[batch.moves])
@@ -184,6 +182,14 @@ class StateTable(Frozen):
         return Table(
             after, seen, listed, costs[price_of], unit, self._endings, worlds
         ).sealed(), moves
+
+    def _after(self, batch: Batch) -> Array:
+        if batch.legal.all():
+            return self.located(batch.after)
+        legal, keys = np.broadcast_arrays(batch.legal, batch.after)
+        after = np.full(keys.shape, len(self.live) + 1, self._places.dtype)
+        after[legal] = self.located(keys[legal])
+        return after
 
     def _note_costs(self, batch: Batch, prices: Codebook, price_of: Array) -> None:
         """A compiled cost is right only where its move is legal."""
