@@ -1,4 +1,4 @@
-"""Strategy puzzles against plain scripts. The last six had no part in tuning the engines."""
+"""Strategy puzzles against plain scripts. The engines were built without the last six."""
 
 from __future__ import annotations
 

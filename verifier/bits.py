@@ -16,6 +16,8 @@ def flags(bits: int) -> bytes:
 
 
 def members(bits: int) -> Iterator[int]:
+    if bits.bit_count() == 1:  # however long it is
+        return iter((bits.bit_length() - 1,))
     return compress(count(), flags(bits))
 
 

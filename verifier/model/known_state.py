@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
 from verifier.language.errors import Unsupported
 from verifier.language.kinds import Trait
@@ -14,6 +15,7 @@ from verifier.model.knowledge import LOST, STOPPED, Play
 from verifier.model.world import Stage
 
 _UNSURE = "the player may not know the state"
+_FIRST_STARTS = 20  # which often show that, at a fraction of the cost of them all
 
 
 class KnownState(Graph):
@@ -24,6 +26,8 @@ class KnownState(Graph):
     def __init__(self, question: Question, stops_at_goal: bool) -> None:
         self.play = play = question.instance.derived(Play)
         self._is_priced, self._stops_at_goal = question.has(Trait.COSTS), stops_at_goal
+        first_starts = islice(question.instance.starts(), _FIRST_STARTS)
+        self._among([(0, play.number(state)) for state in first_starts])
         if "know" in play.rules or play.start() is None:
             raise Unsupported(_UNSURE)
         for rule in question.instance.puzzle.moves.values() if self._is_priced else ():

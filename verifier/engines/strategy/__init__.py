@@ -76,7 +76,8 @@ def _specialists(objective: Objective) -> list[Engine]:
             found.append(Engine("search", _loaded("orbits"), *tuning.ORBITS, _ORBITS))
     any_will_do = name == "solvable" and objective.within == INF and not objective.as_plan
     if is_solitary and any_will_do and starts >= tuning.GREEDY_STARTS:
-        found.append(Engine("search", _loaded("greedy"), *tuning.GREEDY, "one strategy"))
+        by_greed = _loaded("greedy"), *tuning.GREEDY, "one strategy"
+        found.append(Engine("search", *by_greed, goes_first=True))
     is_shuffled = objective.as_plan and not (is_solitary or objective.priced) and "stop" in rules
     if is_shuffled and starts * moves > tuning.AFFORDABLE_TABLE:
         found.append(Engine("search", _loaded("cosets"), *tuning.COSETS, "a chain of cosets"))

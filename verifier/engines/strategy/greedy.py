@@ -33,6 +33,7 @@ from verifier.model.knowledge import Play
 
 _KEY_LIMIT = 100_000_000  # in all the sets that are visited
 _NONE = -1  # in place of a node, a move or a sight
+_SPLIT = -2  # in place of a retreat, for a node that a split has made
 _SIGHTS = 2**31  # a code is the number of what is observed times this, plus that of what is seen
 
 
@@ -43,7 +44,7 @@ def solve(question: Question, effort: Effort) -> Solution:
         raise Unsupported("there are too many moves to try them all in every start")
     while len(walk.current):
         effort.spend(walk.step())
-    return Solution(Bracket(walk.graph()), {"method": "one strategy", "sets": walk.parent.length})
+    return Solution(Bracket(walk.graph()), {"method": "one strategy", "sets": walk.count})
 
 
 class _Column:
@@ -66,7 +67,8 @@ class _Walk:
         self._play, self.tabulator = play, play.instance.derived(Tabulator)
         self._observations, self._sights = Codebook(0), Codebook()
         self._keys, self._firsts = _Column(), _Column(0, 0)  # node n has firsts[n]:firsts[n + 1]
-        self.parent, self._move, self._code = _Column(_NONE), _Column(_NONE), _Column(_NONE)
+        self._move, self._code = _Column(_NONE), _Column(_NONE)
+        self._retreat = _Column(_NONE)  # the last node on the way to it with another move to try
         self._origin = _Column(0)  # the last node on the way to it that a split made
         self._example = _Column(0)  # a key of its parent that leads to it
         self._children = _Column(0), _Column(0)  # where they begin and end
@@ -76,7 +78,11 @@ class _Walk:
         if looks.lost.any():
             raise Unsupported("play may be lost at the start")
         parents, codes = np.zeros(len(starts), np.int64), self._codes(0, looks)
-        self.current = self._add(parents, starts, starts, codes, _endings(looks), np.ones(1, bool))
+        self.current = self._add(parents, parents + _SPLIT, starts, starts, codes, _endings(looks))
+
+    @property
+    def count(self) -> int:
+        return self._move.length
 
     def _codes(self, observed: Array | int, looks: Looks) -> Array:
         return np.where(
@@ -84,33 +90,35 @@ class _Walk:
         )
 
     def step(self) -> int:
-        """Every current node makes a move, or goes back to its parent. Gives the effort."""
+        """Every current node makes a move, or else retreats. Gives the effort."""
         nodes = self.current
-        rows, firsts = runs(self._firsts.array, nodes)
-        keys, begins = self._keys.array[rows], firsts[:-1]
+        places, firsts = runs(self._firsts.array, nodes)
+        keys, begins = self._keys.array[places], firsts[:-1]
         after, safe, codes, endings = self._outcomes(keys)
         is_safe = np.logical_and.reduceat(safe, begins, axis=1)
         splits = np.not_equal(*_ranges(codes, begins))
         lowest, highest = _ranges(endings, begins)
         ends = (codes[:, begins] == _NONE) | ((lowest >= 0) & (lowest == highest))
-        hashes = np.add.reduceat(scramble(after), begins, axis=1)
-        is_new = np.zeros(is_safe.shape, bool)
         moved = is_safe & ~splits
-        is_new[moved] = ~self._visited(hashes[moved], nodes[moved.nonzero()[1]])
+        tried = np.flatnonzero(moved.any(axis=1) & (after != keys).any(axis=1))
+        hashes, moved = np.add.reduceat(scramble(after[tried]), begins, axis=1), moved[tried]
+        moves, movers = moved.nonzero()
+        is_new = np.zeros(is_safe.shape, bool)
+        is_new[tried[moves], movers] = ~self._visited(hashes[moved], nodes[movers])
         worth = is_safe * np.where(splits, 2, np.where(ends, 3, is_new))
         best, goes_on = worth.argmax(axis=0), worth.max(axis=0) > 0
-        stuck = nodes[~goes_on]
-        if (self._origin.array[stuck] == stuck).any():
+        retreats = self._retreat.array[nodes]
+        if (retreats[~goes_on] == _NONE).any():
             raise Unsupported("its first choices lead to a dead end")
         self._move.array[nodes] = best
         owners = np.repeat(np.arange(len(nodes)), np.diff(firsts))
         chosen = np.flatnonzero(goes_on[owners])
         made = best[owners[chosen]], chosen
-        was_split = np.zeros(self.parent.length, bool)
-        was_split[nodes] = splits[best, np.arange(len(nodes))]
-        parents = nodes[owners[chosen]]
-        new = self._add(parents, keys[chosen], after[made], codes[made], endings[made], was_split)
-        self.current = np.concatenate([self.parent.array[stuck], new])
+        passed_on = np.where(np.count_nonzero(worth, axis=0) > 1, nodes, retreats)
+        passed_on[splits[best, np.arange(len(nodes))]] = _SPLIT
+        rows = nodes[owners[chosen]], passed_on[owners[chosen]], keys[chosen]
+        new = self._add(*rows, after[made], codes[made], endings[made])
+        self.current = np.concatenate([retreats[~goes_on], new])
         terms = tuning.LAYER_TERM * self.tabulator.term_count
         return tuning.GREEDY_ROUND + terms + after.size // tuning.GREEDY_ENTRIES_PER_UNIT
 
@@ -145,11 +153,11 @@ class _Walk:
     def _add(
         self,
         parents: Array,
+        retreats: Array,
         before: Array,
         keys: Array,
         codes: Array,
         endings: Array,
-        splits: Array,
     ) -> Array:
         """A node for each parent and code among these rows. Gives those where play cannot end."""
         for column in self._children:
@@ -160,25 +168,26 @@ class _Walk:
         rows = rows[np.lexsort((codes[rows], parents[rows]))]
         parents, keys, codes = parents[rows], keys[rows], codes[rows]
         begins = np.flatnonzero(np.r_[True, (np.diff(parents) != 0) | (np.diff(codes) != 0)])
-        nodes, parents = self.parent.length + np.arange(len(begins)), parents[begins]
+        nodes, parents = self.count + np.arange(len(begins)), parents[begins]
+        retreats = retreats[rows[begins]]
         if self._keys.length > _KEY_LIMIT:
             raise Unsupported("it has visited too many states")
         self._firsts.extend(self._keys.length + np.r_[begins[1:], len(rows)])
         self._keys.extend(keys)
-        self._origin.extend(np.where(splits[parents], nodes, self._origin.array[parents]))
-        self.parent.extend(parents)
+        self._origin.extend(np.where(retreats == _SPLIT, nodes, self._origin.array[parents]))
+        self._retreat.extend(np.maximum(retreats, _NONE))
         self._code.extend(codes[begins])
         self._example.extend(before[rows[begins]])
         self._move.extend(np.full(len(nodes), _NONE))
-        for column, side in zip(self._children, ("left", "right")):
+        for column, ends in zip(self._children, (parents, parents + 1)):
             column.extend(np.zeros(len(nodes), np.int64))
-            column.array[parents] = nodes[0] + parents.searchsorted(parents, side)  # type: ignore[call-overload]
+            column.array[parents] = nodes[0] + parents.searchsorted(ends)
         self._visited(np.add.reduceat(scramble(keys), begins), nodes, visit=True)
         lowest, highest = _ranges(endings[rows], begins)
         return np.asarray(nodes[(lowest < 0) | (lowest != highest)])
 
     def graph(self) -> DecisionGraph:
-        count, nodes, move_of = self.parent.length, Nodes(self._play), cache(self.tabulator.move)
+        count, nodes, move_of = self.count, Nodes(self._play), cache(self.tabulator.move)
         columns = self._move, self._code, *self._children
         moves, codes, begins, ends = (column.array[:count].tolist() for column in columns)
         observations, sights = list(self._observations.numbers), list(self._sights.numbers)
@@ -218,4 +227,6 @@ def _endings(looks: Looks) -> Array:
 
 def _ranges(values: Array, begins: Array) -> tuple[Array, Array]:
     """The least and the greatest of each run along the last axis."""
+    if (least := values.min()) == values.max():
+        return (np.full((*values.shape[:-1], len(begins)), least),) * 2
     return np.minimum.reduceat(values, begins, -1), np.maximum.reduceat(values, begins, -1)
