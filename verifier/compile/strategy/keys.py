@@ -20,7 +20,7 @@ from verifier.compile.rules import CompiledRules
 from verifier.compile.shapes import Shape
 from verifier.compile.strategy.choices import Axis, Choices, place_among, places_of
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Term, integer_bounds
+from verifier.compile.terms import Scalar, Term, integer_bounds, variables_of
 from verifier.compile.vectors import Array, Vector, coded, holding, weighted_sum
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
@@ -77,6 +77,9 @@ class Keys(Frozen):
     def _world_numbers(self) -> dict[tuple[int, ...], int]:
         rows = zip(*(column.tolist() for column in self._worlds.values()))
         return {row: number for number, row in enumerate(rows)} or {(): 0}
+
+    def reads_the_world(self, x: Scalar) -> bool:
+        return any(variable in self._worlds for variable in variables_of([x]))
 
     def places(self, keys: Array, variables: Iterable[Term]) -> dict[Term, Array]:
         """Of each variable's value among its values."""

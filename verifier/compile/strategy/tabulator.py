@@ -22,7 +22,7 @@ from verifier.compile.rules import CompiledRules
 from verifier.compile.strategy.choices import Choices
 from verifier.compile.strategy.keys import Keys
 from verifier.compile.symbolic import never
-from verifier.compile.terms import cone
+from verifier.compile.terms import Condition, cone, conjuncts
 from verifier.compile.vectors import Array, Vector
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
@@ -95,7 +95,7 @@ class Tabulator(Frozen):
         working.narrow(working.truth(keys.get("goal"), default="know" in keys))
         known = rules.algebra.pack(working.value(keys.get("know")))
         self._looks = lost, live, sight, working.guard, known, working.fails
-        self._looking = Program(self._looks)
+        self._looking, self._worldless = Program(self._looks), cache(self._worldless_tests)
 
     def move(self, number: int) -> Move:
         place = bisect_right(self._firsts, number) - 1
@@ -145,6 +145,24 @@ class Tabulator(Frozen):
             else:
                 begin, end = moves.searchsorted([first, first + rule.picks.count]).tolist()
                 yield rule, moves[begin:end] - first, begin
+
+    def offered(self, keys: Array, must_change: Array) -> Array:
+        """For each state and move, False if it is illegal there whatever the world is, or if the
+        state `must_change` and the move changes none."""
+        offered = np.ones((len(keys), self.move_count), bool)
+        for rule, first in zip(self._rules, self._firsts):
+            tests, program = self._worldless(rule)
+            inputs = self.keys.inputs(keys, program, (-1, 1)) | rule.picks.inputs((1, -1))
+            worked = program.run(inputs)
+            own = offered[:, first : first + rule.picks.count]
+            own[must_change] = bool(rule.changes)
+            for test in tests:
+                own &= holds(worked, test)
+        return offered
+
+    def _worldless_tests(self, rule: _Rule) -> tuple[list[Condition], Program]:
+        tests = [x for x in conjuncts(rule.legal) if not self.keys.reads_the_world(x)]
+        return tests, Program(tests)
 
     def made(self, keys: Array, moves: Array) -> Iterator[Batch]:
         """Each state with the move in the same place. The axis of moves has one item."""

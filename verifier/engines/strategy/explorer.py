@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -96,6 +97,10 @@ class Explorer:
         """Weakened adversaries worth trying, and last the real one."""
         return [None]
 
+    def without_ends(self, listing: Listing, priced: bool) -> Listing:
+        """With the states left out in which play may end, so that they count as stops."""
+        return listing
+
     def listing(self, draws: int | None, priced: bool, effort: Effort) -> Listing:
         if (self.size, draws, priced) not in self._listings:
             effort.spend(self._entries(draws) // tuning.TABLE_ENTRIES_PER_UNIT)
@@ -173,7 +178,15 @@ class CompiledExplorer(Explorer):
         return [*(most for most in (1, 2) if most < self.tabulator.draw_count), None]
 
     def _listing(self, draws: int | None, priced: bool) -> Listing:
-        compiled = CompiledStates(self._listed(), draws)
+        return self._tabulated(CompiledStates(self._listed(), draws), priced)
+
+    def without_ends(self, listing: Listing, priced: bool) -> Listing:
+        assert listing.compiled
+        keys = np.frombuffer(listing.compiled.keys, "<i8")
+        kept = keys[~self.tabulator.looks(keys).may_end]
+        return self._tabulated(replace(listing.compiled, keys=kept.tobytes()), priced)
+
+    def _tabulated(self, compiled: CompiledStates, priced: bool) -> Listing:
         states = self.instance.derived(StateTable, compiled, priced)
         table = states.table
         legal = int(np.count_nonzero(table.after[:, 0] != table.lost)) * table.after.shape[1]

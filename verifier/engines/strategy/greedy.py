@@ -15,7 +15,7 @@ import numpy as np
 from verifier.compile.packed.arcs import runs
 from verifier.compile.packed.numbering import Numbering
 from verifier.compile.strategy.tabulator import Looks, Tabulator
-from verifier.compile.vectors import Array, coded
+from verifier.compile.vectors import Array, coded, distinct
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, Solution, require_level
 from verifier.engines.strategy.classes import scramble
@@ -34,6 +34,7 @@ from verifier.model.knowledge import Play
 _KEY_LIMIT = 100_000_000  # in all the sets that are visited
 _NONE = -1  # in place of a node, a move or a sight
 _SPLIT = -2  # in place of a retreat, for a node that a split has made
+_NEW, _SPLITS, _ENDS = 1, 2, 3  # what a move may be worth
 _SIGHTS = 2**31  # a code is the number of what is observed times this, plus that of what is seen
 
 
@@ -90,56 +91,60 @@ class _Walk:
         )
 
     def step(self) -> int:
-        """Every current node makes a move, or else retreats. Gives the effort."""
-        nodes = self.current
-        places, firsts = runs(self._firsts.array, nodes)
-        keys, begins = self._keys.array[places], firsts[:-1]
-        after, safe, codes, endings = self._outcomes(keys)
-        is_safe = np.logical_and.reduceat(safe, begins, axis=1)
-        splits = np.not_equal(*_ranges(codes, begins))
-        lowest, highest = _ranges(endings, begins)
-        ends = (codes[:, begins] == _NONE) | ((lowest >= 0) & (lowest == highest))
-        moved = is_safe & ~splits
-        tried = np.flatnonzero(moved.any(axis=1) & (after != keys).any(axis=1))
-        hashes, moved = np.add.reduceat(scramble(after[tried]), begins, axis=1), moved[tried]
-        moves, movers = moved.nonzero()
-        is_new = np.zeros(is_safe.shape, bool)
-        is_new[tried[moves], movers] = ~self._visited(hashes[moved], nodes[movers])
-        worth = is_safe * np.where(splits, 2, np.where(ends, 3, is_new))
-        best, goes_on = worth.argmax(axis=0), worth.max(axis=0) > 0
-        retreats = self._retreat.array[nodes]
-        if (retreats[~goes_on] == _NONE).any():
+        """Every current node makes a move, or else retreats. Gives the effort.
+
+        A *try* is a node with a move, and has a row for each of the node's states. A lone state has
+        nothing to learn, so it tries only moves that may change it."""
+        nodes, keys = self.current, self.tabulator.keys
+        first, last = self._firsts.array[nodes], self._firsts.array[nodes + 1] - 1
+        cases, which = distinct(self._keys.array[first] // keys.world_count * 2 + (first == last))
+        offered = self.tabulator.offered(cases // 2 * keys.world_count, cases % 2 == 1)
+        owners, moves = offered[which].nonzero()
+        places, firsts = runs(self._firsts.array, nodes[owners])
+        before, begins, tries = self._keys.array[places], firsts[:-1], np.arange(len(moves))
+        try_of = np.repeat(tries, np.diff(firsts))
+        after, safe, codes, endings = self._outcomes(before, moves[try_of])
+
+        def everywhere(holds: Array) -> Array:
+            return np.bincount(try_of[~holds], minlength=len(tries)) == 0
+
+        is_safe, splits = everywhere(safe), ~everywhere(codes == codes[begins][try_of])
+        ends = everywhere(
+            (codes == _NONE) | ((endings >= 0) & (endings == endings[begins][try_of]))
+        )
+        worth = is_safe * np.where(splits, _SPLITS, _ENDS * ends)
+        moved = np.flatnonzero(is_safe & (worth == 0) & ~everywhere(after == before))
+        if len(moved):
+            hashes = np.add.reduceat(scramble(after), begins)[moved]
+            worth[moved] = _NEW * ~self._visited(hashes, nodes[owners[moved]])
+        ranked = np.flatnonzero(worth)
+        ranked = ranked[np.argsort(owners[ranked] * 4 - worth[ranked], kind="stable")]
+        best = ranked[np.diff(owners[ranked], prepend=_NONE) != 0]
+        options, retreats = (
+            np.bincount(owners[ranked], minlength=len(nodes)),
+            self._retreat.array[nodes],
+        )
+        if (retreats[options == 0] == _NONE).any():
             raise Unsupported("its first choices lead to a dead end")
-        self._move.array[nodes] = best
-        owners = np.repeat(np.arange(len(nodes)), np.diff(firsts))
-        chosen = np.flatnonzero(goes_on[owners])
-        made = best[owners[chosen]], chosen
-        passed_on = np.where(np.count_nonzero(worth, axis=0) > 1, nodes, retreats)
-        passed_on[splits[best, np.arange(len(nodes))]] = _SPLIT
-        rows = nodes[owners[chosen]], passed_on[owners[chosen]], keys[chosen]
-        new = self._add(*rows, after[made], codes[made], endings[made])
-        self.current = np.concatenate([retreats[~goes_on], new])
+        self._move.array[nodes[owners[best]]] = moves[best]
+        passed_on = np.where(splits, _SPLIT, np.where(options > 1, nodes, retreats)[owners])
+        rows = runs(firsts, best)[0]
+        made = nodes[owners[try_of[rows]]], passed_on[try_of[rows]], before[rows]
+        new = self._add(*made, after[rows], codes[rows], endings[rows])
+        self.current = np.concatenate([retreats[options == 0], new])
         terms = tuning.LAYER_TERM * self.tabulator.term_count
         return tuning.GREEDY_ROUND + terms + after.size // tuning.GREEDY_ENTRIES_PER_UNIT
 
-    def _outcomes(self, keys: Array) -> tuple[Array, Array, Array, Array]:
-        """By move and then by state: the next key, whether it is safe, its code and its ending."""
-        shape = self.tabulator.move_count, len(keys)
-        after, observed = np.empty(shape, np.int64), np.empty(shape, np.int64)
-        legal = np.empty(shape, bool)
-        for batch in self.tabulator.batches(keys):
-            block = batch.moves, batch.states
-            legal[block], after[block] = batch.legal[:, 0].T, batch.after[:, 0].T
-            observed[block] = self._observations.codes(batch.observed)[:, 0].T
+    def _outcomes(self, keys: Array, moves: Array) -> tuple[Array, Array, Array, Array]:
+        """For each row: the next key, whether it is safe, its code and its ending."""
+        after, observed = keys.copy(), np.zeros(len(keys), np.int64)
+        legal = np.zeros(len(keys), bool)
+        for batch in self.tabulator.made(keys, moves):
+            legal[batch.states], after[batch.states] = batch.legal.ravel(), batch.after.ravel()
+            observed[batch.states] = self._observations.codes(batch.observed).ravel()
         after = np.where(legal, after, keys)
-        looks = self.tabulator.looks(after.ravel())
-        codes, endings = self._codes(observed.ravel(), looks), _endings(looks)
-        return (
-            after,
-            legal & ~looks.lost.reshape(shape),
-            codes.reshape(shape),
-            endings.reshape(shape),
-        )
+        looks = self.tabulator.looks(after)
+        return after, legal & ~looks.lost, self._codes(observed, looks), _endings(looks)
 
     def _visited(self, hashes: Array, nodes: Array, visit: bool = False) -> Array:
         """Whether the search from each node's origin has met the set with this hash."""
@@ -183,7 +188,7 @@ class _Walk:
             column.extend(np.zeros(len(nodes), np.int64))
             column.array[parents] = nodes[0] + parents.searchsorted(ends)
         self._visited(np.add.reduceat(scramble(keys), begins), nodes, visit=True)
-        lowest, highest = _ranges(endings[rows], begins)
+        lowest, highest = (f.reduceat(endings[rows], begins) for f in (np.minimum, np.maximum))
         return np.asarray(nodes[(lowest < 0) | (lowest != highest)])
 
     def graph(self) -> DecisionGraph:
@@ -223,10 +228,3 @@ class _Walk:
 
 def _endings(looks: Looks) -> Array:
     return np.where(looks.may_end, coded(looks.known)[1], _NONE)
-
-
-def _ranges(values: Array, begins: Array) -> tuple[Array, Array]:
-    """The least and the greatest of each run along the last axis."""
-    if (least := values.min()) == values.max():
-        return (np.full((*values.shape[:-1], len(begins)), least),) * 2
-    return np.minimum.reduceat(values, begins, -1), np.maximum.reduceat(values, begins, -1)

@@ -81,8 +81,10 @@ class Ranks:
         return self.bound(sets) <= moves
 
     def levels(self, classes: Sequence[int]) -> list[tuple[Number, int]]:
-        """Each positive rank, from the highest, with the set of the classes that have it."""
+        """Each positive rank, from the highest, with the set of the classes that have it. These
+        may be of just the states in which play cannot end."""
         ranks, numbers = self._rank[:-2], np.array(classes, np.intp)
+        ranks = ranks if len(ranks) == len(numbers) else ranks[self._table.endings < 0]
         positive = distinct_of(ranks[ranks > 0])[::-1].tolist()
         if len(positive) > tuning.RANK_LEVELS:
             return []

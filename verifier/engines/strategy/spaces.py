@@ -68,6 +68,8 @@ def space_for(
     explorer = instance.derived(explorer_of)
     explorer.explore(INF, effort)
     listing = explorer.listing(draws, priced, effort)
+    if view == ADAPTIVE and not objective.as_plan and _ends_are_stops(objective, listing):
+        listing = explorer.without_ends(listing, priced)
     classes = classes_of(listing.table, effort) if merging else tuple(range(listing.table.gone))
     for_the_evaluator = explorer.is_for_the_evaluator(listing, effort)
     has_tolls = bool(listing.table.tolls.any())
@@ -94,6 +96,22 @@ def space_for(
         raise Unsupported(str(fault)) from fault
     effort.spend(len(set(classes)) * listing.table.after[:1].size // tuning.STEP_ENTRIES_PER_UNIT)
     return Chosen(space, evidence, listing, table, _price_of_shifts(space))
+
+
+def _ends_are_stops(objective: Objective, listing: Listing) -> bool:
+    """Whether the player sees the goal come, or else cannot lose it again. It is then as good as a
+    stop, and counting knows more about stops. A right guess in Mastermind may be worded so."""
+    table = listing.table
+    if "know" in objective.play.rules or not (is_end := table.endings >= 0).any():
+        return False
+    reaches_one = np.append(is_end, [False, False]).take(table.after)
+    if (reaches_one[is_end] | (table.after[is_end] == table.gone)).all():
+        return True
+    at_ends, elsewhere = (
+        np.bincount(table.seen[x]).nonzero()[0] for x in (reaches_one, ~reaches_one)
+    )
+    starts = (is_end[listing.places(possible)].any() for possible in objective.start.values())
+    return not (np.isin(at_ends, elsewhere).any() or any(starts))
 
 
 def only_stops(table: Table) -> bool:

@@ -85,7 +85,9 @@ def upper(
     is_cheap = evaluations <= tuning.AFFORDABLE_TABLE // (10 if is_compiled else 1)
     is_barred = effort.require == RULES or objective.priced or chosen.grouping.view == PAIRS
     is_one_list = space.shows_nothing and len(space.masks(objective.start.values())) == 1
-    if is_cheap or is_barred or not chosen.listing.compiled or objective.as_plan > is_one_list:
+    lacks_ends = "goal" in objective.play.rules and (table.endings < 0).all()  # if left out
+    is_readable = is_one_list if objective.as_plan else not lacks_ends
+    if is_cheap or is_barred or not (chosen.listing.compiled and is_readable):
         return Writer(objective, by_steps(space, step_for)).upper()
     if not objective.as_plan:
         return _graph(objective, chosen, step_for)
