@@ -6,13 +6,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from verifier.compile.source import _FORMULAS, Source
 
 from verifier.compile.arrays.coding import encoder_of, reader_of
 from verifier.compile.arrays.program import Program, vector_of
 from verifier.compile.arrays.steps import _STEPS, numpy_step
 from verifier.compile.graph import TermGraph
 from verifier.compile.lifted.total import TotalOperation
-from verifier.compile.source import _FORMULAS, Source
 from verifier.compile.terms import ARITHMETIC, Term, cone, count_of, evaluate, every_value
 from verifier.compile.vectors import Vector
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from verifier.clarity.reached import Reached
+from verifier.kernel.game import replies_of
 from verifier.kernel.game.forms import Game, build, game_of
 from verifier.kernel.proofs import Proof
-from verifier.kernel.proofs.game import InForm, Nimbers, Replies
+from verifier.kernel.proofs.game import InForm, Nimbers, Replies, Reply, Walk
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import INF, Value
@@ -28,18 +29,26 @@ class InAnArena(Reached):
         """A strategy that gains by a player's being stuck makes a reply that leaves them so. Where
         the form takes a win for being stuck, the game itself is searched, about as far."""
         proof, arena = self._proof, self._game.arena
-        if isinstance(proof, Replies) and arena.exact:
-            replies = {reply.position: reply.choice for reply in proof.replies}
-            children = (arena.play(position, choice) for position, choice in replies.items())
-            if any(_is_stuck(self._game, child) for child in children):
-                yield from _search(self._game, replies, INF)
+        if isinstance(proof, Replies | Walk) and arena.exact:
+            if _leaves_a_player_stuck(self._game, proof):
+                yield from _search(self._game, replies_of(self._game, proof), INF)
             return
         size = len(proof.entries if isinstance(proof, Nimbers) else getattr(proof, "replies", ()))
+        if isinstance(proof, Walk):
+            size = len(proof.choices[0])
         try:
             game = self._game if arena.exact else build(self._question, "packed")
         except Unsupported:
             return
-        yield from _search(game, {}, _LEAST_LOOK + 2 * size)
+        yield from _search(game, None, _LEAST_LOOK + 2 * size)
+
+
+def _leaves_a_player_stuck(game: Game, proof: Replies | Walk) -> bool:
+    if isinstance(proof, Replies):
+        return any(_is_stuck(game, game.arena.play(r.position, r.choice)) for r in proof.replies)
+    from verifier.kernel.game.walk import walked
+
+    return bool(walked(game, proof).walker.met_a_dead_end)
 
 
 def _is_stuck(game: Game, position: Position) -> bool:
@@ -47,7 +56,9 @@ def _is_stuck(game: Game, position: Position) -> bool:
     return not is_over and next(game.arena.each_option(position), None) is None
 
 
-def _search(game: Game, replies: dict[Position, Value], most: float) -> Iterator[Situation]:
+def _search(
+    game: Game, reply_at: Callable[[Position], Reply | None] | None, most: float
+) -> Iterator[Situation]:
     """Depth first, for at most so many moves. With replies, it goes only to their positions
     and to where they lead."""
     came_by: dict[Position, tuple[Position, Value] | None] = {game.root: None}
@@ -57,9 +68,10 @@ def _search(game: Game, replies: dict[Position, Value], most: float) -> Iterator
         if not (options := game.arena.options(position)):
             yield _replayed(game, came_by, position)
         moves += len(options)
+        reply = reply_at(position) if reply_at else None
         for choice, child in options:
-            is_free = not replies or position == game.root
-            is_wanted = is_free or child in replies or replies.get(position) == choice
+            is_wanted = not reply_at or position == game.root or reply_at(child)
+            is_wanted = is_wanted or (reply and reply.choice == choice)
             if is_wanted and type(child) is not str and child not in came_by:
                 came_by[child] = position, choice
                 pending.append(child)

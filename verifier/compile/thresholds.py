@@ -66,8 +66,13 @@ EXPANSION_DEPTH = 200  # a deeper term is one summand
 # Strategies and games
 TABLE_BATCH_ENTRIES: Annotated[int, 16] = 1 << 19  # of a table of moves, worked out at once
 DRAWS_TO_TRY: Annotated[int, 1] = 256  # so few draws of a move are tried one by one
-ONE_HOT_LIMIT: Annotated[int, 0, 2] = 16  # so few values get a bit each: a test is one mask
-WORTH_REMEMBERING: Annotated[int, 0] = 12  # lines of code, whose result is then kept
+POSITION_BITS: Annotated[int, 2, 5] = 62  # in each word of a game's position
+
+# Machine code
+INTERPRETED_LINES: Annotated[int, 3_000] = 600_000  # that CPython runs before routines are compiled
+RUNS_OF_A_LINE: Annotated[int, 0] = 400  # and so many more for each line that was generated
+INTERPRETED_LAP: Annotated[int, 1, 100] = 20_000  # lines, after which a routine returns
+NATIVE_LAP: Annotated[int, 1, 100] = 4_000_000  # and so many of machine code
 
 # Packed states
 BATCH_KEYS: Annotated[int, 200] = 1 << 15  # at a time, so that arrays stay in the cache

@@ -221,6 +221,11 @@ PROOF_BYTES_PER_UNIT = 8  # trimmed and replayed
 PARSED_CHARACTERS_PER_UNIT = 4  # of a model for CP-SAT
 SIMPLEX_STEP = 30  # of GLOP
 
+# Prices: routines
+PYTHON_LINES_PER_UNIT = 10  # in CPython
+NATIVE_LINES_PER_UNIT = 600  # as machine code
+MACHINE_CODE = 80_000  # loading wasmtime, and compiling
+
 # Prices: symmetries of a graph
 SPLITTER = 4  # a cell by which others are split, besides its edges
 SPLIT_PART = 2  # of a cell

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from verifier.language.errors import Unsupported
@@ -33,6 +33,9 @@ class Literal(Arena):
             if self.instance.holds(key, outcome.state, player):
                 return ENDINGS[key], outcome.gain
         return self.position(outcome.state, 3 - player), outcome.gain
+
+    def moves(self, position: Position) -> Sequence[Move]:
+        return self._moves(*position)
 
     def each_option(self, position: Position) -> Iterator[Alternative]:
         return ((move, self._step(position, move)[0]) for move in self._moves(*position))

@@ -1,152 +1,212 @@
-"""States packed into integers, and terms turned into Python functions of them."""
+"""A game's ground moves as routines, on states that are packed into a few words."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from itertools import filterfalse
-from operator import not_
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from verifier.bits import bit_set, union
+from verifier.bits import union
 from verifier.compile import thresholds
+from verifier.compile.game.board import ENDING_NAMES, GOES_ON, Board
 from verifier.compile.game.conditions import open_conjuncts
-from verifier.compile.source import Generated, Source
-from verifier.compile.terms import Condition, Scalar, Term, base_of, cone
+from verifier.compile.game.ground import Ground, PlayerRules
+from verifier.compile.machine.parts import Routine, lowest, routine, split, words
+from verifier.compile.machine.source import Code, Generated, Source, decoded
+from verifier.compile.machine.table import Holder
+from verifier.compile.terms import Scalar, Term, base_of
 from verifier.language.values import Value
 
 
 class BitFields:
-    """Gives each variable a field of bits, from bit `offset` upwards."""
+    """Each variable has a field of bits in one word, which holds the place of its value. Bit 0 of
+    the first word is left for the turn."""
 
-    def __init__(self, variables: Iterable[Term], offset: int) -> None:
-        self.mask: dict[Term, int] = {}
-        self.code: dict[Term, dict[Value, int]] = {}
-        self.value: dict[Term, dict[int, Value]] = {}
-        for variable in variables:
-            values = variable.values or ()
-            if len(values) <= thresholds.ONE_HOT_LIMIT:
-                width, codes = len(values), [1 << (offset + i) for i in range(len(values))]
-            else:
-                width, codes = len(values).bit_length(), [i << offset for i in range(len(values))]
-            self.code[variable] = dict(zip(values, codes))
-            self.value[variable] = dict(zip(codes, values))
-            self.mask[variable] = ((1 << width) - 1) << offset
-            offset += width
+    def __init__(self, variables: Iterable[Term]) -> None:
+        self.places = {x: {value: i for i, value in enumerate(x.values or ())} for x in variables}
+        sizes = {x: (len(places) - 1).bit_length() for x, places in self.places.items()}
+        self.bits = max([thresholds.POSITION_BITS, *sizes.values()])
+        self.word: dict[Term, int] = {}
+        self.shift: dict[Term, int] = {}
+        self.mask: dict[Term, int] = {}  # within its word
+        word, shift = 0, 1
+        for x, size in sizes.items():
+            if shift + size > self.bits:
+                word, shift = word + 1, 0
+            self.word[x], self.shift[x], self.mask[x] = word, shift, (1 << size) - 1 << shift
+            shift += size
+        self.width = word + 1
+        self.formulas = {
+            x: f"(w{self.word[x]} >> {self.shift[x]} & {(1 << size) - 1})"
+            for x, size in sizes.items()
+        }
+
+    def offset(self, variable: Term) -> int:
+        """Of its field, in a position that is one integer."""
+        return self.word[variable] * self.bits + self.shift[variable]
+
+    def field(self, variable: Term) -> int:
+        return self.mask[variable] << self.word[variable] * self.bits
 
     def pack(self, assignment: Mapping[Term, Value]) -> int:
-        return sum(self.code[variable][value] for variable, value in assignment.items())
+        return sum(self.places[x][value] << self.offset(x) for x, value in assignment.items())
 
     def unpack(self, packed: int, slot: Scalar) -> Value:
-        return self.value[slot][packed & self.mask[slot]] if isinstance(slot, Term) else slot
-
-    def forbidden(self, condition: Term) -> int:
-        """The bits of which any one makes the condition false, if it is that simple; else 0."""
-        variable = base_of(condition)
-        is_one_hot = 0 < len(self.code.get(variable, ())) <= thresholds.ONE_HOT_LIMIT
-        if not (condition.boolean and is_one_hot):
-            return 0
-        codes = self.code[variable]
-        return sum(codes[value] for value in filterfalse(_test(condition), codes))
-
-    def function(self, root: Scalar) -> Generated:
-        source = _Source(self, [root])
-        code = source.returning(source.of(root))
-        return (
-            code
-            if len(source.lines) < thresholds.WORTH_REMEMBERING
-            else _remembered(code, source.reads)
-        )
-
-    def selection(self, conditions: Mapping[int, Condition]) -> Generated:
-        """Sets bit i if condition i holds. One look-up serves all the tests of one term."""
-        needs: dict[Term, int] = defaultdict(int)
-        for i, condition in conditions.items():
-            for conjunct in open_conjuncts(condition):
-                needs[conjunct] |= 1 << i
-        failing: dict[Term, dict[Value, int]] = {}
-        for conjunct, needing in needs.items():
-            base = base_of(conjunct)
-            table = failing.setdefault(base, dict.fromkeys(base.values or (), 0))
-            for value in filterfalse(_test(conjunct), table):
-                table[value] |= needing
-        source = _Source(self, failing)
-        source.lines += ["out = 0", *(f"out |= {source.look_up(*x)}" for x in failing.items())]
-        return source.returning(f"out ^ {bit_set(conditions):#x}")
-
-    def update(self, changes: Mapping[Term, Scalar], toggle: int) -> Generated:
-        """The packed state after the changes, with the bits of `toggle` flipped."""
-        source = _Source(self, changes.values())
-        kept = ~sum(self.mask[slot] for slot in changes)
-        fixed, computed = 0, []
-        for slot, new in changes.items():
-            if isinstance(new, Term):
-                computed.append(source.look_up(new, self.code[slot]) + ",")
-            else:
-                fixed += self.code[slot].get(new, 0)  # outside its domain, the move fails
-        result = f"key & {kept:#x} ^ {fixed | toggle:#x}"
-        return source.returning(f"{result} | sum(({' '.join(computed)}))" if computed else result)
+        if not isinstance(slot, Term):
+            return slot
+        return (slot.values or ())[(packed & self.field(slot)) >> self.offset(slot)]
 
 
-class _Source(Source):
-    """Straight-line code for some terms of a packed state. `reads` has the bits that it uses.
+class StateSource(Source):
+    """Code about the state in the cells from `at`. One comparison does for all the conjuncts of an
+    `and` that each leave a variable of one word a single value."""
 
-    Variables, negations and tests of one field get no line, but are written where they are used.
-    """
+    def __init__(self, code: Code, fields: BitFields) -> None:
+        super().__init__(code, fields.formulas)
+        self._fields = fields
+        self.lines += [f"w{w} = self.cells[at + {w}]" for w in range(fields.width)]
 
-    def __init__(self, layout: BitFields, roots: Iterable[Scalar]) -> None:
-        super().__init__()
-        self.layout, self.reads = layout, 0
-        for term in cone(roots):
-            if term.args and term.op != "not" and not layout.forbidden(term):
-                self.work_out(term)
+    def inputs(self, term: Term) -> Sequence[Term]:
+        return [x for x in term.args if term.op != "and" or _only_place(x) is None]
 
-    def of(self, x: Scalar) -> str:
-        if not isinstance(x, Term):
-            return super().of(x)
-        if forbidden := self.layout.forbidden(x):
-            allowed = self.layout.mask[base_of(x)] - forbidden
-            if allowed.bit_count() < forbidden.bit_count():
-                return f"({self._masked(allowed)} != 0)"
-            return f"({self._masked(forbidden)} == 0)"
-        if x.op == "var":
-            return f"{self.constant(self.layout.value[x])}[{self._masked(self.layout.mask[x])}]"
-        return f"({self.formula(x)})" if x.op == "not" else super().of(x)
-
-    def look_up(self, term: Term, table: Mapping[Value, object]) -> str:
-        if term.op != "var":
-            return f"{self.constant(table)}[{self.of(term)}]"
-        by_code = {code: table[x] for x, code in self.layout.code[term].items() if x in table}
-        return f"{self.constant(by_code)}[{self._masked(self.layout.mask[term])}]"
-
-    def _masked(self, bits: int) -> str:
-        self.reads |= bits
-        return f"key & {bits:#x}"
-
-    def formula(self, term: Term) -> str:
-        """One mask does all the simple tests of an `and`."""
+    def worked_out(self, term: Term) -> str:
         if term.op != "and":
-            return super().formula(term)
-        masks = {part: self.layout.forbidden(part) for part in term.args}
-        tests = [self.of(part) for part, mask in masks.items() if not mask]
-        if forbidden := union(masks.values()):
-            tests.insert(0, f"{self._masked(forbidden)} == 0")
-        return " and ".join(tests)
+            return super().worked_out(term)
+        fields, tests = self._fields, list(map(self.of, self.inputs(term)))
+        masks: dict[int, int] = defaultdict(int)
+        wanted: dict[int, int] = defaultdict(int)
+        for part in term.args:
+            if (place := _only_place(part)) is not None:
+                x = base_of(part)  # which no other conjunct tests
+                masks[fields.word[x]] |= fields.mask[x]
+                wanted[fields.word[x]] |= place << fields.shift[x]
+        tests += [f"(w{w} & {mask} == {wanted[w]})" for w, mask in masks.items()]
+        return self.named(self.chain("&", tests))
 
 
-def _test(condition: Term) -> Callable[[Value], object]:
-    """A condition as a function of the value of its base."""
+def _truths(condition: Term) -> Sequence[Value]:
+    """For each value of its base."""
     if condition.op == "map":
-        return condition.table.get
-    return not_ if condition.op == "not" else bool
+        truths: Sequence[Value] = condition.data
+        return truths
+    return (True, False) if condition.op == "not" else (False, True)
 
 
-def _remembered(code: Generated, reads: int) -> Generated:
-    known: dict[int, Value] = {}
+def _only_place(condition: Term) -> int | None:
+    """Of the one value that it leaves a variable, if it is that simple."""
+    if base_of(condition).op != "var" or (truths := _truths(condition)).count(True) != 1:
+        return None
+    return truths.index(True)
 
-    def run(packed: int) -> Value:
-        key = packed & reads
-        if key not in known:
-            known[key] = code(packed)
-        return known[key]
 
-    return run
+class _Reader(Holder, Generated):
+    pass
+
+
+class GameCode:
+    """The generated functions of a game, from which any number of boards can be made."""
+
+    def __init__(self, game: Ground) -> None:
+        self.game, self.code = game, Code()
+        self.fields = BitFields(x for x in game.rules.slots if isinstance(x, Term))
+        self.lines_to_list = self.lines_to_end = 0
+        self.choices = max(len(side.moves) for side in game.sides)
+        self.turn = len(game.sides) - 1
+        self.legality = [self._legality(side) for side in game.sides]
+        self.endings = [self._ending(side) for side in game.sides]
+        bodies = [self._update(move.changes) for side in game.sides for move in side.moves]
+        self.updates, calls = self.code.shared("at, to", bodies)
+        self.calls = self.code.row(number for call in calls for number in call)
+        self.second_calls = 2 * len(game.sides[0].moves)
+        self.lines_to_play = sum(map(len, bodies)) // max(len(bodies), 1)
+
+    def _source(self) -> StateSource:
+        return StateSource(self.code, self.fields)
+
+    def reader(self, term: Term) -> Callable[[int], Value]:
+        """The value of a term in any position. Its code is no part of a board's."""
+        source, holder = StateSource(code := Code(), self.fields), _Reader(self.fields.width)
+        source.add(f"return {source.of(term)}")
+        ((work_out,),) = holder.adopt(code, [code.function("at", source.lines)])
+
+        def read(position: int) -> Value:
+            holder.cells = words(split(position, holder.width, self.fields.bits))
+            return decoded(term, work_out(0))
+
+        return read
+
+    def _legality(self, side: PlayerRules) -> Routine:
+        """One look-up finds all the moves in a word that some test of one term rules out."""
+        needs: dict[Term, int] = defaultdict(int)
+        for choice, move in enumerate(side.moves):
+            for conjunct in open_conjuncts(move.legal):
+                needs[conjunct] |= 1 << choice
+        barred: dict[Term, list[int]] = {}
+        for conjunct, needing in needs.items():
+            truths, base = _truths(conjunct), base_of(conjunct)
+            earlier = barred.get(base, [0] * len(truths))
+            barred[base] = [old if ok else old | needing for old, ok in zip(earlier, truths)]
+        source, bits = self._source(), self.fields.bits
+        every = split((1 << len(side.moves)) - 1, max(-(-self.choices // bits), 1), bits)
+        out: list[list[str]] = [["0"] for _ in every]
+        for base, sets in barred.items():
+            for w in _words_of(union(sets), bits):
+                column = [moves >> w * bits & every[w] for moves in sets]
+                out[w].append(source.named(source.look_up(base, column)))
+        for w, parts in enumerate(out):
+            source.add(f"self.legal[{w}] = {every[w]} ^ ({source.chain('|', parts)})")
+        source.add(f"return {source.of(side.fails)}")
+        self.lines_to_list = len(source.lines)
+        return self.code.function("at", source.lines)
+
+    def _ending(self, side: PlayerRules) -> Routine:
+        source = self._source()
+        for name, holds in side.endings.items():
+            source.add(f"if {source.of(holds)}: return {ENDING_NAMES.index(name)}")
+        self.lines_to_end = len(source.lines)
+        return self.code.function("at", [*source.lines, f"return {GOES_ON}"])
+
+    def _update(self, changes: Mapping[Term, Scalar]) -> list[str]:
+        """A value outside its domain gets any place, since the move then fails."""
+        source, fields = self._source(), self.fields
+        kept, flipped = [2**fields.bits - 1] * fields.width, [self.turn] + [0] * (fields.width - 1)
+        computed: list[list[str]] = [[] for _ in kept]
+        for slot, new in changes.items():
+            w, places, shift = fields.word[slot], fields.places[slot], fields.shift[slot]
+            kept[w] ^= fields.mask[slot]
+            if isinstance(new, Term):
+                computed[w].append(f"{source.place_among(new, places)} << {shift}")
+            else:
+                flipped[w] |= places.get(new, 0) << shift
+        for w, parts in enumerate(computed):
+            word = source.chain("|", [f"w{w} & {kept[w]} ^ {flipped[w]}", *parts])
+            source.add(f"self.cells[to + {w}] = {word}")
+        return source.lines
+
+
+def _words_of(moves: int, bits: int) -> range:
+    return range(lowest(moves) // bits, (moves.bit_length() - 1) // bits + 1) if moves else range(0)
+
+
+class PackedBoard(Board, Generated):
+    def __init__(self, code: GameCode) -> None:
+        super().__init__(code.fields.width, code.fields.bits, code.choices, code.game.stuck)
+        self.turn, self._calls, self._second_calls = code.turn, code.calls, code.second_calls
+        self._legality, self._endings, self._updates = self.adopt(
+            code.code, code.legality, code.endings, code.updates
+        )
+        self.has_endings = any(side.endings for side in code.game.sides)
+        self.lines_to_list = code.lines_to_list
+        self.lines_to_play = code.lines_to_play + code.lines_to_end
+
+    @routine
+    def find_legal(self, at: int) -> int:
+        return self._legality[self.cells[at] & self.turn](at)
+
+    @routine
+    def play(self, at: int, choice: int, to: int) -> int:
+        side = self.cells[at] & self.turn
+        call = self._calls + side * self._second_calls + 2 * choice
+        self._updates[self.table[call]](at, to, self.table[call + 1])
+        if self.has_endings:
+            return self._endings[side](to)
+        return GOES_ON

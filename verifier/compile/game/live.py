@@ -15,8 +15,11 @@ from operator import or_
 from types import MappingProxyType
 
 from verifier.bits import bit_set, flags, members, transposed, union
+from verifier.compile import thresholds
+from verifier.compile.game.board import GOES_ON, Board
 from verifier.compile.game.conditions import Atom, atoms_of, narrowed, open_conjuncts
 from verifier.compile.game.ground import Ground, GroundMove
+from verifier.compile.machine.parts import routine, split, words
 from verifier.compile.terms import Term, base_of
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
@@ -96,6 +99,38 @@ class Live(Arena):
     @cached_property
     def _touches(self) -> list[int]:
         return list(map(or_, self.kills, transposed(self.kills, len(self.kills))))
+
+
+class LiveBoard(Board):
+    def __init__(self, arena: Live) -> None:
+        bits, moves = thresholds.POSITION_BITS, len(arena.kills)
+        width = max(-(-(moves + bool(arena.turn)) // bits), 1)
+        super().__init__(width, bits, moves, arena.stuck)
+        if arena.turn:
+            self.turn_word, self.turn = moves // bits, 1 << moves % bits
+        self.owned, self._survivors = (
+            words(word for each in sets for word in split(each, width, bits))
+            for sets in (arena.owned, arena.survivors)
+        )
+        self.lines_to_list = self.lines_to_play = 3 * width
+
+    @routine
+    def side(self, at: int) -> int:
+        return self.cells[at + self.turn_word] & self.turn != 0
+
+    @routine
+    def find_legal(self, at: int) -> int:
+        own = self.side(at) * self.width
+        for w in range(self.legal_width):
+            self.legal[w] = self.cells[at + w] & self.owned[own + w]
+        return 0
+
+    @routine
+    def play(self, at: int, choice: int, to: int) -> int:
+        for w in range(self.width):
+            self.cells[to + w] = self.cells[at + w] & self._survivors[choice * self.width + w]
+        self.cells[to + self.turn_word] ^= self.turn
+        return GOES_ON
 
 
 def live_game(game: Ground, origin: State) -> Live:

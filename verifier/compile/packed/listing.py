@@ -162,20 +162,20 @@ def _by_sparse_search(
     if (leaps := rules.leaps()) is None:
         return None
     search, due = SparseSearch(rules.layout, leaps, starts.tolist()), thresholds.SPARSE_KEYS
-    while search.waiting < thresholds.WIDE_LAYER and len(search.keys) < thresholds.MOST_SPARSE_KEYS:
+    while search.waiting < thresholds.WIDE_LAYER and search.count < thresholds.MOST_SPARSE_KEYS:
         search.advance(thresholds.SPARSE_KEYS)
         meter(
             thresholds.SPARSE_KEYS * search.steps // thresholds.SPARSE_STEPS_PER_CALL,
             0,
-            len(search.keys),
+            search.count,
         )
-        if len(search.keys) >= due or not search.waiting:
+        if search.count >= due or not search.waiting:
             found = _within(Scatter(search.keys), rules, starts, horizon, meter)
             if not isinstance(found, _Escape):
                 return found
             if not search.waiting:
                 break
-            due = 4 * len(search.keys)
+            due = 4 * search.count
     return None
 
 

@@ -10,12 +10,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.compile.cnf import FALSE, TRUE, Cnf
+from verifier.compile.game.scores import ANY_WIN, DRAW, WIN, earlier, rebuttal
 from verifier.engines import sat, tuning
 from verifier.engines.engine import Description, Effort
-from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, rebuttal
+from verifier.engines.game.costs import prices_in
+from verifier.engines.game.scores import Scores
 from verifier.engines.graphs import Loop, children_first
 from verifier.language.errors import Unsupported
-from verifier.model.arena import OUTCOME, Alternative, Arena, Position
+from verifier.model.arena import OUTCOME, Alternative, Arena, Choice, Position
 
 Goal = tuple[Position, int]
 _GOAL_LIMIT = 300_000
@@ -25,7 +27,16 @@ class Encoding(Scores):
     def __init__(self, arena: Arena, effort: Effort) -> None:
         super().__init__(arena, effort)
         self._options: dict[Position, Sequence[Alternative]] = {}
-        self._largest = Cnf()
+        self._largest, self._prices = Cnf(), prices_in(arena)
+        self.lower: dict[Position, int] = {end: WIN * outcome for end, outcome in OUTCOME.items()}
+        self.upper = self.lower.copy()
+        self._best: dict[Position, Choice] = {}
+
+    def bounds(self, position: Position) -> tuple[int, int]:
+        return self.lower.get(position, -WIN), self.upper.get(position, WIN)
+
+    def best(self, position: Position) -> Choice | None:
+        return self._best.get(position)
 
     def describe(self) -> Description:
         return sat.describe(self._largest)
@@ -46,9 +57,25 @@ class Encoding(Scores):
             options, wanted = self._relevant(at, aim), rebuttal(aim)
             if literal in model:
                 good = (option for option in options if -literals[option[1], wanted] in model)
-                self.succeed(at, *min(good, key=lambda option: self.upper.get(option[1], WIN)))
+                self._succeed(at, *min(good, key=lambda option: self.upper.get(option[1], WIN)))
             else:
-                self.fail(at, options)
+                self._fail(at, options)
+
+    def _succeed(self, position: Position, choice: Choice, child: Position) -> None:
+        score = earlier(self.upper.get(child, WIN))
+        if score > self.lower.get(position, -WIN):
+            self.lower[position], self._best[position] = score, choice
+
+    def _fail(self, position: Position, options: Sequence[Alternative]) -> None:
+        score = earlier(min([self.lower.get(child, -WIN) for _, child in options]))
+        self.upper[position] = min(score, self.upper.get(position, WIN))
+
+    def _listed(self, position: Position) -> Sequence[Alternative]:
+        options = self.arena.options(position)
+        self.effort.spend(self._prices.of(len(options)))
+        if not options:
+            self.lower[position] = self.upper[position] = WIN * OUTCOME[self.arena.stuck]
+        return options
 
     def _encode(self, root: Goal) -> tuple[Cnf, dict[Goal, int]]:
         cnf = Cnf()
@@ -76,7 +103,7 @@ class Encoding(Scores):
         if position not in self._options:
             if len(self._options) > _GOAL_LIMIT:
                 raise Unsupported(f"the game has over {_GOAL_LIMIT:,} positions")
-            self._options[position] = self.options(position)
+            self._options[position] = self._listed(position)
         wanted = rebuttal(target)
         return [(child, wanted) for _, child in self._relevant(position, target)]
 

@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from verifier.compile.game.live import Live
-from verifier.compile.game.packed import Packed
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, OutOfEffort, Solution
 from verifier.engines.game import tables
 from verifier.engines.game.costs import before_compiling, compiling_pays, prices_in
 from verifier.engines.game.scores import Scores
-from verifier.engines.game.search import DepthFirst
-from verifier.engines.game.strategies import strategy_evidence
+from verifier.engines.game.searched import Searched
+from verifier.engines.game.strategies import size_of, strategy_evidence
 from verifier.engines.game.sums import Sums
 from verifier.engines.game.symmetry import find_pieces, find_symmetries
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.game import asks_only_who_wins
 from verifier.kernel.game.forms import Game, build
 from verifier.kernel.proofs import RULES
-from verifier.kernel.proofs.game import Evidence, InForm, Margins, Nimbers, Replies
+from verifier.kernel.proofs.game import Evidence, InForm, Margins, Nimbers, Replies, Walk
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
-from verifier.model.arena import ENDINGS, OUTCOME, Arena, Position, tells_players_apart
+from verifier.model.arena import ENDINGS, OUTCOME, tells_players_apart
 from verifier.model.literal import origin
 
 
@@ -90,7 +88,7 @@ def search(game: Game, effort: Effort) -> Solution:
         return Solution(_in_form(game, margins), {"margins": len(margins.margins)})
     if game.question.name == "nimber":
         return add_parts(game, effort)
-    return _strategy(game, DepthFirst(game.arena, effort, _mobility(game.arena)))
+    return _strategy(game, Searched(game.arena, effort))
 
 
 def add_parts(game: Game, effort: Effort) -> Solution:
@@ -114,27 +112,10 @@ def add_parts(game: Game, effort: Effort) -> Solution:
     return Solution(proof, {"nimbers": len(entries)})
 
 
-def _mobility(arena: Arena) -> Callable[[Position], int] | None:
-    """Leave the opponent few moves, and oneself many where that is cheap to see."""
-    if isinstance(arena, Packed):
-        return lambda child: arena.playable(child).bit_count()
-    if not isinstance(arena, Live):
-        return None
-    if not arena.turn:
-        return int.bit_count
-    (first, second), turn, sign = arena.owned, arena.turn, -1 if arena.stuck == "wins" else 1
-
-    def lead_of_the_mover(child: int) -> int:
-        lead = (child & first).bit_count() - (child & second).bit_count()
-        return sign * (-lead if child & turn else lead)
-
-    return lead_of_the_mover
-
-
 def _strategy(game: Game, scores: Scores) -> Solution:
     evidence = strategy_evidence(game, scores)
-    (replies,) = (part.replies for part in evidence.parts() if isinstance(part, Replies))
-    return Solution(evidence, scores.describe() | {"strategy entries": len(replies)})
+    (proof,) = (part for part in evidence.parts() if isinstance(part, Replies | Walk))
+    return Solution(evidence, scores.describe() | {"strategy entries": size_of(proof)})
 
 
 def _in_form(game: Game, proof: Margins | Nimbers) -> Evidence:

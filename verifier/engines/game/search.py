@@ -1,113 +1,246 @@
-"""Search that stops at the first move that is good enough, and learns which moves to try first."""
+"""Search that stops at the first move that is good enough, and learns which moves to try first.
+
+It is written as routines, so it runs in CPython on a small game, and as machine code on a large.
+"""
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
-
+from verifier.compile.game.board import FAILED, FAILS, GOES_ON, Board, score_of
+from verifier.compile.game.scores import WIN, earlier, rebuttal
+from verifier.compile.machine.parts import NONE, Part, Register, reserve, routine, zeros
+from verifier.compile.machine.table import Table
 from verifier.engines import tuning
-from verifier.engines.engine import Effort
-from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, earlier, rebuttal
-from verifier.engines.graphs import Loop, Visit, finish
-from verifier.language.values import INF
-from verifier.model.arena import OUTCOME, Alternative, Arena, Choice, Position
+from verifier.kernel.game.untouchable import Untouchable
+
+# An entry has bounds on the mover's score, the choice that secures the lower one, and a mark.
+LOWER, UPPER, BEST, MARK, _FIELDS = range(5)
+GOING, A_LOOP, A_RULE_FAILS, TOO_LARGE = range(4)
+# A frame of the stack, among the board's cells. Its options follow it.
+_TARGET, _ENTRY, _CALLER, _SIDE, _TRYING, _END, _BEGAN, _OPTIONS = range(8)
+_CHOICE, _RANK, _LOWER, _CHILD = range(4)
+_HISTORY_BITS = 44
+_LINES_PER_POSITION, _LINES_PER_OPTION = 90, 35
 
 
-class DepthFirst(Scores):
-    """`rank` orders the positions that a mover can reach, the most promising first."""
+class Bounds(Part):
+    """What is known of each position. Where work has `stopped`, a position is at `stopped_at`."""
 
-    def __init__(
-        self, arena: Arena, effort: Effort, rank: Callable[[Position], int] | None = None
-    ) -> None:
-        super().__init__(arena, effort)
-        self._rank, self._may_be_small = rank, True
-        self._path: set[Position] = set()
-        self._history: list[dict[Choice, int]] = [defaultdict(int), defaultdict(int)]
+    stopped: Register = GOING
+    stopped_at: Register = 0
 
-    def settle(self, position: Position, target: int) -> None:
-        if (
-            target not in (ANY_WIN, DRAW)
-            and WIN - abs(target) > tuning.NEAR_HORIZON
-            and self._may_be_small
-        ):
-            # With a far horizon, a position would be searched anew at each depth it is met.
-            self._may_be_small = False
-            if self.solve_backwards(position, most=tuning.SMALL_GAME):
-                return
-        try:
-            finish(self._visit(position, target, 0))
-        except Loop:
-            self._path.clear()
-            self.solve_backwards(position)
+    def __init__(self, board: Board) -> None:
+        self.board, self.table = board, Table(board, _FIELDS)
 
-    def _visit(self, position: Position, target: int, side: int) -> Visit:
-        lower, upper, wanted = self.lower, self.upper, rebuttal(target)
-        options = []
-        for option in self.arena.each_option(position):
-            options.append(option)
-            if upper.get(option[1], WIN) < wanted:
-                self.effort.spend(self.prices.of(len(options)))
-                return self.succeed(position, *option)
-        self.effort.spend(self.prices.of(len(options)))
-        if not options:
-            return self.get_stuck(position)
-        if position in self._path and WIN - abs(target) > tuning.NEAR_HORIZON:
-            raise Loop(position)
-        self._path.add(position)
-        history, work = self._history[side], self.effort.spent
-        hopeful = [option for option in options if lower.get(option[1], -WIN) < wanted]
-        for choice, child in self._ordered(hopeful, side):
-            if not self.is_settled(child, wanted):
-                yield self._visit(child, wanted, 1 - side)
-            if upper.get(child, WIN) < wanted:
-                self.succeed(position, choice, child)
-                history[choice] += self.effort.spent - work
-                break
-        else:
-            self.fail(position, options)
-        self._path.discard(position)
-        return None
+    @routine
+    def entry(self, at: int) -> int:
+        entry = self.table.find(at)
+        if entry == NONE:
+            entry = self.table.add(at)
+            self.table.entries[entry + LOWER] = -WIN
+            self.table.entries[entry + UPPER] = WIN
+            self.table.entries[entry + BEST] = NONE
+        return entry
 
-    def _ordered(self, options: list[Alternative], side: int) -> Iterator[Alternative]:
-        """Each is asked for once the one before it has failed."""
-        # Amounts are usually listed upwards, and the greatest ends play soonest.
-        children = dict(reversed(options))
-        order = sorted(children, key=self._history[side].__getitem__, reverse=True)
-        if self._rank:
-            ranks = dict(zip(children, map(self._rank, children.values())))
-            order.sort(key=ranks.__getitem__)
-        untried, threat = dict.fromkeys(order), None
-        while untried:
-            # The reply that beat the last move is often the move to make oneself.
-            choice = threat if threat in untried else next(iter(untried))
-            del untried[choice]
-            yield choice, children[choice]
-            threat = self.best.get(children[choice])
+    @routine
+    def stop(self, reason: int, at: int) -> int:
+        self.stopped = reason
+        self.stopped_at = at
+        return NONE
 
-    def solve_backwards(self, root: Position, most: float = INF) -> bool:
-        """Exact scores for all that the root leads to, unless it has more than `most` moves."""
-        graph, parents = {root: self.options(root)}, defaultdict(list)
-        found = [root]
-        for position in found:
-            if (most := most - len(graph[position])) < 0:
-                return False
-            for choice, child in graph[position]:
-                parents[child].append((position, choice))
-                if child not in graph and child not in OUTCOME:
-                    graph[child] = self.options(child)
-                    found.append(child)
-        score = {end: self.lower[end] for end in [*OUTCOME, *(p for p in found if not graph[p])]}
-        untried = {position: len(options) for position, options in graph.items()}
-        queue = deque(end for end in score if score[end] != DRAW)
-        while queue:
-            child = queue.popleft()
-            for position, choice in parents[child]:
-                untried[position] -= 1
-                if position not in score and (score[child] < 0 or not untried[position]):
-                    score[position], self.best[position] = earlier(score[child]), choice
-                    queue.append(position)
-        for position, options in graph.items():
-            if position not in score:
-                self.best[position] = next(c for c, child in options if not score.get(child))
-            self.lower[position] = self.upper[position] = score.get(position, DRAW)
-        return True
+
+class DepthFirst(Part):
+    """Settles whether the mover meets a target. A position is marked while it is on the stack."""
+
+    _frame: Register = NONE
+    _settled: Register = NONE  # the entry of the option that was tried last
+    _visits: Register = 0
+    _lines: Register = 0
+
+    def __init__(self, bounds: Bounds, bound: Untouchable | None, ranks_moves: bool) -> None:
+        self._bounds, self._table, self._board = bounds, bounds.table, bounds.board
+        self._stride, self._horizon = _CHILD + bounds.board.width, tuning.NEAR_HORIZON
+        self._is_bounded, self._ranks_moves = bound is not None, ranks_moves
+        if bound:
+            self._bound = bound
+        self._history = zeros(0)  # for each choice and side, the work that its successes took
+
+    @routine
+    def begin(self, target: int) -> int:
+        """At the position in the first cells."""
+        self._frame = NONE
+        self._settled = self._enter(0, target, self._board.width, 0)
+        return 0
+
+    @routine
+    def search(self, allowance: int) -> int:
+        cells = self._board.cells
+        entries = self._table.entries
+        self._lines = 0
+        while self._frame != NONE and not self._bounds.stopped:
+            if self._lines >= allowance:
+                return allowance - self._lines
+            frame = self._frame
+            wanted = rebuttal(cells[frame + _TARGET])
+            threat = NONE
+            if self._settled != NONE:
+                option = cells[frame + _TRYING]
+                upper = entries[self._settled + UPPER]
+                if upper < wanted:
+                    choice = cells[option + _CHOICE]
+                    self._succeed(cells[frame + _ENTRY], choice, upper)
+                    work = self._visits - cells[frame + _BEGAN]
+                    self._history[2 * choice + cells[frame + _SIDE]] += work
+                    self._leave()
+                    continue
+                cells[option + _LOWER] = entries[self._settled + LOWER]
+                threat = entries[self._settled + BEST]
+            option = self._most_promising(frame, wanted, threat)
+            if option == NONE:
+                self._fail(frame)
+                self._leave()
+            else:
+                cells[frame + _TRYING] = option
+                side = 1 - cells[frame + _SIDE]
+                self._settled = self._enter(option + _CHILD, wanted, cells[frame + _END], side)
+        return max(allowance - self._lines, 1)
+
+    @routine
+    def _enter(self, at: int, target: int, frame: int, side: int) -> int:
+        """Returns the position's entry, if one look settles it, and else pushes a frame there."""
+        cells = self._board.cells
+        entries = self._table.entries
+        entry = self._bounds.entry(at)
+        self._lines += _LINES_PER_POSITION + self._board.lines_to_list
+        if not entries[entry + LOWER] < target <= entries[entry + UPPER]:
+            return entry
+        self._visits += 1
+        count = self._board.list_moves(at)
+        if count == FAILED:
+            return self._bounds.stop(A_RULE_FAILS, at)
+        if not count:
+            entries[entry + LOWER] = self._board.stuck
+            entries[entry + UPPER] = self._board.stuck
+            return entry
+        end = frame + _OPTIONS + count * self._stride
+        reserve(cells, end)
+        if self._look_ahead(at, entry, rebuttal(target), frame + _OPTIONS, count):
+            return entry
+        if entries[entry + MARK] and WIN - max(target, -target) > self._horizon:
+            return self._bounds.stop(A_LOOP, at)
+        entries[entry + MARK] = 1
+        cells[frame + _TARGET] = target
+        cells[frame + _ENTRY] = entry
+        cells[frame + _CALLER] = self._frame
+        cells[frame + _SIDE] = side
+        cells[frame + _END] = end
+        cells[frame + _BEGAN] = self._visits - 1
+        self._frame = frame
+        self._rank_options(frame)
+        return NONE
+
+    @routine
+    def _look_ahead(self, at: int, entry: int, wanted: int, option: int, count: int) -> int:
+        """Writes the options, unless one is known to be good enough. Returns whether one is."""
+        cells = self._board.cells
+        for i in range(count):
+            self._lines += _LINES_PER_OPTION + self._board.lines_to_play
+            choice = self._board.moves[i]
+            ending = self._board.play(at, choice, option + _CHILD)
+            if ending == FAILS:
+                return self._bounds.stop(A_RULE_FAILS, at)
+            lower = -WIN
+            upper = WIN
+            if ending != GOES_ON:
+                lower = score_of(ending)
+                upper = lower
+            else:
+                known = self._table.find(option + _CHILD)
+                if known != NONE:
+                    lower = self._table.entries[known + LOWER]
+                    upper = self._table.entries[known + UPPER]
+            cells[option + _RANK] = 0
+            if self._is_bounded:  # noqa: SIM102, so that it is left out of the machine code
+                if lower < wanted <= upper:
+                    self._lines += self._bound.lines_to_score
+                    score = self._bound.score(option + _CHILD)
+                    lower = max(lower, score) if score > 0 else lower
+                    upper = min(upper, score) if score < 0 else upper
+                    cells[option + _RANK] = -self._bound.lead
+            if upper < wanted:
+                self._succeed(entry, choice, upper)
+                return 1
+            cells[option + _CHOICE] = choice
+            cells[option + _LOWER] = lower
+            option += self._stride
+        return 0
+
+    @routine
+    def _rank_options(self, frame: int) -> None:
+        cells = self._board.cells
+        wanted = rebuttal(cells[frame + _TARGET])
+        reserve(self._history, 2 * self._board.choices)
+        for option in range(frame + _OPTIONS, cells[frame + _END], self._stride):
+            if cells[option + _LOWER] < wanted:
+                rank = cells[option + _RANK]
+                if self._ranks_moves:
+                    rank = self._lead_in_moves(option + _CHILD)
+                history = self._history[2 * cells[option + _CHOICE] + cells[frame + _SIDE]]
+                cells[option + _RANK] = (rank << _HISTORY_BITS) + history
+
+    @routine
+    def _lead_in_moves(self, at: int) -> int:
+        """Of the player who has just moved: leave the other few moves, and oneself many."""
+        lead = -self._count_moves(at)
+        if self._board.turn:
+            self._board.cells[at + self._board.turn_word] ^= self._board.turn
+            lead += self._count_moves(at)
+            self._board.cells[at + self._board.turn_word] ^= self._board.turn
+            lead = -lead if self._board.stuck > 0 else lead
+        return lead
+
+    @routine
+    def _count_moves(self, at: int) -> int:
+        self._lines += self._board.lines_to_list
+        self._board.find_legal(at)
+        count = 0
+        for w in range(self._board.legal_width):
+            count += self._board.legal[w].bit_count()
+        return count
+
+    @routine
+    def _most_promising(self, frame: int, wanted: int, threat: int) -> int:
+        """The reply that beat the last move is often the move to make oneself. Ties go to the last
+        option: amounts are usually listed upwards, and the greatest ends play soonest."""
+        cells = self._board.cells
+        best = NONE
+        best_rank = -2 * WIN
+        for option in range(frame + _OPTIONS, cells[frame + _END], self._stride):
+            if cells[option + _LOWER] < wanted:
+                if cells[option + _CHOICE] == threat:
+                    return option
+                if cells[option + _RANK] >= best_rank:
+                    best = option
+                    best_rank = cells[option + _RANK]
+        self._lines += (cells[frame + _END] - frame) >> 1
+        return best
+
+    @routine
+    def _succeed(self, entry: int, choice: int, upper: int) -> None:
+        if earlier(upper) > self._table.entries[entry + LOWER]:
+            self._table.entries[entry + LOWER] = earlier(upper)
+            self._table.entries[entry + BEST] = choice
+
+    @routine
+    def _fail(self, frame: int) -> None:
+        cells = self._board.cells
+        least = WIN
+        for option in range(frame + _OPTIONS, cells[frame + _END], self._stride):
+            least = min(least, cells[option + _LOWER])
+        upper = cells[frame + _ENTRY] + UPPER
+        self._table.entries[upper] = min(self._table.entries[upper], earlier(least))
+
+    @routine
+    def _leave(self) -> None:
+        self._settled = self._board.cells[self._frame + _ENTRY]
+        self._table.entries[self._settled + MARK] = 0
+        self._frame = self._board.cells[self._frame + _CALLER]

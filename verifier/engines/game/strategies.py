@@ -7,23 +7,31 @@ from collections.abc import Hashable
 from contextlib import suppress
 from typing import NamedTuple
 
+from verifier.compile.game.scores import ANY_WIN, DRAW, WIN, later, sign
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, OutOfEffort
 from verifier.engines.game.costs import prices
-from verifier.engines.game.scores import ANY_WIN, DRAW, WIN, Scores, later, sign
+from verifier.engines.game.scores import Scores
+from verifier.engines.game.searched import Searched
 from verifier.kernel.game.forms import Game, build
 from verifier.kernel.proofs import RULES
-from verifier.kernel.proofs.game import InForm, Replies, Reply
+from verifier.kernel.proofs.game import InForm, Replies, Reply, Walk
 from verifier.language.values import INF, Move, Value
-from verifier.model.arena import OUTCOME, Position
+from verifier.model.arena import OUTCOME, Choice, Position
 
 
 class Duty(NamedTuple):
-    """The mover, or else the other player, must be shown to meet a target."""
+    """The mover, or else the other player, must be shown to meet a target. Duties are listed in
+    the order in which the kernel takes them."""
 
     to_move: bool
     target: int
     opening: Move | None = None  # played first
+
+    def start(self, game: Game) -> Position:
+        if self.opening is None:
+            return game.root
+        return game.arena.follow(game.root, self.opening, game.mover)
 
 
 class _Questioner:
@@ -61,14 +69,15 @@ class _Questioner:
                     return player, self._length(to_move)
                 self.duties.append(Duty(to_move, ANY_WIN))
                 return player
-        self.duties += [Duty(True, DRAW), Duty(False, DRAW)]
+        self.duties += [Duty(player != game.mover, DRAW) for player in (1, 2)]
         return 0 if name == "winner" else (0,)
 
     def _length(self, to_move: bool) -> int:
         root, scores = self.game.root, self.scores
 
         def found() -> int:
-            return WIN - (scores.lower[root] if to_move else -scores.upper[root])
+            lower, upper = scores.bounds(root)
+            return WIN - (lower if to_move else -upper)
 
         too_few, step = -1, 1
         while too_few + 1 < found():
@@ -76,8 +85,8 @@ class _Questioner:
             moves, step = min(too_few + step, (too_few + found()) // 2), 2 * step
             if not self.forces(root, to_move, WIN - moves):
                 too_few = moves
-        self.show(root, to_move, WIN - too_few)
         self.show(root, to_move, WIN - too_few - 1)
+        self.show(root, to_move, WIN - too_few)
         return too_few + 1
 
 
@@ -85,17 +94,25 @@ def strategy_evidence(game: Game, scores: Scores) -> Replies | InForm:
     """The strategy is written in literal states, if the evaluator can afford to check it."""
     questioner = _Questioner(game, scores)
     answer, duties = questioner.answer(), questioner.duties
-    proof = Replies(answer, _Writer(game, scores, game).entries(duties))
     if game.form == "literal":
-        return proof
+        return Replies(answer, _Writer(game, scores, game).entries(duties))
+    proof: Replies | Walk
+    if isinstance(scores, Searched):
+        proof = scores.walk(answer, [(d.start(game), d.to_move, d.target) for d in duties])
+    else:
+        proof = Replies(answer, _Writer(game, scores, game).entries(duties))
     listing, playing = game.question.instance.derived(prices)
     price = 2 * playing + listing // 2  # half of all replies lead to a position already met
     affordable = INF if scores.effort.require == RULES else tuning.AFFORDABLE_GAME_CHECK // price
-    if affordable >= len(proof.replies):
+    if affordable >= size_of(proof):
         with suppress(OutOfEffort):
             literal = build(game.question, "literal")
             return Replies(answer, _Writer(game, scores, literal, affordable).entries(duties))
     return InForm(game.form, proof)
+
+
+def size_of(proof: Replies | Walk) -> int:
+    return len(proof.replies if isinstance(proof, Replies) else proof.choices[0])
 
 
 class _Writer:
@@ -113,12 +130,10 @@ class _Writer:
 
     def entries(self, duties: list[Duty]) -> tuple[Reply, ...]:
         solved, shown = self.solved.arena, self.shown.arena
-        for to_move, target, opening in duties:
-            here, twin, player = self.shown.root, self.solved.root, self.solved.mover
-            if opening:
-                here = shown.follow(here, opening, player)
-                twin = solved.follow(twin, opening, player)
-            self._add(here, twin, 3 - player if opening else player, to_move, target)
+        for duty in duties:
+            player = 3 - self.solved.mover if duty.opening else self.solved.mover
+            here, twin = duty.start(self.shown), duty.start(self.solved)
+            self._add(here, twin, player, duty.to_move, duty.target)
         # Without its endings, a game may lack a last move with which the loser loses at once.
         late = shown.exact and not solved.exact
         entries = []
@@ -129,8 +144,8 @@ class _Writer:
                 for choice, child in shown.options(here):
                     other = child if shown is solved else solved.follow(twin, choice, player)
                     self._add(child, other, 3 - player, True, target)
-            elif twin in self.scores.best:
-                choice, score = self.scores.best[twin], self.scores.lower[twin]
+            elif (choice := self._reply(twin, target)) is not None:
+                score, _ = self.scores.bounds(twin)
                 child = other = solved.play(twin, choice)
                 if shown is not solved:
                     choice = solved.move(choice, player)
@@ -139,6 +154,11 @@ class _Writer:
                 entries.append(Reply(here, choice, sign(score), moves))
                 self._add(child, other, 3 - player, False, later(score))
         return tuple(entries)
+
+    def _reply(self, twin: Position, target: int) -> Choice | None:
+        """A position that the search settled by a bound has yet to be searched."""
+        self.scores.reaches(twin, target)
+        return self.scores.best(twin)
 
     def _add(self, here: Position, twin: Position, player: int, ours: bool, target: int) -> None:
         key = (here, None if ours else target)

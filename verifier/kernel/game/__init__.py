@@ -2,32 +2,49 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from verifier.kernel.evidence import Rejected, require
 from verifier.kernel.game.forms import Game, game_of
 from verifier.kernel.game.nimbers import NimberTable
 from verifier.kernel.game.replies import answer_by_replies, margin
-from verifier.kernel.proofs.game import Evidence, InForm, Margins, Nimbers, Replies
+from verifier.kernel.proofs.game import Evidence, InForm, Margins, Nimbers, Replies, Reply, Walk
 from verifier.language.errors import PuzzleError
 from verifier.language.questions import Question
 from verifier.language.values import Value
+from verifier.model.arena import Position
 
 
 def check(question: Question, evidence: Evidence) -> Value:
     proof = evidence.proof if isinstance(evidence, InForm) else evidence
+    sample = []
     if isinstance(evidence, InForm):
         from verifier.kernel.game.guard import hold_against_the_rules
 
-        hold_against_the_rules(question, evidence)
+        sample = hold_against_the_rules(question, evidence)
     game = game_of(question, evidence)
     require(game.arena.exact or asks_only_who_wins(question), "this form tells only who wins")
     if isinstance(proof, Replies):
         return answer_by_replies(game, proof)
+    if isinstance(proof, Walk):
+        from verifier.kernel.game.walk import answer_by_walking
+
+        return answer_by_walking(game, proof, sample)
     if isinstance(proof, Margins):
         return margin(game, proof)
     try:
         return _answer_by_nimbers(game, proof)
     except PuzzleError as error:  # the table may list states that play never reaches
         raise Rejected(f"a rule fails in the table: {error.message}") from None
+
+
+def replies_of(game: Game, proof: Replies | Walk) -> Callable[[Position], Reply | None]:
+    """For those who want to read a strategy that has passed."""
+    if isinstance(proof, Replies):
+        return {reply.position: reply for reply in proof.replies}.get
+    from verifier.kernel.game.walk import walked
+
+    return walked(game, proof).reply_at
 
 
 def asks_only_who_wins(question: Question) -> bool:

@@ -20,18 +20,21 @@ from verifier.model.arena import Choice, Position
 _PLAYS, _LONGEST_PLAY, _MOVES = 12, 60, 1_500  # the sample ends at whichever comes first
 
 
-def hold_against_the_rules(question: Question, evidence: InForm) -> None:
+def hold_against_the_rules(question: Question, evidence: InForm) -> list[Position]:
+    """Returns the positions of the form that it has compared."""
     sample = _Sample(build(question, "literal"), build(question, evidence.form))
     replies = evidence.proof.replies if isinstance(evidence.proof, Replies) else ()
     advice = {reply.position: reply.choice for reply in replies}
     for _ in range(_PLAYS):
         sample.play(advice)
+    return sample.compared
 
 
 class _Sample:
     def __init__(self, literal: Game, compiled: Game) -> None:
         self.literal, self.compiled, self.random = literal, compiled, Random(0)
         self.moves_compared = 0
+        self.compared: list[Position] = []
         self._onward: dict[tuple[Position, int], dict[Move, tuple[Position, Position]]] = {}
 
     def play(self, advice: Mapping[Position, Choice]) -> None:
@@ -57,6 +60,7 @@ class _Sample:
         except (PuzzleError, OverLimit):
             return self._failing(here, twin)
         self.moves_compared += len(truth)
+        self.compared.append(twin)
         for choice, _ in form.options(twin):
             move = form.move(choice, player)
             self._require(move in truth, here, move)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import TypeAlias
 
 from verifier.kernel.bound import LOWER, UPPER, Side
 from verifier.kernel.evidence import index, integer, require
@@ -13,23 +15,29 @@ from verifier.language.values import INF, Number, Value
 from verifier.model.arena import Position
 from verifier.model.arena_graphs import MovesToWin, Points
 
+# Given a position, whether Max moves, whether Max is said to win, and within how many moves.
+Settle: TypeAlias = Callable[[Position, bool, bool, Number], bool]
+
 
 def answer_by_replies(game: Game, proof: Replies) -> Value:
-    name, arguments, answer = game.question.name, game.question.arguments, proof.answer
-    race = _Race(game, proof)
+    return answer_by(_Race(game, proof).settle, game, proof.answer)
+
+
+def answer_by(settle: Settle, game: Game, answer: Value) -> Value:
+    name, arguments = game.question.name, game.question.arguments
     if name == "wins":
         to_move, within = arguments["p"] == game.mover, arguments.get("within", INF)
-        return race.settle(game.root, to_move, answer is True, within)
+        return settle(game.root, to_move, answer is True, within)
     if name == "winning_moves":
         openings = game.openings()
-        return frozenset(m for m, child in openings if race.settle(child, False, m in answer, INF))
+        return frozenset(m for m, child in openings if settle(child, False, m in answer, INF))
     require(name in ("winner", "game_length"), "a strategy does not answer this question")
     winner = index(answer if name == "winner" else answer[0], 3)
     length = integer(answer[1]) if winner and name == "game_length" else INF
     for player in (winner,) if winner else (1, 2):
-        race.settle(game.root, player == game.mover, winner > 0, length)
+        settle(game.root, player == game.mover, winner > 0, length)
     if length != INF:
-        race.settle(game.root, winner == game.mover, False, length - 1)
+        settle(game.root, winner == game.mover, False, length - 1)
     return winner if name == "winner" else length
 
 

@@ -31,6 +31,16 @@ class Replies(Proof):
     replies: tuple[Reply, ...]
 
 
+class Walk(Compiled):
+    """The same in few bytes: only the choices and the numbers of moves, in the order in which the
+    kernel's walk meets their positions. Each column is the lowest byte of all its numbers, then
+    the next of all, and so on."""
+
+    answer: Value
+    choices: tuple[bytes, ...]
+    lengths: tuple[bytes, ...] = ()
+
+
 class Margins(Proof):
     """The mover's points less the other's from each position, after all that it leads to."""
 
@@ -56,7 +66,7 @@ class InForm(Compiled):
     """The same about a compiled form of the game. `pieces` has each live move's piece and role."""
 
     form: str
-    proof: Replies | Margins | Nimbers
+    proof: Replies | Walk | Margins | Nimbers
     pieces: tuple[tuple[int, int], ...] | None = None
 
 

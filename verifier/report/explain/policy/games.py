@@ -7,8 +7,18 @@ from operator import xor
 from typing import NamedTuple
 
 from verifier.bits import mapped
+from verifier.kernel.game import replies_of
 from verifier.kernel.game.forms import Game
-from verifier.kernel.proofs.game import DELAY, WIN, Evidence, InForm, Margins, Nimbers, Replies
+from verifier.kernel.proofs.game import (
+    DELAY,
+    WIN,
+    Evidence,
+    InForm,
+    Margins,
+    Nimbers,
+    Replies,
+    Walk,
+)
 from verifier.language.values import Number, Value
 from verifier.model.arena import OUTCOME, Alternative, Position
 from verifier.report.explain.policy import Choice, Policy
@@ -58,25 +68,25 @@ class OnArena(Policy[ToMove]):
 
 
 class ByReplies(OnArena):
-    def __init__(self, game: Game, side: int, proof: Replies) -> None:
+    def __init__(self, game: Game, side: int, proof: Replies | Walk) -> None:
         super().__init__(game, side)
-        self._replies = {reply.position: reply for reply in proof.replies}
+        self._reply_at = replies_of(game, proof)
 
     def advised(self, position: Position) -> Alternative | None:
-        if (reply := self._replies.get(position)) is None:
+        if (reply := self._reply_at(position)) is None:
             return None
         later = self.arena.play(position, reply.choice)
         return None if later is None else (reply.choice, later)
 
     def outlook(self, position: Position) -> str:
-        if (reply := self._replies.get(position)) is None:
+        if (reply := self._reply_at(position)) is None:
             return ""
         if reply.outlook == DELAY:
             return f"does not lose within {counted(reply.moves - 1, 'move')}"
         return "wins" if reply.outlook == WIN else "does not lose"
 
     def difficulty(self, position: Position) -> tuple[int, int]:
-        if (reply := self._replies.get(position)) is None:
+        if (reply := self._reply_at(position)) is None:
             return -WIN, 0
         # A longer win is harder, and so is a shorter delay.
         return -reply.outlook, reply.outlook * reply.moves
@@ -128,20 +138,20 @@ class ByMargins(OnArena):
 def of_a_game(game: Game, evidence: Evidence, value: Value) -> OnArena:
     proof = evidence.proof if isinstance(evidence, InForm) else evidence
     side = _side(game, proof, value)
-    if isinstance(proof, Replies):
+    if isinstance(proof, Replies | Walk):
         return ByReplies(game, side, proof)
     if isinstance(proof, Nimbers):
         return ByNimbers(game, side, proof)
     return ByMargins(game, side, proof)
 
 
-def _side(game: Game, proof: Evidence, value: Value) -> int:
+def _side(game: Game, proof: Evidence | Walk, value: Value) -> int:
     match game.question.name:
         case "margin":
             return 0
         case "winner":
             return int(value)
-        case "game_length" if isinstance(proof, Replies):
+        case "game_length" if isinstance(proof, Replies | Walk):
             return int(proof.answer[0])
         case "wins":
             asked_about = int(game.question.arguments["p"])

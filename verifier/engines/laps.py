@@ -1,0 +1,22 @@
+"""Pays for the work of routines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from verifier.compile.machine.running import Machine
+from verifier.engines import tuning
+from verifier.engines.engine import Effort
+
+
+def price_of(lines: int, machine: Machine) -> int:
+    rate = tuning.NATIVE_LINES_PER_UNIT if machine.is_native else tuning.PYTHON_LINES_PER_UNIT
+    return 1 + lines // rate
+
+
+def pay_for(laps: Iterable[int], machine: Machine, effort: Effort) -> None:
+    """Compiling is paid for in advance, so a rival that is about to finish may spare it."""
+    for lines in laps:
+        effort.spend(price_of(lines, machine))
+        if machine.is_due:
+            effort.spend(tuning.MACHINE_CODE)
