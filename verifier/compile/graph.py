@@ -281,8 +281,9 @@ class TermGraph:
 
     # Numbers
 
-    def sum(self, parts: Iterable[tuple[int, Scalar]]) -> Scalar:
-        """The sum of coefficient * integer over the parts."""
+    def sum(self, parts: Iterable[tuple[int, Scalar]], flat: bool = True) -> Scalar:
+        """The sum of coefficient * integer over the parts. If it is `flat`, it has no sum among
+        its arguments."""
         offset = 0
         weights: dict[Term, int] = {}
         pending = list(parts)
@@ -291,7 +292,7 @@ class TermGraph:
             integer_bounds(x)
             if not isinstance(x, Term):
                 offset += weight * x
-            elif x.op == "sum":
+            elif x.op == "sum" and flat:
                 offset += weight * x.data[0]
                 pending += [(weight * c, a) for c, a in zip(x.data[1], x.args)]
             elif line := _line(x):

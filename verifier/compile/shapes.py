@@ -61,10 +61,6 @@ class Shape:
         """What `valid` asks besides that each part is."""
         return True
 
-    def implied(self) -> Iterator[Condition]:
-        """Conditions that follow from `valid`, and that fail sooner as the slots are filled."""
-        return (condition for part in self.parts for condition in part.implied())
-
     def fixed(self, total: Scalar) -> Scalar:
         """The one value that a sum has in every valid state, or else the term itself."""
         return total
@@ -290,10 +286,6 @@ class OrderingShape(RowShape):
             return graph.between(count, copies - spare, copies)
 
         return not slots or graph.all(itertools.starmap(is_held_so_often, domain.copies.items()))
-
-    def implied(self) -> Iterator[Condition]:
-        pairs = () if self.domain.has_repeats else itertools.combinations(self.slots, 2)
-        return (self.graph.negate(self.graph.equal(*two)) for two in pairs)
 
     def fixed(self, total: Scalar) -> Scalar:
         takes_all = self.domain.length == len(self.domain.pool)

@@ -177,6 +177,14 @@ def base_of(term: Term) -> Term:
     return term.args[0] if term.op in ("map", "not") else term
 
 
+def by_base(term: Term) -> Sequence[Value]:
+    """Its value for each of its base's `values`."""
+    if term.op == "map":
+        results: Sequence[Value] = term.data
+        return results
+    return (True, False) if term.op == "not" else term.values or ()
+
+
 def count_of(x: Scalar) -> float:
     """How many values x may have."""
     if values := values_of(x):

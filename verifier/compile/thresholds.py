@@ -43,9 +43,15 @@ LOCAL_ROWS: Annotated[tuple[int, ...], (1, 1024), (1,)] = (1, 1024, 1024, 256, 2
 LEAST_CLIQUE = 4  # fewer terms that all differ stay as pairs, unless they have no value to spare
 # In checking a symmetry, a term of two variables with no more cases is a table.
 TABLE_ROWS: Annotated[int, 0] = 256
-SCAN_BLOCK: Annotated[int, 5] = 1 << 15  # assignments that are worked out at once
-MERGING_BLOCK: Annotated[int, 5] = 1 << 17  # and rows of a merging scan
+MERGING_BLOCK: Annotated[int, 5] = 1 << 17  # rows of a merging scan that are worked out at once
 MERGING_BLOCK_ENTRIES = 1 << 24  # the most such rows, times the steps
+
+# Backtracking
+WORD_OF_A_SET: Annotated[int, 2, 5] = 62  # bits, of values or of resources
+MASKED_VALUES = 248  # a variable with more tries them all
+MASK_CASES: Annotated[int, 0, 12] = 20_000  # the most for which a condition is a table of masks
+LINES_TO_JUDGE = 60_000  # that are run before a first guess at how many are to come
+KEYS_AT_ONCE: Annotated[int, 1] = 1 << 16  # that are tallied before Python reads them
 
 # Clauses
 DIRECT_LIMIT: Annotated[int, 2] = 16  # a variable with more values has the order encoding

@@ -36,14 +36,13 @@ CROSS_CHECK_TRIAL = 3 * SECOND  # for each second opinion
 ENUMERATION_TRIAL = 2 * TENTH  # its share is that of all the others together
 AGGREGATES = Stake(4 * TENTH, 8)  # where they apply at all, they are quick
 ASCENDING_SAT = Stake(5 * TENTH, 36)  # its formula is far smaller than the plain one
-ASCENDING_SCAN = Stake(TENTH, 1)  # it may never end
-MODEST_ASCENDING_SCAN = Stake(SECOND, 8)  # it will
-LONG_SCAN = Stake(TENTH, 1)  # it ends only if the constraints drop most states early
+ASCENDING_SCAN = Stake(3 * TENTH, 24)
 CPSAT = Stake(2 * TENTH, 1)  # it proves nothing itself
 MERGING = Stake(TENTH, 10)  # it pays STAGING first, so it needs a large share
 # To find one state. CP-SAT is often quick to an optimum, which spares SAT the climb.
 MODEST_SAT_FOR_ONE = Stake(3 * TENTH, 6)
-MODEST_SCAN_FOR_ONE = Stake(SECOND, 12)
+SCAN_FOR_POSSIBLE = Stake(TENTH, 12)
+SCAN_FOR_AN_EXTREME = Stake(4 * TENTH, 24)
 SAT_FOR_POSSIBLE = Stake(SECOND, 24)
 SAT_FOR_AN_EXTREME = Stake(TENTH, 24)
 SWEEP_FOR_ONE = Stake(TENTH, 1)
@@ -52,14 +51,13 @@ MERGING_FOR_POSSIBLE = Stake(TENTH, 6)
 MERGING_FOR_AN_EXTREME = Stake(TENTH, 20)
 # To count. Most counts are of the few solutions of a puzzle.
 SAT_FOR_A_COUNT = Stake(5 * TENTH, 12)
-MODEST_SCAN_FOR_A_COUNT = Stake(3 * TENTH, 3)
+SCAN_FOR_A_COUNT = Stake(3 * TENTH, 12)
 CELLS_FOR_A_COUNT = Stake(TENTH, 1)
 SWEEP_FOR_A_COUNT = Stake(TENTH, 4)
 # Chances and means are seldom about so few states that a solver could list them.
 CELLS_FOR_A_CHANCE = Stake(TENTH, 2)
 SWEEP_FOR_A_CHANCE = Stake(16 * TENTH, 8)
-MODEST_SCAN_FOR_A_CHANCE = Stake(2 * TENTH, 4)
-SCAN_FOR_A_CHANCE = Stake(2 * TENTH, 1)
+SCAN_FOR_A_CHANCE = Stake(2 * TENTH, 4)
 SAT_FOR_A_CHANCE = Stake(2 * TENTH, 1)
 
 # Stakes in the other races. An engine with no share is a reserve.
@@ -98,6 +96,11 @@ SHORT_ARRAYS: Annotated[int, 0] = 150
 ASCENDING_MEMBERS = 10  # the most in a set that is taken in order
 ASCENDING_SPARSITY = 3  # and the fewest candidates for each
 SMALL_DECK = 16  # cards; a longer shuffle is not for a solver to list
+SECOND_ORDER = 3 * TENTH  # that a scan has in its first order, before another races it
+FAIR_OUTLOOK = 16  # a scan pays its price if so many times its work seems still to come,
+LEAST_SURCHARGE = 1 / 4  # and no less than this part of it,
+MOST_SURCHARGE = 24  # nor more than so many times
+REORDERING_PART: Annotated[int, 0] = 4  # a swap may add one part in so many to a check
 FEW_SLOTS = 3  # with no more, merging is always tried
 SWEEP_CREDIT = 2  # near its end, a sweep runs unpaused for so many times what it has spent
 SWEEP_LAP = 400  # builds and branches, after which a sweep lets the others run
@@ -225,6 +228,8 @@ SIMPLEX_STEP = 30  # of GLOP
 PYTHON_LINES_PER_UNIT = 10  # in CPython
 NATIVE_LINES_PER_UNIT = 600  # as machine code
 MACHINE_CODE = 80_000  # loading wasmtime, and compiling
+GENERATED_LINE = 40  # planned and written
+TRANSLATED_LINE = 60  # and made into machine code
 
 # Prices: symmetries of a graph
 SPLITTER = 4  # a cell by which others are split, besides its edges
@@ -248,9 +253,7 @@ TERMS_PER_UNIT = 4  # of an enumerated state: the evaluator stops at the first t
 DEALT_VALUE = 40  # of one slot, tabulated for a sweep
 DEALT_TERM = 200  # translated into residuals
 DEALT_PAIR = 20  # of values, where they are sorted, or a solver is the likelier winner
-SCANNED_TERM = 10  # besides its entries
-SCANNED_CALL = 1  # of Python, for an entry that NumPy cannot work out
-SCANNED_ENTRIES_PER_UNIT = 300  # worked out by NumPy
+SCANNED_KEY = 2  # of a solution, read by Python
 MERGING_CALL = 3  # of NumPy, besides its bytes
 MERGED_BYTES_PER_UNIT = 1_500  # of a layer's columns
 SORTED_ROWS_PER_UNIT = 6  # to find those that are equal

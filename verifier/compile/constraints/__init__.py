@@ -5,8 +5,7 @@
     local       a constraint on a few small variables, as the cases that decide it
     distinct    terms that differ in pairs, as a count for each value
     encoder     constraints as clauses, by way of `totals`, `words` and `gates`
-    scan        constraints on many assignments at once, by way of `arrays`
-    merging     the same by `stages`, in which pasts with the same future become one
+    merging     constraints on arrays, by `stages`, in which pasts with the same future become one
     structure   constraints as a graph, in which a symmetry can be found and checked
 
 Each step keeps the solutions exactly: a model of the clauses gives a solution, and each solution

@@ -9,8 +9,9 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from functools import lru_cache
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache, partial
+from operator import mul
 
 from verifier.compile import thresholds
 from verifier.compile.graph import TermGraph
@@ -39,20 +40,38 @@ class TermTables:
 
     def column(self, root: Term) -> tuple[Value, ...]:
         """Its value for each combination of its variables' values, the last changing fastest."""
-        variables = self.variables[root]
-        terms = [*variables, *(term for term in cone([root]) if term.op != "var")]
-        place = {term: i for i, term in enumerate(terms)}
-        form = tuple(
-            x.values if x.op == "var" else (x.op, x.data, *map(place.get, x.args)) for x in terms
+        return self._column([root], self.variables[root])
+
+    def where_all_hold(self, roots: Sequence[Term], inputs: Sequence[Term]) -> tuple[Value, ...]:
+        """The same for a conjunction, and for any listed terms that hide all its variables."""
+        return self._column(roots, inputs)
+
+    def _column(self, roots: Sequence[Term], inputs: Sequence[Term]) -> tuple[Value, ...]:
+        derived = [term for term in cone(roots, inputs) if term not in inputs]
+        place = {term: i for i, term in enumerate([*inputs, *derived])}
+        form = (
+            tuple(x.values for x in inputs),
+            tuple((x.op, x.data, *map(place.get, x.args)) for x in derived),
+            tuple(map(place.get, roots)),
         )
         if form not in self._columns:
-            rows = list(itertools.product(*(x.values or () for x in variables)))
-            known: dict[Term, Sequence[Value]] = dict(zip(variables, zip(*rows)))
-            for term in terms[len(variables) :]:
-                cases = zip(*map(known.__getitem__, term.args)) if term.args else rows
-                known[term] = list(map(term.on, cases))
-            self._columns[form] = tuple(known[root])
+            rows = list(itertools.product(*(x.values or () for x in inputs)))
+            known: dict[Term, Sequence[Value]] = dict(zip(inputs, zip(*rows)))
+            for term in derived:
+                known[term] = list(_on_columns(term, [known[x] for x in term.args] or [rows]))
+            first, *others = map(known.__getitem__, roots)
+            self._columns[form] = tuple(map(all, zip(first, *others)) if others else first)
         return self._columns[form]
+
+
+def _on_columns(term: Term, columns: Sequence[Sequence[Value]]) -> Iterable[Value]:
+    """`term.on` for each row. The commonest terms are spared a call of Python for each."""
+    if term.op == "map":
+        return map(term.table.__getitem__, *columns)
+    if term.op == "sum":
+        scaled = (map(partial(mul, weight), xs) for weight, xs in zip(term.data[1], columns))
+        return map(sum, zip(itertools.repeat(term.data[0]), *scaled))
+    return map(term.on, zip(*columns))
 
 
 def as_cases(graph: TermGraph, constraints: Sequence[Term]) -> dict[Term, Condition]:

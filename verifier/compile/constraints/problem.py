@@ -23,6 +23,8 @@ class Problem:
     The variables must be all that the conditions read.
     """
 
+    spells_out_cases = True  # which is what clauses want
+
     def __init__(
         self, graph: TermGraph, variables: Iterable[Scalar], conditions: Iterable[Condition]
     ) -> None:
@@ -33,7 +35,7 @@ class Problem:
             self._replace(self._aliases())
             while self._narrow():
                 pass
-            cases = as_cases(graph, self._terms)
+            cases = as_cases(graph, self._terms) if self.spells_out_cases else {}
             self._restate(substituted(graph, self._terms, cases, self._as_gate))
             self.constraints: Sequence[Condition] = self._terms
         except Contradiction:

@@ -16,8 +16,6 @@ from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.values import Value
 
-_SIGNS = {"minimum": 1, "maximum": -1, "possible": 1}
-
 
 class ScannedByMerging:
     """Like `Scanned`. For an extreme or `possible`, the tally's counts mean nothing, and it may
@@ -25,7 +23,7 @@ class ScannedByMerging:
 
     def __init__(self, sought: Sought, problem: Problem, valued: bool = True) -> None:
         self._sought, self._problem = sought, problem
-        sign = _SIGNS.get(sought.question.name, 0)
+        sign = 1 if sought.question.name == "possible" else sought.sign
         if not sign:
             sought.require_no_repeats()
         elif valued and not sought.is_a_number:

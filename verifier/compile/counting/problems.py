@@ -17,9 +17,11 @@ from verifier.language.values import Value
 class Sought(CompiledQuestion):
     """Each makes one problem, since a problem's terms depend on all that was built before it."""
 
-    def __init__(self, question: Question, ascending: bool = False) -> None:
+    def __init__(
+        self, question: Question, ascending: bool = False, form: type[Problem] = Problem
+    ) -> None:
         """If `ascending`, a set of so many integers has a slot for each member that it holds."""
-        self.ascending = ascending
+        self.ascending, self._form = ascending, form
         super().__init__(question, TermGraph())
 
     def _reshape(self) -> None:
@@ -53,4 +55,4 @@ class Sought(CompiledQuestion):
 
     def _problem(self, *conditions: Condition) -> Problem:
         valid = [shape.valid() for shape in self.rules.shapes]
-        return Problem(self.graph, self.rules.slots, [*valid, *conditions])
+        return self._form(self.graph, self.rules.slots, [*valid, *conditions])

@@ -55,6 +55,11 @@ class CompiledQuestion:
         is_a_quotient = isinstance(self.value, Term) and operation_of(self.value) == "/"
         return is_a_quotient or kind_of(self.value) == "number"
 
+    @property
+    def sign(self) -> int:
+        """1 if only the least value matters, -1 if only the greatest, and else 0."""
+        return {"minimum": 1, "maximum": -1}.get(self.question.name, 0)
+
     def beats(self, number: Value) -> Condition:
         """For `minimum` and `maximum`: whether the value is better than this one."""
         if not (self.is_a_number and kind_of(number) == "number"):

@@ -13,7 +13,7 @@ from verifier.compile.game.ground import Ground, PlayerRules
 from verifier.compile.machine.parts import Routine, lowest, routine, split, words
 from verifier.compile.machine.source import Code, Generated, Source, decoded
 from verifier.compile.machine.table import Holder
-from verifier.compile.terms import Scalar, Term, base_of
+from verifier.compile.terms import Scalar, Term, base_of, by_base
 from verifier.language.values import Value
 
 
@@ -83,17 +83,9 @@ class StateSource(Source):
         return self.named(self.chain("&", tests))
 
 
-def _truths(condition: Term) -> Sequence[Value]:
-    """For each value of its base."""
-    if condition.op == "map":
-        truths: Sequence[Value] = condition.data
-        return truths
-    return (True, False) if condition.op == "not" else (False, True)
-
-
 def _only_place(condition: Term) -> int | None:
     """Of the one value that it leaves a variable, if it is that simple."""
-    if base_of(condition).op != "var" or (truths := _truths(condition)).count(True) != 1:
+    if base_of(condition).op != "var" or (truths := by_base(condition)).count(True) != 1:
         return None
     return truths.index(True)
 
@@ -142,7 +134,7 @@ class GameCode:
                 needs[conjunct] |= 1 << choice
         barred: dict[Term, list[int]] = {}
         for conjunct, needing in needs.items():
-            truths, base = _truths(conjunct), base_of(conjunct)
+            truths, base = by_base(conjunct), base_of(conjunct)
             earlier = barred.get(base, [0] * len(truths))
             barred[base] = [old if ok else old | needing for old, ok in zip(earlier, truths)]
         source, bits = self._source(), self.fields.bits

@@ -17,7 +17,6 @@ from verifier.compile.symbolic import (
     Symbolic,
     SymbolicSet,
     dense_list,
-    is_dense,
     is_plain,
     kind_of,
     make_list,
@@ -44,7 +43,7 @@ def _set(on: Lifted, collection: Symbolic) -> Symbolic:
     if not _is_open(collection):
         return NotImplemented
     source = on.bag(collection)
-    return make_set(on.members(collection).items(), source if is_dense(source) else ())
+    return make_set(on.members(collection).items(), source)
 
 
 def _sum(on: Lifted, collection: Symbolic, start: Symbolic = 0) -> Symbolic:

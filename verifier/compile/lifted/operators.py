@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from verifier.compile import thresholds
 from verifier.compile.lifted.total import Rule, are_integers
+from verifier.compile.lifted.unlisted import is_short
 from verifier.compile.symbolic import (
     COLLECTIONS,
     Compound,
+    Entry,
     Symbolic,
     dense_list,
     is_dense,
@@ -70,12 +73,25 @@ def _on_sets(on: Lifted, a: Symbolic, b: Symbolic, combine: Callable[..., Condit
 
 def _equal(on: Lifted, a: Symbolic, b: Symbolic) -> Condition:
     """`len(set(xs)) == len(xs)` says that no value comes twice, which is known far sooner."""
-    count, length = (a, b) if isinstance(a, Term) else (b, a)
-    entries = on.distinct.get(count) if isinstance(count, Term) else None
-    if not entries or not isinstance(length, int) or length != len(entries):
-        return on.equal(a, b)
-    graph, holders = on.graph, on.holders(entries).values()
-    least = len(holders) == length  # with no value to spare, each comes exactly once
+    for count, length in ((a, b), (b, a)):
+        entries = on.distinct.get(count) if isinstance(count, Term) else None
+        if entries and isinstance(length, int) and length == len(entries):
+            guards = (guard for guard, _ in entries)
+            return on.graph.all([*guards, _no_repeats(on, [(True, x) for _, x in entries], length)])
+        if entries and bounds_of(length) and on.graph.equal(on.count(entries), length) is True:
+            return _no_repeats(on, entries, length)
+    return on.equal(a, b)
+
+
+def _no_repeats(on: Lifted, entries: Sequence[Entry], length: Symbolic) -> Condition:
+    graph = on.graph
+    if not is_short(on, entries):
+        pairs = itertools.combinations(entries, 2)
+        repeats = (graph.all([g, h, on.equal(x, y)]) for (g, x), (h, y) in pairs)
+        return graph.negate(graph.any(repeats))
+    holders = on.holders(entries).values()
+    # With no value to spare, each comes exactly once.
+    least = isinstance(length, int) and len(holders) == length
     counts = (graph.sum((1, holds) for holds in conditions) for conditions in holders)
     return graph.all(graph.between(count, least, 1) for count in counts)
 

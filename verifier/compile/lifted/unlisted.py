@@ -21,16 +21,19 @@ from verifier.compile.symbolic import (
     dense_list,
     is_dense,
     kind_of,
+    make_set,
+    never,
 )
 from verifier.compile.terms import (
     Condition,
     Scalar,
+    Term,
     count_of,
     integer_bounds,
     values_of,
 )
 from verifier.language.domains import Permutations, Subsets, span_of
-from verifier.language.values import INF, Domain, Value
+from verifier.language.values import INF, Domain, Value, order
 
 if TYPE_CHECKING:
     from verifier.compile.lifted import Lifted
@@ -169,9 +172,13 @@ def _set(on: Lifted, collection: Symbolic) -> Symbolic:
     if not isinstance(collection, SymbolicList):
         return NotImplemented
     entries = on.bag(collection)
+    return NotImplemented if is_short(on, entries) else UnlistedSet(on, entries)
+
+
+def is_short(on: Lifted, entries: Sequence[Entry]) -> bool:
+    """Whether what they may hold is quicker to list than their pairs are."""
     most = max((count_of(on.pack(item)) for _, item in entries), default=0)
-    few = most <= max(thresholds.SET_VALUES, 2 * len(entries))
-    return NotImplemented if few and are_listed(on, entries) else UnlistedSet(on, entries)
+    return most <= max(thresholds.SET_VALUES, 2 * len(entries)) and are_listed(on, entries)
 
 
 def are_listed(on: Lifted, entries: Sequence[Entry]) -> bool:
@@ -192,7 +199,31 @@ def _len(on: Lifted, collection: Symbolic) -> Symbolic:
     for place, (guard, item) in enumerate(entries):
         repeats = graph.any(graph.all([g, on.equal(item, x)]) for g, x in entries[:place])
         firsts.append((1, graph.all([guard, graph.negate(repeats)])))
-    return graph.sum(firsts)
+    if isinstance(count := graph.sum(firsts), Term):
+        on.distinct[count] = entries
+    return count
+
+
+def _without(on: Lifted, collection: Symbolic, others: Symbolic) -> Symbolic:
+    """As in `{b - a for a, b in pairs} - {0}`. What is left still knows its source."""
+    source = collection.source if type(collection) in (SymbolicSet, UnlistedSet) else ()
+    if not source or type(others) is not frozenset or len(others) > thresholds.FEW_PARTS:
+        return NotImplemented
+    graph = on.graph
+    left = [
+        (
+            graph.all(
+                [guard, *(graph.negate(on.equal(x, other)) for other in sorted(others, key=order))]
+            ),
+            x,
+        )
+        for guard, x in source
+    ]
+    left = [entry for entry in left if not never(entry[0])]
+    if type(collection) is UnlistedSet:
+        return UnlistedSet(on, left) if left else frozenset()
+    members = on.members(collection).items()
+    return make_set(((x, held) for x, held in members if x not in others), left)
 
 
 def integers_in(on: Lifted, x: Symbolic) -> list[Symbolic]:
@@ -217,6 +248,7 @@ def hull_of(on: Lifted, collection: Symbolic) -> range | None:
 
 
 RULES: dict[str, Rule] = {
+    "-": _without,
     "in": _member,
     "len": _len,
     "max": positional(partial(_end, place=-1), 1),

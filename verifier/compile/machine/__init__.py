@@ -10,4 +10,5 @@ compiling. Then the same routines go on from where they were, as WebAssembly und
     running       runs routines a lap at a time, either way
     native        the adapter to wasmtime, which nothing else loads
     table         a growing table of positions
+    primes        a test for them
 """

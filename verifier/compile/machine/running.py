@@ -51,6 +51,11 @@ class Machine:
 
                 self._native = Native(module, self._entries)
 
+    def foresee(self, lines: float) -> None:
+        """The next lap is to begin by compiling, if so many lines are likely to come."""
+        if lines >= self.patience:
+            self.patience = min(self.patience, 0)
+
     def expect(self, lines: float) -> None:
         """Compiles at once, if so many lines are about to be run that it would anyway."""
         if lines >= self.patience:

@@ -21,6 +21,8 @@ from types import MethodType
 from typing import Any, TypeAlias
 
 from verifier.compile import thresholds
+from verifier.compile.lifted.total import operation_of
+from verifier.compile.machine import primes
 from verifier.compile.machine.parts import Part, Routine, routine, words
 from verifier.compile.terms import (
     ARITHMETIC,
@@ -69,7 +71,7 @@ class Code:
     def __init__(self) -> None:
         self.table, self.lines, self.is_portable = words([0]), 0, True
         self._rows: dict[tuple[int, ...], int] = {}
-        self._globals: dict[str, Any] = {}
+        self._globals: dict[str, Any] = {"is_prime": primes.is_prime}
 
     def row(self, numbers: Iterable[int]) -> int:
         """The place in the table from which it has these."""
@@ -100,7 +102,8 @@ class Code:
         alike: dict[str, list[int]] = {}
         for number, text in enumerate(texts):
             alike.setdefault(_NUMBER.sub("{}", text), []).append(number)
-        functions, calls = [], [(0, 0)] * len(texts)
+        functions: list[Routine] = []
+        calls = [(0, 0)] * len(texts)
         for pattern, group in alike.items():
             columns = list(zip(*(_NUMBER.findall(texts[number]) for number in group)))
             varying = list(dict.fromkeys(column for column in columns if len(set(column)) > 1))
@@ -191,6 +194,17 @@ class Source:
         place = f"self.place_of({self.of(term)}, {self.code.row(ascending)}, {len(table)})"
         return self._indexed(self.named(place), dict(enumerate(map(table.__getitem__, ascending))))
 
+    def look_up_cases(self, terms: Sequence[Term], results: Sequence[int]) -> str:
+        """The same, given one for each combination of their values, the last changing fastest."""
+        varying = [x for x in terms if count_of(x) > 1]
+        if len(varying) == 1:
+            return self.look_up(varying[0], results)
+        index = "0"
+        for x in varying:
+            place = self.named(self.look_up(x, range(count := int(count_of(x)))))
+            index = place if index == "0" else self.named(f"{index} * {count} + {place}")
+        return self._indexed(index, dict(enumerate(results)))
+
     def place_among(self, term: Term, places: Mapping[Value, int]) -> str:
         """What is held for the place of a term's value, which is 0 where it has none."""
         if term.values or (is_word(term) and count_of(term) <= thresholds.TABLE_LIMIT):
@@ -224,12 +238,18 @@ class Source:
         if cases is None or not all(is_word(x) or x.values for x in term.args):
             call = self.code.foreign(partial(_in_python, term, encode))
             return f"{call}({', '.join(map(self.of, term.args))})"
-        index = "0"
-        for x in term.args:
-            if (count := int(count_of(x))) > 1:
-                place = self.named(self.look_up(x, range(count)))
-                index = place if index == "0" else self.named(f"{index} * {count} + {place}")
-        return self._indexed(index, {i: encode(term.on(case)) for i, case in enumerate(cases)})
+        return self.look_up_cases(term.args, [encode(term.on(case)) for case in cases])
+
+
+def is_portable(term: Term) -> bool:
+    """Whether machine code can work it out from its arguments."""
+    if not all(is_word(x) or x.values for x in (term, *term.args)):
+        return False
+    if term.op in ("var", "const", "not", "and", "map"):
+        return True
+    trial = Source(Code(), {})
+    trial.known = dict.fromkeys(term.args, "x")
+    return bool(cases_of(term.args, thresholds.TABLE_LIMIT) or _FORMULAS[term.op](trial, term))
 
 
 def _in_python(term: Term, encode: Callable[[Value], Any], *held: Any) -> Any:
@@ -341,6 +361,8 @@ def _arithmetic(source: Source, term: Term) -> str:
 def _application(source: Source, term: Term) -> str:
     if term.data is operator.eq:
         return _equality(source, term)
+    if operation_of(term) == "is_prime" and is_word(x := term.args[0]):
+        return f"is_prime({source.of(x)})" if magnitude(x) < primes.LIMIT else ""
     return _arithmetic(source, term) if term.data in ARITHMETIC.values() else ""
 
 

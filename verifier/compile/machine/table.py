@@ -7,7 +7,7 @@ from verifier.compile.machine.parts import Part, Register, reserve, routine, zer
 _FIRST_SLOTS = 64
 _MULTIPLIER, _HASH = 0x5851F42D4C957F2D, 2**63 - 1
 _ENTRY_BITS = 31
-_ENTRY = 2**_ENTRY_BITS - 1
+_ENTRY = (1 << _ENTRY_BITS) - 1
 
 
 class Holder(Part):
@@ -41,7 +41,8 @@ class Table(Part):
     @routine
     def find(self, at: int) -> int:
         """The latest entry for the position in these cells, or `NONE`."""
-        return (self._slots[self._slot(at, self._tag(at))] & _ENTRY) - 1
+        held = self._slots[self._slot(at, self._tag(at))]
+        return (held & _ENTRY) - 1
 
     @routine
     def add(self, at: int) -> int:
@@ -56,6 +57,16 @@ class Table(Part):
         if 8 * self.end > 5 * self.stride * self._slot_count:
             self._grow()
         return entry
+
+    @routine
+    def clear(self) -> int:
+        for word in range(self.end):
+            self.entries[word] = 0
+        for slot in range(self._slot_count):
+            self._slots[slot] = 0
+        self.end = 0
+        self._slot_count = _FIRST_SLOTS
+        return 0
 
     @routine
     def load(self, entry: int, to: int) -> None:

@@ -33,9 +33,9 @@ def engines(question: Question) -> list[Engine]:
     elif question.name == "count":
         racers = _to_count(question, methods, is_modest)
     else:
-        racers = _for_a_chance(methods, is_modest)
+        racers = _for_a_chance(methods)
     if question.has(Trait.ONE_STATE) or question.name == "count":
-        racers = _with_ascending_sets(question, racers, is_modest)
+        racers = _with_ascending_sets(question, racers)
     if not question.has(Trait.ONE_STATE) and _has_long_arrays(question):
         racers.insert(0, _compiled("search", "aggregates", _by_aggregates, tuning.AGGREGATES))
     # Enumeration trusts least and is sure to end. It pays in advance: so it goes first if it is
@@ -63,7 +63,7 @@ class _Methods:
         return _compiled("search", "sweep", partial(_by_sweep, self._board), stake)
 
     def scan(self, stake: Stake) -> Engine:
-        return _compiled("search", "scan", _by_scan, stake)
+        return _compiled("search", "scan", partial(_by_scan, board=self._board), stake)
 
     def merging(self, stake: Stake) -> Engine:
         return _compiled("search", "merging", partial(_by_merging, self._board), stake)
@@ -74,9 +74,14 @@ def _to_find_one(question: Question, by: _Methods, is_modest: bool) -> list[Engi
         sat, merging = tuning.SAT_FOR_POSSIBLE, tuning.MERGING_FOR_POSSIBLE
     else:
         sat, merging = tuning.SAT_FOR_AN_EXTREME, tuning.MERGING_FOR_AN_EXTREME
+    solver = by.sat(tuning.MODEST_SAT_FOR_ONE if is_modest else sat)
+    if question.name == "possible":
+        first = [solver, by.scan(tuning.SCAN_FOR_POSSIBLE)]
+    else:
+        scan = by.scan(tuning.SCAN_FOR_AN_EXTREME)
+        first = [solver, scan] if is_modest else [scan, solver]
     return [
-        by.sat(tuning.MODEST_SAT_FOR_ONE if is_modest else sat),
-        by.scan(tuning.MODEST_SCAN_FOR_ONE if is_modest else tuning.LONG_SCAN),
+        *first,
         by.cpsat(tuning.CPSAT),
         by.sweep(tuning.SWEEP_FOR_ONE),
         by.cells(tuning.CELLS_FOR_ONE),
@@ -87,35 +92,37 @@ def _to_find_one(question: Question, by: _Methods, is_modest: bool) -> list[Engi
 def _to_count(question: Question, by: _Methods, is_modest: bool) -> list[Engine]:
     sat = by.sat(tuning.SAT_FOR_A_COUNT)
     sweeps = [by.cells(tuning.CELLS_FOR_A_COUNT), by.sweep(tuning.SWEEP_FOR_A_COUNT)]
-    scan = by.scan(tuning.MODEST_SCAN_FOR_A_COUNT if is_modest else tuning.LONG_SCAN)
-    last = [scan, by.cpsat(tuning.CPSAT), by.merging(tuning.MERGING)]
+    scan, last = (
+        by.scan(tuning.SCAN_FOR_A_COUNT),
+        [by.cpsat(tuning.CPSAT), by.merging(tuning.MERGING)],
+    )
     # Hands of cards are for sweeps, and a modest arrangement is likelier to be a puzzle.
-    has_hands = any(isinstance(domain, Subsets) for domain in question.instance.start_domains)
-    return [sat, *sweeps, *last] if is_modest and not has_hands else [*sweeps, sat, *last]
+    if any(isinstance(domain, Subsets) for domain in question.instance.start_domains):
+        return [*sweeps, scan, sat, *last]
+    return [sat, scan, *sweeps, *last] if is_modest else [scan, *sweeps, sat, *last]
 
 
-def _for_a_chance(by: _Methods, is_modest: bool) -> list[Engine]:
+def _for_a_chance(by: _Methods) -> list[Engine]:
     return [
         by.cells(tuning.CELLS_FOR_A_CHANCE),
         by.sweep(tuning.SWEEP_FOR_A_CHANCE),
-        by.scan(tuning.MODEST_SCAN_FOR_A_CHANCE if is_modest else tuning.SCAN_FOR_A_CHANCE),
+        by.scan(tuning.SCAN_FOR_A_CHANCE),
         by.sat(tuning.SAT_FOR_A_CHANCE),
         by.cpsat(tuning.CPSAT),
         by.merging(tuning.MERGING),
     ]
 
 
-def _with_ascending_sets(question: Question, racers: list[Engine], is_modest: bool) -> list[Engine]:
+def _with_ascending_sets(question: Question, racers: list[Engine]) -> list[Engine]:
     sets = list(filter(_is_sparse_set, question.instance.start_domains))
     if not sets:
         return racers
     by_sat, by_scan = partial(_by_sat, ascending=True), partial(_by_scan, ascending=True)
-    scan = tuning.MODEST_ASCENDING_SCAN if is_modest else tuning.ASCENDING_SCAN
     # With a slot for each candidate, unrolling is dear and cannot be paused.
     advance = tuning.UNROLLED_SLOT * sum(len(x.pool) for x in sets)
     return [
         _compiled("sat", "ascending solutions", by_sat, tuning.ASCENDING_SAT),
-        _compiled("search", "ascending scan", by_scan, scan),
+        _compiled("search", "ascending scan", by_scan, tuning.ASCENDING_SCAN),
         *(x._replace(solve=partial(_after_paying, advance, x.solve)) for x in racers),
     ]
 
@@ -218,10 +225,12 @@ def _by_sweep(board: Blackboard, question: Question, effort: Effort) -> Solution
     return sweeping.solve(question, effort)
 
 
-def _by_scan(question: Question, effort: Effort, ascending: bool = False) -> Solution:
+def _by_scan(
+    question: Question, effort: Effort, board: Blackboard | None = None, ascending: bool = False
+) -> Solution:
     from verifier.engines.counting import scanning
 
-    return scanning.solve(question, effort, ascending)
+    return scanning.solve(question, effort, board, ascending)
 
 
 def _by_aggregates(question: Question, effort: Effort) -> Solution:

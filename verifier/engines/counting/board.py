@@ -21,10 +21,10 @@ class Blackboard:
         )
         self.best: State | None = None
         self.seems_optimal = False  # CP-SAT says so, which proves nothing
-        self._cost: Number = 0
+        self.cost: Number = 0
 
     def offer(self, state: State, cost: Number) -> bool:
         """Whether it is the new best."""
-        if better := self.best is None or cost < self._cost:
-            self.best, self._cost = state, cost
+        if better := self.best is None or cost < self.cost:
+            self.best, self.cost = state, cost
         return better

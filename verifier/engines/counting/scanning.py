@@ -1,103 +1,161 @@
-"""Spaces that are too large for the evaluator, but not for NumPy once they have been narrowed."""
+"""Spaces that are too large for the evaluator: by backtracking, or by merging cases in arrays."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from verifier.compile import thresholds
+from verifier.compile.backtracking.gathering import Gathered
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.constraints.stages import Stages
 from verifier.compile.counting.problems import Sought
+from verifier.compile.counting.scanned import Scanned
 from verifier.compile.symbolic import never
-from verifier.compile.terms import cone, count_of
+from verifier.compile.terms import Term, cone
 from verifier.engines import tuning
-from verifier.engines.counting.board import NOTHING_MERGES
-from verifier.engines.engine import Description, Effort, Solution
-from verifier.kernel.proofs import Proof
+from verifier.engines.counting.board import NOTHING_MERGES, Blackboard
+from verifier.engines.counting.orders import for_the_check, orders
+from verifier.engines.engine import Effort, Solution
+from verifier.engines.laps import price_of
+from verifier.engines.race import Entrant, Lap, Runner, race
 from verifier.kernel.proofs.counting import MergedScan, ScannedTally, Witness
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
-from verifier.model.tallies import lists_events, space
+from verifier.language.values import brief
+from verifier.model.tallies import lists_events
 
 if TYPE_CHECKING:
+    from verifier.compile.constraints.stages import Stages
     from verifier.compile.counting.merged import ScannedByMerging
-    from verifier.compile.counting.scanned import Scanned
 
-LIMIT = 10**13  # assignments, most of which the constraints may drop early
+_Found = TypeVar("_Found", "Scanned", "ScannedByMerging")
 
 
-def solve(question: Question, effort: Effort, ascending: bool = False) -> Solution:
-    is_wide = any(d.slot_size > thresholds.NARROW for d in question.instance.start_domains)
-    if space(question) > LIMIT and not is_wide:  # so narrowing could hardly help
-        raise Unsupported("there are too many states to scan")
-    record = partial(ScannedTally, ascending=ascending)
-    return _solved(Sought(question, ascending=ascending), effort, _scanned, record, "scan")
+def solve(
+    question: Question, effort: Effort, board: Blackboard | None = None, ascending: bool = False
+) -> Solution:
+    sought = Sought(question, ascending, Gathered)
+    scan = _Scan(sought, effort, board or Blackboard())
+    found = _solved(sought, effort, scan.of)
+    if isinstance(found, Witness):
+        return Solution(found, {"solver": "scan"})
+    scanned, example = found
+    order = tuple(x.data for x in for_the_check(scanned.search))
+    if sought.sign:
+        return Solution(ScannedTally(example, ascending, order), {"solver": "scan"})
+    states = sum(scanned.tally.values())
+    evidence = ScannedTally(example, ascending, order, states)
+    return Solution(evidence, {"solver": "scan", "states": states})
 
 
 def by_merging(question: Question, effort: Effort) -> Solution:
     """To count the multiples of 3 or 5 below 10**12 needs it."""
-    return _solved(Sought(question), effort, _merged, MergedScan, "merging")
+    sought = Sought(question)
+    found = _solved(sought, effort, partial(_merged, sought, effort))
+    evidence = found if isinstance(found, Witness) else MergedScan(found[1])
+    return Solution(evidence, {"solver": "merging"})
 
 
 def _solved(
-    sought: Sought,
-    effort: Effort,
-    scan: Callable[[Sought, Problem, Effort, bool], Scanned | ScannedByMerging],
-    record: Callable[[State], Proof],
-    name: str,
-) -> Solution:
-    """`scan` is told whether one solution will do."""
+    sought: Sought, effort: Effort, scan: Callable[[Problem, bool], _Found]
+) -> Witness | tuple[_Found, State]:
+    """The scan of the states that matter, and an example. `scan` is told whether one will do."""
     question = sought.question
     effort.spend(tuning.COMPILED_TERM * len(cone([sought.fails, sought.given, sought.value])))
-    if question.name in ("minimum", "maximum") and not sought.is_a_number:
+    if sought.sign and not sought.is_a_number:
         raise Unsupported("only numbers can be optimised by a scan")
-    model: Description = {"solver": name}
-    if not never(sought.fails) and (found := scan(sought, sought.failing(), effort, True)).tally:
-        return Solution(Witness(found.example(True)), model)
-    found = scan(sought, sought.to_be_listed(), effort, question.name == "possible")
-    if scan is _scanned:
-        model["states"] = sum(found.tally.values())
+    if not never(sought.fails) and (found := scan(sought.failing(), True)).tally:
+        return Witness(found.example(True))
+    whole = found = scan(sought.to_be_listed(), question.name == "possible")
     if found.tally and question.name == "possible":
-        return Solution(Witness(found.example(True)), model)
+        return Witness(found.example(True))
     if not found.tally:  # one state that counts for nothing shows that the givens can be met
-        found = scan(sought, sought.meeting_the_givens(), effort, True)
+        found = scan(sought.meeting_the_givens(), True)
     if not found.tally:
         raise Unsupported("it finds no state that meets the conditions")
     extreme = {"minimum": min, "maximum": max}.get(question.name)
     value = extreme(found.tally) if extreme else next(iter(found.tally))
-    return Solution(record(found.example(value)), model)
+    return whole, found.example(value)
 
 
 def _is_valued(sought: Sought, one_will_do: bool) -> bool:
     return not (one_will_do or lists_events(sought.question))
 
 
-def _scanned(sought: Sought, problem: Problem, effort: Effort, one_will_do: bool) -> Scanned:
-    if not problem.is_refuted and math.prod(map(count_of, problem.variables)) > LIMIT:
-        raise Unsupported("there are too many states to scan")
-    from verifier.compile.counting.scanned import Scanned  # only now, since NumPy is slow to load
+class _Scan:
+    """Backtracks in a few orders, which race. For an extreme they share their best state, with
+    each other and with the solvers."""
 
-    scanned, paid = Scanned(sought, problem, _is_valued(sought, one_will_do)), 0
-    for _ in scanned.run():
-        if one_will_do and scanned.tally:
-            break
-        scan = scanned.scan
-        work = (
-            tuning.SCANNED_TERM * scan.evaluations + scan.entries // tuning.SCANNED_ENTRIES_PER_UNIT
-        )
-        work += tuning.SCANNED_CALL * scan.calls
-        effort.reached = f"{scan.tried:,} assignments tried"
-        effort.spend(work - paid)
-        paid = work
-    return scanned
+    def __init__(self, sought: Sought, effort: Effort, board: Blackboard) -> None:
+        sought.require_no_repeats()
+        self._sought, self._effort, self._board = sought, effort, board
+
+    def of(self, problem: Problem, one_will_do: bool) -> Scanned:
+        sought = self._sought
+        is_optimised = sought.sign and not one_will_do
+        each = orders(problem, problem.rewritten(sought.value) if is_optimised else True)
+        first = self._attempt(problem, next(each), one_will_do)
+
+        def rival() -> Runner[Scanned]:
+            if (order := next(each, None)) is None:
+                return None
+            return (yield from self._attempt(problem, order, one_will_do))
+
+        running = race([Entrant(first), Entrant(rival(), handicap=tuning.SECOND_ORDER)])
+        try:
+            while True:
+                next(running)
+        except StopIteration as end:
+            found: Scanned | None = end.value
+        if found is None:
+            raise Unsupported("a variable does not fit in a machine word")
+        return found
+
+    def _attempt(
+        self, problem: Problem, order: Sequence[Term], one_will_do: bool
+    ) -> Runner[Scanned]:
+        sought, effort = self._sought, self._effort
+        valued = _is_valued(sought, one_will_do)
+        scanned = Scanned(sought, problem, valued, [x.data for x in order])
+        search, machine, keys_paid = scanned.search, scanned.search.machine, 0
+        effort.spend(spent := tuning.GENERATED_LINE * search.lines)
+        for lines in scanned.run():
+            if one_will_do and scanned.tally:
+                break
+            if valued and sought.sign:
+                self._share_the_best(scanned)
+            work = price_of(lines, machine) + tuning.SCANNED_KEY * (search.keys_read - keys_paid)
+            if machine.is_due:
+                work += tuning.MACHINE_CODE + tuning.TRANSLATED_LINE * search.lines
+            keys_paid, spent = search.keys_read, spent + work
+            to_come = int(search.lines_to_come // tuning.NATIVE_LINES_PER_UNIT)
+            effort.reached = f"{sum(search.passed):,} partial states tried"
+            effort.spend(1 + int(work * _surcharge(spent, to_come)))
+            yield Lap(work, to_come)
+        return scanned
+
+    def _share_the_best(self, scanned: Scanned) -> None:
+        """A rival's state is only to be equalled, so that the scan ends with one of its own."""
+        sign, board = self._sought.sign, self._board
+        if scanned.tally:
+            value = (min if sign > 0 else max)(scanned.tally)
+            if board.offer(state := scanned.example(value), sign * value):
+                self._effort.progress(Witness(state))
+                self._effort.solving = f"the best value so far is {brief(value)}"
+        if board.best is not None:
+            scanned.search.beat(sign * (board.cost + 1))
+
+
+def _surcharge(spent: int, to_come: int) -> float:
+    """A scan whose end is in sight pays less for its work, and one that may never end pays more."""
+    outlook = math.sqrt(to_come / (spent + tuning.MACHINE_CODE) / tuning.FAIR_OUTLOOK)
+    return min(max(outlook, tuning.LEAST_SURCHARGE), tuning.MOST_SURCHARGE)
 
 
 def _merged(
-    sought: Sought, problem: Problem, effort: Effort, one_will_do: bool
+    sought: Sought, effort: Effort, problem: Problem, one_will_do: bool
 ) -> ScannedByMerging:
     from verifier.compile.counting.merged import ScannedByMerging
 

@@ -87,10 +87,16 @@ class Linearity(Recomputed):
 class ScannedTally(Recomputed):
     """Go through the compiled states that matter. The example is one that meets the conditions; it
     has the extreme value, or shows the event, wherever there is such a state. `ascending` is as
-    in `Refuted`."""
+    in `Refuted`.
+
+    The variables are taken in this `order`, which an engine makes unlike its own. `states` is how
+    many the engine found, and the kernel must find as many.
+    """
 
     example: State
     ascending: bool = False
+    order: tuple[str, ...] = ()
+    states: int | None = None
 
 
 class MergedScan(Recomputed):
