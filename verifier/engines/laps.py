@@ -9,14 +9,13 @@ from verifier.engines import tuning
 from verifier.engines.engine import Effort
 
 
-def price_of(lines: int, machine: Machine) -> int:
-    rate = tuning.NATIVE_LINES_PER_UNIT if machine.is_native else tuning.PYTHON_LINES_PER_UNIT
-    return 1 + lines // rate
+def price_of(lines: int, machine: Machine, native_rate: int) -> int:
+    return 1 + lines // (native_rate if machine.is_native else tuning.PYTHON_LINES_PER_UNIT)
 
 
 def pay_for(laps: Iterable[int], machine: Machine, effort: Effort) -> None:
     """Compiling is paid for in advance, so a rival that is about to finish may spare it."""
     for lines in laps:
-        effort.spend(price_of(lines, machine))
+        effort.spend(price_of(lines, machine, tuning.NATIVE_LINES_PER_UNIT))
         if machine.is_due:
             effort.spend(tuning.MACHINE_CODE)

@@ -36,7 +36,7 @@ CROSS_CHECK_TRIAL = 3 * SECOND  # for each second opinion
 ENUMERATION_TRIAL = 2 * TENTH  # its share is that of all the others together
 AGGREGATES = Stake(4 * TENTH, 8)  # where they apply at all, they are quick
 ASCENDING_SAT = Stake(5 * TENTH, 36)  # its formula is far smaller than the plain one
-ASCENDING_SCAN = Stake(3 * TENTH, 24)
+ASCENDING_SCAN = Stake(4 * TENTH, 36)
 CPSAT = Stake(2 * TENTH, 1)  # it proves nothing itself
 MERGING = Stake(TENTH, 10)  # it pays STAGING first, so it needs a large share
 # To find one state. CP-SAT is often quick to an optimum, which spares SAT the climb.
@@ -93,10 +93,11 @@ FEW_ARRANGEMENTS = 10_000  # beyond these, the length of the question is worth p
 MODEST_SPACE = 10**8  # arrangements, through which a scan is sure to get soon
 # Items times their values; so few are explained case by case, not aggregated.
 SHORT_ARRAYS: Annotated[int, 0] = 150
-ASCENDING_MEMBERS = 10  # the most in a set that is taken in order
+ASCENDING_MEMBERS = 12  # the most in a set that is taken in order
 ASCENDING_SPARSITY = 3  # and the fewest candidates for each
 SMALL_DECK = 16  # cards; a longer shuffle is not for a solver to list
-SECOND_ORDER = 3 * TENTH  # that a scan has in its first order, before another races it
+SECOND_ORDER = 2 * SECOND  # of work done and foreseen, before a scan tries another order too
+NATIVE_TRIAL = 3 * TENTH  # until which a scan that has paid for compiling is given credit
 FAIR_OUTLOOK = 16  # a scan pays its price if so many times its work seems still to come,
 LEAST_SURCHARGE = 1 / 4  # and no less than this part of it,
 MOST_SURCHARGE = 24  # nor more than so many times
@@ -227,6 +228,7 @@ SIMPLEX_STEP = 30  # of GLOP
 # Prices: routines
 PYTHON_LINES_PER_UNIT = 10  # in CPython
 NATIVE_LINES_PER_UNIT = 600  # as machine code
+BACKTRACKED_LINES_PER_UNIT = 2_500  # and so many where all its data stay in the cache
 MACHINE_CODE = 80_000  # loading wasmtime, and compiling
 GENERATED_LINE = 40  # planned and written
 TRANSLATED_LINE = 60  # and made into machine code

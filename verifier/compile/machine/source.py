@@ -243,13 +243,15 @@ class Source:
 
 def is_portable(term: Term) -> bool:
     """Whether machine code can work it out from its arguments."""
-    if not all(is_word(x) or x.values for x in (term, *term.args)):
+    if not all(x.values or is_word(x) for x in (term, *term.args)):
         return False
     if term.op in ("var", "const", "not", "and", "map"):
         return True
+    if cases_of(term.args, thresholds.TABLE_LIMIT):
+        return True
     trial = Source(Code(), {})
     trial.known = dict.fromkeys(term.args, "x")
-    return bool(cases_of(term.args, thresholds.TABLE_LIMIT) or _FORMULAS[term.op](trial, term))
+    return bool(_FORMULAS[term.op](trial, term))
 
 
 def _in_python(term: Term, encode: Callable[[Value], Any], *held: Any) -> Any:

@@ -90,16 +90,14 @@ def _to_find_one(question: Question, by: _Methods, is_modest: bool) -> list[Engi
 
 
 def _to_count(question: Question, by: _Methods, is_modest: bool) -> list[Engine]:
-    sat = by.sat(tuning.SAT_FOR_A_COUNT)
+    scan, sat = by.scan(tuning.SCAN_FOR_A_COUNT), by.sat(tuning.SAT_FOR_A_COUNT)
     sweeps = [by.cells(tuning.CELLS_FOR_A_COUNT), by.sweep(tuning.SWEEP_FOR_A_COUNT)]
-    scan, last = (
-        by.scan(tuning.SCAN_FOR_A_COUNT),
-        [by.cpsat(tuning.CPSAT), by.merging(tuning.MERGING)],
-    )
+    last = [by.cpsat(tuning.CPSAT), by.merging(tuning.MERGING)]
     # Hands of cards are for sweeps, and a modest arrangement is likelier to be a puzzle.
-    if any(isinstance(domain, Subsets) for domain in question.instance.start_domains):
+    has_hands = any(isinstance(domain, Subsets) for domain in question.instance.start_domains)
+    if has_hands and "given" not in question.instance.puzzle.rules:
         return [*sweeps, scan, sat, *last]
-    return [sat, scan, *sweeps, *last] if is_modest else [scan, *sweeps, sat, *last]
+    return [scan, sat, *sweeps, *last] if is_modest else [scan, *sweeps, sat, *last]
 
 
 def _for_a_chance(by: _Methods) -> list[Engine]:
@@ -120,9 +118,10 @@ def _with_ascending_sets(question: Question, racers: list[Engine]) -> list[Engin
     by_sat, by_scan = partial(_by_sat, ascending=True), partial(_by_scan, ascending=True)
     # With a slot for each candidate, unrolling is dear and cannot be paused.
     advance = tuning.UNROLLED_SLOT * sum(len(x.pool) for x in sets)
+    sat = _compiled("sat", "ascending solutions", by_sat, tuning.ASCENDING_SAT)
+    scan = _compiled("search", "ascending scan", by_scan, tuning.ASCENDING_SCAN)
     return [
-        _compiled("sat", "ascending solutions", by_sat, tuning.ASCENDING_SAT),
-        _compiled("search", "ascending scan", by_scan, tuning.ASCENDING_SCAN),
+        *([sat, scan] if question.name == "possible" else [scan, sat]),
         *(x._replace(solve=partial(_after_paying, advance, x.solve)) for x in racers),
     ]
 

@@ -38,7 +38,7 @@ def solve(
 ) -> Solution:
     sought = Sought(question, ascending, Gathered)
     scan = _Scan(sought, effort, board or Blackboard())
-    found = _solved(sought, effort, scan.of)
+    found = _solved(sought, scan.of)
     if isinstance(found, Witness):
         return Solution(found, {"solver": "scan"})
     scanned, example = found
@@ -53,17 +53,17 @@ def solve(
 def by_merging(question: Question, effort: Effort) -> Solution:
     """To count the multiples of 3 or 5 below 10**12 needs it."""
     sought = Sought(question)
-    found = _solved(sought, effort, partial(_merged, sought, effort))
+    effort.spend(_compiling(sought))
+    found = _solved(sought, partial(_merged, sought, effort))
     evidence = found if isinstance(found, Witness) else MergedScan(found[1])
     return Solution(evidence, {"solver": "merging"})
 
 
 def _solved(
-    sought: Sought, effort: Effort, scan: Callable[[Problem, bool], _Found]
+    sought: Sought, scan: Callable[[Problem, bool], _Found]
 ) -> Witness | tuple[_Found, State]:
     """The scan of the states that matter, and an example. `scan` is told whether one will do."""
     question = sought.question
-    effort.spend(tuning.COMPILED_TERM * len(cone([sought.fails, sought.given, sought.value])))
     if sought.sign and not sought.is_a_number:
         raise Unsupported("only numbers can be optimised by a scan")
     if not never(sought.fails) and (found := scan(sought.failing(), True)).tally:
@@ -80,6 +80,10 @@ def _solved(
     return whole, found.example(value)
 
 
+def _compiling(sought: Sought) -> int:
+    return tuning.COMPILED_TERM * len(cone([sought.fails, sought.given, sought.value]))
+
+
 def _is_valued(sought: Sought, one_will_do: bool) -> bool:
     return not (one_will_do or lists_events(sought.question))
 
@@ -91,6 +95,7 @@ class _Scan:
     def __init__(self, sought: Sought, effort: Effort, board: Blackboard) -> None:
         sought.require_no_repeats()
         self._sought, self._effort, self._board = sought, effort, board
+        effort.spend(int(_compiling(sought) * tuning.LEAST_SURCHARGE))
 
     def of(self, problem: Problem, one_will_do: bool) -> Scanned:
         sought = self._sought
@@ -120,19 +125,22 @@ class _Scan:
         valued = _is_valued(sought, one_will_do)
         scanned = Scanned(sought, problem, valued, [x.data for x in order])
         search, machine, keys_paid = scanned.search, scanned.search.machine, 0
-        effort.spend(spent := tuning.GENERATED_LINE * search.lines)
+        spent = tuning.GENERATED_LINE * search.lines
+        effort.spend(int(spent * tuning.LEAST_SURCHARGE))
         for lines in scanned.run():
             if one_will_do and scanned.tally:
                 break
             if valued and sought.sign:
                 self._share_the_best(scanned)
-            work = price_of(lines, machine) + tuning.SCANNED_KEY * (search.keys_read - keys_paid)
+            work = price_of(lines, machine, tuning.BACKTRACKED_LINES_PER_UNIT)
+            work += tuning.SCANNED_KEY * (search.keys_read - keys_paid)
             if machine.is_due:
                 work += tuning.MACHINE_CODE + tuning.TRANSLATED_LINE * search.lines
             keys_paid, spent = search.keys_read, spent + work
-            to_come = int(search.lines_to_come // tuning.NATIVE_LINES_PER_UNIT)
+            to_come = int(search.lines_to_come // tuning.BACKTRACKED_LINES_PER_UNIT)
             effort.reached = f"{sum(search.passed):,} partial states tried"
-            effort.spend(1 + int(work * _surcharge(spent, to_come)))
+            is_on_trial = machine.is_native and spent < tuning.NATIVE_TRIAL
+            effort.spend(1 + int(work * _surcharge(spent, 0 if is_on_trial else to_come)))
             yield Lap(work, to_come)
         return scanned
 
