@@ -17,7 +17,7 @@ PACKAGE = ROOT / "verifier"
 MAY_IMPORT = {
     "language": set(),
     "model": {"language"},
-    "compile": {"language", "model", "numpy"},
+    "compile": {"language", "model", "numpy", "wasmtime"},
     "kernel": {"language", "model", "compile"},
     "engines": {
         "language",
@@ -45,7 +45,12 @@ MAY_IMPORT = {
 # Two trusted files ask for hints, and check them. No verdict rests on the third.
 USE_HINTS = {"kernel/packed/columns.py", "compile/packed/listing.py", "clarity/packed.py"}
 ARRAYS = {"numpy", "gmpy2"}  # for the packed pipeline, in each of its layers
-ADAPTERS = {"pysat": "sat.py", "pysolvers": "sat.py", "ortools": "cpsat.py"}
+ADAPTERS = {
+    "pysat": "sat.py",
+    "pysolvers": "sat.py",
+    "ortools": "cpsat.py",
+    "wasmtime": "native.py",
+}
 
 
 def imports(path):

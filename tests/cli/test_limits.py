@@ -1,11 +1,17 @@
 """The command itself keeps to the limits that it sets for its workers."""
 
 import json
+import signal
 import time
 
 import pytest
 
 from tests.shell import DIE, TRUE, after, started, verifier, write
+from tests.support import ROOT, question
+from verifier.compile.game.scores import ANY_WIN
+from verifier.engines.engine import Effort
+from verifier.engines.game.searched import Searched
+from verifier.kernel.game.forms import build
 
 LIMITS = ["--time-limit", 0.5, "--memory-limit", "100M"]
 # The system ends a process that goes far past them.
@@ -16,6 +22,7 @@ WATCHED = after(
 IMPATIENT = "from verifier.run import confinement; confinement.by_the_clock = lambda limit: limit"
 LONG = "[2 ** 999000 + i for i in range(20)]"
 SLOW = "sum(3 ** 500000 % (i + 2) for i in range(9999) for j in range(9999))"
+CONNECT_FOUR = ROOT / "benchmarks/puzzles/connect-four-5x5.toml"
 SIDES = ["ask", "die.toml", "1", "-p"]
 
 
@@ -39,6 +46,29 @@ def test_what_is_too_large_is_stopped(tmp_path, arguments, status, message):
     done = verifier(*arguments, *LIMITS, cwd=tmp_path, command=WATCHED)
     assert done.returncode == status
     assert message in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [(["--time-limit", 0.8], "the time limit"), (["--memory-limit", "150M"], "the memory limit")],
+)
+def test_limits_hold_in_machine_code(limit, message):
+    done = verifier("prove", CONNECT_FOUR, "-p", "columns=7", "-p", "rows=6", *limit)
+    assert done.returncode == 3 and message in done.stdout + done.stderr
+
+
+def test_an_interrupt_is_heard_in_machine_code():
+    asked = question(CONNECT_FOUR.read_text(encoding="utf-8"), "winner()", columns=7, rows=6)
+    scores = Searched((game := build(asked, "packed")).arena, Effort())
+    scores._machine.compile()
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+            scores.settle(game.root, ANY_WIN)
+    finally:
+        signal.signal(signal.SIGVTALRM, before)
+    assert scores._machine.is_native
 
 
 def test_long_values_are_told_briefly(tmp_path):

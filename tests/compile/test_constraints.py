@@ -12,9 +12,9 @@ from tests.compile.expressions import PUZZLE, expression
 from tests.compile.test_ranges import assert_ranges_hold
 from tests.support import instance, question
 from verifier.compile import thresholds
+from verifier.compile.backtracking.search import Backtracking
 from verifier.compile.constraints.encoder import Encoder
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.constraints.scan import Scan
 from verifier.compile.graph import TermGraph
 from verifier.compile.moves import compiled_move
 from verifier.compile.rules import CompiledRules
@@ -142,12 +142,12 @@ def check_problem(text, source):
     found = Counter(rules.decode([s.get(x, x) for x in rules.slots]) for s in listed)
     states = combined(formula.instance.domains)
     assert found == Counter(state for state in states if value_or_none(formula, state)), source
-    scanned = Counter(
-        tuple(problem.solution(block.assignment(row).__getitem__).values())
-        for block in Scan(problem).blocks()
-        for row in range(block.size)
-    )
-    assert scanned == Counter(tuple(s.values()) for s in listed), source
+    whole = rules.graph.unlisted(lambda *row: row, problem.variables or [0])
+    search = Backtracking(problem, problem.variables[::-1], whole)
+    list(search.run())
+    assert set(search.tally.values()) <= {1}
+    examples = (problem.solution(search.example(row).__getitem__) for row in search.tally)
+    assert {tuple(s.values()) for s in examples} == {tuple(s.values()) for s in listed}, source
     return len(found)
 
 

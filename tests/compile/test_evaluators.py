@@ -1,4 +1,4 @@
-"""Programs on arrays, and generated Python, against `terms.evaluate`, on random terms."""
+"""Programs on arrays, and routines run both ways, against `terms.evaluate`, on random terms."""
 
 import itertools
 import random
@@ -6,13 +6,15 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from verifier.compile.source import _FORMULAS, Source
 
 from verifier.compile.arrays.coding import encoder_of, reader_of
 from verifier.compile.arrays.program import Program, vector_of
 from verifier.compile.arrays.steps import _STEPS, numpy_step
 from verifier.compile.graph import TermGraph
 from verifier.compile.lifted.total import TotalOperation
+from verifier.compile.machine.parts import words
+from verifier.compile.machine.running import Machine
+from verifier.compile.machine.source import _FORMULAS, Code, Generated, Source, decoded, is_portable
 from verifier.compile.terms import ARITHMETIC, Term, cone, count_of, evaluate, every_value
 from verifier.compile.vectors import Vector
 
@@ -116,30 +118,47 @@ def test_every_step_agrees_with_the_slow_twin():
     assert by_cases >= {"sum", "min", "max", "ite", "between", "eq", "apply", *ARITHMETIC}
 
 
-def test_every_formula_agrees_with_the_slow_twin():
+class Working(Generated):
+    """Works out some terms, from the `places` of their variables' values."""
+
+    def __init__(self, variables, terms, held):
+        source = Source(code := Code(), {x: f"self.places[{i}]" for i, x in enumerate(variables)})
+        for i, term in enumerate(terms):
+            source.add(f"self.results[{i}] = {source.of(term)}")
+        ((self.generated,),) = self.adopt(code, [code.function("unused", source.lines)])
+        self.places, self.results = held([0] * len(variables)), held([0] * len(terms))
+
+
+@pytest.mark.parametrize("is_native", [False, True])
+def test_every_formula_agrees_with_the_slow_twin(is_native):
     written = set()
     for seed in range(60):
         rng = random.Random(seed)
         variables, terms = random_terms(rng)
-        source, samples = Source(), [some_values(rng, x)[1] for x in variables]
-        for x, values in zip(variables, samples):
-            source.lines.append(f"{source.of(x)} = {source.constant(values)}[key]")
-        for term in cone(terms):
-            if term.args:
-                source.work_out(term)
-                written.add(term.op)
-        run = source.returning(f"[{', '.join(map(source.of, terms))}]")
-        for key, row in enumerate(zip(*samples)):
-            assert run(key) == evaluate(terms, dict(zip(variables, row))), seed
+        if is_native:
+            terms = [term for term in terms if all(map(is_portable, cone([term])))]
+        working = Working(variables, terms, words if is_native else list)
+        machine = Machine(working.generated)
+        machine.expect(2**62 if is_native else 0)
+        assert machine.is_native == is_native
+        samples = [zip(*some_values(rng, x)) for x in variables]
+        for row in itertools.product(*samples):
+            for i, (x, (place, _)) in enumerate(zip(variables, row)):
+                working.places[i] = place if is_portable(x) or not is_native else 0
+            machine.call(working.generated, 0)
+            expected = evaluate(terms, {x: value for x, (_, value) in zip(variables, row)})
+            assert list(map(decoded, terms, working.results)) == expected, seed
+        written.update(term.op for term in cone(terms))
     assert written == set(_FORMULAS)
 
 
 def test_a_sum_of_thousands_of_parts_can_be_generated():
-    graph, source = TermGraph(), Source()
+    graph = TermGraph()
     variables = [graph.integer("x", 0, 5) for _ in range(4000)]
-    total = graph.sum([(1, 10**5000), *((-2, x) for x in variables)])
-    source.lines += [f"{source.of(x)} = key" for x in variables]
-    assert source.returning(source.formula(total))(3) + 24_000 - 10**5000 == 0
+    working = Working(variables, [graph.sum([(1, 10**5), *((-2, x) for x in variables)])], list)
+    working.places = [3] * len(variables)
+    working.generated(0)
+    assert working.results == [76_000]
 
 
 @pytest.mark.parametrize("seed", range(10))

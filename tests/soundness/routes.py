@@ -45,6 +45,19 @@ _UNMARKED = {
         "verifier.compile.constraints.merging._choices",
         lambda choices: choices[2].max(initial=0) > 1,
     ),
+    "a walk in machine code": (
+        "verifier.kernel.game.walk.CheckedWalk",
+        lambda walk: walk.machine.is_native,
+    ),
+    "the bound from untouchable moves": ("verifier.kernel.game.walk.Untouchable", bool),
+    "a scan in machine code": (
+        "verifier.compile.counting.scanned.Backtracking",
+        lambda search: search.machine.is_due,
+    ),
+    "gathered flags": ("verifier.kernel.counting.scans.Gathered", lambda problem: problem._groups),
+    "resources": ("verifier.compile.backtracking.search.Resources", lambda found: found.takes),
+    "masks": ("verifier.compile.backtracking.search.Masks", lambda masks: masks.rows),
+    "late terms": ("verifier.compile.backtracking.search._Rest", lambda rest: not rest.is_needless),
     "weights that read the state": ("verifier.compile.offers._weighted", bool),
     "a sieve of primes": ("verifier.compile.arrays.steps._sieve", len),
 }

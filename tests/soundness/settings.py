@@ -16,6 +16,8 @@ ALWAYS["PLAIN_TRIAL"] = 0
 ALWAYS |= {"UNMERGED_DRAWS": 0, "LEAST_ORDER": 2}
 # A scan that merges would wait for longer than any engine is given here.
 ALWAYS["STAGING"] = 0
+# And so would machine code.
+ALWAYS |= {"MACHINE_CODE": 0, "TRANSLATED_LINE": 0}
 TABLES = (thresholds, tuning)
 # The evaluator imports neither table, so its few thresholds go by their paths.
 _EVALUATOR = {
@@ -68,6 +70,8 @@ BACKWARDS = {
 NO_REPLAY = {"AFFORDABLE_REPLAY": 0}
 COMPILED_TABLES = {"AFFORDABLE_TABLE": 0}
 IN_FORM = {"AFFORDABLE_GAME_CHECK": 0}
+NATIVE = {"INTERPRETED_LINES": 0, "RUNS_OF_A_LINE": 0}
+WALKS = IN_FORM | {"SHORT_GAME_SEARCH": 10**6}
 PIECES = {"SHORT_GAME_SEARCH": 0, "FEWEST_PIECES": 2}
 MIRRORS = {"SHORT_GAME_SEARCH": 0, "FEWEST_PIECES": 99}
 SIEVES, RELABELLING, COLUMNS = map(_plans_with, ("sieve", "relabel", "columns"))

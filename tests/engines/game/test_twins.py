@@ -5,20 +5,25 @@ import os
 import random
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 from unittest.mock import patch
 
 import pytest
 
 from tests.engines.game.games import Twin, graph_game, guarded_game, heap_game, placement_game
+from tests.soundness.settings import changed
 from tests.support import instance, read, written
+from verifier.compile.game.scores import WIN, earlier
 from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.game import routes, strategies
 from verifier.engines.game.encoding import Encoding
-from verifier.engines.game.search import DepthFirst
+from verifier.engines.game.searched import Searched
+from verifier.engines.graphs import reach
 from verifier.kernel import judge
 from verifier.kernel.game import asks_only_who_wins
 from verifier.kernel.game.forms import build
+from verifier.kernel.game.walk import board_of
 from verifier.language.errors import Place, PuzzleError, Unsupported
 from verifier.language.questions import Question
 from verifier.report.explain.game import explain
@@ -51,7 +56,7 @@ def ways(game):
             return strategies.strategy_evidence(game, scores)
 
     def backwards():
-        scores = DepthFirst(game.arena, Effort())
+        scores = Searched(game.arena, Effort())
         if type(game.root) is not str:
             scores.solve_backwards(game.root)
         return unlifted(scores)
@@ -62,7 +67,7 @@ def ways(game):
 
     yield lambda: routes.search(game, Effort()).evidence
     if game.question.name not in ("margin", "nimber"):
-        yield lambda: unlifted(DepthFirst(game.arena, Effort()))
+        yield lambda: unlifted(Searched(game.arena, Effort()))
         yield lambda: unlifted(Encoding(game.arena, Effort()))
         yield backwards
     if game.arena.normal and (asks_only_who_wins(game.question) or game.question.name == "nimber"):
@@ -92,7 +97,7 @@ def features(evidence):
 @pytest.mark.parametrize(
     ("generate", "exercised"),
     [
-        (graph_game, {"literal", "packed", "Margins", "Replies"}),
+        (graph_game, {"literal", "packed", "Margins", "Replies", "Walk"}),
         (placement_game, {"live", "Nimbers", "pieces", "symmetries"}),
         (heap_game, {"split", "Nimbers"}),
     ],
@@ -111,6 +116,56 @@ def test_every_route_agrees_with_the_twin(generate, exercised):
                 explain(question, evidence, expected, full=seed % 2 == 0)  # must never fail
                 met.update(features(evidence))
     assert exercised <= set(met)
+
+
+@pytest.mark.parametrize(("generate", "form"), [(graph_game, "packed"), (placement_game, "live")])
+def test_machine_code_finds_the_strategy_that_python_does(generate, form):
+    """With positions of several words, and a change to machine code in the middle of the search."""
+
+    def found(game, patience):
+        with changed([("INTERPRETED_LINES", patience), ("RUNS_OF_A_LINE", 0)]):
+            scores = Searched(game.arena, Effort())
+            evidence = strategies.strategy_evidence(game, scores)
+            return evidence, scores._machine.is_native, judge.check(game.question, evidence).value
+
+    compiled = 0
+    with changed([("POSITION_BITS", 3), ("INTERPRETED_LAP", 50), ("AFFORDABLE_GAME_CHECK", 0)]):
+        for seed in range(8):
+            for question, expected in itertools.islice(cases(generate, seed), seed % 3, 3, 2):
+                with suppress(Unsupported):
+                    game = build(question, form)
+                    if game.arena.exact or asks_only_who_wins(question):
+                        (slow, _, _), (fast, is_native, value) = found(game, 2**60), found(game, 40)
+                        assert fast == slow and value == expected, (seed, str(question))
+                        compiled += is_native
+    assert compiled >= 5
+
+
+def test_the_bound_from_untouchable_moves_holds_in_every_position():
+    decided = Counter()
+    for seed in range(6 * SEEDS):
+        model = placement_game(seed)
+        if "player" not in model.text:
+            continue
+        try:
+            game = build(Question(instance(model.text), "winner", {}, Place("test")), "live")
+        except Unsupported:
+            continue
+        with changed([("POSITION_BITS", 3 if seed % 2 else 62)]):
+            board, bound = board_of(game.arena)
+
+        @cache
+        def score(position, arena=game.arena):
+            return max(
+                (earlier(score(child)) for _, child in arena.options(position)), default=-WIN
+            )
+
+        for position in reach([game.root], lambda x, a=game.arena: dict(a.options(x)).values()):
+            board.put(0, position)
+            if claimed := bound and bound.score(0):
+                assert score(position) >= claimed if claimed > 0 else score(position) <= claimed
+                decided[claimed > 0, abs(claimed) < WIN - 1] += 1
+    assert decided[True, True] and decided[False, True]
 
 
 def test_simplified_guards_allow_the_same_moves_in_every_state():

@@ -207,6 +207,75 @@ class CountingMaker(Maker):
             "is_prime(40 - number) + number % 2",
         )  # fmt: skip
 
+    def prime_sums(self):
+        self.declare("dice", "L", "array(3, range(4))")
+        return self._about("is_prime(sum(dice) + {k}) + 0", "is_prime(9 * sum(dice) - {j}) + 0")
+
+    def _arranged(self, tests, numbers):
+        """Questions about the states that pass a few such tests."""
+        tests = self.rng.sample(tests, self.one(1, 2, 2, 3))
+        event = " and ".join(
+            f"({x.format(k=self.one(0, 1, 2), j=self.one(2, 3, 4))})" for x in tests
+        )
+        valued = {"value": self.one(*numbers), "given": event}
+        values = [(name, valued) for name in ("minimum", "maximum", "distribution")]
+        return [*values, ("count", {"event": event}), ("possible", {"event": event})]
+
+    def arrangements(self):
+        domains = "array(4, range(3))", "permutations(range(4))", "array(3, [0, 1, 3, 7, 70])"
+        self.declare("dice", "L", self.one(*domains, "permutations(range(-2, 3), size=3)"))
+        self.tables["define"]["gaps"] = self.one(
+            "[d - c for c, d in combinations(dice, 2)]", "[abs(d - c) for c, d in pairwise(dice)]",
+            "[c + j for j, c in enumerate(dice)]", "dice + [c + 1 for c in dice[:2]]",
+            "[c * 2 - j for j, c in enumerate(dice) if c]", "[(c % 2, c > dice[0]) for c in dice]",
+        )  # fmt: skip
+        tests = [
+            "len(set(gaps)) == len(gaps)", "all(c != d for c, d in combinations(gaps, 2))",
+            "len(set(gaps) - {{{k}}}) == {j}", "len(set(gaps)) >= {j}", "dice == sorted(dice)",
+            "len(set(gaps) - {{0, 1}}) != len(gaps)", "sum(dice) - dice[1] * {j} <= {k}",
+            "sum(c == {k} for c in gaps) <= 1", "sum(c != {k} for c in dice) == 1",
+            "dice[0] + dice[2] != 2 * dice[1]", "max(dice) - min(dice[1:]) > {k}",
+            "sum(dice) in ({k}, 5, 6)", "any(c > d + {k} for c, d in pairwise(dice))",
+            "not 2 <= sum(dice) + max(dice) <= {j} + 3",
+            "sum(max(c, d) for c, d in pairwise(dice)) < 7",
+        ]  # fmt: skip
+        numbers = "dice[-1]", "max(dice) - dice[1]", "sum(dice) - 3 * dice[0]", "len(set(gaps))"
+        return self._arranged(tests, [*numbers, "sum(dice) / 2", "-min(dice)"])
+
+    def placements(self):
+        size = self.one("", "", ", size=2", ", size=3")
+        self.tables["state"]["men"] = (
+            f"subsets(product(range({self.one(2, 2, 3)}), range(3)){size})"
+        )
+        tests = [
+            "all(c[0] != d[0] for c, d in combinations(men, 2))", "(0, {k}) in men",
+            "all(abs(c[0] - d[0]) != abs(c[1] - d[1]) for c, d in combinations(men, 2))",
+            "len({{c[1] for c in men}}) == len(men)", "len({{c[0] + c[1] for c in men}}) == {j}",
+            "all(sum(c[0] == j for c in men) == 1 for j in range(2))", "len(men) >= {k}",
+            "all(sum(c[1] == j for c in men) <= 1 for j in range(3))",
+            "len({{c[0] - c[1] for c in men}} - {{{k}}}) == len(men)",
+        ]  # fmt: skip
+        return self._arranged(tests, ["len(men)", "sum(c[0] - c[1] for c in men)"])
+
+    def edges(self):
+        """Sums, products and differences that just fit in a machine's word, or just fail to."""
+        for name in ("top", "bottom"):
+            least = self.one(1, 1, -1) * 2 ** self.one(30, 31, 31, 32, 60, 61, 61, 62) - self.one(
+                2, 5
+            )
+            self.declare(name, "I", f"range({least}, {least + 4})")
+        self.declare("number", "I", "range(-1, 3)")
+        numbers = [
+            "top + bottom + number", "top * bottom - number", "top - 2 * bottom + number",
+            "top * number + bottom", "top // bottom + top % (number + 2)", "top * top - bottom",
+            "max(top, -bottom) * 2 - number", "(top & bottom | number) + top",
+            "xor(top, bottom) + number",
+            "abs(top - bottom) * 4 // (number + 2)", "is_prime(top % 2 ** 31) + bottom",
+        ]  # fmt: skip
+        a, b, c = self.rng.sample(numbers, 3)
+        tests = [f"({a}) % 3 != {{k}}", f"{a} > {b}", f"({b}) % 4 < {{j}}", f"{c} != {b}"]
+        return self._arranged(tests, numbers)
+
     def birthdays(self):
         domains = "array(3, range(3))", "array(3, range(4))", "array(2, range(4))"
         self.declare("dice", "L", self.one(*domains, "array(3, [0, 0, 1, 1, 2, 2])"))

@@ -113,6 +113,21 @@ class GameMaker(SolutionMaker):
             "gap + gap * up > 1",
         )
 
+    def partisan(self):
+        """Each player lays shapes of their own, and some cells are of use to only one."""
+        self.declare("pins", "L", "array(6, range(2))", "[0] * 6")
+
+        def shapes():
+            return [self.rng.sample(range(6), self.one(1, 1, 2)) for _ in range(self.one(2, 3, 4))]
+
+        self.tables["define"]["laid"] = f"{[shapes(), shapes()]}[player - 1]"
+        self.moves["go"] = {
+            "pick": {"pp": "range(len(laid))"},
+            "when": "not any(pins[j] for j in laid[pp])",
+            "next": {"pins": "[1 if j in laid[pp] else pins[j] for j in range(6)]"},
+        }
+        return [asked for asked in self._questions({}) if asked[0] not in ("nimber", "margin")]
+
     def guarded_sums(self):
         sizes = [self.one(1, 2) for _ in range(self.one(1, 2))]
         self.declare("heaps", "L", f"array({len(sizes)}, range(3))", str(sizes))

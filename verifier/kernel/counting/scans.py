@@ -69,10 +69,11 @@ def _tally(
         else:
             matters = valued or bool(value)
         require(not matters or _allows(sought, tally, value), "the scan overlooks a state")
-        sample.append((assignment := sought.rules.assignment(state), matters))
-        if scan.values_at(assignment) != ([value if valued else True] if matters else []):
-            raise disagreement("steps", question.instance, state)
+        sample.append((sought.rules.assignment(state), matters))
     hold_constraints(problem, sample)
+    for (state, value), (assignment, matters) in zip(guard.values.items(), sample):
+        if scan.values_at(assignment) != ([value if valued else True] if matters else []):
+            raise disagreement("stages", question.instance, state)
     return tally
 
 
