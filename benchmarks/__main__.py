@@ -6,10 +6,11 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import auto, growth, measure, millions, race, reach, reuse, trusted
+from benchmarks import auto, growth, measure, millions, race, reach, reuse, trusted, wordings
 
 TABLES = {
     "race": race,
+    "wordings": wordings,
     "growth": growth,
     "millions": millions,
     "reuse": reuse,

@@ -30,7 +30,8 @@ _BITES = "[(r, c) for r in range(12) for c in range(12) if bite(r + 1, c + 1) in
 _STRAIGHT = "poker 'P(five_in_a_row)' -p size="
 _KING = """first-ace "P(next_card == ('K', 'H'), given=first_ace_there)" """
 _TOTAL = "puzzles/dice.toml 'P(sum(dice) == 3 * n)'"
-_GOLOMB = "puzzles/golomb.toml 'minimum(mark[-1])' -p n=8"
+_RULER = "puzzles/golomb-%s.toml 'minimum(mark[-1])'"
+_WINNER = "puzzles/%s.toml 'winner()'"
 _SCHUR = "puzzles/schur.toml 'possible(sum_free)' -p n=45"
 _QUEENS = "queens 'count(peace)' -p n=9"
 _HANOI = "puzzles/hanoi-four-pegs.toml 'fewest_moves()'"
@@ -57,11 +58,16 @@ RACES = [
         "games_memo chomp 12 12",
         _LIST,
     ),
+    Race("Connect Four, 5 by 5", _WINNER % "connect-four-5x5", "in_a_row connect 5 5", r"\d"),
+    Race("Four in a row, 4 by 4", _WINNER % "four-by-four", "in_a_row four", r"\d"),
     Race("A straight among 7", _STRAIGHT + "7", "cards_ganak straight 7", _FRACTION),
     Race("A straight among 13", _STRAIGHT + "13", "cards_icepool straight 13", _FRACTION),
-    Race("Golomb, 8 marks", _GOLOMB, "arrangements_cpsat golomb 8", r"\d+"),
+    Race("Golomb, 9 marks, in pairs", _RULER % "pairs", "golomb_cpsat 9", r"\d+"),
+    Race("Golomb, 9 marks, as a set's size", _RULER % "marks", "golomb_cpsat 9", r"\d+"),
+    Race("Golomb, 10 marks", _RULER % "10", "golomb_cpsat 10", r"\d+"),
     Race("Schur, 45 in four colours", _SCHUR, "arrangements_cpsat schur 45 4", "True|False"),
     Race("Counting nine queens", _QUEENS, "arrangements_cpsat queens 9", r"\d+"),
+    Race("Counting 13 queens", "puzzles/queens-13.toml 'count()'", "queens 13", r"\d+"),
     Race("The first ace", _KING, "cards_icepool ace", _FRACTION),
     Race("The total of 100 dice", _TOTAL, "dice_icepool total 100", _FRACTION),
     Race(

@@ -1,28 +1,14 @@
 """Arrangements by plain CP-SAT on one worker.
 
-Usage: arrangements_cpsat.py {golomb MARKS | queens N | schur N COLOURS}
+Usage: arrangements_cpsat.py {queens N | schur N COLOURS}
 """
 
 import sys
-from itertools import combinations
 
 from ortools.sat.python import cp_model
 
 model, solver = cp_model.CpModel(), cp_model.CpSolver()
 solver.parameters.num_workers = 1
-
-
-def golomb(n):
-    marks = [model.new_int_var(0, n * n, "") for _ in range(n)]
-    model.add(marks[0] == 0)
-    gaps = []
-    for a, b in combinations(marks, 2):
-        gaps.append(model.new_int_var(1, n * n, ""))
-        model.add(gaps[-1] == b - a)
-    model.add_all_different(gaps)
-    model.minimize(marks[-1])
-    assert solver.solve(model) == cp_model.OPTIMAL
-    return int(solver.objective_value)
 
 
 def queens(n):

@@ -150,6 +150,7 @@ LEAST_LEVEL_CLAUSES = 100  # so that a tiny puzzle is not tried to any depth
 # It may give a strategy that the evaluator can check.
 SHORT_GAME_SEARCH: Annotated[int, 0] = SECOND // 50
 AFFORDABLE_GAME_CHECK: Annotated[int, 0] = SECOND  # what a check with the evaluator may cost
+UNBOUNDED_STRATEGY = 4  # times longer than one that stops at the bound from untouchable moves
 SMALL_GAME = 3_000_000  # moves in all, up to which a game is solved backwards
 # Moves, within which a repeated position is simply searched again.
 NEAR_HORIZON: Annotated[int, 0, 2] = 40
@@ -226,7 +227,7 @@ PARSED_CHARACTERS_PER_UNIT = 4  # of a model for CP-SAT
 SIMPLEX_STEP = 30  # of GLOP
 
 # Prices: routines
-PYTHON_LINES_PER_UNIT = 10  # in CPython
+PYTHON_LINES_PER_UNIT = 15  # in CPython
 NATIVE_LINES_PER_UNIT = 600  # as machine code
 BACKTRACKED_LINES_PER_UNIT = 2_500  # and so many where all its data stay in the cache
 MACHINE_CODE = 80_000  # loading wasmtime, and compiling

@@ -45,8 +45,8 @@ class Depths:
         if term.op == "eq" and self.reads(term).bit_count() > 2:
             a, b = term.args
             if a.bounds and b.bounds:
-                difference = graph.sum([(1, a), (-1, b)])
-                return graph.equal(*self.staged([difference]), 0)
+                (difference,) = self.staged([graph.sum([(1, a), (-1, b)])])
+                return graph.equal(difference, 0)
         if term.op != "sum" or len(term.args) < 3:
             return term
         parts = sorted(zip(term.data[1], term.args), key=lambda part: self.due(part[1]))

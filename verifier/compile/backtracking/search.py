@@ -6,7 +6,8 @@ works it out afterwards, once for each key, which then has all the other terms t
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from verifier.compile import thresholds
 from verifier.compile.backtracking.early import Depths
@@ -36,7 +37,7 @@ from verifier.language.values import Value
 _COUNT, _EXAMPLE = range(2)  # the fields of a key's entry: the second has a place for each depth
 _NOTHING_TO_BEAT = 2**63 - 1
 _LEAST_PROGRESS = 1e-12
-_LINES_PER_TRY, _LINES_PER_SOLUTION = 14, 40
+_LINES_PER_TRY, _LINES_PER_SOLUTION = 24, 40
 
 
 class _Stack(Holder, Generated):
@@ -259,11 +260,10 @@ class _Rest(Generated):
         for condition in conditions:
             source.add(f"if not {source.of(condition)}: return ()")
         source.add(f"return [{source.of(value) if isinstance(value, Term) else 0}]")
-        ((self._held,),) = self.adopt(code, [code.function("key", source.lines)])
+        ((generated,),) = self.adopt(code, [code.function("key", source.lines)])
+        self._held: Callable[[Sequence[int]], Any] = generated
 
     def values_at(self, key: Sequence[int]) -> list[Value]:
         """The value, if the conditions hold."""
-        value = self._value
-        return [
-            decoded(value, held) if isinstance(value, Term) else value for held in self._held(key)
-        ]
+        x = self._value
+        return [decoded(x, held) if isinstance(x, Term) else x for held in self._held(key)]

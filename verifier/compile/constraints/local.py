@@ -10,8 +10,8 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from functools import lru_cache, partial
-from operator import mul
+from functools import lru_cache
+from operator import add, mul, sub
 
 from verifier.compile import thresholds
 from verifier.compile.graph import TermGraph
@@ -55,23 +55,38 @@ class TermTables:
             tuple(map(place.get, roots)),
         )
         if form not in self._columns:
-            rows = list(itertools.product(*(x.values or () for x in inputs)))
-            known: dict[Term, Sequence[Value]] = dict(zip(inputs, zip(*rows)))
+            known, rows = _every_case(inputs)
             for term in derived:
-                known[term] = list(_on_columns(term, [known[x] for x in term.args] or [rows]))
+                known[term] = list(_on_columns(term, [known[x] for x in term.args], rows))
             first, *others = map(known.__getitem__, roots)
             self._columns[form] = tuple(map(all, zip(first, *others)) if others else first)
         return self._columns[form]
 
 
-def _on_columns(term: Term, columns: Sequence[Sequence[Value]]) -> Iterable[Value]:
+def _every_case(inputs: Sequence[Term]) -> tuple[dict[Term, Sequence[Value]], int]:
+    """A column for each, and their length."""
+    columns: dict[Term, Sequence[Value]] = {}
+    run = rows = math.prod(len(x.values or ()) for x in inputs)
+    for x in inputs:
+        repeats, run = rows // run, run // len(x.values or ())
+        runs = ([value] * run for value in x.values or ())
+        columns[x] = list(itertools.chain.from_iterable(runs)) * repeats
+    return columns, rows
+
+
+def _on_columns(term: Term, columns: Sequence[Sequence[Value]], rows: int) -> Iterable[Value]:
     """`term.on` for each row. The commonest terms are spared a call of Python for each."""
+    if term.op == "const":
+        return [term.data] * rows
     if term.op == "map":
         return map(term.table.__getitem__, *columns)
-    if term.op == "sum":
-        scaled = (map(partial(mul, weight), xs) for weight, xs in zip(term.data[1], columns))
-        return map(sum, zip(itertools.repeat(term.data[0]), *scaled))
-    return map(term.on, zip(*columns))
+    if term.op != "sum":
+        return map(term.on, zip(*columns))
+    total: Iterable[int] = itertools.repeat(term.data[0])
+    for weight, column in zip(term.data[1], columns):
+        scaled = column if abs(weight) == 1 else map(mul, column, itertools.repeat(abs(weight)))
+        total = list(map(add if weight > 0 else sub, total, scaled))
+    return total
 
 
 def as_cases(graph: TermGraph, constraints: Sequence[Term]) -> dict[Term, Condition]:

@@ -206,8 +206,9 @@ def _len(on: Lifted, collection: Symbolic) -> Symbolic:
 
 def _without(on: Lifted, collection: Symbolic, others: Symbolic) -> Symbolic:
     """As in `{b - a for a, b in pairs} - {0}`. What is left still knows its source."""
-    source = collection.source if type(collection) in (SymbolicSet, UnlistedSet) else ()
-    if not source or type(others) is not frozenset or len(others) > thresholds.FEW_PARTS:
+    if not (isinstance(collection, SymbolicSet) and collection.source):
+        return NotImplemented
+    if type(others) is not frozenset or len(others) > thresholds.FEW_PARTS:
         return NotImplemented
     graph = on.graph
     left = [
@@ -217,10 +218,10 @@ def _without(on: Lifted, collection: Symbolic, others: Symbolic) -> Symbolic:
             ),
             x,
         )
-        for guard, x in source
+        for guard, x in collection.source
     ]
     left = [entry for entry in left if not never(entry[0])]
-    if type(collection) is UnlistedSet:
+    if isinstance(collection, UnlistedSet):
         return UnlistedSet(on, left) if left else frozenset()
     members = on.members(collection).items()
     return make_set(((x, held) for x, held in members if x not in others), left)

@@ -10,7 +10,7 @@ from verifier.bits import members
 from verifier.compile.backtracking.early import Depths
 from verifier.compile.backtracking.search import Backtracking
 from verifier.compile.constraints.problem import Problem
-from verifier.compile.terms import Scalar, Term, base_of, count_of
+from verifier.compile.terms import Scalar, Term, base_of, by_base, count_of
 from verifier.engines import tuning
 
 
@@ -48,7 +48,7 @@ def _tightest_first(problem: Problem) -> list[Term]:
 def _bits_of(constraint: Term) -> int:
     """Roughly how many times it halves the assignments."""
     if constraint.op == "map":
-        return (len(constraint.data) // constraint.data.count(True)).bit_length()
+        return (len(truths := by_base(constraint)) // truths.count(True)).bit_length()
     if constraint.op in ("eq", "between"):
         passing = 1 if constraint.op == "eq" else constraint.data[1] - constraint.data[0] + 1
         return int(min(count_of(constraint.args[0]), 2**62) // passing).bit_length()

@@ -108,7 +108,8 @@ class _Scan:
                 return None
             return (yield from self._attempt(problem, order, one_will_do))
 
-        running = race([Entrant(first), Entrant(rival(), handicap=tuning.SECOND_ORDER)])
+        entrants: list[Entrant[Scanned]] = [Entrant(first), Entrant(rival(), tuning.SECOND_ORDER)]
+        running = race(entrants)
         try:
             while True:
                 next(running)

@@ -14,6 +14,7 @@ from verifier.engines.game.costs import prices
 from verifier.engines.game.scores import Scores
 from verifier.engines.game.searched import Searched
 from verifier.kernel.game.forms import Game, build
+from verifier.kernel.game.untouchable import has_untouchable_moves
 from verifier.kernel.proofs import RULES
 from verifier.kernel.proofs.game import InForm, Replies, Reply, Walk
 from verifier.language.values import INF, Move, Value
@@ -104,7 +105,8 @@ def strategy_evidence(game: Game, scores: Scores) -> Replies | InForm:
     listing, playing = game.question.instance.derived(prices)
     price = 2 * playing + listing // 2  # half of all replies lead to a position already met
     affordable = INF if scores.effort.require == RULES else tuning.AFFORDABLE_GAME_CHECK // price
-    if affordable >= size_of(proof):
+    growth = tuning.UNBOUNDED_STRATEGY if has_untouchable_moves(game.arena) else 1
+    if affordable >= growth * size_of(proof):
         with suppress(OutOfEffort):
             literal = build(game.question, "literal")
             return Replies(answer, _Writer(game, scores, literal, affordable).entries(duties))

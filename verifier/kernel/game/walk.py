@@ -203,7 +203,7 @@ class CheckedWalk(Walking):
         walker.choices = _column(proof.choices, walker.given)
         walker.lengths = _column(proof.lengths, walker.given)
         board = walker.board
-        entries = *walker.entries, board.list_moves, board.play
+        entries: list[Routine] = [*walker.entries, board.list_moves, board.play]
         super().__init__(arena, walker, Machine(*entries, lines=board.lines))
         self.machine.expect(_LINES_PER_PROMISE * walker.given)
 
