@@ -96,7 +96,7 @@ SHORT_ARRAYS: Annotated[int, 0] = 150
 ASCENDING_MEMBERS = 12  # the most in a set that is taken in order
 ASCENDING_SPARSITY = 3  # and the fewest candidates for each
 SMALL_DECK = 16  # cards; a longer shuffle is not for a solver to list
-SECOND_ORDER = 2 * SECOND  # of work done and foreseen, before a scan tries another order too
+SECOND_ORDER = 3 * SECOND  # of work done and foreseen, before a scan tries another order too
 NATIVE_TRIAL = 3 * TENTH  # until which a scan that has paid for compiling is given credit
 FAIR_OUTLOOK = 16  # a scan pays its price if so many times its work seems still to come,
 LEAST_SURCHARGE = 1 / 4  # and no less than this part of it,
@@ -229,7 +229,7 @@ SIMPLEX_STEP = 30  # of GLOP
 # Prices: routines
 PYTHON_LINES_PER_UNIT = 15  # in CPython
 NATIVE_LINES_PER_UNIT = 600  # as machine code
-BACKTRACKED_LINES_PER_UNIT = 2_500  # and so many where all its data stay in the cache
+BACKTRACKED_LINES_PER_UNIT = 3_000  # and so many where all its data stay in the cache
 MACHINE_CODE = 80_000  # loading wasmtime, and compiling
 GENERATED_LINE = 40  # planned and written
 TRANSLATED_LINE = 60  # and made into machine code

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 import wasmtime
 
 from verifier.compile.machine.parts import Routine, words
-from verifier.compile.machine.translation import PAGE_WORDS, Member, Module
+from verifier.compile.machine.translation import GROWN, PAGE_WORDS, Member, Module
 
 
 @cache
@@ -68,7 +68,9 @@ class Native:
                 raise MemoryError from None
             raise IndexError(trap.message) from None
         finally:
-            self._renew_views()
+            if self._register_words[GROWN]:
+                self._renew_views()
+                self._register_words[GROWN] = 0
         for register, place in self._registers.items():
             setattr(*register, self._register_words[place])
         assert isinstance(result, int)

@@ -1,7 +1,8 @@
 """Routines as the text of one WebAssembly module, in which every value is an `i64`.
 
 Each array is a memory of its own, so it can grow, and an index far outside it is a trap. The
-registers share one more. Whatever else a routine reaches through `self` is looked up now, once.
+registers share one more, after a word that is set when any memory grows. Whatever else a routine
+reaches through `self` is looked up now, once.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from typing import Any, NamedTuple
 from verifier.compile.machine.parts import NotPortable, Part, Routine, lowest, reserve
 
 PAGE_WORDS = 8192
+GROWN = 0  # the place of that word
 _UNROLLED = 4  # turns of a loop, if their number is a constant
 _OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "div_s", ast.Mod: "rem_s",
@@ -69,7 +71,8 @@ class Module:
         return f"$m{self.arrays.setdefault(held, len(self.arrays) + 1)}"
 
     def address(self, register: Member) -> str:
-        return f"$m0 (i32.const {8 * self.registers.setdefault(register, len(self.registers))})"
+        place = self.registers.setdefault(register, GROWN + 1 + len(self.registers))
+        return f"$m0 (i32.const {8 * place})"
 
 
 @lru_cache(maxsize=256)
@@ -300,7 +303,8 @@ class _Function:
         pages = f"(i64.div_u (i64.sub {roomy} {present}) {_constant(PAGE_WORDS)})"
         grown = f"(memory.grow {self._memory(held)} (i32.add (i32.wrap_i64 {pages}) (i32.const 1)))"
         grow = f"(if (i32.lt_s {grown} (i32.const 0)) (then unreachable))"
-        if_short = f"(if (i64.lt_s {present} {wanted}) (then {grow}))"
+        note = f"(i64.store $m0 (i32.const {8 * GROWN}) (i64.const 1))"
+        if_short = f"(if (i64.lt_s {present} {wanted}) (then {note} {grow}))"
         return f"(block (result i64) {keep} {if_short} (i64.const 0))"
 
 
