@@ -105,6 +105,9 @@ class _Account:
             return line.moves, f"then {_ending(self.game, position, player)}"
         if len(line.moves) == within:
             return line.moves, f"player {3 - self.side} has not won by then"
+        says_no_more = not self.policy.choice(line.positions[-1])
+        if says_no_more and within == INF and self.policy.stops_at_sure_moves:
+            return line.moves, f"then player {player} wins by moves that the other cannot prevent"
         return line.moves, "and so on"
 
     def _boards(self, moves: Sequence[Move], full: bool) -> list[Block]:

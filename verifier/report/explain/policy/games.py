@@ -33,6 +33,8 @@ class ToMove(NamedTuple):
 class OnArena(Policy[ToMove]):
     """`side` is the player whose side the evidence takes, or 0 for both."""
 
+    stops_at_sure_moves = False  # where the bound from untouchable moves settles the game
+
     def __init__(self, game: Game, side: int) -> None:
         self.arena, self.side, self.starts = game.arena, side, [ToMove(game.root, game.mover)]
 
@@ -71,6 +73,7 @@ class ByReplies(OnArena):
     def __init__(self, game: Game, side: int, proof: Replies | Walk) -> None:
         super().__init__(game, side)
         self._reply_at = replies_of(game, proof)
+        self.stops_at_sure_moves = isinstance(proof, Walk) and _is_bounded(game)
 
     def advised(self, position: Position) -> Alternative | None:
         if (reply := self._reply_at(position)) is None:
@@ -90,6 +93,12 @@ class ByReplies(OnArena):
             return -WIN, 0
         # A longer win is harder, and so is a shorter delay.
         return -reply.outlook, reply.outlook * reply.moves
+
+
+def _is_bounded(game: Game) -> bool:
+    from verifier.kernel.game.untouchable import has_untouchable_moves
+
+    return has_untouchable_moves(game.arena)
 
 
 class ByNimbers(OnArena):
