@@ -8,6 +8,7 @@
     rewriting           terms with some parts replaced
     thresholds          the sizes at which a method changes
 
-The lowerings are `constraints` (to the clauses of `cnf`), `arrays` (by way of `vectors`), `source`
-and `counting`. On them stand `strategy`, `game`, `packed`, `arguments` and `interchange`.
+The lowerings are `constraints` (to the clauses of `cnf`), `arrays` (by way of `vectors`), `machine`
+and `counting`. On them stand `strategy`, `game`, `backtracking`, `packed`, `arguments` and
+`interchange`.
 """

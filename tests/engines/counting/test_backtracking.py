@@ -1,5 +1,6 @@
 """Backtracking, on puzzles with published answers, in many wordings and in any order."""
 
+import math
 import random
 from dataclasses import replace
 
@@ -78,6 +79,13 @@ def test_every_wording_of_a_ruler_is_the_same_search():
     first, second = (scanned(question(text, "minimum(x[-1])"), ["x[5]"]) for text in texts)
     assert min(first.tally) == min(second.tally) == 17
     assert first.search.passed == second.search.passed
+
+
+def test_the_end_of_an_ascending_list_leaves_room_for_the_rest():
+    text = puzzle("array(n, range(12))", "all(a < b for a, b in pairwise(x))", 6)
+    scan = scanned(question(text, "count()"), ["x[5]"])
+    assert scan.tally == {True: 924}
+    assert scan.search.passed == [math.comb(7 + depth, 1 + depth) for depth in range(6)]
 
 
 @pytest.mark.parametrize(

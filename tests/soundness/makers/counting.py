@@ -234,6 +234,7 @@ class CountingMaker(Maker):
             "len(set(gaps) - {{{k}}}) == {j}", "len(set(gaps)) >= {j}", "dice == sorted(dice)",
             "len(set(gaps) - {{0, 1}}) != len(gaps)", "sum(dice) - dice[1] * {j} <= {k}",
             "sum(c == {k} for c in gaps) <= 1", "sum(c != {k} for c in dice) == 1",
+            "dice[0] + {k} < dice[2] <= dice[1] + {j}", "dice[1] < dice[0] <= dice[-1] + {k}",
             "dice[0] + dice[2] != 2 * dice[1]", "max(dice) - min(dice[1:]) > {k}",
             "sum(dice) in ({k}, 5, 6)", "any(c > d + {k} for c, d in pairwise(dice))",
             "not 2 <= sum(dice) + max(dice) <= {j} + 3",

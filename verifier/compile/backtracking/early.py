@@ -10,9 +10,11 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from verifier.bits import members, union
+from verifier.compile.columns import Bounds
+from verifier.compile.constraints.narrowing import is_difference
 from verifier.compile.graph import TermGraph
 from verifier.compile.rewriting import substituted
-from verifier.compile.terms import Condition, Scalar, Term, cone, integer_bounds
+from verifier.compile.terms import Condition, Scalar, Term, cone, conjuncts, integer_bounds
 from verifier.language.values import INF
 
 LOWER, UPPER = -1, 1
@@ -55,10 +57,41 @@ class Depths:
             total = graph.sum([(1, total), *new], flat=False)
         return total
 
-    def demands(self, condition: Term) -> Iterator[Condition]:
-        """Conditions that follow from it, and that are due sooner."""
-        for depth in list(members(self.reads(condition)))[:-1]:
-            yield self.end(condition, depth, UPPER)
+    def demands(self, conditions: Sequence[Term]) -> list[Condition]:
+        """Conditions that follow from these, and that are due sooner. For one on just two
+        variables, narrowing or a mask does as well."""
+        found = list(self._chains(conditions))
+        for condition in conditions:
+            if len(depths := list(members(self.reads(condition)))) > 2:
+                for depth in depths[:-1]:
+                    found += conjuncts(self.end(condition, depth, UPPER))
+        return found
+
+    def _chains(self, conditions: Sequence[Term]) -> Iterator[Condition]:
+        """From c - a >= m and b - c >= n follows b - a >= m + n, which is due sooner if c comes
+        last. So the end of an ascending list, once chosen, leaves room for all before it."""
+        rises: dict[Term, dict[Term, int]] = {x: {} for x in self.variables}
+
+        def is_news(a: Term, b: Term, rise: int) -> bool:
+            if news := rise > rises[a].get(b, integer_bounds(b)[0] - integer_bounds(a)[1]):
+                rises[a][b] = rise
+            return news
+
+        for test in conditions:
+            if test.op in ("map", "between") and is_difference(gap := test.args[0]):
+                a, b = gap.args if gap.data[1] == (-1, 1) else gap.args[::-1]
+                if a.op == b.op == "var":
+                    low, high = _hull(test, True)
+                    is_news(a, b, low - gap.data[0])
+                    is_news(b, a, gap.data[0] - high)
+        for c in reversed(self.variables):
+            onward = rises.pop(c)
+            for a in [x for x in rises if c in rises[x]]:
+                first = rises[a].pop(c)
+                for b, second in onward.items():
+                    if a is not b and is_news(a, b, first + second):
+                        gap = self.graph.sum([(1, b), (-1, a)])
+                        yield self.graph.between(gap, first + second, INF)
 
     def end(self, term: Term, depth: int, side: int, below: int = 0) -> Scalar:
         """Of a term that is an integer."""
@@ -107,14 +140,18 @@ class Depths:
         """Whether the ends of its argument leave room for a value that gives this result."""
         (x,), between = test.args, self.graph.between
         least, most = integer_bounds(x)
-        if test.op == "map":
-            giving = [value for value, holds in test.table.items() if holds == result]
-            low, high = min(giving), max(giving)
-        elif result:
-            low, high = test.data
-        else:
-            low = test.data[1] + 1 if test.data[0] <= least else least
-            high = test.data[0] - 1 if test.data[1] >= most else most
+        low, high = _hull(test, result)
         reaches = low <= least or between(self.end(x, depth, UPPER, below), low, INF)
         stays = high >= most or between(self.end(x, depth, LOWER, below), -INF, high)
         return self.graph.all([reaches, stays])
+
+
+def _hull(test: Term, result: bool) -> Bounds:
+    """Encloses the values of its argument that give this result."""
+    if test.op == "map":
+        giving = [value for value, holds in test.table.items() if holds == result]
+        return min(giving), max(giving)
+    (low, high), (least, most) = test.data, integer_bounds(test.args[0])
+    if result:
+        return low, high
+    return high + 1 if low <= least else least, low - 1 if high >= most else most

@@ -27,7 +27,6 @@ from verifier.compile.terms import (
     Term,
     can_be,
     cone,
-    conjuncts,
     count_of,
     every_value,
 )
@@ -150,8 +149,7 @@ class Backtracking:
         resources = Resources(graph, late.portable(constraints))
         value, *staged = depths.staged([value, *resources.rest])
         conditions = [*staged, *late.among(constraints)]
-        long = (x for x in staged if isinstance(x, Term) and depths.reads(x).bit_count() > 2)
-        demands = [part for x in long for demand in depths.demands(x) for part in conjuncts(demand)]
+        demands = depths.demands([x for x in staged if isinstance(x, Term)])
         self._is_refuted = problem.is_refuted or any(map(never, [*conditions, *demands]))
         masks = Masks(depths, late.portable([*conditions, *demands]))
         masks.keep_apart(resources.takes)

@@ -40,7 +40,7 @@ class _Narrowing:
         for condition in conditions:
             self._keep(condition, 1, 1)
         self._settle()
-        self._add_up_chains([term for term in terms if _is_difference(term)])
+        self._add_up_chains([term for term in terms if is_difference(term)])
         self._settle()
 
     def _keep(self, term: Term, low: float, high: float) -> None:
@@ -167,5 +167,5 @@ class _Narrowing:
             self._keep(term, term.data[0] + rise[a][b], term.data[0] - rise[b][a])
 
 
-def _is_difference(term: Term) -> bool:
+def is_difference(term: Term) -> bool:
     return term.op == "sum" and term.data[1] in ((1, -1), (-1, 1))

@@ -11,6 +11,7 @@ from verifier.compile.backtracking.gathering import Gathered
 from verifier.compile.constraints.problem import Problem
 from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.scanned import Scanned
+from verifier.compile.machine.running import Machine
 from verifier.compile.symbolic import never
 from verifier.compile.terms import Term, cone
 from verifier.engines import tuning
@@ -140,8 +141,7 @@ class _Scan:
             keys_paid, spent = search.keys_read, spent + work
             to_come = int(search.lines_to_come // tuning.BACKTRACKED_LINES_PER_UNIT)
             effort.reached = f"{sum(search.passed):,} partial states tried"
-            is_on_trial = machine.is_native and spent < tuning.NATIVE_TRIAL
-            effort.spend(1 + int(work * _surcharge(spent, 0 if is_on_trial else to_come)))
+            effort.spend(1 + int(work * _surcharge(spent, to_come, machine)))
             yield Lap(work, to_come)
         return scanned
 
@@ -157,10 +157,17 @@ class _Scan:
             scanned.search.beat(sign * (board.cost + 1))
 
 
-def _surcharge(spent: int, to_come: int) -> float:
-    """A scan whose end is in sight pays less for its work, and one that may never end pays more."""
+def _surcharge(spent: int, to_come: int, machine: Machine) -> float:
+    """A scan whose end is in sight pays less for its work, and one that may never end pays more.
+    Early guesses are far too gloomy, so they only put off a trial in machine code."""
     outlook = math.sqrt(to_come / (spent + tuning.MACHINE_CODE) / tuning.FAIR_OUTLOOK)
-    return min(max(outlook, tuning.LEAST_SURCHARGE), tuning.MOST_SURCHARGE)
+    if machine.is_due:
+        most = tuning.COMPILING_SURCHARGE
+    elif machine.is_native and spent < tuning.NATIVE_TRIAL:
+        most = tuning.LEAST_SURCHARGE
+    else:
+        most = tuning.MOST_SURCHARGE
+    return min(max(outlook, tuning.LEAST_SURCHARGE), most)
 
 
 def _merged(

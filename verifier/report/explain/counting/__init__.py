@@ -60,6 +60,8 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
             text = "Went through every state that the conditions leave possible."
             if isinstance(evidence, MergedScan):
                 text += " Cases with the same future were merged."
+            elif len(evidence.order) > 1:
+                text += " The check did so in another order."
             blocks = [Text(text)]
             if question.name in ("minimum", "maximum") or (question.name == "count" and value):
                 blocks += _example(question, evidence.example, value)
