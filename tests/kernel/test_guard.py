@@ -26,7 +26,7 @@ next = {x = "(x + a) % 40", y = "(y + b) % 40", t = "t + 1"}
 @pytest.mark.parametrize(
     ("puzzle", "source", "truth"),
     [
-        (DICE, f"count({RARE} and max(d[11], d[12]) == 6)", 11),
+        (DICE, f"P({RARE} and max(d[11], d[12]) == 6)", Fraction(11, 6**13)),
         (CLIMB, "P(t < 59)", Fraction(1, 4**7)),
     ],
 )

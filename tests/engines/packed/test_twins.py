@@ -29,14 +29,14 @@ def by_the_evaluator(text, expression):
     return settled.finding.value
 
 
-def compare(text, expression, seed):
+def compare(text, expression, seed=None):
     """What became of the question. Raises AssertionError if the two routes differ."""
     with puzzles.forced(seed):
         asked = support.question(text, expression)
         try:
             if not packed.engines(asked):
                 return "declined"
-            found = puzzles.evidence(asked, Between() if seed % 2 else None)
+            found = puzzles.evidence(asked, Between() if seed and seed % 2 else None)
             fresh = support.question(text, expression)
             finding = judge.check(fresh, support.read(fresh, support.written(found)))
         except Unsupported:
@@ -96,23 +96,21 @@ def test_weights_that_read_the_state_give_the_evaluators_answers_and_errors():
 
 @pytest.mark.parametrize("misses", [False, True])
 def test_a_sparse_search_gives_the_evaluators_answers_even_if_it_misses_keys(monkeypatch, misses):
-    by_sparse_search, advance, found = listing._by_sparse_search, SparseSearch.advance, Counter()
+    by_sparse_search, keys, found = listing._by_sparse_search, SparseSearch.keys, Counter()
 
     def searched(*arguments):
         result = by_sparse_search(*arguments)
         found[result is not None] += 1
         return result
 
-    def carelessly(search, count):
-        advance(search, count)
-        del search.keys[5:6]
-        search._expanded = min(search._expanded, len(search.keys))
+    def all_but_one(search):
+        return keys.fget(search)[:5] + keys.fget(search)[6:]
 
     monkeypatch.setattr(listing, "_by_sparse_search", searched)
     monkeypatch.setattr(listing, "_by_boxes", lambda *_: None)
     monkeypatch.setattr(thresholds, "TRIAL_LAYERS", 2)
     monkeypatch.setattr(thresholds, "SPARSE_KEYS", 3)
-    monkeypatch.setattr(SparseSearch, "advance", carelessly if misses else advance)
+    monkeypatch.setattr(SparseSearch, "keys", property(all_but_one) if misses else keys)
     for seed in SEEDS:
         text, expressions = puzzles.puzzle(["strategy", "process"][seed % 2], seed // 2)
         for expression in expressions:
@@ -143,5 +141,5 @@ def test_equations_in_many_blocks_have_the_evaluators_values(monkeypatch):
                 gain = "a - y"
             """
             for expression in ["P(y == 0)", "expected_cost()", "expected_gain()"]:
-                assert compare(text, expression, 0) in ("exact", "error")
+                assert compare(text, expression) in ("exact", "error")
     assert len(widths) >= 10 and min(widths) > 2

@@ -17,12 +17,13 @@ from verifier.compile.terms import Term, cone
 from verifier.engines import tuning
 from verifier.engines.counting.board import NOTHING_MERGES, Blackboard
 from verifier.engines.counting.orders import for_the_check, orders
-from verifier.engines.engine import Effort, Solution
+from verifier.engines.engine import SECOND, Effort, Solution
 from verifier.engines.laps import price_of
 from verifier.engines.race import Entrant, Lap, Runner, race
 from verifier.kernel.proofs.counting import MergedScan, ScannedTally, Witness
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
+from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import brief
 from verifier.model.tallies import lists_events
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from verifier.compile.constraints.stages import Stages
     from verifier.compile.counting.merged import ScannedByMerging
 
+_HOPELESS = 10**6 * SECOND  # of work to come, for a scan that cannot end early
 _Found = TypeVar("_Found", "Scanned", "ScannedByMerging")
 
 
@@ -117,7 +119,7 @@ class _Scan:
         except StopIteration as end:
             found: Scanned | None = end.value
         if found is None:
-            raise Unsupported("a variable does not fit in a machine word")
+            raise Unsupported("the states are too many to scan, or their numbers too large")
         return found
 
     def _attempt(
@@ -125,6 +127,7 @@ class _Scan:
     ) -> Runner[Scanned]:
         sought, effort = self._sought, self._effort
         valued = _is_valued(sought, one_will_do)
+        may_end_early = sought.question.has(Trait.ONE_STATE)
         scanned = Scanned(sought, problem, valued, [x.data for x in order])
         search, machine, keys_paid = scanned.search, scanned.search.machine, 0
         spent = tuning.GENERATED_LINE * search.lines
@@ -140,6 +143,8 @@ class _Scan:
                 work += tuning.MACHINE_CODE + tuning.TRANSLATED_LINE * search.lines
             keys_paid, spent = search.keys_read, spent + work
             to_come = int(search.lines_to_come // tuning.BACKTRACKED_LINES_PER_UNIT)
+            if not may_end_early and spent > SECOND and to_come > _HOPELESS:
+                return None
             effort.reached = f"{sum(search.passed):,} partial states tried"
             effort.spend(1 + int(work * _surcharge(spent, to_come, machine)))
             yield Lap(work, to_come)

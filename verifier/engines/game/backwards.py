@@ -5,8 +5,8 @@ It is for games with loops, where a search would go round for ever.
 
 from __future__ import annotations
 
-from verifier.compile.game.board import DRAWS, FAILED, FAILS, GOES_ON, LOSES
-from verifier.compile.game.scores import DRAW, WIN, earlier
+from verifier.compile.game.board import DRAWS, FAILED, FAILS, GOES_ON, LOSES, score_of
+from verifier.compile.game.scores import DRAW, earlier
 from verifier.compile.machine.parts import NONE, Part, Register, reserve, routine, zeros
 from verifier.engines.game.search import A_RULE_FAILS, BEST, LOWER, MARK, TOO_LARGE, UPPER, Bounds
 
@@ -47,8 +47,8 @@ class Backwards(Part):
         self._scored = NONE
         self._listed = _FIRST
         self._drawn = _FIRST
-        for ending in range(1, LOSES + 1):
-            self._score(self._new_node(NONE), (DRAWS - ending) * WIN)
+        for _ in range(LOSES):
+            self._new_node(NONE)
         self._node_at(0)
         return 0
 
@@ -62,6 +62,8 @@ class Backwards(Part):
             if self._listed < self._end:
                 self._list(self._listed)
                 self._listed += _NODE
+                if self._listed == self._end:
+                    self._score_endings()
             elif self._scored != NONE:
                 self._pass_back(self._scored)
                 self._scored = self._nodes[self._scored + _NEXT_IN_QUEUE]
@@ -117,6 +119,12 @@ class Backwards(Part):
             self._nodes[child + _LATEST_ARC] = self._arc_end
             self._arc_end += _ARC
         return 0
+
+    @routine
+    def _score_endings(self) -> None:
+        """After the dead ends, so that a strategy shows one if it can, for `clarity` to find."""
+        for ending in range(1, LOSES + 1):
+            self._score((ending - 1) * _NODE, score_of(ending))
 
     @routine
     def _score(self, node: int, score: int) -> None:
