@@ -50,6 +50,7 @@ MERGING_BLOCK_ENTRIES = 1 << 24  # the most such rows, times the steps
 WORD_OF_A_SET: Annotated[int, 2, 5] = 62  # bits, of values or of resources
 MASKED_VALUES = 248  # a variable with more tries them all
 MASK_CASES: Annotated[int, 0, 12] = 20_000  # the most for which a condition is a table of masks
+ALL_MASKS = 4_000_000  # and the most in all such tables
 LINES_TO_JUDGE = 60_000  # that are run before a first guess at how many are to come
 KEYS_AT_ONCE: Annotated[int, 1] = 1 << 16  # that are tallied before Python reads them
 

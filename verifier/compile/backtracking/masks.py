@@ -34,12 +34,12 @@ class Masks:
     no table."""
 
     def __init__(self, depths: Depths, conditions: Iterable[Term]) -> None:
-        self._depths = depths
+        self._depths, self._cases = depths, 0.0
         self.rows: dict[Mask, Sequence[int]] = {}
         self.rest: list[Term] = []
         alike: dict[Mask, list[Term]] = {}
         for condition in conditions:
-            if mask := self._smallest_for(condition):
+            if (mask := self._smallest_for(condition)) in alike or self._affords(mask):
                 alike.setdefault(mask, []).append(condition)
             else:
                 self.rest.append(condition)
@@ -52,20 +52,27 @@ class Masks:
         """Adds that no two variables take the same resource."""
         takers = [(x, tuple(takes[x])) for x in self._depths.variables if x in takes]
         for (first, its_own), (second, others) in itertools.combinations(takers, 2):
-            if _size(mask := Mask((first,), second)) <= thresholds.MASK_CASES:
+            if self._affords(mask := Mask((first,), second)):
                 self._add(mask, _apart(its_own, others))
+
+    def _affords(self, mask: Mask) -> bool:
+        """Whether there is room for its table, which is then taken."""
+        if (size := _size(mask)) > min(thresholds.MASK_CASES, thresholds.ALL_MASKS - self._cases):
+            return False
+        self._cases += size
+        return True
 
     def _add(self, mask: Mask, rows: Sequence[int]) -> None:
         if min(rows) < (1 << int(count_of(mask.variable))) - 1:
             self.rows[mask] = list(map(and_, rows, self.rows.get(mask, rows)))
 
-    def _smallest_for(self, condition: Term) -> Mask | None:
+    def _smallest_for(self, condition: Term) -> Mask:
         depths = self._depths
         *earlier, last = (depths.variables[depth] for depth in members(depths.reads(condition)))
         mask = Mask(tuple(earlier), last)
         if len(earlier) > 1:
             mask = min(mask, Mask(self._frontier(condition), last), key=_size)
-        return mask if _size(mask) <= thresholds.MASK_CASES else None
+        return mask
 
     def _frontier(self, condition: Term) -> tuple[Term, ...]:
         """The greatest parts that are due before it is."""

@@ -34,7 +34,7 @@ NONE = -1  # in place of an index
 
 
 class NotPortable(Exception):
-    """A routine calls on Python, so it can run only there."""
+    """A routine calls on Python, or is too long, so it can run only there."""
 
 
 class Part:

@@ -21,6 +21,7 @@ from verifier.compile.machine.parts import NotPortable, Part, Routine, lowest, r
 
 PAGE_WORDS = 8192
 GROWN = 0  # the place of that word
+_MOST_LOCALS = 50_000  # that WebAssembly allows
 _UNROLLED = 4  # turns of a loop, if their number is a constant
 _OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "div_s", ast.Mod: "rem_s",
@@ -113,6 +114,8 @@ class _Function:
 
     def text(self) -> str:
         body = self._block(self._definition.body)
+        if len(self._locals) > _MOST_LOCALS:
+            raise NotPortable("a routine is too long")
         head = [f"(param ${name} i64)" for name in self._parameters]
         rest = [f"(local ${name} i64)" for name in list(self._locals)[len(head) :]]
         return " ".join(["(func", self._name, *head, "(result i64)", *rest, body, "(i64.const 0))"])

@@ -13,7 +13,7 @@ from verifier.compile.counting.problems import Sought
 from verifier.compile.counting.scanned import Scanned
 from verifier.compile.machine.running import Machine
 from verifier.compile.symbolic import never
-from verifier.compile.terms import Term, cone
+from verifier.compile.terms import Term, cone, count_of
 from verifier.engines import tuning
 from verifier.engines.counting.board import NOTHING_MERGES, Blackboard
 from verifier.engines.counting.orders import for_the_check, orders
@@ -99,6 +99,10 @@ class _Scan:
         sought.require_no_repeats()
         self._sought, self._effort, self._board = sought, effort, board
         effort.spend(int(_compiling(sought) * tuning.LEAST_SURCHARGE))
+        # Planning cannot be paused, so it is paid for in advance.
+        slots = sought.rules.slots
+        values = sum(min(count_of(x), len(slots)) for x in slots)
+        effort.spend(int(tuning.PLANNED_PAIR * len(slots) ** 2 + tuning.PLANNED_VALUE * values))
 
     def of(self, problem: Problem, one_will_do: bool) -> Scanned:
         sought = self._sought
