@@ -1,7 +1,7 @@
 """arrangements_plain.py PUZZLE N: a count or a least length, by plain backtracking."""
 
 import sys
-from itertools import count, permutations
+from itertools import count
 
 
 def costas(n):
@@ -47,24 +47,25 @@ def latin(n):
 
 
 def magic(n):
-    """Row by row, from the rows that add up. The last is forced."""
-    numbers, total = range(1, n * n + 1), n * (n * n + 1) // 2
-    rows = [(sum(1 << x for x in r), r) for r in permutations(numbers, n) if sum(r) == total]
+    """With 1 in a corner. Line by line, and the last cell of each is forced."""
+    total, square = n * (n * n + 1) // 2, [1] + [0] * (n * n - 1)
+    lines = [range(0, n * n, n + 1), range(n - 1, n * n - 1, n - 1)]
+    lines += [line for i in range(n) for line in (range(i * n, i * n + n), range(i, n * n, n))]
+    order = list(dict.fromkeys(cell for line in lines[2:4] + lines for cell in line))
+    ends = [[x for x in lines if max(x, key=order.index) == cell] for cell in order]
 
-    def ways(square, used, left):
-        if len(square) < n - 1:
-            return sum(
-                ways([*square, row], used | bits, [x for x in left if not x[0] & bits])
-                for bits, row in left
-                if square or row[0] == 1
-            )
-        last = [total - sum(column) for column in zip(*square)]
-        if min(last) < 1 or used | sum(1 << x for x in set(last)) != (2 << n * n) - 2:
-            return 0
-        full = list(enumerate([*square, last]))
-        return sum(row[i] for i, row in full) == total == sum(row[~i] for i, row in full)
+    def ways(depth, free):
+        if depth == n * n:
+            return 1
+        forced = {total - sum(square[i] for i in line) for line in ends[depth]}
+        found = 0
+        for x in () if len(forced) > 1 else forced & free if forced else free:
+            square[order[depth]] = x
+            found += ways(depth + 1, free - {x})
+        square[order[depth]] = 0
+        return found
 
-    return ways([], 0, rows)
+    return ways(1, set(range(2, n * n + 1)))
 
 
 def ring(n):

@@ -57,7 +57,7 @@ _UNMARKED = {
     "gathered flags": ("verifier.kernel.counting.scans.Gathered", lambda problem: problem._groups),
     "resources": ("verifier.compile.backtracking.search.Resources", lambda found: found.takes),
     "masks": ("verifier.compile.backtracking.search.Masks", lambda masks: masks.rows),
-    "late terms": ("verifier.compile.backtracking.search._Rest", lambda rest: not rest.is_needless),
+    "late terms": ("verifier.compile.backtracking.search.Rest", lambda rest: not rest.is_needless),
     "weights that read the state": ("verifier.compile.offers._weighted", bool),
     "a sieve of primes": ("verifier.compile.arrays.steps._sieve", len),
 }

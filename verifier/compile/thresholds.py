@@ -76,7 +76,7 @@ DRAWS_TO_TRY: Annotated[int, 1] = 256  # so few draws of a move are tried one by
 POSITION_BITS: Annotated[int, 2, 5] = 62  # in each word of a game's position
 
 # Machine code
-INTERPRETED_LINES: Annotated[int, 3_000] = 600_000  # that CPython runs before routines are compiled
+INTERPRETED_LINES: Annotated[int, 3_000] = 200_000  # that CPython runs before routines are compiled
 RUNS_OF_A_LINE: Annotated[int, 0] = 400  # and so many more for each line that was generated
 INTERPRETED_LAP: Annotated[int, 1, 100] = 20_000  # lines, after which a routine returns
 NATIVE_LAP: Annotated[int, 1, 100] = 4_000_000  # and so many of machine code

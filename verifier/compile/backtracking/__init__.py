@@ -6,7 +6,9 @@ can be. The order of the variables is fixed, and each has its *depth* in it.
     early       what a condition demands of the variables so far
     masks       conditions as tables of the values that they leave to a later variable
     steps       all those, as a routine for each depth
-    search      the routine that runs the steps, and tallies the solutions
+    stack       the routine that runs the steps, and tallies the solutions
+    late        what is left for Python to work out
+    search      the whole
 
 Each keeps the solutions exactly, whatever the order.
 """

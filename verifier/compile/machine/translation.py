@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import ast
 import inspect
-import textwrap
+import sys
 from array import array
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count, pairwise
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -80,10 +80,27 @@ class Module:
 def _definition(function: FunctionType) -> ast.FunctionDef:
     if "routine_source" not in vars(function):
         raise NotPortable(function.__qualname__)
-    source = vars(function)["routine_source"] or textwrap.dedent(inspect.getsource(function))
-    (definition,) = ast.parse(source).body
-    assert isinstance(definition, ast.FunctionDef)
-    return definition
+    if source := vars(function)["routine_source"]:
+        return _definitions(source)[function.__name__]
+    return _definitions_in(function.__module__)[function.__qualname__]
+
+
+@cache
+def _definitions_in(module: str) -> dict[str, ast.FunctionDef]:
+    """Parsing a whole file is quicker than having `inspect` find where each function ends."""
+    return _definitions(inspect.getsource(sys.modules[module]))
+
+
+def _definitions(source: str) -> dict[str, ast.FunctionDef]:
+    """The functions and the methods, by their qualified names."""
+    top = ast.parse(source).body
+    scopes = [("", top), *((f"{x.name}.", x.body) for x in top if isinstance(x, ast.ClassDef))]
+    return {
+        prefix + x.name: x
+        for prefix, body in scopes
+        for x in body
+        if isinstance(x, ast.FunctionDef)
+    }
 
 
 def _constant(number: int) -> str:
