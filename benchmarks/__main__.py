@@ -6,11 +6,23 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import auto, growth, measure, millions, race, reach, reuse, strategy_races, trusted
+from benchmarks import (
+    auto,
+    growth,
+    measure,
+    millions,
+    race,
+    reach,
+    reuse,
+    strategy_races,
+    trusted,
+    wordings,
+)
 
 TABLES = {
     "race": race,
     "strategies": strategy_races,
+    "wordings": wordings,
     "growth": growth,
     "millions": millions,
     "reuse": reuse,

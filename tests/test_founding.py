@@ -46,10 +46,10 @@ def test_cp_sat_counts_any_position_and_card(position):
 @pytest.mark.parametrize(
     ("puzzle", "question", "engine"),
     [
-        ("switches", "sees_light(7)", "sat"),
+        ("switches", "sees_light(7)", "search"),
         ("coprime", "wins(1, within=9)", "sat"),
         ("first-ace", KING_NEXT, "cpsat"),
     ],
 )
-def test_auto_gives_bounded_questions_to_the_constraint_engines(puzzle, question, engine):
+def test_auto_gives_each_founding_question_to_the_quickest_engine(puzzle, question, engine):
     assert settle(puzzle, question).engines == [engine]

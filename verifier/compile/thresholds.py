@@ -43,9 +43,16 @@ LOCAL_ROWS: Annotated[tuple[int, ...], (1, 1024), (1,)] = (1, 1024, 1024, 256, 2
 LEAST_CLIQUE = 4  # fewer terms that all differ stay as pairs, unless they have no value to spare
 # In checking a symmetry, a term of two variables with no more cases is a table.
 TABLE_ROWS: Annotated[int, 0] = 256
-SCAN_BLOCK: Annotated[int, 5] = 1 << 15  # assignments that are worked out at once
-MERGING_BLOCK: Annotated[int, 5] = 1 << 17  # and rows of a merging scan
+MERGING_BLOCK: Annotated[int, 5] = 1 << 17  # rows of a merging scan that are worked out at once
 MERGING_BLOCK_ENTRIES = 1 << 24  # the most such rows, times the steps
+
+# Backtracking
+WORD_OF_A_SET: Annotated[int, 2, 5] = 62  # bits, of values or of resources
+MASKED_VALUES = 248  # a variable with more tries them all
+MASK_CASES: Annotated[int, 0, 12] = 20_000  # the most for which a condition is a table of masks
+ALL_MASKS = 4_000_000  # and the most in all such tables
+LINES_TO_JUDGE = 60_000  # that are run before a first guess at how many are to come
+KEYS_AT_ONCE: Annotated[int, 1] = 1 << 16  # that are tallied before Python reads them
 
 # Clauses
 DIRECT_LIMIT: Annotated[int, 2] = 16  # a variable with more values has the order encoding
@@ -73,8 +80,13 @@ SPARSE_MOVES: Annotated[int, 0] = 16  # one move in so many is picked out, not c
 OPTIONS_AT_ONCE: Annotated[int, 2] = 256  # moves whose sets are read out of the arrays
 ORBIT_BATCH: Annotated[int, 8] = 1 << 13  # successors whose images are chosen at once
 DRAWS_TO_TRY: Annotated[int, 1] = 256  # so few draws of a move are tried one by one
-ONE_HOT_LIMIT: Annotated[int, 0, 2] = 16  # so few values get a bit each: a test is one mask
-WORTH_REMEMBERING: Annotated[int, 0] = 12  # lines of code, whose result is then kept
+POSITION_BITS: Annotated[int, 2, 5] = 62  # in each word of a game's position
+
+# Machine code
+INTERPRETED_LINES: Annotated[int, 3_000] = 200_000  # that CPython runs before routines are compiled
+RUNS_OF_A_LINE: Annotated[int, 0] = 400  # and so many more for each line that was generated
+INTERPRETED_LAP: Annotated[int, 1, 100] = 20_000  # lines, after which a routine returns
+NATIVE_LAP: Annotated[int, 1, 100] = 4_000_000  # and so many of machine code
 
 # Packed states
 BATCH_KEYS: Annotated[int, 200] = 1 << 15  # at a time, so that arrays stay in the cache

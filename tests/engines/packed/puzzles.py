@@ -153,10 +153,13 @@ def _without_a_draw(line):
 @contextmanager
 def forced(seed=None):
     """With a seed, the other thresholds are moved at random too."""
-    rng = random.Random(seed)
     # With smaller tables, the rules might not compile at all.
     tried = {name: values for name, values in TRIED.items() if name != "TABLE_LIMIT"}
-    moved = {name: rng.choice(values) for name, values in tried.items() if rng.random() < 0.4}
+    moved = {}
+    for name, values in tried.items():
+        rng = random.Random(f"{seed} {name}")  # so that a new threshold moves no other
+        if rng.random() < 0.4:
+            moved[name] = rng.choice(values)
     moved = {} if seed is None else moved
     with changed((moved | _ALWAYS).items()):
         yield

@@ -86,11 +86,12 @@ def _plan(tabulator: Tabulator, effort: Effort) -> tuple[Move, ...]:
 def _move_into(tabulator: Tabulator, block: Array, inside: Array, effort: Effort) -> int:
     """One that seems to take all of the block inside, whatever the adversary does."""
     moves = np.arange(tabulator.move_count)
-    for key in block[:: max(1, len(block) // _PROBES)] if len(block) else ():
+    probes = block[:: max(1, len(block) // _PROBES)].tolist()
+    for key, draws in [*((key, 1) for key in probes[:1]), *((key, None) for key in probes)]:
         suits = np.zeros(len(moves), bool)
-        for batch in tabulator.batches(key[None], moves):
+        for batch in tabulator.batches(np.array([key]), moves, draws):
             suits[batch.moves] = (batch.legal & inside[batch.after]).all(axis=(0, 1))
-        effort.spend(len(moves) * tabulator.draw_count // tuning.TABLE_ENTRIES_PER_UNIT)
+        effort.spend(len(moves) * (draws or tabulator.draw_count) // tuning.TABLE_ENTRIES_PER_UNIT)
         moves = moves[suits]
     if not len(moves) or not len(block):
         raise Unsupported(_NO_CHAIN)

@@ -106,7 +106,7 @@ class _Walk:
         after, safe, codes, endings = self._outcomes(before, moves[try_of])
 
         def everywhere(holds: Array) -> Array:
-            return np.bincount(try_of[~holds], minlength=len(tries)) == 0
+            return np.equal(np.bincount(try_of[~holds], minlength=len(tries)), 0)
 
         is_safe, splits = everywhere(safe), ~everywhere(codes == codes[begins][try_of])
         ends = everywhere(

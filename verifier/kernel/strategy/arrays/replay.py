@@ -20,7 +20,7 @@ from verifier.kernel.strategy.arrays.classes import merged
 from verifier.kernel.strategy.arrays.guard import hold
 from verifier.kernel.strategy.arrays.table import Codebook, StateTable
 from verifier.kernel.strategy.members import require_move
-from verifier.language.instance import State
+from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Value
 from verifier.model.knowledge import LOST, PLAYING, Play
 
@@ -52,7 +52,7 @@ def require_works(play: Play, plan: Sequence[Move], proof: Replayed) -> None:
     if proof.grouping is None:
         _played(play, strategy)
     else:
-        _played_on_classes(play, plan, proof.grouping)
+        play.instance.derived(_played_on_classes, tuple(plan), proof.grouping)
         _hold(play, strategy, len(plan))
 
 
@@ -127,9 +127,9 @@ def _advanced(
     return [np.concatenate(column) for column in zip(*pieces)]
 
 
-def _played_on_classes(play: Play, plan: Sequence[Move], grouping: Grouping) -> None:
+def _played_on_classes(instance: Instance, plan: Sequence[Move], grouping: Grouping) -> None:
     """What is seen is ignored, which can only make it harder to end."""
-    listed = grouping.listed
+    play, listed = instance.derived(Play), grouping.listed
     if not isinstance(listed, CompiledStates) or listed.draws is not None:
         raise Rejected("a plan must meet every draw")
     numbers, columns = distinct(_numbers(play, plan))
