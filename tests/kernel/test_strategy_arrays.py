@@ -17,7 +17,6 @@ from verifier.kernel import judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs.strategy import (
     ADAPTIVE,
-    BLIND,
     Bracket,
     CompiledStates,
     DecisionGraph,
@@ -144,22 +143,19 @@ def test_a_closed_space_is_closed_under_the_symmetries_that_are_used():
 # Replay
 
 
-@pytest.mark.parametrize("grouping", [None, Grouping(keys(0, 1, 2, 3), (0, 1, 2), BLIND)])
-def test_a_replayed_plan_meets_every_draw(grouping):
-    assert shown(CORRIDOR, Plan((LEFT,) * 3, Replayed(grouping))).high == 3
-    refused("too early", CORRIDOR, Plan((LEFT,) * 2, Replayed(grouping)))
+@pytest.mark.parametrize("listed", [None, keys(0, 1, 2, 3)])
+def test_a_replayed_plan_meets_every_draw(listed):
+    assert shown(CORRIDOR, Plan((LEFT,) * 3, Replayed(listed))).high == 3
+    refused("too early", CORRIDOR, Plan((LEFT,) * 2, Replayed(listed)))
+    refused("can lose", CORRIDOR + 'rules.fail = "x == 1"', Plan((LEFT,) * 3, Replayed(listed)))
 
 
 @pytest.mark.parametrize(
-    ("grouping", "why"),
-    [
-        (Grouping(keys(0, 1, 2, 3, draws=1), (0, 1, 2), BLIND), "every draw"),
-        (Grouping(keys(0, 1, 2), (0, 1), BLIND), "leave the listed states"),
-        (Grouping(keys(0, 1, 2, 3), (0, 1, 1), BLIND), "differ"),
-    ],
+    ("listed", "why"),
+    [(keys(0, 1, 2, 3, draws=1), "every draw"), (keys(0, 1, 2), "leave the listed states")],
 )
-def test_a_replay_on_classes_cannot_weaken_the_adversary(grouping, why):
-    refused(why, CORRIDOR, Plan((LEFT,) * 2, Replayed(grouping)))
+def test_a_replay_on_a_table_cannot_weaken_the_adversary(listed, why):
+    refused(why, CORRIDOR, Plan((LEFT,) * 2, Replayed(listed)))
 
 
 def asking(*order):

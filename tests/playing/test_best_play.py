@@ -162,7 +162,7 @@ def test_hints_from_packed_tables_take_the_fewest_moves(slip, needed):
         start.rung = 0
         rules = {{goal = "rung >= 7", see = "rung"}}
         moves.rest = {{}}
-        moves.step = {when = "rung < 9", next.rung = "rung + 1"}
+        moves.step = {{when = "rung < 9", next.rung = "rung + 1"}}
         moves.leap = {{next.rung = "min({leap}, 9)"{slip}}}
     """
     with forced():

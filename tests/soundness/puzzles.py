@@ -45,6 +45,7 @@ AIMS = {kind: Aim(kind, "general") for kind in KINDS} | {
     "closure": Aim("strategy", "networks", 2, settings.CLOSURE, "search"),
     "hidden maps": Aim("strategy", "mazes", 1, settings.GREEDY, "one strategy"),
     "cosets": Aim("strategy", "turntables", 2, settings.COMPILED_TABLES, "a chain of cosets"),
+    "long plans": Aim("strategy", "blind", 2, settings.LONG_PLANS, "search"),
     "multisets": Aim("strategy", "toggles", 3, settings.KNOWN_STATE, "moves that commute"),
     "orbits": Aim("strategy", "exchanges", 2, settings.KNOWN_STATE, "up to symmetry"),
     "first moves": Aim("strategy", "secrets", 3, {}, "search"),

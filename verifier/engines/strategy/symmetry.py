@@ -73,7 +73,7 @@ def symmetry_search(
         while wasted() < tuning.SYMMETRY_AFTER + (more if tuning.SYMMETRY_AFTER else 0):
             yield 0
 
-    yield from waiting_for(work := table.after.size // tuning.SCANNED_ENTRIES_PER_UNIT)
+    yield from waiting_for(work := table.after.size // tuning.TALLIED_ENTRIES_PER_UNIT)
     branches, edges = _Branches(table), tuning.FIRST_EDGES * table.gone
     yield work
     in_vain = 0

@@ -10,18 +10,15 @@ from verifier.compile.strategy.tabulator import Tabulator
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, Solution, require_level
 from verifier.engines.graphs import children_first
-from verifier.engines.strategy.classes import classes_of
 from verifier.engines.strategy.explorer import CompiledExplorer
 from verifier.engines.strategy.objective import END, Objective, Writer
 from verifier.engines.strategy.spaces import Chosen, by_steps
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import COMPILED, RULES, trust_of
 from verifier.kernel.proofs.strategy import (
-    BLIND,
     PAIRS,
     CompiledStates,
     DecisionGraph,
-    Grouping,
     Plan,
     PlayedOut,
     Replayed,
@@ -149,15 +146,13 @@ def _graph(objective: Objective, chosen: Chosen, step_for: Callable[[int], int])
 
 
 def replayed(play: Play, plan: Sequence[Move], effort: Effort) -> Replayed:
-    """A long plan is played on the classes of the states that its own moves reach."""
+    """A long plan is played on a table of the states that its own moves reach."""
     instance, tabulator = play.instance, play.instance.derived(Tabulator)
     if len(plan) * len(tabulator.keys.starts()) * tabulator.draw_count <= tuning.ROWS_REPLAYED:
         return Replayed()
     numbers = [tabulator.number(move) for move in set(plan)]
-    moves = tuple(sorted(number for number in numbers if number is not None))
-    listed = CompiledStates(CompiledExplorer(instance).reached_by(np.array(moves), effort))
-    table = instance.derived(StateTable, listed, False, moves).table
-    return Replayed(Grouping(listed, classes_of(table, effort), BLIND))
+    moves = np.array(sorted(number for number in numbers if number is not None), int)
+    return Replayed(CompiledStates(CompiledExplorer(instance).reached_by(moves, effort)))
 
 
 def works(question: Question, effort: Effort) -> Solution:

@@ -51,9 +51,9 @@ class PlayedOut(Proof):
 
 
 class Replayed(Compiled):
-    """The same, by the compiled rules on arrays. A long plan is played on classes of states."""
+    """The same, by the compiled rules on arrays. A long plan is played on a table of its moves."""
 
-    grouping: Grouping | None = None
+    listed: CompiledStates | None = None
 
 
 class Defeat(Proof):

@@ -1,5 +1,5 @@
 """A table on classes of states. Unlike `ClassTable`, it requires the states of a class to be alike
-in every way, so the classes make the very same puzzle, and serve upper bounds too."""
+in every way, so the classes make the very same puzzle."""
 
 from __future__ import annotations
 

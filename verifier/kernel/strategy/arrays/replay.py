@@ -13,12 +13,11 @@ from verifier.compile.packed.arcs import distinct_of
 from verifier.compile.strategy.keys import NO_KEY
 from verifier.compile.strategy.tabulator import Tabulator
 from verifier.compile.vectors import Array, Vector, coded, combinations_met, distinct
-from verifier.kernel.evidence import Rejected, index, require
-from verifier.kernel.proofs.strategy import CompiledStates, DecisionGraph, Grouping, Replayed
+from verifier.kernel.evidence import index, require
+from verifier.kernel.proofs.strategy import CompiledStates, DecisionGraph, Replayed
 from verifier.kernel.sampling import any_state, disagreement
-from verifier.kernel.strategy.arrays.classes import merged
 from verifier.kernel.strategy.arrays.guard import hold
-from verifier.kernel.strategy.arrays.table import Codebook, StateTable
+from verifier.kernel.strategy.arrays.table import Codebook, StateTable, Table
 from verifier.kernel.strategy.members import require_move
 from verifier.language.instance import Instance, State
 from verifier.language.values import Move, Value
@@ -49,10 +48,10 @@ def most_moves(play: Play, graph: DecisionGraph) -> int:
 
 def require_works(play: Play, plan: Sequence[Move], proof: Replayed) -> None:
     strategy = _Strategy([*plan, None], lambda node, sight: node + 1)
-    if proof.grouping is None:
+    if proof.listed is None:
         _played(play, strategy)
     else:
-        play.instance.derived(_played_on_classes, tuple(plan), proof.grouping)
+        play.instance.derived(_played_on_a_table, tuple(plan), proof.listed)
         _hold(play, strategy, len(plan))
 
 
@@ -127,27 +126,44 @@ def _advanced(
     return [np.concatenate(column) for column in zip(*pieces)]
 
 
-def _played_on_classes(instance: Instance, plan: Sequence[Move], grouping: Grouping) -> None:
-    """What is seen is ignored, which can only make it harder to end."""
-    play, listed = instance.derived(Play), grouping.listed
-    if not isinstance(listed, CompiledStates) or listed.draws is not None:
-        raise Rejected("a plan must meet every draw")
-    numbers, columns = distinct(_numbers(play, plan))
-    states = play.instance.derived(StateTable, listed, False, tuple(numbers.tolist()))
+def _played_on_a_table(instance: Instance, plan: Sequence[Move], listed: CompiledStates) -> None:
+    """What is possible is a union of *spreads*: all that the last move may make of one state. Where
+    the adversary shuffles, far fewer spreads differ than states do. What is seen is ignored, which
+    can only make it harder to end."""
+    require(listed.draws is None, "a plan must meet every draw")
+    numbers, columns = distinct(_numbers(instance.derived(Play), plan))
+    states = instance.derived(StateTable, listed, False, tuple(numbers.tolist()))
     hold(states, has_every_move=False)
-    table = merged(states.table, grouping.classes, observing=False)
-    class_of = np.array([*grouping.classes, table.gone, table.lost])
-    after = table.after.transpose(2, 0, 1).astype(np.intp, order="C")
-    reached = class_of[states.located(states.tabulator.keys.starts())]
-    for column in [*columns.tolist(), None]:
-        flags = np.zeros(table.lost + 1, bool)
-        flags[reached] = True
-        require(not flags[table.lost], f"{_FAILS}: it can lose, or leave the listed states")
-        possible = flags[: table.gone].nonzero()[0]
-        if column is not None:
-            reached = after[column].take(possible, axis=0)
-    endings = set(table.endings[possible].tolist())
+    table = states.table
+    by_move = [_spreads(table, column) for column in range(len(numbers))]
+    spreads = {column: rows for column, (rows, _) in enumerate(by_move)}
+    spreads[_BEFORE] = states.located(states.tabulator.keys.starts())[:, None]
+
+    @cache
+    def onward(last: int, column: int) -> Array:
+        return np.asarray(by_move[column][1].take(spreads[last]))
+
+    last, possible = _BEFORE, np.arange(len(spreads[_BEFORE]))
+    for column in columns.tolist():
+        flags = np.zeros(len(spreads[column]), bool)
+        flags[onward(last, column).take(possible, axis=0)] = True
+        last, possible = column, flags.nonzero()[0]
+    final = distinct_of(spreads[last][possible].ravel())
+    require(table.lost not in final, f"{_FAILS}: it can lose, or leave the listed states")
+    endings = set(table.endings[final[final < table.gone]].tolist())
     require(len(endings) <= 1 and -1 not in endings, f"{_FAILS}: it ends play too early")
+
+
+def _spreads(table: Table, column: int) -> tuple[Array, Array]:
+    """Of one move, as rows of places, and the number of each place's. `gone` and `lost` stay so."""
+    halts = np.array([[table.gone], [table.lost]]).repeat(table.after.shape[1], axis=1)
+    rows = np.sort(np.concatenate([table.after[:, :, column], halts]), axis=1)
+    places = np.arange(len(rows))
+    with_least = np.zeros(len(rows), np.intp)
+    with_least[rows[:, 0]] = places
+    guess = with_least[rows[:, 0]]
+    examples, numbers = distinct(np.where((rows == rows[guess]).all(axis=1), guess, places))
+    return rows[examples], numbers
 
 
 def _hold(play: Play, strategy: _Strategy, most: int) -> None:
