@@ -15,6 +15,10 @@ ends with probability 1. Any other endless play is worth `forever`, which is no 
 that it settles among. A bound of inf needs more, since a loop that chance will surely leave meets
 rule 1. By rule 3 and induction on the rank, play has a chance to stay among such bounds for ever.
 
+Where `forever` is inf, a way of playing that may not end is worth that whatever else it may do. One
+that surely ends is held to the bound by rule 1 alone, even if a loop has gains of both signs: the
+bounds are finitely many, so what is still to come tends to 0 on average.
+
 A node of Min's that the table leaves out gets the best promise that these rules allow, so the table
 need only cut the loops. One of Max's gets the graph's floor, unless play is over there. So does
 one of Min's where the graph may be infinite, since filling it in might never end. Where every play
@@ -129,12 +133,11 @@ class Side:
         if not isinstance(child, Chance):
             return self.known[child]
         bounds, ranks = zip(*map(self._worth, child.children))
-        bound = mean(child.weights, bounds)
-        if bound == INF == self.forever:  # rule 3: all stay at the rank, or one falls below it
+        if self.forever == INF and INF in bounds:  # rule 3: all stay at the rank, or one falls
             trapped = [rank for b, rank in zip(bounds, ranks) if b == INF]
             staying = max(trapped) if len(trapped) == len(ranks) else INF
-            return bound, min(staying, min(trapped) + 1)
-        return bound, min(ranks)  # rule 2: it is enough that one falls
+            return INF, min(staying, min(trapped) + 1)
+        return mean(child.weights, bounds), min(ranks)  # rule 2: it is enough that one falls
 
     def _learn(self, edges: Sequence[Edge]) -> None:
         """Give a worth to each node that the edges lead to. Depth first, without recursion."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from verifier.kernel import unbounded
 from verifier.kernel.bound import LOWER, UPPER, Side, checking
 from verifier.kernel.evidence import between, require
-from verifier.kernel.proofs.play import Equilibrium, Evidence, Exploration
+from verifier.kernel.proofs.play import Equilibrium, Evidence, Exploration, Unbounded
 from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import Value
@@ -22,6 +23,8 @@ def check(question: Question, evidence: Evidence) -> Value:
         return reach.answer(question)
     if isinstance(evidence, Equilibrium):
         return _by_best_replies(question, evidence)
+    if isinstance(evidence, Unbounded):
+        return unbounded.check(question, evidence)
     return answer(question, checking(evidence))
 
 

@@ -145,6 +145,11 @@ def of_process(question: Question, evaluate: Evaluate, merged: World | None = No
     if about_the_end:
         return _of_the_end(name, arguments["value"], value_of)
     values = value_of(process_aim(question))
+    if values.high == -INF:
+        raise question.error(
+            "`expected_gain` needs some way of playing that ends with probability 1, but however "
+            "it is played, play may never end; say where it does with `rules.stop`"
+        )
     return _number(values.low, values.high)
 
 
@@ -152,7 +157,15 @@ def process_aim(question: Question) -> Aim:
     """For `P`, `expected_cost` or `expected_gain`."""
     if question.name == "P":
         return _chance(lambda stage: question.arguments["event"].holds(stage[0]))
-    return _GAIN if question.name == "expected_gain" else _COST
+    if question.name == "expected_cost":
+        return _COST
+    # A free player keeps to ways that end. A rule is taken as it is, so it must end.
+    return _GAIN if question.rules else _GAIN._replace(forever=-INF)
+
+
+def sure_to_end(question: Question) -> Graph:
+    """A stage is worth 0 if play can be made to end from it with probability 1, and else -inf."""
+    return Staged(question, world_of_choice(question), Aim(lambda stage: 0, None, -INF, ceiling=0))
 
 
 def _of_the_end(name: str, formula: Formula, value_of: Callable[[Aim], Values]) -> Value:

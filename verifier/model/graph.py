@@ -40,7 +40,7 @@ class Graph:
     """`forever` is the worth of an endless play, whatever it gains:
 
     a number   no edge has a gain
-    -inf       no gain is above zero, as with costs; and for +inf, none is below
+    -inf       only ways of playing that end with probability 1 count; for +inf, no gain is below 0
     None       every way of playing must end with probability 1, or the graph has no value
 
     No node is worth less than `floor`, or more than `ceiling`.

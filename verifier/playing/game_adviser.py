@@ -135,10 +135,12 @@ class GameAdviser:
                 return f"the chance is {readable(value)}"
             case "win_chance":
                 return f"player {mover} wins with chance {readable(value)}"
-            case "expected_cost" if value == -INF:
+            case "expected_cost" | "expected_gain" if value == -INF:
                 return "whatever is played, play may never end"
             case "expected_cost":
                 return f"the expected cost from here is {readable(-value)}"
+            case "expected_gain" if value == INF:
+                return "it leads to a loop that gains without bound"
             case "expected_gain":
                 return f"the expected gain from here is {readable(value)}"
         return f"player 1's margin from here is {readable(value)}"

@@ -21,6 +21,7 @@ from verifier.language.values import INF
 from verifier.model.answers import StillOpen
 
 _GAINS_ROOM = 1 << 10  # there is room for values of at least this many times the largest gain
+UNBOUNDED = "a loop gains without bound, which is not shown on packed states"
 
 
 def by_value_iteration(
@@ -48,7 +49,7 @@ def by_value_iteration(
     ):
         iteration.most = tuning.PATIENT_PASSES
     lower = offers.ends()
-    if graph.forever is None:  # gains of both signs may keep the last place from settling
+    if graph.reference.ceiling == INF and graph.forever != 0:  # gains of both signs may keep the last place from settling
         iteration.settle(lower, DOWN, None)
     iteration.settle(lower, DOWN, np.maximum if graph.forever == 0 else np.minimum)
     upper = lower.copy()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import count
+from verifier.language.errors import Unsupported
 from contextlib import suppress
 from typing import Any
 
@@ -17,7 +19,7 @@ from verifier.engines.hints.attractors import Backwards
 from verifier.engines.hints.offers import DOWN, LOST, Offers
 from verifier.engines.hints.rebuilding import largest_value
 from verifier.engines.packed import exact
-from verifier.engines.packed.iteration import by_value_iteration
+from verifier.engines.packed.iteration import UNBOUNDED, by_value_iteration
 from verifier.engines.packed.ranking import progress_ranks
 from verifier.language.values import INF
 from verifier.model.answers import StillOpen
@@ -68,7 +70,11 @@ def _without_chance(graph: PackedGraph, backwards: Backwards, effort: Effort) ->
     values = offers.ends()
     values[backwards.degrees > 0] = floor = LOST if graph.forever == -INF else 0
     risen: Any = (values > floor).nonzero()[0]
-    while len(risen):
+    for rounds in count():
+        if not len(risen):
+            break
+        if rounds > len(values):
+            raise Unsupported(UNBOUNDED)
         if len(risen) * 8 <= thresholds.SMALL_LAYER:
             risen = _raised_singly(offers, backwards, values, risen)
             effort.spend(tuning.VALUED_DRAW * (1 + len(risen)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verifier.engines.packed.iteration import UNBOUNDED
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -12,6 +13,7 @@ from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.play.policy import Policies
 from verifier.engines.play.unfolding import Step
+from verifier.language.errors import Unsupported
 from verifier.language.values import INF
 from verifier.model.graph import End, Graph, Vertex
 
@@ -21,7 +23,7 @@ class _Numbered(Graph):
 
     def __init__(self, graph: PackedGraph, effort: Effort) -> None:
         self.graph: Graph = self
-        self.forever, arcs = graph.forever, graph.arcs
+        self.forever, self.ceiling, arcs = graph.forever, graph.reference.ceiling, graph.arcs
         self._is_max: list[bool] = graph.is_max.tolist()
         self.frontier: list[int] = []
         self.nodes: list[Vertex | End] = []
@@ -43,6 +45,8 @@ class _Numbered(Graph):
 
 def by_policies(graph: PackedGraph, hints: dict[int, int], effort: Effort) -> BoundTable:
     policies = Policies(_Numbered(graph, effort), effort, hints=hints)
+    if policies.gaining:
+        raise Unsupported(UNBOUNDED)
     lost = np.array([value == -INF for value in policies.values])
     values = np.array([0 if value == -INF else value for value in policies.values], object)
     ranks = np.zeros(len(lost), np.int32)

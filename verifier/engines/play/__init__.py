@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from verifier.model.trail import Trail
+from itertools import pairwise
 from contextlib import suppress
 
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, Engine, Solution
 from verifier.engines.play.solved import Solved
 from verifier.kernel.proofs.bounds import Valuations
-from verifier.kernel.proofs.play import Exploration
+from verifier.kernel.proofs.play import Exploration, Unbounded
 from verifier.language.kinds import Trait
 from verifier.language.questions import Question
 from verifier.language.values import INF, Between
-from verifier.model.answers import StillOpen, answer
+from verifier.model.answers import StillOpen, answer, sure_to_end
 from verifier.model.graph import Graph
 from verifier.model.varieties import needs_mixes
 
@@ -54,12 +56,28 @@ class _Attempt:
 
     def evaluate(self, graph: Graph) -> Solved:
         limit, depth = INF, INF
-        if graph.forever is not None and "given" not in self.question.arguments:
+        if graph.ceiling < INF and "given" not in self.question.arguments:
             limit = self.limit if graph.may_be_infinite or self.question.rules else INF
             depth = self.depth if graph.may_be_infinite else INF
         self._solved.append(Solved(graph, self.effort, limit, depth))
         return self._solved[-1]
 
     def solution(self) -> Solution:
+        if self._solved and self._solved[-1].low == INF:
+            return Solution(self._unbounded(self._solved[-1]), self._solved[-1].model)
         evidence = Valuations(tuple(each.valuation for each in self._solved))
         return Solution(evidence, self._solved[-1].model if self._solved else {})
+
+    def _unbounded(self, gains: Solved) -> Unbounded:
+        policies, trail = gains.policies, Trail()
+        queue = [node for node in gains.unfolding.root.afters if trail.meets(node, None, None)]
+        for node in queue:
+            if node in policies.gaining:
+                break
+            if policies.values[node] == INF:
+                step = policies.choices[node]
+                queue += [after for after in step.afters if trail.meets(after, node, step.label)]
+        way = pairwise(trail.to(node))
+        approach = tuple((policies.nodes[here], label) for (_, here), (label, _) in way)
+        ending = Solved(sure_to_end(self.question), self.effort).valuation.lower
+        return Unbounded(ending, approach, tuple(policies.gaining.values()))

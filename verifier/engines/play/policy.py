@@ -24,6 +24,9 @@ class Policies:
     Only Max minds endless play: it is worth no more than any end, or else is an error. A node
     that was not expanded is taken to be worth `beyond`. `hints` are labels to begin with at some
     nodes; play must end by them, or reach another node.
+
+    A node is worth inf if Max can safely reach a loop that gains on average. `gaining` has such
+    loops, as `kernel.unbounded` takes them.
     """
 
     def __init__(
@@ -41,6 +44,7 @@ class Policies:
             self.values[node] = beyond
         self.choices: Policy = {}
         self.ranks: dict[int, int] = {}
+        self.gaining: dict[int, Promise] = {}
         self.largest_loop = 0
         for part in components(range(len(self.nodes)), self._successors):
             node = part[0]
@@ -98,7 +102,7 @@ class Policies:
         else:
             region, policy = self._without_traps(region, self.graph.forever)
             self._iterate(region, policy)
-            played = {n: [policy[n]] if self._is_max(n) else region[n] for n in region}
+            played = {n: [policy[n]] if self._is_max(n) else region[n] for n in policy}
             order = _ways_out(played, lambda node: True)
         for node in order:
             self._rank([node])
@@ -135,19 +139,41 @@ class Policies:
 
     def _iterate(self, region: Region, policy: Policy) -> None:
         """Strategy iteration (Hoffman and Karp; with one player, Howard). Max changes a step only
-        against Min's best reply, and only for a strictly better one, so play always leaves."""
+        against Min's best reply, and only for a strictly better one. So play always leaves, unless
+        it has found a loop that gains."""
         choosing = [node for node in policy if len(region[node]) > 1]
         for node in self._hints.keys() & choosing:
             policy[node] = next(s for s in region[node] if s.label == self._hints[node])
         maxima = [node for node in choosing if self._is_max(node)]
         minima = [node for node in choosing if not self._is_max(node)]
+        may_gain = self.graph.forever == -INF and self.graph.ceiling == INF
         while True:
+            if may_gain:
+                self._drop_the_unbounded(region, policy)
+                maxima = [node for node in maxima if node in policy]
             rows = {node: self._equation(node, policy) for node in policy}
             for node, value in equations.solve(rows, self.effort).items():
                 self.values[node] = exact(value)
             if not (self._improve(minima, region, policy) or self._improve(maxima, region, policy)):
                 break
         self.choices |= policy
+
+    def _drop_the_unbounded(self, region: Region, policy: Policy) -> None:
+        """Settles the nodes that are worth inf, and takes them out of the policy."""
+        leaving = _ways_out({node: [step] for node, step in policy.items()}, lambda node: True)
+        loop = {node: [step.afters] for node, step in policy.items() if node not in leaving}
+        rising = {node for node in loop if self.worth(policy[node]) > self.values[node]}
+        for rank, node in enumerate([*sorted(rising), *attractor(loop, rising.__contains__)]):
+            step = policy[node]
+            self.gaining[node] = Promise(self.nodes[node], self.values[node], rank, step.label)
+        for node in loop:
+            self.values[node], self.choices[node] = INF, policy.pop(node)
+        afters = {node: [step.afters for step in region[node]] for node in policy}
+        drawn = attractor(afters, lambda node: self.values[node] == INF)
+        for node, number in drawn.items():
+            self.values[node], self.choices[node] = INF, region[node][number]
+            del policy[node]
+        self._rank([*loop, *drawn])
 
     def _improve(self, nodes: Iterable[int], region: Region, policy: Policy) -> bool:
         improved = False

@@ -54,11 +54,11 @@ class Unfolding:
             effort.spend(tuning.UNFOLDED_DRAW * sum([len(step.afters) for step in steps]))
 
     def _useful(self, number: int, steps: Sequence[Step]) -> Sequence[Step]:
-        """Max gains nothing by standing still, as with a guess that can teach nothing. Leaving
+        """Max has no use for standing still unpaid, as with a guess that can teach nothing. Leaving
         such steps out often leaves no loop to solve."""
         if self.graph.forever is None or not self.graph.is_max(self.nodes[number]):
             return steps
-        return [step for step in steps if step.afters != (number,)] or steps
+        return [step for step in steps if step.afters != (number,) or step.gain > 0] or steps
 
     def _edges(self, number: int) -> Sequence[Edge]:
         try:

@@ -18,7 +18,7 @@ from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.instance import State
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
-from verifier.language.values import Domain, Value
+from verifier.language.values import INF, Domain, Value
 from verifier.model.answers import of_process
 from verifier.model.graph import Graph
 from verifier.model.interchange import Casting, Interchange, Merged, levels, suits
@@ -97,6 +97,8 @@ def _solution(
     except PuzzleError as error:
         # Its state is only like one that play reaches, so another engine should show the way there.
         raise Unsupported(f"with alike states merged: {error.message}") from None
+    if solved[-1].low == INF:
+        raise Unsupported("the gain has no bound, which is not shown on merged states")
     valuations = Valuations(tuple(each.valuation for each in solved))
     evidence = Quotient(*interchange, indifferences, valuations)
     return Solution(evidence, solved[-1].model | {"objects": len(interchange.objects)})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verifier.kernel.proofs.play import Unbounded
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
@@ -43,6 +44,17 @@ def explain(question: Question, evidence: Valuations, value: Value, full: bool) 
     if full and played and question.kind == "process" and not isinstance(world, Beliefs):
         blocks += _values(question, policy, played)
     return blocks
+
+
+def without_bound(question: Question, evidence: Unbounded, full: bool) -> list[Block]:
+    reason = Text(
+        "There is no greatest gain: play can reach a loop that gains on average, go round it as "
+        "often as one likes, and still end."
+    )
+    moves = {promise.node[0]: promise.choice for promise in evidence.loop}
+    if () in moves:  # a belief has no state to tell
+        return [reason]
+    return [reason, *thresholds(question.instance.variables, moves, "The loop", most_rows(full))]
 
 
 def _leaves_choices(question: Question, evidence: Valuations) -> bool:

@@ -120,7 +120,7 @@ def _first_choices(question: Question, policy: OnArrays, limit: int) -> list[Blo
 def _row(policy: OnArrays, node: int, move: Move) -> list[str]:
     graph = policy.graph
     stage = graph.space.stage(graph.listing, node)
-    sign = -1 if graph.forever == -INF else 1  # a cost is minus a value
+    sign = -1 if graph.reference.ceiling == 0 else 1  # a cost is minus a value
     one, other = (sign * table.at(node) for table in policy.tables)
     worth = short(one) if one == other else f"≈ {decimal(Fraction(one + other) / 2, 5)}"
     return [*map(brief, stage[0]), telling.with_mover(stage, move), worth]

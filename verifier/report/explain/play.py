@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verifier.kernel.proofs.play import Equilibrium, Evidence, Exploration
+from verifier.kernel.proofs.play import Equilibrium, Evidence, Exploration, Unbounded
 from verifier.language.instance import State
 from verifier.language.kinds import Trait
 from verifier.language.questions import Question
@@ -19,6 +19,8 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
         return _breach(question, full) if value is False else []
     if isinstance(evidence, Equilibrium):
         return hidden.mixes_of_both(evidence, full)
+    if isinstance(evidence, Unbounded):
+        return chances.without_bound(question, evidence, full)
     if question.kind == "strategy":
         return rules.in_a_strategy(question, evidence, value, full)
     if question.has(Trait.NO_CHANCE):
