@@ -124,7 +124,8 @@ def test_only_the_play_in_the_question_counts():
 def test_a_dead_end_that_fails_is_as_if_play_never_ended():
     text = COINS.format(11) + 'rules.stuck = "fails"'
     assert value(text, "[P(left == 1), P(True), expected_cost(following=threes)]") == (0, 1, inf)
-    assert "every way of playing to end" in refusal(text, "expected_gain()").message
+    assert value(text, "expected_gain()") == 0
+    assert "every way of playing" in refusal(text, "expected_gain(following=threes)").message
 
 
 HUGE = """

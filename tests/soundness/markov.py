@@ -87,7 +87,7 @@ def _secured(process, start, ours, step, if_endless=None):
         return _mean(start, _backwards_values(process, order, ours, step))
 
     def worth(chain):
-        if if_endless is not None and not _ends({s: chain[s] for s in reachable(chain, start)}):
+        if if_endless is not None and not _surely_ends(chain, start):
             return if_endless
         return _mean(start, totals(chain, step))
 
@@ -121,6 +121,39 @@ def chance(process, start, ours, event):
 def gain(process, start, ours):
     _require_an_end(process)
     return _secured(process, start, ours, lambda draw: draw[3])
+
+
+def _surely_ends(chain, start):
+    return _ends({s: chain[s] for s in reachable(chain, start)})
+
+
+def free_gain(process, start):
+    """The greatest among ways that surely end. There is none if some loop gains, and play that
+    could still be ended can reach it."""
+    if _ends(process):
+        return gain(process, start, process)
+    chains = list(policies(process, process))
+    safe = {s for s in process if any(_surely_ends(chain, [s]) for chain in chains)}
+    if not safe >= start.keys():
+        raise NoAnswer("no way ends")
+    careful = {
+        s: {m: draws for m, draws in process[s].items() if safe >= {d[1] for d in draws}}
+        for s in safe
+    }
+    careful = {s: careful[s] for s in reachable(careful, start)}
+    if any(_gains_a_round(chain, s) for chain in policies(careful, careful) for s in chain):
+        return inf
+    return _secured(careful, start, careful, lambda draw: draw[3], if_endless=-inf)
+
+
+def _gains_a_round(chain, state):
+    """Whether play surely comes back to the state, and has then gained on average."""
+    if not chain[state] or any(
+        state not in reachable(chain, [s]) for s in reachable(chain, [state])
+    ):
+        return False
+    until_back = chain | {state: {}, "first": chain[state]}
+    return totals(until_back, lambda draw: draw[3])["first"] > 0
 
 
 def _cost_moments(chain, start, given):
@@ -169,4 +202,4 @@ def answer(process, start, name, event=None, given=None, against=False):
         return chance(process, start, ours, event)
     if name == "expected_cost":
         return -_secured(process, start, ours, lambda draw: -draw[2], if_endless=-inf)
-    return gain(process, start, ours)
+    return gain(process, start, ours) if against else free_gain(process, start)

@@ -100,6 +100,8 @@ def _process(question, promises):
         return rows[state].rank if state in rows else -inf
 
     for state, row in rows.items():
+        if row.bound == inf:  # a loop that gains, to which no play that surely ends can come
+            continue
         attained = row.bound == (0 if name == "P" else -inf)
         for move in instance.moves(state):
             draws = instance.chances(state, move)
@@ -108,9 +110,10 @@ def _process(question, promises):
                 trap = [r if worth(o.state) == -inf else inf for r, (_, o) in zip(ranks, draws)]
                 assert min(trap) < row.rank or max(trap) == row.rank
                 continue
+            if any(worth(o.state) == -inf for _, o in draws):
+                continue
             result = sum(p * (_AIMS[name](o) + worth(o.state)) for p, o in draws)
             assert result <= row.bound
-            assert min(ranks) < row.rank or name != "expected_gain"
             attained |= result == row.bound and min(ranks) < row.rank and move == row.choice
         assert attained
     starts = list(instance.starts())

@@ -32,11 +32,12 @@ def reached(question: Question, evidence: Proof) -> Reached:
             return InAnArena(question, evidence)
         case "quotient":
             from verifier.kernel.proofs.quotient import Quotient
-            from verifier.model.interchange import Interchange, Merged
+            from verifier.kernel.quotient import merged
+            from verifier.model.interchange import Interchange
 
             assert isinstance(evidence, Quotient)
             interchange = Interchange(evidence.objects, evidence.ring, evidence.roles)
-            return InAWorld(question.instance.derived(Merged, interchange))
+            return InAWorld(merged(question.instance, interchange))
         case "play":
             worlds = [true_world(question)]
             if question.kind == "process" or question.has(Trait.REACH):

@@ -8,7 +8,7 @@ import numpy as np
 
 from verifier.clarity.reached import Reached
 from verifier.compile.packed.answers import all_play
-from verifier.compile.vectors import Array
+from verifier.compile.vectors import Array, distinct
 from verifier.engines.hints.attractors import Backwards
 from verifier.language.errors import Place
 from verifier.language.instance import State
@@ -21,7 +21,7 @@ class InArrays(Reached):
     def __init__(self, question: Question) -> None:
         self._question, graph = question, all_play(question)
         self._rules, self._keys, self._arcs = graph.space.rules, graph.listing.keys, graph.arcs
-        self._is_end = self._arcs.degrees() == 0
+        self._is_end, self._is_state = self._arcs.degrees() == 0, graph.is_state
         self._frontier, self.is_whole = graph.frontier, not graph.frontier.any()
 
     def _situations(self, keys: Array) -> Iterator[Situation]:
@@ -35,19 +35,22 @@ class InArrays(Reached):
 
     def endless(self, event: Formula) -> Iterator[State]:
         truths, fails = self._rules.classes(event, self._keys, as_condition=True)
-        suspects = (truths != 0) & ~fails & ~self._is_end
+        suspects = (truths != 0) & ~fails & ~self._is_end & self._is_state
         if suspects.any():
             layers = Backwards(self._arcs).attractor(self._is_end, False, every_arc=False)
             suspects[layers.nodes] = False
         return (state for state, _ in self._situations(self._keys[suspects]))
 
     def moves(self, name: str, read: Collection[str]) -> Iterator[tuple[Situation, Move]]:
-        instance, moves, layout = self._question.instance, self._rules.moves, self._rules.layout
+        instance, layout = self._question.instance, self._rules.layout
         variables = [variable for variable in instance.variables if variable in read]
         row = instance.puzzle.names.resolve(Place("", source=f"[{', '.join(variables)}]"))
         classes, _ = self._rules.classes(Formula(instance, row, {}, None), self._keys, False)
         owners = np.arange(len(self._keys)).repeat(self._arcs.degrees())
-        edges = np.array([move.name == name for move in moves])[self._arcs.move].nonzero()[0]
-        sorts = classes[owners[edges]].astype(np.int64) * len(moves) + self._arcs.move[edges]
+        numbers, places = distinct(self._arcs.move)
+        moves = [self._rules.move(number) for number in numbers.tolist()]
+        is_named = np.array([move.name == name for move in moves], bool)
+        edges = (is_named[places] & self._is_state[owners]).nonzero()[0]
+        sorts = classes[owners[edges]].astype(np.int64) * len(moves) + places[edges]
         for edge in edges[np.unique(sorts, return_index=True)[1]].tolist():
-            yield layout.situation(self._keys.item(owners[edge])), moves[self._arcs.move[edge]]
+            yield layout.situation(self._keys.item(owners[edge])), moves[places[edge]]

@@ -2,17 +2,37 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from operator import itemgetter
+from typing import NamedTuple
+
+from verifier.compile import thresholds
 from verifier.compile.lifted import Lifted
 from verifier.compile.lifted.quotients import is_quotient
 from verifier.compile.lifted.unlisted import SymbolicRange
-from verifier.compile.symbolic import COLLECTIONS, Symbolic, as_data, dense_list, is_plain, kind_of
-from verifier.compile.terms import Condition, Scalar, bounds_of
+from verifier.compile.symbolic import (
+    COLLECTIONS,
+    Symbolic,
+    as_data,
+    dense_list,
+    is_dense,
+    is_plain,
+    kind_of,
+    make_list,
+    make_set,
+)
+from verifier.compile.terms import Condition, Scalar, bounds_of, integer_bounds
 from verifier.compile.unroll import Unroller
-from verifier.language.domains import Listed, Range, Subsets, domain_of
-from verifier.language.errors import Unsupported
+from verifier.compile.unroll.scopes import involves_variables
+from verifier.language.domains import Arrays, Listed, Range, Subsets, domain_of
+from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.setting import Scope
-from verifier.language.tree import Node, opened
+from verifier.language.tree import Node, opened, operator_of
 from verifier.language.values import INF, Domain, Rational, Value
+
+_MOST_ITEMS = 2_000
 
 
 class Offer:
@@ -51,10 +71,10 @@ class _SubsetsOffer(Offer):
 
     def __init__(self, on: Lifted, members: dict[Value, Condition], size: Scalar | None) -> None:
         super().__init__(on, None)
-        self._members, self._size = members, size
+        self.members, self._size = members, size
 
     def candidates(self) -> Domain:
-        return Subsets(tuple(self._members), self._size if isinstance(self._size, int) else None)
+        return Subsets(tuple(self.members), self._size if isinstance(self._size, int) else None)
 
     def holds(self, value: Symbolic) -> Condition:
         if kind_of(value) != "set":
@@ -63,7 +83,7 @@ class _SubsetsOffer(Offer):
             raise Unsupported("a choice among sets may be no set")
         graph, chosen = self.on.graph, self.on.members(value)
         inside = graph.all(
-            graph.any([graph.negate(taken), self._members.get(member, False)])
+            graph.any([graph.negate(taken), self.members.get(member, False)])
             for member, taken in chosen.items()
         )
         if self._size is None:
@@ -75,7 +95,7 @@ class _SubsetsOffer(Offer):
         return 1
 
     def total(self) -> Scalar:
-        count = self.on.graph.sum((1, held) for held in self._members.values())
+        count = self.on.graph.sum((1, held) for held in self.members.values())
         if self._size is None:
             return self.on.apply("**", 2, count)
         return self.on.apply("comb", count, self._size)
@@ -102,6 +122,105 @@ class _WeightedOffer(Offer):
         return self.on.apply("sum", dense_list(self._weights.values()))
 
 
+class Items(NamedTuple):
+    """A domain whose members are made of independent choices: one from each of the `parts`."""
+
+    parts: Sequence[Offer]
+    member: Callable[[Sequence[Symbolic]], Symbolic]
+
+
+class _RowsOffer(Offer):
+    """A `product`, which is too long to unroll as a list."""
+
+    def __init__(self, on: Lifted, parts: Sequence[Offer]) -> None:
+        super().__init__(on, None)
+        self._parts = parts
+
+    def candidates(self) -> Domain:
+        values = dict.fromkeys(x for part in self._parts for x in part.candidates())
+        return Arrays(len(self._parts), tuple(values))
+
+    def _with_parts(self, value: Symbolic) -> list[tuple[Offer, Symbolic]]:
+        entries = self.on.entries(value) if kind_of(value) == "list" else ()
+        if len(entries) != len(self._parts) or not is_dense(entries):
+            raise Unsupported("a choice among lists may be no list of their length")
+        return [(part, item) for part, (_, item) in zip(self._parts, entries)]
+
+    def holds(self, value: Symbolic) -> Condition:
+        return self.on.graph.all(part.holds(item) for part, item in self._with_parts(value))
+
+    def weight(self, value: Symbolic) -> Scalar:
+        weights = (part.weight(item) for part, item in self._with_parts(value))
+        return self.on.apply("prod", dense_list(weights))
+
+    def total(self) -> Scalar:
+        return self.on.apply("prod", dense_list(part.total() for part in self._parts))
+
+
+def has_items(node: Node) -> bool:
+    """Whether it is written as an `array`, a `product`, or the `subsets` of every size."""
+    call = opened(node)
+    if call.op == "call":
+        function = call.parts[0]
+        return (function.op, function.data, call.data) == ("builtin", "product", ())
+    forms = [("array", ()), ("product", ()), ("product", ("repeat",))]
+    return call.op == "apply" and (call.data in forms or _are_all_subsets(call))
+
+
+def _are_all_subsets(call: Node) -> bool:
+    return operator_of(call) == "subsets" and len(call.parts) == 1
+
+
+def items_of(unroller: Unroller, node: Node, scope: Scope) -> Items:
+    """Like `offer_of`. A domain that is not one that `has_items` is its own one item."""
+    on, call = unroller.algebra, opened(node)
+    if not has_items(call):
+        return Items([_part(unroller, node, scope)], itemgetter(0))
+    if _are_all_subsets(call):
+        members = _subsets(unroller, call, scope).members
+
+        def subset(coins: Sequence[Symbolic]) -> Symbolic:
+            return make_set(zip(members, map(on.graph.all, zip(members.values(), coins))))
+
+        return Items([Offer(on, Listed((False, True)))] * len(members), subset)
+    if operator_of(call) != "array":
+        return Items(_factors(unroller, call, scope), dense_list)
+    length = as_data(unroller.value(call.parts[0], scope))
+    _, longest = integer_bounds(length)
+    if longest > _MOST_ITEMS:
+        raise _unknown(node)
+    on.require(on.graph.between(length, 0, INF))
+    guards = [on.graph.between(length, place + 1, INF) for place in range(longest)]
+    element = _part(unroller, call.parts[1], scope)
+    return Items([element] * len(guards), lambda row: make_list(zip(guards, row)))
+
+
+def _part(unroller: Unroller, node: Node, scope: Scope) -> Offer:
+    """It may be a weighted domain, which is no symbolic value."""
+    if involves_variables(node, scope):
+        return offer_of(unroller, node, scope)
+    try:
+        return Offer(unroller.algebra, unroller.instance.domain(node, scope))
+    except PuzzleError:
+        raise unroller.algebra.undefined() from None
+
+
+def _factors(unroller: Unroller, call: Node, scope: Scope) -> list[Offer]:
+    """Of a `product`."""
+    on, repeat = unroller.algebra, 1
+    if call.op == "call":
+        entries = on.entries(unroller.value(call.parts[1], scope))
+        if not is_dense(entries):
+            raise _unknown(call)
+        sources = [source for _, source in entries]
+    else:
+        sources = [unroller.value(part, scope) for part in call.parts]
+        repeat = sources.pop() if call.data[1] else 1
+    if type(repeat) is not int or not 0 <= repeat <= _MOST_ITEMS:
+        raise _unknown(call)
+    return [_of_a_collection(on, source, call) for source in sources] * repeat
+
+
 def offer_of(unroller: Unroller, node: Node, scope: Scope) -> Offer:
     """Within an `attempt`, which gathers the ways in which the domain fails."""
     on, call = unroller.algebra, opened(node)
@@ -111,15 +230,24 @@ def offer_of(unroller: Unroller, node: Node, scope: Scope) -> Offer:
         table = call.parts[0] if call.data == ("weighted", ()) else None
         if table and table.op == "apply" and table.data[0] == "{+}":
             return _weighted(unroller, call, table.parts[0], scope)
+    if has_items(call) and operator_of(call) != "array" and involves_variables(call, scope):
+        with suppress(Unsupported):
+            parts = _factors(unroller, call, scope)
+            if math.prod(part.candidates().size for part in parts) > thresholds.NARROW:
+                return _RowsOffer(on, parts)
     source = as_data(unroller.value(node, scope))
-    if kind_of(source) not in COLLECTIONS and not isinstance(source, str):
+    if node.constant and kind_of(source) in (*COLLECTIONS, "string"):
+        return Offer(on, source if isinstance(source, Domain) else unroller.instance.domain(node))
+    return _of_a_collection(on, source, node)
+
+
+def _of_a_collection(on: Lifted, source: Symbolic, node: Node) -> Offer:
+    if kind_of(as_data(source)) not in COLLECTIONS and not isinstance(source, str):
         raise _unknown(node)
-    if not is_plain(source) or isinstance(source, Domain):
-        return Offer(on, source)
-    return Offer(on, unroller.instance.domain(node) if node.constant else domain_of(source))
+    return Offer(on, domain_of(source) if is_plain(source) else source)
 
 
-def _subsets(unroller: Unroller, call: Node, scope: Scope) -> Offer:
+def _subsets(unroller: Unroller, call: Node, scope: Scope) -> _SubsetsOffer:
     on, keywords = unroller.algebra, call.data[1]
     roles = ("items", "size")[: len(call.parts) - len(keywords)] + keywords
     given = {role: as_data(unroller.value(part, scope)) for role, part in zip(roles, call.parts)}

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from verifier.engines import tuning
 from verifier.engines.engine import Effort
+from verifier.engines.sizes import may_have_vast_choices
+from verifier.kernel.sampling import draws_about, picks_about
 from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.questions import Question
 from verifier.model.graph import children
+from verifier.model.world import Stage, TrueWorld
 from verifier.model.worlds import true_world
 
 
@@ -17,11 +20,14 @@ def is_small(question: Question, effort: Effort, most: int, most_with_loops: int
     """
     world = true_world(question)
     queue = list(dict.fromkeys(children(world.start)))
+    may_be_vast = may_have_vast_choices(question.instance)
     seen, done, draws = set(queue), set(), 0
     for stage in queue:
         if draws + len(queue) >= most:
             return False
         try:
+            if may_be_vast and _choices(world, stage) >= most:
+                return False
             options = world.options(stage)
         except (PuzzleError, OverLimit):
             return True  # it is near enough for the evaluator to meet, and to show the way there
@@ -34,3 +40,13 @@ def is_small(question: Question, effort: Effort, most: int, most_with_loops: int
         queue += [child for child in dict.fromkeys(drawn) if child not in seen]
         seen.update(drawn)
     return True
+
+
+def _choices(world: TrueWorld, stage: Stage) -> int:
+    """About how many there are at one stage, without going through them."""
+    (state, turn, _), instance = stage, world.instance
+    if isinstance(turn, str) or instance.holds("stop", state):
+        return 0
+    if (picks := picks_about(instance, state, turn)) > tuning.SMALL_PLAY:
+        return picks
+    return sum(draws_about(instance, state, move, turn) for move in instance.moves(state, turn))

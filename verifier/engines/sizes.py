@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
+from verifier.engines import tuning
 from verifier.language.errors import OverLimit, PuzzleError
 from verifier.language.instance import Instance
-from verifier.language.tree import Node
+from verifier.language.tree import Node, is_combinatorial
 
 
 def ways_to_choose(instance: Instance, domains: Iterable[Node], guess: int) -> int:
@@ -20,3 +21,14 @@ def ways_to_choose(instance: Instance, domains: Iterable[Node], guess: int) -> i
             return guess
 
     return math.prod(map(size, domains))
+
+
+def may_have_vast_choices(instance: Instance) -> bool:
+    """Whether one state may have more picks and draws than are soon gone through."""
+    for rule in instance.puzzle.moves.values():
+        domains = [*rule.picks.values(), *rule.draws.values()]
+        if ways_to_choose(instance, domains, 1) > tuning.VAST_CHOICES:
+            return True
+        if any(map(is_combinatorial, (node for node in domains if not node.constant))):
+            return True
+    return False

@@ -169,6 +169,7 @@ DENSE_SPEEDUP = 500  # of an entry in an array of machine words over one in a sp
 # Interchangeable objects
 UNMERGED_STATES: Annotated[int, 0] = 2_000  # in the domains; so few are listed as they are
 UNMERGED_DRAWS = 10_000  # and so are so few in all that play can reach
+UNMERGED_ARCS: Annotated[int, 0] = 10_000_000  # and so many of packed states, with compiled draws
 INTERCHANGE_GUESSES = 6  # that the kernel may refuse, before merging is given up
 CASTINGS_TRIED = 16  # for the picks and draws of one rule
 LEAST_ORDER = 12  # a smaller group does not pay for the evaluator's slowness
@@ -180,6 +181,7 @@ STATES_PER_GUESS = 6  # on which a guess is tried
 # Draws, which the evaluator makes and checks in about a second.
 SMALL_PLAY: Annotated[int, 0] = 30_000
 SMALL_STRATEGY: Annotated[int, 0] = 100_000  # moves tried; the strategy engines' check is cheap
+VAST_CHOICES: Annotated[int, 0] = 1_000  # picks and draws in one state, which are counted first
 SEEMS_LARGE = 4  # times SMALL_PLAY in the domains, from which the size probe is short
 SHORT_PROBE_PART = 24  # it then walks one part in this many
 LISTABLE_STATES = 1 << 24  # in the domains, which is few enough to be sure of listing them
@@ -188,7 +190,9 @@ PACKED_CHOICES = 20_000  # the most in a state of a strategy puzzle; SAT need no
 USUAL_DOMAIN = 30  # the size of one that depends on the state
 PRECISIONS = (30, 50)  # binary places of the bounds that are tried before the exact value
 # Arcs times a fraction's length, up to which exact is cheap.
-EXACT_BITS: Annotated[int, -1] = 4_000_000_000
+EXACT_BITS: Annotated[int, -1] = 400_000_000
+SHORT_NUMBER_BITS = 48  # a longer one may be no machine word,
+LONG_NUMBER_BITS = 3_000  # and then costs as much as this many bits more
 CHEAP_LOOPS: Annotated[int, 0] = 600  # nodes, up to which exact costs little more than bounds
 ITERATION_PASSES = 2_000  # before value iteration gives way to policies
 PATIENT_PASSES = 60_000  # or so many, for coarse bounds on a large and wide graph
@@ -255,6 +259,7 @@ TABLE_OF_COUNTS = 150  # listed by CP-SAT and weighed by the kernel, besides its
 TABLE_SLOT = 1  # of such a table
 AGGREGATED_VALUE = 10  # asking the evaluator what one value of an item adds
 BITS_PER_UNIT = 8_000  # of a long number, in multiplying it by a short one
+ADDED_BITS_PER_UNIT = 60_000  # of a polynomial that is one long number, at its longest
 UNROLLED_SLOT = 100  # the least that unrolling an array costs
 UNROLLED_PAIR = 0.1  # and more for each pair of slots
 SUMMAND = 100  # finding a plan for one part of an expectation

@@ -7,13 +7,14 @@ the check gives no verdict. Samples are drawn from the domains, with no help fro
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from random import Random
 
 from verifier.kernel.evidence import Rejected
 from verifier.language.errors import OverLimit, PuzzleError
-from verifier.language.instance import Instance, State
+from verifier.language.instance import Instance, Outcome, State
 from verifier.language.setting import Scope
 from verifier.language.tree import Node
 from verifier.language.values import Domain, Move
@@ -44,3 +45,34 @@ def any_choices(instance: Instance, domains: dict[str, Node], scope: Scope, rng:
             value = domain.sampled(rng) if domain else 0
         scope[name] = value
     return tuple(scope[name] for name in domains)
+
+
+def choices_about(instance: Instance, domains: dict[str, Node], scope: Scope) -> int:
+    """How many ways there are to make some picks or draws, if all are like one that is sampled."""
+    any_choices(instance, domains, scope, Random(0))
+    try:
+        return math.prod(instance.domain(node, scope).unweighted_size for node in domains.values())
+    except (PuzzleError, OverLimit):
+        return 1
+
+
+def picks_about(instance: Instance, state: State, player: int) -> int:
+    rules = instance.puzzle.moves.values()
+    return sum(choices_about(instance, r.picks, instance.scope(state, player)) for r in rules)
+
+
+def draws_about(instance: Instance, state: State, move: Move, player: int) -> int:
+    scope = instance.scope_of_move(state, move, player)
+    return choices_about(instance, instance.puzzle.moves[move.name].draws, scope)
+
+
+def some_outcomes(instance: Instance, state: State, move: Move, player: int) -> Iterator[Outcome]:
+    """Of a legal move."""
+    from verifier.model.arguments.probe import Probe
+
+    probe, rng = instance.derived(Probe.of), Random(str(move))
+    for _ in range(_FEWEST_STATES):
+        scope = probe.scope_of_move(state, move, player)
+        draws = any_choices(probe, probe.puzzle.moves[move.name].draws, scope, rng)
+        if outcome := probe.outcome(state, move, player, draws):
+            yield outcome

@@ -50,5 +50,7 @@ def check(question: Question, evidence: Unbounded) -> Value:
         require(loop.keys() >= set(onward.children), "play may leave the loop")
         _, numbers, ranks, _ = zip(*(loop[child] for child in onward.children))
         offered = gain + mean(onward.weights, numbers)
-        require(offered > number or (offered == number and min(ranks) < rank), "the loop may not gain")
+        require(
+            offered > number or (offered == number and min(ranks) < rank), "the loop may not gain"
+        )
     return INF

@@ -88,6 +88,13 @@ def operator_of(node: Node) -> str:
     return node.data[0] if node.op == "apply" and not node.data[1] else ""
 
 
+def is_combinatorial(node: Node) -> bool:
+    """Whether it is written as a domain of lists or of sets."""
+    node = opened(node)
+    name = node.parts[0].data if node.op == "call" else node.op == "apply" and node.data[0]
+    return name in ("array", "permutations", "product", "subsets")
+
+
 def is_a_chain(node: Node) -> bool:
     """Whether it is written as `a < b < c`, and not with `and`."""
     return node.op == "and" and all(link.place == node.place for link in node.parts)

@@ -73,7 +73,10 @@ class Staged(Graph):
             raise self._choice(node)
         if options[0].label is MIX and not self.question.has(Trait.TAKES_MIXES):
             raise self._rule_of(node[1]).mixed(self.question.name)
-        return [(option.label, self._gain(option), option.chance) for option in options]
+        return list(map(self.edge_of, options))
+
+    def edge_of(self, option: Option) -> Edge:
+        return option.label, self._gain(option), option.chance
 
     def worth_at_the_end(self, node: Stage) -> Number:
         """Under `stuck = "fails"`, a dead end is worth what endless play is."""

@@ -160,9 +160,9 @@ class Casting(NamedTuple):
 class Merged(World):
     """A process in which every state is at once replaced by its representative."""
 
-    def __init__(self, instance: Instance, interchange: Interchange) -> None:
+    def __init__(self, instance: Instance, interchange: Interchange, dynamics: Dynamics) -> None:
         self.instance, self.followers, self.may_be_infinite = instance, (), False
-        self._dynamics, self._interchange = instance.derived(Dynamics), interchange
+        self._dynamics, self._interchange = dynamics, interchange
         self.options = cache(self._options)
         starts: Counter[Stage] = Counter()
         for weight, (state, _) in self._dynamics.starts:

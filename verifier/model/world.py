@@ -83,13 +83,13 @@ class TrueWorld(World):
         if move not in legal:
             fault = f"{move} is illegal" if legal else f"the game is over before {move}"
             raise Failure(f"in `after`, {fault}")
-        return self._option(stage, move).chance.children[0]
+        return self.option(stage, move).chance.children[0]
 
     def _options(self, stage: Stage) -> tuple[Option, ...]:
         state, turn, memories = stage
         legal, follower = self._moves((state, turn)), self.follower(turn)
         if not (legal and follower):
-            return tuple([self._option(stage, move) for move in legal])
+            return tuple([self.option(stage, move) for move in legal])
         place = self.followers.index(follower)
         memory, possible = memories[place]
         if self._hidden:
@@ -97,7 +97,7 @@ class TrueWorld(World):
         advice = follower.advice(memory, [s for s, _ in possible] or [state], legal)
         allowed = frozenset(legal)
         options = [
-            self._option(stage, move) if move in allowed else _forfeit(stage, move)
+            self.option(stage, move) if move in allowed else _forfeit(stage, move)
             for move in moves_of(advice)
         ]
         if isinstance(advice, Weighted) and len(options) > 1:
@@ -107,7 +107,7 @@ class TrueWorld(World):
             raise follower.several(state)
         return tuple(options) or (_forfeit(stage, None),)
 
-    def _option(self, stage: Stage, move: Move) -> Option:
+    def option(self, stage: Stage, move: Move) -> Option:
         results = self._results(stage[:2], move)
         weights, _, observed, costs, gains = zip(*results)
         stages = [(*r.situation, self._memories(stage, move, r)) for r in results]

@@ -118,11 +118,15 @@ def test_a_trap_makes_the_cost_infinite_and_the_chance_less_than_one():
 
 @pytest.mark.parametrize(
     ("expression", "message"),
-    [("expected_gain()", "go on for ever"), ("P(True, given=True)", "without choices")],
+    [
+        ("expected_gain(following=idle)", "go on for ever"),
+        ("P(True, given=True)", "without choices"),
+    ],
 )
 def test_questions_without_an_answer_name_the_state(expression, message):
+    text = WAITING.replace("LANDINGS", "['home']") + '[strategies.idle]\nplay = "wait()"'
     with pytest.raises(PuzzleError, match=f"(?s){message}.*at = 'here'"):
-        ask(WAITING.replace("LANDINGS", "['home']"), expression)
+        ask(text, expression)
 
 
 def test_the_event_is_not_evaluated_where_the_condition_fails():

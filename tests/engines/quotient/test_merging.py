@@ -17,9 +17,10 @@ from verifier.kernel import judge
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs.bounds import Valuations
 from verifier.kernel.proofs.quotient import Indifference, Quotient
+from verifier.kernel.quotient import merged
 from verifier.language.errors import Unsupported
 from verifier.model.answers import of_process
-from verifier.model.interchange import Casting, Interchange, Merged
+from verifier.model.interchange import Casting, Interchange
 from verifier.report.explain.quotient import explain
 
 
@@ -181,7 +182,7 @@ def test_random_near_symmetries_keep_the_value(eager):
 def forged(asked, honest):
     """The honest puzzle's symmetry and refutations, with tables that suit the merged graph."""
     evidence = solving.solve(question(*honest), Effort()).evidence
-    world = Merged(asked.instance, Interchange(evidence.objects, evidence.ring, evidence.roles))
+    world = merged(asked.instance, Interchange(evidence.objects, evidence.ring, evidence.roles))
     solved = []
     of_process(asked, lambda graph: solved.append(Solved(graph, Effort())) or solved[-1], world)
     return replace(evidence, valuations=Valuations(tuple(each.valuation for each in solved)))

@@ -141,24 +141,9 @@ class Merging:
             self._operation(term_of(x))() if term_of(x).op == "const" else known[x]
             for x in step.inputs
         ]
-        term = step.term
-        if not is_running(term):
-            return np.asarray(self._operation(term)(*arrays))
-        reach = self._reach(term)
-        if term.op == "sum":
-            offset = term.data[0] if step.quantity is term else 0
-            return weighted_sum(offset, zip(step.weights, arrays), reach)
-        extreme: Array = reduce(np.maximum if term.op == "max" else np.minimum, arrays)
-        return extreme
-
-    @staticmethod
-    def _reach(term: Term) -> int:
-        """No running value is further from 0."""
-        offset, weights = term.data if term.op == "sum" else (0, itertools.repeat(1))
-        reach = abs(offset) + sum(abs(c) * magnitude(x) for c, x in zip(weights, term.args))
-        if reach >= _NUMBER_LIMIT:
-            raise Unsupported("a number does not fit in 60 bits")
-        return int(reach)
+        if is_running(step.term):
+            return running_value(step, arrays)
+        return np.asarray(self._operation(step.term)(*arrays))
 
     def _make_operation(self, term: Term) -> Step:
         """What NumPy cannot work out is looked up in a table of every case, which serves all the
@@ -198,27 +183,51 @@ class Merging:
         return merged._replace(ways=np.add.reduceat(layer.ways[order], firsts))
 
     def _key(self, columns: Sequence[Array], size: int) -> Array:
-        """A number for each row, which orders them as a dictionary would."""
-        key, count = np.zeros(size, np.int64), 1
-        for column in columns:
-            low, high = int(column.min()), int(column.max())
-            if count * (high - low + 1) >= _NUMBER_LIMIT:
-                key, count = self._ranks(key)
-            if max(count * (high - low + 1), -low, high) >= _NUMBER_LIMIT:
-                column, ranks = self._ranks(column)
-                low, high = 0, ranks - 1
-            if high > low:
-                key *= high - low + 1
-                key += column
-                key -= low
-                count *= high - low + 1
-            self.bytes += 3 * key.nbytes
+        key = row_keys(columns, size)
+        self.bytes += 3 * key.nbytes * len(columns)
         return key
 
-    def _ranks(self, column: Array) -> tuple[Array, int]:
-        self.sorted += len(column)
-        found, ranks = np.unique(column, return_inverse=True)
-        return ranks.astype(np.int64, copy=False), len(found)
+
+def running_value(step: ScanStep, arrays: Sequence[Array]) -> Array:
+    """For a step whose term `is_running`, from the columns of its inputs."""
+    term, reach = step.term, running_reach(step.term)
+    if term.op == "sum":
+        offset = term.data[0] if step.quantity is term else 0
+        return weighted_sum(offset, zip(step.weights, arrays), reach)
+    extreme: Array = reduce(np.maximum if term.op == "max" else np.minimum, arrays)
+    return extreme
+
+
+def running_reach(term: Term) -> int:
+    """No running value is further from 0."""
+    offset, weights = term.data if term.op == "sum" else (0, itertools.repeat(1))
+    reach = abs(offset) + sum(abs(c) * magnitude(x) for c, x in zip(weights, term.args))
+    if reach >= _NUMBER_LIMIT:
+        raise Unsupported("a number does not fit in 60 bits")
+    return int(reach)
+
+
+def row_keys(columns: Sequence[Array], size: int) -> Array:
+    """A number for each row, which orders them as a dictionary would."""
+    key, count = np.zeros(size, np.int64), 1
+    for column in columns:
+        low, high = int(column.min()), int(column.max())
+        if count * (high - low + 1) >= _NUMBER_LIMIT:
+            key, count = _ranks(key)
+        if max(count * (high - low + 1), -low, high) >= _NUMBER_LIMIT:
+            column, ranks = _ranks(column)
+            low, high = 0, ranks - 1
+        if high > low:
+            key *= high - low + 1
+            key += column
+            key -= low
+            count *= high - low + 1
+    return key
+
+
+def _ranks(column: Array) -> tuple[Array, int]:
+    found, ranks = np.unique(column, return_inverse=True)
+    return ranks.astype(np.int64, copy=False), len(found)
 
 
 def _codes(term: Term, values: Sequence[Value] | None = None) -> Array:

@@ -42,32 +42,24 @@ class ScanStage(NamedTuple):
     carried: list[Quantity]
 
 
-class Stages:
-    """The last stage carries only `value`, if that is a term.
+class Schedule:
+    """Works out some `terms`, of which the last stage carries those that are `kept`. Any other that
+    they read is among the `inputs`, and must be known before the first stage."""
 
-    A `sign` of 1 says that only the least value matters, and -1 only the greatest. Then there may
-    be a `score`: a term and a sign, such that of two pasts which differ only in that term's value,
-    the one with less of their product does at least as well, whatever follows.
-    """
-
-    def __init__(self, problem: Problem, value: Scalar, sign: int = 0) -> None:
-        graph = problem.graph
-        reduced = _within_a_period(graph, problem.variables, [*problem.constraints, value])
-        *conditions, self.value = substituted(graph, [*problem.constraints, value], reduced)
-        counted = with_counts(graph, conjuncts(graph.all(conditions)))
-        self.is_refuted = not all(isinstance(x, Term) for x in counted)
-        constraints = [x for x in counted if isinstance(x, Term)]
-        terms = cone([*constraints, self.value])
-        self.sign = sign
-        self.score = next(_scores(terms, constraints, self.value, sign), None) if sign else None
-        self.stages = [ScanStage(x, reduced.get(x, x), [], []) for x in problem.variables]
-        self._windows = _windows(constraints)
-        self._due = {stage.reduced: place for place, stage in enumerate(self.stages)}
+    def __init__(
+        self,
+        stages: list[ScanStage],
+        terms: Sequence[Term],
+        constraints: Sequence[Term],
+        kept: Sequence[Scalar],
+    ) -> None:
+        self.stages, self._windows = stages, _windows(constraints)
+        self._due = {stage.reduced: place for place, stage in enumerate(stages)}
         for term in terms:
             if term.op != "const":
                 for stage, step in self._steps(term):
-                    self.stages[stage].steps.append(step)
-        self._carry()
+                    stages[stage].steps.append(step)
+        self.inputs = list(map(term_of, self._carry(kept)))
 
     def _steps(self, term: Term) -> Iterator[tuple[int, ScanStep]]:
         due = [self._due.get(x, 0) for x in term.args]
@@ -102,14 +94,37 @@ class Stages:
             yield stage, ScanStep(quantity, term, inputs, factors, window)
             held = [(1, quantity)]
 
-    def _carry(self) -> None:
-        wanted: dict[Quantity, None] = {self.value: None} if isinstance(self.value, Term) else {}
+    def _carry(self, kept: Sequence[Scalar]) -> list[Quantity]:
+        wanted: dict[Quantity, None] = {x: None for x in kept if isinstance(x, Term)}
         for stage in reversed(self.stages):
             stage.carried.extend(wanted)
             for step in stage.steps:
                 wanted.update(dict.fromkeys(x for x in step.inputs if term_of(x).op != "const"))
             for step in stage.steps:
                 wanted.pop(step.quantity, None)
+        return list(wanted)
+
+
+class Stages(Schedule):
+    """The last stage carries only `value`, if that is a term.
+
+    A `sign` of 1 says that only the least value matters, and -1 only the greatest. Then there may
+    be a `score`: a term and a sign, such that of two pasts which differ only in that term's value,
+    the one with less of their product does at least as well, whatever follows.
+    """
+
+    def __init__(self, problem: Problem, value: Scalar, sign: int = 0) -> None:
+        graph = problem.graph
+        reduced = _within_a_period(graph, problem.variables, [*problem.constraints, value])
+        *conditions, self.value = substituted(graph, [*problem.constraints, value], reduced)
+        counted = with_counts(graph, conjuncts(graph.all(conditions)))
+        self.is_refuted = not all(isinstance(x, Term) for x in counted)
+        constraints = [x for x in counted if isinstance(x, Term)]
+        terms = cone([*constraints, self.value])
+        self.sign = sign
+        self.score = next(_scores(terms, constraints, self.value, sign), None) if sign else None
+        stages = [ScanStage(x, reduced.get(x, x), [], []) for x in problem.variables]
+        super().__init__(stages, terms, constraints, [self.value])
 
 
 def term_of(quantity: Quantity) -> Term:

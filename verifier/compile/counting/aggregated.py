@@ -16,7 +16,12 @@ from typing import NamedTuple
 
 from verifier.compile.counting.aggregates import Aggregate, Draws, Reader
 from verifier.compile.counting.inlining import Inliner, constant
-from verifier.compile.counting.powers import Series, by_distinct_values, product_of_powers
+from verifier.compile.counting.powers import (
+    Series,
+    by_distinct_values,
+    by_ranked_total,
+    product_of_powers,
+)
 from verifier.language.domains import Arrays, weighed_rows
 from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
 from verifier.language.instance import State
@@ -97,13 +102,14 @@ class Case:
         self._roles = {role: read(x.node, x.bound) for role, x in whole.question.arguments.items()}
         self._conditions += [self._roles["given"]] if "given" in self._roles else []
         self.aggregates, self.written = reader.found, list(reader.written)
-        self.totals, self.bests, self.distincts = (
-            [x for x in self.aggregates if x.op == op] for op in ("total", "best", "distinct")
+        self.totals, self.bests, self.distincts, self.rankeds = (
+            [x for x in self.aggregates if x.op == op]
+            for op in ("total", "best", "distinct", "ranked")
         )
         uses = Counter(array for x in self.aggregates for array, _ in x.scores)
-        self._apart = {array for x in self.distincts for array, _ in x.scores}
+        self._apart = {array for x in (*self.distincts, *self.rankeds) for array, _ in x.scores}
         if any(uses[array] > 1 for array in self._apart):
-            raise Unsupported("an array's distinct values are counted, and more is asked of it")
+            raise Unsupported("an array's values are ranked or told apart, and more is asked of it")
 
     def readings_in(self, state: State) -> Readings:
         named, readings = dict(zip(self._instance.variables, state)), {}
@@ -112,6 +118,7 @@ class Case:
             for array, row in aggregate.scores:
                 scores += map(dict(zip(self.arrays[array].values, row)).__getitem__, named[array])
             every = {"total": sum(scores), "best": max(scores), "distinct": len(set(scores) - {0})}
+            every["ranked"] = sum(map(sorted(scores, reverse=True).__getitem__, aggregate.ranks))
             readings[name] = every[aggregate.op]
         return readings
 
@@ -133,6 +140,7 @@ class Case:
 
     def tally(self) -> Tally:
         apart = [list(self._distinct_counts(aggregate)) for aggregate in self.distincts]
+        apart += [list(self._ranked_counts(aggregate)) for aggregate in self.rankeds]
         tally: Tally = {}
         for readings, ways in self._totals_and_bests():
             for counts in itertools.product(*apart):
@@ -146,6 +154,12 @@ class Case:
         idle = ways.pop(0, 0)
         for count, n in by_distinct_values(ways.values(), idle, self.arrays[name].length).items():
             yield (self.aggregates[aggregate], count), n
+
+    def _ranked_counts(self, aggregate: Aggregate) -> Iterator[tuple[tuple[str, int], int]]:
+        ((name, scores),) = aggregate.scores
+        ways = sorted(tally_of(zip(scores, self.arrays[name].ways)).items(), reverse=True)
+        for total, n in by_ranked_total(tuple(ways), self.arrays[name].length, aggregate.ranks):
+            yield (self.aggregates[aggregate], total), n
 
     def _totals_and_bests(self) -> Iterator[tuple[Readings, int]]:
         """Some ways are negative. Those of readings that no state has add up to nothing."""

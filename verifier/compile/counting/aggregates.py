@@ -2,8 +2,9 @@
 
 A *bag* is a list, taken in any order, to which each item of an array adds what it adds whatever the
 others are: `dice`, or `[x * x for x in dice if x > 2]`. The evaluator says what each value adds. An
-aggregate is a bag's total, its best member, or how many distinct members it has. Sums, differences
-and multiples of totals are one total, and so is the gap between two that are compared.
+aggregate is a bag's total, its best member, how many distinct members it has, or the total of a
+slice of it once it is sorted. Sums, differences and multiples of totals are one total, and so is
+the gap between two that are compared.
 
 Whatever reads an array in another way is refused. So is a bag in which any value could fail, which
 makes it safe to read all of a bag even where `any` would stop early.
@@ -45,10 +46,12 @@ class Aggregate(NamedTuple):
     "total"     the sum of the items' scores
     "best"      the greatest of them
     "distinct"  how many different ones there are, not counting 0; this is of one array
+    "ranked"    the sum of those with these `ranks`, the greatest being rank 0; and so is this
     """
 
     op: str
     scores: tuple[tuple[str, tuple[int, ...]], ...]
+    ranks: range = range(0)
 
 
 class _Linear(NamedTuple):
@@ -100,6 +103,8 @@ class Reader:
             if left and right:
                 gap = self._total(left.plus(right.times(-1)), node)
                 return applied(name, gap, constant(0, node))
+        if name in ("sum", "mean", "[i]", "[-i]") and (ranked := self._ranked(name, node)):
+            return ranked
         if name == "len" and operator_of(inner := opened(parts[0])) == "set":
             return self._distinct(self._bag(inner.parts[0]), node)
         if name == "in" and parts[0].constant and (bag := self._bag(parts[1])):
@@ -111,8 +116,11 @@ class Reader:
             return self._repeats(node) or self._best(node.op, self._loop(parts[0]), node)
         return None
 
-    def _stand_in(self, op: str, scores: Mapping[str, list[int]], node: Node) -> Node:
-        aggregate = Aggregate(op, tuple((array, tuple(scores[array])) for array in sorted(scores)))
+    def _stand_in(
+        self, op: str, scores: Mapping[str, list[int]], node: Node, ranks: range = range(0)
+    ) -> Node:
+        rows = tuple((array, tuple(scores[array])) for array in sorted(scores))
+        aggregate = Aggregate(op, rows, ranks)
         self.written[node.place.text] = None
         return Node(
             "state", self.found.setdefault(aggregate, f"#{len(self.found)}"), (), node.place
@@ -189,6 +197,51 @@ class Reader:
         numbers: dict[Value, int] = {(): 0}
         scores = [numbers.setdefault(added, len(numbers)) for added in row]
         return self._stand_in("distinct", {array: scores}, node)
+
+    def _ranked(self, name: str, node: Node) -> Node | None:
+        """An item of a sorted bag, or the total or the mean of some that lie side by side."""
+        source, *others = node.parts
+        if not (found := self._in_order(source)) or not all(x.constant for x in others):
+            return None
+        array, row, ranks = found
+        chosen = self._instance.value(
+            rebuilt(node, lambda x: constant(ranks, x) if x is source else x)
+        )
+        ranks = tuple(sorted(ranks)) if name in ("sum", "mean") else (chosen,)
+        if not ranks or ranks[-1] - ranks[0] >= len(ranks) or (others and name == "sum"):
+            return None
+        span, length = range(ranks[0], ranks[-1] + 1), self._arrays[array].length
+        unit = Fraction(1, math.lcm(*(x.denominator for x in row)))
+        if span.start > length - span.stop:  # it is quicker from the nearer end
+            span, unit = range(length - span.stop, length - span.start), -unit
+        total = self._stand_in("ranked", {array: [x // unit for x in row]}, node, span)
+        return applied(
+            "*", total, constant(exact(unit / (len(span) if name == "mean" else 1)), node)
+        )
+
+    def _in_order(self, node: Node) -> tuple[str, list[Rational], tuple[int, ...]] | None:
+        """For a sorted bag, perhaps sliced or reversed: its array, the number that each value adds,
+        and the rank of each item of the list."""
+        node = opened(node)
+        if node.op != "apply" or not node.parts or not all(x.constant for x in node.parts[1:]):
+            return None
+        source = node.parts[0]
+        if node.data[0] in ("[:]", "reversed", "list", "tuple"):
+            if not (found := self._in_order(source)):
+                return None
+            changed = rebuilt(node, lambda x: constant(found[2], x) if x is source else x)
+            return found[0], found[1], tuple(items(self._instance.value(changed)))
+        if (
+            node.data not in (("sorted", ()), ("sorted", ("reverse",)))
+            or len(bag := self._bag(source)) != 1
+        ):
+            return None
+        ((array, row),) = bag.items()
+        if any(len(added) != 1 for added in row) or not all(map(_is_number, _members(bag))):
+            return None
+        ranks = tuple(range(self._arrays[array].length))
+        descends = bool(node.data[1]) and self._instance.value(node.parts[1])
+        return array, _members(bag), ranks if descends else ranks[::-1]
 
     def _repeats(self, node: Node) -> Node | None:
         """`any(x == y for ...)` or `all(x != y for ...)`, over every pair of an array's items."""

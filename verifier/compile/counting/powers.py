@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 Series = Mapping[int, int]  # from an exponent to its coefficient, which is not zero
 
@@ -68,3 +69,38 @@ def by_distinct_values(weights: Iterable[int], idle: int, draws: int) -> dict[in
     for j in range(most + 1):
         just[j] = within[j] - sum(n * math.comb(values - k, j - k) for k, n in just.items())
     return {k: n for k, n in just.items() if n}
+
+
+@lru_cache(maxsize=8)
+def by_ranked_total(
+    ways: tuple[tuple[int, int], ...], draws: int, ranks: range
+) -> tuple[tuple[int, int], ...]:
+    """The ways to reach each total of the draws that have these ranks, the greatest being rank 0.
+    `ways` has each value with its weight, descending.
+
+    The values are dealt out in turn. `dealt[c]` is a polynomial for the ways in which just c draws
+    are above the value in hand, by how far the ranked ones among them are above it in all. Once all
+    of the ranks are filled, the total is known, and the other draws may be anything lower.
+
+    A polynomial is one long integer, with room for each coefficient in so many bytes.
+    """
+    lower, (value, _) = sum(weight for _, weight in ways), ways[0]
+    room, least = (lower**draws).bit_length() // 8 + 1, ways[-1][0]
+    dealt, closed = [1, *[0] * (ranks.stop - 1)], 0
+    for next_value, weight in ways:
+        gap, value, lower = value - next_value, next_value, lower - weight
+        dealt = [p << 8 * room * gap * max(c - ranks.start, 0) for c, p in enumerate(dealt)]
+        powers = [lower ** (draws - c) for c in range(ranks.stop)]
+        filled = 0
+        for c, p in enumerate(dealt):
+            short = (
+                math.comb(draws - c, m) * weight**m * powers[c + m] for m in range(ranks.stop - c)
+            )
+            filled += p * (math.comb(draws, c) * ((weight + lower) ** (draws - c) - sum(short)))
+        closed += filled << 8 * room * (value - least) * len(ranks)
+        for first in range(1, ranks.stop):  # as in Pascal's triangle, for each number of new draws
+            for c in reversed(range(first, ranks.stop)):
+                dealt[c] += dealt[c - 1] if weight == 1 else weight * dealt[c - 1]
+    digits = closed.to_bytes(closed.bit_length() // 8 + 1, "little")
+    counts = (int.from_bytes(digits[i : i + room], "little") for i in range(0, len(digits), room))
+    return tuple((total, n) for total, n in enumerate(counts, least * len(ranks)) if n)

@@ -77,12 +77,17 @@ def all_play(question: Question, meter: Meter = unmetered) -> PackedGraph:
 
 
 def meeting(question: Question, graph: PackedGraph) -> Array:
-    """Whether each node meets the question's condition. `always` looks no further than a breach."""
+    """Whether each node meets the question's condition. `always` looks no further than a breach.
+    A chance node is no breach, and is not counted."""
     listing, condition = graph.listing, question.arguments.get("condition")
     if condition is None:
-        return np.ones(len(listing.keys), bool)
+        return graph.is_state
     with declining():
         truths, fails = graph.space.rules.classes(condition, listing.keys, as_condition=True)
+    truths, fails = (
+        np.where(graph.is_state, truths, question.name == "always"),
+        fails & graph.is_state,
+    )
     first = int((fails | (truths == 0) if question.name == "always" else fails).argmax())
     if fails[first]:
         condition.holds(graph.space.stage(listing, first)[0])

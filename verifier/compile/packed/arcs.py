@@ -13,8 +13,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from verifier.compile import thresholds
-from verifier.compile.vectors import Array, holding
-from verifier.language.values import Number, exact
+from verifier.compile.vectors import Array, Vector, coded, holding
+from verifier.language.values import Number, Rational, exact
 
 Places: TypeAlias = Array | slice
 SAFE = 2**62  # int64 is used only where every number, and every partial sum, stays below this
@@ -40,6 +40,20 @@ def times(numbers: Array, factor: int) -> Array:
     return numbers if factor == 1 else widened(numbers, (magnitude(numbers) + 1) * factor) * factor
 
 
+def product(a: Array, b: Array) -> Array:
+    """Of numbers that are not negative."""
+    kind = np.int64 if (int(a.max()) + 1) * (int(b.max()) + 1) < SAFE else object
+    return np.asarray(a.astype(kind) * b.astype(kind))
+
+
+def fractions_in(x: Vector) -> tuple[list[Fraction], Array]:
+    """What is no amount comes only of a draw that fails or is not kept, and counts as 0."""
+    assert x.values is not None
+    # Among many, it is quicker to leave out those that no item has.
+    values, codes = coded(x) if len(x.values) > 16 else (x.values, x.array)
+    return [Fraction(value if isinstance(value, Rational) else 0) for value in values], codes
+
+
 def sealed(record: T) -> T:
     """Makes every array in some nested tuples read-only."""
     if isinstance(record, np.ndarray):
@@ -62,6 +76,13 @@ class Amounts(NamedTuple):
         denominator = math.lcm(*{x.denominator for x in fractions})
         whole = [x.numerator * (denominator // x.denominator) for x in fractions]
         return cls(shrunk(np.array(whole, object)), denominator)
+
+    @classmethod
+    def of_vector(cls, x: Vector) -> Amounts:
+        if x.values is None:
+            return cls(x.array)
+        numbers, codes = fractions_in(x)
+        return cls.of(numbers).at(codes)
 
     @classmethod
     def joined(cls, parts: Sequence[Amounts]) -> Amounts:

@@ -1,7 +1,8 @@
-"""The picks and the draws of a move, as the rows of a table."""
+"""The picks and the draws of a move: as the rows of a table, or as variables for their items."""
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from verifier.compile import thresholds
 from verifier.compile.moves import Working
-from verifier.compile.offers import Offer
+from verifier.compile.offers import Offer, has_items, items_of
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import (
     Symbolic,
@@ -19,10 +20,12 @@ from verifier.compile.symbolic import (
 )
 from verifier.compile.terms import Scalar
 from verifier.language.errors import OverLimit, PuzzleError, Unsupported
-from verifier.language.instance import State
+from verifier.language.instance import Instance, State
+from verifier.language.puzzle import MoveRule
 from verifier.language.setting import Scope
 from verifier.language.tree import STATE, Node
 from verifier.language.values import Number, Value
+from verifier.model.tallies import tally_of
 
 _WAY_LIMIT = 200_000
 
@@ -39,8 +42,10 @@ class NoWays(Exception):
 
 
 def varies(node: Node, scope: Scope) -> bool:
-    """Whether it reads the state. In a game's scope, `player` is a plain number."""
-    return not all(is_plain(scope[STATE + name]) for name in node.reads)
+    """Whether it reads the state, or a pick that is bound to variables. In a game's scope, `player`
+    is a plain number."""
+    names = (*node.free, *(STATE + name for name in node.reads))
+    return not all(is_plain(scope.get(name)) for name in names)
 
 
 def ways(rules: CompiledRules, choices: dict[str, Node], scope: Scope, chance: bool) -> list[Way]:
@@ -105,3 +110,52 @@ def chance_of(working: Working, offer: Offer, drawn: Symbolic, divided: bool) ->
     if not divided:
         return weight
     return working.attempt(working.algebra.apply, "/", weight, working.attempt(offer.total))
+
+
+def drawn_by_items(instance: Instance, rule: MoveRule) -> frozenset[str]:
+    """The draws that are better not made rows of. No later domain may read one."""
+    read = frozenset[str]().union(*(node.free for node in rule.draws.values()))
+    nodes = {name: node for name, node in rule.draws.items() if name not in read}
+    nodes = {name: node for name, node in nodes.items() if node.constant or has_items(node)}
+    are_several = len(rule.draws) > 1 or any(map(has_items, nodes.values()))
+    if instance.puzzle.kind == "strategy" or not are_several:
+        return frozenset()
+    many = thresholds.FEW_DRAWS + 1
+    try:
+        count = math.prod(instance.domain(x).size if x.constant else many for x in nodes.values())
+    except (PuzzleError, OverLimit):
+        return frozenset()
+    return frozenset(nodes if count > thresholds.FEW_DRAWS else ())
+
+
+class Item(NamedTuple):
+    """Its `variable` numbers the values that it can have."""
+
+    variable: Scalar
+    weight: Scalar
+
+
+def bind_items(working: Working, name: str, node: Node, divided: bool) -> list[Item]:
+    """Binds a draw to a variable for each item. Where an array is shorter than it can be, the
+    further items are drawn and never read, which changes no chance."""
+    offered = working.attempt(items_of, working.unroller, node, working.scope)
+    if not offered:
+        raise Unsupported(f"the domain of `{name}` always fails")
+    graph, items, values = working.graph, [], []
+    for part in offered.parts:
+        domain = part.candidates()
+        if not 0 < domain.unweighted_size <= thresholds.TABLE_LIMIT:
+            raise Unsupported(f"an item of `{name}` has no values, or too many")
+        copies = tally_of(domain.weighed())
+        variable = graph.variable(name, range(len(copies)))
+        value, weight = (
+            graph.lookup(variable, column) if len(column) > 1 else column[0]
+            for column in (list(copies), list(copies.values()))
+        )
+        if domain is not part.source:
+            weight = chance_of(working, part, value, divided)
+            working.narrow(working.attempt(part.holds, value))
+        items.append(Item(variable, weight))
+        values.append(value)
+    working.scope[name] = working.attempt(offered.member, values)
+    return items

@@ -53,6 +53,25 @@ class PackedGraph(NamedTuple):
     def forever(self) -> Number | None:
         return self.reference.forever
 
+    @property
+    def is_state(self) -> Array:
+        """Of each node. The others are chance nodes."""
+        return self.space.rules.layout.is_state(self.listing.keys)
+
+    def drawing(self, edge: int) -> int:
+        """The edge at which this one's draw is made: itself, or that of its chance node."""
+        node = self.arcs.target.item(self.arcs.arcs_of(edge).start)
+        is_shared = self.listing.keys[node] >= self.space.rules.layout.key_count
+        return self.arcs.first_edge.item(node) if is_shared else edge
+
+    def total_of(self, edge: int) -> int:
+        return 1 if self.total is None else int(self.total.item(edge))
+
+    def gain_of(self, edge: int) -> Number:
+        if self.gain is None:
+            return 0
+        return Fraction(self.gain.item(edge), self.total_of(edge) * self.unit)
+
     def reach(self, largest: int, scale: int) -> int:
         """No sum over an edge is larger, if no bound is, and a unit is `scale`."""
         weight = 1 if self.total is None else magnitude(self.total)
@@ -133,11 +152,11 @@ def of_stages(reference: Staged, meter: Meter) -> PackedGraph:
     arcs, layout = listing.arcs, space.rules.layout
     if reference.no_choice and (arcs.degrees() > 1).any():
         space.refer(listing, int((arcs.degrees() > 1).argmax()), reference)
-    turns = (listing.keys // layout.state_count).astype(np.int8)
+    turns = (listing.keys % layout.key_count // layout.state_count).astype(np.int8)
     is_max = np.array([reference.is_max(((), turn, ())) for turn in layout.turns])[turns]
     end, lost = _ends(reference, space, listing, turns)
     total = _by_edge(arcs, np.broadcast_to(np.int8(1), len(arcs.target)))
-    gain = _gains(reference, arcs, total)
+    gain = _gains(reference, arcs, total, layout.is_state(listing.keys))
     unit = math.lcm(end.denominator, (gain or end).denominator)
     graph = PackedGraph(
         reference,
@@ -180,15 +199,15 @@ def _by_edge(arcs: Arcs, of_arcs: Array) -> Array:
     return shrunk(sums)
 
 
-def _gains(reference: Staged, arcs: Arcs, total: Array) -> Amounts | None:
+def _gains(reference: Staged, arcs: Arcs, total: Array, is_state: Array) -> Amounts | None:
     if reference.aim.gains is None:
         return None
     if reference.aim.gains is gains_of:
         return arcs.gain and Amounts(_by_edge(arcs, arcs.gain.numerators), arcs.gain.denominator)
     if reference.aim.gains is not losses_of:
         raise Unsupported("packed states count only costs and gains")
-    if arcs.cost is None:
-        return Amounts(-total)
+    if arcs.cost is None:  # a move costs 1, and its chance node nothing more
+        return Amounts(np.where(is_state.repeat(arcs.degrees()), -total, 0))
     return Amounts(-_by_edge(arcs, arcs.cost.numerators), arcs.cost.denominator)
 
 

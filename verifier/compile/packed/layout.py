@@ -2,14 +2,19 @@
 
 Each variable slot of the state is a digit, the first being the lowest, and the turn is the highest.
 Evidence lists nodes in the order of their keys, so this order is part of the certificate format.
+
+The key of a *chance node* has one more digit, which is the number of its move plus one. Its other
+digits are those of a state that leads to it, with 0 for each slot that the move does not read.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from operator import mul
+
+import numpy as np
 
 from verifier.compile.arrays.coding import is_span, is_word, reader_of
 from verifier.compile.arrays.program import Worked
@@ -72,6 +77,20 @@ class Layout(Frozen):
             held[variable] = values[digit]
         row = [held[slot] if isinstance(slot, Term) else slot for slot in self._rules.slots]
         return self._rules.decode(row), self.turns[key]
+
+    def has_room_for(self, move_count: int) -> bool:
+        """Whether so many moves can have chance nodes."""
+        return self.key_count * (1 + move_count) <= _KEY_LIMIT
+
+    def chance_keys(self, keys: Array, moves: Array, unread: Container[Term]) -> Array:
+        found = keys + (moves.astype(np.int64) + 1) * self.key_count
+        for variable, stride, radix in zip(self.variables, self._strides, self.radices):
+            if variable in unread:
+                found -= keys // stride % radix * stride
+        return found
+
+    def is_state(self, keys: Array) -> Array:
+        return keys < self.key_count
 
     def unpacked(self, keys: Array) -> Worked:
         """What each variable holds, in each of these keys."""

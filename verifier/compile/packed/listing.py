@@ -1,4 +1,7 @@
-"""All that play can reach, in arrays. Nodes are numbered by their distance from the starts."""
+"""All that play can reach, in arrays. Nodes are numbered by their distance from the starts.
+
+A node is a state with a turn, or else a chance node, which `effects.py` describes.
+"""
 
 from __future__ import annotations
 
@@ -34,7 +37,7 @@ class Horizon(NamedTuple):
     def is_met(self, rules: PackedRules, keys: Array) -> Array:
         if self.condition:
             truths, fails = rules.classes(self.condition, keys, as_condition=True)
-            return np.asarray(fails | (truths == 0))
+            return np.asarray((fails | (truths == 0)) & rules.layout.is_state(keys))
         return rules.succeeds(keys) if self.at_success else np.zeros(len(keys), bool)
 
 
@@ -69,7 +72,7 @@ class Listing(NamedTuple):
     def move_between(self, rules: PackedRules, node: int, later: int) -> Move:
         arcs = self.arcs
         edge = next(edge for edge in arcs.edges_of(node) if later in arcs.targets_of(edge))
-        return rules.moves[int(arcs.move[edge])]
+        return rules.move(arcs.move.item(edge))
 
 
 def list_play(rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter) -> Listing:
@@ -83,10 +86,12 @@ def list_play(rules: PackedRules, starts: Array, horizon: Horizon, meter: Meter)
         if len(layers) > horizon.depth or horizon.is_met(rules, keys).any():
             break
         depth, is_narrow = len(layers), numbering.count < len(layers) * thresholds.THIN_LAYER
-        if depth == 2 + key_count // thresholds.KEYS_PER_LAYER or (
+        is_light = arc_count < depth * thresholds.HEAVY_LAYER
+        if (depth == 2 + key_count // thresholds.KEYS_PER_LAYER and is_light) or (
             depth == thresholds.TRIAL_LAYERS and is_narrow
         ):
-            if listing := _by_boxes(rules, starts, numbering.keys(), depth, horizon, meter):
+            met = numbering.keys()[rules.layout.is_state(numbering.keys())]
+            if listing := _by_boxes(rules, starts, met, depth, horizon, meter):
                 return listing
             is_slim = numbering.count < depth * thresholds.SLIM_LAYER
             is_sparse = depth == thresholds.TRIAL_LAYERS and is_slim
@@ -185,16 +190,17 @@ def _within(
     """None if the table would be too large."""
     if (tabulated := _tabulated(rules, box, meter)) is None:
         return None
-    table, trouble = tabulated
-    is_met = horizon.is_met(rules, box.keys(np.arange(box.size)))
-    is_last = np.append(trouble | is_met, True)
+    table, trouble, keys = tabulated
+    is_met = horizon.is_met(rules, keys)
+    is_last = trouble | is_met
+    is_last[box.size] = True
     order, layers, is_complete = walk(
         table, distinct_of(box.places(starts)), is_last, horizon.depth
     )
-    if order.max() == box.size:
-        return _Escape(box.keys(order[order < box.size]), len(layers))
+    if (order == box.size).any():
+        return _Escape(keys[order[order < box.size]], len(layers))
     expanded = len(order) if is_complete else layers[-2]
-    numbers = np.zeros(box.size, np.int32)
+    numbers = np.zeros(len(keys), np.int32)
     numbers[order] = np.arange(len(order))
     parts = [table.of(order[some]) for some in table.stretches(expanded)]
     del table, tabulated
@@ -202,19 +208,37 @@ def _within(
     arcs = _plain(concatenated([*parts, _no_arcs(rules, len(order) - expanded)]))
     is_early = len(layers) - 2 >= horizon.depth or is_met[order[expanded:]].any()
     troubled = None if is_complete or is_early else int(trouble[order].argmax())
-    keys, start_nodes = box.keys(order), numbers[box.places(starts)]
+    keys, start_nodes = keys[order], numbers[box.places(starts)]
     return sealed(Listing(horizon, keys, np.array(layers), expanded, arcs, start_nodes, troubled))
 
 
-def _tabulated(rules: PackedRules, box: Box | Scatter, meter: Meter) -> tuple[Arcs, Array] | None:
-    """With places as targets, and whether each is troubled; unless the moves are too many."""
-    parts, troubles, arc_count = [], [], 0
-    for some in slices(box.size, rules.batch):
-        arcs, trouble = rules.expand(box.keys(np.arange(some.start, some.stop)))
-        parts.append(arcs._replace(target=box.places(arcs.target)))
-        troubles.append(trouble)
-        arc_count += len(arcs.target)
-        meter(rules.step_count, len(arcs.target), 0)
-        if arc_count * box.size > thresholds.BOX_ARCS * some.stop:
-            return None
-    return concatenated(parts), np.concatenate(troubles)
+def _tabulated(
+    rules: PackedRules, box: Box | Scatter, meter: Meter
+) -> tuple[Arcs, Array, Array] | None:
+    """The arcs of each place, whether it is troubled, and its key; unless the moves are too many.
+    After the box's own places come one for all other states, and one for each chance node."""
+    parts, troubles, chances = list[Arcs](), list[Array](), Numbering(1)
+
+    def tabulate(keys: Array) -> bool:
+        arc_count = 0
+        for some in slices(len(keys), rules.batch):
+            arcs, trouble = rules.expand(keys[some])
+            places = box.places(arcs.target)
+            if (to_chance := ~rules.layout.is_state(arcs.target)).any():
+                places[to_chance] = box.size + 1 + chances.numbers(arcs.target[to_chance])
+            parts.append(arcs._replace(target=places))
+            troubles.append(trouble)
+            arc_count += len(places)
+            meter(rules.step_count, len(places), 0)
+            if arc_count * len(keys) > thresholds.BOX_ARCS * some.stop:
+                return False
+        return True
+
+    if not tabulate(keys := box.keys(np.arange(box.size))):
+        return None
+    parts.append(_no_arcs(rules, 1))
+    troubles.append(np.zeros(1, bool))
+    if not tabulate(chances.keys()):
+        return None
+    keys = np.concatenate([keys, keys[:1], chances.keys()])
+    return concatenated(parts), np.concatenate(troubles), keys

@@ -12,7 +12,8 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Numbering:
-    """A table holds each key's number plus one: by the key itself, or else by linear probing."""
+    """A table holds each key's number plus one: by the key itself, or else by linear probing.
+    It changes to that if a key comes that is not below `key_count`."""
 
     def __init__(self, key_count: int) -> None:
         self._is_direct = key_count <= thresholds.DIRECT_KEYS
@@ -27,6 +28,9 @@ class Numbering:
 
     def numbers(self, keys: Array) -> Array:
         """Those that are new get the next numbers, in ascending order."""
+        if self._is_direct and keys.max(initial=0) >= len(self._table):
+            self._is_direct = False
+            self._rehash()
         entries = self._entries(keys)
         missing = (entries == 0).nonzero()[0]
         if len(missing):
@@ -60,8 +64,15 @@ class Numbering:
             )
         self._keys[begin + 1 : self.count + 1] = new
         if not self._is_direct and self.count * thresholds.HASH_ROOM > len(self._table):
-            self._table = np.zeros(2 << (self.count * thresholds.HASH_ROOM).bit_length(), np.int32)
-            begin = 0
+            self._rehash()
+        else:
+            self._enter(begin)
+
+    def _rehash(self) -> None:
+        self._table = np.zeros(2 << (self.count * thresholds.HASH_ROOM).bit_length(), np.int32)
+        self._enter(0)
+
+    def _enter(self, begin: int) -> None:
         keys, entries = self.keys(begin), np.arange(begin + 1, self.count + 1, dtype=np.int32)
         if self._is_direct:
             self._table[keys] = entries

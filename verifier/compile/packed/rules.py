@@ -8,7 +8,9 @@ That is no matter unless play can reach it.
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +20,9 @@ from verifier.compile.arrays.coding import reader_of
 from verifier.compile.arrays.program import Program, Worked, holds, vector_of
 from verifier.compile.moves import Working
 from verifier.compile.packed.advice import PackedAdvice
-from verifier.compile.packed.arcs import Amounts, Arcs, offsets, slices
-from verifier.compile.packed.blocks import Drawn, Leap, MoveBlock, blocks_of
+from verifier.compile.packed.arcs import Amounts, Arcs, distinct_of, offsets, slices
+from verifier.compile.packed.blocks import Block, ListedBlock, ScannedBlock, blocks_of
+from verifier.compile.packed.effects import Drawn, Leap
 from verifier.compile.packed.layout import Layout
 from verifier.compile.rules import CompiledRules
 from verifier.compile.symbolic import never
@@ -87,36 +90,80 @@ class _Mover:
         rule: Rule | None,
         first: int,
     ) -> None:
-        self.player, self.first = player, first
+        self.player = player
+        lists_moves = bool(rule) or rules.instance.puzzle.kind == "strategy"
         self.blocks = [
             block
             for move_rule in rules.instance.puzzle.moves.values()
-            for block in blocks_of(rules, layout, move_rule, player)
+            for block in blocks_of(rules, layout, move_rule, player, lists_moves)
             if not (never(block.legal) and never(block.fails))
         ]
-        self.moves = [move for block in self.blocks for move in block.moves]
-        self.advice = rule and PackedAdvice(rules, rule, self.moves)
+        *self.firsts, self.end = accumulate((b.move_count for b in self.blocks), initial=first)
+        moves = (block.move(number) for block in self.blocks for number in range(block.move_count))
+        self.advice = rule and PackedAdvice(rules, rule, list(moves))
         self.endings = _Endings(rules, player) if player else None
         roots = [status.goes_on, status.fails]
         roots += [self.advice.named, self.advice.fails] if self.advice else []
-        single = (block for block in self.blocks if len(block.moves) == 1)
+        listed = [block for block in self.blocks if isinstance(block, ListedBlock)]
+        single = (block for block in listed if block.move_count == 1)
         roots += [x for block in single for x in (block.legal, block.fails)]
         self.program = Program(roots, keeps_all=True)  # the blocks' programs go on from its terms
         known = {*self.program.terms, *layout.variables}
         self._programs = {
             block: Program([block.legal, block.fails], known)
-            for block in self.blocks
-            if len(block.moves) > 1
+            for block in listed
+            if block.move_count > 1
         }
 
-    def legality(self, block: MoveBlock, worked: Worked) -> tuple[Array, Array]:
+    def legality(self, block: ListedBlock, worked: Worked) -> tuple[Array, Array]:
         """Where its moves are legal, and where finding that out fails. Both broadcast to the axes
         (move, state)."""
         if program := self._programs.get(block):
             inputs = {term: worked[term] for term in program.inputs if term is not block.pick}
-            inputs[block.pick] = reader_of(block.pick)(np.arange(len(block.moves))[:, None])
+            inputs[block.pick] = reader_of(block.pick)(np.arange(block.move_count)[:, None])
             worked = program.run(inputs)
         return holds(worked, block.legal), holds(worked, block.fails)
+
+    def legal_pairs(
+        self, worked: Worked, goes_on: Array, troubled: Array
+    ) -> Iterator[tuple[Block, int, Array, Array]]:
+        """Blocks, each with its first move's number, and with states and their legal moves there.
+        Marks the troubled states as it goes."""
+        count = len(troubled)
+        if self.advice:
+            named, unmet = self.advice.of(worked, count)
+            must_move = np.zeros(count, bool)
+        for block, first in zip(self.blocks, self.firsts):
+            if isinstance(block, ScannedBlock):
+                yield from ((block, first, *pairs) for pairs in block.legal_pairs(worked, goes_on))
+                continue
+            assert isinstance(block, ListedBlock)
+            size = block.move_count
+            legal, fails = self.legality(block, worked)
+            legal = legal & goes_on
+            if not never(block.fails):
+                troubled |= goes_on & (fails.any(axis=0) if fails.ndim > 1 else fails)
+            if size > 1 or self.advice:
+                legal = np.broadcast_to(legal, (size, count))
+            if self.advice:
+                must_move |= legal.any(axis=0)
+                legal = legal & named[first - self.firsts[0] :][:size]
+                unmet -= legal.sum(axis=0)
+            states = legal.ravel().nonzero()[0]
+            if len(states):
+                moves = np.zeros(len(states), np.int64)
+                if size > 1:
+                    moves, states = np.divmod(states, count)
+                yield block, first, states, moves
+        if self.advice:
+            troubled |= must_move & (unmet != 0)
+
+    def made(self, moves: Array) -> Iterator[tuple[Block, int, Array, Array]]:
+        """The same, for chance nodes with these moves."""
+        places = np.searchsorted(self.firsts, moves, "right") - 1
+        for place in distinct_of(places).tolist():
+            nodes, first = np.flatnonzero(places == place), self.firsts[place]
+            yield self.blocks[place], first, nodes, moves[nodes] - first
 
 
 class PackedRules(Frozen):
@@ -129,12 +176,11 @@ class PackedRules(Frozen):
         self.layout = Layout(rules)
         self._status = _Status(rules, stops_at_goal)
         self._movers: list[_Mover] = []
-        moves: list[Move] = []
         for player in (1, 2) if puzzle.kind == "game" else (SOLO,):
             rule = next((rule for rule in followed if rule.player == player), None)
-            self._movers.append(_Mover(rules, self.layout, player, self._status, rule, len(moves)))
-            moves += self._movers[-1].moves
-        self.moves = tuple(moves)
+            first = self._movers[-1].end if self._movers else 0
+            self._movers.append(_Mover(rules, self.layout, player, self._status, rule, first))
+        self.move_count = self._movers[-1].end
         self.row_count = max(sum(b.row_count for b in mover.blocks) for mover in self._movers)
         self.batch = max(
             1, min(thresholds.BATCH_KEYS, thresholds.BATCH_CELLS // (1 + self.row_count))
@@ -145,6 +191,12 @@ class PackedRules(Frozen):
         self._keys = {key for rule in puzzle.moves.values() for key in rule.keys}
         self._is_strategy = puzzle.kind == "strategy"
         self._adapts = instance.holds("adaptive", (), default=True)
+        self._may_share = self.layout.has_room_for(self.move_count) and not self._is_strategy
+
+    def move(self, number: int) -> Move:
+        mover = next(mover for mover in self._movers if number < mover.end)
+        place = bisect_right(mover.firsts, number) - 1
+        return mover.blocks[place].move(number - mover.firsts[place])
 
     def succeeds(self, keys: Array) -> Array:
         """Whether play has stopped well, or in a strategy puzzle may end at a goal."""
@@ -158,12 +210,19 @@ class PackedRules(Frozen):
         """Besides the `step_count`, which is for finding the legal moves."""
         return sum(block.effect_steps for mover in self._movers for block in mover.blocks)
 
+    @property
+    def goes_by_items(self) -> bool:
+        """Whether some picks or draws are made so."""
+        return any(block.goes_by_items for mover in self._movers for block in mover.blocks)
+
     def leaps(self) -> list[Leap] | None:
         """Only for one player, who follows no rule and has few moves."""
         mover = self._movers[0]
-        if mover.player or mover.advice or len(mover.blocks) < len(mover.moves):
+        if mover.player or mover.advice or len(mover.blocks) < self.move_count:
             return None
-        return [block.leap(self._status.goes_on) for block in mover.blocks]
+        blocks = (block for block in mover.blocks if isinstance(block, ListedBlock))
+        leaps = [leap for block in blocks if (leap := block.leap(self._status.goes_on))]
+        return leaps if len(leaps) == self.move_count else None
 
     def classes(self, formula: Formula, keys: Array, as_condition: bool) -> tuple[Array, Array]:
         """For each key a number that stands for the formula's value, and whether it fails there.
@@ -191,51 +250,54 @@ class PackedRules(Frozen):
         """The arcs of at most `batch` keys, with keys as targets; and which are troubled."""
         troubled = np.zeros(len(keys), bool)
         pieces: list[_Piece] = []
-        for mover in self._movers:
-            places = np.arange(len(keys), dtype=np.uint16)
-            if mover.player:
-                places = places[keys // self.layout.state_count == mover.player - 1]
-            if len(places):
-                own = np.zeros(len(places), bool)
-                for piece in self._pieces(mover, keys[places] if mover.player else keys, own):
-                    pieces.append(piece._replace(source=places[piece.source]))
-                troubled[places] = own
+        for mover, are_states, places in self._sorts(keys):
+            own = np.zeros(len(places), bool)
+            some = keys if len(places) == len(keys) else keys[places]
+            for piece in (self._of_states if are_states else self._of_chances)(mover, some, own):
+                pieces.append(piece._replace(source=places[piece.source]))
+            troubled[places] = own
         return self._assembled(pieces, troubled), troubled
 
-    def _pieces(self, mover: _Mover, keys: Array, troubled: Array) -> Iterator[_Piece]:
+    def _sorts(self, keys: Array) -> Iterator[tuple[_Mover, bool, Array]]:
+        """The places of each mover's states, and then of the chance nodes."""
+        layout, is_state = self.layout, self.layout.is_state(keys)
+        for mover in self._movers:
+            is_own = (
+                not mover.player
+                or keys % layout.key_count // layout.state_count == mover.player - 1
+            )
+            for are_states, sort in ((True, is_state), (False, ~is_state)):
+                if len(places := np.flatnonzero(sort & is_own)):
+                    yield mover, are_states, places.astype(np.uint16)
+
+    def _of_states(self, mover: _Mover, keys: Array, troubled: Array) -> Iterator[_Piece]:
         """Marks the troubled keys as it goes."""
-        count, status = len(keys), self._status
         worked = mover.program.run(self.layout.unpacked(keys))
-        goes_on = np.broadcast_to(holds(worked, status.goes_on), count)
-        troubled |= holds(worked, status.fails)
-        if mover.advice:
-            named, unmet = mover.advice.of(worked, count)
-            must_move = np.zeros(count, bool)
-        first = 0
-        for block in mover.blocks:
-            size = len(block.moves)
-            legal, fails = mover.legality(block, worked)
-            legal = legal & goes_on
-            if not never(block.fails):
-                troubled |= goes_on & (fails.any(axis=0) if fails.ndim > 1 else fails)
-            if size > 1 or mover.advice:
-                legal = np.broadcast_to(legal, (size, count))
-            if mover.advice:
-                must_move |= legal.any(axis=0)
-                legal = legal & named[first : first + size]
-                unmet -= legal.sum(axis=0)
-            states = legal.ravel().nonzero()[0]
-            if len(states):
-                moves = np.zeros(len(states), np.int32)
-                if size > 1:
-                    moves, states = np.divmod(states, count)
-                drawn = block.drawn(worked, states, moves)
-                troubled[drawn.troubled] = True
-                if len(drawn.state):
-                    yield self._piece(mover, drawn, first, keys, troubled)
-            first += size
-        if mover.advice:
-            troubled |= must_move & (unmet != 0)
+        goes_on = np.broadcast_to(holds(worked, self._status.goes_on), len(keys))
+        troubled |= holds(worked, self._status.fails)
+        for block, first, states, moves in mover.legal_pairs(worked, goes_on, troubled):
+            if self._may_share and (unread := block.effect(worked).unread):
+                after = self.layout.chance_keys(keys.take(states), moves + first, unread)
+                free = Amounts(np.zeros(1, np.int8))
+                yield _Piece(states, moves + first, after, np.ones(1, np.int8), free, free)
+            else:
+                yield from self._pieces(
+                    mover, block.drawn(worked, states, moves), first, keys, troubled
+                )
+
+    def _of_chances(self, mover: _Mover, keys: Array, troubled: Array) -> Iterator[_Piece]:
+        digits, keys = np.divmod(keys, self.layout.key_count)
+        worked = mover.program.run(self.layout.unpacked(keys))
+        for block, first, nodes, moves in mover.made(digits - 1):
+            yield from self._pieces(mover, block.drawn(worked, nodes, moves), first, keys, troubled)
+
+    def _pieces(
+        self, mover: _Mover, parts: Iterable[Drawn], first: int, keys: Array, troubled: Array
+    ) -> Iterator[_Piece]:
+        for drawn in parts:
+            troubled[drawn.troubled] = True
+            if len(drawn.state):
+                yield self._piece(mover, drawn, first, keys, troubled)
 
     def _piece(self, mover: _Mover, drawn: Drawn, first: int, keys: Array, bad: Array) -> _Piece:
         after, gain = keys.take(drawn.state) + drawn.shift, drawn.gain
@@ -247,8 +309,7 @@ class PackedRules(Frozen):
             bad[self._unclear(after, drawn)] = True
         if mover.player == 2:
             gain = Amounts(-gain.numerators, gain.denominator)
-        move = drawn.move + (mover.first + first)
-        return _Piece(drawn.state, move, after, drawn.weight, drawn.cost, gain)
+        return _Piece(drawn.state, drawn.move + first, after, drawn.weight, drawn.cost, gain)
 
     def _with_turns(
         self, player: int, endings: _Endings, after: Array, drawn: Drawn, troubled: Array
@@ -298,7 +359,7 @@ class PackedRules(Frozen):
             return Amounts(column([part.over(denominator) for part in parts]), denominator)
 
         _, moves, afters, weights, costs, gains = zip(*pieces)
-        move, first_arc, weight = column(moves).astype(holding(len(self.moves))), None, None
+        move, first_arc, weight = column(moves).astype(holding(self.move_count)), None, None
         if self._branches:
             begins = np.ones(len(move) + 1, bool)
             begins[1:-1] = (source[1:] != source[:-1]) | (move[1:] != move[:-1])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NoReturn
 
 import numpy as np
@@ -38,7 +38,7 @@ class Space(Frozen):
         self, instance: Instance, followed: tuple[Rule, ...], start: Chance, stops_at_goal: bool
     ) -> None:
         with declining():
-            self.rules = PackedRules(instance, followed, stops_at_goal)
+            self.rules = instance.derived(PackedRules, followed, stops_at_goal)
         self._memories = start.children[0][2]  # a rule that reads only the state keeps none
         keys = [self.rules.layout.key(stage[:2]) for stage in start.children]
         self._starts = np.array(keys, np.int64)
@@ -57,11 +57,16 @@ class Space(Frozen):
         return listing
 
     def stage(self, listing: Listing, node: int) -> Stage:
+        """For a chance node, that of a state which leads to it."""
+        if listing.keys[node] >= self.rules.layout.key_count:
+            node = listing.way_to(node)[-2]
         state, turn = self.rules.layout.situation(listing.keys.item(node))
         return state, turn, () if isinstance(turn, str) else self._memories
 
     def moves(self, listing: Listing, way: list[int]) -> list[Move]:
-        return [listing.move_between(self.rules, *step) for step in pairwise(way)]
+        """From the first of the nodes to the last that is a state."""
+        steps = compress(pairwise(way), self.rules.layout.is_state(listing.keys[way[1:]]))
+        return [listing.move_between(self.rules, *step) for step in steps]
 
     def explained(self, error: PlacedError, listing: Listing, node: int) -> PlacedError:
         return with_the_play(error, self.moves(listing, listing.way_to(node)))

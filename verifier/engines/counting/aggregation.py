@@ -50,6 +50,12 @@ def _work(case: Case, bits: int) -> int:
         sets = min(sets, most * sum(array.ways))
         readings *= most
         preparation += (sets * (len(ways) + step) + most**2) * step
+    for aggregate in case.rankeds:
+        ((_, scores),) = aggregate.scores
+        totals = (max(scores) - min(scores)) * len(aggregate.ranks) + 1
+        readings *= totals
+        additions = len(set(scores)) * aggregate.ranks.stop**2 // 2
+        preparation += additions * (step + totals * bits // tuning.ADDED_BITS_PER_UNIT)
     values = sum(len(array.values) for array in case.arrays.values())
     each = terms * step + readings * (tuning.ENUMERATED_STATE + step)
     return preparation + rounds * (values + step**2 + points * each)

@@ -10,7 +10,7 @@ import numpy as np
 
 from verifier.compile import thresholds
 from verifier.compile.packed.answers import BoundTables
-from verifier.compile.packed.arcs import SAFE, distinct_of, magnitude, sealed
+from verifier.compile.packed.arcs import SAFE, Arcs, distinct_of, magnitude, offsets, sealed
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
 from verifier.engines.hints.attractors import Backwards, Layers
@@ -37,6 +37,28 @@ def by_distance(graph: PackedGraph) -> BoundTables:
     astray = everywhere.copy()
     astray[graph.listing.way_to(nearest)] = False
     return BoundTables(BoundTable(bounds, graph.unit, astray, -bounds), upper)
+
+
+def without_waiting(graph: PackedGraph) -> PackedGraph:
+    """Chance may leave play where it is, and the same move is then made until it does not. So such
+    arcs are divided out. A table suits the one graph just if it suits the other."""
+    arcs = graph.arcs
+    if graph.total is None or arcs.first_arc is None:
+        return graph
+    whole = arcs.whole()
+    leaves = arcs.target != np.arange(arcs.node_count, dtype=np.int32).repeat(
+        np.diff(arcs.arc_offsets())
+    )
+    if leaves.all():
+        return graph
+    kept = leaves | whole.to_arcs(~whole.by_edge(np.logical_or, leaves))
+    first_arc = offsets(whole.by_edge(np.add, kept.astype(np.int32)))
+    weight = None if arcs.weight is None else arcs.weight[kept]
+    total = np.diff(first_arc)
+    if weight is not None:
+        total = np.add.reduceat(weight, first_arc[:-1], dtype=np.result_type(weight, graph.total))
+    arcs = Arcs(arcs.first_edge, arcs.move, first_arc, arcs.target[kept], weight, None, None)
+    return graph._replace(listing=graph.listing._replace(arcs=arcs), total=total)
 
 
 def heights(backwards: Backwards) -> Layers | None:

@@ -7,7 +7,7 @@ from functools import partial
 
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, Engine, Solution, require_level
-from verifier.engines.sizes import ways_to_choose
+from verifier.engines.sizes import may_have_vast_choices, ways_to_choose
 from verifier.kernel.proofs import COMPILED
 from verifier.language.errors import Unsupported
 from verifier.language.instance import Instance
@@ -26,7 +26,8 @@ def engines(question: Question) -> list[Engine]:
     instance, is_general = question.instance, not has_its_own_engines(question)
     states = instance.state_count
     work, is_strategy = _work(instance), question.kind == "strategy"
-    if work <= (tuning.SMALL_STRATEGY if is_strategy else tuning.SMALL_PLAY // tuning.LOOP_PRICE):
+    small = tuning.SMALL_STRATEGY if is_strategy else tuning.SMALL_PLAY // tuning.LOOP_PRICE
+    if work <= small and (is_strategy or not may_have_vast_choices(instance)):
         return []
     if states > _WORD or (is_strategy and work > states * tuning.PACKED_CHOICES):
         return []

@@ -49,7 +49,8 @@ def by_value_iteration(
     ):
         iteration.most = tuning.PATIENT_PASSES
     lower = offers.ends()
-    if graph.reference.ceiling == INF and graph.forever != 0:  # gains of both signs may keep the last place from settling
+    if graph.forever != 0 and graph.reference.ceiling == INF:
+        # Gains of both signs may keep the last place from settling.
         iteration.settle(lower, DOWN, None)
     iteration.settle(lower, DOWN, np.maximum if graph.forever == 0 else np.minimum)
     upper = lower.copy()

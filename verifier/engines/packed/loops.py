@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import count
-from verifier.language.errors import Unsupported
 from contextlib import suppress
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from verifier.engines.hints.rebuilding import largest_value
 from verifier.engines.packed import exact
 from verifier.engines.packed.iteration import UNBOUNDED, by_value_iteration
 from verifier.engines.packed.ranking import progress_ranks
+from verifier.language.errors import Unsupported
 from verifier.language.values import INF
 from verifier.model.answers import StillOpen
 

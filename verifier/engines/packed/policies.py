@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from verifier.engines.packed.iteration import UNBOUNDED
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -11,6 +10,7 @@ import numpy as np
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.engines import tuning
 from verifier.engines.engine import Effort
+from verifier.engines.packed.iteration import UNBOUNDED
 from verifier.engines.play.policy import Policies
 from verifier.engines.play.unfolding import Step
 from verifier.language.errors import Unsupported

@@ -5,13 +5,21 @@ from __future__ import annotations
 from contextlib import suppress
 from fractions import Fraction
 
+import numpy as np
+
 from verifier.compile.packed import answers
 from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.graph import PackedGraph
 from verifier.engines import tuning
 from verifier.engines.engine import Description, Effort, Solution
 from verifier.engines.hints.attractors import Backwards
-from verifier.engines.hints.rebuilding import Rebuilt, by_induction, denominators, heights
+from verifier.engines.hints.rebuilding import (
+    Rebuilt,
+    by_induction,
+    denominators,
+    heights,
+    without_waiting,
+)
 from verifier.engines.packed import loops
 from verifier.kernel.packed.columns import tabled, tables_from
 from verifier.kernel.proofs.packed import (
@@ -74,7 +82,14 @@ class _Attempt:
     def note(self, graph: PackedGraph, price: int = 1) -> None:
         """`price` is what a draw would cost the evaluator."""
         states, arcs = len(graph.end), len(graph.arcs.target)
-        self.model |= {"states": states, "moves": len(graph.arcs.move)}
+        is_state = graph.is_state
+        moves = graph.arcs.degrees()[is_state].sum()
+        self.model |= {"states": int(is_state.sum()), "moves": int(moves)}
+        if graph.space.rules.goes_by_items:  # the evaluator would have far more to do than it shows
+            return
+        if not is_state.all():  # and it would make a shared draw in each state
+            shared = np.where(is_state, 0, np.diff(graph.arcs.arc_offsets()))
+            arcs += int(shared[graph.arcs.target].sum())
         small = tuning.SMALL_PLAY
         if self.question.kind == "strategy":
             tried = graph.listing.expanded * graph.space.rules.row_count
@@ -98,6 +113,7 @@ class _Attempt:
         if graph.listing.horizon.at_success:
             self.note(graph)
             return Distances(), tables_from(question, graph, place, Distances())
+        graph = without_waiting(graph)
         backwards = Backwards(graph.arcs)
         self.effort.spend(len(graph.arcs.target) // tuning.LISTED_ARCS_PER_UNIT)
         may_fall_in_a_trap = graph.total is not None and graph.lost.any()  # as it may in a loop
@@ -105,6 +121,7 @@ class _Attempt:
         self.note(graph, 1 if layers or graph.total is None else tuning.LOOP_PRICE)
         if layers:
             length = sum(d.bit_length() - 1 for d in denominators(graph, layers))
+            length += tuning.LONG_NUMBER_BITS if length > tuning.SHORT_NUMBER_BITS else 0
             is_cheap = length * len(graph.arcs.target) <= tuning.EXACT_BITS
             source = Induction(None if is_cheap else self.bits)
             tables = by_induction(graph, layers, source.bits)

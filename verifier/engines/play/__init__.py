@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from verifier.model.trail import Trail
-from itertools import pairwise
 from contextlib import suppress
+from itertools import pairwise
 
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, Engine, Solution
@@ -16,6 +15,7 @@ from verifier.language.questions import Question
 from verifier.language.values import INF, Between
 from verifier.model.answers import StillOpen, answer, sure_to_end
 from verifier.model.graph import Graph
+from verifier.model.trail import Trail
 from verifier.model.varieties import needs_mixes
 
 

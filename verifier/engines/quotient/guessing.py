@@ -11,13 +11,13 @@ from random import Random
 from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.kernel.quotient.guard import differs
+from verifier.kernel.quotient.moves import dynamics_of
 from verifier.kernel.sampling import any_state
 from verifier.language.domains import Listed, Subsets
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
 from verifier.model.interchange import Interchange, Role, holds_alike, levels
-from verifier.model.worlds import true_world
 
 RoleFlag = tuple[int, int]  # a variable, and a flag of its role
 
@@ -40,9 +40,9 @@ class Guesser:
     @cached_property
     def _price(self) -> int:
         """Of trying one state, which is taken to have as many draws as a start has."""
-        world = true_world(self._question)
-        options = world.options(world.start.children[0])
-        draws = sum(len(option.chance.children) for option in options)
+        dynamics = self._question.instance.derived(dynamics_of)
+        _, start = dynamics.starts[0]
+        draws = sum(len(dynamics.results(start, move)) for move in dynamics.moves(start))
         return tuning.TRIED_RENAMING + 3 * tuning.UNFOLDED_DRAW * draws
 
     def best(self, refused: Sequence[Interchange]) -> Interchange | None:

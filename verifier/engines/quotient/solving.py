@@ -14,17 +14,22 @@ from verifier.engines.quotient.guessing import Guesser
 from verifier.engines.size_probe import is_small
 from verifier.kernel.proofs.bounds import Valuations
 from verifier.kernel.proofs.quotient import Indifference, Quotient
+from verifier.kernel.quotient import merged
+from verifier.kernel.quotient.moves import dynamics_of
 from verifier.language.errors import PuzzleError, Unsupported
-from verifier.language.instance import State
+from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
 from verifier.language.values import INF, Domain, Value
 from verifier.model.answers import of_process
+from verifier.model.dynamics import Dynamics
 from verifier.model.graph import Graph
-from verifier.model.interchange import Casting, Interchange, Merged, levels, suits
+from verifier.model.interchange import Casting, Interchange, levels, suits
 
 
 def solve(question: Question, effort: Effort) -> Solution:
+    if _packs_well(question.instance):
+        effort.spend(tuning.QUOTIENT_TRIAL + 1)  # which lets packed states go first
     guesser, refused = Guesser(question, effort), list[Interchange]()
     while len(refused) < tuning.INTERCHANGE_GUESSES and (interchange := guesser.best(refused)):
         if not refused and is_small(question, effort, tuning.UNMERGED_DRAWS, tuning.UNMERGED_DRAWS):
@@ -38,6 +43,18 @@ def solve(question: Question, effort: Effort) -> Solution:
             return _solution(question, interchange, tuple(indifferences), effort)
         refused.append(interchange)
     raise Unsupported("no objects were found to be interchangeable")
+
+
+def _packs_well(instance: Instance) -> bool:
+    """Where draws are many, each guess is dear. But there may be few once they are compiled."""
+    dynamics = instance.derived(dynamics_of)
+    if type(dynamics) is Dynamics:
+        return False
+    from verifier.compile.packed.dynamics import PackedDynamics
+
+    assert isinstance(dynamics, PackedDynamics)
+    arcs = dynamics.arcs(dynamics.starts[0][1])
+    return len(arcs.target) * instance.state_count <= tuning.UNMERGED_ARCS
 
 
 def _indifference(
@@ -93,7 +110,7 @@ def _solution(
         return solved[-1]
 
     try:
-        of_process(question, evaluate, question.instance.derived(Merged, interchange))
+        of_process(question, evaluate, merged(question.instance, interchange))
     except PuzzleError as error:
         # Its state is only like one that play reaches, so another engine should show the way there.
         raise Unsupported(f"with alike states merged: {error.message}") from None

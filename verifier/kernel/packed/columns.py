@@ -9,7 +9,13 @@ from verifier.compile.packed.arcs import magnitude, sealed
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
 from verifier.engines.hints.attractors import Backwards
-from verifier.engines.hints.rebuilding import Rebuilt, by_distance, by_induction, heights
+from verifier.engines.hints.rebuilding import (
+    Rebuilt,
+    by_distance,
+    by_induction,
+    heights,
+    without_waiting,
+)
 from verifier.kernel.evidence import require
 from verifier.kernel.proofs.packed import Column, Columns, Distances, Tabled, TableSource
 from verifier.language.questions import Question
@@ -34,6 +40,7 @@ def tables_from(
         tables = by_distance(graph)
     else:
         require(0 <= (source.bits or 0) <= _MOST_BITS, "the precision is out of range")
+        graph = without_waiting(graph)
         tables = by_induction(graph, heights(Backwards(graph.arcs)), source.bits)
     return rebuilt.keep(question.identity, name, tables)
 

@@ -1,9 +1,12 @@
-"""The guard for a packed graph: a sample of its starts and of its nodes must be the evaluator's."""
+"""The guard for a packed graph: a sample of its starts and of its nodes must be the evaluator's.
+
+A node may have more picks and draws than the evaluator could go through. Then some are compared.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache
 from random import Random
@@ -11,14 +14,24 @@ from random import Random
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
 from verifier.kernel.evidence import Rejected, require
-from verifier.kernel.sampling import disagreement
+from verifier.kernel.sampling import (
+    any_choices,
+    disagreement,
+    draws_about,
+    picks_about,
+    some_outcomes,
+)
 from verifier.language.arithmetic import divide
 from verifier.language.questions import Formula
-from verifier.language.values import INF, Number, Value
-from verifier.model.graph import NO_CHOICE, Chance, End
+from verifier.language.values import INF, Move, Number, Value
+from verifier.model.aims import Staged
+from verifier.model.graph import NO_CHOICE, Chance, Edge, End
+from verifier.model.world import Stage, TrueWorld
 
 SAMPLES = 12  # of each sort of node
-_ARCS = 4_000  # after which no more nodes that have arcs are compared
+_WORK = 4_000  # picks and draws, after which only nodes with next to none are compared
+_MOST_WORK = 8_000  # of a node, or a move, that is compared whole
+_FEW = 4  # moves of a node that is compared in part
 Edges = dict[Value, tuple[Number, Value]]  # for each label, the gain and what may follow
 
 
@@ -27,17 +40,77 @@ def compare(graph: PackedGraph, lower: BoundTable | None) -> None:
     _compare_starts(graph)
     random, listing, degrees = Random(0), graph.listing, graph.arcs.degrees()
     sorts = [degrees > 0, degrees == 0, *([~lower.lost] if lower else [])]
-    samples = [_some(random, (sort & ~graph.frontier).nonzero()[0]) for sort in sorts]
+    is_listed = graph.is_state & ~graph.frontier
+    samples = [_some(random, (sort & is_listed).nonzero()[0]) for sort in sorts]
     turns = (some[i] for i in range(SAMPLES) for some in samples if i < len(some))
     compared = 0
     for node in dict.fromkeys([int(listing.starts[0]), *turns]):
-        if graph.frontier[node] or (degrees[node] and compared > _ARCS):
+        if _is_cut_short(graph, node) or (degrees[node] and compared > _WORK):
             continue
-        stage, packed = graph.space.stage(listing, node), _packed(graph, node)
-        is_max = graph.reference.is_max(stage)
-        if packed != _evaluated(graph, stage) or (degrees[node] and is_max != graph.is_max[node]):
+        stage, edges = graph.space.stage(listing, node), _labelled(graph, node)
+        if degrees[node] and graph.reference.is_max(stage) != graph.is_max[node]:
             raise _disagreement(graph, node)
-        compared += len(graph.arcs.of(slice(node, node + 1)).target)
+        work = _work(graph, stage, edges)
+        if work <= (_MOST_WORK if compared <= _WORK else SAMPLES**2):
+            agrees = _packed(graph, node) == _evaluated(graph, graph.reference.edges(stage))
+        else:
+            agrees = _agrees_in_part(
+                graph, stage, edges, _MOST_WORK if not compared else SAMPLES**2
+            )
+        if not agrees:
+            raise _disagreement(graph, node)
+        compared += work if work <= _MOST_WORK else _WORK // SAMPLES
+
+
+def _is_cut_short(graph: PackedGraph, node: int) -> bool:
+    """Whether the listing ends at it, or at one of its chance nodes."""
+    targets, layout = graph.arcs.of(slice(node, node + 1)).target, graph.space.rules.layout
+    is_open = graph.frontier[targets] & ~layout.is_state(graph.listing.keys[targets])
+    return bool(graph.frontier[node] or is_open.any())
+
+
+def _labelled(graph: PackedGraph, node: int) -> dict[Move, int]:
+    arcs, rules = graph.arcs, graph.space.rules
+    return {rules.move(arcs.move.item(edge)): edge for edge in arcs.edges_of(node)}
+
+
+def _work(graph: PackedGraph, stage: Stage, edges: Mapping[Move, int]) -> int:
+    """About how many picks and draws the evaluator would go through."""
+    (state, turn, _), instance = stage, graph.space.rules.instance
+    if graph.by_adversary:
+        return min(sum(len(graph.arcs.targets_of(edge)) for edge in edges.values()), _MOST_WORK)
+    if isinstance(turn, str) or instance.holds("stop", state):
+        return 0
+    draws = sum(draws_about(instance, state, move, turn) for move in edges)
+    return draws + picks_about(instance, state, turn) // _FEW
+
+
+def _agrees_in_part(graph: PackedGraph, stage: Stage, edges: Mapping[Move, int], most: int) -> bool:
+    """In which moves are legal, and in what some can lead to. One move of no more than the `most`
+    draws is compared whole."""
+    reference, instance = graph.reference, graph.space.rules.instance
+    assert isinstance(reference, Staged) and isinstance(reference.world, TrueWorld)
+    state, player, random = stage[0], int(stage[1]), Random(0)
+    if reference.world.follower(player) is None:
+        for rule in instance.puzzle.moves.values():
+            for _ in range(SAMPLES):
+                picks = any_choices(instance, rule.picks, instance.scope(state, player), random)
+                move = Move(rule.name, picks)
+                if instance.is_legal(state, move, player) != (move in edges):
+                    return False
+    for place, move in enumerate(random.sample(list(edges), min(_FEW, len(edges)))):
+        if not instance.is_legal(state, move, player):
+            return False
+        packed = _edge(graph, edges[move])
+        if place == 0 and draws_about(instance, state, move, player) <= most:
+            whole = reference.edge_of(reference.world.option(stage, move))
+            if packed != _evaluated(graph, [whole])[move]:
+                return False
+        for outcome in some_outcomes(instance, state, move, player):
+            after = reference.world.dynamics.after(outcome.state, player, outcome.again)
+            if graph.space.rules.layout.key(after) not in packed[1]:
+                return False
+    return True
 
 
 def _compare_starts(graph: PackedGraph) -> None:
@@ -55,7 +128,9 @@ def compare_condition(graph: PackedGraph, condition: Formula, meets: Array, name
     if name == "always" and not meets.all():
         meets = meets[: meets.argmin() + 1]
     random = Random(0)
-    for node in (*_some(random, meets.nonzero()[0]), *_some(random, (~meets).nonzero()[0])):
+    is_state = graph.is_state[: len(meets)]
+    sorts = ((sort & is_state).nonzero()[0] for sort in (meets, ~meets))
+    for node in (node for sort in sorts for node in _some(random, sort)):
         if condition.holds(graph.space.stage(graph.listing, node)[0]) != meets[node]:
             raise _disagreement(graph, node)
 
@@ -70,19 +145,20 @@ def _disagreement(graph: PackedGraph, node: int) -> Rejected:
 
 
 def _packed(graph: PackedGraph, node: int) -> Edges:
-    arcs = graph.arcs
-    edges: Edges = {}
-    for edge in arcs.edges_of(node):
-        keys, weights = graph.listing.keys[arcs.targets_of(edge)].tolist(), arcs.weights_of(edge)
-        total = 1 if graph.total is None else graph.total.item(edge)
-        gain = 0 if graph.gain is None else Fraction(graph.gain.item(edge), total * graph.unit)
-        label = graph.space.rules.moves[arcs.move.item(edge)]
-        edges[label] = gain, _chances(graph, zip(keys, weights), total)
+    edges: Edges = {move: _edge(graph, edge) for move, edge in _labelled(graph, node).items()}
     worth = -INF if graph.lost[node] else Fraction(graph.end.item(node), graph.unit)
     return edges or {NO_CHOICE: (0, End(worth))}
 
 
-def _evaluated(graph: PackedGraph, stage: Value) -> Edges:
+def _edge(graph: PackedGraph, edge: int) -> tuple[Number, Value]:
+    """With that of its chance node, if it has one."""
+    arcs, drawing = graph.arcs, graph.drawing(edge)
+    keys, weights = graph.listing.keys[arcs.targets_of(drawing)].tolist(), arcs.weights_of(drawing)
+    gain = sum(map(graph.gain_of, {edge, drawing}))
+    return gain, _chances(graph, zip(keys, weights), graph.total_of(drawing))
+
+
+def _evaluated(graph: PackedGraph, edges: Iterable[Edge]) -> Edges:
     key = cache(graph.space.rules.layout.key)
 
     def keyed(chance: Chance) -> Iterator[tuple[int, Number]]:
@@ -90,7 +166,7 @@ def _evaluated(graph: PackedGraph, stage: Value) -> Edges:
 
     return {
         label: (gain, _chances(graph, keyed(to), sum(to.weights)) if type(to) is Chance else to)
-        for label, gain, to in graph.reference.edges(stage)
+        for label, gain, to in edges
     }
 
 

@@ -15,6 +15,8 @@ from verifier.kernel.constraints import check_none
 from verifier.kernel.evidence import require
 from verifier.kernel.proofs.quotient import Indifference, Quotient
 from verifier.kernel.quotient.guard import hold_against_the_evaluator
+from verifier.kernel.quotient.moves import dynamics_of
+from verifier.language.instance import Instance
 from verifier.language.intervals import undecided_past_a_limit
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
@@ -36,7 +38,11 @@ def check(question: Question, proof: Quotient) -> Value:
     for rule, indifference in zip(rules, proof.indifferences, strict=True):
         _check_indifference(question, interchange, rule, indifference)
     hold_against_the_evaluator(question, interchange)
-    return of_process(question, checking(proof.valuations), instance.derived(Merged, interchange))
+    return of_process(question, checking(proof.valuations), merged(instance, interchange))
+
+
+def merged(instance: Instance, interchange: Interchange) -> Merged:
+    return instance.derived(Merged, interchange, instance.derived(dynamics_of))
 
 
 def _check_indifference(

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from verifier.kernel.proofs.play import Unbounded
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from verifier.kernel.proofs import Proof
 from verifier.kernel.proofs.bounds import Valuations
+from verifier.kernel.proofs.play import Unbounded
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import INF, Value, brief

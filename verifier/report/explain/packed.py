@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice
 
+import numpy as np
+
 from verifier.compile.packed import answers
 from verifier.compile.packed.graph import PackedGraph
 from verifier.kernel.proofs.packed import Distances, Evidence, PackedExploration
@@ -51,7 +53,8 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
 
 
 def _states(graph: PackedGraph) -> str:
-    return counted(len(graph.end), "position" if graph.space.rules.layout.turns[0] else "state")
+    noun = "position" if graph.space.rules.layout.turns[0] else "state"
+    return counted(int(graph.is_state.sum()), noun)
 
 
 def _hopeless(question: Question, graph: PackedGraph) -> str:
@@ -70,11 +73,14 @@ def _stages(graph: PackedGraph, nodes: Sequence[int]) -> Sequence[Stage]:
     return Mapped(partial(graph.space.stage, graph.listing), nodes)
 
 
-def _line_through(graph: PackedGraph, nodes: Sequence[int]) -> Line[Stage]:
-    def move_at(place: int) -> Move:
-        return graph.listing.move_between(graph.space.rules, nodes[place], nodes[place + 1])
+def _line_through(graph: PackedGraph, nodes: list[int]) -> Line[Stage]:
+    """Chance nodes are passed over."""
+    places = np.flatnonzero(graph.is_state[nodes]).tolist()
 
-    return Line(_stages(graph, nodes), Mapped(move_at, range(len(nodes) - 1)))
+    def move_to(place: int) -> Move:
+        return graph.listing.move_between(graph.space.rules, nodes[place - 1], nodes[place])
+
+    return Line(_stages(graph, [nodes[place] for place in places]), Mapped(move_to, places[1:]))
 
 
 def _breach(question: Question, full: bool) -> list[Block]:
@@ -83,7 +89,8 @@ def _breach(question: Question, full: bool) -> list[Block]:
     line = _line_through(graph, graph.listing.way_to(nearest))
     state, _, _ = line.positions[-1]
     boards = telling.boards(instance, line, full)
-    return telling.breach(instance, telling.moves_in_words(line), state, boards, full)
+    moves, is_shortest = telling.moves_in_words(line), bool(graph.is_state.all())
+    return telling.breach(instance, moves, state, boards, full, is_shortest)
 
 
 def _best_line(question: Question, policy: OnArrays, full: bool) -> list[Block]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from verifier.kernel.proofs.quotient import Quotient
+from verifier.kernel.quotient import merged
 from verifier.language.questions import Question
 from verifier.language.values import Value, brief
-from verifier.model.interchange import Interchange, Merged
+from verifier.model.interchange import Interchange
 from verifier.report.blocks import Block, Text
 from verifier.report.explain.abridging import most_rows
 from verifier.report.explain.thresholds import thresholds
@@ -27,7 +28,7 @@ def explain(question: Question, evidence: Quotient, value: Value, full: bool) ->
             f"leaving {counted(len(table), 'state')}."
         )
     ]
-    world = instance.derived(Merged, Interchange(evidence.objects, evidence.ring, evidence.roles))
+    world = merged(instance, Interchange(evidence.objects, evidence.ring, evidence.roles))
     choices = {x.node[0]: x.choice for x in table if x.choice and len(world.options(x.node)) > 1}
     if choices:
         title = "A best way to play, in one of each set of alike states"

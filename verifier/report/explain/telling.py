@@ -45,13 +45,18 @@ def boards(instance: Instance, line: Line[Stage], full: bool) -> list[Block]:
 
 
 def breach(
-    instance: Instance, moves: Sequence[object], last: State, pictures: list[Block], full: bool
+    instance: Instance,
+    moves: Sequence[object],
+    last: State,
+    pictures: list[Block],
+    full: bool,
+    is_shortest: bool = True,
 ) -> list[Block]:
-    """For `always`: a shortest play to a state in which the condition is false."""
+    """For `always`: a play to a state in which the condition is false."""
     where = state_in_words(instance, last)
     if not moves:
         return [Text(f"It is false at the start {where}."), *pictures]
-    steps = numbered("A shortest play that breaks it", moves, full)
+    steps = numbered(f"A {'shortest ' if is_shortest else ''}play that breaks it", moves, full)
     return [steps, *pictures, Text(f"That can leave {where}.")]
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from verifier.compile.packed import answers
 from verifier.compile.packed.answers import BoundTables
 from verifier.compile.packed.graph import BoundTable, PackedGraph
@@ -44,8 +42,8 @@ class OnArrays(Policy[int]):
         edge = max(graph.arcs.edges_of(position), key=merit, default=None)
         if edge is None:
             return None
-        move = graph.space.rules.moves[graph.arcs.move.item(edge)]
-        return Choice(move, graph.arcs.targets_of(edge))
+        move = graph.space.rules.move(graph.arcs.move.item(edge))
+        return Choice(move, graph.arcs.targets_of(graph.drawing(edge)))
 
     def has_a_choice(self, node: int) -> bool:
         return len(self.graph.arcs.edges_of(node)) > 1
@@ -53,8 +51,7 @@ class OnArrays(Policy[int]):
     def _worth(self, table: BoundTable, edge: int) -> Number:
         graph = self.graph
         later = list(map(table.at, graph.arcs.targets_of(edge)))
-        total = 1 if graph.total is None else graph.total.item(edge)
-        gain = 0 if graph.gain is None else Fraction(graph.gain.item(edge), total * graph.unit)
+        gain = graph.gain_of(edge)
         if graph.total is None or -INF in later:
             return min(later) + gain
         return mean(graph.arcs.weights_of(edge), later) + gain
