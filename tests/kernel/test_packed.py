@@ -145,7 +145,7 @@ def test_the_adversary_is_not_taken_for_chance():
 @pytest.mark.parametrize(
     "forged", [PackedValuations((source,)) for source in (Distances(), Induction(), Induction(-1))]
 )
-@pytest.mark.parametrize(("text", "expression"), [(SIX, "expected_cost()"), (SLIP, "least_cost()")])
+@pytest.mark.parametrize(("text", "expression"), [(PIT, "expected_cost()"), (SLIP, "least_cost()")])
 def test_a_way_to_rebuild_tables_is_no_proof_where_it_does_not_apply(forged, text, expression):
     with pytest.raises(Rejected):
         judge.check(support.question(text, expression), forged)

@@ -88,6 +88,9 @@ AIMS = {kind: Aim(kind, "general") for kind in KINDS} | {
     "quotients": Aim("process", "interchangeable", 3, settings.QUOTIENTS, _QUOTIENT),
     "charts": Aim("process", "charted", 3, settings.QUOTIENTS, _QUOTIENT),
     "packed weights": Aim("process", "weighing", 3, settings.PACKED, _PACKED),
+    "gambles": Aim("process", "gambling", 1, settings.PACKED),
+    "items": Aim("process", "handfuls", 3, settings.BY_ITEMS, _PACKED),
+    "packets": Aim("process", "packets", 3, settings.QUOTIENTS_BY_ITEMS, _QUOTIENT),
     "chains": Aim("process", "chains"),
 }
 

@@ -46,6 +46,11 @@ _UNMARKED = {
         lambda choices: choices[2].max(initial=0) > 1,
     ),
     "weights that read the state": ("verifier.compile.offers._weighted", bool),
+    "a draw made item by item": ("verifier.compile.packed.effects.bind_items", bool),
+    "a pick made item by item": ("verifier.compile.packed.blocks.reading", bool),
+    "a chance node": ("verifier.compile.packed.layout.Layout.chance_keys", len),
+    "compiled draws on merged states": ("verifier.kernel.quotient.guard.some_outcomes", bool),
+    "a sorted slice": ("verifier.compile.counting.aggregated.by_ranked_total", bool),
     "a sieve of primes": ("verifier.compile.arrays.steps._sieve", len),
 }
 _MARKS_OF_A_RULE = (advice.A_SET, advice.A_MIX, advice.ILLEGAL)

@@ -13,7 +13,7 @@ from tests.support import ask, question, settle
 from verifier.compile.counting import aggregates
 from verifier.compile.counting.aggregated import AggregatedQuestion
 from verifier.compile.counting.inlining import Inliner
-from verifier.compile.counting.powers import by_distinct_values, product_of_powers
+from verifier.compile.counting.powers import by_distinct_values, by_ranked_total, product_of_powers
 from verifier.engines.counting import aggregation
 from verifier.engines.engine import Effort
 from verifier.kernel import judge
@@ -39,6 +39,8 @@ FORMS = {
         [4 // x for x in a]; a[1:]; [a[i] * i for i in range(3)]; [b[i] for i in range(1)];
         [x + a[0] for x in b]; [t for t in a]; [(lambda a: a + t)(x) for x in b]""",
     "N": """sum(L); sum(L); len(L); max(L); min(L); mean(L); len(set(L)); high(a, t); high(b, 1); t;
+        sum(sorted(L)[1:]); sum(sorted(b)[:t]); sorted(a)[t]; mean(sorted(L, reverse=t > 1)[:2]);
+        sum(sorted(a)[::2]); list(reversed(sorted(L)))[-2]; sum(sorted(a)[1:2], t); sorted(b)[2];
         N + N; N - N; 3 * N; N / 2; -N; N * N; N % 3; 6 // N; N if B else N; max(N, N)""",
     "B": """N < N; N == N; N >= 2; not B; B and B; B or B; 1 in L; any(L); all(x > 0 for x in L);
         any(x == y for x, y in combinations(a, 2)); any(x == x for x, y in combinations(a, 2));
@@ -56,7 +58,7 @@ def grown(rng, sort, depth):
 
 def test_random_questions_have_the_true_tally():
     reached = Counter()
-    for seed in range(160):
+    for seed in range(400):
         rng = random.Random(seed)
         given = f", given={grown(rng, 'B', 1)}" * (seed % 4 == 0)
         source = f"distribution({grown(rng, rng.choice('NB'), rng.choice([1, 2]))}{given})"
@@ -70,7 +72,10 @@ def test_random_questions_have_the_true_tally():
         assert found == tallies.tally_of((value_or_failure(asked, s), n) for s, n in states), source
         reached.update(x.op for x in next(aggregated.cases())[0].aggregates)
         reached["fails"] += tallies.Valueless.FAILS in found
-    assert min(reached[op] for op in ("total", "best", "distinct")) >= 15 and reached["fails"]
+    assert (
+        min(reached[op] for op in ("total", "best", "distinct", "ranked")) >= 15
+        and reached["fails"]
+    )
 
 
 def test_powers_agree_with_multiplying_out():
@@ -165,3 +170,24 @@ def test_the_guard_sees_a_fault_behind_a_rare_event(monkeypatch):
     monkeypatch.setattr(Inliner, "__init__", forgetful)
     with pytest.raises(Rejected, match="aggregates and the evaluator differ"):
         judge.check(asked, Aggregation())
+
+
+def test_ranked_totals_are_those_of_every_draw():
+    for seed in range(60):
+        rng = random.Random(seed)
+        ways = {value: rng.randint(1, 3) for value in rng.sample(range(-4, 9), rng.randint(1, 4))}
+        draws = rng.randint(1, 4)
+        first, stop = sorted(rng.sample(range(draws + 1), 2))
+        rows = itertools.product(Counter(ways).elements(), repeat=draws)
+        expected = Counter(sum(sorted(row, reverse=True)[first:stop]) for row in rows)
+        descending = tuple(sorted(ways.items(), reverse=True))
+        assert dict(by_ranked_total(descending, draws, range(first, stop))) == expected
+
+
+@pytest.mark.parametrize(
+    "best",
+    ["sum(sorted(dice)[1:])", "sum(sorted(dice, reverse=True)[:3])", "3 * mean(sorted(dice)[-3:])"],
+)
+def test_four_dice_less_the_lowest_have_their_published_mean(best):
+    asked = question('kind = "counting"\nstate.dice = "array(4, range(1, 7))"', f"E({best})")
+    assert judge.check(asked, Aggregation()).value == Fraction(15869, 1296)

@@ -12,6 +12,7 @@ from verifier.compile.packed import listing
 from verifier.engines import packed, tuning
 from verifier.engines.hints.sparse_search import SparseSearch
 from verifier.engines.packed import refinement
+from verifier.engines.packed.iteration import UNBOUNDED
 from verifier.kernel import judge
 from verifier.kernel.proofs import COMPILED, RULES
 from verifier.language.errors import PuzzleError, Unsupported
@@ -39,8 +40,8 @@ def compare(text, expression, seed):
             found = puzzles.evidence(asked, Between() if seed % 2 else None)
             fresh = support.question(text, expression)
             finding = judge.check(fresh, support.read(fresh, support.written(found)))
-        except Unsupported:
-            return "declined"
+        except Unsupported as reason:
+            return "unbounded" if str(reason) == UNBOUNDED else "declined"
         except PuzzleError:
             # A strategy's search need not meet every state.
             goal = asked.instance.puzzle.rules.get("goal")

@@ -123,6 +123,7 @@ class CountingMaker(Maker):
             "sum(dice)", "max(dice)", "min(dice) + sum(dice)", "len(set(dice))",
             "sum(c == {k} for c in dice)", "sum(c * c for c in dice) - max(dice)",
             "max(c % 2 for c in dice) + min(dice)", "sum(c > {k} for c in dice) * len(set(dice))",
+            "sum(sorted(dice)[1:])", "sorted(dice)[-2]", "sum(sorted(dice, reverse=True)[:{j}])",
         )  # fmt: skip
 
     def numerals(self):

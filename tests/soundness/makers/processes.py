@@ -149,6 +149,55 @@ class ProcessMaker(SolutionMaker):
         self.moves["go"]["next"]["aa"] = self.lookup(range(3), ("aa", 3), ("pp", 2), ("ss", 2))
         return [("P", {"event": "aa == 0"}), ("P", {"event": "aa == 1"}), ("expected_cost", {})]
 
+    def gambling(self):
+        """The player may go round for ever, in loops that gain, lose or break even."""
+        inputs = self._guessing(2, loops=True)
+        self.moves["go"]["next"]["aa"] = self.lookup(range(3), *inputs)
+        self.moves["go"]["next"]["over"] = (
+            f"pp == 1 and {self.lookup((False, True, True), *inputs)}"
+        )
+        self.moves["go"]["gain"] = self.lookup((-2, -1, -1, 0, 0, 0, 1), *inputs)
+        self.moves["go"].pop("cost", None)
+        return [("expected_gain", {})]
+
+    def handfuls(self):
+        """Picks and draws that have items, and moves that leave some of the state unread."""
+        self.declare("aa", "I", "range(3)", self.one("1", "2"))
+        self.declare("over", "B", "bool", "False")
+        self.rules["stop"] = "over"
+        domain, total = self.one(
+            ("array(2, [0, 1, 1])", "sum(rr)"), ("array(2, range(2))", "rr[1] + rr[0] * aa"),
+            ("array(aa, range(2))", "len(set(rr))"), ("array(2, range(aa + 1))", "max(rr)"),
+            ("array(aa - 1, bool)", "sum(rr)"), ("subsets(range(aa))", "len(rr)"),
+            ("array(2, weighted({0: aa, 1: 1/2}))", "sorted(rr)[0]"),
+            ("product(range(aa + 1), [0, 2])", "rr[0] + rr[1]"), ("array(ss, [0, 2])", "sum(rr)"),
+            ("array(2, range(ss + 1))", "sum(rr[:aa])"), ("product([0, 1], repeat=2)", "rr[0]"),
+        )  # fmt: skip
+        keys = self.moves["go"] = {"random": {"ss": "range(2)", "rr": domain}}
+        picks, when, size = self.one(
+            ("[0]", "True", "0"), ("subsets(range(2))", "sum(pp) <= aa and len(pp) < 2", "len(pp)"),
+            ("product(range(aa + 1), [0, 1])", "sum(pp) == 1", "pp[0]"),
+        )  # fmt: skip
+        keys |= {"pick": {"pp": picks}, "when": when}
+        keys["next"] = {
+            "aa": f"({total} + {size}) % 3",
+            "over": f"ss + {total} >= {self.one(1, 2)}",
+        }
+        extras = {"cost": f"1 + {total}", "gain": f"{total} - 1", "weight": f"1 + {total}"}
+        self.sprinkle(keys, extras | {"given": f"{total} != 1"}, 0.3)
+        asked = [("P", {"event": "aa == 1"}), ("expected_cost", {}), ("expected_gain", {})]
+        return [*asked, self.one(*self.about_states({}))]
+
+    def packets(self):
+        """Interchangeable objects, of which several are drawn at once."""
+        self.tables["params"]["n"] = 3
+        self.declare("hand", "S", "subsets(range(n))", "set()")
+        drawn = self.one("set(rr)", "set(rr)", "{rr[0]}", "{max(rr)}")
+        keys = self.moves["go"] = {"random": {"rr": "array(2, range(n))"}}
+        keys["next"], self.rules["stop"] = {"hand": f"hand | {drawn}"}, "len(hand) >= 2"
+        self.sprinkle(keys, {"cost": "len(set(rr) - hand)", "gain": "rr[0] == rr[1]"}, 0.5)
+        return [("P", {"event": "len(hand) == n"}), ("expected_cost", {}), ("expected_gain", {})]
+
     def blocked(self):
         """Some plays come to a dead end."""
         self._guessing(2, loops=self.maybe(0.5))

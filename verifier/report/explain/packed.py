@@ -7,8 +7,6 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice
 
-import numpy as np
-
 from verifier.compile.packed import answers
 from verifier.compile.packed.graph import PackedGraph
 from verifier.kernel.proofs.packed import Distances, Evidence, PackedExploration
@@ -75,7 +73,7 @@ def _stages(graph: PackedGraph, nodes: Sequence[int]) -> Sequence[Stage]:
 
 def _line_through(graph: PackedGraph, nodes: list[int]) -> Line[Stage]:
     """Chance nodes are passed over."""
-    places = np.flatnonzero(graph.is_state[nodes]).tolist()
+    places = graph.is_state[nodes].nonzero()[0].tolist()
 
     def move_to(place: int) -> Move:
         return graph.listing.move_between(graph.space.rules, nodes[place - 1], nodes[place])
