@@ -292,12 +292,14 @@ class Algebra:
             found.append(self.graph.sum([(1, found[-1]), (1, guard)]))
         return found
 
-    def item_at(self, entries: Sequence[Entry], index: Scalar) -> Symbolic:
+    def item_at(
+        self, entries: Sequence[Entry], index: Scalar, positions: Sequence[Scalar] = ()
+    ) -> Symbolic:
         """The item with this index; any item if there is none. There must be some entry."""
         graph = self.graph
         here = [
             (graph.all([guard, graph.equal(position, index)]), item)
-            for (guard, item), position in zip(entries, self.positions(entries))
+            for (guard, item), position in zip(entries, positions or self.positions(entries))
         ]
         return self.select([entry for entry in here if not never(entry[0])] or entries[:1])
 
@@ -314,9 +316,12 @@ class Algebra:
         if is_dense(entries):
             return entries
         if x not in self._aligned:  # one list may be compared with each of hundreds
-            length = self.count(entries)
+            length, positions = self.count(entries), self.positions(entries)
             self._aligned[x] = [
-                (self.graph.between(length, i + 1, len(entries)), self.item_at(entries, i))
+                (
+                    self.graph.between(length, i + 1, len(entries)),
+                    self.item_at(entries, i, positions),
+                )
                 for i in range(_most(length, entries))
             ]
         return self._aligned[x]
@@ -363,6 +368,8 @@ class Algebra:
             if isinstance(x, SortedList) and type(other) in (tuple, Range):
                 row = items(other)
                 return list(row) == sorted(row, key=order) and self.holds_just(x.bag, row)
+            if type(x) is SymbolicList and type(other) is tuple and self._has_gaps(x.entries):
+                return self._spells(x.entries, other)
         if shape == "list":
             first, second = self.aligned(a), self.aligned(b)
             alike = [
@@ -372,6 +379,23 @@ class Algebra:
             lengths = (self.count(self.entries(side)) for side in (a, b))
             return graph.all([graph.equal(*lengths), *alike])
         return graph.equal(self.pack(a), self.pack(b))
+
+    def _has_gaps(self, entries: Sequence[Entry]) -> bool:
+        """Whether its guards are too many for one small term to say where each item stands."""
+        return not is_dense(entries) and not self.graph.columns([guard for guard, _ in entries])
+
+    def _spells(self, entries: Sequence[Entry], row: Sequence[Value]) -> Condition:
+        """Whether the entries that are there make just this list, as the runs of a nonogram's line
+        must. It is an automaton: `so_far[k]` says that those before make its first k items."""
+        graph = self.graph
+        so_far: list[Condition] = [True, *[False] * len(row)]
+        for guard, item in entries:
+            onward = (
+                not never(before) and graph.all([before, self.equal(item, value)])
+                for before, value in zip(so_far, row)
+            )
+            so_far = [graph.choose(guard, *both) for both in zip([False, *onward], so_far)]
+        return so_far[-1]
 
     def holds_just(self, entries: Sequence[Entry], values: Sequence[Value]) -> Condition:
         """Whether the entries hold these values, each as often, in any order."""

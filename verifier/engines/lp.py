@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 from verifier.engines import tuning
@@ -71,10 +72,13 @@ def _vertex(
     for number, row in enumerate(rows):
         for x in row:
             users[x].add(number)
-    waiting, pivots = dict.fromkeys(range(len(rows))), []
+    waiting, pivots = set(range(len(rows))), []
+    queue = sorted((len(row), number) for number, row in enumerate(rows))
     while waiting:
-        number = min(waiting, key=lambda n: len(rows[n]))
-        del waiting[number]
+        length, number = heappop(queue)
+        if number not in waiting or length != len(rows[number]):
+            continue
+        waiting.remove(number)
         if not (pivot := rows[number]):
             return None
         for y in pivot:
@@ -82,7 +86,7 @@ def _vertex(
         x = min(pivot, key=lambda y: len(users[y]))
         pivots.append((x, number))
         steps = len(pivot) * len(users[x])
-        effort.spend(tuning.FRACTION_STEP * steps + len(waiting) // tuning.ROWS_PER_UNIT)
+        effort.spend(tuning.FRACTION_STEP * (1 + steps))
         for user in list(users[x]):
             row, factor = rows[user], Fraction(rows[user][x]) / pivot[x]
             limits[user] -= factor * limits[number]
@@ -92,6 +96,7 @@ def _vertex(
                 if not row[y]:
                     del row[y]
                     users[y].discard(user)
+            heappush(queue, (len(row), user))
     values: dict[Hashable, Rational] = dict.fromkeys(basis, 0)
     for x, number in reversed(pivots):
         rest = sum(c * values[y] for y, c in rows[number].items() if y != x)

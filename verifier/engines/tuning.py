@@ -64,6 +64,7 @@ SAT_FOR_A_CHANCE = Stake(2 * TENTH, 1)
 
 # Stakes in the other races. An engine with no share is a reserve.
 PACKED_AS_FAVOURITE = Stake(10 * SECOND, 20)  # its rivals do the same work more slowly
+PACKED_BEFORE_THE_EVALUATOR = Stake(40 * SECOND, 20)  # whose trial would only delay it
 PACKED_FOR_ONE_PLAN = Stake(SECOND // 2, 1 / 4)  # a rival may stumble on one
 PACKED_FOR_AN_OPTIMUM = Stake(SECOND, 2)  # play may be too large to list
 QUOTIENT_TRIAL = 3 * SECOND  # to guess a symmetry and prove it
@@ -337,7 +338,6 @@ TRIED_RENAMING = 100  # on one state, besides its draws
 VALUED_DRAW = 5  # in exact arithmetic
 RECALLED_STAGE = 100  # with both players' pasts
 FRACTION_STEP = 3  # in sparse elimination
-ROWS_PER_UNIT = 10  # in looking for the shortest
 ELIMINATED_BITS_PER_UNIT = 256  # of each entry, besides one unit
 LIFTED_ENTRIES_PER_UNIT = 4  # of the matrix, for one digit of the solution
 INVERTED_ENTRIES_PER_UNIT = 300  # for one pivot

@@ -410,8 +410,9 @@ def combined(domains: Sequence[Domain]) -> Iterator[tuple[Value, ...]]:
         split -= 1
     if split == 0:
         return itertools.product(*domains)
-    tails = list(itertools.product(*domains[split:]))
-    return (head + tail for head in _odometer(domains[:split]) for tail in tails)
+    tails = [tuple(domain) for domain in domains[split:]]
+    heads = _odometer(domains[:split])
+    return itertools.chain.from_iterable(itertools.product(*zip(head), *tails) for head in heads)
 
 
 def _odometer(domains: Sequence[Domain]) -> Iterator[tuple[Value, ...]]:

@@ -175,7 +175,12 @@ def _enumerate(on: Lifted, iterable: Symbolic, start: Symbolic = 0) -> Symbolic:
 def _zip(on: Lifted, *collections: Symbolic, strict: Symbolic = False) -> Symbolic:
     if strict is not False or any(kind_of(c) not in COLLECTIONS for c in collections):
         return NotImplemented
-    return _tuples(on, zip(*map(on.aligned, collections)))
+    # With one term for the length, it is plain that the tuples that are there come first.
+    length = on.graph.extreme("min", (on.count(on.entries(c)) for c in collections))
+    return make_list(
+        (on.graph.between(length, place + 1, INF), dense_list(item for _, item in group))
+        for place, group in enumerate(zip(*map(on.aligned, collections)))
+    )
 
 
 def _product(on: Lifted, *collections: Symbolic, repeat: Symbolic = 1) -> Symbolic:

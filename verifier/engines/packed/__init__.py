@@ -36,7 +36,9 @@ def engines(question: Question) -> list[Engine]:
         return [engine(trial=INF)]
     if question.kind == "game" and not is_general:  # its rivals need not look at every position
         return [engine(trial=0)] if states <= tuning.LISTABLE_STATES else []
-    if is_general or states <= tuning.LISTABLE_STATES:
+    if is_general:
+        return [engine(*tuning.PACKED_BEFORE_THE_EVALUATOR)]
+    if states <= tuning.LISTABLE_STATES:
         return [engine(*tuning.PACKED_AS_FAVOURITE)]
     if question.name == "solvable":
         return [engine(*tuning.PACKED_FOR_ONE_PLAN)]

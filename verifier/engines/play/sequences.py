@@ -17,6 +17,7 @@ from verifier.engines.engine import Effort, Solution
 from verifier.engines.graphs import Loop, children_first
 from verifier.engines.play.solved import Solved
 from verifier.kernel.proofs.play import Equilibrium, Mixes
+from verifier.language.arithmetic import divide
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
 from verifier.language.values import Move, Rational, Table, Value, exact
@@ -73,10 +74,10 @@ class _SequenceForm:
         self.counts = {1: 1, 2: 1}
         self.payoffs: dict[Played, Value] = defaultdict(int)
         # Each stage with both players' sequences, and the chance that it comes if they play those.
+        # That is times the starts' total weight, so that it is mostly a whole number.
         layer: dict[tuple[Stage, Played], Value] = defaultdict(int)
-        total = sum(self.world.start.weights)
         for weight, stage in zip(self.world.start.weights, children(self.world.start)):
-            layer[stage, (_EMPTY, _EMPTY)] += Fraction(weight) / total
+            layer[stage, (_EMPTY, _EMPTY)] += weight
         while layer:
             self.stages += len(layer)
             effort.spend(tuning.RECALLED_STAGE * len(layer))
@@ -104,7 +105,7 @@ class _SequenceForm:
         for option in options:
             own = sequences[option.label]
             later = (own, played[1]) if player == 1 else (played[0], own)
-            unit = chance / sum(option.chance.weights)
+            unit = divide(chance, sum(option.chance.weights))
             gains = self.aim.gains(option) if self.aim.gains else ()
             if any(gains):
                 self.payoffs[later] += unit * sum(
@@ -142,9 +143,9 @@ class _SequenceForm:
             replies[leading][from_here] = -1
             for sequence in sequences.values():
                 replies[sequence][from_here] = 1
-        sign = 1 if player == self.aim.player else -1
+        sign, total = 1 if player == self.aim.player else -1, sum(self.world.start.weights)
         for played, payoff in self.payoffs.items():
             if payoff:
-                replies[played[2 - player]][played[player - 1]] = -sign * payoff
+                replies[played[2 - player]][played[player - 1]] = divide(-sign * payoff, total)
         constraints += [lp.Constraint(terms, 0, tight=False) for terms in replies]
         return lp.maximise("secured", constraints, secured, effort)
