@@ -13,6 +13,7 @@ from functools import cached_property
 from operator import getitem
 from typing import ClassVar, TypeAlias
 
+from verifier.compile import thresholds
 from verifier.compile.graph import TermGraph
 from verifier.compile.partial import Partial
 from verifier.compile.terms import Condition, Scalar, Term, values_of
@@ -292,6 +293,17 @@ class Algebra:
             found.append(self.graph.sum([(1, found[-1]), (1, guard)]))
         return found
 
+    def _running_positions(self, entries: Sequence[Entry]) -> list[Scalar]:
+        """In a long list each rests on the one before, where sums would each be counted afresh."""
+        if len(entries) <= thresholds.LONG_LIST_OF_GUARDS:
+            return self.positions(entries)
+        found: list[Scalar] = [0]
+        for guard, _ in entries[:-1]:
+            found.append(
+                self.graph.choose(guard, self.graph.sum([(1, found[-1]), (1, 1)]), found[-1])
+            )
+        return found
+
     def item_at(
         self, entries: Sequence[Entry], index: Scalar, positions: Sequence[Scalar] = ()
     ) -> Symbolic:
@@ -316,7 +328,7 @@ class Algebra:
         if is_dense(entries):
             return entries
         if x not in self._aligned:  # one list may be compared with each of hundreds
-            length, positions = self.count(entries), self.positions(entries)
+            length, positions = self.count(entries), self._running_positions(entries)
             self._aligned[x] = [
                 (
                     self.graph.between(length, i + 1, len(entries)),

@@ -28,6 +28,7 @@ DIGIT_BY_DIGIT = 20_000  # a longer range whose digits are asked about has a var
 LONG_NUMBER = 2**60  # `gcd`, `lcm` and `isqrt` of a number this large have no circuit,
 FEW_STATES = 10**7  # unless its variables have more combinations of values than this
 LONG_COLUMN: Annotated[int, 1] = 8  # a longer table is worth remembering
+LONG_LIST_OF_GUARDS: Annotated[int, 1] = 12  # in a longer one, positions are not sums
 FEW_PARTS = 8  # so few are quicker to go through again than to remember
 
 # Arrays

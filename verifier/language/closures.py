@@ -9,7 +9,7 @@ from typing import Self
 from verifier.language.depth import nested
 from verifier.language.errors import Failure
 from verifier.language.operations import FUNCTIONS, require_arguments
-from verifier.language.remembering import Results, exactly, is_small
+from verifier.language.remembering import Results, exactly
 from verifier.language.setting import Code, Scope, Setting
 from verifier.language.tree import MEMO, Node
 from verifier.language.values import Function, Move, Table, Value, require_data, show
@@ -132,11 +132,13 @@ class Remembered(Closure):
 
     def __call__(self, /, *args: Value, **keywords: Value) -> Value:
         results = self._results
-        if keywords or not results.pays or not all(map(is_small, args)):
+        if keywords or not results.pays or not results.suits(args):
             return super().__call__(*args, **keywords)
-        if (result := results.recall(args)) is None:
+        if (result := results.found.get(args)) is None:
             result = super().__call__(*args)
             results.keep(args, result)
+        else:
+            results.recalled += 1
         return result
 
 

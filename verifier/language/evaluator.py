@@ -159,6 +159,7 @@ class Evaluator(dict[Node, Code]):
         inner = inner.parts[1] if test else inner
         item_of, body = self[inner.parts[0]] if inner.op == "yield" else None, self[inner]
         simple, lookup = isinstance(pattern, str), self._lookup(node)
+        is_a_pair = not simple and list(map(type, pattern)) == [str, str]
 
         def run(outer: Scope) -> Iterator[Value]:
             collection, scope = source(outer), outer.copy()
@@ -170,6 +171,8 @@ class Evaluator(dict[Node, Code]):
                 for item in walked:
                     if simple:
                         scope[pattern] = item
+                    elif is_a_pair and type(item) is tuple and len(item) == 2:
+                        scope[pattern[0]], scope[pattern[1]] = item
                     else:
                         bind(pattern, item, scope)
                     if test and not test(scope):

@@ -9,6 +9,7 @@ import itertools
 import math
 import operator
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache, reduce
 
 from verifier.language import arithmetic, integers, limits
@@ -54,12 +55,20 @@ def _range(first: Value, second: Value = None, step: Value = 1, /) -> Value:
 
 def _sort_keys(values: List, key: Value) -> list[Value]:
     keys = list(values if key is None else map(_function(key, "`key`"), values))
-    if _WHOLE.issuperset(map(type, keys)):
+    if _WHOLE.issuperset(map(type, keys)) or _compare_as_they_are(keys):
         return keys
     for other in keys:
         if kind(other) != kind(keys[0]):
             raise Failure(f"cannot compare {describe(keys[0])} with {describe(other)}")
     return list(map(order, keys))
+
+
+def _compare_as_they_are(keys: Sequence[Value]) -> bool:
+    """Whether all are integers, or lists of one length that are so in each place."""
+    sorts = set(map(type, keys))
+    if sorts != {tuple} or len(set(map(len, keys))) > 1:
+        return sorts <= _WHOLE
+    return all(map(_compare_as_they_are, zip(*keys)))
 
 
 def _extreme(choose: Operation) -> Operation:

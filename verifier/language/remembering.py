@@ -24,8 +24,9 @@ Groups = dict[Value, list[Value]]
 WORTH_GROUPING = 32  # items in a loop
 WALKS_BEFORE_GROUPING = 2  # whole ones, so that grouping costs less than has been spent
 _ITEMS_KEPT = 500_000  # by one loop, over all the collections that it has met
-_RESULT_ITEMS_KEPT = 1_000_000  # by one function
-_INPUTS_KEPT = 5_000  # by one part of an expression
+_RESULT_ITEMS_KEPT = 2_000_000  # by one function
+_INPUTS_KEPT = 20_000  # by one part of an expression
+_FEW_CALLS = 10**7  # that could be made of the arguments met so far
 _SMALL = 16  # items in a list that is quick to hash
 _DEAR = 12  # operations in a function's body
 _TRIAL_CALLS = 100_000  # new ones, after which remembering must be seen to pay
@@ -184,27 +185,46 @@ def _is_light(value: Value) -> bool:
 
 
 class Results:
-    """Of one function, by small arguments. It gives up if they seldom come again."""
+    """Of one function, by small arguments. It gives up if they seldom come again, unless they are
+    all made of a few objects: a rule for Mastermind meets every pair of codes before any twice."""
 
     def __init__(self) -> None:
         self.pays = True
-        self._found: dict[Hashable, Value] = {}
-        self._recalled = self._new = self._items_kept = 0
+        self.found: dict[Hashable, Value] = {}
+        self.recalled = self._new = self._items_kept = 0
+        self._usual: dict[int, Value] = {}  # by `id`: the first small arguments that it met
+        self._usual_ids: set[int] = set()
+        self._shared: dict[Value, Value] = {}  # one copy of each small result
 
-    def recall(self, arguments: Hashable) -> Value | None:
-        result = self._found.get(arguments)
-        self._recalled += result is not None
-        return result
+    def suits(self, arguments: tuple[Value, ...]) -> bool:
+        if self._usual_ids.issuperset(map(id, arguments)):
+            return True
+        if not all(map(is_small, arguments)):
+            short = (
+                type(x) is tuple and len(x) <= _SMALL and all(map(is_small, x)) for x in arguments
+            )
+            return all(short)
+        if len(self._usual) < _INPUTS_KEPT:
+            self._usual.update(zip(map(id, arguments), arguments))
+            self._usual_ids.update(map(id, arguments))
+        return True
 
-    def keep(self, arguments: Hashable, result: Value) -> None:
-        if _is_light(result):
-            self._found[arguments] = result
-            self._items_kept += len(_parts(result)) + 1
+    def keep(self, arguments: tuple[Value, ...], result: Value) -> None:
+        if is_small(result) and (result in self._shared or len(self._shared) < _INPUTS_KEPT):
+            self.found[arguments] = self._shared.setdefault(result, result)
+            self._items_kept += 1
+        elif _is_light(result):
+            self.found[arguments] = result
+            self._items_kept += 2 * (len(_parts(result)) + 1)
         self._new += 1
         if self._new % _TRIAL_CALLS == 0:
-            self.pays = 4 * self._recalled > self._new
+            objects = len(self._usual)
+            must_repeat = 0 < objects < _INPUTS_KEPT and objects ** len(arguments) < _FEW_CALLS
+            self.pays = (
+                must_repeat and self._new < _RESULT_ITEMS_KEPT
+            ) or 4 * self.recalled > self._new
         if not self.pays or self._items_kept > _RESULT_ITEMS_KEPT:
-            self._found, self._items_kept = {}, 0
+            self.found, self._items_kept = {}, 0
 
 
 class Equation(NamedTuple):
