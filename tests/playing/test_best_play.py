@@ -9,7 +9,7 @@ import pytest
 
 from tests.engines.packed.puzzles import forced
 from tests.playing.talk import Talk
-from tests.support import settle
+from tests.support import ROOT, settle
 from verifier.kernel.proofs.packed import PackedValuations
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
@@ -168,3 +168,10 @@ def test_hints_from_packed_tables_take_the_fewest_moves(slip, needed):
     with forced():
         assert isinstance(settle(ladder, "fewest_moves()").evidence, PackedValuations)
         assert f"Solved in {needed} moves" in Talk(ladder).by_hints()
+
+
+def test_hints_about_chance_come_from_packed_tables_where_draws_are_many():
+    """Three sixes become five in two throws with chance (11/36) ** 2."""
+    text = (ROOT / "benchmarks/puzzles/yahtzee-literal.toml").read_text(encoding="utf-8")
+    talk = Talk(text.replace("start.throws = 2", "start = {throws = 2, dice = [6, 1, 6, 2, 6]}"))
+    assert "reroll({0, 2, 4}) (best: the chance is 121/1296" in talk("hint")

@@ -207,7 +207,8 @@ def _part(unroller: Unroller, node: Node, scope: Scope) -> Offer:
 
 def _factors(unroller: Unroller, call: Node, scope: Scope) -> list[Offer]:
     """Of a `product`."""
-    on, repeat = unroller.algebra, 1
+    on = unroller.algebra
+    repeat: Symbolic = 1
     if call.op == "call":
         entries = on.entries(unroller.value(call.parts[1], scope))
         if not is_dense(entries):

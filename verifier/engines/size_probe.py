@@ -26,8 +26,10 @@ def is_small(question: Question, effort: Effort, most: int, most_with_loops: int
         if draws + len(queue) >= most:
             return False
         try:
-            if may_be_vast and _choices(world, stage) >= most:
-                return False
+            if may_be_vast:
+                draws += _picks(world, stage) // tuning.REFUSALS_PER_DRAW
+                if draws >= most or draws + _draws(world, stage) >= most:
+                    return False
             options = world.options(stage)
         except (PuzzleError, OverLimit):
             return True  # it is near enough for the evaluator to meet, and to show the way there
@@ -42,11 +44,15 @@ def is_small(question: Question, effort: Effort, most: int, most_with_loops: int
     return True
 
 
-def _choices(world: TrueWorld, stage: Stage) -> int:
-    """About how many there are at one stage, without going through them."""
-    (state, turn, _), instance = stage, world.instance
-    if isinstance(turn, str) or instance.holds("stop", state):
+def _picks(world: TrueWorld, stage: Stage) -> int:
+    """About how many the evaluator would go through there."""
+    state, turn, _ = stage
+    if isinstance(turn, str) or world.instance.holds("stop", state):
         return 0
-    if (picks := picks_about(instance, state, turn)) > tuning.SMALL_PLAY:
-        return picks
-    return sum(draws_about(instance, state, move, turn) for move in instance.moves(state, turn))
+    return picks_about(world.instance, state, turn)
+
+
+def _draws(world: TrueWorld, stage: Stage) -> int:
+    state, turn, _ = stage
+    moves = world.dynamics.moves((state, turn))
+    return sum(draws_about(world.instance, state, move, int(turn)) for move in moves)

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from math import gcd, lcm
+from typing import TYPE_CHECKING
 
+from verifier.engines import packed
 from verifier.engines.engine import Effort
 from verifier.engines.play.solved import Solved
 from verifier.kernel.proofs.bounds import Promise
+from verifier.kernel.proofs.packed import PackedValuations
 from verifier.kernel.proofs.play import Equilibrium
 from verifier.language.errors import Unsupported
-from verifier.language.instance import Instance
+from verifier.language.instance import Instance, State
 from verifier.language.questions import Formula, Question
 from verifier.language.solutions import Rule
-from verifier.language.values import INF, Move, Value
+from verifier.language.values import INF, Between, Move, Value
 from verifier.model.aims import Staged
 from verifier.model.answers import game_aim, process_aim
 from verifier.model.beliefs import Beliefs
@@ -31,7 +35,10 @@ from verifier.playing.timing import BRIEF, Thinker, in_time
 from verifier.playing.transcript import Transcript
 from verifier.report.explain.hidden import chances_in
 from verifier.report.explain.policy.tables import promises
-from verifier.report.numbers import counted, readable
+from verifier.report.numbers import counted, decimal, readable
+
+if TYPE_CHECKING:
+    from verifier.report.explain.policy.packed import OnArrays
 
 _SUITABLE = {
     "game": ("winner", "wins", "game_length", "winning_moves", "nimber", "win_chance", "margin"),
@@ -108,6 +115,8 @@ class GameAdviser:
         player = mover if self.name == "win_chance" else 0
         if is_hidden and mover != SOLO:
             return self._by_mixes(instance, transcript, player)
+        if large := instance.derived(_on_arrays, self, transcript.start[0], player):
+            return self._from_arrays(large, transcript.situation)
         node = _belief(instance, transcript) if is_hidden else (*transcript.situation, ())
         table: dict[Vertex, Promise] = instance.derived(_empty_table, player)
         if node not in table:
@@ -120,30 +129,42 @@ class GameAdviser:
         assert isinstance(promise.choice, Move)
         return Hint({promise.choice: 1}, self._worth(promise.bound, mover))
 
-    def _graph(self, instance: Instance, player: int) -> Graph:
+    def _from_arrays(self, policy: OnArrays, situation: Situation) -> Hint:
+        node, mover = policy.graph.node_of(situation), int(situation[1])
+        choice, (low, high) = policy.choice(node), (table.at(node) for table in policy.tables)
+        assert choice
+        if low == high:
+            return Hint({choice.move: 1}, self._worth(low, mover))
+        worth = self._worth(Fraction(low + high, 2), mover, lambda x: f"about {decimal(x, 5)}")
+        return Hint({choice.move: 1}, f"best or very nearly: {worth}", is_best=False)
+
+    def question(self, instance: Instance, player: int) -> Question:
         event = {"event": self.event} if self.event else {}
-        question = asked(instance, self.name, p=player, **event)
+        return asked(instance, self.name, p=player, **event)
+
+    def _graph(self, instance: Instance, player: int) -> Graph:
+        question = self.question(instance, player)
         world: World = TrueWorld(instance)
         if instance.puzzle.hides_state:
             world = Beliefs(instance, TrueWorld(instance), SOLO)
         aim = process_aim(question) if question.kind == "process" else game_aim(question)
         return Staged(question, world, aim)
 
-    def _worth(self, value: Value, mover: int) -> str:
+    def _worth(self, value: Value, mover: int, told: Callable[[Value], str] = readable) -> str:
         match self.name:
             case "P":
-                return f"the chance is {readable(value)}"
+                return f"the chance is {told(value)}"
             case "win_chance":
-                return f"player {mover} wins with chance {readable(value)}"
+                return f"player {mover} wins with chance {told(value)}"
             case "expected_cost" | "expected_gain" if value == -INF:
                 return "whatever is played, play may never end"
             case "expected_cost":
-                return f"the expected cost from here is {readable(-value)}"
+                return f"the expected cost from here is {told(-value)}"
             case "expected_gain" if value == INF:
                 return "it leads to a loop that gains without bound"
             case "expected_gain":
-                return f"the expected gain from here is {readable(value)}"
-        return f"player 1's margin from here is {readable(value)}"
+                return f"the expected gain from here is {told(value)}"
+        return f"player 1's margin from here is {told(value)}"
 
     def _by_mixes(self, instance: Instance, transcript: Transcript, player: int) -> Hint:
         mover = int(transcript.situation[1])
@@ -167,6 +188,21 @@ def _question_to_ask(instance: Instance, claimed: Question | None) -> str:
         return "margin"
     is_certain = not puzzle.hides_state and in_time(BRIEF, lambda: has_chance(instance)) is False
     return "winner" if is_certain else "win_chance"
+
+
+def _on_arrays(
+    instance: Instance, adviser: GameAdviser, start: State, player: int
+) -> OnArrays | None:
+    """None where play is small, or packed states do not cover it."""
+    question = adviser.question(begun_in(instance, [start]), player)
+    for engine in packed.engines(question):
+        with suppress(Unsupported):
+            evidence = engine.solve(question, Effort(to_beat=Between())).evidence
+            from verifier.report.explain.policy.packed import OnArrays  # loads NumPy
+
+            assert isinstance(evidence, PackedValuations)
+            return OnArrays(question, evidence)
+    return None
 
 
 def _empty_table(instance: Instance, player: int) -> dict[Vertex, Promise]:

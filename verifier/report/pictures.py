@@ -14,8 +14,9 @@ from verifier.language.errors import (
     located,
 )
 from verifier.language.instance import Instance, State
-from verifier.language.tree import Node
-from verifier.language.values import Value, brief, describe, items, kind
+from verifier.language.setting import Scope
+from verifier.language.tree import Node, opened
+from verifier.language.values import Value, brief, describe, items, kind, require_data
 from verifier.report.blocks import Block, Board, Boards, Cells
 from verifier.report.numbers import counted
 from verifier.report.quoting import printable
@@ -76,7 +77,7 @@ def cells(instance: Instance, state: State, player: int = 0) -> Cells:
     picture = instance.puzzle.picture
     assert picture
     try:
-        rows = _rows(picture, instance.datum(picture, instance.scope(state, player)))
+        rows = _rows(picture, instance, instance.scope(state, player))
     except PlacedError as error:
         raise error.during(instance.situation(state)) from None
     width = max(map(len, rows), default=0)
@@ -85,8 +86,14 @@ def cells(instance: Instance, state: State, player: int = 0) -> Cells:
     return tuple((*row, *[""] * (width - len(row))) for row in rows)
 
 
-def _rows(picture: Node, value: Value) -> list[list[str]]:
+def _rows(picture: Node, instance: Instance, scope: Scope) -> list[list[str]]:
+    """Of a comprehension, only the rows that are shown are worked out."""
     try:
+        if (whole := opened(picture)).op == "list":
+            rows = instance.value(whole.parts[0], scope)
+            value = require_data(tuple(islice(rows, _MOST_ROWS + 1)))
+        else:
+            value = instance.datum(picture, scope)
         if kind(value) != "list":
             raise Failure(f"a picture is a list of rows, not {describe(value)}")
         return [_row(row) for row in islice(value, _MOST_ROWS + 1)]

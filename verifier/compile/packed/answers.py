@@ -36,8 +36,7 @@ class PackedValues:
         self.low, self.high = (table.at_the_root(graph) for table in tables)
 
     def exactly(self, node: Stage) -> Number:
-        key = self.graph.space.rules.layout.key(node[:2])
-        (number,) = (self.graph.listing.keys == key).nonzero()[0].tolist()
+        number = self.graph.node_of(node[:2])
         low, high = (table.at(number) for table in self.tables)
         if low != high:
             raise answers.StillOpen("a value that another rests on is not exact")

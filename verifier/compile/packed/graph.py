@@ -25,6 +25,7 @@ from verifier.language.kinds import Trait
 from verifier.language.questions import Formula, Question
 from verifier.language.values import INF, Number, exact
 from verifier.model.aims import Staged, gains_of, losses_of
+from verifier.model.dynamics import Situation
 from verifier.model.graph import Chance, Graph
 from verifier.model.known_state import KnownState
 
@@ -57,6 +58,10 @@ class PackedGraph(NamedTuple):
     def is_state(self) -> Array:
         """Of each node. The others are chance nodes."""
         return self.space.rules.layout.is_state(self.listing.keys)
+
+    def node_of(self, situation: Situation) -> int:
+        (node,) = np.flatnonzero(self.listing.keys == self.space.rules.layout.key(situation))
+        return int(node)
 
     def drawing(self, edge: int) -> int:
         """The edge at which this one's draw is made: itself, or that of its chance node."""

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
 
-from verifier.compile.packed.blocks import Leap
+from verifier.compile.packed.effects import Leap
 from verifier.compile.packed.layout import Layout
 from verifier.compile.source import Source
 from verifier.compile.terms import Scalar, Term, cone

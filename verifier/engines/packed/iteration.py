@@ -6,6 +6,9 @@ From there they are raised, rounding up, until none is offered more than it prom
 
 from __future__ import annotations
 
+from itertools import accumulate
+from operator import mul
+
 import numpy as np
 
 from verifier.compile.packed.answers import BoundTables
@@ -68,8 +71,24 @@ def by_value_iteration(
     )
 
 
+def _levels(graph: PackedGraph) -> Array:
+    """A number for each node that many arcs raise: its depth, or else a digit of its key, such as
+    the total of a turn at Pig. Taken from the top down, such arcs carry news within one pass."""
+    arcs, keys, layout = graph.arcs, graph.listing.keys, graph.space.rules.layout
+    sample = np.arange(0, len(arcs.target), 1 + len(arcs.target) // tuning.SAMPLED_ARCS)
+    ends = np.stack([arcs.arc_offsets().searchsorted(sample, "right") - 1, arcs.target[sample]])
+    best = graph.listing.depths()
+    most = tuning.DEPTH_CREDIT * np.count_nonzero(np.diff(best[ends], axis=0) > 0)
+    for stride, radix in zip(accumulate(layout.radices, mul, initial=1), layout.radices):
+        steps = np.diff(keys[ends] // stride % radix, axis=0)
+        for sign in (1, -1):
+            if (raised := np.count_nonzero(sign * steps > 0)) > most:
+                best, most = sign * (keys // stride % radix), raised
+    return best
+
+
 class _Iteration:
-    """Goes through the nodes from the furthest to the nearest, using new values at once. A band is
+    """Goes through the nodes from the top level down, using new values at once. A band is
     passed over until one that it reads has changed."""
 
     def __init__(
@@ -77,11 +96,14 @@ class _Iteration:
     ) -> None:
         self._largest, self._effort, self.most = largest, effort, tuning.ITERATION_PASSES
         arcs, nodes = offers.arcs, open_nodes.nonzero()[0]
-        firsts, layers = arcs.arc_offsets(), offers.graph.listing.layers
-        cuts = layers[np.diff(firsts[layers] // tuning.LEAST_BAND, prepend=-1) > 0]
+        levels = _levels(offers.graph)[nodes]
+        order = levels.argsort(kind="stable")
+        nodes, firsts = nodes[order], np.flatnonzero(np.diff(levels[order], prepend=INF))
+        arcs_before = offsets(np.diff(arcs.arc_offsets())[nodes])[firsts]
+        cuts = firsts[np.diff(arcs_before // tuning.LEAST_BAND, prepend=-1) > 0]
         groups = [
             layer[some]
-            for layer in np.split(nodes, np.searchsorted(nodes, cuts[1:]))
+            for layer in np.split(nodes, cuts[1:])
             for some in arcs.stretches(len(layer))
         ][::-1]
         band_of = np.full(arcs.node_count, len(groups), np.int32)

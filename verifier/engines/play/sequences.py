@@ -146,6 +146,6 @@ class _SequenceForm:
         sign, total = 1 if player == self.aim.player else -1, sum(self.world.start.weights)
         for played, payoff in self.payoffs.items():
             if payoff:
-                replies[played[2 - player]][played[player - 1]] = divide(-sign * payoff, total)
+                replies[played[2 - player]][played[player - 1]] = Fraction(-sign * payoff, total)
         constraints += [lp.Constraint(terms, 0, tight=False) for terms in replies]
         return lp.maximise("secured", constraints, secured, effort)

@@ -12,6 +12,7 @@ from verifier.engines.engine import Effort, Solution
 from verifier.engines.play.solved import Solved
 from verifier.engines.quotient.guessing import Guesser
 from verifier.engines.size_probe import is_small
+from verifier.engines.sizes import ways_to_choose
 from verifier.kernel.proofs.bounds import Valuations
 from verifier.kernel.proofs.quotient import Indifference, Quotient
 from verifier.kernel.quotient import merged
@@ -46,7 +47,10 @@ def solve(question: Question, effort: Effort) -> Solution:
 
 
 def _packs_well(instance: Instance) -> bool:
-    """Where draws are many, each guess is dear. But there may be few once they are compiled."""
+    """Where picks or draws are many, each guess is dear. But compiled, they may be few."""
+    picks = (ways_to_choose(instance, r.picks.values(), 1) for r in instance.puzzle.moves.values())
+    if max(picks, default=0) > tuning.VAST_CHOICES:
+        return True
     dynamics = instance.derived(dynamics_of)
     if type(dynamics) is Dynamics:
         return False

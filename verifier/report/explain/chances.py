@@ -51,7 +51,7 @@ def without_bound(question: Question, evidence: Unbounded, full: bool) -> list[B
         "There is no greatest gain: play can reach a loop that gains on average, go round it as "
         "often as one likes, and still end."
     )
-    moves = {promise.node[0]: promise.choice for promise in evidence.loop}
+    moves: dict[State, Value] = {promise.node[0]: promise.choice for promise in evidence.loop}
     if () in moves:  # a belief has no state to tell
         return [reason]
     return [reason, *thresholds(question.instance.variables, moves, "The loop", most_rows(full))]
