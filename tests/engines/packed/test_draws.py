@@ -23,6 +23,7 @@ _DRAWS = {
     "array(3, [0, 1, 1])": ["sum(d)", "d[x % 3]", "sum(d[:x])", "max(d)", "d[0] + (d == row)"],
     "array(x, range(3))": ["sum(d)", "len(set(d))", "max(d)", "d[1]", "len(tally(d))"],
     "array(x - 1, bool)": ["sum(d)", "any(d) + 0"],
+    "array(4, bool)": ["next((i for i in range(4) if d[i]), x)", "index(d, True)"],
     "array(2, range(x))": ["sum(d)", "sorted(d)[0]"],
     "array(e, range(e + 1))": ["sum(d)", "len(d) + max(d, default=1)"],
     "array(2, range(e))": ["sum(d)"],

@@ -58,8 +58,16 @@ class ItemScan:
         terms = reading(used, below)
         for term in filter(is_running, terms):
             running_reach(term)  # which declines a number that is too long
-        stages = [ScanStage(item, item, [], []) for item in items if item in used]
-        self._stages, self.inputs = stages, Schedule(stages, terms, constraints, kept).inputs
+        order = [item for item in items if item in used]
+        schedules = (
+            Schedule([ScanStage(item, item, [], []) for item in some], terms, constraints, kept)
+            for some in (
+                order,
+                order[::-1],
+            )  # a search for the first of them is built from the last
+        )
+        best = min(schedules, key=lambda x: sum(len(stage.carried) for stage in x.stages))
+        self._stages, self.inputs = best.stages, best.inputs
         self._weights, self._merges = weights, not constraints
         self._operation = cache(_operation)
         self.way_count = math.prod(int(count_of(item)) for item in used)

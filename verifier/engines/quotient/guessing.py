@@ -5,15 +5,17 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from random import Random
 
 from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.kernel.quotient.guard import differs
-from verifier.kernel.quotient.moves import dynamics_of
+from verifier.kernel.quotient.moves import dynamics_of, usual_start
 from verifier.kernel.sampling import any_state
 from verifier.language.domains import Listed, Subsets
+from verifier.language.errors import PuzzleError
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Value
@@ -41,8 +43,10 @@ class Guesser:
     def _price(self) -> int:
         """Of trying one state, which is taken to have as many draws as a start has."""
         dynamics = self._question.instance.derived(dynamics_of)
-        _, start = dynamics.starts[0]
-        draws = sum(len(dynamics.results(start, move)) for move in dynamics.moves(start))
+        draws = 0
+        with suppress(PuzzleError):  # another engine will say where
+            start = usual_start(dynamics)
+            draws = sum(len(dynamics.results(start, move)) for move in dynamics.moves(start))
         return tuning.TRIED_RENAMING + 3 * tuning.UNFOLDED_DRAW * draws
 
     def best(self, refused: Sequence[Interchange]) -> Interchange | None:

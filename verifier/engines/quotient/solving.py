@@ -16,7 +16,7 @@ from verifier.engines.sizes import ways_to_choose
 from verifier.kernel.proofs.bounds import Valuations
 from verifier.kernel.proofs.quotient import Indifference, Quotient
 from verifier.kernel.quotient import merged
-from verifier.kernel.quotient.moves import dynamics_of
+from verifier.kernel.quotient.moves import dynamics_of, usual_start
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
@@ -57,7 +57,7 @@ def _packs_well(instance: Instance) -> bool:
     from verifier.compile.packed.dynamics import PackedDynamics
 
     assert isinstance(dynamics, PackedDynamics)
-    arcs = dynamics.arcs(dynamics.starts[0][1])
+    arcs = dynamics.arcs(usual_start(dynamics))
     return len(arcs.target) * instance.state_count <= tuning.UNMERGED_ARCS
 
 
