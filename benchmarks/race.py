@@ -37,6 +37,13 @@ _HANOI = "puzzles/hanoi-four-pegs.toml 'fewest_moves()'"
 _PEGS = "puzzles/triangle-pegs.toml 'fewest_moves()'"
 _CARDS = "red-and-black 'expected_gain()' -p reds=316 -p blacks=316"
 _GRID = "puzzles/slippery-grid.toml 'expected_cost()'"
+_BEST = "puzzles/best-dice.toml 'round(10**6 * P(sum(sorted(dice)[-30:]) >= 520))'"
+_COUPONS = "puzzles/unequal-coupons.toml 'round(10**6 * expected_cost()) % 10**6'"
+_LITERAL = "puzzles/yahtzee-literal.toml 'P(len(set(dice)) == 1)'"
+_COUNTS = "puzzles/yahtzee-counts.toml 'P(5 in shown)'"
+_PIG = "puzzles/pig.toml 'round(10**4 * win_chance(1))'"
+_KNUTH = "puzzles/mastermind-by-knuth.toml 'fewest_moves(following=knuth)' -p pegs=4 -p colours=6"
+_PLACES = r"(?<=\.)\d+"  # those after the point
 _DECIMAL = r"\d+\.\d{9}"  # our exact fraction is rounded to be compared with it
 _LENGTH, _LIST, _FRACTION = r"(?<=shortest: )\d+", r"\[.*\]", r"\d+/\d+"
 RACES = [
@@ -75,6 +82,12 @@ RACES = [
     Race("Pegs, 21 holes", _PEGS, "planners blind pegs 6", r"\d+"),
     Race("Red and black, 316 of each", _CARDS, "red_black_storm 316", _DECIMAL),
     Race("A slippery grid, 20 by 20", _GRID, "slippery_storm 20", _DECIMAL),
+    Race("The best 30 of 100 dice", _BEST, "best_dice 100 30 520", _PLACES),
+    Race("Unequal coupons, 15", _COUPONS, "unequal_coupons 15", _PLACES),
+    Race("Yahtzee, die by die", _LITERAL, "yahtzee", _FRACTION),
+    Race("Yahtzee, by counts", _COUNTS, "yahtzee", _FRACTION),
+    Race("Pig to 100", _PIG, "pig_numpy 100", _PLACES),
+    Race("Knuth's rule, 4 pegs and 6 colours", _KNUTH, "knuth 4 6", r"\d+"),
 ]
 
 

@@ -32,6 +32,7 @@ COMMANDS = [
     "prove puzzles/ten-thousand-dice.toml",
     "prove puzzles/boxes.toml",
     "prove prisoners-and-a-lamp chase",
+    *(f"prove puzzles/{name}.toml" for name in ("coupons-in-packets", "liars-dice", "nonogram")),
     "ask gamblers-ruin 'P(purse == target) == success' -p target=1000 -p chips=500",
 ]
 

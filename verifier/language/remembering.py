@@ -103,17 +103,21 @@ def by_inputs(code: Code, names: frozenset[str]) -> Code:
     # The inputs are kept alive beside each value, so that no other object takes the `id` of one.
     found: dict[tuple[int, ...], tuple[Value, tuple[Value, ...]]] = {}
     recalled, new, pays = 0, 0, True
+    are_few, first, last = len(names) <= 2, min(names, default=""), max(names, default="")
 
     def run(scope: Scope) -> Value:
         nonlocal recalled, new, pays
         if not pays:
             return code(scope)
-        given = tuple(map(scope.get, names))
-        if entry := found.get(identity := tuple(map(id, given))):
+        if are_few:  # as is usual, and this is several times quicker
+            identity: tuple[int, ...] = id(scope.get(first)), id(scope.get(last))
+        else:
+            identity = tuple(map(id, map(scope.get, names)))
+        if entry := found.get(identity):
             recalled += 1
             return entry[0]
         if _is_light(value := code(scope)):
-            found[identity] = value, given
+            found[identity] = value, tuple(map(scope.get, names))
         new += 1
         if new % _INPUTS_KEPT == 0:
             pays = recalled > new
