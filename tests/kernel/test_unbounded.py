@@ -10,7 +10,7 @@ from tests import support
 from tests.engines.packed import puzzles
 from verifier.kernel import judge
 from verifier.kernel.evidence import Rejected
-from verifier.kernel.proofs.bounds import Promise
+from verifier.kernel.proofs.bounds import Promise, Valuation, Valuations
 from verifier.language.errors import PuzzleError
 from verifier.language.values import Between, Move
 
@@ -107,3 +107,12 @@ def test_forged_loops_and_approaches_are_rejected():
             judge.check(support.question(CASINO, GAIN), forged)
     with pytest.raises(Rejected, match="follows no rule"):
         judge.check(support.question(CASINO, "expected_cost()"), honest)
+
+
+def test_an_upper_bound_alone_does_not_hide_that_no_way_ends():
+    upper = support.settle(CASINO, GAIN, win=0).evidence.graphs[0].lower
+    trapped = support.question(CASINO, GAIN, win=0, exits=("home", "pit"))
+    with pytest.raises(Rejected, match="no way of playing is shown to end"):
+        judge.check(
+            trapped, Valuations((Valuation((), (*upper, Promise((("pit",), 0, ()), 0, 0))),))
+        )

@@ -217,7 +217,8 @@ def _factors(unroller: Unroller, call: Node, scope: Scope) -> list[Offer]:
     else:
         sources = [unroller.value(part, scope) for part in call.parts]
         repeat = sources.pop() if call.data[1] else 1
-    if type(repeat) is not int or not 0 <= repeat <= _MOST_ITEMS:
+    is_weighted = any(isinstance(source, Domain) and source.is_weighted for source in sources)
+    if is_weighted or type(repeat) is not int or not 0 <= repeat <= _MOST_ITEMS:
         raise _unknown(call)
     return [_of_a_collection(on, source, call) for source in sources] * repeat
 

@@ -150,6 +150,8 @@ def of_process(question: Question, evaluate: Evaluate, merged: World | None = No
             "`expected_gain` needs some way of playing that ends with probability 1, but however "
             "it is played, play may never end; say where it does with `rules.stop`"
         )
+    if values.low == -INF:
+        raise StillOpen("no way of playing is shown to end")
     return _number(values.low, values.high)
 
 

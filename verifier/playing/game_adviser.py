@@ -135,7 +135,7 @@ class GameAdviser:
         assert choice
         if low == high:
             return Hint({choice.move: 1}, self._worth(low, mover))
-        worth = self._worth(Fraction(low + high, 2), mover, lambda x: f"about {decimal(x, 5)}")
+        worth = self._worth(Fraction(low + high) / 2, mover, lambda x: f"about {decimal(x, 5)}")
         return Hint({choice.move: 1}, f"best or very nearly: {worth}", is_best=False)
 
     def question(self, instance: Instance, player: int) -> Question:

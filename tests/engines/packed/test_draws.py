@@ -34,6 +34,7 @@ _DRAWS = {
     "array(2, array(2, bool))": ["sum(sum(r) for r in d)"],
     "product([x, 1], range(2), repeat=2)": ["sum(d)", "d[0] * d[3]"],
     "product(*[range(k + 1) for k in row])": ["sum(d)", "d[1]"],
+    "product(weighted({0: 1, 1: 2}), [x])": ["sum(d)"],
     "subsets(range(3))": ["len(d)", "sum(d & bag)", "min(d)"],
     "subsets(bag)": ["len(d)", "sum(d)"],
     "[0, 1, 1, 5]": ["d", "d * e"],

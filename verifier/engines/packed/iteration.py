@@ -78,11 +78,11 @@ def _levels(graph: PackedGraph) -> Array:
     sample = np.arange(0, len(arcs.target), 1 + len(arcs.target) // tuning.SAMPLED_ARCS)
     ends = np.stack([arcs.arc_offsets().searchsorted(sample, "right") - 1, arcs.target[sample]])
     best = graph.listing.depths()
-    most = tuning.DEPTH_CREDIT * np.count_nonzero(np.diff(best[ends], axis=0) > 0)
+    most = tuning.DEPTH_CREDIT * int((np.diff(best[ends], axis=0) > 0).sum())
     for stride, radix in zip(accumulate(layout.radices, mul, initial=1), layout.radices):
         steps = np.diff(keys[ends] // stride % radix, axis=0)
         for sign in (1, -1):
-            if (raised := np.count_nonzero(sign * steps > 0)) > most:
+            if (raised := int((sign * steps > 0).sum())) > most:
                 best, most = sign * (keys // stride % radix), raised
     return best
 
