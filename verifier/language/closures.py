@@ -134,11 +134,9 @@ class Remembered(Closure):
         results = self._results
         if keywords or not results.pays or not results.suits(args):
             return super().__call__(*args, **keywords)
-        if (result := results.found.get(args)) is None:
+        if (result := results.recall(args)) is None:
             result = super().__call__(*args)
             results.keep(args, result)
-        else:
-            results.recalled += 1
         return result
 
 

@@ -194,8 +194,8 @@ class Results:
 
     def __init__(self) -> None:
         self.pays = True
-        self.found: dict[Hashable, Value] = {}
-        self.recalled = self._new = self._items_kept = 0
+        self._found: dict[Hashable, Value] = {}
+        self._recalled = self._new = self._items_kept = 0
         self._usual: dict[int, Value] = {}  # by `id`: the first small arguments that it met
         self._usual_ids: set[int] = set()
         self._shared: dict[Value, Value] = {}  # one copy of each small result
@@ -213,12 +213,17 @@ class Results:
             self._usual_ids.update(map(id, arguments))
         return True
 
+    def recall(self, arguments: Hashable) -> Value | None:
+        result = self._found.get(arguments)
+        self._recalled += result is not None
+        return result
+
     def keep(self, arguments: tuple[Value, ...], result: Value) -> None:
         if is_small(result) and (result in self._shared or len(self._shared) < _INPUTS_KEPT):
-            self.found[arguments] = self._shared.setdefault(result, result)
+            self._found[arguments] = self._shared.setdefault(result, result)
             self._items_kept += 1
         elif _is_light(result):
-            self.found[arguments] = result
+            self._found[arguments] = result
             self._items_kept += 2 * (len(_parts(result)) + 1)
         self._new += 1
         if self._new % _TRIAL_CALLS == 0:
@@ -226,9 +231,9 @@ class Results:
             must_repeat = 0 < objects < _INPUTS_KEPT and objects ** len(arguments) < _FEW_CALLS
             self.pays = (
                 must_repeat and self._new < _RESULT_ITEMS_KEPT
-            ) or 4 * self.recalled > self._new
+            ) or 4 * self._recalled > self._new
         if not self.pays or self._items_kept > _RESULT_ITEMS_KEPT:
-            self.found, self._items_kept = {}, 0
+            self._found, self._items_kept = {}, 0
 
 
 class Equation(NamedTuple):

@@ -143,12 +143,10 @@ class _SequenceForm:
             replies[leading][from_here] = -1
             for sequence in sequences.values():
                 replies[sequence][from_here] = 1
-        sign, total = (
-            1 if player == self.aim.player else -1,
-            sum(map(Fraction, self.world.start.weights)),
-        )
+        sign = 1 if player == self.aim.player else -1
+        total: Value = sum(self.world.start.weights)
         for played, payoff in self.payoffs.items():
             if payoff:
-                replies[played[2 - player]][played[player - 1]] = Fraction(-sign * payoff) / total
+                replies[played[2 - player]][played[player - 1]] = Fraction(-sign * payoff, total)
         constraints += [lp.Constraint(terms, 0, tight=False) for terms in replies]
         return lp.maximise("secured", constraints, secured, effort)
