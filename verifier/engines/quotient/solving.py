@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from verifier.engines import tuning
@@ -12,18 +13,18 @@ from verifier.engines.engine import Effort, Solution
 from verifier.engines.play.solved import Solved
 from verifier.engines.quotient.guessing import Guesser
 from verifier.engines.size_probe import is_small
-from verifier.engines.sizes import ways_to_choose
 from verifier.kernel.proofs.bounds import Valuations
 from verifier.kernel.proofs.quotient import Indifference, Quotient
 from verifier.kernel.quotient import merged
 from verifier.kernel.quotient.moves import dynamics_of, usual_start
+from verifier.kernel.sampling import picks_about
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.questions import Question
 from verifier.language.values import INF, Domain, Value
 from verifier.model.answers import of_process
-from verifier.model.dynamics import Dynamics
+from verifier.model.dynamics import SOLO, Dynamics
 from verifier.model.graph import Graph
 from verifier.model.interchange import Casting, Interchange, levels, suits
 
@@ -48,9 +49,10 @@ def solve(question: Question, effort: Effort) -> Solution:
 
 def _packs_well(instance: Instance) -> bool:
     """Where picks or draws are many, each guess is dear. But compiled, they may be few."""
-    picks = (ways_to_choose(instance, r.picks.values(), 1) for r in instance.puzzle.moves.values())
-    if max(picks, default=0) > tuning.VAST_CHOICES:
-        return True
+    with suppress(PuzzleError):
+        state, _ = usual_start(instance.derived(Dynamics))
+        if picks_about(instance, state, SOLO) > tuning.VAST_CHOICES:
+            return True
     dynamics = instance.derived(dynamics_of)
     if type(dynamics) is Dynamics:
         return False
