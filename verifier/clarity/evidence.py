@@ -25,7 +25,7 @@ def reached(question: Question, evidence: Proof) -> Reached:
         case "packed":
             from verifier.clarity.packed import InArrays
 
-            return InArrays(question)
+            return InArrays(question, evidence)
         case "game":
             from verifier.clarity.games import InAnArena
 

@@ -10,6 +10,8 @@ from verifier.clarity.reached import Reached
 from verifier.compile.packed.answers import all_play
 from verifier.compile.vectors import Array, distinct
 from verifier.engines.hints.attractors import Backwards
+from verifier.kernel.proofs import Proof
+from verifier.kernel.proofs.packed import Induction
 from verifier.language.errors import Place
 from verifier.language.instance import State
 from verifier.language.questions import Formula, Question
@@ -18,7 +20,8 @@ from verifier.model.dynamics import Situation
 
 
 class InArrays(Reached):
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, evidence: Proof) -> None:
+        self._surely_ends = any(isinstance(part, Induction) for part in evidence.parts())
         self._question, graph = question, all_play(question)
         self._rules, self._keys, self._arcs = graph.space.rules, graph.listing.keys, graph.arcs
         self._is_end, self._is_state = self._arcs.degrees() == 0, graph.is_state
@@ -34,6 +37,8 @@ class InArrays(Reached):
         return self._situations(keys[~self._rules.succeeds(keys)])
 
     def endless(self, event: Formula) -> Iterator[State]:
+        if self._surely_ends:
+            return iter(())
         truths, fails = self._rules.classes(event, self._keys, as_condition=True)
         suspects = (truths != 0) & ~fails & ~self._is_end & self._is_state
         if suspects.any():
