@@ -59,6 +59,11 @@ _UNMARKED = {
     "masks": ("verifier.compile.backtracking.search.Masks", lambda masks: masks.rows),
     "late terms": ("verifier.compile.backtracking.search.Rest", lambda rest: not rest.is_needless),
     "weights that read the state": ("verifier.compile.offers._weighted", bool),
+    "a draw made item by item": ("verifier.compile.packed.effects.bind_items", bool),
+    "a pick made item by item": ("verifier.compile.packed.blocks.reading", bool),
+    "a chance node": ("verifier.compile.packed.layout.Layout.chance_keys", len),
+    "compiled draws on merged states": ("verifier.kernel.quotient.guard.some_outcomes", bool),
+    "a sorted slice": ("verifier.compile.counting.aggregated.by_ranked_total", bool),
     "a sieve of primes": ("verifier.compile.arrays.steps._sieve", len),
 }
 _MARKS_OF_A_RULE = (advice.A_SET, advice.A_MIX, advice.ILLEGAL)

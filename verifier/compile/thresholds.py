@@ -28,6 +28,7 @@ DIGIT_BY_DIGIT = 20_000  # a longer range whose digits are asked about has a var
 LONG_NUMBER = 2**60  # `gcd`, `lcm` and `isqrt` of a number this large have no circuit,
 FEW_STATES = 10**7  # unless its variables have more combinations of values than this
 LONG_COLUMN: Annotated[int, 1] = 8  # a longer table is worth remembering
+LONG_LIST_OF_GUARDS: Annotated[int, 1] = 12  # in a longer one, positions are not sums
 FEW_PARTS = 8  # so few are quicker to go through again than to remember
 
 # Arrays
@@ -92,7 +93,14 @@ NATIVE_LAP: Annotated[int, 1, 100] = 4_000_000  # and so many of machine code
 BATCH_KEYS: Annotated[int, 200] = 1 << 15  # at a time, so that arrays stay in the cache
 BATCH_CELLS = 1 << 23  # the most keys times rows
 FEW_MOVES: Annotated[int, 0] = 1_000  # of a rule; so few have a block each
+FEW_SETS: Annotated[int, 1] = 200  # or lists, to pick from; more are built item by item
 BLOCK_ROWS = 4_096  # of a block of many moves
+FEW_DRAWS: Annotated[int, 0] = 40  # of a move; more are made item by item, where they have items
+EVALUATED_DRAWS: Annotated[int, 0] = 500  # of a state, where alike states are merged
+ITEM_ROWS: Annotated[int, 8] = 1 << 17  # that such a scan extends at once
+SCANNED_ROWS = 64  # what it is taken to give for each state
+# A draw has a node of its own if it has so many ways, and so many states can share it.
+WORTH_SHARING: Annotated[int, 1] = 4
 STRETCH_ARCS: Annotated[int, 20] = 1 << 16  # that are valued at once
 SMALL_LAYER: Annotated[int, 0] = 24  # nodes, up to which Python is faster than NumPy
 DIRECT_KEYS: Annotated[int, 0] = 1 << 25  # up to which each has a place of its own
@@ -100,6 +108,7 @@ FIRST_HASH_BITS = 12  # of the first hash table for more
 HASH_ROOM = 3  # a hash table has this many places to a key, or more
 BOX_WIDENING = 3  # a digit's range grows by this many times its length, on each side
 KEYS_PER_LAYER: Annotated[int, 1, 4] = 12_000  # tabulating so many costs as much as a layer
+HEAVY_LAYER = 50_000  # arcs, from which a layer wastes nothing that a box could save
 BOX_ARCS: Annotated[int, -1] = 40_000_000  # the most in a box's table
 TRIAL_LAYERS: Annotated[int, 2] = 100  # after which their width is judged
 THIN_LAYER = 100  # nodes, below which a box is worth trying

@@ -14,7 +14,7 @@ from verifier.compile.machine.parts import NONE, Register, routine
 from verifier.compile.machine.running import Machine
 from verifier.compile.machine.source import Code, Generated, Source
 from verifier.compile.machine.table import Holder, Table
-from verifier.compile.packed.blocks import Leap
+from verifier.compile.packed.effects import Leap
 from verifier.compile.packed.layout import Layout
 from verifier.compile.terms import Term
 

@@ -51,7 +51,8 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
 
 
 def _states(graph: PackedGraph) -> str:
-    return counted(len(graph.end), "position" if graph.space.rules.layout.turns[0] else "state")
+    noun = "position" if graph.space.rules.layout.turns[0] else "state"
+    return counted(int(graph.is_state.sum()), noun)
 
 
 def _hopeless(question: Question, graph: PackedGraph) -> str:
@@ -70,11 +71,14 @@ def _stages(graph: PackedGraph, nodes: Sequence[int]) -> Sequence[Stage]:
     return Mapped(partial(graph.space.stage, graph.listing), nodes)
 
 
-def _line_through(graph: PackedGraph, nodes: Sequence[int]) -> Line[Stage]:
-    def move_at(place: int) -> Move:
-        return graph.listing.move_between(graph.space.rules, nodes[place], nodes[place + 1])
+def _line_through(graph: PackedGraph, nodes: list[int]) -> Line[Stage]:
+    """Chance nodes are passed over."""
+    places = graph.is_state[nodes].nonzero()[0].tolist()
 
-    return Line(_stages(graph, nodes), Mapped(move_at, range(len(nodes) - 1)))
+    def move_to(place: int) -> Move:
+        return graph.listing.move_between(graph.space.rules, nodes[place - 1], nodes[place])
+
+    return Line(_stages(graph, [nodes[place] for place in places]), Mapped(move_to, places[1:]))
 
 
 def _breach(question: Question, full: bool) -> list[Block]:
@@ -83,7 +87,8 @@ def _breach(question: Question, full: bool) -> list[Block]:
     line = _line_through(graph, graph.listing.way_to(nearest))
     state, _, _ = line.positions[-1]
     boards = telling.boards(instance, line, full)
-    return telling.breach(instance, telling.moves_in_words(line), state, boards, full)
+    moves, is_shortest = telling.moves_in_words(line), bool(graph.is_state.all())
+    return telling.breach(instance, moves, state, boards, full, is_shortest)
 
 
 def _best_line(question: Question, policy: OnArrays, full: bool) -> list[Block]:
@@ -120,7 +125,7 @@ def _first_choices(question: Question, policy: OnArrays, limit: int) -> list[Blo
 def _row(policy: OnArrays, node: int, move: Move) -> list[str]:
     graph = policy.graph
     stage = graph.space.stage(graph.listing, node)
-    sign = -1 if graph.forever == -INF else 1  # a cost is minus a value
+    sign = -1 if graph.reference.ceiling == 0 else 1  # a cost is minus a value
     one, other = (sign * table.at(node) for table in policy.tables)
     worth = short(one) if one == other else f"≈ {decimal(Fraction(one + other) / 2, 5)}"
     return [*map(brief, stage[0]), telling.with_mover(stage, move), worth]
