@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from importlib import import_module
 
 from verifier.engines import tuning
 from verifier.engines.contender import Contender, Standing
@@ -19,10 +18,10 @@ from verifier.engines.engine import (
     Unchecked,
     require_level,
 )
+from verifier.engines.offers import offered_for
 from verifier.engines.race import Entrant, Runner, race
 from verifier.kernel import judge
 from verifier.kernel.evidence import Finding, Rejected
-from verifier.kernel.families import families
 from verifier.kernel.proofs import COMPILED, RULES, Proof
 from verifier.language.errors import Unsupported
 from verifier.language.questions import Question
@@ -163,25 +162,6 @@ class Solver:
         require_level(finding.trust, self.require)
         times = contender.seconds, time.process_time() - began
         return Settled(finding, solution.evidence, [contender.engine.name], solution.model, *times)
-
-
-def answer_within(question: Question, effort: Effort) -> Value:
-    """A quick look, for an explanation. Each engine may use half of the effort that is left."""
-    for engine in offered_for(question):
-        trial = Effort((effort.budget - effort.spent) / 2)
-        try:
-            return judge.check(question, engine.solve(question, trial).evidence).value
-        except (OutOfEffort, Unsupported, Unchecked):
-            continue
-        finally:
-            effort.spend(trial.spent + tuning.QUESTION)
-    raise OutOfEffort
-
-
-def offered_for(question: Question) -> list[Engine]:
-    """The engines that `auto` would race, in the order of their trials."""
-    modules = (import_module(f"verifier.engines.{family}") for family in families(question))
-    return [engine for module in modules for engine in module.engines(question)]
 
 
 def _disagree(one: Value, other: Value) -> bool:

@@ -88,7 +88,8 @@ class Watch:
         return bool(self._minds_dead_ends or self._event or self._minds_knowledge or self._weighed)
 
     def before_solving(self) -> None:
-        is_quick = self._question.kind == "process" and self._instance.state_count <= _SMALL
+        is_finite_process = self._question.kind == "process" and not self._instance.is_boundless
+        is_quick = is_finite_process and self._instance.state_count <= _SMALL
         if self._has_doubts and not is_quick:
             self._sample(_LATER_LOOK if self._minds_knowledge else _FIRST_LOOK)
 

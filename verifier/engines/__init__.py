@@ -4,6 +4,7 @@ Each family of evidence has a package of its name with `engines(question) -> lis
 order of their trials. The other modules serve them all:
 
     engine                 what an engine is given, and what it gives back
+    offers                 which engines there are for a question
     race, contender        the scheduler, and how it pauses an engine
     tuning                 every threshold and price
     sizes, size_probe      how large a puzzle is: by its domains, and by a short walk

@@ -9,7 +9,8 @@ from typing import get_args
 
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.proofs import Proof
-from verifier.language.questions import Question
+from verifier.language.questions import ForEvery, Question
+from verifier.language.solutions import Valuing
 from verifier.model.varieties import has_its_own_engines, may_be_merged
 
 _OWN_FAMILIES = {
@@ -21,9 +22,12 @@ _OWN_FAMILIES = {
 
 def families(question: Question) -> list[str]:
     """In the order in which their engines have their first turns."""
+    if isinstance(question, ForEvery) or question.instance.is_boundless:
+        return ["regions"]
     if question.name == "valid":
-        return ["argument"]
-    found = ["argument"] if _has_routes(question) else []
+        return ["regions" if isinstance(question.arguments["argument"], Valuing) else "argument"]
+    found = ["regions"] if question.instance.puzzle.valuings and question.kind != "counting" else []
+    found += ["argument"] if _has_routes(question) else []
     if may_be_merged(question):
         found.append("quotient")
     if not has_its_own_engines(question):

@@ -14,11 +14,12 @@ from verifier.language.errors import Failure, PuzzleError, Unsupported
 from verifier.language.instance import Instance
 from verifier.language.intervals import Interval, Undecided
 from verifier.language.puzzle import Claim
-from verifier.language.questions import Question, oracle_of
+from verifier.language.questions import ForEvery, Question, oracle_of
 from verifier.language.setting import Oracle
 from verifier.language.tree import Node
-from verifier.language.values import Between, Value, describe, require_exact
+from verifier.language.values import Between, Domain, Value, describe, require_exact
 
+Lists = list[tuple[str, Node]]  # a claim's `for`
 MALFORMED = (
     LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration,
     RecursionError, Failure, Unsupported,
@@ -79,27 +80,44 @@ class Judge:
 
     def rule_on(self, instance: Instance, claim: Claim) -> Ruling:
         tried = []
-        for case in cases(instance, list(claim.sweep.items()), self._oracle):
-            holds = self.value(case, claim.that)
-            if not isinstance(holds, bool):
-                message = (
-                    f"a claim is a condition, but this is {describe(holds)}; compare it, with `==`"
-                )
-                raise PuzzleError(message, claim.that.place)
-            tried.append({name: case.params[name] for name in claim.sweep})
+        for case, endless in cases(instance, list(claim.sweep.items()), self._oracle):
+            values = {name: case.params[name] for name in claim.sweep if name not in dict(endless)}
+            if endless:
+                answer = self.answer(ForEvery(case, endless, claim.that, self._oracle))
+                holds = answer is True
+                values |= {} if holds else answer
+            else:
+                holds = truth(claim.that, self.value(case, claim.that))
+            tried.append(values)
             if not holds:
-                return Ruling(False, self.trust, tried[-1], tuple(tried))
+                return Ruling(False, self.trust, values, tuple(tried))
         return Ruling(True, self.trust, {}, tuple(tried))
 
 
-def cases(instance: Instance, sweep: list[tuple[str, Node]], oracle: Oracle) -> Iterator[Instance]:
-    """The instance for each combination of a claim's `for` lists."""
-    if not sweep:
-        yield instance
+def truth(claim: Node, value: Value) -> bool:
+    if not isinstance(value, bool):
+        message = f"a claim is a condition, but this is {describe(value)}; compare it, with `==`"
+        raise PuzzleError(message, claim.place)
+    return value
+
+
+def values_of(instance: Instance, node: Node, oracle: Oracle | None) -> Domain:
+    """One of a claim's `for` lists."""
+    scope = instance.scope(oracle=oracle)
+    values = instance.value(node, scope)
+    if isinstance(values, Domain) and values.is_endless:
+        return values
+    if not (domain := instance.domain(node, scope)):
+        raise PuzzleError("this list is empty, so the claim would say nothing", node.place)
+    return domain
+
+
+def cases(instance: Instance, sweep: Lists, oracle: Oracle) -> Iterator[tuple[Instance, Lists]]:
+    """The instance for each combination of a claim's `for` lists, up to the first that is endless.
+    That and the later ones come beside it."""
+    if not sweep or (values := values_of(instance, sweep[0][1], oracle)).is_endless:
+        yield instance, sweep
         return
     (name, node), *later = sweep
-    values = instance.domain(node, instance.scope(oracle=oracle))
-    if not values:
-        raise PuzzleError("this list is empty, so the claim would say nothing", node.place)
     for value in values:
         yield from cases(instance.at({name: value}, node.place), later, oracle)

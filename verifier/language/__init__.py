@@ -8,7 +8,7 @@ Reading
 
 Values
     values              what there is, in what order, and how it is written
-    domains, weights    what a variable, a pick or a draw ranges over
+    domains, weights    what a variable, a pick or a draw ranges over, which may be `endless`
     intervals           numbers that are known only by bounds
     operations          each strict operation by name, from `operators`, `arithmetic` and `integers`
 

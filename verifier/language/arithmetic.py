@@ -8,14 +8,14 @@ from fractions import Fraction
 from verifier.language import limits
 from verifier.language.errors import Failure, OverLimit
 from verifier.language.intervals import Interval, enclosing
-from verifier.language.values import INF, Number, Value, brief, describe, exact
+from verifier.language.values import INF, Number, OpenNumber, Value, brief, describe, exact
 
 _NUMBERS = (int, bool, Fraction, float, Interval)
 _ROOT_BITS = 512  # of a square root that is no fraction
 
 
 def number(value: Value) -> Number:
-    if type(value) not in _NUMBERS:
+    if type(value) not in _NUMBERS and not isinstance(value, OpenNumber):
         raise Failure(f"expected a number, not {describe(value)}")
     return value  # type: ignore[no-any-return]
 
@@ -55,7 +55,7 @@ def require_bits(bits: float) -> None:
 
 
 def _bounded(x: int | Fraction) -> Number:
-    require_bits(_bits(x))
+    require_bits(0 if isinstance(x, OpenNumber) else _bits(x))
     return exact(x)
 
 
@@ -88,7 +88,7 @@ def _divisor(value: Value) -> int | Fraction:
 def divide(a: Value, b: Value) -> Number:
     if type(a) is int and type(b) is int and b:
         return exact(Fraction(a, b))
-    if isinstance(b, Interval):
+    if isinstance(b, Interval | OpenNumber):
         return multiply(a, b.reciprocal())
     if isinstance(b, float) and not isinstance(number(a), float):
         return multiply(a, 0)
@@ -187,6 +187,20 @@ def factorial(n: Value, /) -> int:
     n = count_argument(n, "the argument of `factorial`")
     require_bits(n * max(n.bit_length() - 2, 0))
     return math.factorial(n)
+
+
+def harmonic(n: Value, /) -> Number:
+    """1 + 1/2 + ... + 1/n, whose denominator has about 1.44 n bits."""
+    require_bits(3 * count_argument(n, "the argument of `harmonic`") // 2)
+    return exact(_reciprocals(range(1, n + 1)))
+
+
+def _reciprocals(numbers: range) -> Fraction:
+    """By halves, so that few sums are of long fractions."""
+    if len(numbers) < 2:
+        return Fraction(1, numbers[0]) if numbers else Fraction(0)
+    middle = len(numbers) // 2
+    return _reciprocals(numbers[:middle]) + _reciprocals(numbers[middle:])
 
 
 def perm(n: Value, k: Value = None, /) -> int:

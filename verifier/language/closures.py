@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from typing import Self
 
 from verifier.language.depth import nested
 from verifier.language.errors import Failure
 from verifier.language.operations import FUNCTIONS, require_arguments
+from verifier.language.operators import Operation
 from verifier.language.remembering import Results, exactly, is_small
 from verifier.language.setting import Code, Scope, Setting
 from verifier.language.tree import MEMO, Node
@@ -141,12 +142,12 @@ class Remembered(Closure):
 
 
 class Builtin(Function):
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, operations: Mapping[str, Operation] = FUNCTIONS) -> None:
+        self.name, self._operations = name, operations
 
     def __call__(self, /, *args: Value, **keywords: Value) -> Value:
         require_arguments(self.name, len(args), tuple(keywords))
-        return FUNCTIONS[self.name](*args, **keywords)
+        return self._operations[self.name](*args, **keywords)
 
     def __str__(self) -> str:
         return self.name

@@ -153,6 +153,7 @@ class Rows(Domain):
         require_listable(length)
         self.length, self.element = length, domain_of(element)
         self.is_weighted = self.element.is_weighted
+        self.is_endless = self.element.is_endless
         self.places = length * self.element.places
 
     def member(self, row: Iterable[Value]) -> Value:
@@ -224,6 +225,9 @@ class Arrays(Rows):
     def row(self, member: Value) -> Sequence[Value]:
         return values.items(member)
 
+    def __str__(self) -> str:
+        return f"array({self.length}, {values.brief(self.element)})"
+
     def __iter__(self) -> Iterator[Value]:
         return combined([self.element] * self.length)
 
@@ -254,6 +258,9 @@ class Tables(Rows):
 
     def row(self, member: Value) -> Sequence[Value]:
         return tuple(member[key] for key in self.keys)
+
+    def __str__(self) -> str:
+        return f"tables({values.brief(self.keys)}, {values.brief(self.element)})"
 
     def __iter__(self) -> Iterator[Value]:
         return map(self.member, combined([self.element] * self.length))

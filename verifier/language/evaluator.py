@@ -50,6 +50,8 @@ ORACLE = "#oracle"
 class Evaluator(dict[Node, Code]):
     """Each node's code, made when it is first looked up."""
 
+    operations = OPERATIONS
+
     def __init__(self, instance: Setting, refuses_numerals: bool = False) -> None:
         self.instance, self._refuses_numerals = instance, refuses_numerals
         self._functions: dict[Node, Code] = {}  # every mention of a definition shares its results
@@ -82,7 +84,7 @@ class Evaluator(dict[Node, Code]):
         return lambda scope: value
 
     def _builtin(self, node: Node) -> Code:
-        function = Builtin(node.data)
+        function = Builtin(node.data, self.operations)
         return lambda scope: function
 
     def _move(self, node: Node) -> Code:
@@ -112,9 +114,9 @@ class Evaluator(dict[Node, Code]):
 
     def _apply(self, node: Node) -> Code:
         name, keywords = node.data
-        operation, parts = OPERATIONS[name], self._parts(node)
+        operation, parts = self.operations[name], self._parts(node)
         if name == "{:}" and self.instance.puzzle.names.may_weigh_any_table:
-            operation = OPERATIONS["{+}"]
+            operation = self.operations["{+}"]
         if name in COMPARING:
             return _comparing(node, operation, self._refuses_numerals, *parts)
         if not keywords and len(parts) in (1, 2):

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -67,12 +68,14 @@ def _key_of(params: Mapping[str, Value]) -> Hashable:
 
 class Instance:
     checks_moves = True  # whether it is an error to write a move that no state could allow
+    evaluator = Evaluator
 
     def __init__(self, puzzle: Puzzle, params: Mapping[str, Value] | None = None) -> None:
         self.puzzle = puzzle
         self.params = puzzle.params | dict(params or {})
         self.variables, self._is_game = tuple(puzzle.state), puzzle.kind == "game"
-        self._plain, self._searching = Evaluator(self), Evaluator(self, refuses_numerals=True)
+        self._plain = self.evaluator(self)
+        self._searching = self.evaluator(self, refuses_numerals=True)
         self._params_may_spell = may_spell(tuple(self.params.values()))
         self._params_hold_a_table = holds_a_table(tuple(self.params.values()))
         self._may_tally = self.may_tally  # in the rules, which no later expression changes
@@ -84,17 +87,20 @@ class Instance:
 
     def at(self, changes: Mapping[str, Value], place: Place | None = None) -> Instance:
         """The same puzzle with some parameters changed."""
-        for name, value in changes.items():
-            if kind(value) != kind(self.params[name]):
-                message = f"the parameter `{name}` is a {kind(self.params[name])}"
-                hint = "; in [params], a number takes no quotes" if kind(value) == "number" else ""
-                raise PuzzleError(f"{message}, so it cannot be {describe(value)}{hint}", place)
+        self.require_fit(changes, place)
         params = self.params | dict(changes)
         key = _key_of(params)
         if key not in self._family:
             self._family[key] = type(self)(self.puzzle, params)
             self._family[key]._family = self._family
         return self._family[key]
+
+    def require_fit(self, changes: Mapping[str, Value], place: Place | None) -> None:
+        for name, value in changes.items():
+            if kind(value) != kind(self.params[name]):
+                message = f"the parameter `{name}` is a {kind(self.params[name])}"
+                hint = "; in [params], a number takes no quotes" if kind(value) == "number" else ""
+                raise PuzzleError(f"{message}, so it cannot be {describe(value)}{hint}", place)
 
     def derived(self, build: Callable[..., T], *arguments: Hashable) -> T:
         """`build(self, *arguments)`, kept for later questions about this instance."""
@@ -164,7 +170,8 @@ class Instance:
             return self._domains[node]
         try:
             domain = domain_of(self.value(node, scope))
-            _ = domain.size  # fails here, where the place is known, if it is past all limits
+            if not (domain.is_endless and node in self.puzzle.state.values()):
+                _ = domain.size  # fails here, where the place is known, if it is past all limits
         except (Failure, OverLimit) as problem:
             raise located(problem, node.place) from None
         if node.constant:
@@ -188,6 +195,15 @@ class Instance:
     @cached_property
     def domains(self) -> list[Domain]:
         return [self.domain(node) for node in self.puzzle.state.values()]
+
+    @cached_property
+    def is_boundless(self) -> bool:
+        """Whether a state variable has an endless domain, so that no engine can list the states."""
+        for node in self.puzzle.state.values():
+            with suppress(PlacedError):  # which is met again where the domain is needed
+                if self.domain(node).is_endless:
+                    return True
+        return False
 
     @cached_property
     def _with_tables(self) -> list[tuple[str, Domain]]:
@@ -322,7 +338,7 @@ class Instance:
         draws: State = ()
         try:
             for draws, share in self.draws(rule, scope, by_chance):
-                if outcome := self._outcome(rule, state, draws, share, scope):
+                if outcome := self.outcome_of(rule, state, draws, share, scope):
                     found.append(outcome)
                     if len(found) == most:
                         break
@@ -362,7 +378,7 @@ class Instance:
                 scope[name] = value
                 yield (*earlier, value), each * weight
 
-    def _outcome(
+    def outcome_of(
         self, rule: MoveRule, state: State, draws: State, share: Value, scope: Scope
     ) -> Outcome | None:
         keys = rule.keys

@@ -72,7 +72,7 @@ def _passes_strong_test(n: int, base: int) -> bool:
 def _is_proved_prime(n: int) -> bool:
     """By Lucas: n is prime if, for each prime q in n - 1, some base has an order that divides
     n - 1 but not (n - 1) / q. A composite n fails the strong test to some base."""
-    unproved, base = set(_factors(n - 1)), 1
+    unproved, base = set(prime_factors(n - 1)), 1
     while unproved:
         base += 1
         if not _passes_strong_test(n, base):
@@ -84,14 +84,14 @@ def _is_proved_prime(n: int) -> bool:
 def divisors(n: Value, /) -> tuple[int, ...]:
     if integer(n, "the argument of `divisors`") < 1:
         raise Failure(f"the argument of `divisors` must be 1 or more, not {brief(n)}")
-    factors, found = _factors(int(n)), [1]
+    factors, found = prime_factors(int(n)), [1]
     require_listable(math.prod(times + 1 for times in factors.values()))
     for prime, times in factors.items():
         found = [divisor * prime**k for k in range(times + 1) for divisor in found]
     return tuple(sorted(found))
 
 
-def _factors(n: int) -> Counter[int]:
+def prime_factors(n: int) -> Counter[int]:
     found: Counter[int] = Counter()
     for trial in range(2, _TRIAL_DIVISORS):
         if trial * trial > n:

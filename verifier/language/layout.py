@@ -50,8 +50,13 @@ def _named(
     return Key(Sort.NAMED, about, kinds, needed, each=Key(sort, about))
 
 
-def _tables(about: str, keys: Mapping[str, Key], needed: tuple[str, ...] = ()) -> Key:
-    return Key(Sort.NAMED, about, _PLAYED, needed, each=Key(Sort.TABLE, about, keys=keys))
+def _tables(
+    about: str,
+    keys: Mapping[str, Key],
+    needed: tuple[str, ...] = (),
+    kinds: tuple[str, ...] = _PLAYED,
+) -> Key:
+    return Key(Sort.NAMED, about, kinds, needed, each=Key(Sort.TABLE, about, keys=keys))
 
 
 _RULES = {
@@ -113,11 +118,17 @@ _RULE_OF_PLAY = {
     ),
 }
 _ARGUMENT = {
-    "invariant": Key(
-        Sort.CONDITION, "Holds at every start, and is kept by every move.", needed=KINDS
-    ),
+    "invariant": Key(Sort.CONDITION, "Holds at every start, and is kept by every move."),
     "decreasing": Key(Sort.EXPRESSION, "A whole number, zero or more, that every move lowers."),
-    "following": Key(Sort.TEXT, "The name of the strategy that the argument is about."),
+    "following": Key(Sort.TEXT, "The name of the strategy that the argument is about.", _PLAYED),
+    "answers": Key(
+        Sort.EXPRESSION,
+        "The question, or the call of a recursive definition, that `value` answers.",
+        needed=("counting",),
+    ),
+    "value": Key(Sort.EXPRESSION, "The answer from each state.", needed=("counting",)),
+    "best": Key(Sort.EXPRESSION, "A hint: a move, or a list of moves to try.", _PLAYED),
+    "budget": Key(Sort.EXPRESSION, "In place of `decreasing`, for a walk with no bound.", _PROCESS),
 }
 _CLAIM = {
     "that": Key(Sort.CONDITION, "The claim, which may ask questions of the puzzle.", needed=KINDS),
@@ -152,7 +163,9 @@ FILE = Key(
         "rules": Key(Sort.TABLE, "How play starts and ends, and what is seen.", keys=_RULES),
         "moves": _tables("A move: its choices, when it is legal and what it does.", _MOVE, _PLAYED),
         "strategies": _tables("A way to play, for `following=` and `works`.", _RULE_OF_PLAY),
-        "arguments": _tables("Reasoning by an invariant, which `valid` checks.", _ARGUMENT),
+        "arguments": _tables(
+            "Reasoning by an invariant or a formula, which `valid` checks.", _ARGUMENT, kinds=KINDS
+        ),
         "claims": Key(
             Sort.LIST,
             "What is to be proved or refuted. Start each with [[claims]].",

@@ -14,6 +14,7 @@ from functools import cache, reduce
 from verifier.language import arithmetic, integers, limits
 from verifier.language.arithmetic import count_argument, finite, integer, number
 from verifier.language.domains import Arrays, Permutations, Range, Subsets, Tables, range_of
+from verifier.language.endless import Integers, Reals
 from verifier.language.errors import Failure, OverLimit
 from verifier.language.intervals import Interval
 from verifier.language.operators import (
@@ -46,6 +47,8 @@ _WHOLE = frozenset([int, bool])
 def _range(first: Value, second: Value = None, step: Value = 1, /) -> Value:
     start, stop = (0, first) if second is None else (first, second)
     if not type(start) is type(stop) is type(step) is int:
+        if float in (type(start), type(stop)):
+            return Integers(start, stop, step)
         start, stop, step = (integer(x, "an argument of `range`") for x in (start, stop, step))
     if step == 0:
         raise Failure("the step of a range cannot be zero")
@@ -213,6 +216,7 @@ FUNCTIONS: dict[str, Operation] = {
     "factorial": arithmetic.factorial,
     "floor": arithmetic.floor,
     "gcd": lambda *numbers: math.gcd(*map(integer, numbers)),
+    "harmonic": arithmetic.harmonic,
     "index": _first_position,
     "int": _int,
     "is_prime": integers.is_prime,
@@ -233,6 +237,7 @@ FUNCTIONS: dict[str, Operation] = {
     "product": _product,
     "put": _put,
     "range": _range,
+    "reals": Reals,
     "reduce": _reduce,
     "reversed": _reversed,
     "round": arithmetic.rounded,

@@ -14,7 +14,7 @@ from verifier.language.kinds import KINDS
 from verifier.language.layout import FILE, Sort, key_at
 from verifier.language.resolver import Names, require_param
 from verifier.language.solution_reader import read_solution
-from verifier.language.solutions import Argument, Mention, Rule, refuse_knowledge
+from verifier.language.solutions import Argument, Mention, Rule, Valuing, refuse_knowledge
 from verifier.language.syntax import too_deep
 from verifier.language.tree import PLAYER, Node
 from verifier.language.values import Value
@@ -69,6 +69,7 @@ class Puzzle:
     moves: dict[str, MoveRule]
     strategies: dict[str, Rule]
     arguments: dict[str, Argument]
+    valuings: dict[str, Valuing]  # the arguments that have `answers`
     claims: tuple[Claim, ...]
     names: Names
 
@@ -93,6 +94,8 @@ class Puzzle:
             heading = f"{argument.name} {argument.following and argument.following.name}"
             measure = {"decreasing": argument.decreasing} if argument.decreasing else {}
             tables.append({heading: argument.invariant} | measure)
+        for name, valuing in self.valuings.items():
+            tables.append({f"{name} {key}": node for key, node in valuing.written.items()})
         return tables
 
     def expression(self, source: str, origin: str = "expression") -> Node:
@@ -154,7 +157,8 @@ class _PuzzleReader(Keys):
         start = {name: self._fixed(("start", name)) for name in self.table("start")}
         rules = {key: self._rule(key) for key in self.table("rules") if key != "stuck"}
         moves = {name: self._move(name) for name in self.table("moves")}
-        strategies, arguments = read_solution(self, names, _hides_state(self.kind, rules, moves))
+        hidden = _hides_state(self.kind, rules, moves)
+        strategies, arguments, valuings = read_solution(self, names, hidden)
         return Puzzle(
             file=self.document.file,
             text=text,
@@ -176,6 +180,7 @@ class _PuzzleReader(Keys):
             moves=moves,
             strategies=strategies,
             arguments=arguments,
+            valuings=valuings,
             claims=tuple(self._claim(index) for index in range(len(claims))),
             names=names,
         )

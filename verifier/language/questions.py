@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from dataclasses import dataclass
 
 from verifier.language.errors import Failure, OverLimit, Place, PlacedError, PuzzleError, located
 from verifier.language.instance import Instance, State
-from verifier.language.kinds import SIGNATURES, Trait
+from verifier.language.kinds import SIGNATURES, Signature, Trait
 from verifier.language.remembering import exactly
 from verifier.language.setting import Deferred, Oracle, Query
-from verifier.language.solutions import Argument, Mention, Rule
+from verifier.language.solutions import Argument, Mention, Rule, Valuing
 from verifier.language.tree import Node
 from verifier.language.values import (
     INF,
@@ -76,8 +77,16 @@ class Question:
             if isinstance(argument, Formula)
             for name, value in sorted(argument.bound.items())
         }
+        if name == "count" and instance.is_boundless:
+            raise Failure("there are infinitely many states, so they have no count; ask for `P`")
         if name == "count" and any(domain.is_weighted for domain in instance.start_domains):
             raise Failure("the states of a weighted domain have chances, and no count; ask for `P`")
+
+    def moved(self, instance: Instance, arguments: dict[str, Value]) -> Question:
+        """To another evaluator of the same puzzle."""
+        moved = copy(self)
+        moved.instance, moved.arguments = instance, arguments
+        return moved
 
     def has(self, trait: Trait) -> bool:
         return trait in self._signature.traits
@@ -115,14 +124,36 @@ class Question:
         return PuzzleError(message, self.place, context)
 
 
-def oracle_of(answer: Callable[[Question], Value]) -> Oracle:
-    """What the evaluator calls on meeting a question."""
+class ForEvery(Question):
+    """Whether a claim holds at each of the endless combinations of its last `for` lists. The answer
+    is True, or else a table of the values at which it fails."""
+
+    def __init__(
+        self, instance: Instance, lists: list[tuple[str, Node]], that: Node, oracle: Oracle
+    ) -> None:
+        self.instance, self.place, self.kind = instance, that.place, instance.puzzle.kind
+        self.lists, self.that, self.oracle = lists, that, oracle
+        self.name, self.arguments = "for", {}
+        self._signature = Signature((), "condition", Trait(0))
+
+    @property
+    def identity(self) -> Hashable:
+        return self.instance, self.that
+
+    def __str__(self) -> str:
+        return f"the claim for every {', '.join(name for name, _ in self.lists)}"
+
+
+def oracle_of(answer: Callable[[Question], Value], inner: Oracle | None = None) -> Oracle:
+    """What the evaluator calls on meeting a question. `inner` takes those inside it, if given."""
 
     def oracle(query: Query) -> Value:
         instance = query.setting
         assert isinstance(instance, Instance)
         arguments = {
-            role: Formula(instance, *value, oracle) if isinstance(value, Deferred) else value
+            role: Formula(instance, *value, inner or oracle)
+            if isinstance(value, Deferred)
+            else value
             for role, value in query.arguments.items()
         }
         try:
@@ -138,7 +169,7 @@ def _written(role: str, value: Value) -> str:
     if role == "following":
         names = ", ".join(rule.name for rule in value)
         return names if len(value) == 1 else f"[{names}]"
-    if isinstance(value, Argument):
+    if isinstance(value, Argument | Valuing):
         return value.name
     return value.node.place.text if isinstance(value, Formula) else show(value)
 
@@ -167,9 +198,10 @@ def _checked(instance: Instance, role: str, value: Value) -> Value:
     if role == "following":
         return _followed(instance, value)
     if role == "argument":
-        if not (isinstance(value, Mention) and value.name in instance.puzzle.arguments):
+        arguments = instance.puzzle.arguments | instance.puzzle.valuings
+        if not (isinstance(value, Mention) and value.name in arguments):
             raise Failure(_not_a("an argument", value, "arguments"))
-        return instance.puzzle.arguments[value.name]
+        return arguments[value.name]
     if role in ("plan", "after"):
         if kind(value) != "list":
             raise Failure(f"`{role}` must be a list of moves, not {describe(value)}")

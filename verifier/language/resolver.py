@@ -36,6 +36,7 @@ _REFUSALS: dict[type, str] = {
 _FOREIGN = {
     "if": "; write `a if condition else b`",
     "bernoulli": "; write `weighted({1: p, 0: 1 - p})`",
+    "uniform": "; did you mean `reals`? `reals(a, b)` is an interval that chance draws from evenly",
     "multisets": "; for dice, write `array(n, faces)`, and read them by `sorted` or `tally`",
 }
 

@@ -6,19 +6,55 @@ from verifier.language.document import Path
 from verifier.language.errors import PuzzleError, suggestion
 from verifier.language.keys import Keys
 from verifier.language.resolver import Names
-from verifier.language.solutions import Argument, Rule, knowledge_read, refuse_knowledge
-from verifier.language.tree import Node
+from verifier.language.solutions import Argument, Rule, Valuing, knowledge_read, refuse_knowledge
+from verifier.language.tree import Node, operator_of
+
+_OF_A_VALUING = {"answers", "value", "best", "budget"}
+_ANSWERABLE = {
+    "game": ("winner",),
+    "strategy": ("fewest_moves", "least_cost"),
+    "process": ("P", "E", "expected_cost", "expected_gain"),
+    "counting": (),
+}
 
 
 def read_solution(
     keys: Keys, names: Names, hidden: bool
-) -> tuple[dict[str, Rule], dict[str, Argument]]:
-    for table in ("strategies", "arguments"):
-        if keys.kind == "counting" and keys.table(table):
-            raise keys.error((table,), f"a counting puzzle has no moves, and so no {table}")
+) -> tuple[dict[str, Rule], dict[str, Argument], dict[str, Valuing]]:
+    if keys.kind == "counting" and keys.table("strategies"):
+        raise keys.error(("strategies",), "a counting puzzle has no moves, and so no strategies")
     reader = _SolutionReader(keys, names, hidden)
     rules = {name: reader.rule(name) for name in keys.table("strategies")}
-    return rules, {name: reader.argument(name, rules) for name in keys.table("arguments")}
+    arguments, valuings = {}, {}
+    for name in keys.table("arguments"):
+        if keys.kind == "counting" or keys.table("arguments", name).keys() & _OF_A_VALUING:
+            valuings[name] = reader.valuing(name)
+        else:
+            arguments[name] = reader.argument(name, rules)
+    return rules, arguments, valuings
+
+
+def require_answerable(answers: Node, kind: str) -> None:
+    """An argument can give the value of only some questions, and of a recursive definition."""
+    if answers.op == "call" and answers.parts[0].op == "recursive":
+        function, row = answers.parts[:2]
+        named = {part.data for part in row.parts if part.op == "param"}
+        is_plain = not (answers.data or function.reads or function.asks)
+        if is_plain and operator_of(row) == "[,]" and len(named) == len(row.parts):
+            return
+        raise PuzzleError(
+            "call it with different parameters, as in `f(n)`; it may not read the state",
+            answers.place,
+        )
+    name, roles = answers.data if answers.op == "question" else ("", ())
+    is_plain = {"event", "value"}.issuperset(roles) and not any(x.asks for x in answers.parts)
+    if not (name in _ANSWERABLE[kind] and is_plain):
+        known = "".join(f"`{name}`, " for name in _ANSWERABLE[kind])
+        known = known and f"one of {known}with no `given=`, `following=` or `after=`, or "
+        raise PuzzleError(
+            f"an argument answers {known}a call of a recursive definition, as in `f(n)`",
+            answers.place,
+        )
 
 
 class _SolutionReader:
@@ -45,13 +81,37 @@ class _SolutionReader:
     def argument(self, name: str, rules: dict[str, Rule]) -> Argument:
         keys, path = self.keys, ("arguments", name)
         keys.require_keys(path)
-        invariant = self._required((*path, "invariant"))
+        invariant = self._invariant(path)
         decreasing = self._optional((*path, "decreasing"))
         for node in filter(None, (invariant, decreasing)):
             refuse_knowledge(node)
         followed = keys.get((*path, "following")) is not None
         rule = self._followed((*path, "following"), rules) if followed else None
         return Argument(name, invariant, decreasing, rule)
+
+    def valuing(self, name: str) -> Valuing:
+        keys, path = self.keys, ("arguments", name)
+        keys.require_keys(path)
+        if keys.get((*path, "answers")) is None:
+            raise keys.error(path, 'say which question `value` answers: `answers = "..."`')
+        if keys.get((*path, "following")) is not None:
+            message = "an argument with `answers` is about best play; name its moves in `best`"
+            raise keys.error((*path, "following"), message)
+        answers = self.names.resolve(keys.written((*path, "answers")))
+        require_answerable(answers, keys.kind)
+        optional = (self._optional((*path, key)) for key in ("decreasing", "budget", "best"))
+        value = self._required((*path, "value"))
+        valuing = Valuing(name, answers, value, self._invariant(path), *optional)
+        for node in valuing.written.values():
+            refuse_knowledge(node)
+            if node.reads and answers.op == "call":
+                message = f"an argument about a definition cannot read `{min(node.reads)}`"
+                raise PuzzleError(message, node.place)
+        return valuing
+
+    def _invariant(self, path: Path) -> Node:
+        always = self.keys.document.place(path, "True")
+        return self._optional((*path, "invariant")) or self.names.resolve(always)
 
     def _followed(self, path: Path, rules: dict[str, Rule]) -> Rule:
         keys, name = self.keys, self.keys.text(path)

@@ -44,6 +44,24 @@ class Argument:
     following: Rule | None
 
 
+@dataclass(frozen=True, eq=False)
+class Valuing:
+    """`[arguments.NAME]` with `answers`: a question, and its answer from each state."""
+
+    name: str
+    answers: Node
+    value: Node
+    invariant: Node
+    decreasing: Node | None = None
+    budget: Node | None = None
+    best: Node | None = None
+
+    @property
+    def written(self) -> dict[str, Node]:
+        """By their keys."""
+        return {key: node for key, node in vars(self).items() if isinstance(node, Node)}
+
+
 class Mention(Function):
     """The name of a strategy or an argument, as a value. Like a function, it is only passed on."""
 

@@ -133,6 +133,7 @@ class Domain:
     """
 
     is_weighted = False  # if so, only chance and the players choose from it
+    is_endless = False  # if so, it has infinitely many members, and no size
     places = 1  # how many items or possible members one of its values has
 
     @property
@@ -232,6 +233,15 @@ class Domain:
         return self.sampled(random)
 
 
+class OpenNumber:
+    """A number that stands for many, as those of `kernel.regions` do."""
+
+    __slots__ = ()
+
+    def reciprocal(self) -> Value:
+        raise NotImplementedError
+
+
 # In the order that values of different kinds take in one set.
 _KINDS: dict[type, str] = {
     bool: "number",
@@ -239,6 +249,7 @@ _KINDS: dict[type, str] = {
     Fraction: "number",
     float: "number",
     Interval: "number",
+    OpenNumber: "number",
     str: "string",
     tuple: "list",
     Domain: "list",
@@ -260,6 +271,8 @@ def describe(value: Value) -> str:
     """For messages: `the set {1, 2}`."""
     if isinstance(value, Domain) and value.is_weighted:
         return "a weighted domain"
+    if isinstance(value, Domain) and value.is_endless:
+        return f"the endless domain `{value}`"
     if isinstance(value, Domain):
         return f"a list of {brief(value.size)} items"
     return f"the {kind(value)} {brief(value)}"
@@ -399,6 +412,8 @@ def _pieces(value: Value, in_full: bool) -> Iterator[str]:
         yield f" and {_rounded(value.high, ROUND_CEILING)}"
     elif isinstance(value, Domain) and value.is_weighted:
         yield "weighted(...)"
+    elif isinstance(value, Domain) and value.is_endless:
+        yield str(value)
     elif sort == "set" and not value:
         yield "set()"
     elif sort in ("list", "set", "table"):

@@ -11,16 +11,16 @@ from verifier.language.questions import Question
 def only_alternates(puzzle: Puzzle) -> bool:
     """Whether each move has one outcome, which both players see, and hands over the turn."""
     repeats = any("again" in move.keys for move in puzzle.moves.values())
-    return not (repeats or _moves_by_chance(puzzle) or "see" in puzzle.rules)
+    return not (repeats or moves_by_chance(puzzle) or "see" in puzzle.rules)
 
 
-def _moves_by_chance(puzzle: Puzzle) -> bool:
+def moves_by_chance(puzzle: Puzzle) -> bool:
     moves = puzzle.moves.values()
     return any(move.draws or move.keys.keys() & {"provided", "weight"} for move in moves)
 
 
 def has_chance(instance: Instance) -> bool:
-    if _moves_by_chance(instance.puzzle):
+    if moves_by_chance(instance.puzzle):
         return True
     starts = instance.starts()
     first = next(starts)
@@ -57,7 +57,7 @@ def require_askable(question: Question) -> None:
     uncertain = "`see`" if "see" in puzzle.rules else ""
     if not uncertain and question.instance.derived(has_chance):
         dealt = [variable for variable in puzzle.state if variable not in puzzle.start]
-        draws = _moves_by_chance(puzzle)
+        draws = moves_by_chance(puzzle)
         uncertain = "chance" if draws else f"chance (`{dealt[0]}` is not fixed in [start])"
     if uncertain and question.has(Trait.NO_CHANCE):
         raise question.error(

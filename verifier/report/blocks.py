@@ -54,6 +54,18 @@ class Chart(NamedTuple):
     bars: list[tuple[str, int | Fraction]]
 
 
+Corner: TypeAlias = tuple[Fraction, Fraction]
+
+
+class Shapes(NamedTuple):
+    """Convex polygons in the plane, each with whether it is filled."""
+
+    caption: str
+    x_label: str
+    y_label: str
+    polygons: list[tuple[list[Corner], bool]]
+
+
 Cells: TypeAlias = tuple[tuple[str, ...], ...]  # rows of one length
 START = "start"  # the label of the first board of a play
 
@@ -72,7 +84,7 @@ class Boards(NamedTuple):
     boards: Iterable[Board]
 
 
-Figure: TypeAlias = Steps | Rows | Tree | Grid | Chart | Boards
+Figure: TypeAlias = Steps | Rows | Tree | Grid | Chart | Shapes | Boards
 Block: TypeAlias = Text | Figure
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from verifier.kernel import certificate, judge
 from verifier.kernel.evidence import Finding, Rejected
 from verifier.kernel.formats.envelope import Envelope, Json, label
-from verifier.kernel.proofs import RULES, Proof, trust_of
+from verifier.kernel.proofs import RULES, Proof, is_permanent, trust_of
 from verifier.language.errors import Failure, PlacedError
 from verifier.language.questions import Question
 from verifier.language.values import Between, Value
@@ -61,7 +61,7 @@ class Migration:
     def _is_of_another_compiler(self) -> bool:
         from verifier.run.packing import compiler_digest
 
-        # Versions 1 and 2 name no compiler. Later ones give null if all is at the level "rules".
+        # Versions 1 and 2 name no compiler. Later ones give null if all of it is permanent.
         named = self._document.get("compiler", "")
         return named is not None and named != compiler_digest()
 
@@ -84,8 +84,8 @@ class Migration:
             finding = judge.check(question, evidence)
         except (Rejected, PlacedError, *judge.MALFORMED):
             # What cannot be read is taken for compiled, since no other record is ever dropped.
-            is_permanent = evidence is not None and trust_of(evidence) == RULES
-            may_be_stale = envelope.entry(question) is not None and not is_permanent
+            is_lasting = evidence is not None and is_permanent(evidence)
+            may_be_stale = envelope.entry(question) is not None and not is_lasting
             # New evidence may ask inner questions that the old did not.
             if not ((may_be_stale or self._proving) and self._is_of_another_compiler()):
                 raise
@@ -93,7 +93,8 @@ class Migration:
             how = earlier.how if earlier else None
             self.accepted[name] = Accepted(question, evidence, finding.value, how)
             return finding
-        return self._prove_again(question, RULES if is_permanent else self._require, to_beat)
+        was_by_rules = evidence is not None and trust_of(evidence) == RULES
+        return self._prove_again(question, RULES if was_by_rules else self._require, to_beat)
 
     def _narrow(self) -> bool:
         """Whether compiled bounds that leave the statement open could be bettered."""

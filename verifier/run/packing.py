@@ -13,7 +13,7 @@ from verifier import __version__
 from verifier.kernel import formats
 from verifier.kernel.formats import envelope
 from verifier.kernel.formats.values import write_value
-from verifier.kernel.proofs import COMPILED, Proof, trust_of
+from verifier.kernel.proofs import Proof, is_permanent
 from verifier.language.values import show
 from verifier.results import Answer, Result, Verdict
 
@@ -51,10 +51,10 @@ def document(
     result: Result, text: str, that: str, origin: str, questions: Mapping[str, Filed]
 ) -> dict[str, Any]:
     """`text` is the puzzle with no other claim than the result's, whose condition is `that`."""
-    is_compiled = any(trust_of(filed.evidence) == COMPILED for filed in questions.values())
+    may_go_stale = not all(is_permanent(filed.evidence) for filed in questions.values())
     written: dict[str, Any] = {"format": envelope.FORMAT, "version": envelope.VERSION}
     written |= {"origin": origin, "release": __version__}
-    written |= {"compiler": compiler_digest() if is_compiled else None, "name": result.puzzle}
+    written |= {"compiler": compiler_digest() if may_go_stale else None, "name": result.puzzle}
     if isinstance(result, Verdict):
         written["claim"] = {"number": result.number, "text": result.text, "that": that}
         written["verdict"] = result.verdict

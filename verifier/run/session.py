@@ -21,7 +21,7 @@ from verifier.language.errors import Failure, OverLimit, PlacedError, PuzzleErro
 from verifier.language.instance import Instance
 from verifier.language.intervals import Undecided
 from verifier.language.puzzle import Puzzle
-from verifier.language.questions import Question
+from verifier.language.questions import ForEvery, Question
 from verifier.language.tree import Node
 from verifier.language.values import INF, Between, Value, order
 from verifier.report.blocks import Block
@@ -244,6 +244,11 @@ class _Attempt:
 
     def _settle(self, question: Question, to_beat: Between | None) -> Settled:
         self.memory.turn_to(question.instance)
+        if isinstance(question, ForEvery) and question.instance.puzzle.moves:
+            from verifier.engines.regions.cases import small_questions
+
+            for inner in small_questions(question):  # its proof asks about no single case
+                Watch(inner, self.wording.questions).while_unsolved()
         watch = Watch(question, self.wording.questions)
         watch.before_solving()
         # This needs no reports: at a limit, the task is tried again without what was saved.

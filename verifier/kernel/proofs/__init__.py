@@ -49,6 +49,15 @@ class Recomputed(Compiled):
     """Checked by running again the compiled code that found the answer."""
 
 
+class Perishable(Proof):
+    """Checked by the reference evaluator, but it names the steps that today's evaluator takes."""
+
+
+def is_permanent(proof: Proof) -> bool:
+    """Whether every later release must accept it as it stands."""
+    return not any(isinstance(part, Compiled | Perishable) for part in proof.parts())
+
+
 def trust_of(proof: Proof) -> str:
     return COMPILED if any(isinstance(part, Compiled) for part in proof.parts()) else RULES
 

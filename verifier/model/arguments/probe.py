@@ -48,7 +48,7 @@ class Probe(Instance):
             if value not in (domain := self.domain(node, scope)):
                 return None
             scope[name] = domain.own_copy(value)
-        return self._outcome(rule, state, draws, 1, scope)
+        return self.outcome_of(rule, state, draws, 1, scope)
 
     def tries(self, state: State, player: int) -> Iterator[Spot]:
         """Each move with each draw, one by one, as their domains give them. Some may be illegal."""

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from verifier.engines.engine import SECOND, Effort, OutOfEffort
+from verifier.engines.offers import answer_within
 from verifier.engines.play.solved import Solved
 from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.questions import Question
@@ -19,7 +20,6 @@ from verifier.model.free_strategy import FreePlay
 from verifier.model.ruled_strategy import Point
 from verifier.model.world import Stage, TrueWorld
 from verifier.report.explain.policy import Line
-from verifier.solving import answer_within
 
 _BUDGET = 2 * SECOND
 _TOO_DEAR = (OutOfEffort, Unsupported, PuzzleError)

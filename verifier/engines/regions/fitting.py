@@ -1,0 +1,199 @@
+"""Finds a formula for a table of values: a ratio of polynomials, perhaps one for each remainder of
+some quantity, from some point on. It need not be right, since the kernel checks it."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement, permutations
+from random import Random
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from verifier.engines import tuning
+from verifier.engines.engine import Effort
+from verifier.engines.regions.simplex import null_vector
+from verifier.kernel.regions.polynomials import collected, content, written
+from verifier.language.arithmetic import harmonic
+from verifier.language.values import INF, Value, show
+
+Bindings: TypeAlias = dict[str, Value]
+Samples: TypeAlias = Sequence[tuple[Bindings, Value]]
+Key = TypeVar("Key", bound=Hashable)
+_SPARE = 3  # samples beyond those that any values could be fitted to
+_DEGREES = [(1, 0), (2, 0), (1, 1), (3, 0), (2, 1), (2, 2), (4, 0), (3, 3), (5, 0)]
+_BASES = ["2", "(1/2)", "3", "(1/3)", "(3/2)", "(2/3)", "4", "(1/4)", "6"]
+_MOST_TERMS = 36
+
+
+class Quantity(NamedTuple):
+    text: str
+    of: Callable[[Bindings], Value]
+
+
+def quantities(names: Sequence[str]) -> list[Quantity]:
+    """The variables, their differences and their sum."""
+
+    def signed(plus: Sequence[str], minus: Sequence[str]) -> Quantity:
+        text = " - ".join([" + ".join(plus), *minus])
+        return Quantity(
+            text if len([*plus, *minus]) == 1 else f"({text})",
+            lambda at: sum(at[x] for x in plus) - sum(at[x] for x in minus),
+        )
+
+    found = [signed([x], []) for x in names] + [signed([x], [y]) for x, y in permutations(names, 2)]
+    sums = [*combinations(names, 2), *([names] if len(names) > 3 else [])]
+    return found + [signed(some, []) for some in [*sums, *combinations(names, 3)]]
+
+
+def grouped(samples: Samples, key: Callable[[Bindings], Key]) -> dict[Key, Samples]:
+    groups = defaultdict(list)
+    for sample in samples:
+        groups[key(sample[0])].append(sample)
+    return dict(groups)
+
+
+def chosen_by(quantity: str, formulas: dict[Value, str]) -> str:
+    """One formula that is each of these where the quantity has that value."""
+    keys = defaultdict(list)
+    for key, formula in formulas.items():
+        keys[formula].append(key)
+    *rare, (text, _) = sorted(keys.items(), key=lambda entry: len(entry[1]))
+    for formula, values in rare:
+        test = f"== {show(values[0])}" if len(values) == 1 else f"in {show(tuple(values))}"
+        text = f"{_bracketed(formula)} if {quantity} {test} else {text}"
+    return text
+
+
+def _bracketed(formula: str) -> str:
+    return f"({formula})" if " if " in formula else formula
+
+
+class Fitter:
+    """`names` are the numbers that a formula may use. Values that are text are only compared."""
+
+    def __init__(self, names: Sequence[str], effort: Effort) -> None:
+        self._names, self._effort = names, effort
+
+    def formula(self, samples: Samples) -> str | None:
+        return next(filter(None, self._attempts(samples)), None)
+
+    def _attempts(self, samples: Samples) -> Iterator[str | None]:
+        names = [x for x in self._names if len({at[x] for at, _ in samples}) > 1]
+        whole = [x for x in names if all(isinstance(at[x], int) for at, _ in samples)]
+        axes = [x for x in quantities(whole) if all(x.of(at) >= 0 for at, _ in samples)]
+        plain = quantities(names)[: len(names)]
+        yield self._ratio(samples, plain, _DEGREES) if names else self._constant(samples)
+        yield from (self._periodic(samples, axis) for axis in axes)
+        if str in {type(value) for _, value in samples}:
+            yield from self._by_comparing(samples, names)
+            return
+        yield from self._by_comparing(samples, names)
+        for axis in axes:
+            wave = Quantity(f"harmonic({axis.text})", lambda at, x=axis: harmonic(x.of(at)))  # type: ignore[misc]
+            yield self._ratio(samples, [*plain, wave], [(1, 0), (2, 0)])
+        for base in _BASES:
+            powers = [_power(base, axis) for axis in axes[: len(whole)]]
+            yield self._ratio(samples, powers, [(1, 0), (1, 1)])
+            yield self._ratio(samples, [*plain, *powers], [(1, 0), (2, 0)])
+        for period in range(1, tuning.LONGEST_PERIOD_OF_FORMULAS + 1):
+            for axis in axes:
+                for onset in (0, 1, 3):
+                    fit = lambda group: self._ratio(group, plain, _DEGREES[:3])  # noqa: E731
+                    yield self._by_remainder(samples, axis, onset, period, fit)
+
+    def _constant(self, samples: Samples) -> str | None:
+        first = samples[0][1]
+        if any(value != first for _, value in samples):
+            return None
+        return first if isinstance(first, str) else show(first)
+
+    def _by_comparing(self, samples: Samples, names: Sequence[str]) -> Iterator[str | None]:
+        """One formula on each side of a diagonal, as `max(x, y)` has."""
+        plain = quantities(names)[: len(names)]
+        for x, y in combinations(names, 2):
+            for test, holds in ((">=", lambda a, b: a >= b), ("==", lambda a, b: a == b)):
+                groups = grouped(samples, lambda at: holds(at[x], at[y]))  # noqa: B023
+                sides = {k: self._ratio(some, plain, _DEGREES[:2]) for k, some in groups.items()}
+                if len(sides) == 2 and all(sides.values()):
+                    yield f"{sides[True]} if {x} {test} {y} else {sides[False]}"
+
+    def _periodic(self, samples: Samples, axis: Quantity) -> str | None:
+        """A function of one quantity, which from some point on repeats at least twice."""
+        values: dict[int, Value] = {}
+        if any(values.setdefault(axis.of(at), value) != value for at, value in samples):
+            return None
+        last, distinct = max(values), [({axis.text: x}, value) for x, value in values.items()]
+        for period in range(1, min(tuning.LONGEST_PERIOD, last // 2) + 1):
+            clashes = (x for x in values if values.get(x + period, values[x]) != values[x])
+            if (onset := max(clashes, default=-1) + 1) + 2 * period <= last and onset <= last // 2:
+                own = Quantity(axis.text, lambda at: at[axis.text])
+                return self._by_remainder(distinct, own, onset, period, self._constant)
+        return None
+
+    def _by_remainder(
+        self,
+        samples: Samples,
+        axis: Quantity,
+        onset: int,
+        period: int,
+        fit: Callable[[Samples], str | None],
+    ) -> str | None:
+        def key(at: Bindings) -> tuple[bool, int]:
+            return (False, x) if (x := axis.of(at)) < onset else (True, x % period)
+
+        early, late = dict[Value, str](), dict[Value, str]()
+        for (is_late, x), group in sorted(grouped(samples, key).items(), reverse=True):
+            if not (formula := fit(group)):
+                return None
+            (late if is_late else early)[x] = formula
+        if not late:
+            return None
+        usual = chosen_by(f"{axis.text} % {period}", dict(sorted(late.items())))
+        odd = {x: text for x, text in sorted(early.items()) if text != late.get(x % period)}
+        return chosen_by(axis.text, odd | dict.fromkeys(range(-len(odd) - 1, 0), usual))
+
+    def _ratio(
+        self, samples: Samples, terms: Sequence[Quantity], degrees: Iterable[tuple[int, int]]
+    ) -> str | None:
+        """`top / bottom == value` is linear in the coefficients of both."""
+        if constant := self._constant(samples):
+            return constant
+        if any(isinstance(value, str) or value == INF for _, value in samples):
+            return None
+        points = list({(tuple(term.of(at) for term in terms), value) for at, value in samples})
+        Random(0).shuffle(points)
+        for of_top, of_bottom in degrees:
+            top, bottom = _monomials(len(terms), of_top), _monomials(len(terms), of_bottom)
+            if (width := len(top) + len(bottom)) > min(_MOST_TERMS, len(points) - _SPARE):
+                continue
+
+            def row(point: tuple[Value, ...], value: Value) -> list[Value]:
+                above, below = ([math.prod(point[i] for i in m) for m in x] for x in (top, bottom))  # noqa: B023
+                return [*above, *(-value * x for x in below)]
+
+            vector = null_vector([row(*point) for point in points[: 2 * width]], self._effort)
+            if not vector or not any(vector[len(top) :]):
+                continue
+            if all(sum(map(math.prod, zip(vector, row(*point)))) == 0 for point in points):
+                unit = content(vector)
+                halves = zip(top, vector), zip(bottom, vector[len(top) :])
+                above, below = (
+                    written(collected((m, c / unit) for m, c in half), lambda i: terms[i].text)
+                    for half in halves
+                )
+                return above if below == "1" else f"{_factor(above)} / {_factor(below)}"
+        return None
+
+
+def _power(base: str, axis: Quantity) -> Quantity:
+    return Quantity(f"({base}**{axis.text})", lambda at: Fraction(base.strip("()")) ** axis.of(at))
+
+
+def _monomials(count: int, degree: int) -> list[tuple[int, ...]]:
+    return [m for d in range(degree + 1) for m in combinations_with_replacement(range(count), d)]
+
+
+def _factor(text: str) -> str:
+    return f"({text})" if " " in text else text

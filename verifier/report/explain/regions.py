@@ -1,0 +1,91 @@
+"""What a proof about infinitely many cases rests on, and a picture of an event in the plane."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import combinations
+from math import atan2
+
+from verifier.engines.regions.trouble import case_in_words
+from verifier.kernel import regions
+from verifier.kernel.proofs.regions import Cover, Evidence, FailingCase, FlawedCase
+from verifier.kernel.regions import reals
+from verifier.kernel.regions.reasoning import Reasoner
+from verifier.kernel.regions.region import Region
+from verifier.language.questions import ForEvery, Question
+from verifier.language.solutions import Valuing
+from verifier.language.values import Value
+from verifier.report.blocks import Block, Corner, Shapes, Text
+from verifier.report.numbers import counted
+from verifier.report.wording import state_in_words
+
+_MOST_SHAPES = 400
+
+
+def explain(question: Question, evidence: Evidence, value: Value, full: bool) -> list[Block]:
+    if isinstance(evidence, FailingCase):
+        return []
+    if isinstance(evidence, FlawedCase):
+        chosen = dict(evidence.chosen)
+        flaw = regions.flaw_at(question.instance, question.arguments["argument"], chosen)
+        return [Text(f"The argument is broken: {flaw}, as at {case_in_words(chosen)}.")]
+    if evidence.witness is not None:
+        return [Text(f"It holds at {state_in_words(question.instance, evidence.witness)}.")]
+    if question.kind == "counting" and not isinstance(question, ForEvery):
+        return _of_reals(question, evidence, full)
+    offers = regions.offers_of(question.instance.puzzle, evidence)
+    lines = list(dict.fromkeys(_relied_on(offer.argument) for offer in offers))
+    how = "The rules were run on unknown numbers, so no case is left out."
+    return [*map(Text, lines), Text(how)]
+
+
+def _relied_on(argument: Value) -> str:
+    if not isinstance(argument, Valuing):
+        kept = argument.invariant.place.text
+        return f"This rests on the argument `{argument.name}`: every move keeps `{kept}`."
+    text = {key: f"`{node.place.text}`" for key, node in argument.written.items()}
+    whose = "A formula was guessed from small cases, and then proved"
+    whose = (
+        whose if argument.name == regions.GUESSED else f"The argument `{argument.name}` is valid"
+    )
+    where = "" if text["invariant"] == "`True`" else f" wherever {text['invariant']}"
+    where = where or ("" if argument.answers.op == "call" else " from each state")
+    ends = "".join(f", with {key} {text[key]}" for key in ("decreasing", "budget") if key in text)
+    return f"{whose}: {text['answers']} is {text['value']}{where}{ends}."
+
+
+def _of_reals(question: Question, cover: Cover, full: bool) -> list[Block]:
+    if question.name == "possible":
+        return [Text("The event is false in each of the regions that make up the space.")]
+    oracle, replies = next(iter(question.arguments.values())).oracle, iter(cover.refutations)
+    cells = list(reals.cells(question, lambda x: Reasoner(x, (), oracle), lambda *_: next(replies)))
+    ascending = sorted(reals.unordered(question))
+    order = "".join(f", with `{name}` in ascending order" for name in ascending)
+    blocks: list[Block] = [
+        Text(f"It is an exact integral over {counted(len(cells), 'polytope')}{order}.")
+    ]
+    first = cells[0].region
+    is_plane = len(first.atoms) == 2 and all(
+        x.is_endless or x.size == 1 for x in question.instance.start_domains
+    )
+    if not (full and is_plane and question.name == "P" and len(cells) <= _MOST_SHAPES):
+        return blocks
+    shapes = [(_corners(cell.region), bool(cell.value)) for cell in cells]
+    shapes += [([(y, x) for x, y in corners], holds) for corners, holds in shapes if ascending]
+    caption = f"Where `{question.arguments['event'].node.place.text}` holds"
+    return [*blocks, Shapes(caption, first.atoms[0].name, first.atoms[1].name, shapes)]
+
+
+def _corners(region: Region) -> list[Corner]:
+    """Of a polygon, in order."""
+    lines = [
+        [fact.polynomial.get(m, 0) for m in ((0,), (1,), ())] for fact in region.facts.values()
+    ]
+    crossings = {
+        (Fraction(b * f - c * e, a * e - b * d), Fraction(c * d - a * f, a * e - b * d))
+        for (a, b, c), (d, e, f) in combinations(lines, 2)
+        if a * e != b * d
+    }
+    corners = [(x, y) for x, y in crossings if all(a * x + b * y + c >= 0 for a, b, c in lines)]
+    middle_x, middle_y = (sum(values) / len(corners) for values in zip(*corners))
+    return sorted(corners, key=lambda corner: atan2(corner[1] - middle_y, corner[0] - middle_x))
