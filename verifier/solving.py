@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field, replace
 
 from verifier.engines import tuning
 from verifier.engines.contender import Contender, Standing
@@ -59,6 +59,7 @@ class Solver:
     require: str = COMPILED  # the weakest trust level that will do
     on_standings: Callable[[list[Standing]], None] = lambda standings: None
     to_beat: Between | None = None  # any narrower bounds will do, in place of the exact value
+    prefers_rules: bool = False  # so much that a compiled answer is sought again at that level
 
     def settle(self, question: Question) -> Settled:
         offered = offered_for(question)
@@ -69,6 +70,8 @@ class Solver:
             names = " or ".join(dict.fromkeys(engine.name for engine in offered))
             raise Unsettled(f"the {self.engine} engine does not take this question; use {names}")
         settled = self._first(question, chosen)
+        if self.prefers_rules and settled.finding.trust != RULES:
+            settled = self._by_the_rules(question) or settled
         # Offered afresh, so that a second opinion owes nothing to the work behind the first.
         for engine in offered_for(question) if self.cross_check else ():
             if engine.name not in settled.engines:
@@ -112,6 +115,14 @@ class Solver:
             contender.declined = f"{name}: {reason}"
         except Unchecked as word:
             contender.declined = f"{name} says {brief(word.value)}, but nothing checks that"
+        return None
+
+    def _by_the_rules(self, question: Question) -> Settled | None:
+        strict = replace(self, require=RULES)
+        for engine in offered_for(question):
+            contender = strict._contender(question, engine)
+            with suppress(OutOfEffort, Unsupported, Unchecked):
+                return strict._settled(contender, contender.within(tuning.CROSS_CHECK_TRIAL))
         return None
 
     def _second_opinion(self, question: Question, engine: Engine, settled: Settled) -> Settled:

@@ -271,8 +271,8 @@ def _rows(item: Sort) -> Sort:
 
 
 _NUMBERS = (
-    "/ // % ** << >> -x abs bound ceil comb denominator factorial floor gcd index int isqrt lcm "
-    "len mean numerator perm prod round sqrt xor"
+    "/ // % ** << >> -x abs bound ceil comb denominator factorial floor gcd harmonic index int "
+    "isqrt lcm len mean numerator perm prod round sqrt xor"
 )
 _FIXED = {
     **dict.fromkeys(_NUMBERS.split(), NUMBER),

@@ -348,24 +348,26 @@ REFUSALS_PER_DRAW = 4  # a move that `when` refuses is cheaper than an outcome
 LOOP_PRICE = 6  # a draw in a loop of chance and choices costs the evaluator this many others
 
 # Regions
-STATES_WORTH_A_FORMULA = 100_000  # in the domains; with fewer, an argument with `answers` goes last
+STATES_WORTH_A_FORMULA = (
+    100_000  # in the domains; with fewer, an argument with `answers` is not used
+)
 FIRST_CASES = 4  # of a claim for every n, that are tried before a proof is
 WATCHED_CASES = 8  # in which play is searched for rules that can be read two ways
-SMALL_CASES = 2_500  # that are tried where there is no proof,
-SEARCH_FOR_A_CASE = 4_000_000  # with this effort in all,
-SMALL_CASE_TRIAL = 4_000_000  # and this for one question
+SEARCH_FOR_A_CASE = 3_000_000  # effort, where there is no proof
+SMALL_CASE_TRIAL = 4_000_000  # for one question in such a case
 CONFIRMED_SUSPECTS = 4  # cases that fail by a formula, and are then solved
 NEARBY_POINTS, TRIED_POINTS = 3_000, 60  # of a region, in looking for a concrete case
-DEEPEST_CUT, MOST_CUTS, MOST_PRODUCTS = 24, 120, 500  # in refuting one region
-SAMPLED_CASES, SAMPLED_STATES = 14, 5_000  # for a guess, with one parameter; and states in all
-STATES_OF_A_SAMPLE, STATES_OF_A_WALK = 1_500, 300  # in one case, with an end and without
+DEEPEST_CUT, MOST_PRODUCTS, REFUTATION_TRIAL = 24, 500, 1_500_000  # in refuting one region
+SAMPLED_CASES = 14  # for a guess, where one parameter varies
+SAMPLING, ONE_SAMPLE = 500_000, 200_000  # effort on them all, and on one
+STATES_OF_A_WALK = 600  # at which one with no bound is cut off
 LONGEST_PERIOD, LONGEST_PERIOD_OF_FORMULAS, MOST_GUESSED_CASES = 128, 6, 40
 
 # Prices: regions
 REGION_DOUBT = 150  # a comparison that the facts leave open, with its share of the runs
 PIVOTED_ENTRIES_PER_UNIT = 6
 CARRY_WALK = 50_000
-SMALL_CASE = 500  # besides its questions
+SMALL_CASE, CASE_SIZE = 600, 10  # besides its questions; and for each unit of its whole numbers
 
 # Prices: arguments
 TRIED_STEP = 25  # a move and a draw, with the invariant after them

@@ -10,7 +10,7 @@ from verifier.language.solutions import Argument, Rule, Valuing, knowledge_read,
 from verifier.language.tree import Node, operator_of
 
 _OF_A_VALUING = {"answers", "value", "best", "budget"}
-_ANSWERABLE = {
+ANSWERABLE = {
     "game": ("winner",),
     "strategy": ("fewest_moves", "least_cost"),
     "process": ("P", "E", "expected_cost", "expected_gain"),
@@ -48,8 +48,8 @@ def require_answerable(answers: Node, kind: str) -> None:
         )
     name, roles = answers.data if answers.op == "question" else ("", ())
     is_plain = {"event", "value"}.issuperset(roles) and not any(x.asks for x in answers.parts)
-    if not (name in _ANSWERABLE[kind] and is_plain):
-        known = "".join(f"`{name}`, " for name in _ANSWERABLE[kind])
+    if not (name in ANSWERABLE[kind] and is_plain):
+        known = "".join(f"`{name}`, " for name in ANSWERABLE[kind])
         known = known and f"one of {known}with no `given=`, `following=` or `after=`, or "
         raise PuzzleError(
             f"an argument answers {known}a call of a recursive definition, as in `f(n)`",

@@ -1,4 +1,4 @@
-"""Bar charts in HTML and SVG. Widths are percentages, so any screen gets text of one size."""
+"""Charts in HTML and SVG. A bar's width is a percentage, so any screen gets text of one size."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
-from verifier.report.blocks import Chart
+from verifier.report.blocks import Chart, Corner, Shapes
 from verifier.report.markup import Markup, joined, tag
 from verifier.report.numbers import decimal, readable
 
 _HEIGHT, _TOP, _BELOW = 180, 12, 42  # pixels: the plot, and the margins above and below it
 _LABELS = 10  # along the axis, at most
+_SIDE, _MARGIN = 240, 48  # pixels: of a plane, and beside and below it
+_ROWS, _COLUMNS = 18, 36  # of a plane in text
 
 
 def suits_columns(chart: Chart) -> bool:
@@ -81,3 +83,50 @@ def columns(chart: Chart) -> Markup:
     height = str(_TOP + _HEIGHT + _BELOW)
     picture = tag("svg", joined(shapes()), height=height, role="img", aria_label=chart.caption)
     return tag("div", picture, class_="columns")
+
+
+def _in_a_unit_square(shapes: Shapes) -> tuple[list[tuple[list[Corner], bool]], Corner, Corner]:
+    """With the lowest and the highest corner of the box that they fill."""
+    xs, ys = zip(*(corner for corners, _ in shapes.polygons for corner in corners))
+    (left, bottom), (right, top) = low, high = (min(xs), min(ys)), (max(xs), max(ys))
+    scaled = [
+        ([((x - left) / (right - left), (y - bottom) / (top - bottom)) for x, y in corners], filled)
+        for corners, filled in shapes.polygons
+    ]
+    return scaled, low, high
+
+
+def plane(shapes: Shapes) -> Markup:
+    polygons, low, high = _in_a_unit_square(shapes)
+    parts = []
+    for corners, filled in polygons:
+        pixels = (f"{float(_SIDE * x):.1f},{float(_SIDE * (1 - y)):.1f}" for x, y in corners)
+        parts.append(tag("polygon", points=" ".join(pixels), class_="on" if filled else ""))
+    across, up = (
+        (str(low[0]), shapes.x_label, str(high[0])),
+        (str(high[1]), shapes.y_label, str(low[1])),
+    )
+    for place, (below, beside) in enumerate(zip(across, up)):
+        parts.append(tag("text", below, x=str(place * _SIDE // 2), y=str(_SIDE + 18)))
+        parts.append(tag("text", beside, x="-6", y=str(place * _SIDE // 2 + 4), class_="tick"))
+    box = f"{-_MARGIN} {-_TOP} {_SIDE + 2 * _MARGIN} {_SIDE + _MARGIN}"
+    return tag(
+        "svg", joined(parts), viewBox=box, role="img", aria_label=shapes.caption, class_="plane"
+    )
+
+
+def plane_in_text(shapes: Shapes) -> list[str]:
+    """Each character shows the point at its middle. The corners go round anticlockwise."""
+    polygons, low, high = _in_a_unit_square(shapes)
+
+    def character(x: Fraction, y: Fraction) -> str:
+        for corners, filled in polygons:
+            sides = zip(corners, [*corners[1:], corners[0]])
+            if all((c - a) * (y - b) >= (d - b) * (x - a) for (a, b), (c, d) in sides):
+                return "█" if filled else "·"
+        return " "
+
+    xs, ys = ([Fraction(2 * i + 1, 2 * n) for i in range(n)] for n in (_COLUMNS, _ROWS))
+    axes = zip((f"{shapes.x_label} across", f"{shapes.y_label} up"), low, high)
+    key = "; ".join(f"{axis}, from {first} to {last}" for axis, first, last in axes)
+    return [*("".join(character(x, y) for x in xs) for y in reversed(ys)), key]

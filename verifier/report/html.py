@@ -22,6 +22,7 @@ from verifier.report.blocks import (
     Figure,
     Grid,
     Rows,
+    Shapes,
     Steps,
     Text,
     Tree,
@@ -149,6 +150,8 @@ def _part(part: Part) -> Markup:
             return _figure(part, _grid(part), len(part.rows))
         case Chart():
             return _figure(part, _chart(part))
+        case Shapes():
+            return _figure(part, charts.plane(part))
         case Boards():
             return _figure(part, _strip(list(part.boards)))
         case _:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from tabulate import tabulate
 
-from verifier.report import grids
+from verifier.report import charts, grids
 from verifier.report.blocks import (
     Boards,
     Branch,
@@ -19,6 +19,7 @@ from verifier.report.blocks import (
     Figure,
     Grid,
     Rows,
+    Shapes,
     Steps,
     Text,
     Tree,
@@ -138,6 +139,8 @@ def _part(part: Part) -> Iterator[str]:
             yield from _figure(part, _table(["", *part.columns], rows))
         case Chart():
             yield from _figure(part, _table([part.x_label, part.y_label, ""], _bars(part)))
+        case Shapes():
+            yield from _figure(part, _listing("\n".join(charts.plane_in_text(part)), "text"))
         case Boards():
             yield from _figure(part, _listing("\n".join(grids.side_by_side(part.boards)), "text"))
         case _:

@@ -10,7 +10,7 @@ from verifier.engines.contender import Standing
 from verifier.language.errors import PlacedError
 from verifier.language.instance import Instance
 from verifier.language.puzzle import MoveRule
-from verifier.language.questions import Question
+from verifier.language.questions import ForEvery, Question
 from verifier.results import ANSWER
 from verifier.run.tasks import Options
 
@@ -34,12 +34,12 @@ _EASIER = {
 
 def at_a_limit(question: Question, standings: Sequence[Standing], options: Options) -> Lines:
     ideas = ["a higher limit", *_ideas(question, options)]
-    return (*_engines(standings), *_sizes(question.instance), f"Try {'; or '.join(ideas)}.")
+    return (*_engines(standings), *_sizes(question), f"Try {'; or '.join(ideas)}.")
 
 
 def when_all_decline(question: Question, options: Options) -> Lines:
     """The engines have given their own reasons."""
-    return (*_sizes(question.instance), f"Try {'; or '.join(_ideas(question, options))}.")
+    return (*_sizes(question), f"Try {'; or '.join(_ideas(question, options))}.")
 
 
 def _engines(standings: Sequence[Standing]) -> Iterator[str]:
@@ -52,7 +52,9 @@ def _engines(standings: Sequence[Standing]) -> Iterator[str]:
             yield f"{ran}: {reached}" if reached else ran
 
 
-def _sizes(instance: Instance) -> Iterator[str]:
+def _sizes(question: Question) -> Iterator[str]:
+    if isinstance(question, ForEvery) or (instance := question.instance).is_boundless:
+        return
     with suppress(PlacedError):  # which is for the engines to report
         domains = instance.start_domains if instance.puzzle.kind == "counting" else instance.domains
         sizes = {name: domain.size for name, domain in zip(instance.variables, domains)}
@@ -87,6 +89,10 @@ def _ideas(question: Question, options: Options) -> list[str]:
         ideas.append("`--engine auto`")
     if options.require == "rules":
         ideas.append("leaving out `--require rules`")
+    if isinstance(question, ForEvery) or question.instance.is_boundless:
+        finite = "a finite list in `for`" if isinstance(question, ForEvery) else "finite domains"
+        argued = ["an argument with `answers`"] if question.instance.puzzle.moves else []
+        return [*ideas, *argued, finite]
     params = question.instance.params
     numbers = [name for name in params if type(params[name]) is int and name != ANSWER]
     ideas.append(

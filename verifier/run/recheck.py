@@ -105,8 +105,9 @@ def _sweep(theorem: certificate.Theorem, claim: Claim) -> Iterator[str]:
     *outer, inner = claim.sweep
     holding: dict[str, list[object]] = {}
     for case in theorem.cases if theorem.value else theorem.cases[:-1]:
-        fixed = "".join(f"{name} = {show(case[name])} and " for name in outer)
-        holding.setdefault(fixed, []).append(case[inner])
+        if inner in case:  # an endless list has no values to show
+            fixed = "".join(f"{name} = {show(case[name])} and " for name in outer)
+            holding.setdefault(fixed, []).append(case[inner])
     for fixed, values in holding.items():
         yield f"it holds at {fixed}{inner} = {', '.join(runs(values, show))}"
     if not theorem.value:

@@ -119,6 +119,7 @@ class _Attempt:
         self.bounds: Between | None = None
         self.notes: tuple[str, ...] = ()  # for a reader who is told "unknown"
         self.warnings = list(memory.warnings)
+        self._in_a_claim_for_every = False
         self.court = judge.Judge(self._find)
 
     def run(self) -> Done:
@@ -188,17 +189,18 @@ class _Attempt:
         instance, claim = self.memory.instance, self.task.puzzle.claims[number - 1]
         ruling = self.court.rule_on(instance, claim)
         case = instance.at(ruling.failing)
-        focus = [key for key, (question, _) in self.asked.items() if question.instance is case]
+        told = self._told()
+        focus = [key for key, (question, _) in told.items() if question.instance is case]
         comparison: Comparison | None = None
         notes: tuple[str, ...] = ()
         if not (ruling.holds and claim.sweep):
             with suppress(Undecided):  # a side of the comparison is known only by bounds
                 value_of = partial(self.court.value, case)
                 comparison, notes = diagnose(claim.that, ruling.holds, value_of)
-        elif len(self.asked) <= _EXPLAINED or not self.task.options.full:
-            focus = list(self.asked)
+        elif len(told) <= _EXPLAINED or not self.task.options.full:
+            focus = list(told)
         else:  # one case stands for all: the file's own, or the last
-            focus = (focus or list(self.asked))[-1:]
+            focus = (focus or list(told))[-1:]
         if (PROVED if ruling.holds else REFUTED) != claim.expect:
             self._point_out_slips(case, is_a_surprise=True)
         if comparison and not ruling.holds:
@@ -219,7 +221,9 @@ class _Attempt:
 
         found = list(slips.in_the_wording(instance, self.wording.sorts, self.goal))
         for question, settled in self.asked.values():
-            if question.instance is instance:
+            if question.instance is instance and not (
+                instance.is_boundless or question.name == "for"
+            ):
                 found += slips.in_a_count(question)
                 if is_a_surprise:
                     found += slips.behind_a_surprise(question, settled.finding.value)
@@ -234,8 +238,11 @@ class _Attempt:
                 # A question inside another is needed in every state, and so exactly.
                 to_beat = None if self.inner else Between()
                 self.inner.append([])
-                settled = self._settle(question, to_beat)
-                answers[key] = settled, list({q.identity: q for q in self.inner.pop()}.values())
+                try:
+                    settled = self._settle(question, to_beat)
+                finally:
+                    inner = self.inner.pop()
+                answers[key] = settled, list({q.identity: q for q in inner}.values())
             settled, inner = answers[key]
             for nested in inner:
                 self.court.answer(nested)
@@ -244,6 +251,7 @@ class _Attempt:
 
     def _settle(self, question: Question, to_beat: Between | None) -> Settled:
         self.memory.turn_to(question.instance)
+        self._in_a_claim_for_every |= isinstance(question, ForEvery)
         if isinstance(question, ForEvery) and question.instance.puzzle.moves:
             from verifier.engines.regions.cases import small_questions
 
@@ -281,6 +289,7 @@ class _Attempt:
         exhibits = self.exhibits if options.export else None
         solver = Solver(options.engine, options.cross_check, narrow, exhibits, options.require)
         solver.to_beat, solver.on_standings = to_beat, compare
+        solver.prefers_rules = self._in_a_claim_for_every
         try:
             settled = solver.settle(question)
         except (Unsettled, EngineFault) as why:
@@ -297,19 +306,29 @@ class _Attempt:
         """The parameters that the claim sweeps, or that `at` has changed for some question."""
         goal = self.task.goal
         swept = () if isinstance(goal, str) else self.task.puzzle.claims[goal - 1].sweep
+        endless = {name for q in questions if isinstance(q, ForEvery) for name, _ in q.lists}
         return [
             name
             for name, usual in self.memory.instance.params.items()
-            if name in swept or any(q.instance.params[name] != usual for q in questions)
+            if name not in endless
+            and (name in swept or any(q.instance.params[name] != usual for q in questions))
         ]
+
+    def _told(self) -> dict[Hashable, tuple[Question, Settled]]:
+        """A claim for every n is told as a whole if it holds, and else by the case that fails."""
+        whole = {key: x for key, x in self.asked.items() if isinstance(x[0], ForEvery)}
+        if whole and all(settled.finding.value is True for _, settled in whole.values()):
+            return whole
+        return {key: x for key, x in self.asked.items() if key not in whole}
 
     def _named(self, question: Question) -> str:
         params = {name: question.instance.params[name] for name in self._varied([question])}
         return f"{question} at {bindings(params)}" if params else str(question)
 
     def _facts(self, explained: set[Hashable]) -> tuple[Fact, ...]:
-        facts, varied = [], self._varied([question for question, _ in self.asked.values()])
-        for key, (question, settled) in list(self.asked.items()):
+        told = self._told()
+        facts, varied = [], self._varied([question for question, _ in told.values()])
+        for key, (question, settled) in told.items():
             value, trust, _ = settled.finding
             fact = Fact(
                 question=str(question),

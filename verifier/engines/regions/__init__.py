@@ -2,7 +2,7 @@
 
 search              the engines: which arguments to offer, and what to do when a proof is stuck
 refuting, simplex   why a region is empty
-guessing, fitting   an argument, from small cases
+guessing            an argument, by `fitting` a formula to `samples`
 cases, trouble      a case that fails, and words for a region that could not be settled
 """
 
@@ -19,7 +19,7 @@ def engines(question: Question) -> list[Engine]:
     is_alone = isinstance(question, ForEvery) or question.name == "valid" or instance.is_boundless
     if is_alone or instance.state_count > tuning.STATES_WORTH_A_FORMULA:
         return [Engine("search", _solve, method="regions")]
-    return [Engine("search", _solve, trial=0, share=0, method="regions")]
+    return []
 
 
 def _solve(question: Question, effort: Effort) -> Solution:

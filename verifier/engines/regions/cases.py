@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
-from itertools import count, islice
+from itertools import count, islice, takewhile
 from typing import TypeAlias
 
 from verifier.engines import tuning
-from verifier.engines.engine import Effort, OutOfEffort
+from verifier.engines.engine import SECOND, Effort, OutOfEffort
 from verifier.engines.offers import answer_within
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.judge import values_of
@@ -111,9 +111,17 @@ class Cases:
             raise Undecided(f"{question} is known only by bounds")
         return value
 
+    def _pay_for(self, case: Case) -> None:
+        size = sum(abs(value) for value in case if isinstance(value, int))
+        self._effort.spend(tuning.SMALL_CASE + min(tuning.CASE_SIZE * size, SECOND // 50))
+
+    def affordable(self, cases: Iterator[Case]) -> Iterator[Case]:
+        limit = self._effort.spent + tuning.SEARCH_FOR_A_CASE
+        return takewhile(lambda _: self._effort.spent < limit, cases)
+
     def holds(self, case: Case) -> bool | None:
         """By the engines for finite puzzles. None if they cannot soon tell."""
-        self._effort.spend(tuning.SMALL_CASE)
+        self._pay_for(case)
         try:
             holds = holds_at(self.claim, case, self.claim.oracle)
         except (Unsupported, OverLimit):
@@ -121,7 +129,7 @@ class Cases:
         except PuzzleError as error:
             error.context = "; ".join(filter(None, [error.context, f"at {self.written(case)}"]))
             raise
-        self.held += [case] if holds and case not in self.held else []
+        self.held += [case] if holds else []
         return holds
 
     def seems_to_fail(self, case: Case, offers: Sequence[Offer]) -> bool:
@@ -134,7 +142,7 @@ class Cases:
                     return reasoner.answer(reasoner.adopted(question))
             return self._solved(question)
 
-        self._effort.spend(tuning.SMALL_CASE)
+        self._pay_for(case)
         try:
             return not holds_at(self.claim, case, oracle_of(answer))
         except (Unsupported, OverLimit, Rejected, Flaw, Excused):

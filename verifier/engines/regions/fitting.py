@@ -7,15 +7,24 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, permutations
+from functools import partial
+from itertools import (
+    chain,
+    combinations,
+    combinations_with_replacement,
+    islice,
+    permutations,
+    product,
+)
 from random import Random
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.regions.simplex import null_vector
-from verifier.kernel.regions.polynomials import collected, content, written
+from verifier.kernel.regions.polynomials import Monomial, collected, content, written
 from verifier.language.arithmetic import harmonic
+from verifier.language.operations import OPERATIONS
 from verifier.language.values import INF, Value, show
 
 Bindings: TypeAlias = dict[str, Value]
@@ -47,6 +56,26 @@ def quantities(names: Sequence[str]) -> list[Quantity]:
     return found + [signed(some, []) for some in [*sums, *combinations(names, 3)]]
 
 
+def _number(value: int) -> Quantity:
+    return Quantity(str(value), lambda at: value)
+
+
+def combined(x: Quantity, symbol: str, y: Quantity) -> Quantity:
+    text = f"({x.text} {symbol} {y.text})"
+    return Quantity(text, lambda at: OPERATIONS[symbol](x.of(at), y.of(at)))
+
+
+def remainders(names: Sequence[str], samples: Samples) -> list[Quantity]:
+    """Of the variables and their differences, by one more than a variable."""
+    every = quantities(names)
+    moduli = [x for x in every[: len(names)] if all(x.of(at) >= 0 for at, _ in samples)]
+    return [
+        combined(x, "%", combined(modulus, "+", _number(1)))
+        for modulus, x in product(moduli, every[: len(names) ** 2])
+        if len(names) <= 3 and x != modulus
+    ]
+
+
 def grouped(samples: Samples, key: Callable[[Bindings], Key]) -> dict[Key, Samples]:
     groups = defaultdict(list)
     for sample in samples:
@@ -76,32 +105,35 @@ class Fitter:
     def __init__(self, names: Sequence[str], effort: Effort) -> None:
         self._names, self._effort = names, effort
 
-    def formula(self, samples: Samples) -> str | None:
-        return next(filter(None, self._attempts(samples)), None)
-
-    def _attempts(self, samples: Samples) -> Iterator[str | None]:
+    def formula(self, samples: Samples, is_thorough: bool = True) -> str | None:
         names = [x for x in self._names if len({at[x] for at, _ in samples}) > 1]
         whole = [x for x in names if all(isinstance(at[x], int) for at, _ in samples)]
         axes = [x for x in quantities(whole) if all(x.of(at) >= 0 for at, _ in samples)]
         plain = quantities(names)[: len(names)]
-        yield self._ratio(samples, plain, _DEGREES) if names else self._constant(samples)
-        yield from (self._periodic(samples, axis) for axis in axes)
-        if str in {type(value) for _, value in samples}:
-            yield from self._by_comparing(samples, names)
-            return
-        yield from self._by_comparing(samples, names)
+        attempts = chain(
+            [self._ratio(samples, plain, _DEGREES)],
+            (self._periodic(samples, axis) for axis in axes),
+            self._by_a_test(samples, _tests(plain, remainders(whole, samples)), plain),
+            self._dearer(samples, plain, axes) if is_thorough else (),
+        )
+        return next(filter(None, attempts), None)
+
+    def _dearer(
+        self, samples: Samples, plain: Sequence[Quantity], axes: Sequence[Quantity]
+    ) -> Iterator[str | None]:
+        """With a harmonic number, with powers, or with a formula for each remainder."""
         for axis in axes:
-            wave = Quantity(f"harmonic({axis.text})", lambda at, x=axis: harmonic(x.of(at)))  # type: ignore[misc]
-            yield self._ratio(samples, [*plain, wave], [(1, 0), (2, 0)])
+            yield self._ratio(samples, [*plain, _harmonic(axis)], [(1, 0), (2, 0)])
         for base in _BASES:
-            powers = [_power(base, axis) for axis in axes[: len(whole)]]
-            yield self._ratio(samples, powers, [(1, 0), (1, 1)])
-            yield self._ratio(samples, [*plain, *powers], [(1, 0), (2, 0)])
-        for period in range(1, tuning.LONGEST_PERIOD_OF_FORMULAS + 1):
-            for axis in axes:
-                for onset in (0, 1, 3):
-                    fit = lambda group: self._ratio(group, plain, _DEGREES[:3])  # noqa: E731
-                    yield self._by_remainder(samples, axis, onset, period, fit)
+            powers = [_power(base, axis) for axis in axes[: len(plain)]]
+            for some in [*([x] for x in powers), *map(list, combinations(powers, 2))]:
+                yield self._ratio(samples, some, [(1, 0), (1, 1)])
+                yield self._ratio(samples, [*plain, *some], [(1, 0), (2, 0)])
+        fit = partial(self._ratio, terms=plain, degrees=_DEGREES[:3])
+        periods = range(1, tuning.LONGEST_PERIOD_OF_FORMULAS + 1)
+        for period, axis, onset in product(periods, axes, (0, 1, 3, 8)):
+            if len({axis.of(at) for at, _ in samples}) >= onset + _SPARE * period:
+                yield self._by_remainder(samples, axis, onset, period, fit)
 
     def _constant(self, samples: Samples) -> str | None:
         first = samples[0][1]
@@ -109,15 +141,15 @@ class Fitter:
             return None
         return first if isinstance(first, str) else show(first)
 
-    def _by_comparing(self, samples: Samples, names: Sequence[str]) -> Iterator[str | None]:
-        """One formula on each side of a diagonal, as `max(x, y)` has."""
-        plain = quantities(names)[: len(names)]
-        for x, y in combinations(names, 2):
-            for test, holds in ((">=", lambda a, b: a >= b), ("==", lambda a, b: a == b)):
-                groups = grouped(samples, lambda at: holds(at[x], at[y]))  # noqa: B023
-                sides = {k: self._ratio(some, plain, _DEGREES[:2]) for k, some in groups.items()}
-                if len(sides) == 2 and all(sides.values()):
-                    yield f"{sides[True]} if {x} {test} {y} else {sides[False]}"
+    def _by_a_test(
+        self, samples: Samples, tests: Iterable[Quantity], plain: Sequence[Quantity]
+    ) -> Iterator[str]:
+        """One formula where it holds and one where it does not, as `max(x, y)` has."""
+        for test in tests:
+            groups = grouped(samples, test.of)
+            sides = {key: self._ratio(some, plain, _DEGREES[:2]) for key, some in groups.items()}
+            if len(sides) == 2 and all(sides.values()):
+                yield f"{sides[True]} if {test.text} else {sides[False]}"
 
     def _periodic(self, samples: Samples, axis: Quantity) -> str | None:
         """A function of one quantity, which from some point on repeats at least twice."""
@@ -169,14 +201,11 @@ class Fitter:
             if (width := len(top) + len(bottom)) > min(_MOST_TERMS, len(points) - _SPARE):
                 continue
 
-            def row(point: tuple[Value, ...], value: Value) -> list[Value]:
-                above, below = ([math.prod(point[i] for i in m) for m in x] for x in (top, bottom))  # noqa: B023
-                return [*above, *(-value * x for x in below)]
-
-            vector = null_vector([row(*point) for point in points[: 2 * width]], self._effort)
+            rows = (_row(top, bottom, *point) for point in points)
+            vector = null_vector(list(islice(rows, 2 * width)), self._effort)
             if not vector or not any(vector[len(top) :]):
                 continue
-            if all(sum(map(math.prod, zip(vector, row(*point)))) == 0 for point in points):
+            if all(sum(map(math.prod, zip(vector, row))) == 0 for row in rows):
                 unit = content(vector)
                 halves = zip(top, vector), zip(bottom, vector[len(top) :])
                 above, below = (
@@ -187,11 +216,27 @@ class Fitter:
         return None
 
 
+def _row(top: list[Monomial], bottom: list[Monomial], point: Value, value: Value) -> list[Value]:
+    above, below = ([math.prod(point[i] for i in m) for m in half] for half in (top, bottom))
+    return [*above, *(-value * x for x in below)]
+
+
+def _tests(plain: Sequence[Quantity], wrapped: Sequence[Quantity]) -> Iterator[Quantity]:
+    for (x, y), symbol in product(combinations(plain, 2), (">=", "==")):
+        yield combined(x, symbol, y)
+    for x, remainder in product(wrapped, (0, 1)):
+        yield combined(x, "==", _number(remainder))
+
+
+def _harmonic(axis: Quantity) -> Quantity:
+    return Quantity(f"harmonic({axis.text})", lambda at: harmonic(axis.of(at)))
+
+
 def _power(base: str, axis: Quantity) -> Quantity:
     return Quantity(f"({base}**{axis.text})", lambda at: Fraction(base.strip("()")) ** axis.of(at))
 
 
-def _monomials(count: int, degree: int) -> list[tuple[int, ...]]:
+def _monomials(count: int, degree: int) -> list[Monomial]:
     return [m for d in range(degree + 1) for m in combinations_with_replacement(range(count), d)]
 
 

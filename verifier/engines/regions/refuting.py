@@ -94,11 +94,11 @@ class _Search:
     """Branches and bounds. At each node it tries the facts, and then products of them."""
 
     def __init__(self, region: Region, effort: Effort) -> None:
-        self._region, self._effort, self._nodes = region, effort, 0
+        self._region, self._effort = region, effort
+        self._limit = effort.spent + tuning.REFUTATION_TRIAL
         self.suspect: Values = {}
 
     def refutation(self, facts: list[Fact], depth: int = 0) -> Refutation | None:
-        self._nodes += 1
         singles = [(i,) for i in range(len(facts))]
         if isinstance(found := _combined(facts, singles, self._effort), Contradiction):
             return found
@@ -115,7 +115,7 @@ class _Search:
             values = {m[0]: x for m, x in found.items() if len(m) == 1}
         if self._is_a_point(facts, values) or depth == tuning.DEEPEST_CUT:
             return None
-        for cut in self._cuts(facts, values) if self._nodes < tuning.MOST_CUTS else ():
+        for cut in self._cuts(facts, values, depth) if self._effort.spent < self._limit else ():
             halves = sides(cut, False, self._region.is_whole)
             if any(old.body == new.body and old.implies(new) for old in facts for new in halves):
                 continue
@@ -145,25 +145,29 @@ class _Search:
                 return Carries(chosen)
         return None
 
-    def _cuts(self, facts: list[Fact], values: Values) -> Iterator[Polynomial]:
+    def _cuts(self, facts: list[Fact], values: Values, depth: int) -> Iterator[Polynomial]:
         """The likeliest first. The caller passes over any that the facts already decide."""
         region, curved = self._region, [f.polynomial for f in facts if degree(f.polynomial) > 1]
         atoms = sorted(set().union(*(atoms_of(fact.polynomial) for fact in facts)))
         bent = sorted(atoms_of(m for polynomial in curved for m in polynomial if len(m) > 1))
         floors = [x for x in atoms if region.atoms[x].name.startswith("floor(")]
         gaps: list[Polynomial] = [{(x,): 1, (y,): -1} for x, y in combinations(floors, 2)]
-        for form in [*gaps, *({(x,): 1} for x in floors)]:
+        for form in [*gaps, *map(_alone, floors)]:
             yield from (form, form | {(): -1}) if atoms_of(form) & set(bent) else ()
         for polynomial in curved:
             yield from _turning_points(polynomial)
-        yield from ({(x,): 1} for x in bent)
-        for form in [*gaps, *({(x,): 1} for x in reversed(atoms) if region.is_whole(x))]:
+        yield from map(_alone, bent)
+        for form in [*gaps, *(_alone(x) for x in reversed(atoms) if region.is_whole(x))]:
             if (value := value_at(form, values)).denominator > 1:
                 yield collected([*form.items(), ((), -math.ceil(value))])
-        yield from ({(x,): 1, (y,): -1} for x, y in combinations(bent[:3], 2))
-        turn = self._nodes % len(bent) if bent else 0
+        yield from (_alone(x) | {(y,): -1} for x, y in combinations(bent[:3], 2))
+        turn = depth % len(bent) if bent else 0
         for x in bent[turn:] + bent[:turn]:
             yield collected([((x,), 1), ((), -_middle(facts, x))])
+
+
+def _alone(atom: int) -> Polynomial:
+    return {(atom,): 1}
 
 
 def _products(facts: list[Fact]) -> Iterator[list[tuple[int, ...]]]:
@@ -218,4 +222,6 @@ def _middle(facts: list[Fact], atom: int) -> Rational:
     highs = [fact.constant for fact in facts if fact.body == (((atom,), -1),)]
     if lows and highs:
         return Fraction(max(lows) + min(highs), 2)
-    return 4 * abs(max(lows)) + 1 if lows else -4 * abs(min(highs, default=0)) - 1
+    return (
+        4 * abs(Fraction(max(lows))) + 1 if lows else -4 * abs(Fraction(min(highs, default=0))) - 1
+    )

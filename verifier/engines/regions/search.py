@@ -16,7 +16,7 @@ from verifier.kernel import regions
 from verifier.kernel.proofs.regions import Cover, FailingCase, FlawedCase, Guess
 from verifier.kernel.regions.evaluation import OpenRecursive
 from verifier.kernel.regions.reasoning import Offer, Unargued, is_answered, is_given
-from verifier.kernel.regions.region import Stuck
+from verifier.kernel.regions.region import Flaw, Stuck
 from verifier.language.domains import Rows
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
@@ -26,7 +26,7 @@ from verifier.model import tallies
 from verifier.model.arguments.conclusions import routes
 
 _METHOD = "regions"
-_FAR_CASES = tuple(4**i for i in range(7))
+_FAR_CASES = tuple(4**i for i in range(6))
 
 
 class _Attempts:
@@ -120,14 +120,15 @@ def for_every(claim: Question, effort: Effort) -> Solution:
     except Stuck as stuck:
         reason = attempts.reason(stuck)
         for case in islice(_suspects(cases, attempts, stuck), tuning.CONFIRMED_SUSPECTS):
-            if cases.holds(case) is False:
+            holds = cases.holds(case)
+            if not (regions.holds_at(claim, case, claim.oracle) if holds is None else holds):
                 return refuted(case)
-    limit = effort.spent + tuning.SEARCH_FOR_A_CASE
-    for case in islice(small, tuning.SMALL_CASES):
+    cases.held[tuning.FIRST_CASES :] = []  # the suspects are out of order
+    for case in cases.affordable(small):
         effort.reached = f"{reason}; {trouble.held_in_words(cases.names, cases.held)}"
         if (holds := cases.holds(case)) is False:
             return refuted(case)
-        if holds is None or effort.spent > limit:
+        if holds is None:
             break
     raise Unsupported(f"{reason}; {trouble.held_in_words(cases.names, cases.held)}")
 
@@ -137,12 +138,14 @@ def _suspects(cases: Cases, attempts: _Attempts, stuck: Stuck) -> Iterator[Case]
     offers = list(attempts.offers)
     chosen = trouble.choices(stuck.region, attempts.refuter.suspect)
     inside = [tuple(x[name] for name in cases.names) for x in chosen if x.keys() >= {*cases.names}]
-    is_quick = not stuck.region.subject and not isinstance(stuck.trouble, Unargued)
-    if is_quick and (offers or not cases.claim.that.asks):
-        small = islice(cases.small_first(), tuning.SMALL_CASES)
-        yield from (case for case in small if cases.seems_to_fail(case, offers))
-        inside += islice(cases.far_apart(_FAR_CASES), tuning.TRIED_POINTS)
-    for case in inside if is_quick else ():
+    if stuck.region.subject or not isinstance(stuck.trouble, Flaw):
+        return
+    if not offers and cases.claim.that.asks:  # no formula is at hand
+        yield from inside[:1]
+        return
+    small = cases.affordable(cases.small_first())
+    yield from (case for case in small if cases.seems_to_fail(case, offers))
+    for case in chain(inside, islice(cases.far_apart(_FAR_CASES), tuning.TRIED_POINTS)):
         if cases.seems_to_fail(case, offers):
             yield cases.shrunk(case, offers)
 
@@ -153,9 +156,8 @@ def one_question(question: Question, effort: Effort) -> Solution:
         return attempts.solution()
     except Stuck as stuck:
         suspect = attempts.refuter.suspect
-        if question.name == "valid" and stuck.region.subject:
-            if found := trouble.concrete_flaw(stuck, suspect):
-                return Solution(FlawedCase(tuple(found[1].items())), {"method": _METHOD})
+        if question.name == "valid" and (found := trouble.concrete_flaw(stuck, suspect)):
+            return Solution(FlawedCase(tuple(found[1].items())), {"method": _METHOD})
         if question.kind == "counting":
             variables = question.instance.variables
             chosen = (x for x in trouble.choices(stuck.region, suspect) if x.keys() >= {*variables})
@@ -177,5 +179,5 @@ def _scattered(question: Question) -> Iterator[State]:
             return domain.member(member(domain.element) for _ in range(domain.length))
         return nth(domain, random.randrange(200)) if domain.is_endless else domain.sampled(random)
 
-    for _ in range(tuning.SMALL_CASES if question.name == "possible" else 0):
+    for _ in range(tuning.NEARBY_POINTS if question.name == "possible" else 0):
         yield tuple(map(member, question.instance.start_domains))

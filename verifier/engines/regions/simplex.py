@@ -27,7 +27,7 @@ def farkas(
 ) -> list[tuple[Number, int]] | Solution:
     """It seeks weights, for the inequalities and for `1 > 0`, under which every monomial cancels
     and the strict ones weigh 1 in all. If there are none, the dual values are a solution."""
-    columns = [*inequalities, ({(): 1}, True)]
+    columns: list[Inequality] = [*inequalities, ({(): 1}, True)]
     monomials = [*sorted({m for polynomial, _ in columns for m in polynomial if m}), ()]
     rows = [[mpq(polynomial.get(m, 0)) for polynomial, _ in columns] for m in monomials]
     rows.append([mpq(int(strict)) for _, strict in columns])

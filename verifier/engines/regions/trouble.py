@@ -13,12 +13,12 @@ from verifier.engines.regions.refuting import Values, value_at
 from verifier.kernel.regions import GUESSED, flaw_at
 from verifier.kernel.regions.numbers import Unknown
 from verifier.kernel.regions.polynomials import atoms_of, scaled
-from verifier.kernel.regions.region import Region, Stuck
+from verifier.kernel.regions.region import OutOfReach, Region, Stuck
 from verifier.language.errors import PlacedError
 from verifier.language.instance import Instance
-from verifier.language.values import Table, Value, brief, exact
+from verifier.language.values import Rational, Table, Value, brief, exact
 
-_STEPS = (0, 1, 2, -1, 3, 5, Fraction(1, 2), Fraction(-1, 2), Fraction(1, 3))
+_STEPS: tuple[Rational, ...] = (0, 1, 2, -1, 3, 5, Fraction(1, 2), Fraction(-1, 2), Fraction(1, 3))
 _MOST_FACTS = 8  # that are shown
 
 
@@ -30,7 +30,7 @@ def points(region: Region, suspect: Values) -> Iterator[Values]:
     facts = [fact for fact in region.facts.values() if atoms_of(fact.polynomial) <= known]
     steps = [[s for s in _STEPS if type(s) is int or not region.is_whole(x)] for x in sorted(known)]
     for shift in sorted(
-        islice(product(*steps), tuning.NEARBY_POINTS), key=lambda s: sum(map(abs, s))
+        islice(product(*steps), tuning.NEARBY_POINTS), key=lambda s: sum(abs(x) for x in s)
     ):
         values = {x: suspect.get(x, 0) + step for x, step in zip(sorted(known), shift)}
         signs = [(value_at(fact.polynomial, values), fact.strict) for fact in facts]
@@ -54,6 +54,8 @@ def choices(region: Region, suspect: Values) -> Iterator[dict[str, Value]]:
 
 def concrete_flaw(stuck: Stuck, suspect: Values) -> tuple[Instance, dict[str, Value], str] | None:
     """Of the argument that was being checked: the parameters, the choices and the flaw."""
+    if not stuck.region.subject:
+        return None
     instance, argument, wanted = stuck.region.subject
     if wanted.condition:  # which belongs to the run that is over
         return None
@@ -71,7 +73,8 @@ def in_words(stuck: Stuck, suspect: Values) -> str:
     what = str(trouble)
     if isinstance(trouble, PlacedError):
         what = f"in `{trouble.place.text}`, {trouble.message}" if trouble.place else trouble.message
-    where = f", where {_conditions(region)}" if region.facts or region.pins else ""
+    is_local = (region.facts or region.pins) and not isinstance(trouble, OutOfReach)
+    where = f", where {_conditions(region)}" if is_local else ""
     if not region.subject:
         return what + where
     argument = region.subject[1]

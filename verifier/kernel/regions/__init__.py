@@ -23,7 +23,7 @@ from verifier.kernel.regions.reasoning import VALIDITY, Offer, Reasoner, check_a
 from verifier.kernel.regions.region import Excused, Flaw, Point, Prover, Region, explore
 from verifier.language.domains import Rows
 from verifier.language.endless import Reals
-from verifier.language.errors import OverLimit, Place, PuzzleError
+from verifier.language.errors import Failure, OverLimit, Place, PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import Puzzle
 from verifier.language.questions import ForEvery, Formula, Question
@@ -75,7 +75,7 @@ def flaw_at(
         return str(flaw)
     except PuzzleError as error:  # the puzzle's own, unless a sum has brought in an unknown
         return "" if point.atoms else f"an expression fails: {error.message}"
-    except (Excused, OverLimit):
+    except (Excused, OverLimit, Failure):
         pass
     return ""
 

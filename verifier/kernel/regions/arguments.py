@@ -90,7 +90,8 @@ class Invariance(_Induction):
     def _clear(self, state: State) -> None:
         condition = self.wanted.condition
         is_barred = any(self.instance.holds(key, state) for key in self.wanted.rules)
-        is_barred = is_barred or (condition and condition.holds(state) == self.wanted.barred)
+        if condition and not is_barred:
+            is_barred = condition.holds(state) == self.wanted.barred
         demand(not is_barred, "the invariant allows a state that the answer needs it to rule out")
 
     def check_state(self, state: State, player: int) -> None:

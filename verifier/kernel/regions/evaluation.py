@@ -61,7 +61,13 @@ class _OpenEvaluator(Evaluator):
     def _sum(self, terms: Node) -> Code:
         if terms.op == "list":
             return lambda scope: self._added(terms.parts[0], scope, lambda item: item)
-        return lambda scope: self._over(self[terms](scope), lambda item: item)
+
+        def run(scope: Scope) -> Value:
+            if isinstance(row := self[terms](scope), Span):
+                return self._over(row, lambda item: item)
+            return self.operations["sum"](row)
+
+        return run
 
     def _any(self, node: Node) -> Code:
         """Over an unknown range, by counting the items that would decide it."""

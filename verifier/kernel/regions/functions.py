@@ -62,14 +62,15 @@ def power(base: Value, exponent: Value) -> Value:
         return (-1 if modulo(exponent, 2) else 1) * power(-base, exponent)
     if base == 0:
         return int(natural(exponent) == 0)
+    if exponent == 0 or base == 1:
+        return 1
     value = power(base, exponent.top.get((), 0))
     for root, times in _roots(base):
         for monomial, coefficient in sorted(exponent.top.items()):
             if monomial:
                 atom = _power_atom(root, ratio(exponent.region, {monomial: 1}))
                 value *= power(atom, times * coefficient)
-    if len(exponent.top) > 1:  # the atoms alone do not show on which side of 1 it lies
-        learn(value - 1 if (exponent >= 0) == (base >= 1) else 1 - value)
+    learn(value - 1 if (exponent > 0) == (base > 1) else 1 - value, strict=True)
     return value
 
 
@@ -82,11 +83,11 @@ def _roots(base: Value) -> list[tuple[Value, int]]:
 
 
 def _power_atom(root: Value, exponent: Unknown) -> Value:
-    is_natural = exponent >= 0
-    atom = applied(power, "({})**({})", isinstance(root, int) and is_natural, root, exponent)
+    name = "(({})**{})" if isinstance(root, Unknown) else "({}**{})"
+    atom = applied(power, name, isinstance(root, int) and exponent >= 0, root, exponent)
     learn(atom, strict=True)
-    learn(atom - 1 - (root - 1) * exponent)  # Bernoulli's inequality, for any whole exponent
-    learn(atom - 1 if is_natural == (root >= 1) else 1 - atom)
+    if isinstance(root, int):
+        learn(atom - 1 - (root - 1) * exponent)  # Bernoulli's inequality, for any whole exponent
     return atom
 
 
@@ -99,7 +100,8 @@ def _stepped(
 ) -> Value:
     """For a function that is 1 or more from 1 on, where `f(x) = forward(f(x - 1), x)`. Arguments
     that differ by a constant share one atom. Below 0 it is taken to stay as it is at 0."""
-    shift = int(x.top.get((), 0)) if abs(x.top.get((), 0)) <= _MOST_FACTORS else 0
+    constant = int(x.top.get((), 0))
+    shift = constant if abs(constant) <= _MOST_FACTORS else 0
     if (base := x - shift) > 0:
         value = applied(function, function.__name__ + "({})", is_whole, base)
         learn(value - 1)

@@ -16,11 +16,13 @@ from verifier.kernel.regions.polynomials import (
     content,
     plus,
     product,
+    quotient,
     scaled,
+    substituted,
 )
 from verifier.kernel.regions.region import Atom, OutOfReach, Region, assume
 from verifier.language.errors import Failure
-from verifier.language.values import OpenNumber, Value, exact
+from verifier.language.values import OpenNumber, Value, exact, kind
 
 _MOST_REMAINDERS = 128  # that are taken one by one
 _FARTHEST = 512  # from zero, of a number whose values are taken one by one
@@ -103,7 +105,7 @@ class Unknown(OpenNumber):
         return not self >= other
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, int | Fraction | Unknown) and self >= other and self <= other
+        return self >= other and self <= other if kind(other) == "number" else NotImplemented
 
     def __bool__(self) -> bool:
         return self != 0
@@ -112,17 +114,21 @@ class Unknown(OpenNumber):
         raise OutOfReach("an unknown number cannot be kept in a set, or be a key")
 
     def __str__(self) -> str:
-        parts = [self.region.written(dict(x)) for x in (self.top, *self.bottom.elements())]
+        parts = [*map(self.region.written, [self.top, *(dict(x) for x in self.bottom.elements())])]
         return " / ".join(f"({part})" for part in parts) if self.bottom else parts[0]
 
 
 def ratio(region: Region, top: Polynomial, bottom: Counter[Terms] | None = None) -> Value:
-    """A plain number, if that is what it comes to."""
-    if not top or (top.keys() == {()} and not bottom):
-        return top.get((), 0)
+    """With common factors cancelled. It is a plain number, if that is what it comes to."""
     if len(top) > _MOST_TERMS:
         raise OutOfReach("this formula is too long")
-    return Unknown(region, top, bottom or Counter())
+    left = Counter[Terms]()
+    for factor in bottom.elements() if bottom else ():
+        if (less := quotient(top, dict(factor))) is None:
+            left[factor] += 1
+        else:
+            top = less
+    return Unknown(region, top, left) if left or any(top) else top.get((), 0)
 
 
 def variable(region: Region, name: str, is_whole: bool) -> Unknown:
@@ -164,17 +170,17 @@ def current(x: Value) -> Value:
     """The same number, with each pinned atom read as what it equals, inside other atoms too."""
     if not _is_stale(x):
         return x
-    region = x.region
-
-    def of_atom(number: int) -> Value:
+    region, remade = x.region, {}
+    for number in sorted(x.atoms):
         atom = region.atoms[number]
         if atom.function and any(map(_is_stale, atom.arguments)):
-            return atom.function(*map(current, atom.arguments))
-        return ratio(region, region.pins.get(number, {(number,): 1}))
-
-    values = {number: of_atom(number) for number in sorted(x.atoms)}
+            remade[number] = atom.function(*map(current, atom.arguments))
 
     def of(terms: Polynomial) -> Value:
+        terms = substituted(terms, region.pins)
+        if not remade:
+            return ratio(region, terms)
+        values = {atom: ratio(region, {(atom,): 1}) for atom in atoms_of(terms)} | remade
         return sum(math.prod((values[atom] for atom in m), start=c) for m, c in terms.items())
 
     return exact(math.prod((inverse(of(dict(f))) for f in x.bottom.elements()), start=of(x.top)))
@@ -218,6 +224,8 @@ def floor(x: Value) -> Value:
             return floor(x)
     elif region.is_measured or is_summed_over(x):
         return _floor_by_cases(x)
+    elif x.bottom and -1 <= x < 2:  # as on a ring of n places, whose rules then stay linear
+        return -1 if x < 0 else 0 if x < 1 else 1
     below = applied(floor, "floor({})", True, x)
     learn(x - below)
     learn(below + 1 - x, strict=True)
@@ -236,8 +244,8 @@ def _split_remainders(region: Region, fractional: Polynomial) -> bool:
         others = {monomial: c for monomial, c in numerator.items() if monomial != (atom,)}
         if atom not in atoms_of(others) and numerator[atom,] in (1, divisor - 1):
             chosen, value = atom, scaled(others, -1 if numerator[atom,] == 1 else 1)
-    quotient = region.new_atom(Atom(f"q{len(region.atoms)}", True))
-    region.pin(chosen, plus(value, {(quotient,): divisor, (): region.choose(divisor)}))
+    q = region.new_atom(Atom(f"q{len(region.atoms)}", True))
+    region.pin(chosen, plus(value, {(q,): divisor, (): region.choose(divisor)}))
     return True
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from verifier.kernel.regions import functions
 from verifier.kernel.regions.domains import Options, Span, is_open, opened
-from verifier.kernel.regions.numbers import Unknown, floor, plain
+from verifier.kernel.regions.numbers import Unknown, floor, plain, whole
 from verifier.kernel.regions.region import OutOfReach
 from verifier.language.arithmetic import finite, integer, multiply
 from verifier.language.domains import Arrays
@@ -24,6 +24,7 @@ from verifier.language.values import (
     RepeatingTable,
     Table,
     Value,
+    exact,
     items,
     kind,
     require_data,
@@ -107,10 +108,8 @@ _RULES: dict[str, Operation] = {
     "//": functions.floor_divide,
     "%": functions.modulo,
     "**": functions.power,
-    "<<": lambda a, b: multiply(functions.whole(a), functions.power(2, functions.natural(b))),
-    ">>": lambda a, b: functions.floor_divide(
-        functions.whole(a), functions.power(2, functions.natural(b))
-    ),
+    "<<": lambda a, b: multiply(whole(a), functions.power(2, functions.natural(b))),
+    ">>": lambda a, b: functions.floor_divide(whole(a), functions.power(2, functions.natural(b))),
     "in": _member,
     "[i]": lambda collection, index: OPERATIONS["[i]"](collection, settled(index)),
     "[-i]": lambda collection, index: OPERATIONS["[-i]"](collection, settled(index)),
@@ -147,7 +146,7 @@ def _lifted(name: str, operation: Operation) -> Operation:
             result = operation(*settled(given), **{k: settled(x) for k, x in keywords.items()})
         if isinstance(result, Interval):  # which would take an unknown number for no number
             raise OutOfReach("this is known only by bounds")
-        return result
+        return exact(result)
 
     return lifted
 

@@ -9,6 +9,7 @@ from verifier.kernel.regions.evaluation import OpenInstance
 from verifier.kernel.regions.region import OutOfReach, Point, assume, demand
 from verifier.kernel.regions.sums import Row
 from verifier.language.arithmetic import divide, multiply
+from verifier.language.errors import Failure
 from verifier.language.instance import Outcome, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.setting import Scope
@@ -48,7 +49,7 @@ class OpenPlay:
         domains = list(map(opened, self.instance.start_domains))
         chance, *totals = mean_of_rows(self.region, domains, weighed)
         if chance == 0:
-            raise self.instance.no_start()
+            raise Failure("no start meets `rules.given`")
         return chance, tuple(divide(x, chance) for x in totals)
 
     def only_start(self) -> State:
@@ -86,6 +87,7 @@ class OpenPlay:
         if hint and not isinstance(self.region, Point):
             named = self.read(hint, state, player)
             yield from named if isinstance(named, tuple) else [named]
+            assume(not self.region.is_refuted())  # before other moves cut it up in vain
         for rule in self.puzzle.moves.values():
             yield from self._picked(rule, self.instance.scope(state, player), ())
 

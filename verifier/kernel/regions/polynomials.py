@@ -33,11 +33,30 @@ def scaled(a: Polynomial, factor: Rational) -> Polynomial:
 
 
 def product(factors: Iterable[Polynomial]) -> Polynomial:
-    total: Polynomial = {(): 1}
-    for factor in factors:
+    total, *others = [*factors] or [{(): 1}]
+    for factor in others:
         pairs = ((m + n, c * d) for m, c in total.items() for n, d in factor.items())
         total = collected((tuple(sorted(monomial)), c) for monomial, c in pairs)
     return total
+
+
+def quotient(a: Polynomial, b: Polynomial) -> Polynomial | None:
+    """By long division, if that leaves nothing over."""
+    found: Polynomial = {}
+    lead = max(b, key=_graded)
+    while a:
+        rest = list(highest := max(a, key=_graded))
+        for atom in lead:
+            if atom not in rest:
+                return None
+            rest.remove(atom)
+        term: Polynomial = {tuple(rest): Fraction(a[highest], b[lead])}
+        found, a = plus(found, term), plus(a, scaled(product([term, b]), -1))
+    return found
+
+
+def _graded(monomial: Monomial) -> tuple[int, Monomial]:
+    return len(monomial), monomial
 
 
 def atoms_of(a: Iterable[Monomial]) -> set[int]:
@@ -103,7 +122,7 @@ class Fact(NamedTuple):
 
 
 def fact(a: Polynomial, strict: bool, is_whole: Callable[[int], bool]) -> Fact:
-    """That `a > 0`, or that `a >= 0`. A body that is a whole number lets the constant be rounded."""
+    """That `a > 0`, or that `a >= 0`. Where the body is whole, the constant is rounded."""
     body, constant = {m: c for m, c in a.items() if m}, a.get((), 0)
     if body and (unit := content(body.values())) != 1:
         body, constant = scaled(body, 1 / unit), constant / unit

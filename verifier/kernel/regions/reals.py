@@ -1,13 +1,14 @@
 """Counting questions about numbers that are drawn from intervals.
 
 Each finite variable takes each of its values in turn, and each real one is an atom. A run's region
-is then a polytope, on which the question's value is one polynomial. The answer is made of integrals.
+is then a polytope, on which the question's value is one polynomial. Those are then integrated.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from verifier.kernel.evidence import require
@@ -33,7 +34,7 @@ _BLIND_TO_ORDER = ("sorted", "min", "max", "sum", "mean", "prod", "len")
 
 
 class Cell(NamedTuple):
-    """A polytope of some volume, the weight of its finite variables' values, and the value there."""
+    """A polytope with a volume, the weight of its finite variables' values, and its value."""
 
     region: Region
     weight: int
@@ -68,7 +69,7 @@ def _any_state(question: Question, region: Region, ascending: set[str]) -> tuple
     for name, domain in zip(question.instance.variables, question.instance.start_domains):
         if domain.is_endless:
             value = any_of(region, name, opened(domain))
-            for lower, higher in zip(value, value[1:]) if name in ascending else ():
+            for lower, higher in pairwise(value) if name in ascending else ():
                 learn(higher - lower)
         else:
             value, share = _any_weighed(region, domain)
@@ -124,7 +125,7 @@ def answer(
             "the extremes of real numbers are out of reach; ask `possible` of a bound"
         )
     found = list(cells(question, reasoners, prover))
-    volumes = [cell.integral({(): 1}) for cell in found]
+    volumes: list[Value] = [cell.integral({(): 1}) for cell in found]
     if not found:
         given = question.arguments.get("given")
         node = given.node if given else question.instance.puzzle.rules["given"]

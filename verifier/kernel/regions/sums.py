@@ -16,7 +16,7 @@ from verifier.kernel.regions.numbers import Unknown, current, floor, ratio, vari
 from verifier.kernel.regions.polynomials import Polynomial, atoms_of, by_powers
 from verifier.kernel.regions.region import OutOfReach, Region
 from verifier.language.arithmetic import add, divide, finite
-from verifier.language.values import Value
+from verifier.language.values import Value, exact
 
 Row: TypeAlias = tuple[Value, ...]  # several numbers, which are summed side by side
 _MOST_PIECES = 100
@@ -82,7 +82,7 @@ def swept(
             row = [current(x) for x in summand(piece.number)]
         finally:
             region.pieces.pop()
-        rows.append(tuple(map(piece.total, row)))
+        rows.append(tuple(exact(piece.total(x)) for x in row))
         if (low := piece.high) >= high:
             return added(rows)
         if not is_whole:

@@ -50,7 +50,8 @@ def _relied_on(argument: Value) -> str:
     )
     where = "" if text["invariant"] == "`True`" else f" wherever {text['invariant']}"
     where = where or ("" if argument.answers.op == "call" else " from each state")
-    ends = "".join(f", with {key} {text[key]}" for key in ("decreasing", "budget") if key in text)
+    ends = f", as {text['decreasing']} falls" if "decreasing" in text else ""
+    ends = f", with the budget {text['budget']}" if "budget" in text else ends
     return f"{whose}: {text['answers']} is {text['value']}{where}{ends}."
 
 
@@ -71,7 +72,9 @@ def _of_reals(question: Question, cover: Cover, full: bool) -> list[Block]:
     if not (full and is_plane and question.name == "P" and len(cells) <= _MOST_SHAPES):
         return blocks
     shapes = [(_corners(cell.region), bool(cell.value)) for cell in cells]
-    shapes += [([(y, x) for x, y in corners], holds) for corners, holds in shapes if ascending]
+    shapes += [
+        ([(y, x) for x, y in reversed(corners)], holds) for corners, holds in shapes if ascending
+    ]
     caption = f"Where `{question.arguments['event'].node.place.text}` holds"
     return [*blocks, Shapes(caption, first.atoms[0].name, first.atoms[1].name, shapes)]
 
