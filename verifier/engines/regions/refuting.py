@@ -130,15 +130,20 @@ class _Search:
         return all(_is_met(fact, value_at(dict(fact.body), self.suspect)) for fact in facts)
 
     def _by_digits(self, facts: list[Fact]) -> Carries | None:
-        """With the facts about the atoms of each `xor` alone, and then with their neighbours."""
+        """With the facts about the latest `xor` and those that share its atoms; then with those
+        that a copy among them stands for too; and then likewise for the earlier ones."""
         xors, wholes = self._region.xors, [atom.is_whole for atom in self._region.atoms]
         linear = {
             i: atoms_of(f.polynomial) for i, f in enumerate(facts) if degree(f.polynomial) < 2
         }
-        near = set(xors).union(*xors.values())
-        copies = {atom for atom in near if self._region.atoms[atom].function}
-        wider = near.union(*(atoms for atoms in linear.values() if atoms & copies))
-        for allowed in dict.fromkeys(map(frozenset, (near, wider) if xors else ())):
+        groups = []
+        for parts in reversed(xors.values()):
+            near = set(parts)
+            for _ in xors:
+                near = near.union(*({x, *others} for x, others in xors.items() if near & {*others}))
+            copies = {atom for atom in near if self._region.atoms[atom].function}
+            groups += [near, near.union(*(atoms for atoms in linear.values() if atoms & copies))]
+        for allowed in dict.fromkeys(map(frozenset, groups)):
             chosen = tuple(i for i, atoms in linear.items() if atoms <= allowed)
             self._effort.spend(tuning.CARRY_WALK)
             if no_digits_fit([facts[i] for i in chosen], wholes, xors):

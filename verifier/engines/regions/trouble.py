@@ -29,9 +29,8 @@ def points(region: Region, suspect: Values) -> Iterator[Values]:
     known |= {x for x in free if region.atoms[x].name.startswith("floor(")}
     facts = [fact for fact in region.facts.values() if atoms_of(fact.polynomial) <= known]
     steps = [[s for s in _STEPS if type(s) is int or not region.is_whole(x)] for x in sorted(known)]
-    for shift in sorted(
-        islice(product(*steps), tuning.NEARBY_POINTS), key=lambda s: sum(abs(x) for x in s)
-    ):
+    shifts = islice(product(*steps), tuning.NEARBY_POINTS)
+    for shift in sorted(shifts, key=lambda shift: sum(map(_STEPS.index, shift))):
         values = {x: suspect.get(x, 0) + step for x, step in zip(sorted(known), shift)}
         signs = [(value_at(fact.polynomial, values), fact.strict) for fact in facts]
         if all(sign > 0 if strict else sign >= 0 for sign, strict in signs):

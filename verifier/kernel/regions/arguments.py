@@ -18,7 +18,7 @@ from verifier.language.errors import PuzzleError
 from verifier.language.instance import Outcome, State
 from verifier.language.solutions import Argument, Valuing
 from verifier.language.tree import Node, opened, operator_of
-from verifier.language.values import INF, Move, Value, items
+from verifier.language.values import INF, Move, Value
 from verifier.model.arguments.conclusions import Conclusion
 from verifier.model.dynamics import SOLO, Dynamics, winner_if_stuck
 from verifier.model.varieties import moves_by_chance
@@ -111,15 +111,12 @@ class Invariance(_Induction):
         assume(not self.instance.holds("stop", state))
         move = self.any_move(state, player)
         if rule := self._hint(player):
-            named = self.read(rule, state, player)
-            if not isinstance(named, Move | frozenset):
-                raise OutOfReach("the rule must give a move, or a set of moves", rule.place)
-            moves = [named] if isinstance(named, Move) else items(named)
+            moves = self.named(rule, state, player)
             legal = [
                 isinstance(x, Move) and self.instance.is_legal(state, x, player) for x in moves
             ]
             demand(legal and all(legal), "the rule names an illegal move, or none")
-            move = self.any_of("the rule's move", moves)
+            move = moves[self.any_of("the rule's move", range(len(moves)))]
 
         def step(outcome: Outcome) -> Row:
             after, turn = self.dynamics.after(outcome.state, player, outcome.again)

@@ -138,7 +138,7 @@ def comb(n: Value, k: Value) -> Value:
 
 
 def xor(*numbers: Value) -> Value:
-    """An atom that is met twice drops out. Of the rest, only `no_digits_fit` knows anything."""
+    """An atom that is met twice drops out. All else but the sign is left to `no_digits_fit`."""
     region = next(x.region for x in numbers if isinstance(x, Unknown))
     if any(map(is_summed_over, numbers)):
         raise OutOfReach("a sum over an unknown range must be of polynomials, piece by piece")
@@ -154,6 +154,8 @@ def xor(*numbers: Value) -> Value:
         name = f"xor({', '.join(region.atoms[atom].name for atom in odd)})"
         region.applied[xor, odd] = region.new_atom(Atom(name, True))
         region.xors[region.applied[xor, odd]] = odd
+        if all(region.holds({(atom,): 1}, strict=False) for atom in odd):
+            region.learn({(region.applied[xor, odd],): 1})
     return ratio(region, {(region.applied[xor, odd],): 1})
 
 

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from verifier.kernel.regions.domains import Options, Span, any_of, mean, mean_of_rows, opened
+from verifier.kernel.regions.domains import Span, any_of, mean, mean_of_rows, opened
 from verifier.kernel.regions.evaluation import OpenInstance
 from verifier.kernel.regions.region import OutOfReach, Point, assume, demand
 from verifier.kernel.regions.sums import Row
 from verifier.language.arithmetic import divide, multiply
+from verifier.language.domains import Listed
 from verifier.language.errors import Failure
 from verifier.language.instance import Outcome, State
 from verifier.language.puzzle import MoveRule
 from verifier.language.setting import Scope
-from verifier.language.tree import Node
-from verifier.language.values import Move, Value
+from verifier.language.tree import Node, operator_of
+from verifier.language.tree import opened as written_out
+from verifier.language.values import Move, Value, items
 from verifier.model.dynamics import SOLO
 
 _TRIED_OF_A_RANGE, _MOST_TRIED = 16, 20_000
@@ -26,7 +28,7 @@ class OpenPlay:
         self.players = (1, 2) if self.puzzle.kind == "game" else (SOLO,)
 
     def any_of(self, name: str, values: Iterable[Value]) -> Value:
-        return any_of(self.region, name, Options(tuple(values)))
+        return any_of(self.region, name, Listed(tuple(values)))
 
     def read(self, node: Node, state: State, player: int = SOLO) -> Value:
         return self.instance.datum(node, self.instance.scope(state, player))
@@ -83,10 +85,22 @@ class OpenPlay:
             if isinstance(move, Move) and self.instance.is_legal(state, move, player):
                 yield move
 
+    def named(self, node: Node, state: State, player: int, lists: bool = False) -> Row:
+        """The moves that a rule gives. A set is not built, since unknown picks have no hash."""
+        node = written_out(node)
+        if node.op == "if":
+            branch = node.parts[1 if self.read(node.parts[0], state, player) else 2]
+            return self.named(branch, state, player, lists)
+        if operator_of(node) == "set" and node.parts:
+            return items(self.read(node.parts[0], state, player))
+        value = self.read(node, state, player)
+        if not (isinstance(value, Move | frozenset) or (lists and isinstance(value, tuple))):
+            raise OutOfReach("this must give a move, or a set of moves", node.place)
+        return (value,) if isinstance(value, Move) else items(value)
+
     def _tries(self, state: State, player: int, hint: Node | None) -> Iterator[Value]:
         if hint and not isinstance(self.region, Point):
-            named = self.read(hint, state, player)
-            yield from named if isinstance(named, tuple) else [named]
+            yield from self.named(hint, state, player, lists=True)
             assume(not self.region.is_refuted())  # before other moves cut it up in vain
         for rule in self.puzzle.moves.values():
             yield from self._picked(rule, self.instance.scope(state, player), ())
