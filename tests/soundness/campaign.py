@@ -9,7 +9,7 @@ import time
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 
-from tests.soundness import agreement, certificates, forgery, routes, sabotage
+from tests.soundness import agreement, certificates, forgery, regions, routes, sabotage
 from tests.soundness.puzzles import AIMS, KINDS
 
 # Each part, with its number of puzzles for each general aim, and for each other.
@@ -18,6 +18,7 @@ PARTS = {
     "forgery": (forgery, 400, 50),
     "certificates": (certificates, 200, 20),
     "sabotage": (sabotage, 600, 10),
+    "regions": (regions, 150, 0),
 }
 _BATCH = 50
 _MOST = 4000  # puzzles of one aim; a route that needs more needs a better aim

@@ -64,6 +64,8 @@ _TRAITS = [
 
 def _records():
     for module in pkgutil.iter_modules(proofs.__path__, f"{proofs.__name__}."):
+        if module.name.endswith(".regions"):  # which have a part of the campaign to themselves
+            continue
         for value in vars(import_module(module.name)).values():
             is_own = isinstance(value, type) and value.__module__ == module.name
             if is_own and issubclass(value, proofs.Proof) and not value.__subclasses__():

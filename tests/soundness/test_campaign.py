@@ -18,6 +18,7 @@ SLICES = {
     "forgery": (6, 1, "forgeries rejected"),
     "certificates": (4, 0, "forged certificates rejected"),
     "sabotage": (3, 0, "faults"),
+    "regions": (2, 0, "forgeries rejected"),
 }
 
 

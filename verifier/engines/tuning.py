@@ -360,12 +360,14 @@ NEARBY_POINTS, TRIED_POINTS = 3_000, 60  # of a region, in looking for a concret
 DEEPEST_CUT, MOST_PRODUCTS, REFUTATION_TRIAL = 24, 500, 1_500_000  # in refuting one region
 SAMPLED_CASES = 14  # for a guess, where one parameter varies
 SAMPLING, ONE_SAMPLE = 500_000, 200_000  # effort on them all, and on one
+FITTING = 3_000_000  # effort, in seeking a formula for them
 STATES_OF_A_WALK = 600  # at which one with no bound is cut off
 LONGEST_PERIOD, LONGEST_PERIOD_OF_FORMULAS, MOST_GUESSED_CASES = 128, 6, 40
 
 # Prices: regions
 REGION_DOUBT = 150  # a comparison that the facts leave open, with its share of the runs
 PIVOTED_ENTRIES_PER_UNIT = 6
+FITTED_TERM = 2  # in one sample
 CARRY_WALK = 50_000
 SMALL_CASE, CASE_SIZE = 600, 10  # besides its questions; and for each unit of its whole numbers
 

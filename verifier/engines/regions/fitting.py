@@ -15,6 +15,7 @@ from itertools import (
     islice,
     permutations,
     product,
+    takewhile,
 )
 from random import Random
 from typing import NamedTuple, TypeAlias, TypeVar
@@ -33,7 +34,7 @@ Key = TypeVar("Key", bound=Hashable)
 _SPARE = 3  # samples beyond those that any values could be fitted to
 _DEGREES = [(1, 0), (2, 0), (1, 1), (3, 0), (2, 1), (2, 2), (4, 0), (3, 3), (5, 0)]
 _BASES = ["2", "(1/2)", "3", "(1/3)", "(3/2)", "(2/3)", "4", "(1/4)", "6"]
-_MOST_TERMS = 36
+_MOST_TERMS, _MOST_SAMPLES = 36, 700
 
 
 class Quantity(NamedTuple):
@@ -104,6 +105,7 @@ class Fitter:
 
     def __init__(self, names: Sequence[str], effort: Effort) -> None:
         self._names, self._effort = names, effort
+        self._limit = effort.spent + tuning.FITTING
 
     def formula(self, samples: Samples, is_thorough: bool = True) -> str | None:
         names = [x for x in self._names if len({at[x] for at, _ in samples}) > 1]
@@ -116,12 +118,14 @@ class Fitter:
             self._by_a_test(samples, _tests(plain, remainders(whole, samples)), plain),
             self._dearer(samples, plain, axes) if is_thorough else (),
         )
-        return next(filter(None, attempts), None)
+        affordable = takewhile(lambda _: self._effort.spent < self._limit, attempts)
+        return next(filter(None, affordable), None)
 
     def _dearer(
         self, samples: Samples, plain: Sequence[Quantity], axes: Sequence[Quantity]
     ) -> Iterator[str | None]:
         """With a harmonic number, with powers, or with a formula for each remainder."""
+        samples = samples[:_MOST_SAMPLES]
         for axis in axes:
             yield self._ratio(samples, [*plain, _harmonic(axis)], [(1, 0), (2, 0)])
         for base in _BASES:
@@ -175,6 +179,7 @@ class Fitter:
         def key(at: Bindings) -> tuple[bool, int]:
             return (False, x) if (x := axis.of(at)) < onset else (True, x % period)
 
+        self._effort.spend(tuning.FITTED_TERM * len(samples))
         early, late = dict[Value, str](), dict[Value, str]()
         for (is_late, x), group in sorted(grouped(samples, key).items(), reverse=True):
             if not (formula := fit(group)):
@@ -190,6 +195,7 @@ class Fitter:
         self, samples: Samples, terms: Sequence[Quantity], degrees: Iterable[tuple[int, int]]
     ) -> str | None:
         """`top / bottom == value` is linear in the coefficients of both."""
+        self._effort.spend(tuning.FITTED_TERM * len(samples) * (1 + len(terms)))
         if constant := self._constant(samples):
             return constant
         if any(isinstance(value, str) or value == INF for _, value in samples):

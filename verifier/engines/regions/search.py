@@ -29,7 +29,7 @@ _METHOD = "regions"
 _FAR_CASES = tuple(4**i for i in range(6))
 
 
-class _Attempts:
+class Attempts:
     """It offers an argument when a run asks for one, and withdraws it if it does not hold up."""
 
     def __init__(self, question: Question, effort: Effort, cases: Cases | None = None) -> None:
@@ -114,7 +114,7 @@ def for_every(claim: Question, effort: Effort) -> Solution:
     for case in islice(small, tuning.FIRST_CASES):
         if cases.holds(case) is False:
             return refuted(case)
-    attempts = _Attempts(claim, effort, cases)
+    attempts = Attempts(claim, effort, cases)
     try:
         return attempts.solution()
     except Stuck as stuck:
@@ -133,7 +133,7 @@ def for_every(claim: Question, effort: Effort) -> Solution:
     raise Unsupported(f"{reason}; {trouble.held_in_words(cases.names, cases.held)}")
 
 
-def _suspects(cases: Cases, attempts: _Attempts, stuck: Stuck) -> Iterator[Case]:
+def _suspects(cases: Cases, attempts: Attempts, stuck: Stuck) -> Iterator[Case]:
     """Cases that fail if the arguments are right."""
     offers = list(attempts.offers)
     chosen = trouble.choices(stuck.region, attempts.refuter.suspect)
@@ -151,7 +151,7 @@ def _suspects(cases: Cases, attempts: _Attempts, stuck: Stuck) -> Iterator[Case]
 
 
 def one_question(question: Question, effort: Effort) -> Solution:
-    attempts = _Attempts(question, effort)
+    attempts = Attempts(question, effort)
     try:
         return attempts.solution()
     except Stuck as stuck:
