@@ -21,7 +21,7 @@ from verifier.language.domains import Rows
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import ForEvery, Question
-from verifier.language.values import Domain, Value
+from verifier.language.values import Domain, Value, order
 from verifier.model import tallies
 from verifier.model.arguments.conclusions import routes
 
@@ -37,6 +37,7 @@ class Attempts:
         self.offers: dict[Offer, Guess | None] = {}
         self.refuter = Refuter(effort)
         self.setbacks: list[str] = []
+        self.breaking: list[Case] = []  # cases in which an argument broke
         self._untried: dict[Hashable, Iterator[tuple[Offer, Guess | None]]] = {}
 
     def solution(self, witness: State | None = None) -> Solution:
@@ -70,9 +71,18 @@ class Attempts:
         ]
         if broken and (not self.setbacks or not self.offers[broken[0]]):
             self.setbacks.append(trouble.in_words(stuck, self.refuter.suspect))
+        self.breaking += self.inside(stuck)[: tuning.CONFIRMED_SUSPECTS]
         for offer in broken:
             del self.offers[offer]
         return bool(broken)
+
+    def inside(self, stuck: Stuck) -> list[Case]:
+        """Some cases of the claim that lie in the region."""
+        names = self._cases.names if self._cases else []
+        chosen = trouble.choices(stuck.region, self.refuter.suspect) if names else ()
+        return sorted(
+            {tuple(x[name] for name in names) for x in chosen if x.keys() >= {*names}}, key=order
+        )
 
     def _candidates(self, wanted: Question | OpenRecursive) -> Iterator[tuple[Offer, Guess | None]]:
         puzzle = self._question.instance.puzzle
@@ -86,7 +96,10 @@ class Attempts:
         for route in routes(wanted) if isinstance(wanted, Question) else ():
             for conclusion, arguments in route.needs:
                 yield from ((Offer(argument, conclusion.name), None) for argument in arguments)
-        if not (self._cases or self._question.instance.is_boundless):
+        is_a_walk = self._question.instance.is_boundless and not isinstance(
+            self._question, ForEvery
+        )
+        if not (self._cases or is_a_walk):
             return  # the engines for finite puzzles do better than to guess
         from verifier.engines.regions import guessing
 
@@ -119,6 +132,7 @@ def for_every(claim: Question, effort: Effort) -> Solution:
         return attempts.solution()
     except Stuck as stuck:
         reason = attempts.reason(stuck)
+        attempts.breaking += attempts.inside(stuck)[: tuning.CONFIRMED_SUSPECTS]
         for case in islice(_suspects(cases, attempts, stuck), tuning.CONFIRMED_SUSPECTS):
             holds = cases.holds(case)
             if not (regions.holds_at(claim, case, claim.oracle) if holds is None else holds):
@@ -130,14 +144,17 @@ def for_every(claim: Question, effort: Effort) -> Solution:
             return refuted(case)
         if holds is None:
             break
-    raise Unsupported(f"{reason}; {trouble.held_in_words(cases.names, cases.held)}")
+    reason += f"; {trouble.held_in_words(cases.names, cases.held)}"
+    for case in cases.affordable(iter(dict.fromkeys(attempts.breaking))):
+        if cases.holds(case) is False:
+            return refuted(case)
+    raise Unsupported(reason)
 
 
 def _suspects(cases: Cases, attempts: Attempts, stuck: Stuck) -> Iterator[Case]:
     """Cases that fail if the arguments are right."""
     offers = list(attempts.offers)
-    chosen = trouble.choices(stuck.region, attempts.refuter.suspect)
-    inside = [tuple(x[name] for name in cases.names) for x in chosen if x.keys() >= {*cases.names}]
+    inside = attempts.inside(stuck)
     if stuck.region.subject or not isinstance(stuck.trouble, Flaw):
         return
     if not offers and cases.claim.that.asks:  # no formula is at hand

@@ -2,7 +2,7 @@
 
 A record is only a statement of what to check: none is believed. Its type says what the check
 trusts. Certificates name records and their fields. So at the level "rules" released names never
-change, and a new field needs a default that keeps the old meaning.
+change, and a new field needs a default that keeps the old meaning, unless the record is Perishable.
 """
 
 from __future__ import annotations

@@ -28,6 +28,7 @@ from verifier.language.integers import prime_factors
 from verifier.language.values import Value
 
 _MOST_FACTORS = 200  # of a product that is written out
+_MOST_STEPS = 8  # between arguments that share an atom
 
 
 def floor_divide(a: Value, b: Value) -> Value:
@@ -99,9 +100,9 @@ def _stepped(
     back: Callable[[Value, Value], Value],
 ) -> Value:
     """For a function that is 1 or more from 1 on, where `f(x) = forward(f(x - 1), x)`. Arguments
-    that differ by a constant share one atom. Below 0 it is taken to stay as it is at 0."""
+    that differ a little share one atom. Below 0 it is taken to stay as it is at 0."""
     constant = int(x.top.get((), 0))
-    shift = constant if abs(constant) <= _MOST_FACTORS else 0
+    shift = constant if abs(constant) <= _MOST_STEPS else 0
     if (base := x - shift) > 0:
         value = applied(function, function.__name__ + "({})", is_whole, base)
         learn(value - 1)
