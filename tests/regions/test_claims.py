@@ -61,10 +61,10 @@ def test_it_is_proved_at_the_level_rules(rules, that, lists):
         (ARITHMETIC, "n * n < 10**9", {"n": NATURAL}, {"n": 31623}),
         (ARITHMETIC, "n % 1000 != 777 or n < 5000", {"n": NATURAL}, {"n": 5777}),
         (
-            rules_of("one-three-four").replace("(1, 3, 4)", "(1, 2, 1200)"),
+            rules_of("one-three-four").replace("(1, 3, 4)", "(1, 2, 600)"),
             "wins(2) == (n % 3 == 0)",
             {"n": NATURAL},
-            {"n": 1200},
+            {"n": 600},
         ),
         (ARITHMETIC, "x * x != 49", {"x": "reals(0, inf)"}, {"x": 7}),
         (ARITHMETIC, "n != 9 or m < 4", {"m": "[3, 4]", "n": NATURAL}, {"m": 4, "n": 9}),

@@ -78,7 +78,7 @@ BROKEN = [
     ("reflecting-walk", "abs(x + by)", "abs(x + by * (x != 600))"),
     ("ruin-fair", '"purse + step"', '"purse + step * (purse != 123)"'),  # it solves the equations
     ("ruin-fair", '"purse + step"', '"purse + step + 0 / (purse - 55)"'),
-    ("stairs", "min(3, left)", "min(2, left)"),
+    ("stairs", "ceil(n / 3)", "ceil(n / 3) + (n == 1000)"),
     ("sum-of-uniforms", "floor(", "ceil("),
     ("take-three", "min(3, pile)", "min(3 - (pile == 403), pile)"),
     (

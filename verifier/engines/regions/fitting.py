@@ -116,6 +116,10 @@ class Fitter:
             [self._ratio(samples, plain, _DEGREES)],
             (self._periodic(samples, axis) for axis in axes),
             self._by_a_test(samples, _tests(plain, remainders(whole, samples)), plain),
+            (
+                self._by_two_remainders(samples, *pair)
+                for pair in _pairs_of_remainders(axes[: len(whole)])
+            ),
             self._dearer(samples, plain, axes) if is_thorough else (),
         )
         affordable = takewhile(lambda _: self._effort.spent < self._limit, attempts)
@@ -154,6 +158,13 @@ class Fitter:
             sides = {key: self._ratio(some, plain, _DEGREES[:2]) for key, some in groups.items()}
             if len(sides) == 2 and all(sides.values()):
                 yield f"{sides[True]} if {test.text} else {sides[False]}"
+
+    def _by_two_remainders(self, samples: Samples, x: Quantity, y: Quantity) -> str | None:
+        self._effort.spend(tuning.FITTED_TERM * len(samples))
+        groups = grouped(samples, lambda at: (x.of(at), y.of(at)))
+        values = {key: text for key in sorted(groups) if (text := self._constant(groups[key]))}
+        is_fit = len(values) == len(groups) <= len(samples) // (2 * _SPARE)
+        return chosen_by(f"[{x.text}, {y.text}]", values) if is_fit else None
 
     def _periodic(self, samples: Samples, axis: Quantity) -> str | None:
         """A function of one quantity, which from some point on repeats at least twice."""
@@ -232,6 +243,12 @@ def _tests(plain: Sequence[Quantity], wrapped: Sequence[Quantity]) -> Iterator[Q
         yield combined(x, symbol, y)
     for x, remainder in product(wrapped, (0, 1)):
         yield combined(x, "==", _number(remainder))
+
+
+def _pairs_of_remainders(variables: Sequence[Quantity]) -> Iterator[list[Quantity]]:
+    for period in range(2, tuning.LONGEST_PERIOD_OF_FORMULAS + 1):
+        for pair in combinations(variables, 2):
+            yield [combined(x, "%", _number(period)) for x in pair]
 
 
 def _harmonic(axis: Quantity) -> Quantity:

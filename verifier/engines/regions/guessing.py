@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
+from math import gcd
 
 from verifier.engines import tuning
 from verifier.engines.engine import Effort
@@ -32,6 +33,7 @@ from verifier.language.values import INF, Value, show
 
 _FEW_VALUES = 6  # of a variable that is taken case by case
 _MOST_TESTED = 600  # positions, on which a hint or a rank is tried
+_NEAR_ZERO = 3  # a least value that is likely to be the true one
 _SCALES = (30, 10_000)  # of a budget
 
 
@@ -145,12 +147,15 @@ class _Guesser:
         for axis in self._axes:
             values = {axis.of(position.at) for position in self._positions}
             least, most, at_ends = min(values), max(values), set(map(axis.of, ends))
+            is_telling = least != 0 or "+" not in axis.text
             if least == most:
                 kept.append(f"{axis.text} == {least}")
-            elif least == 1 or (least == 0 and "+" not in axis.text) or at_ends == {least}:
+            elif (abs(least) <= _NEAR_ZERO and is_telling) or at_ends == {least}:
                 kept.append(f"{axis.text} >= {least}")
             elif at_ends == {most}:
                 kept.append(f"{axis.text} <= {most}")
+            if (step := gcd(*(value - least for value in values))) > 1:
+                kept.append(f"{axis.text} % {step} == {least % step}")
         return ["", " and ".join(kept)] if kept else [""]
 
     def best(self) -> str:

@@ -16,7 +16,7 @@ from verifier.kernel import regions
 from verifier.kernel.proofs.regions import Cover, FailingCase, FlawedCase, Guess
 from verifier.kernel.regions.evaluation import OpenRecursive
 from verifier.kernel.regions.reasoning import Offer, Unargued, is_answered, is_given
-from verifier.kernel.regions.region import Flaw, Stuck
+from verifier.kernel.regions.region import Flaw, OutOfReach, Stuck
 from verifier.language.domains import Rows
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
@@ -79,7 +79,8 @@ class Attempts:
     def inside(self, stuck: Stuck) -> list[Case]:
         """Some cases of the claim that lie in the region."""
         names = self._cases.names if self._cases else []
-        chosen = trouble.choices(stuck.region, self.refuter.suspect) if names else ()
+        is_telling = not isinstance(stuck.trouble, OutOfReach)
+        chosen = trouble.choices(stuck.region, self.refuter.suspect) if names and is_telling else ()
         return sorted(
             {tuple(x[name] for name in names) for x in chosen if x.keys() >= {*names}}, key=order
         )

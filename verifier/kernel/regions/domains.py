@@ -47,7 +47,10 @@ class Span(Domain):
 
     @property
     def size(self) -> int:
-        return int(plain(length) if isinstance(length := self.length, Unknown) else length)
+        try:
+            return int(plain(length) if isinstance(length := self.length, Unknown) else length)
+        except OutOfReach:
+            raise OutOfReach("a parameter may size a range, but not an array or a set") from None
 
     def __bool__(self) -> bool:
         return bool(self.low < self.high)

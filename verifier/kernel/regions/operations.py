@@ -56,11 +56,12 @@ def _range(first: Value, second: Value = None, step: Value = 1) -> Span:
     return Span(start, stop, integer(settled(step)))
 
 
-def _array(n: Value, domain: Value) -> Arrays:
-    try:
-        return Arrays(settled(n), domain)
-    except OutOfReach:
-        raise OutOfReach("a parameter may size a range, but not an array or a set") from None
+def _bitwise_and(a: Value, b: Value) -> Value:
+    """To keep the lowest bits, as `n & 1` does, is to take a remainder."""
+    for x, mask in ((a, b), (b, a)):
+        if isinstance(mask, int) and mask > 0 and mask & (mask + 1) == 0:
+            return functions.modulo(whole(x), mask + 1)
+    return OPERATIONS["&"](settled(a), settled(b))
 
 
 def _member(item: Value, collection: Value) -> bool:
@@ -110,12 +111,13 @@ _RULES: dict[str, Operation] = {
     "**": functions.power,
     "<<": lambda a, b: multiply(whole(a), functions.power(2, functions.natural(b))),
     ">>": lambda a, b: functions.floor_divide(whole(a), functions.power(2, functions.natural(b))),
+    "&": _bitwise_and,
     "in": _member,
     "[i]": lambda collection, index: OPERATIONS["[i]"](collection, settled(index)),
     "[-i]": lambda collection, index: OPERATIONS["[-i]"](collection, settled(index)),
     "{:}": _table("{:}"),
     "{+}": _table("{+}"),
-    "array": _array,
+    "array": lambda n, domain: Arrays(Span(0, functions.natural(n)).size, domain),
     "comb": functions.comb,
     "divmod": lambda a, b: (functions.floor_divide(a, b), functions.modulo(a, b)),
     "factorial": functions.factorial,

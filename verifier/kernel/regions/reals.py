@@ -65,6 +65,8 @@ def unordered(question: Question) -> set[str]:
 
 def _any_state(question: Question, region: Region, ascending: set[str]) -> tuple[State, int]:
     """With the weight of the finite variables' values."""
+    rules, formulas = question.instance.puzzle.rules.values(), question.arguments.values()
+    read = {name for node in (*rules, *(x.node for x in formulas)) for name in node.reads}
     state, weight = [], 1
     for name, domain in zip(question.instance.variables, question.instance.start_domains):
         if domain.is_endless:
@@ -72,18 +74,19 @@ def _any_state(question: Question, region: Region, ascending: set[str]) -> tuple
             for lower, higher in pairwise(value) if name in ascending else ():
                 learn(higher - lower)
         else:
-            value, share = _any_weighed(region, domain)
+            value, share = _any_weighed(region, domain, name in read)
             region.chosen[name], weight = value, weight * share
         state.append(value)
     return tuple(state), weight
 
 
-def _any_weighed(region: Region, domain: Domain) -> tuple[Value, int]:
+def _any_weighed(region: Region, domain: Domain, is_read: bool) -> tuple[Value, int]:
+    """Where nothing reads it, one value serves for all."""
     if isinstance(domain, Rows):
-        row = [_any_weighed(region, domain.element) for _ in range(domain.length)]
+        row = [_any_weighed(region, domain.element, is_read) for _ in range(domain.length)]
         return domain.member(value for value, _ in row), math.prod(weight for _, weight in row)
     weighed = list(domain.weighed())
-    return weighed[region.choose(len(weighed))]
+    return weighed[region.choose(len(weighed)) if is_read else 0]
 
 
 def _meets_the_conditions(question: Question, state: State) -> bool:

@@ -14,9 +14,8 @@ from verifier.kernel.regions.reasoning import Reasoner
 from verifier.kernel.regions.region import Region
 from verifier.language.questions import ForEvery, Question
 from verifier.language.solutions import Valuing
-from verifier.language.values import Value
+from verifier.language.values import INF, Value
 from verifier.report.blocks import Block, Corner, Shapes, Text
-from verifier.report.numbers import counted
 from verifier.report.wording import state_in_words
 
 _MOST_SHAPES = 400
@@ -58,25 +57,24 @@ def _relied_on(argument: Value) -> str:
 def _of_reals(question: Question, cover: Cover, full: bool) -> list[Block]:
     if question.name == "possible":
         return [Text("The event is false in each of the regions that make up the space.")]
-    oracle, replies = next(iter(question.arguments.values())).oracle, iter(cover.refutations)
-    cells = list(reals.cells(question, lambda x: Reasoner(x, (), oracle), lambda *_: next(replies)))
     ascending = sorted(reals.unordered(question))
     order = "".join(f", with `{name}` in ascending order" for name in ascending)
-    blocks: list[Block] = [
-        Text(f"It is an exact integral over {counted(len(cells), 'polytope')}{order}.")
-    ]
-    first = cells[0].region
-    is_plane = len(first.atoms) == 2 and all(
-        x.is_endless or x.size == 1 for x in question.instance.start_domains
-    )
-    if not (full and is_plane and question.name == "P" and len(cells) <= _MOST_SHAPES):
+    blocks: list[Block] = [Text(f"It is an exact integral, polytope by polytope{order}.")]
+    domains = question.instance.start_domains
+    is_plane = sum(x.places if x.is_endless else INF for x in domains) == 2
+    if not (full and is_plane and question.name == "P"):
         return blocks
-    shapes = [(_corners(cell.region), bool(cell.value)) for cell in cells]
-    shapes += [
-        ([(y, x) for x, y in reversed(corners)], holds) for corners, holds in shapes if ascending
-    ]
-    caption = f"Where `{question.arguments['event'].node.place.text}` holds"
-    return [*blocks, Shapes(caption, first.atoms[0].name, first.atoms[1].name, shapes)]
+    event, replies = question.arguments["event"], iter(cover.refutations)
+    cells = reals.cells(question, lambda x: Reasoner(x, (), event.oracle), lambda *_: next(replies))
+    shapes = []
+    for region, _, holds in cells:
+        corners = _corners(region)
+        shapes.append((corners, bool(holds)))
+        if ascending:
+            shapes.append(([(y, x) for x, y in reversed(corners)], bool(holds)))
+    across, up = (atom.name for atom in region.atoms)
+    picture = Shapes(f"Where {event.node.place.text} holds", across, up, shapes)
+    return [*blocks, picture] if len(shapes) <= _MOST_SHAPES else blocks
 
 
 def _corners(region: Region) -> list[Corner]:
