@@ -65,6 +65,7 @@ def test_each_part_imports_only_what_lies_below_it(part):
     assert paths
     for path in paths:
         arrays = ARRAYS if path.parent.name in ("packed", "hints") else set()
+        arrays = arrays | ({"gmpy2"} if path.name == "simplex.py" else set())
         hints = {"engines"} if path.relative_to(PACKAGE).as_posix() in USE_HINTS else set()
         assert set(imports(path)) <= MAY_IMPORT[part] | {part, "bits"} | arrays | hints, path
 

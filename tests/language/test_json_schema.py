@@ -99,7 +99,7 @@ def test_both_take(text):
         f'kind = "game"\n{PLAYED}strategies.s.play = "m()"',
         f'kind = "game"\n{PLAYED}strategies.s = {{player = 3, play = "m()"}}',
         f'kind = "process"\n{PLAYED}strategies.s = {{player = 1, play = "m()"}}',
-        f'kind = "process"\n{PLAYED}arguments.a.decreasing = 1',
+        f'kind = "process"\n{PLAYED}arguments.a.falling = 1',
     ],
 )
 def test_both_refuse(text):

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -188,3 +189,18 @@ def test_a_report_draws_the_event(tmp_path):
     rows = [row for row in drawing.splitlines() if len(row) == 36 and set(row) <= set("█·")]
     assert abs("".join(rows).count("█") / (18 * 36) - 11 / 36) < 0.03
     assert rows[0].endswith("█") and rows[-1].startswith("█")
+
+
+def test_a_cover_from_an_earlier_release_is_proved_again(tmp_path):
+    path = tmp_path / "hanoi.toml"
+    path.write_text(text_of("hanoi-recurrence"), encoding="utf-8")
+    (verdict,) = verifier.prove(path, certificates=tmp_path / "proofs")
+    saved = Path(verdict.certificate)
+    document = json.loads(saved.read_text(encoding="utf-8"))
+    for entry in document["questions"].values():
+        entry["evidence"]["refutations"] = []
+    saved.write_text(json.dumps(document), encoding="utf-8")
+    assert run("check", str(saved)).returncode == 1
+    saved.write_text(json.dumps(document | {"compiler": "another"}), encoding="utf-8")
+    again = verifier.check(saved)
+    assert (again.verdict, again.trust, again.proved_again) == ("proved", "rules", True)

@@ -39,8 +39,9 @@ _FORMS = """\
 # + #; # - #; # * #; -#; abs(#); # // K; # % K; # / K; # / #; # // #; # % #; # ** 2; floor(#)
 ceil(#); round(#); round(#, 1); int(#); min(#, #); max([#, #, #]); sorted([#, #, #])[1]; 2 ** #
 (2/3) ** #; (-1) ** #; V ** V; harmonic(V); factorial(V); comb(V, 2); comb(V, V); perm(V, 3)
-xor(V, V); xor(V, V + 1, K); V & 3; V >> 1; 1 << V; divmod(#, K)[1]; (# if # < # else #); # == #; # >= #
-(# and #); (# or #); (not #); # in range(K); # in range(V, 2 * V + 9, K); # in range(-9, V); # in {0, V}
+xor(V, V); xor(V, V + 1, K); V & 3; V >> 1; 1 << V; divmod(#, K)[1]; (# if # < # else #)
+# == #; # >= #; (# and #); (# or #); (not #)
+# in range(K); # in range(V, 2 * V + 9, K); # in range(-9, V); # in {0, V}
 # in range(2000); # in range(V, inf); # in reals(0, 3); # in (1, V); len({V, V, 1}); len(range(V))
 len(range(9, V, -K)); sum(range(V)); sum(i * V for i in range(V, 9)); mean([#, #]); prod([#, #])
 sum(abs(i - V) for i in range(V)); sum(i >= j for i in range(V) for j in range(V) if 2 * j > V)
