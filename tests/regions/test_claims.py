@@ -49,6 +49,7 @@ def ruling(rules, that, **lists):
         (PLANE, "possible(a * a + b * b < 1/4) and not possible(a * b > 1)", {}),
         (PLANE, "E(a + (1 - a) * b) == 3/4 and E(a * a) / E(a) == 2/3", {}),
         (rules_of("ruin-fair"), "expected_cost() == 3 * (n - 3)", {"n": "[10**15]"}),
+        (rules_of("hanoi-recurrence"), "f(n) == 2**n - 1", {"n": "[10**5]"}),
         (rules_of("take-three"), "valid(pattern) and wins(2)", {"n": "[10**30]"}),
     ],
 )
@@ -96,6 +97,7 @@ def test_the_least_failing_case_is_named(rules, that, lists, failing):
             {"n": POSITIVE},
             "may size a range, but not an array",
         ),
+        (rules_of("hanoi-recurrence"), "f(n) == 2**n", {"n": "[10**5]"}, "could not be shown"),
         (rules_of("false-doubling"), "expected_gain() == 0", {}, "by too little, as at stake = 1"),
     ],
 )

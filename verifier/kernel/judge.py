@@ -10,7 +10,7 @@ from typing import NamedTuple
 from verifier.kernel.evidence import Finding, Rejected
 from verifier.kernel.families import family_of
 from verifier.kernel.proofs import COMPILED, RULES, Proof, is_recomputed, trust_of
-from verifier.language.errors import Failure, PuzzleError, Unsupported
+from verifier.language.errors import Failure, OverLimit, PuzzleError, Unsupported
 from verifier.language.instance import Instance
 from verifier.language.intervals import Interval, Undecided
 from verifier.language.puzzle import Claim
@@ -87,11 +87,19 @@ class Judge:
                 holds = answer is True
                 values |= {} if holds else answer
             else:
-                holds = truth(claim.that, self.value(case, claim.that))
+                holds = self._holds(case, claim.that)
             tried.append(values)
             if not holds:
                 return Ruling(False, self.trust, values, tuple(tried))
         return Ruling(True, self.trust, {}, tuple(tried))
+
+    def _holds(self, case: Instance, that: Node) -> bool:
+        try:
+            return truth(that, self.value(case, that))
+        except OverLimit:  # an argument may give the value of a recursion that is too deep
+            if not case.puzzle.recurrences:
+                raise
+        return self.answer(ForEvery(case, [], that, self._oracle)) is True
 
 
 def truth(claim: Node, value: Value) -> bool:

@@ -84,6 +84,11 @@ class Puzzle:
         """Whether a player may have to move without knowing the state."""
         return _hides_state(self.kind, self.rules, self.moves)
 
+    @property
+    def recurrences(self) -> list[Valuing]:
+        """The arguments that give the value of a recursive definition."""
+        return [valuing for valuing in self.valuings.values() if valuing.answers.op == "call"]
+
     def rule_tables(self) -> list[dict[str, Node]]:
         """Every expression that a question's answer may rest on, less the definitions."""
         tables = [self.state, self.start, self.rules]

@@ -141,7 +141,7 @@ class ForEvery(Question):
         return self.instance, self.that
 
     def __str__(self) -> str:
-        return f"the claim for every {', '.join(name for name, _ in self.lists)}"
+        return f"the claim for every {', '.join(dict(self.lists))}" if self.lists else "the claim"
 
 
 def oracle_of(answer: Callable[[Question], Value], inner: Oracle | None = None) -> Oracle:

@@ -91,6 +91,8 @@ def _ideas(question: Question, options: Options) -> list[str]:
         ideas.append("leaving out `--require rules`")
     if isinstance(question, ForEvery) or question.instance.is_boundless:
         finite = "a finite list in `for`" if isinstance(question, ForEvery) else "finite domains"
+        if isinstance(question, ForEvery) and not question.lists:
+            return [*ideas, "a smaller size"]
         argued = ["an argument with `answers`"] if question.instance.puzzle.moves else []
         return [*ideas, *argued, finite]
     params = question.instance.params

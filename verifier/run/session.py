@@ -194,7 +194,7 @@ class _Attempt:
         comparison: Comparison | None = None
         notes: tuple[str, ...] = ()
         if not (ruling.holds and claim.sweep):
-            with suppress(Undecided):  # a side of the comparison is known only by bounds
+            with suppress(Undecided, OverLimit):  # a side is known only by bounds, or a formula
                 value_of = partial(self.court.value, case)
                 comparison, notes = diagnose(claim.that, ruling.holds, value_of)
         elif len(told) <= _EXPLAINED or not self.task.options.full:

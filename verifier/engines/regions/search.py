@@ -35,6 +35,8 @@ class Attempts:
     def __init__(self, question: Question, effort: Effort, cases: Cases | None = None) -> None:
         self._question, self._effort, self._cases = question, effort, cases
         self.offers: dict[Offer, Guess | None] = {}
+        if isinstance(question, ForEvery) and not question.lists:  # a recursion is too deep
+            self.offers = dict.fromkeys(map(Offer, question.instance.puzzle.recurrences))
         self.refuter = Refuter(effort)
         self.setbacks: list[str] = []
         self.breaking: list[Case] = []  # cases in which an argument broke
@@ -125,7 +127,7 @@ def for_every(claim: Question, effort: Effort) -> Solution:
         return Solution(FailingCase(case), {"method": "a failing case"})
 
     small = cases.small_first()
-    for case in islice(small, tuning.FIRST_CASES):
+    for case in islice(small, tuning.FIRST_CASES if claim.lists else 0):
         if cases.holds(case) is False:
             return refuted(case)
     attempts = Attempts(claim, effort, cases)
@@ -133,6 +135,8 @@ def for_every(claim: Question, effort: Effort) -> Solution:
         return attempts.solution()
     except Stuck as stuck:
         reason = attempts.reason(stuck)
+        if not claim.lists:
+            raise Unsupported(reason) from None
         attempts.breaking += attempts.inside(stuck)[: tuning.CONFIRMED_SUSPECTS]
         for case in islice(_suspects(cases, attempts, stuck), tuning.CONFIRMED_SUSPECTS):
             holds = cases.holds(case)

@@ -20,7 +20,7 @@ from verifier.language.tree import Node, operator_of
 from verifier.language.tree import opened as written_out
 from verifier.language.values import Domain, Value, items, kind, require_data
 
-# Gives the result of a recursive function on arguments that are not all plain.
+# Gives the result of a recursive function by an argument, or else by unfolding it.
 Recall: TypeAlias = Callable[["OpenRecursive", tuple[Value, ...]], Value]
 
 
@@ -29,9 +29,7 @@ class OpenRecursive(Recursive):
 
     def __call__(self, /, *args: Value, **keywords: Value) -> Value:
         arguments = tuple(map(current, in_order(self.node.data, args, keywords)))
-        return (
-            self.instance.recall(self, arguments) if is_open(arguments) else self.unfold(arguments)
-        )
+        return self.instance.recall(self, arguments)
 
     def unfold(self, arguments: tuple[Value, ...]) -> Value:
         return super().__call__(*arguments)

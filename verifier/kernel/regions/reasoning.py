@@ -192,6 +192,8 @@ class Reasoner:
                 return value
             if rank < self._below[key]:
                 return value
+        if not is_open(arguments):
+            return function.unfold(arguments)
         if self._unfolded == _MOST_UNFOLDED:
             raise Unargued(function, function.node.place)
         self._unfolded += 1
