@@ -404,6 +404,30 @@ FACTORED_FLOATS_PER_UNIT = 3_000  # of the cube of a block's side
 REFUSALS_PER_DRAW = 4  # a move that `when` refuses is cheaper than an outcome
 LOOP_PRICE = 6  # a draw in a loop of chance and choices costs the evaluator this many others
 
+# Regions
+STATES_WORTH_A_FORMULA = (
+    100_000  # in the domains; with fewer, an argument with `answers` is not used
+)
+FIRST_CASES = 4  # of a claim for every n, that are tried before a proof is
+WATCHED_CASES = 8  # in which play is searched for rules that can be read two ways
+SEARCH_FOR_A_CASE = 3_000_000  # effort, where there is no proof
+SMALL_CASE_TRIAL = 4_000_000  # for one question in such a case
+CONFIRMED_SUSPECTS = 4  # cases that fail by a formula, and are then solved
+NEARBY_POINTS, TRIED_POINTS = 3_000, 60  # of a region, in looking for a concrete case
+DEEPEST_CUT, MOST_PRODUCTS, REFUTATION_TRIAL = 24, 500, 1_500_000  # in refuting one region
+SAMPLED_CASES = 14  # for a guess, where one parameter varies
+SAMPLING, ONE_SAMPLE = 500_000, 200_000  # effort on them all, and on one
+FITTING = 3_000_000  # effort, in seeking a formula for them
+STATES_OF_A_WALK = 600  # at which one with no bound is cut off
+LONGEST_PERIOD, LONGEST_PERIOD_OF_FORMULAS, MOST_GUESSED_CASES = 128, 6, 40
+
+# Prices: regions
+REGION_DOUBT = 150  # a comparison that the facts leave open, with its share of the runs
+PIVOTED_ENTRIES_PER_UNIT = 6
+FITTED_TERM = 2  # in one sample
+CARRY_WALK = 50_000
+SMALL_CASE, CASE_SIZE = 600, 10  # besides its questions; and for each unit of its whole numbers
+
 # Prices: arguments
 TRIED_STEP = 25  # a move and a draw, with the invariant after them
 ARGUED_CLAUSE = 10  # compiled and written

@@ -2,7 +2,7 @@
 
 A record is only a statement of what to check: none is believed. Its type says what the check
 trusts. Certificates name records and their fields. So at the level "rules" released names never
-change, and a new field needs a default that keeps the old meaning.
+change, and a new field needs a default that keeps the old meaning, unless the record is Perishable.
 """
 
 from __future__ import annotations
@@ -47,6 +47,15 @@ class Compiled(Proof):
 
 class Recomputed(Compiled):
     """Checked by running again the compiled code that found the answer."""
+
+
+class Perishable(Proof):
+    """Checked by the reference evaluator, but it names the steps that today's evaluator takes."""
+
+
+def is_permanent(proof: Proof) -> bool:
+    """Whether every later release must accept it as it stands."""
+    return not any(isinstance(part, Compiled | Perishable) for part in proof.parts())
 
 
 def trust_of(proof: Proof) -> str:
