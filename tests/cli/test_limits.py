@@ -81,7 +81,7 @@ def test_long_values_are_told_briefly(tmp_path):
 
 def test_results_that_fill_the_memory_end_the_run_with_an_error(tmp_path):
     ask = ["ask", write(tmp_path / "die.toml"), "'a' * 2000000", "-p", "sides=1..200", "--json"]
-    done = verifier(*ask, "--memory-limit", "100M", "-j", 1)
+    done = verifier(*ask, "--memory-limit", "100M")
     assert done.returncode == 2
     assert "ask for fewer at once" in json.loads(done.stdout)["errors"][0]["message"]
 

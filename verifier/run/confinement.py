@@ -30,9 +30,10 @@ def memory_limit(limit: int) -> Iterator[None]:
         resource.setrlimit(resource.RLIMIT_DATA, before)
 
 
-def require_room() -> None:
-    """Raises MemoryError if the process is close to its limit."""
-    bytes(_ROOM)
+def require_room(for_a_worker: bool = False) -> None:
+    """Raises MemoryError if the process is close to its limit. A worker that is forked begins with
+    all that its parent holds, and would otherwise be blamed for it."""
+    bytes(_ROOM * (4 if for_a_worker else 1))
 
 
 def by_the_clock(seconds: float) -> float:

@@ -128,6 +128,7 @@ class _Worker:
         self._owes_reply = False
 
     def _start(self, first: Job) -> None:
+        confinement.require_room(for_a_worker=True)
         tasks, self._tasks = os.pipe()
         self.results, results = os.pipe()
         lifeline, self._lifeline = os.pipe()
