@@ -16,6 +16,7 @@ COMMANDS = [
     f"ask cerny {_FEWEST} -p n=100",
     *(f"ask sorting-network {_FEWEST} -p n={n}" for n in (6, 7)),
     *(f"ask mastermind {_FEWEST} -p pegs=4 -p colours={n}" for n in (4, 6)),
+    *(f"prove strategies/{name}.toml" for name in ("gossip", "ring-of-rooms")),
     f"ask eight-puzzle {_FEWEST}",
     *(f"ask odd-coin {_FEWEST} -p n={n}" for n in (13, 39)),
     *(f"ask coprime 'winner()' -p n={n}" for n in (700, 1400, 2000)),

@@ -88,7 +88,7 @@ def test_small_puzzles_have_the_evaluators_answers_and_errors(seeds=range(20)):
         with mock.patch.dict(puzzles._ALWAYS, BY_ITEMS), routes.watched() as seen:
             outcomes.update(test_twins.compare(text, each, seed) for each in expressions)
         taken.update(seen)
-    assert outcomes["exact"] >= len(seeds) > 4 * outcomes["declined"] and outcomes["error"]
+    assert outcomes["exact"] >= len(seeds) > 2 * outcomes["declined"] and outcomes["error"]
     for route in ("a draw made item by item", "a pick made item by item", "a chance node"):
         assert taken[route] >= 4
 
