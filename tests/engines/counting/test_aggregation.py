@@ -191,3 +191,10 @@ def test_ranked_totals_are_those_of_every_draw():
 def test_four_dice_less_the_lowest_have_their_published_mean(best):
     asked = question('kind = "counting"\nstate.dice = "array(4, range(1, 7))"', f"E({best})")
     assert judge.check(asked, Aggregation()).value == Fraction(15869, 1296)
+
+
+def test_an_item_of_sorted_truths_is_a_truth():
+    asked = question(arrays(coins="array(3, bool)"), "distribution(sorted(coins)[1])")
+    chances = judge.check(asked, Aggregation()).value
+    assert chances == {False: Fraction(1, 2), True: Fraction(1, 2)}
+    assert set(map(type, chances)) == {bool}

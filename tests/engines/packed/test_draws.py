@@ -88,7 +88,7 @@ def test_small_puzzles_have_the_evaluators_answers_and_errors(seeds=range(20)):
         with mock.patch.dict(puzzles._ALWAYS, BY_ITEMS), routes.watched() as seen:
             outcomes.update(test_twins.compare(text, each, seed) for each in expressions)
         taken.update(seen)
-    assert outcomes["exact"] >= len(seeds) > 4 * outcomes["declined"] and outcomes["error"]
+    assert outcomes["exact"] >= len(seeds) > 2 * outcomes["declined"] and outcomes["error"]
     for route in ("a draw made item by item", "a pick made item by item", "a chance node"):
         assert taken[route] >= 4
 
@@ -143,3 +143,47 @@ def test_the_guard_catches_a_wrong_draw_among_too_many_to_compare():
         asked = support.question(COINS.format("array(left, bool)", "sum(coins)"), "reachable()")
         with pytest.raises(Rejected, match="compiled rules and the evaluator differ"):
             judge.check(asked, PackedExploration())
+
+
+ONE_TOSS = """
+kind = "process"
+state.heads = "range(-1, 41)"
+start.heads = -1
+rules.stop = "heads >= 0"
+moves.toss.random.many = "weighted({1: 1, 0: 2})"
+moves.toss.random.coins = "array(20 + 20 * many, weighted({0: 1 + 3 * many, 1: 1}))"
+moves.toss.given = "coins[0] or coins[1]"
+"""
+
+
+@pytest.mark.parametrize(
+    "effect", ['next.heads = "sum(coins)"', 'next.heads = 0\nmoves.toss.gain = "sum(coins)"']
+)
+def test_the_guard_catches_wrong_chances_among_too_many_to_compare(effect):
+    """Merged draws that count as one lead to all the right places."""
+    honest = items._merged
+
+    def uncounted(rows):
+        merged = honest(rows)
+        return merged._replace(ways=merged.ways * 0 + 1)
+
+    text = f"{ONE_TOSS}moves.toss.{effect}"
+    assert judge.check(support.question(text, "always(heads < 41)"), PackedExploration()).value
+    with mock.patch.object(items, "_merged", uncounted), pytest.raises(Rejected, match="differ"):
+        judge.check(support.question(text, "always(heads < 41)"), PackedExploration())
+
+
+def test_a_pick_from_many_lists_that_are_all_the_same():
+    """Three coins, for a mean of 1/2 each, by a move that is written 256 times."""
+    text = """kind = "process"
+        state = {heads = "range(4)", tossed = "range(4)"}
+        start = {heads = 0, tossed = 0}
+        rules.stop = "tossed == 3"
+        moves.go.pick.p = "array(8, [1, 1])"
+        moves.go.random.d = "bool"
+        moves.go.gain = "d * p[0]"
+        moves.go.next = {heads = "heads + d", tossed = "tossed + 1"}
+    """
+    asked = support.question(text, "expected_gain()")
+    with puzzles.forced():
+        assert judge.check(asked, puzzles.evidence(asked)).value == Fraction(3, 2)

@@ -215,9 +215,10 @@ class Reader:
         if span.start > length - span.stop:  # it is quicker from the nearer end
             span, unit = range(length - span.stop, length - span.start), -unit
         total = self._stand_in("ranked", {array: [x // unit for x in row]}, node, span)
-        return applied(
-            "*", total, constant(exact(unit / (len(span) if name == "mean" else 1)), node)
-        )
+        factor = exact(unit / (len(span) if name == "mean" else 1))
+        number = applied("*", total, constant(factor, node))
+        is_a_truth = name not in ("sum", "mean") and all(type(x) is bool for x in row)
+        return applied("!=", number, constant(0, node)) if is_a_truth else number
 
     def _in_order(self, node: Node) -> tuple[str, list[Rational], tuple[int, ...]] | None:
         """For a sorted bag, perhaps sliced or reversed: its array, the number that each value adds,

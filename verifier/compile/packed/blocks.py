@@ -219,7 +219,8 @@ class ScannedBlock(Block):
         states = np.flatnonzero(goes_on & holds(worked, self._is_open))
         inputs = {term: taken(worked[term], states) for term in self._scan.inputs}
         for owners, _, kept in self._scan.run(states, inputs):
-            yield owners, vector_of(kept, self._number).array.astype(np.int64)
+            numbers = vector_of(kept, self._number).array  # a lone move's is a constant
+            yield owners, np.broadcast_to(numbers, len(owners)).astype(np.int64)
 
     def _column_of_a_pick(self, variable: Term, moves: Array) -> Column:
         return reader_of(variable)(moves // self._strides[variable] % int(count_of(variable)))

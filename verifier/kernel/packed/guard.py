@@ -1,6 +1,7 @@
 """The guard for a packed graph: a sample of its starts and of its nodes must be the evaluator's.
 
-A node may have more picks and draws than the evaluator could go through. Then some are compared.
+A node may have more picks and draws than the evaluator could go through. Then some are compared,
+and so are the chances of the first move that has too many draws.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from random import Random
 from verifier.compile.packed.graph import BoundTable, PackedGraph
 from verifier.compile.vectors import Array
 from verifier.kernel.evidence import Rejected, require
+from verifier.kernel.packed import odds
 from verifier.kernel.sampling import (
     any_choices,
     disagreement,
@@ -43,20 +45,23 @@ def compare(graph: PackedGraph, lower: BoundTable | None) -> None:
     is_listed = graph.is_state & ~graph.frontier
     samples = [_some(random, (sort & is_listed).nonzero()[0]) for sort in sorts]
     turns = (some[i] for i in range(SAMPLES) for some in samples if i < len(some))
-    compared = 0
+    compared, has_tried_odds = 0, False
     for node in dict.fromkeys([int(listing.starts[0]), *turns]):
         if _is_cut_short(graph, node) or (degrees[node] and compared > _WORK):
             continue
         stage, edges = graph.space.stage(listing, node), _labelled(graph, node)
         if degrees[node] and graph.reference.is_max(stage) != graph.is_max[node]:
             raise _disagreement(graph, node)
-        work = _work(graph, stage, edges)
+        work, vast = _work(graph, stage, edges)
         if work <= (_MOST_WORK if compared <= _WORK else SAMPLES**2):
             agrees = _packed(graph, node) == _evaluated(graph, graph.reference.edges(stage))
         else:
             agrees = _agrees_in_part(
                 graph, stage, edges, _MOST_WORK if not compared else SAMPLES**2
             )
+        if agrees and vast and not has_tried_odds:
+            agrees = odds.agree(graph, edges[vast], stage[0], vast, int(stage[1]))
+            has_tried_odds = True
         if not agrees:
             raise _disagreement(graph, node)
         compared += work if work <= _MOST_WORK else _WORK // SAMPLES
@@ -74,15 +79,18 @@ def _labelled(graph: PackedGraph, node: int) -> dict[Move, int]:
     return {rules.move(arcs.move.item(edge)): edge for edge in arcs.edges_of(node)}
 
 
-def _work(graph: PackedGraph, stage: Stage, edges: Mapping[Move, int]) -> int:
-    """About how many picks and draws the evaluator would go through."""
+def _work(graph: PackedGraph, stage: Stage, edges: Mapping[Move, int]) -> tuple[int, Move | None]:
+    """About how many picks and draws the evaluator would go through; and the move with the most
+    draws, if those alone are too many."""
     (state, turn, _), instance = stage, graph.space.rules.instance
     if graph.by_adversary:
-        return min(sum(len(graph.arcs.targets_of(edge)) for edge in edges.values()), _MOST_WORK)
+        arc_count = sum(len(graph.arcs.targets_of(edge)) for edge in edges.values())
+        return min(arc_count, _MOST_WORK), None
     if isinstance(turn, str) or instance.holds("stop", state):
-        return 0
-    draws = sum(draws_about(instance, state, move, turn) for move in edges)
-    return draws + picks_about(instance, state, turn) // _FEW
+        return 0, None
+    draws = {move: draws_about(instance, state, move, turn) for move in edges}
+    vast = max((x for x in draws if draws[x] > _MOST_WORK), key=draws.__getitem__, default=None)
+    return sum(draws.values()) + picks_about(instance, state, turn) // _FEW, vast
 
 
 def _agrees_in_part(graph: PackedGraph, stage: Stage, edges: Mapping[Move, int], most: int) -> bool:
