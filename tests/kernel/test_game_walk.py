@@ -3,9 +3,13 @@
 import pytest
 
 from tests.kernel.test_game import PILE, with_rule
+from tests.soundness.settings import NATIVE, WALKS, changed
 from tests.support import question
+from verifier.engines.engine import Effort
+from verifier.engines.game import routes
 from verifier.kernel.evidence import Rejected
 from verifier.kernel.game import walk
+from verifier.kernel.game.forms import build
 from verifier.kernel.judge import check
 from verifier.kernel.proofs.game import InForm, Walk
 
@@ -43,6 +47,8 @@ def test_a_true_walk_passes():
         ("winner()", InForm("packed", Walk(1, ()))),
         ("winner()", InForm("packed", Walk(1, (bytes([ONE, TWO, ONE]),), (bytes([7, 3]),)))),
         ("winner()", InForm("packed", Walk(1, (bytes([ONE, TWO, ONE]),), (b"\xff" * 3,) * 8))),
+        ("winner()", InForm("packed", Walk(1, (bytes([ONE, TWO, ONE]),), (b"\x7f" * 3,) * 8))),
+        ("winner()", InForm("packed", Walk(1, (bytes([ONE, TWO, ONE]),), (bytes(3),) * 9))),
     ],
 )
 def test_a_forged_walk_is_rejected(source, forged):
@@ -56,6 +62,16 @@ def test_going_round_in_a_loop_holds_a_draw_but_wins_nothing():
         check(asked, walking(True, (0, 9), (0, 5), (0, 1)))
     passing = question(PILE, "winner()", n=0, least=0)
     assert check(passing, walking(0, (0, 0))).value == 0
+
+
+@pytest.mark.parametrize("settings", [WALKS, WALKS | NATIVE])
+@pytest.mark.parametrize("within", [2**39, 10**13, 2**59 - 1, 2**59])
+def test_a_walk_may_hold_out_for_any_number_of_moves(within, settings):
+    asked = question(PILE, f"wins(2, within={within})")
+    with changed(settings.items()):
+        evidence = routes.search(build(asked, "packed"), Effort()).evidence
+        assert isinstance(evidence.proof, Walk)
+        assert check(asked, evidence).value is False
 
 
 def test_an_ending_counts_for_whoever_it_favours():

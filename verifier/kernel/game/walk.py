@@ -42,7 +42,7 @@ from verifier.model.arena import OUTCOME, Alternative, Arena, Position
 
 PROMISE, CHOICE, _FIELDS = range(3)
 _SOUND, _BROKEN, _A_RULE_FAILS = range(3)
-_MOST_PLANES = 5  # so that a number of moves is far below WIN
+_LONGEST = WIN // 2  # moves, of any promise
 _COMPARED = 24  # positions of the guard's sample, at most
 _LINES_PER_MOVE, _LINES_PER_PROMISE = 30, 500
 
@@ -71,10 +71,10 @@ class Walker(Part):
     @routine
     def promise(self, entry: int, at: int, score: int) -> None:
         """Fills in an entry. A length is 0 for a draw, 2d + 1 for a win in d, and 2d for a loss."""
-        if self.asked >= self.given:
+        length = self.lengths[self.asked] if self.asked < self.given else NONE
+        if not 0 <= length <= 2 * _LONGEST:
             self.table.entries[entry + PROMISE] = -WIN
             return
-        length = self.lengths[self.asked]
         promised = WIN - (length >> 1)
         if not length & 1:
             promised = -promised if length else DRAW
@@ -209,7 +209,7 @@ class CheckedWalk(Walking):
 
     def settle(self, position: Position, max_moves: bool, wins: bool, within: Number) -> bool:
         """Shows that Max wins within so many moves, or that Max does not."""
-        if within >= WIN // 2:  # no promise is of a longer win
+        if within >= _LONGEST:  # no promise is of a longer win
             score = ANY_WIN if wins else DRAW
         else:
             moves = int(max(within, -1))
@@ -282,7 +282,7 @@ def _length(proof: Walk) -> int:
 
 
 def _column(planes: Sequence[bytes], length: int) -> Words:
-    require(len(planes) <= _MOST_PLANES, "a number of the walk is too long")
+    require(len(planes) <= 8, "a number of the walk is too long")
     raw = bytearray(8 * length)
     for place, plane in enumerate(planes):
         require(len(plane) == length, "the walk's columns differ in length")
