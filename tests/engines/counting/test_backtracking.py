@@ -136,6 +136,9 @@ def test_a_state_that_is_not_the_best_is_rejected():
     assert judge.check(asked, ScannedTally(((0, 1, 4, 6),))).value == 6
     with pytest.raises(Rejected):
         judge.check(asked, ScannedTally(((0, 1, 3, 7),)))
+    coin = question('kind = "counting"\nstate.x = "range(2)"', "minimum(x)")
+    with pytest.raises(Rejected, match="a state is better"):
+        judge.check(coin, ScannedTally((1,)))
 
 
 def test_the_guard_notices_a_mask_that_loses_solutions(monkeypatch):

@@ -68,7 +68,8 @@ def _tally(
             matters = value < to_beat if sought.sign > 0 else value > to_beat
         else:
             matters = valued or bool(value)
-        require(not matters or _allows(sought, tally, value), "the scan overlooks a state")
+        is_met = _allows(sought, tally, value) if matters and valued else bool(tally)
+        require(not matters or is_met, "the scan overlooks a state")
         sample.append((sought.rules.assignment(state), matters))
     hold_constraints(problem, sample)
     for (state, value), (assignment, matters) in zip(guard.values.items(), sample):
