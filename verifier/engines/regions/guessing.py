@@ -27,13 +27,14 @@ from verifier.kernel.regions.reasoning import IMPLIED_BY
 from verifier.language.arithmetic import finite
 from verifier.language.errors import Failure, Place, PlacedError
 from verifier.language.questions import Question
-from verifier.language.solution_reader import ANSWERABLE
-from verifier.language.tree import PLAYER, Node, parts_below
+from verifier.language.solution_reader import ANSWERABLE, require_answerable
+from verifier.language.tree import PLAYER, Node, operator_of, parts_below
 from verifier.language.values import INF, Value, show
 
 _FEW_VALUES = 6  # of a variable that is taken case by case
 _MOST_TESTED = 600  # positions, on which a hint or a rank is tried
 _NEAR_ZERO = 3  # a least value that is likely to be the true one
+_LOWEST = (0, 1, 2)  # arguments, from which on a formula for a function may hold
 _SCALES = (30, 10_000)  # of a budget
 
 
@@ -58,13 +59,35 @@ def for_a_function(function: OpenRecursive, effort: Effort) -> Iterator[Guess]:
     call, samples = base.value(puzzle.expression(name)), []
     for values in product(range(40 if count == 1 else 9), repeat=count):
         with suppress(PlacedError, Failure):
-            samples.append((dict(zip(names, values)), +finite(call(*values))))
-    for lowest in (0, 1, 2):  # a formula may hold only from there on
-        some = [(at, value) for at, value in samples if min(at.values()) >= lowest]
+            samples.append((dict(zip(names, values)), finite(call(*values))))
+    is_a_condition = all(isinstance(value, bool) for _, value in samples)
+    for lowest in _LOWEST:
+        some = [(at, +value) for at, value in samples if min(at.values()) >= lowest]
         if some and (value := Fitter(names, effort).formula(some)):
-            invariant = " and ".join(f"{x} >= {lowest}" for x in names)
-            answers, rank = f"{name}({', '.join(names)})", " + ".join(names)
-            yield _guess(answers=answers, value=value, invariant=invariant, decreasing=rank)
+            yield _induction(name, names, f"({value}) == 1" if is_a_condition else value, lowest)
+
+
+def from_the_claim(function: OpenRecursive, that: Node) -> Iterator[Guess]:
+    """Where it says `f(n) == formula`, that is the thing to prove by induction."""
+    definitions = function.instance.puzzle.definitions
+    equations = (x for x in parts_below([that], definitions) if not x.free)
+    for sides in (x.parts for x in equations if operator_of(x) == "==" and not (x.asks or x.reads)):
+        for call, formula in (sides, sides[::-1]):
+            try:
+                require_answerable(call, "counting")
+            except PlacedError:
+                continue
+            callee, row = call.parts
+            is_closed = all(x.op != "recursive" for x in parts_below([formula], definitions))
+            if definitions[callee.data] is function.node and is_closed and row.parts:
+                names = [part.data for part in row.parts]
+                yield from (_induction(callee.data, names, _source(formula), x) for x in _LOWEST)
+
+
+def _induction(function: str, names: Sequence[str], value: str, lowest: int) -> Guess:
+    invariant = " and ".join(f"{x} >= {lowest}" for x in names)
+    answers, rank = f"{function}({', '.join(names)})", " + ".join(names)
+    return _guess(answers=answers, value=value, invariant=invariant, decreasing=rank)
 
 
 def for_a_question(question: Question, cases: Cases | None, effort: Effort) -> Iterator[Guess]:

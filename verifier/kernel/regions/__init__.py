@@ -19,10 +19,14 @@ from verifier.kernel.judge import truth, values_of
 from verifier.kernel.proofs.regions import Cover, Evidence, FailingCase, FlawedCase, Guess
 from verifier.kernel.regions import reals
 from verifier.kernel.regions.domains import is_open
-from verifier.kernel.regions.reasoning import VALIDITY, Offer, Reasoner, check_argument
+from verifier.kernel.regions.reasoning import (
+    VALIDITY,
+    Offer,
+    Reasoner,
+    check_argument,
+    require_starts,
+)
 from verifier.kernel.regions.region import Excused, Flaw, Point, Prover, Region, explore
-from verifier.language.domains import Rows
-from verifier.language.endless import Reals
 from verifier.language.errors import Failure, OverLimit, Place, PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.puzzle import Puzzle
@@ -119,22 +123,9 @@ def answer(
         return own.answer(own.adopted(question))
 
     if not isinstance(question, ForEvery):
-        _require_starts(question.instance)
+        require_starts(question.instance)
         if question.kind == "counting":
             return reals.answer(question, reasoner, prover, witness)
     first, *others = (value for _, value in explore(run, prover))
     require(not is_open(first) and all(x == first for x in others), "there is no one answer")
     return first
-
-
-def _require_starts(instance: Instance) -> None:
-    for name, domain in zip(instance.variables, instance.start_domains):
-        while isinstance(domain, Rows):
-            domain = domain.element
-        is_bounded = isinstance(domain, Reals) and float not in map(type, (domain.low, domain.high))
-        if domain.is_endless and not (is_bounded and instance.puzzle.kind == "counting"):
-            raise PuzzleError(
-                f"chance cannot draw `{name}` from `{domain}`: give it a value in [start], or in a "
-                "counting puzzle draw it from `reals(a, b)` with finite ends",
-                instance.puzzle.state[name].place,
-            )

@@ -231,6 +231,24 @@ class _Distance(Valued):
         move, value = self.any_move(state, player), self.value(state)
         (chance,) = self.mean_of_draws(state, move, player, lambda x: (self._cost(x) >= value,), 1)
         demand(chance != 0, "a move does better than `value`")
+        rule = self.puzzle.moves[move.name]
+        cost = rule.keys.get("cost") if self.asked == "least_cost" else None
+        if cost and not cost.free.isdisjoint(rule.draws):
+            self._check_that_costs_show(state, move)
+
+    def _check_that_costs_show(self, state: State, move: Move) -> None:
+        """Or else the puzzle is in error, and has no least cost."""
+
+        def against_the_others(one: Outcome) -> Row:
+            def compared(other: Outcome) -> Row:
+                looks_alike = (one.state, one.observed) == (other.state, other.observed)
+                demand(not looks_alike or one.cost == other.cost, "the player cannot tell the cost")
+                return ()
+
+            has_halted = any(self.instance.holds(key, one.state) for key in ("fail", "stop"))
+            return () if has_halted else self.mean_of_draws(state, move, SOLO, compared, 0)
+
+        self.mean_of_draws(state, move, SOLO, against_the_others, 0)
 
     def check_state(self, state: State, player: int) -> None:
         assume(not self.instance.holds("fail", state))
@@ -239,17 +257,18 @@ class _Distance(Valued):
         if self._may_end(state):
             demand(value == 0, "`value` is not 0 where play may end")
             return
+        if value == INF:
+            return
+        rank = self.rank(state)  # in each such state, whichever moves are tried
 
         def falls_short(outcome: Outcome) -> Row:
             if self._cost(outcome) > value:
                 return (1,)
-            return (
-                not self._may_end(outcome.state) and self.rank(outcome.state) >= self.rank(state),
-            )
+            return (not self._may_end(outcome.state) and self.rank(outcome.state) >= rank,)
 
         moves = self.some_moves(state, player, self.argument.best)
         attains = (self.mean_of_draws(state, x, player, falls_short, 1) == (0,) for x in moves)
-        demand(value == INF or any(attains), _UNATTAINED + " and lowers `decreasing`")
+        demand(any(attains), _UNATTAINED + " and lowers `decreasing`")
 
 
 class _Mean(Valued):

@@ -20,14 +20,16 @@ from verifier.kernel.regions.play import OpenPlay
 from verifier.kernel.regions.region import Excused, OutOfReach, Region, assume, demand
 from verifier.kernel.regions.sums import Row
 from verifier.language.arithmetic import add, divide, finite, multiply
-from verifier.language.errors import Failure, Place
+from verifier.language.domains import Rows
+from verifier.language.endless import Reals
+from verifier.language.errors import Failure, Place, PuzzleError
 from verifier.language.instance import Instance, State
 from verifier.language.questions import ForEvery, Formula, Question, oracle_of
 from verifier.language.remembering import exactly
 from verifier.language.setting import Deferred, Oracle, Query
 from verifier.language.solutions import Argument, Mention, Valuing
 from verifier.language.tree import Node
-from verifier.language.values import INF, Value, require_data, require_exact
+from verifier.language.values import INF, Value, kind, require_data, require_exact
 from verifier.model.arguments.conclusions import Conclusion, routes
 from verifier.model.varieties import require_askable
 
@@ -89,6 +91,19 @@ def is_plain_data(value: Value) -> bool:
         return isinstance(value, Mention)
 
 
+def require_starts(instance: Instance) -> None:
+    for name, domain in zip(instance.variables, instance.start_domains):
+        while isinstance(domain, Rows):
+            domain = domain.element
+        is_bounded = isinstance(domain, Reals) and float not in map(type, (domain.low, domain.high))
+        if domain.is_endless and not (is_bounded and instance.puzzle.kind == "counting"):
+            raise PuzzleError(
+                f"chance cannot draw `{name}` from `{domain}`: give it a value in [start], or in a "
+                "counting puzzle draw it from `reals(a, b)` with finite ends",
+                instance.puzzle.state[name].place,
+            )
+
+
 class Reasoner:
     """For one run. `outer` answers what is asked with no unknown number in it."""
 
@@ -136,6 +151,7 @@ class Reasoner:
     def answer(self, question: Question) -> Value:
         instance = question.instance
         assert isinstance(instance, OpenInstance)
+        require_starts(instance)
         if question.kind == "counting":
             return _counted(question, OpenPlay(instance))
         if question.name == "valid":
@@ -163,22 +179,17 @@ class Reasoner:
     def _rely_on(
         self, instance: OpenInstance, argument: Argument | Valuing, wanted: Conclusion = VALIDITY
     ) -> None:
-        self._fork(instance, argument, wanted, lambda: check_argument(instance, argument, wanted))
+        subject = instance, argument, wanted
+        self._fork(subject, lambda: check_argument(*subject))
 
-    def _fork(
-        self,
-        instance: OpenInstance,
-        argument: Argument | Valuing,
-        wanted: Conclusion,
-        check: Callable[[], None],
-    ) -> None:
+    def _fork(self, subject: Hashable, check: Callable[[], None]) -> None:
         if self.region.pieces:
             raise OutOfReach("an argument cannot be checked inside a sum over an unknown range")
-        if (instance, argument, wanted) not in self._shown and self.region.choose(2) == 0:
-            self.region.subject = instance, argument, wanted
+        if subject not in self._shown and self.region.choose(2) == 0:
+            self.region.subject = subject
             check()
             raise Excused
-        self._shown.add((instance, argument, wanted))
+        self._shown.add(subject)
 
     # Recursive functions
 
@@ -188,7 +199,7 @@ class Reasoner:
             rank, value = case
             key = function.instance, argument
             if key not in self._below:
-                self._fork(*key, VALIDITY, lambda: self._induct(function, argument))
+                self._fork((*key, VALIDITY), lambda: self._induct(function, argument))
                 return value
             if rank < self._below[key]:
                 return value
@@ -204,11 +215,23 @@ class Reasoner:
 
     def _induct(self, function: OpenRecursive, argument: Valuing) -> None:
         """Strong induction on `decreasing`: a call of lower rank is taken to end, with `value`."""
+        if len(self._below) == _MOST_UNFOLDED:  # as where it calls itself through `at`
+            raise OutOfReach("each induction needs another", function.node.place)
         integers = Span(-INF, INF)
         arguments = tuple(any_of(self.region, name, integers) for name in function.node.data)
         assume(case := _covered(function, argument, arguments))
         self._below[function.instance, argument], value = case
-        demand(function.unfold(arguments) == value, "the definition does not equal `value`")
+        if not _is_simple((result := function.unfold(arguments), value)):
+            message = "`value` and the definition must give numbers, strings, or lists of them"
+            raise OutOfReach(message, argument.value.place)
+        demand(result == value, "the definition does not equal `value`")
+
+
+def _is_simple(value: Value) -> bool:
+    """It can stand in for an equal value. Equal tables may differ in `len`, or as weights."""
+    if isinstance(value, tuple | frozenset):
+        return all(map(_is_simple, value))
+    return kind(value) in ("number", "string")
 
 
 def _covered(function: OpenRecursive, argument: Valuing, arguments: Row) -> Row:
