@@ -1,11 +1,14 @@
 """Arguments that come near to showing what is false, and honest ones that are easily lost."""
 
+from functools import partial
+
 import pytest
 
 from tests import support
-from tests.regions.test_claims import ARITHMETIC, NATURAL, claimed, ruling
+from tests.regions.test_claims import ARITHMETIC, NATURAL, claimed, rules_of, ruling
 from tests.regions.test_puzzles import for_every
 from tests.soundness.regions import proof_of
+from verifier.engines.engine import Engine
 from verifier.kernel.regions import flaw_at
 from verifier.language.errors import PuzzleError
 
@@ -99,8 +102,15 @@ def test_a_walk_needs_a_start_for_every_n_too():
     assert not is_proved(rules, "always(x >= 0)")
 
 
+def test_the_player_may_be_an_unknown_number():
+    that = "not 1 <= n <= 2 or wins(n) == (n == 1)"  # the first player takes all
+    assert is_proved(rules_of("take-three"), that)
+    assert not is_proved(rules_of("take-three"), that.replace("(n == 1)", "True"))
+
+
 def test_a_proof_may_be_paused_in_a_deep_recursion(monkeypatch):
     monkeypatch.setattr("verifier.engines.tuning.TURN", 1)
+    monkeypatch.setattr("verifier.engines.regions.Engine", partial(Engine, trial=1))
     rules = ARITHMETIC + 'define.g = "lambda k: n * n >= n if k == 0 else g(k - 1)"'
     assert ruling(rules, "g(300)", n=NATURAL).holds
 
@@ -117,3 +127,8 @@ def test_a_proof_may_be_paused_in_a_deep_recursion(monkeypatch):
 def test_a_recurrence_needs_no_argument(body, that, failing):
     found = ruling(f'{ARITHMETIC}define.f = "lambda k: {body}"', that, n=NATURAL)
     assert (found.holds, found.failing) == (not failing, failing)
+
+
+def test_a_geometric_series_is_summed_for_every_ratio():
+    rules = ARITHMETIC + 'define.f = "lambda k: 1 if k == 0 else x**k + f(k - 1)"'
+    assert ruling(rules, "f(n) == (1 - x**(n + 1)) / (1 - x)", n=NATURAL, x="reals(0, 1)").holds

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+import sys
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from random import Random
@@ -14,10 +15,11 @@ from verifier.engines.regions import trouble
 from verifier.engines.regions.cases import Case, Cases, nth
 from verifier.engines.regions.refuting import Refuter
 from verifier.kernel import regions
-from verifier.kernel.proofs.regions import Cover, FailingCase, FlawedCase, Guess
+from verifier.kernel.proofs.regions import Cover, FailingCase, FlawedCase, Guess, Refutation
 from verifier.kernel.regions.evaluation import OpenRecursive
+from verifier.kernel.regions.polynomials import Fact
 from verifier.kernel.regions.reasoning import Offer, Unargued, is_answered, is_given
-from verifier.kernel.regions.region import Flaw, OutOfReach, Stuck
+from verifier.kernel.regions.region import Flaw, OutOfReach, Region, Stuck
 from verifier.language.domains import Rows
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
@@ -55,6 +57,7 @@ class Attempts:
         if isinstance(question, ForEvery) and not question.lists:  # a recursion is too deep
             self.offers = dict.fromkeys(map(Offer, question.instance.puzzle.recurrences))
         self.refuter = Refuter(effort)
+        self._is_hasty = True
         self.setbacks: list[str] = []
         self.breaking: list[Case] = []  # cases in which an argument broke
         self._untried: dict[Hashable, Iterator[tuple[Offer, Guess | None]]] = {}
@@ -64,7 +67,7 @@ class Attempts:
         while True:
             self.refuter = Refuter(self._effort)
             try:
-                regions.answer(self._question, list(self.offers), self.refuter, witness)
+                regions.answer(self._question, list(self.offers), self._reply, witness)
                 break
             except Stuck as stuck:
                 if not self._change_offers(stuck):
@@ -76,11 +79,21 @@ class Attempts:
         cover = Cover(replies, own, tuple(filter(None, self.offers.values())), witness)
         return Solution(cover, {"method": _METHOD, "refutations": sum(map(bool, replies))})
 
+    def _reply(self, region: Region, facts: Sequence[Fact], is_last: bool) -> Refutation | None:
+        """A recursion that was unfolded to the limit leaves a region that is dear to search, and
+        seldom empty. So that waits until the arguments for it have been tried."""
+        need = sys.exception()
+        may_wait = isinstance(need, Unargued) and isinstance(need.wanted, OpenRecursive)
+        return self.refuter(region, facts, is_last and not (may_wait and self._is_hasty))
+
     def _change_offers(self, stuck: Stuck) -> bool:
         if isinstance(need := stuck.trouble, Unargued):
             untried = self._untried.setdefault(need.place, self._candidates(need.wanted))
             found = next((x for x in untried if x[0] not in self.offers), None)
             self.offers.update([found] if found else [])
+            if not found and self._is_hasty and isinstance(need.wanted, OpenRecursive):
+                self._is_hasty = False
+                return True
             return bool(found)
         if not stuck.region.subject:
             return False

@@ -16,6 +16,7 @@ from verifier.kernel.regions.arguments import Invariance, is_rank, valued
 from verifier.kernel.regions.domains import Span, any_of, is_open, opened, size_of
 from verifier.kernel.regions.evaluation import OpenInstance, OpenRecursive
 from verifier.kernel.regions.numbers import Unknown, current, floor
+from verifier.kernel.regions.operations import settled
 from verifier.kernel.regions.play import OpenPlay
 from verifier.kernel.regions.region import Excused, OutOfReach, Region, assume, demand
 from verifier.kernel.regions.sums import Row
@@ -140,6 +141,8 @@ class Reasoner:
     def oracle(self, query: Query) -> Value:
         instance = query.setting
         assert isinstance(instance, OpenInstance)
+        if "p" in query.arguments:  # each player in a run of their own
+            query = query._replace(arguments=query.arguments | {"p": settled(query.arguments["p"])})
         params = {name: current(value) for name, value in instance.params.items()}
         given = [*params.values()]
         for value in query.arguments.values():
