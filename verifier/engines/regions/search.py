@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+import sys
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from random import Random
+from threading import get_ident
 
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, Solution
@@ -13,10 +15,11 @@ from verifier.engines.regions import trouble
 from verifier.engines.regions.cases import Case, Cases, nth
 from verifier.engines.regions.refuting import Refuter
 from verifier.kernel import regions
-from verifier.kernel.proofs.regions import Cover, FailingCase, FlawedCase, Guess
+from verifier.kernel.proofs.regions import Cover, FailingCase, FlawedCase, Guess, Refutation
 from verifier.kernel.regions.evaluation import OpenRecursive
+from verifier.kernel.regions.polynomials import Fact
 from verifier.kernel.regions.reasoning import Offer, Unargued, is_answered, is_given
-from verifier.kernel.regions.region import Flaw, OutOfReach, Stuck
+from verifier.kernel.regions.region import Flaw, OutOfReach, Region, Stuck
 from verifier.language.domains import Rows
 from verifier.language.errors import Unsupported
 from verifier.language.instance import State
@@ -29,6 +32,22 @@ _METHOD = "regions"
 _FAR_CASES = tuple(4**i for i in range(6))
 
 
+class _Deferring(Effort):
+    """A deep recursion goes on in another thread, where an engine cannot be paused. So what is
+    spent there is passed on later."""
+
+    def __init__(self, effort: Effort) -> None:
+        super().__init__()
+        self._effort, self._thread, self._owed = effort, get_ident(), 0
+
+    def spend(self, units: int) -> None:
+        self.spent += units
+        self._owed += units
+        if get_ident() == self._thread:
+            owed, self._owed = self._owed, 0
+            self._effort.spend(owed)
+
+
 class Attempts:
     """It offers an argument when a run asks for one, and withdraws it if it does not hold up."""
 
@@ -38,6 +57,7 @@ class Attempts:
         if isinstance(question, ForEvery) and not question.lists:  # a recursion is too deep
             self.offers = dict.fromkeys(map(Offer, question.instance.puzzle.recurrences))
         self.refuter = Refuter(effort)
+        self._is_hasty = True
         self.setbacks: list[str] = []
         self.breaking: list[Case] = []  # cases in which an argument broke
         self._untried: dict[Hashable, Iterator[tuple[Offer, Guess | None]]] = {}
@@ -47,7 +67,7 @@ class Attempts:
         while True:
             self.refuter = Refuter(self._effort)
             try:
-                regions.answer(self._question, list(self.offers), self.refuter, witness)
+                regions.answer(self._question, list(self.offers), self._reply, witness)
                 break
             except Stuck as stuck:
                 if not self._change_offers(stuck):
@@ -59,11 +79,21 @@ class Attempts:
         cover = Cover(replies, own, tuple(filter(None, self.offers.values())), witness)
         return Solution(cover, {"method": _METHOD, "refutations": sum(map(bool, replies))})
 
+    def _reply(self, region: Region, facts: Sequence[Fact], is_last: bool) -> Refutation | None:
+        """A recursion that was unfolded to the limit leaves a region that is dear to search, and
+        seldom empty. So that waits until the arguments for it have been tried."""
+        need = sys.exception()
+        may_wait = isinstance(need, Unargued) and isinstance(need.wanted, OpenRecursive)
+        return self.refuter(region, facts, is_last and not (may_wait and self._is_hasty))
+
     def _change_offers(self, stuck: Stuck) -> bool:
         if isinstance(need := stuck.trouble, Unargued):
             untried = self._untried.setdefault(need.place, self._candidates(need.wanted))
             found = next((x for x in untried if x[0] not in self.offers), None)
             self.offers.update([found] if found else [])
+            if not found and self._is_hasty and isinstance(need.wanted, OpenRecursive):
+                self._is_hasty = False
+                return True
             return bool(found)
         if not stuck.region.subject:
             return False
@@ -110,6 +140,8 @@ class Attempts:
             guesses = guessing.for_a_question(wanted, self._cases, self._effort)
         else:
             guesses = guessing.for_a_function(wanted, self._effort)
+            if isinstance(self._question, ForEvery):
+                guesses = chain(guesses, guessing.from_the_claim(wanted, self._question.that))
         yield from ((Offer(regions.guessed(puzzle, guess)), guess) for guess in guesses)
 
     def reason(self, stuck: Stuck) -> str:
@@ -121,7 +153,8 @@ class Attempts:
 
 def for_every(claim: Question, effort: Effort) -> Solution:
     assert isinstance(claim, ForEvery)
-    cases = Cases(claim, effort)
+    deferring = _Deferring(effort)
+    cases = Cases(claim, deferring)
 
     def refuted(case: Case) -> Solution:
         return Solution(FailingCase(case), {"method": "a failing case"})
@@ -130,7 +163,7 @@ def for_every(claim: Question, effort: Effort) -> Solution:
     for case in islice(small, tuning.FIRST_CASES if claim.lists else 0):
         if cases.holds(case) is False:
             return refuted(case)
-    attempts = Attempts(claim, effort, cases)
+    attempts = Attempts(claim, deferring, cases)
     try:
         return attempts.solution()
     except Stuck as stuck:
@@ -173,7 +206,7 @@ def _suspects(cases: Cases, attempts: Attempts, stuck: Stuck) -> Iterator[Case]:
 
 
 def one_question(question: Question, effort: Effort) -> Solution:
-    attempts = Attempts(question, effort)
+    attempts = Attempts(question, _Deferring(effort))
     try:
         return attempts.solution()
     except Stuck as stuck:
