@@ -13,11 +13,13 @@ from tests.shell import verifier as run
 from verifier.kernel import certificate
 from verifier.kernel.evidence import Rejected
 from verifier.language.errors import PuzzleError
+from verifier.language.intervals import Undecided
 from verifier.solving import Unsettled
 
 ARITHMETIC = 'kind = "counting"\nparams = {n = 1, m = 1, x = 0.5, y = 0.5}\n'
 DICE = ARITHMETIC + 'state = {a = "range(1, n + 1)", b = "range(1, n + 1)"}\n'
 PLANE = ARITHMETIC + 'state = {a = "reals(0, 1)", b = "reals(0, 1)"}\n'
+LINE = ARITHMETIC + 'state.a = "reals(0, 1)"\n'
 NATURAL, POSITIVE, REAL = "range(0, inf)", "range(1, inf)", "reals(-inf, inf)"
 
 
@@ -48,6 +50,19 @@ def ruling(rules, that, **lists):
         (PLANE, "P(abs(a - b) < x) == 1 - (1 - x)**2", {"x": "reals(0, 1)"}),
         (PLANE, "possible(a * a + b * b < 1/4) and not possible(a * b > 1)", {}),
         (PLANE, "E(a + (1 - a) * b) == 3/4 and E(a * a) / E(a) == 2/3", {}),
+        (LINE + 'state.deck = "permutations(range(52))"', "P(a < 1/3) == 1/3", {}),
+        (LINE + 'state.k = "range(10**30)"', "P(a < 1/3) == 1/3", {}),
+        (LINE + 'state.k = "weighted({1: 2, 3: 1})"', "E(a * k) == 5/6", {}),
+        (
+            ARITHMETIC + 'state.a = "weighted({1: n, 2 - 1: 3, 2: 1})"',
+            "P(a == 2) == 1 / (n + 4)",
+            {"n": POSITIVE},
+        ),
+        (ARITHMETIC, "len([x] * min(n, 2) + [1, 2][:: min(n, 2)]) == 3", {"n": POSITIVE}),
+        (ARITHMETIC, "len(combinations([n, 1, 2], min(n, 2))) == 3", {"n": POSITIVE}),
+        (ARITHMETIC, "len(product([n], repeat=min(n, 2))) == 1", {"n": POSITIVE}),
+        (ARITHMETIC, "enumerate([n], min(n, 2)) == [[min(n, 2), n]]", {"n": POSITIVE}),
+        (ARITHMETIC, "index(range(1, 2000), min(n, 2)) == (n > 1)", {"n": POSITIVE}),
         (rules_of("ruin-fair"), "expected_cost() == 3 * (n - 3)", {"n": "[10**15]"}),
         (rules_of("hanoi-recurrence"), "f(n) == 2**n - 1", {"n": "[10**5]"}),
         (rules_of("take-three"), "valid(pattern) and wins(2)", {"n": "[10**30]"}),
@@ -87,6 +102,8 @@ def test_the_least_failing_case_is_named(rules, that, lists, failing):
     [
         (PLANE, "P(a * b < 1/2) > 0", {}, "in `a * b < 1/2`, this is curved"),
         (PLANE, "E(a / (1 + b)) > 0", {}, "`a / (1 + b)` is curved"),
+        (PLANE, "E(inf if a < b else 0) == inf", {}, "may be infinite"),
+        (LINE + 'state.k = "range(10**9)"', "P(a < k) > 0", {}, "too many values"),
         (PLANE, "maximum(a) == 1", {}, "extremes"),
         (PLANE, "distribution(a)[0] == 0", {}, "continuous"),
         (PLANE, "P(a < sqrt(1/2)) > 0", {}, "only by bounds"),
@@ -108,12 +125,19 @@ def test_an_unknown_says_what_is_out_of_reach(rules, that, lists, told, monkeypa
     assert told in str(raised.value)
 
 
+def test_a_root_inside_a_domain_is_not_taken_to_differ_from_every_real():
+    that = "any(possible(any(row == [a] for row in rows)) for rows in [array(1, [sqrt(1/2)])])"
+    with pytest.raises(Undecided):
+        ruling(PLANE, that)
+
+
 @pytest.mark.parametrize(
     ("rules", "that", "lists", "told"),
     [
         (PLANE, "count(a < b) == 1", {}, "no count"),
         (PLANE, "P(a > 1/2, given=a == b) == 1/2", {}, "probability zero"),
         (PLANE, "P(1 / (a - 2 * b) > 0) == 1/4", {}, "division by zero"),
+        (PLANE, "E([a] if a == b else 1) == 1", {}, "expected a number"),
         (PLANE.replace("reals(0, 1)", "uniform(0, 1)"), "True", {}, "did you mean `reals`?"),
         (PLANE.replace("reals(0, 1)", "reals(0, inf)"), "P(a < b) == 1/2", {}, "finite ends"),
         (PLANE.replace("reals(0, 1)", NATURAL), "P(a < b) == 1/2", {}, "cannot draw"),

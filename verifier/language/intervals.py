@@ -78,7 +78,7 @@ class Interval:
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, int | Fraction | float | Interval):
-            return False
+            return NotImplemented
         low, high = _ends(other)
         if self is not other and low <= self.high and self.low <= high:
             self.undecided()

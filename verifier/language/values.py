@@ -325,6 +325,8 @@ def require_exact(value: Value) -> Value:
     if isinstance(value, Table) or type(value) is tuple:
         for part in value.values() if isinstance(value, Table) else value:
             require_exact(part)
+    elif isinstance(value, Domain | Move):
+        require_exact(value.picks if isinstance(value, Move) else tuple(value.ingredients))
     return value
 
 

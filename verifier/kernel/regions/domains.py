@@ -15,7 +15,7 @@ from verifier.language.arithmetic import divide, finite, multiply
 from verifier.language.domains import Listed, Range, Rows, domain_of, span_of
 from verifier.language.endless import Integers, Reals
 from verifier.language.errors import Failure
-from verifier.language.values import INF, ClashingTable, Domain, Move, Table, Value, show
+from verifier.language.values import INF, Domain, Move, RepeatingTable, Table, Value, show
 
 _FEW = 6  # integers, which are taken one by one
 _WORTH_LISTING = 64  # integers, where their sum cannot be had as a formula
@@ -82,6 +82,10 @@ class Options(Listed):
             raise OutOfReach("unknown weights give a domain no size")
         return len(self.values)
 
+    @property
+    def unweighted_size(self) -> int:
+        return len(self.values)
+
     def __bool__(self) -> bool:
         return bool(self.values)
 
@@ -99,7 +103,7 @@ def is_open(value: Value) -> bool:
     if isinstance(value, tuple):
         return any(map(is_open, value))
     if isinstance(value, Table):
-        return is_open(value.pairs if isinstance(value, ClashingTable) else tuple(value.values()))
+        return is_open(value.pairs if isinstance(value, RepeatingTable) else tuple(value.values()))
     if isinstance(value, Move):
         return is_open(value.picks)
     if isinstance(value, Rows):

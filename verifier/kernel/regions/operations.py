@@ -12,7 +12,7 @@ from verifier.kernel.regions.domains import Options, Span, is_open, opened
 from verifier.kernel.regions.numbers import Unknown, floor, plain, whole
 from verifier.kernel.regions.region import OutOfReach
 from verifier.language.arithmetic import finite, integer, multiply
-from verifier.language.domains import Arrays
+from verifier.language.domains import Arrays, Range
 from verifier.language.errors import Failure
 from verifier.language.intervals import Interval
 from verifier.language.operations import OPERATIONS
@@ -31,10 +31,9 @@ from verifier.language.values import (
 )
 
 _OBLIVIOUS = frozenset([
-    "+", "-", "*", "/", "-x", "==", "!=", "<", "<=", ">", ">=", "not", "[,]", "[*]", "[:]",
-    "unpack", "abs", "accumulate", "all", "any", "ceil", "combinations", "enumerate", "floor",
-    "index", "keys", "list", "mean", "next", "pairwise", "prod", "product", "reals", "reduce",
-    "reversed", "sum", "tuple", "values", "zip",
+    "+", "-", "/", "-x", "==", "!=", "<", "<=", ">", ">=", "not", "[,]", "[*]", "unpack", "abs",
+    "accumulate", "all", "any", "ceil", "floor", "keys", "list", "mean", "next", "pairwise", "prod",
+    "reals", "reduce", "reversed", "sum", "tuple", "values", "zip",
 ])  # fmt: skip
 
 
@@ -49,6 +48,26 @@ def settled(value: Value) -> Value:
     if isinstance(value, tuple | Span):
         return tuple(map(settled, value))
     raise OutOfReach("this cannot be done with a table or a domain that holds unknown numbers")
+
+
+def _with_plain_counts(name: str) -> Operation:
+    """A list may hold unknown numbers, but one that is given beside it says how many or how far."""
+
+    def count(x: Value) -> Value:
+        return plain(x) if isinstance(x, Unknown) else x
+
+    def operation(*given: Value, **keywords: Value) -> Value:
+        return OPERATIONS[name](*map(count, given), **{k: count(x) for k, x in keywords.items()})
+
+    return operation
+
+
+def _times(a: Value, b: Value) -> Value:
+    return multiply(a, b) if kind(a) == kind(b) == "number" else _with_plain_counts("*")(a, b)
+
+
+def _first_position(items: Value, value: Value) -> Value:
+    return OPERATIONS["index"](items, settled(value) if isinstance(items, Range) else value)
 
 
 def _range(first: Value, second: Value = None, step: Value = 1) -> Span:
@@ -106,6 +125,8 @@ def _ranking(name: str, by_python: Operation) -> Operation:
 
 
 _RULES: dict[str, Operation] = {
+    **{name: _with_plain_counts(name) for name in ("[:]", "combinations", "enumerate", "product")},
+    "*": _times,
     "//": functions.floor_divide,
     "%": functions.modulo,
     "**": functions.power,
@@ -122,6 +143,7 @@ _RULES: dict[str, Operation] = {
     "divmod": lambda a, b: (functions.floor_divide(a, b), functions.modulo(a, b)),
     "factorial": functions.factorial,
     "harmonic": functions.harmonic,
+    "index": _first_position,
     "len": lambda x: x.length if isinstance(x, Span) else OPERATIONS["len"](x),
     "max": _ranking("max", max),
     "min": _ranking("min", min),

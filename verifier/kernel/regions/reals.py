@@ -8,24 +8,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple, TypeAlias
 
 from verifier.kernel.evidence import require
-from verifier.kernel.regions.domains import any_of, opened
+from verifier.kernel.regions.domains import Span, any_of
 from verifier.kernel.regions.numbers import Unknown, current, learn
 from verifier.kernel.regions.polynomials import Polynomial, product
 from verifier.kernel.regions.reasoning import Reasoner
 from verifier.kernel.regions.region import OutOfReach, Prover, Region, assume, demand, explore
 from verifier.kernel.regions.volumes import integral
-from verifier.language.arithmetic import divide, finite
+from verifier.language.arithmetic import divide
 from verifier.language.domains import Arrays, Rows
-from verifier.language.errors import Failure, PuzzleError, Unsupported, located
+from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.instance import State
 from verifier.language.intervals import Undecided
 from verifier.language.questions import Question
 from verifier.language.tree import operator_of, parts_below
-from verifier.language.values import Domain, Rational, Value, exact
+from verifier.language.values import Domain, Rational, Value, describe, exact, kind
 from verifier.model import tallies
 from verifier.model.tallies import Valueless
 
@@ -70,7 +70,7 @@ def _any_state(question: Question, region: Region, ascending: set[str]) -> tuple
     state, weight = [], 1
     for name, domain in zip(question.instance.variables, question.instance.start_domains):
         if domain.is_endless:
-            value = any_of(region, name, opened(domain))
+            value = any_of(region, name, domain)
             for lower, higher in pairwise(value) if name in ascending else ():
                 learn(higher - lower)
         else:
@@ -85,8 +85,10 @@ def _any_weighed(region: Region, domain: Domain, is_read: bool) -> tuple[Value, 
     if isinstance(domain, Rows):
         row = [_any_weighed(region, domain.element, is_read) for _ in range(domain.length)]
         return domain.member(value for value, _ in row), math.prod(weight for _, weight in row)
-    weighed = list(domain.weighed())
-    return weighed[region.choose(len(weighed)) if is_read else 0]
+    place = region.choose(domain.unweighted_size) if is_read else 0
+    if isinstance(domain, Span):
+        return domain.member(domain.low + place), 1
+    return next(islice(domain.weighed(), place, None))
 
 
 def _meets_the_conditions(question: Question, state: State) -> bool:
@@ -115,6 +117,9 @@ def cells(question: Question, reasoners: Reasoners, prover: Prover) -> Iterator[
         return weight, value
 
     for region, (weight, value) in explore(run, prover):
+        if question.name in ("E", "Var") and kind(value) != "number":  # on a flat one too
+            place = question.arguments["value"].node.place
+            raise PuzzleError(f"expected a number, not {describe(value)}", place)
         cell = Cell(region, weight, value)
         if not region.pins and cell.integral({(): 1}):  # with a pin, it is flat
             yield cell
@@ -150,13 +155,11 @@ def answer(
 
 
 def _polynomial(question: Question, value: Value) -> Polynomial:
-    place = question.arguments["value"].node.place
     if type(value) is float or (isinstance(value, Unknown) and value.bottom):
-        raise Undecided(f"`{place.text}` is curved; a value over real numbers must be a polynomial")
-    try:
-        return value.top if isinstance(value, Unknown) else {(): +finite(value)}
-    except Failure as failure:
-        raise located(failure, place) from None
+        text = question.arguments["value"].node.place.text
+        fault = "may be infinite" if type(value) is float else "is curved"
+        raise Undecided(f"`{text}` {fault}; a value over real numbers must be a polynomial")
+    return value.top if isinstance(value, Unknown) else {(): +value}
 
 
 def _is_possible(

@@ -21,6 +21,7 @@ from verifier.kernel.regions.polynomials import (
     Fact,
     Polynomial,
     atoms_of,
+    degree,
     fact,
     scaled,
     sides,
@@ -36,6 +37,7 @@ Turn: TypeAlias = tuple[Hashable, int]  # what was open, and which way the run w
 # Given a region, some facts, and whether all depends on it, it may say why no point meets them.
 Prover: TypeAlias = Callable[["Region", Sequence[Fact], bool], Refutation | None]
 _MOST_TURNS = 2_000
+_MOST_WAYS = 100_000  # at one turn
 
 
 class OutOfReach(OverLimit):
@@ -107,7 +109,7 @@ class Region:
         yes, no = self.sides(polynomial, strict)
         if self.knows(yes) or self.knows(no):
             return self.knows(yes)
-        if self.is_measured and any(len(monomial) > 1 for monomial, _ in yes.body):
+        if self.is_measured and degree(yes.polynomial) > 1:
             raise OutOfReach("this is curved; a condition on real numbers must be linear")
 
         def open_ways() -> list[int]:
@@ -121,6 +123,8 @@ class Region:
         """Each number below the count, in a run of its own."""
         if not count:
             raise Excused
+        if count > _MOST_WAYS:
+            raise OutOfReach("a domain has too many values to be taken one by one")
         return self._turn(count, lambda: range(count))
 
     def _turn(self, doubt: Hashable, open_ways: Callable[[], Sequence[int]]) -> int:
