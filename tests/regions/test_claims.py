@@ -58,6 +58,8 @@ def ruling(rules, that, **lists):
             "P(a == 2) == 1 / (n + 4)",
             {"n": POSITIVE},
         ),
+        (ARITHMETIC + 'state.a = "array(20, reals(0, 1))"', "E(max(a)) == 20/21", {}),
+        (ARITHMETIC, "(n + 10**5000) // 1000 > 0", {"n": POSITIVE}),
         (ARITHMETIC, "len([x] * min(n, 2) + [1, 2][:: min(n, 2)]) == 3", {"n": POSITIVE}),
         (ARITHMETIC, "len(combinations([n, 1, 2], min(n, 2))) == 3", {"n": POSITIVE}),
         (ARITHMETIC, "len(product([n], repeat=min(n, 2))) == 1", {"n": POSITIVE}),

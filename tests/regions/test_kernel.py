@@ -23,9 +23,10 @@ from verifier.kernel.proofs.regions import (
     FlawedCase,
     Guess,
 )
-from verifier.kernel.regions import functions
+from verifier.kernel.regions import answer, functions
 from verifier.kernel.regions.polynomials import Fact, collected, fact, product, quotient
 from verifier.kernel.regions.refutations import no_digits_fit, require_empty
+from verifier.kernel.regions.region import Stuck
 from verifier.kernel.regions.volumes import integral
 from verifier.language.values import INF
 
@@ -153,3 +154,9 @@ def test_a_witness_or_a_flaw_must_be_real():
         chosen = {"the part": "state", "pile": pile, "the mover": 1}
         with pytest.raises(Rejected):
             judge.check(valid, FlawedCase(tuple(chosen.items())))
+
+
+def test_a_vast_domain_beside_an_unknown_range_is_not_listed():
+    rules = ARITHMETIC + 'state = {hand = "subsets(range(17))", b = "range(n)"}'
+    with pytest.raises(Stuck, match="too many values"):
+        answer(claim_of(rules, "E(b) < n", n="range(1, inf)"), (), lambda *_: None)

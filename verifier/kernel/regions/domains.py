@@ -9,7 +9,7 @@ from copy import copy
 from fractions import Fraction
 
 from verifier.kernel.regions.numbers import Unknown, floor, plain, variable, whole
-from verifier.kernel.regions.region import OutOfReach, Point, Region, assume
+from verifier.kernel.regions.region import OutOfReach, Point, Region, assume, require_few
 from verifier.kernel.regions.sums import Row, added, swept
 from verifier.language.arithmetic import divide, finite, multiply
 from verifier.language.domains import Listed, Range, Rows, domain_of, span_of
@@ -181,6 +181,7 @@ def mean(region: Region, domain: Domain, summand: Callable[[Value], Row]) -> Row
         size = finite(domain.high) - finite(domain.low)
         totals = swept(region, domain.low, domain.high, False, summand)
     else:
+        require_few(domain.unweighted_size)
         weighed = list(domain.weighed())
         totals = added([tuple(multiply(x, w) for x in summand(value)) for value, w in weighed])
         size = sum(weight for _, weight in weighed)

@@ -22,7 +22,7 @@ from verifier.kernel.regions.polynomials import (
 )
 from verifier.kernel.regions.region import Atom, OutOfReach, Region, assume
 from verifier.language.errors import Failure
-from verifier.language.values import OpenNumber, Value, exact, kind
+from verifier.language.values import OpenNumber, Value, exact, kind, show
 
 _MOST_REMAINDERS = 128  # that are taken one by one
 _FARTHEST = 512  # from zero, of a number whose values are taken one by one
@@ -142,7 +142,7 @@ def applied(function: Callable[..., Value], name: str, is_whole: bool, *argument
         raise OutOfReach("a sum over an unknown range must be of polynomials, piece by piece")
     key = function, *map(_key, arguments)
     if key not in region.applied:
-        atom = Atom(name.format(*arguments), is_whole, function, arguments)
+        atom = Atom(name.format(*map(show, arguments)), is_whole, function, arguments)
         region.applied[key] = region.new_atom(atom)
     return ratio(region, {(region.applied[key],): 1})
 

@@ -113,11 +113,13 @@ def _weighted(table: Value) -> Options:
 
 
 def _ranking(name: str, by_python: Operation) -> Operation:
-    """Python's own asks only `<` of numbers, and so makes no region for a tie."""
+    """Python's own asks only `<` of numbers, and so makes no region for a tie. Nor does it cut
+    a row that is known to ascend, if `max` begins at the end. That is the same number, though it
+    might be 1 for True."""
 
     def operation(*given: Value, **keywords: Value) -> Value:
         row = items(given[0]) if len(given) == 1 else given
-        if keywords or not row or any(kind(x) != "number" for x in row):
+        if keywords or not row or any(kind(x) != "number" or type(x) is bool for x in row):
             return OPERATIONS[name](*given, **keywords)
         return by_python(row)
 
@@ -145,7 +147,7 @@ _RULES: dict[str, Operation] = {
     "harmonic": functions.harmonic,
     "index": _first_position,
     "len": lambda x: x.length if isinstance(x, Span) else OPERATIONS["len"](x),
-    "max": _ranking("max", max),
+    "max": _ranking("max", lambda row: max(reversed(row))),
     "min": _ranking("min", min),
     "perm": functions.perm,
     "put": lambda row, index, value: OPERATIONS["put"](row, settled(index), value),

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from verifier.language.values import Rational
+from verifier.language.values import Rational, show
 
 Monomial: TypeAlias = tuple[int, ...]
 Polynomial: TypeAlias = dict[Monomial, Rational]  # no coefficient is 0
@@ -95,7 +95,7 @@ def written(a: Polynomial, name: Callable[[int], str]) -> str:
         powers = {name(atom): monomial.count(atom) for atom in monomial}
         factors = [x if times == 1 else f"{x}**{times}" for x, times in powers.items()]
         text += " - " if c < 0 else " + "
-        text += " * ".join(factors if abs(c) == 1 and factors else [str(abs(c)), *factors])
+        text += " * ".join(factors if abs(c) == 1 and factors else [show(abs(c)), *factors])
     return "-" + text[3:] if text.startswith(" - ") else text[3:] or "0"
 
 

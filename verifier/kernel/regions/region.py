@@ -37,7 +37,7 @@ Turn: TypeAlias = tuple[Hashable, int]  # what was open, and which way the run w
 # Given a region, some facts, and whether all depends on it, it may say why no point meets them.
 Prover: TypeAlias = Callable[["Region", Sequence[Fact], bool], Refutation | None]
 _MOST_TURNS = 2_000
-_MOST_WAYS = 100_000  # at one turn
+_MOST_VALUES = 100_000  # of a domain, that are taken one by one
 
 
 class OutOfReach(OverLimit):
@@ -123,8 +123,7 @@ class Region:
         """Each number below the count, in a run of its own."""
         if not count:
             raise Excused
-        if count > _MOST_WAYS:
-            raise OutOfReach("a domain has too many values to be taken one by one")
+        require_few(count)
         return self._turn(count, lambda: range(count))
 
     def _turn(self, doubt: Hashable, open_ways: Callable[[], Sequence[int]]) -> int:
@@ -211,6 +210,11 @@ class Point(Region):
 
     def _turn(self, doubt: Hashable, open_ways: Callable[[], Sequence[int]]) -> int:
         raise OutOfReach("this is more than one case")
+
+
+def require_few(count: int) -> None:
+    if count > _MOST_VALUES:
+        raise OutOfReach("a domain has too many values to be taken one by one")
 
 
 def demand(condition: object, otherwise: str) -> None:
