@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from threading import get_ident
 from typing import NamedTuple
 
 from greenlet import getcurrent, greenlet
@@ -49,11 +50,12 @@ class Turns(Effort):
     def __init__(self, terms: Effort, first_turn: float, rivalled: Callable[[], bool]) -> None:
         super().__init__(INF, terms.progress, terms.exhibits, terms.require, terms.to_beat)
         self._turn_ends, self._rivalled = first_turn, rivalled
-        self._scheduler = getcurrent()
+        self._scheduler, self._thread = getcurrent(), get_ident()
 
     def spend(self, units: int) -> None:
+        """A deep recursion goes on in another thread, where an engine cannot be paused."""
         self.spent += units
-        if self.spent > self._turn_ends:
+        if self.spent > self._turn_ends and get_ident() == self._thread:
             self._scheduler.switch()
             self._turn_ends = self.spent + tuning.TURN
 

@@ -7,7 +7,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from random import Random
-from threading import get_ident
 
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, Solution
@@ -30,22 +29,6 @@ from verifier.model.arguments.conclusions import routes
 
 _METHOD = "regions"
 _FAR_CASES = tuple(4**i for i in range(6))
-
-
-class _Deferring(Effort):
-    """A deep recursion goes on in another thread, where an engine cannot be paused. So what is
-    spent there is passed on later."""
-
-    def __init__(self, effort: Effort) -> None:
-        super().__init__()
-        self._effort, self._thread, self._owed = effort, get_ident(), 0
-
-    def spend(self, units: int) -> None:
-        self.spent += units
-        self._owed += units
-        if get_ident() == self._thread:
-            owed, self._owed = self._owed, 0
-            self._effort.spend(owed)
 
 
 class Attempts:
@@ -153,8 +136,7 @@ class Attempts:
 
 def for_every(claim: Question, effort: Effort) -> Solution:
     assert isinstance(claim, ForEvery)
-    deferring = _Deferring(effort)
-    cases = Cases(claim, deferring)
+    cases = Cases(claim, effort)
 
     def refuted(case: Case) -> Solution:
         return Solution(FailingCase(case), {"method": "a failing case"})
@@ -163,7 +145,7 @@ def for_every(claim: Question, effort: Effort) -> Solution:
     for case in islice(small, tuning.FIRST_CASES if claim.lists else 0):
         if cases.holds(case) is False:
             return refuted(case)
-    attempts = Attempts(claim, deferring, cases)
+    attempts = Attempts(claim, effort, cases)
     try:
         return attempts.solution()
     except Stuck as stuck:
@@ -206,7 +188,7 @@ def _suspects(cases: Cases, attempts: Attempts, stuck: Stuck) -> Iterator[Case]:
 
 
 def one_question(question: Question, effort: Effort) -> Solution:
-    attempts = Attempts(question, _Deferring(effort))
+    attempts = Attempts(question, effort)
     try:
         return attempts.solution()
     except Stuck as stuck:
