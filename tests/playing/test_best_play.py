@@ -175,3 +175,25 @@ def test_hints_about_chance_come_from_packed_tables_where_draws_are_many():
     text = (ROOT / "benchmarks/puzzles/yahtzee-literal.toml").read_text(encoding="utf-8")
     talk = Talk(text.replace("start.throws = 2", "start = {throws = 2, dice = [6, 1, 6, 2, 6]}"))
     assert "reroll({0, 2, 4}) (best: the chance is 121/1296" in talk("hint")
+
+
+def test_the_adversary_counts_what_its_answer_costs():
+    talk = Talk("""
+        kind = "strategy"
+        state.x = "range(4)"
+        rules.stop = "x == 0"
+        moves.go = {adversary.d = [1, 2], next.x = "max(x - d, 0)", cost = "d * d", observe = "d"}
+    """)
+    assert "in 2 moves, at a cost of 8" in talk.by_hints()  # from 3, by 2 and by 2
+
+
+def test_a_fixed_plan_costs_what_its_dearest_play_does():
+    talk = Talk("""
+        kind = "strategy"
+        state = {x = "range(2)", t = "range(3)"}
+        start.t = 0
+        rules = {stop = "t == 2", adaptive = false}
+        moves.go = {next.t = "t + 1", cost = "5 if x == t else 1", observe = "x"}
+    """)
+    talk("go")
+    assert "in 2 moves, at a cost of 6" in talk("go")

@@ -32,7 +32,9 @@ class StrategyAdviser(NamedTuple):
         worst = options[0]
         most: Number = -INF
         for option in options:
-            needed = self._needed(instance, option)
+            needed = 0 if option.fate == "stops" else self._needed(instance, option)
+            if self.measure == "least_cost":
+                needed += option.cost  # which may differ from answer to answer
             if needed > most:
                 worst, most = option, needed
             if most == INF:

@@ -12,11 +12,11 @@ from random import Random
 from verifier.language.errors import Failure
 from verifier.language.instance import Instance, State
 from verifier.language.solutions import Rule
-from verifier.language.values import Move, Number, Value, brief, order, show
+from verifier.language.values import Move, Value, brief, order, show
 from verifier.model.following import BLANK, Advice, RuleFollower
 from verifier.model.free_strategy import FreePlay
 from verifier.model.graph import Edge
-from verifier.model.knowledge import STOPPED
+from verifier.model.knowledge import STOPPED, Play
 from verifier.model.ruled_strategy import BEGINNING, CostOfRule, Known
 from verifier.playing import chance, moves
 from verifier.playing.asking import aim_of, asked
@@ -50,21 +50,23 @@ class StrategyMatch(Match[Reached]):
 
     def _fresh_graph(self) -> FreePlay:
         copy = Instance(self.instance.puzzle, self.instance.params)
-        return FreePlay(asked(copy, self.measure))
+        # A fixed plan's cost is no sum over its moves, so `_charged` works it out.
+        is_adaptive = copy.derived(Play).adaptive
+        return FreePlay(asked(copy, self.measure if is_adaptive else "fewest_moves"))
 
     # How play goes
 
     def start(self, random: Random) -> tuple[Reached, list[str]]:
         starts = self.instance.start_count
         if starts <= _MOST_STARTS and (edges := self._edges(BEGINNING)):
-            return self._worst(Reached(), None, edges)
+            return self._worst(replies(Reached(), None, edges))
         state = chance.deal(self.instance, random)
         return self._drawn(Reached(), None, 0, state), [_AT_RANDOM]
 
     def after(self, position: Reached, move: Move, random: Random) -> tuple[Reached, list[str]]:
         if not position.is_drawn and (edges := self._edges((position.known, BLANK, move))):
-            later, notes = self._worst(position, move, edges)
-            later = later._replace(cost=position.cost + self._charge(position, move, later))
+            options = replies(position, move, edges)
+            later, notes = self._worst(self._charged(position, move, options))
             if later.fate:
                 later = later._replace(known=self._halted(position, move))
             return later, notes
@@ -74,15 +76,18 @@ class StrategyMatch(Match[Reached]):
         later = position._replace(cost=position.cost + outcome.cost)
         return self._drawn(later, move, outcome.observed, outcome.state), notes
 
-    def _charge(self, position: Reached, move: Move, later: Reached) -> Number:
+    def _charged(self, position: Reached, move: Move, options: list[Reached]) -> list[Reached]:
         """Where nothing is shown, the adversary has chosen the dearest outcome."""
-        play, (_, sight) = self.graph.play, later.steps[-1]
+        play = self.graph.play
+        if not play.adaptive:
+            plan = [made for made, _ in position.steps if made]
+            return [option._replace(cost=play.spending([*plan, move])[-1]) for option in options]
         if (fixed := play.fixed_cost(move)) is not None:
-            return fixed
-        sets = [frozenset(map(play.number, states)) for states in position.known]
-        charges = [item for possible in sets for item in play.charges(possible, move).items()]
-        shown = [cost for seen, cost in charges if seen == (STOPPED if later.fate else sight)]
-        return max(shown or [cost for _, cost in charges], default=0)
+            return [option._replace(cost=position.cost + fixed) for option in options]
+        charges = play.charges(frozenset(map(play.number, position.states)), move)
+        sights = (STOPPED if option.fate else option.steps[-1][1] for option in options)
+        costs = (position.cost + charges[sight] for sight in sights)
+        return [option._replace(cost=cost) for option, cost in zip(options, costs)]
 
     def _halted(self, position: Reached, move: Move) -> Known:
         """The state in which a move has ended play, if there is only one that it can be."""
@@ -109,10 +114,7 @@ class StrategyMatch(Match[Reached]):
         known = frozenset([frozenset([state])])
         return Reached(known, (*before.steps, (move, sight)), before.cost, fate, is_drawn=True)
 
-    def _worst(
-        self, before: Reached, move: Move | None, edges: Sequence[Edge]
-    ) -> tuple[Reached, list[str]]:
-        options = replies(before, move, edges)
+    def _worst(self, options: list[Reached]) -> tuple[Reached, list[str]]:
         if len(options) == 1:
             return options[0], []
         choice = f"Of {len(options):,} answers, the adversary gives"
