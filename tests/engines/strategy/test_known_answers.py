@@ -138,3 +138,55 @@ def test_a_strategy_may_have_no_moves(goal, moves):
     puzzle = f'kind = "strategy"\nstate.x = "range(2)"\nrules.goal = "{goal}"\n'
     assert ask(puzzle, "fewest_moves()") == ask(puzzle, "least_cost()") == moves
     assert ask(puzzle, "solvable(within=3)") == ask(puzzle, "works([])") == (moves == 0)
+
+
+@pytest.mark.parametrize("unit", ["10**12", "1 / 10**12"])
+def test_costs_may_be_large_or_fine(unit):
+    puzzle = f"""
+        kind = "strategy"
+        state.x = "range(4)"
+        rules.stop = "x == 0"
+        [moves.shoot]
+        pick.k = "range(1, 4)"
+        next.x = "0 if x == k else x"
+        cost = "1 + k * {unit}"
+    """
+    assert ask(puzzle, f"least_cost() == 3 + (1 + 2 + 3) * {unit}") is True
+
+
+def test_free_moves_that_go_round_do_not_slow_the_rise_of_the_budget():
+    puzzle = """
+        kind = "strategy"
+        state = {x = "range(4)", dial = "range(3)"}
+        start.dial = 0
+        rules.know = "x"
+        moves.ask = {observe = "x == dial", cost = "10**6 + dial"}
+        moves.spin = {next.dial = "(dial + 1) % 3", cost = 0}
+    """
+    asked = question(puzzle, "least_cost()")
+    (engine,) = (each for each in offered_for(asked) if not each.method)
+    evidence = engine.solve(asked, Effort(SECOND // 10)).evidence
+    assert judge.check(asked, evidence).value == 3 * 10**6 + 0 + 1 + 2
+
+
+@pytest.mark.parametrize(
+    ("rules", "plan"),
+    [
+        ('rules.goal = "x == 0"', "[up(), down()] * 2"),  # `down` would fail if it came first
+        ('rules.know = "y"', "[look()] * 4"),
+    ],
+)
+def test_a_long_plan_is_replayed_where_a_table_of_its_moves_will_not_do(rules, plan):
+    puzzle = f"""
+        kind = "strategy"
+        state = {{x = "range(3)", y = "range(3)"}}
+        start.x = 0
+        {rules}
+        moves.up.next.x = "x + 1"
+        moves.down.next.x = "x - 1"
+        moves.look.observe = "y"
+    """
+    asked = question(puzzle, f"works({plan})")
+    with changed([("ROWS_REPLAYED", 0), ("AFFORDABLE_REPLAY", 0), ("LONGEST_PLAN", 2)]):
+        evidence = offered_for(asked)[0].solve(asked, Effort()).evidence
+    assert judge.check(asked, evidence).value is True

@@ -2,7 +2,8 @@
 
 Each failure teaches a lower bound, which also holds for supersets and symmetric images. A set that
 is met again, through moves that cost nothing, with the budget that it is being tried with, is
-assumed to fail. If it then succeeds, whatever was learnt since that assumption is forgotten.
+assumed to be hopeless. If it then succeeds, whatever was learnt since that assumption is forgotten.
+If it fails, no such lesson may claim more than it does.
 """
 
 from __future__ import annotations
@@ -114,7 +115,7 @@ class Deepening:
             return self._won[mask]
         if (mask, budget) in self._open:
             self._open[mask, budget] = min(self._open[mask, budget], len(self._trail))
-            return budget + self._tick
+            return INF
         return None
 
     def _dearest(self, mask: int) -> tuple[Number, int]:
@@ -162,11 +163,18 @@ class Deepening:
         assumed = self._open.pop((mask, budget))
         if result > budget:
             self._by_bound[result] = self._by_bound.get(result, 0) | self._hard.add(mask)
+            if assumed < INF and result < INF:
+                self._cap(self._trail[int(assumed) :], result)
         while result <= budget and len(self._trail) > assumed:
             doubtful, earlier = self._trail.pop()
             del self._lessons[doubtful]
             self._lessons |= {doubtful: earlier} if earlier else {}
         return result
+
+    def _cap(self, learnt: Iterable[tuple[int, _Lesson | None]], most: Number) -> None:
+        for mask, _ in learnt:
+            if (lesson := self._lessons[mask]).bound > most:
+                self._lessons[mask] = lesson._replace(bound=most)
 
     def _hard_subset(self, mask: int, budget: Number) -> int | None:
         self._work += self._hard.cost

@@ -235,5 +235,5 @@ def _as_a_table(transitions: Transitions, priced: bool) -> Table:
                 for place, observed, price in zip(places, observations, prices)
             )
     endings = Codebook(None).of(map(play.ending, transitions.live)).astype(np.int64) - 1
-    units, unit = in_units(costs, outcomes.numbers)
+    units, unit = in_units(costs, outcomes.numbers, transitions.gone)
     return Table(after, seen, tuple(outcomes.numbers), units, unit, endings, np.zeros_like(endings))

@@ -27,7 +27,7 @@ from verifier.kernel.proofs.strategy import (
 from verifier.kernel.strategy.arrays import replay
 from verifier.kernel.strategy.arrays.classes import as_mask, as_states
 from verifier.kernel.strategy.arrays.table import StateTable
-from verifier.language.errors import Unsupported
+from verifier.language.errors import PuzzleError, Unsupported
 from verifier.language.instance import State
 from verifier.language.questions import Question
 from verifier.language.values import Move, Number, Value, order
@@ -146,13 +146,20 @@ def _graph(objective: Objective, chosen: Chosen, step_for: Callable[[int], int])
 
 
 def replayed(play: Play, plan: Sequence[Move], effort: Effort) -> Replayed:
-    """A long plan is played on a table of the states that its own moves reach."""
+    """A long plan is played on a table of the states that its own moves reach. That ignores
+    what is seen, and makes the moves in orders that the plan may not."""
     instance, tabulator = play.instance, play.instance.derived(Tabulator)
-    if len(plan) * len(tabulator.keys.starts()) * tabulator.draw_count <= tuning.ROWS_REPLAYED:
+    rows = len(plan) * len(tabulator.keys.starts()) * tabulator.draw_count
+    if rows <= tuning.ROWS_REPLAYED or ("know" in play.rules and not play.blind):
         return Replayed()
     numbers = [tabulator.number(move) for move in set(plan)]
     moves = np.array(sorted(number for number in numbers if number is not None), int)
-    return Replayed(CompiledStates(CompiledExplorer(instance).reached_by(moves, effort)))
+    try:
+        listed = CompiledStates(CompiledExplorer(instance).reached_by(moves, effort))
+        instance.derived(StateTable, listed, False, tuple(moves.tolist()))
+    except PuzzleError:
+        return Replayed()
+    return Replayed(listed)
 
 
 def works(question: Question, effort: Effort) -> Solution:

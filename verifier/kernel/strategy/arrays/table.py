@@ -22,7 +22,6 @@ from verifier.model.frozen import Frozen
 from verifier.model.knowledge import InfoSet, Play
 
 NEVER = 2**62  # in place of an infinite cost
-_DEAREST = 2**36  # so that no sum of costs along a play comes near it
 
 
 class Outcome(NamedTuple):
@@ -72,11 +71,14 @@ class Table(NamedTuple):
         return self
 
 
-def in_units(costs: Sequence[Number], outcomes: Iterable[Outcome]) -> tuple[Array, int]:
-    """Some costs as whole numbers, and a unit that suits the tolls too."""
+def in_units(
+    costs: Sequence[Number], outcomes: Iterable[Outcome], states: int
+) -> tuple[Array, int]:
+    """Some costs as whole numbers, and a unit that suits the tolls too. A cost and a toll for each
+    of the states must add up to well below NEVER."""
     amounts = {*costs, *(outcome.toll for outcome in outcomes)}
     unit = math.lcm(*(Fraction(amount).denominator for amount in amounts))
-    if max(amounts) * unit > _DEAREST:
+    if max(amounts) * unit * (states + 2) > NEVER // 4:
         raise Unsupported("the costs are too large, or too fine, to tabulate")
     return np.array([int(cost * unit) for cost in costs], np.int64), unit
 
@@ -176,7 +178,7 @@ class StateTable(Frozen):
             moves = np.flatnonzero(is_legal)
             if len(moves) < count:
                 after, seen, price_of = (x.take(moves, axis=-1) for x in (after, seen, price_of))
-        costs, unit = in_units(list(prices.numbers), outcomes.numbers)
+        costs, unit = in_units(list(prices.numbers), outcomes.numbers, len(self.live))
         worlds = self.live % self.tabulator.keys.world_count
         listed = tuple(outcomes.numbers)
         return Table(
