@@ -190,3 +190,15 @@ def test_a_long_plan_is_replayed_where_a_table_of_its_moves_will_not_do(rules, p
     with changed([("ROWS_REPLAYED", 0), ("AFFORDABLE_REPLAY", 0), ("LONGEST_PLAN", 2)]):
         evidence = offered_for(asked)[0].solve(asked, Effort()).evidence
     assert judge.check(asked, evidence).value is True
+
+
+def test_a_lesson_from_one_free_cycle_may_rest_on_another():
+    corridor = """
+        kind = "strategy"
+        state = {x = "range(3)", at = "range(3)"}
+        start.at = 0
+        rules.know = "x"
+        moves.walk = {pick.way = [0, 1], next.at = "[[1, 1], [2, 0], [1, 1]][at][way]", cost = 0}
+        moves.ask = {pick.k = "range(3)", when = "at == 0", observe = "x == k", next.at = 2}
+    """
+    assert ask(corridor, "least_cost()") == 2

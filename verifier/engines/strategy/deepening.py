@@ -60,8 +60,8 @@ class Deepening:
         self._how: dict[int, Option] = {}  # for each set that is won but by symmetry
         self._lessons: dict[int, _Lesson] = {}
         self._trail: list[tuple[int, _Lesson | None]] = []
-        # For each set and budget being tried, where on the trail it was first assumed to fail.
-        self._open: dict[tuple[int, Number], float] = {}
+        self._open: set[Request] = set()  # being tried
+        self._assumed: dict[Request, int] = {}  # where on the trail lessons begin to rest on each
         self._hard = SubsetIndex(self.space.size)
         self._by_bound: dict[Number, int] = {}
         self._work = 0
@@ -113,8 +113,9 @@ class Deepening:
             return self._dearest(mask)[0]
         if self._won.get(mask, INF) <= budget:
             return self._won[mask]
-        if (mask, budget) in self._open:
-            self._open[mask, budget] = min(self._open[mask, budget], len(self._trail))
+        if (request := (mask, budget)) in self._open:
+            here = len(self._trail)
+            self._assumed[request] = min(self._assumed.get(request, here), here)
             return INF
         return None
 
@@ -158,21 +159,29 @@ class Deepening:
                     return result
         if (inner := self._hard_subset(mask, budget)) is not None:
             return self._learn(mask, _Lesson(self._lessons[inner].bound, inner))
-        self._open[mask, budget] = INF
+        self._open.add((mask, budget))
         result = yield from self._expand(mask, budget)
-        assumed = self._open.pop((mask, budget))
-        if result > budget:
+        self._open.remove((mask, budget))
+        since = self._assumed.pop((mask, budget), len(self._trail))
+        if result <= budget:
+            self._forget(since)
+        else:
             self._by_bound[result] = self._by_bound.get(result, 0) | self._hard.add(mask)
-            if assumed < INF and result < INF:
-                self._cap(self._trail[int(assumed) :], result)
-        while result <= budget and len(self._trail) > assumed:
+            self._confirm(since, result)
+        return result
+
+    def _forget(self, since: int) -> None:
+        while len(self._trail) > since:
             doubtful, earlier = self._trail.pop()
             del self._lessons[doubtful]
             self._lessons |= {doubtful: earlier} if earlier else {}
-        return result
 
-    def _cap(self, learnt: Iterable[tuple[int, _Lesson | None]], most: Number) -> None:
-        for mask, _ in learnt:
+    def _confirm(self, since: int, most: Number) -> None:
+        """The set has failed, but perhaps on other assumptions, on which these lessons now rest."""
+        if since >= len(self._trail):
+            return
+        self._assumed = {each: min(place, since) for each, place in self._assumed.items()}
+        for mask, _ in self._trail[since:] if most < INF else ():
             if (lesson := self._lessons[mask]).bound > most:
                 self._lessons[mask] = lesson._replace(bound=most)
 
