@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from types import FrameType
 
 _CODE = 32 * 2**20
+_REMINDER = 0.5  # seconds, which is long enough for the work to unwind
 _ROOM = 4 * 2**20
 _GRACE = 0.01  # seconds
 _LONGEST_ALARM = 10**8  # seconds; some systems refuse more
@@ -69,14 +70,15 @@ class Overdue(BaseException):
 @contextmanager
 def processor_limit(seconds: float) -> Iterator[None]:
     """Raises Overdue, in a process that must go on. It stops Python code only, and waits for an
-    import to finish, since a library that was half loaded may never load again."""
+    import to finish, since a library that was half loaded may never load again. It is raised
+    again if the work goes on, since a finalizer would swallow it."""
 
     def interrupt(number: int, frame: FrameType | None) -> None:
         while frame and frame.f_globals.get("__name__") != "importlib._bootstrap":
             frame = frame.f_back
+        signal.setitimer(signal.ITIMER_VIRTUAL, _GRACE if frame else _REMINDER)
         if frame is None:
             raise Overdue
-        signal.setitimer(signal.ITIMER_VIRTUAL, _GRACE)
 
     before = signal.signal(signal.SIGVTALRM, interrupt)
     signal.setitimer(signal.ITIMER_VIRTUAL, min(seconds, _LONGEST_ALARM))

@@ -9,12 +9,13 @@ sets take one step together, and only the states that they visit are worked out.
 from __future__ import annotations
 
 from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from verifier.compile.packed.arcs import runs
 from verifier.compile.packed.numbering import Numbering
-from verifier.compile.strategy.tabulator import Looks, Tabulator
+from verifier.compile.strategy.tabulator import Tabulator
 from verifier.compile.vectors import Array, coded, distinct
 from verifier.engines import tuning
 from verifier.engines.engine import Effort, Solution, require_level
@@ -48,6 +49,16 @@ def solve(question: Question, effort: Effort) -> Solution:
     return Solution(Bracket(walk.graph()), {"method": "one strategy", "sets": walk.count})
 
 
+class _Rows(NamedTuple):
+    """Some states, each with what comes of a move."""
+
+    before: Array
+    after: Array
+    safe: Array
+    codes: Array  # _NONE where play has stopped
+    endings: Array  # _NONE where it cannot end
+
+
 class _Column:
     """An array that grows."""
 
@@ -75,76 +86,86 @@ class _Walk:
         self._children = _Column(0), _Column(0)  # where they begin and end
         self._hashes, self._is_visited = Numbering(2**62), _Column()
         starts = self.tabulator.keys.starts().astype(np.int64)
-        looks = self.tabulator.looks(starts)
-        if looks.lost.any():
+        rows, parents = self._arrivals(starts, starts, True, 0), np.zeros(len(starts), np.int64)
+        if not rows.safe.all():
             raise Unsupported("play may be lost at the start")
-        parents, codes = np.zeros(len(starts), np.int64), self._codes(0, looks)
-        self.current = self._add(parents, parents + _SPLIT, starts, starts, codes, _endings(looks))
+        self.current = self._add(parents, np.full(len(starts), _SPLIT), rows)
 
     @property
     def count(self) -> int:
         return self._move.length
 
-    def _codes(self, observed: Array | int, looks: Looks) -> Array:
-        return np.where(
-            looks.live, observed * _SIGHTS + self._sights.codes(looks.sight).astype(np.int64), _NONE
-        )
-
     def step(self) -> int:
-        """Every current node makes a move, or else retreats. Gives the effort.
-
-        A *try* is a node with a move, and has a row for each of the node's states. A lone state has
-        nothing to learn, so it tries only moves that may change it."""
-        nodes, keys = self.current, self.tabulator.keys
-        first, last = self._firsts.array[nodes], self._firsts.array[nodes + 1] - 1
-        cases, which = distinct(self._keys.array[first] // keys.world_count * 2 + (first == last))
-        offered = self.tabulator.offered(cases // 2 * keys.world_count, cases % 2 == 1)
-        owners, moves = offered[which].nonzero()
+        """Every current node makes its best move, or else retreats. Gives the effort."""
+        nodes = self.current
+        owners, moves = self._tries(nodes)
         places, firsts = runs(self._firsts.array, nodes[owners])
-        before, begins, tries = self._keys.array[places], firsts[:-1], np.arange(len(moves))
-        try_of = np.repeat(tries, np.diff(firsts))
-        after, safe, codes, endings = self._outcomes(before, moves[try_of])
+        try_of = np.repeat(np.arange(len(moves)), np.diff(firsts))
+        rows = self._outcomes(self._keys.array[places], moves[try_of])
+        worth = self._worth(rows, try_of, firsts[:-1], nodes[owners])
 
-        def everywhere(holds: Array) -> Array:
-            return np.equal(np.bincount(try_of[~holds], minlength=len(tries)), 0)
-
-        is_safe, splits = everywhere(safe), ~everywhere(codes == codes[begins][try_of])
-        ends = everywhere(
-            (codes == _NONE) | ((endings >= 0) & (endings == endings[begins][try_of]))
-        )
-        worth = is_safe * np.where(splits, _SPLITS, _ENDS * ends)
-        moved = np.flatnonzero(is_safe & (worth == 0) & ~everywhere(after == before))
-        if len(moved):
-            hashes = np.add.reduceat(scramble(after), begins)[moved]
-            worth[moved] = _NEW * ~self._visited(hashes, nodes[owners[moved]])
-        ranked = np.flatnonzero(worth)
-        ranked = ranked[np.argsort(owners[ranked] * 4 - worth[ranked], kind="stable")]
-        best = ranked[np.diff(owners[ranked], prepend=_NONE) != 0]
-        options, retreats = (
-            np.bincount(owners[ranked], minlength=len(nodes)),
-            self._retreat.array[nodes],
-        )
+        useful = np.flatnonzero(worth)
+        useful = useful[np.lexsort((-worth[useful], owners[useful]))]
+        best = useful[np.diff(owners[useful], prepend=_NONE) != 0]
+        options = np.bincount(owners[useful], minlength=len(nodes))
+        retreats = self._retreat.array[nodes]
         if (retreats[options == 0] == _NONE).any():
             raise Unsupported("its first choices lead to a dead end")
+
         self._move.array[nodes[owners[best]]] = moves[best]
-        passed_on = np.where(splits, _SPLIT, np.where(options > 1, nodes, retreats)[owners])
-        rows = runs(firsts, best)[0]
-        made = nodes[owners[try_of[rows]]], passed_on[try_of[rows]], before[rows]
-        new = self._add(*made, after[rows], codes[rows], endings[rows])
+        inherited = np.where(options > 1, nodes, retreats)[owners]
+        passed_on = np.where(worth == _SPLITS, _SPLIT, inherited)
+        made = runs(firsts, best)[0]
+        chosen = _Rows(*(column[made] for column in rows))
+        new = self._add(nodes[owners[try_of[made]]], passed_on[try_of[made]], chosen)
         self.current = np.concatenate([retreats[options == 0], new])
         terms = tuning.LAYER_TERM * self.tabulator.term_count
-        return tuning.GREEDY_ROUND + terms + after.size // tuning.GREEDY_ENTRIES_PER_UNIT
+        return tuning.GREEDY_ROUND + terms + len(try_of) // tuning.GREEDY_ENTRIES_PER_UNIT
 
-    def _outcomes(self, keys: Array, moves: Array) -> tuple[Array, Array, Array, Array]:
-        """For each row: the next key, whether it is safe, its code and its ending."""
+    def _tries(self, nodes: Array) -> tuple[Array, ...]:
+        """Each *try* is a place among the nodes, and a move that may be legal there. A lone state
+        has nothing to learn, so it tries only moves that may change it."""
+        worlds, firsts = self.tabulator.keys.world_count, self._firsts.array
+        is_lone = firsts[nodes + 1] - firsts[nodes] == 1
+        cases, which = distinct(self._keys.array[firsts[nodes]] // worlds * 2 + is_lone)
+        return self.tabulator.offered(cases // 2 * worlds, cases % 2 == 1)[which].nonzero()
+
+    def _worth(self, rows: _Rows, try_of: Array, begins: Array, nodes: Array) -> Array:
+        """Of each try, given its rows, where they begin, and its node. A useless one has 0."""
+
+        def everywhere(holds: Array) -> Array:
+            return np.equal(np.bincount(try_of[~holds], minlength=len(begins)), 0)
+
+        def as_the_first(values: Array) -> Array:
+            return np.equal(values, values[begins][try_of])
+
+        is_safe, splits = everywhere(rows.safe), ~everywhere(as_the_first(rows.codes))
+        is_over = (rows.codes == _NONE) | ((rows.endings >= 0) & as_the_first(rows.endings))
+        worth: Array = is_safe * np.where(splits, _SPLITS, _ENDS * everywhere(is_over))
+        moved = np.flatnonzero(is_safe & (worth == 0) & ~everywhere(rows.after == rows.before))
+        if len(moved):
+            hashes = np.add.reduceat(scramble(rows.after), begins)[moved]
+            worth[moved] = _NEW * ~self._visited(hashes, nodes[moved])
+        return worth
+
+    def _outcomes(self, keys: Array, moves: Array) -> _Rows:
         after, observed = keys.copy(), np.zeros(len(keys), np.int64)
         legal = np.zeros(len(keys), bool)
         for batch in self.tabulator.made(keys, moves):
             legal[batch.states], after[batch.states] = batch.legal.ravel(), batch.after.ravel()
             observed[batch.states] = self._observations.codes(batch.observed).ravel()
         after = np.where(legal, after, keys)
+        return self._arrivals(keys, after, legal, observed)
+
+    def _arrivals(
+        self, before: Array, after: Array, legal: Array | bool, observed: Array | int
+    ) -> _Rows:
         looks = self.tabulator.looks(after)
-        return after, legal & ~looks.lost, self._codes(observed, looks), _endings(looks)
+        codes = observed * _SIGHTS + self._sights.codes(looks.sight).astype(np.int64)
+        endings = np.where(looks.may_end, coded(looks.known)[1], _NONE)
+        return _Rows(
+            before, after, legal & ~looks.lost, np.where(looks.live, codes, _NONE), endings
+        )
 
     def _visited(self, hashes: Array, nodes: Array, visit: bool = False) -> Array:
         """Whether the search from each node's origin has met the set with this hash."""
@@ -155,16 +176,9 @@ class _Walk:
             self._is_visited.array[numbers] = 1
         return np.asarray(self._is_visited.array[numbers] != 0)
 
-    def _add(
-        self,
-        parents: Array,
-        retreats: Array,
-        before: Array,
-        keys: Array,
-        codes: Array,
-        endings: Array,
-    ) -> Array:
+    def _add(self, parents: Array, retreats: Array, made: _Rows) -> Array:
         """A node for each parent and code among these rows. Gives those where play cannot end."""
+        before, keys, _, codes, endings = made
         for column in self._children:
             column.array[parents] = 0
         rows = np.flatnonzero(codes != _NONE)
@@ -224,7 +238,3 @@ class _Walk:
 
     def _state(self, node: int) -> State:
         return self.tabulator.keys.states(self._example.array[node, None])[0]
-
-
-def _endings(looks: Looks) -> Array:
-    return np.where(looks.may_end, coded(looks.known)[1], _NONE)
