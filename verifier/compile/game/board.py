@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verifier.compile.game.scores import WIN
-from verifier.compile.machine.parts import Register, joined, lowest, routine, split, zeros
+from verifier.compile.machine.parts import Register, joined, lowest, routine, zeros
 from verifier.compile.machine.table import Holder
 from verifier.model.arena import OUTCOME, Alternative, Position
 
@@ -29,6 +29,7 @@ class Board(Holder):
     def __init__(self, width: int, bits: int, choices: int, stuck: str) -> None:
         super().__init__(width)
         self.bits, self.choices, self.stuck = bits, choices, WIN * OUTCOME[stuck]
+        self._full_word = (1 << bits) - 1
         self.legal_width = max(-(-choices // bits), 1)
         self.legal, self.moves = zeros(self.legal_width), zeros(choices + 1)
 
@@ -55,8 +56,9 @@ class Board(Holder):
         return count
 
     def put(self, at: int, position: Position) -> None:
-        for w, word in enumerate(split(position, self.width, self.bits)):
-            self.cells[at + w] = word
+        for w in range(at, at + self.width):
+            self.cells[w] = position & self._full_word
+            position >>= self.bits
 
     def position_at(self, at: int) -> Position:
         return joined(self.cells, at, self.width, self.bits)

@@ -59,12 +59,15 @@ class Packed(Arena):
 
     def options(self, position: Position) -> Sequence[Alternative]:
         legal, board = self._legal(position), self._board
-        if board.width > 1 or board.has_endings:
+        if board.width > 1:
             return list(self.each_option(position))
         # The commonest case, in which a table of values spends its time.
         board.put(0, position)
         cells, play, part = board.cells, board.play, position ^ board.cells[0]
-        return [(choice, play(0, choice, 1) or cells[1] | part) for choice in members(legal)]
+        return [
+            (choice, self._after(position, choice) if play(0, choice, 1) else cells[1] | part)
+            for choice in members(legal)
+        ]
 
     def _find_legal(self, position: int) -> int:
         board = self._board
