@@ -7,6 +7,7 @@ import random
 
 import pytest
 
+from verifier.compile import thresholds
 from verifier.compile.machine import primes
 from verifier.compile.machine.parts import NONE, Part, Register, lowest, reserve, routine, zeros
 from verifier.compile.machine.running import Machine
@@ -99,6 +100,17 @@ def test_a_table_is_a_dict_across_growth_compiling_and_clearing():
         if key not in known:
             known[key] = machine.call(table.add, 0)
     assert table.size == len(known) > 300
+
+
+@pytest.mark.parametrize("stretch", [100, 1024])
+def test_the_sieve_agrees_with_trial_division(stretch, monkeypatch):
+    monkeypatch.setattr(thresholds, "SIEVED_AT_ONCE", stretch)
+    slow, fast = primes.Primes(), primes.Primes()
+    machine, rng = compiled(fast.has), random.Random(0)
+    for n in [*range(-3, 3000), *(rng.randrange(9000) for _ in range(1000)), primes.LIMIT - 1]:
+        is_prime = n > 1 and all(n % d for d in range(2, int(n**0.5) + 1))
+        assert slow.has(n) == machine.call(fast.has, n) == is_prime, n
+    assert slow._sieved == fast._sieved > 3000
 
 
 def test_primes_agree_with_trial_division():

@@ -88,6 +88,7 @@ INTERPRETED_LINES: Annotated[int, 3_000] = 200_000  # that CPython runs before r
 RUNS_OF_A_LINE: Annotated[int, 0] = 400  # and so many more for each line that was generated
 INTERPRETED_LAP: Annotated[int, 1, 100] = 20_000  # lines, after which a routine returns
 NATIVE_LAP: Annotated[int, 1, 100] = 4_000_000  # and so many of machine code
+SIEVED_AT_ONCE: Annotated[int, 100] = 1 << 16  # numbers, for `is_prime`
 
 # Packed states
 BATCH_KEYS: Annotated[int, 200] = 1 << 15  # at a time, so that arrays stay in the cache

@@ -71,7 +71,7 @@ class Code:
     def __init__(self) -> None:
         self.table, self.lines, self.is_portable = words([0]), 0, True
         self._rows: dict[tuple[int, ...], int] = {}
-        self._globals: dict[str, Any] = {"is_prime": primes.is_prime}
+        self._globals: dict[str, Any] = {}
 
     def row(self, numbers: Iterable[int]) -> int:
         """The place in the table from which it has these."""
@@ -119,7 +119,7 @@ class Generated(Part):
     """A part with generated routines, and its own copy of their table."""
 
     def adopt(self, code: Code, *groups: Iterable[Routine]) -> list[tuple[Routine, ...]]:
-        self.table, self.lines = code.table[:], code.lines
+        self.table, self.lines, self.primes = code.table[:], code.lines, primes.Primes()
         return [tuple(MethodType(function, self) for function in group) for group in groups]
 
     @routine
@@ -364,7 +364,7 @@ def _application(source: Source, term: Term) -> str:
     if term.data is operator.eq:
         return _equality(source, term)
     if operation_of(term) == "is_prime" and is_word(x := term.args[0]):
-        return f"is_prime({source.of(x)})" if magnitude(x) < primes.LIMIT else ""
+        return f"self.primes.has({source.of(x)})" if magnitude(x) < primes.LIMIT else ""
     return _arithmetic(source, term) if term.data in ARITHMETIC.values() else ""
 
 
