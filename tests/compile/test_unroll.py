@@ -51,3 +51,20 @@ def agrees_with_the_evaluator(source):
 def test_terms_have_the_value_and_the_failures_of_their_expression(depth):
     supported = [agrees_with_the_evaluator(expression(seed, depth=depth)) for seed in range(250)]
     assert sum(supported) > 200
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "all(y - x != 2 for x, y in combinations(hand, 2))",
+        "any(x > y for x, y in combinations([3 - z for z in hand], 2) if x + y != 3)",
+        "any(x[0] == y[0] or x[1] > y[1] for x, y in combinations(cards, 2))",
+        "all(x < y + z for x, y in combinations(hand, 2) for z in [-1, 0])",
+        "all(4 // (y - x - 2) > -9 for x, y in combinations(hand, 2))",
+        "any(x == y for x, y in combinations(row, 2))",
+        "any(x < y for x, y in combinations(hand, 3))",
+        "any(x < y for x, y, z in combinations(hand, 2))",
+    ],
+)
+def test_pairs_of_members_that_the_evaluator_tests(source):
+    assert agrees_with_the_evaluator(source)

@@ -6,11 +6,22 @@ no earlier one has decided.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from verifier.compile.lifted.total import Undefined
-from verifier.compile.symbolic import Entry, Symbolic, is_plain, kind_of, make_list, never
+from verifier.compile.symbolic import (
+    Entry,
+    Symbolic,
+    SymbolicList,
+    SymbolicSet,
+    is_plain,
+    kind_of,
+    make_list,
+    never,
+)
 from verifier.compile.terms import Condition
 from verifier.compile.unroll.scopes import involves_variables
 from verifier.language import limits
@@ -23,6 +34,7 @@ if TYPE_CHECKING:
     from verifier.compile.unroll import Unroller
 
 _HEAD = 2_000  # items of a range that is too long to list, within which a loop must stop
+_MOST_PAIRS = 200_000  # that the evaluator tests, as unrolling cannot be paused
 # Takes an item's guard, its expression and its scope, and says whether the loop is over.
 ItemVisitor = Callable[[Condition, Node, Scope], bool]
 
@@ -93,22 +105,46 @@ class Loops:
         """Where only the presence of each item is symbolic, as in `all(f(u) for u in taken)`, the
         evaluator tests the items: the guards of those that decide. None if it cannot."""
         loop, scope = node.parts[0], scope.copy()
-        name, (source, body) = loop.data, loop.parts
-        if type(name) is not str or involves_variables(body, scope | {name: 0}):
+        pattern, (source, body) = loop.data, loop.parts
+        names = (pattern,) if type(pattern) is str else pattern
+        if tuple in map(type, names) or involves_variables(body, scope | dict.fromkeys(names, 0)):
             return None
-        entries = self._source(source, scope)
-        if not all(is_plain(item) for _, item in entries):
+        is_of_pairs = type(pattern) is not str
+        entries = self._paired(loop, scope) if is_of_pairs else self._source(source, scope)
+        if entries is None or not all(is_plain(item) for _, item in entries):
             return None
         tests, is_any = self._unroller.instance.code(body, scope), node.op == "any"
         quantifier, deciders = any if is_any else all, []
-        for guard, item in entries:
-            scope[name] = item
-            try:
-                if quantifier(tests(scope)) is is_any:
-                    deciders.append(guard)
-            except (PuzzleError, Failure, OverLimit):
-                return None
+        try:
+            if is_of_pairs:
+                for (guard, item), (other_guard, other) in combinations(entries, 2):
+                    scope.update(zip(names, (item, other)))
+                    if quantifier(tests(scope)) is is_any:
+                        deciders.append(self._graph.all([guard, other_guard]))
+            else:
+                for guard, item in entries:
+                    scope[pattern] = item
+                    if quantifier(tests(scope)) is is_any:
+                        deciders.append(guard)
+        except (PuzzleError, Failure, OverLimit):
+            return None
         return deciders
+
+    def _paired(self, loop: Node, scope: Scope) -> Sequence[Entry] | None:
+        """The entries of xs, if it is `for a, b in combinations(xs, 2)`. Then only a pair that
+        decides needs a term, such as two squares from which queens attack each other."""
+        node = loop.parts[0]
+        is_combinations = node.op == "apply" and node.data == ("combinations", ())
+        if not (is_combinations and len(node.parts) == len(loop.data) == 2):
+            return None
+        collection, size = (self._unroller.value(part, scope) for part in node.parts)
+        if not (isinstance(collection, SymbolicList | SymbolicSet) and type(size) is int):
+            return None
+        entries = self._unroller.algebra.entries(collection)
+        if size != 2 or (pairs := math.comb(len(entries), 2)) > _MOST_PAIRS:
+            return None
+        self._unroller.count_steps(pairs)
+        return entries
 
     def _loop(self, node: Node, scope: Scope, guard: Condition, visit: ItemVisitor) -> bool:
         """Visit each `yield` of a comprehension with its guard, until a visit returns True."""
