@@ -30,6 +30,7 @@ class Sums:
         self._lacking: dict[int, set[int]] = defaultdict(set)
         self._entries: list[Nimber] = []
         self._seldom_splits = 0
+        self._countermoves: dict[int, int] = {}
 
     def entries(self, positions: Iterable[int], exactly: bool) -> tuple[Nimber, ...]:
         """Entries that give each position's nimber, or show at least whether it is 0."""
@@ -70,7 +71,7 @@ class Sums:
         having, lacking, nimber = self._having[k], self._lacking[k], self._nimber
         untried = [option for option in options if option[1] not in lacking]
         for choice, child in sorted(untried, key=lambda option: option[1].bit_count()):
-            if self._seldom_splits > 0 and self._has_known_reply(child, k):
+            if self._seldom_splits > 0 and self._has_known_reply(child, k, choice):
                 continue
             if child not in nimber:
                 yield self._compare(child, k)
@@ -82,16 +83,20 @@ class Sums:
             having.add(twin)
         return None
 
-    def _has_known_reply(self, position: int, k: int) -> bool:
-        """Most positions end here, so the loop over their options is left to the library."""
-        live = flags(self.arena.playable(position))
-        children = map(position.__and__, compress(self.arena.survivors, live))
-        for choice in compress(
-            compress(count(), live), map(self._having[k].__contains__, children)
-        ):
-            self._exclude(position, k, choice)
-            return True
-        return False
+    def _has_known_reply(self, position: int, k: int, last_move: int = -1) -> bool:
+        """Most positions end here. What answered the last move before is tried first, and the
+        loop over the other options is left to the library."""
+        playable, survivors = self.arena.playable(position), self.arena.survivors
+        having, reply = self._having[k], self._countermoves.get(last_move, 0)
+        if not (playable >> reply & 1 and position & survivors[reply] in having):
+            live = flags(playable)
+            children = map(position.__and__, compress(survivors, live))
+            reply = next(compress(compress(count(), live), map(having.__contains__, children)), -1)
+            if reply < 0:
+                return False
+            self._countermoves[last_move] = reply
+        self._exclude(position, k, reply)
+        return True
 
     def _exclude(self, position: int, k: int, choice: int) -> None:
         self._lacking[k].add(position)
