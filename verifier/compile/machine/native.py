@@ -11,7 +11,14 @@ from functools import cache, lru_cache
 import wasmtime
 
 from verifier.compile.machine.parts import Routine, words
-from verifier.compile.machine.translation import GROWN, PAGE_WORDS, Member, Module
+from verifier.compile.machine.translation import (
+    ARGUMENTS,
+    GROWN,
+    PAGE_WORDS,
+    RESULT,
+    Member,
+    Module,
+)
 
 
 @cache
@@ -61,8 +68,10 @@ class Native:
     def call(self, entry: Routine, *arguments: int) -> int:
         for register, place in self._registers.items():
             self._register_words[place] = getattr(*register)
+        for place, argument in zip(ARGUMENTS, arguments):
+            self._register_words[place] = argument
         try:
-            result = self._functions[entry](self._store, *arguments)
+            self._functions[entry](self._store)
         except wasmtime.Trap as trap:
             if trap.trap_code is wasmtime.TrapCode.UNREACHABLE:
                 raise MemoryError from None
@@ -73,8 +82,7 @@ class Native:
                 self._register_words[GROWN] = 0
         for register, place in self._registers.items():
             setattr(*register, self._register_words[place])
-        assert isinstance(result, int)
-        return result
+        return self._register_words[RESULT]
 
     def _view(self, memory: wasmtime.Memory) -> memoryview:
         start = ctypes.addressof(memory.data_ptr(self._store).contents)

@@ -1,8 +1,8 @@
 """Routines as the text of one WebAssembly module, in which every value is an `i64`.
 
 Each array is a memory of its own, so it can grow, and an index far outside it is a trap. The
-registers share one more, after a word that is set when any memory grows. Whatever else a routine
-reaches through `self` is looked up now, once.
+registers share one more, after a word that is set when any memory grows, and those for an entry's
+result and arguments. Whatever else a routine reaches through `self` is looked up now, once.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 from verifier.compile.machine.parts import NotPortable, Part, Routine, lowest, reserve
 
 PAGE_WORDS = 8192
-GROWN = 0  # the place of that word
+GROWN, RESULT, ARGUMENTS = 0, 1, range(2, 8)  # the places of those words
 _MOST_LOCALS = 50_000  # that WebAssembly allows
 _UNROLLED = 4  # turns of a loop, if their number is a constant
 _OPERATORS: dict[type[ast.AST], str] = {
@@ -48,7 +48,7 @@ class Module:
         self._functions: dict[Routine, int] = {}
         self._tables: dict[tuple[Routine, ...], int] = {}
         self._pending: list[Routine] = []
-        lines = [f'(export "{i}" (func {self.function(x)}))' for i, x in enumerate(entries)]
+        lines = [f'(func (export "{i}") {self._entry(x)})' for i, x in enumerate(entries)]
         for called in self._pending:
             lines.append(_Function(self, called).text())
         for number in range(len(self.arrays) + 1):
@@ -56,6 +56,12 @@ class Module:
         for table, number in self._tables.items():
             lines.append(f"(table $t{number} funcref (elem {' '.join(map(self.function, table))}))")
         self.text = "\n".join(["(module", *lines, ")"])
+
+    def _entry(self, called: Routine) -> str:
+        """Words pass through memory, since wasmtime's Python side is slow to convert them."""
+        count = called.__code__.co_argcount - hasattr(called, "__self__")
+        loads = " ".join(f"(i64.load $m0 (i32.const {8 * place}))" for place in ARGUMENTS[:count])
+        return f"(i64.store $m0 (i32.const {8 * RESULT}) (call {self.function(called)} {loads}))"
 
     def function(self, called: Routine) -> str:
         if called not in self._functions:
@@ -72,7 +78,7 @@ class Module:
         return f"$m{self.arrays.setdefault(held, len(self.arrays) + 1)}"
 
     def address(self, register: Member) -> str:
-        place = self.registers.setdefault(register, GROWN + 1 + len(self.registers))
+        place = self.registers.setdefault(register, ARGUMENTS.stop + len(self.registers))
         return f"$m0 (i32.const {8 * place})"
 
 
