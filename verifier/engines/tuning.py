@@ -41,7 +41,7 @@ CPSAT = Stake(2 * TENTH, 1)  # it proves nothing itself
 MERGING = Stake(TENTH, 10)  # it pays STAGING first, so it needs a large share
 # To find one state. CP-SAT is often quick to an optimum, which spares SAT the climb.
 MODEST_SAT_FOR_ONE = Stake(3 * TENTH, 6)
-SCAN_FOR_POSSIBLE = Stake(TENTH, 12)
+SCAN_FOR_POSSIBLE = Stake(TENTH, 7)
 SCAN_FOR_AN_EXTREME = Stake(4 * TENTH, 24)
 SAT_FOR_POSSIBLE = Stake(SECOND, 24)
 SAT_FOR_AN_EXTREME = Stake(TENTH, 24)
@@ -179,7 +179,9 @@ LEAST_LEVEL_CLAUSES = 100  # so that a tiny puzzle is not tried to any depth
 
 # Games
 # It may give a strategy that the evaluator can check.
-SHORT_GAME_SEARCH: Annotated[int, 0] = SECOND // 50
+SHORT_GAME_SEARCH: Annotated[int, 0] = SECOND // 100
+SMALL_SUM: Annotated[int, 0] = 2_000  # positions, about; if the nimbers show no more,
+SMALL_SUM_PATIENCE = 6  # that search is made again, for so many times as long
 AFFORDABLE_GAME_CHECK: Annotated[int, 0] = SECOND  # what a check with the evaluator may cost
 UNBOUNDED_STRATEGY = 4  # times longer than one that stops at the bound from untouchable moves
 SMALL_GAME = 3_000_000  # moves in all, up to which a game is solved backwards
@@ -227,6 +229,7 @@ USUAL_DOMAIN = 30  # the size of one that depends on the state
 PRECISIONS = (30, 50)  # binary places of the bounds that are tried before the exact value
 # Arcs times a fraction's length, up to which exact is cheap.
 EXACT_BITS: Annotated[int, -1] = 400_000_000
+EXACT_AFTER_BOUNDS = 10  # times that, once bounds have not been enough
 SHORT_NUMBER_BITS = 48  # a longer one may be no machine word,
 LONG_NUMBER_BITS = 3_000  # and then costs as much as this many bits more
 CHEAP_LOOPS: Annotated[int, 0] = 600  # nodes, up to which exact costs little more than bounds
@@ -301,6 +304,7 @@ MERGED_BYTES_PER_UNIT = 1_500  # of a layer's columns
 SORTED_ROWS_PER_UNIT = 6  # to find those that are equal
 TABULATED_CASE = 2  # of a step of a merging scan
 STAGING = 600_000  # loading NumPy, and the wait for a solver that may be about to answer
+EXTREME_STAGING = 1 / 2  # of that; for an extreme, a scan has as many turns as the solver
 TABLE_OF_COUNTS = 150  # listed by CP-SAT and weighed by the kernel, besides its slots
 TABLE_SLOT = 1  # of such a table
 AGGREGATED_VALUE = 10  # asking the evaluator what one value of an item adds

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 
 from verifier.compile.game.live import Live
@@ -42,8 +43,18 @@ def search_compiled(question: Question, effort: Effort) -> Solution:
         with suppress(OutOfEffort):
             return search(game, Effort(tuning.SHORT_GAME_SEARCH))
         with suppress(Unsupported):  # a part may loop
-            return add_parts(game, effort)
+            return _as_a_strategy_if_small(game, add_parts(game, effort))
     return search(game, effort)
+
+
+def _as_a_strategy_if_small(game: Game, by_nimbers: Solution) -> Solution:
+    """The evaluator can then check it. A sum's positions are the product of its parts'."""
+    arena = game.arena
+    positions = math.prod(1 + len(arena.options(part)) for part in arena.parts(game.root))
+    if max(positions, int(by_nimbers.model["nimbers"])) <= tuning.SMALL_SUM:
+        with suppress(OutOfEffort):
+            return search(game, Effort(tuning.SMALL_SUM_PATIENCE * tuning.SHORT_GAME_SEARCH))
+    return by_nimbers
 
 
 def encode(question: Question, effort: Effort) -> Solution:

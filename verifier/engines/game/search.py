@@ -66,10 +66,10 @@ class DepthFirst(Part):
 
     @routine
     def begin(self, target: int) -> int:
-        """At the position in the first cells."""
+        """At the position in the first cells. Returns whether one look has settled it."""
         self._frame = NONE
         self._settled = self._enter(0, target, self._board.width, 0)
-        return 0
+        return self._frame == NONE
 
     @routine
     def search(self, allowance: int) -> int:

@@ -117,13 +117,18 @@ class Searched(Scores):
         if is_literal:
             self._machine.stay_in_python()
         self._may_be_small = not arena.finite
+        self._latest: Position = None
+        self._latest_entry = NONE
 
     def describe(self) -> Description:
         return {"positions": self._bounds.table.size}
 
     def _find(self, position: Position) -> int:
-        self._board.put(0, position)
-        return self._bounds.table.find(0)
+        """An entry stays where it is, and a strategy's writer asks for each several times."""
+        if position != self._latest or self._latest_entry == NONE:
+            self._board.put(0, position)
+            self._latest, self._latest_entry = position, self._bounds.table.find(0)
+        return self._latest_entry
 
     def bounds(self, position: Position) -> tuple[int, int]:
         if position in OUTCOME:
@@ -158,8 +163,8 @@ class Searched(Scores):
     def _run(self, position: Position, begin: Routine, argument: int, go_on: Routine) -> int:
         self._board.put(0, position)
         self._bounds.stopped = GOING
-        self._machine.call(begin, argument)
-        pay_for(self._machine.laps(go_on), self._machine, self.effort)
+        if not self._machine.call(begin, argument):
+            pay_for(self._machine.laps(go_on), self._machine, self.effort)
         self.effort.reached = f"{self._bounds.table.size:,} positions"
         if self._bounds.stopped == A_RULE_FAILS:
             self.arena.options(self._board.position_at(self._bounds.stopped_at))
