@@ -244,7 +244,8 @@ def _by_merging(board: Blackboard, question: Question, effort: Effort) -> Soluti
         raise Unsupported("there is no arithmetic, in which it might beat sat")
     if board.nothing_merges:
         raise Unsupported(NOTHING_MERGES)
-    effort.spend(tuning.STAGING + tuning.DEALT_TERM * board.terms)
+    part = tuning.EXTREME_STAGING if question.name in ("minimum", "maximum") else 1
+    effort.spend(int(part * tuning.STAGING) + tuning.DEALT_TERM * board.terms)
     from verifier.engines.counting import scanning
 
     return scanning.by_merging(question, effort)

@@ -122,7 +122,10 @@ class _Attempt:
         if layers:
             length = sum(d.bit_length() - 1 for d in denominators(graph, layers))
             length += tuning.LONG_NUMBER_BITS if length > tuning.SHORT_NUMBER_BITS else 0
-            is_cheap = length * len(graph.arcs.target) <= tuning.EXACT_BITS
+            # Where bounds have been too wide once, finer ones will probably be too.
+            is_asked_again = self.effort.to_beat != Between()
+            most = tuning.EXACT_BITS * (tuning.EXACT_AFTER_BOUNDS if is_asked_again else 1)
+            is_cheap = length * len(graph.arcs.target) <= most
             source = Induction(None if is_cheap else self.bits)
             tables = by_induction(graph, layers, source.bits)
             rebuilt = question.instance.derived(Rebuilt)
