@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
-from itertools import count
+from itertools import count, filterfalse, starmap
 from operator import xor
 
 from verifier.engines.engine import Effort
@@ -41,11 +41,14 @@ def nimbers(game: Game, effort: Effort) -> Nimbers:
         if position in OUTCOME or not arena.is_normal(position):
             raise _refusal(game, _NOT_NORMAL, position)
 
+    def of_a_sum(position: Position) -> int:
+        return reduce(xor, map(known.__getitem__, arena.parts(position)), 0)
+
     require_normal(game.root)
     for part, options in _positions(game, effort, arena.parts, require_normal):
-        values = {reduce(xor, map(known.__getitem__, arena.parts(c)), 0) for _, c in options}
-        known[part] = next(k for k in count() if k not in values)
-    return Nimbers(tuple(Nimber(part, k) for part, k in known.items()))
+        values = {known[child] if child in known else of_a_sum(child) for _, child in options}
+        known[part] = next(filterfalse(values.__contains__, count()))
+    return Nimbers(tuple(starmap(Nimber, known.items())))
 
 
 def _positions(
