@@ -5,6 +5,7 @@ A file that can be read two ways is refused, with the place and both spellings:
     wording             refusals of expressions, by those sorts
     rules               refusals of rules, for the question that is asked of them
     plays, evidence     where those look for a state that play reaches: a sample, and the proof
+    reached             what they may ask of a proof, which `games` and `packed` answer
 
 A file that has one reading, but an unlikely one, gets a warning:
     vacuity             rules that leave nothing to prove

@@ -1,4 +1,10 @@
-"""The `verifier` command. Each subcommand has a module, which is loaded only when it runs."""
+"""The `verifier` command. Each subcommand has a module, which is loaded only when it runs.
+
+arguments, params   the grammar, and `-p`
+running             from arguments to finished tasks, for the commands that solve
+console, closing    what is printed as they go, and last
+folder, ending      a folder of reports, and the files that a run leaves however it ends
+"""
 
 from __future__ import annotations
 

@@ -13,4 +13,6 @@ order of their trials. The other modules serve them all:
     optimising             quick ways to a good solution of one
     hints                  what a check rebuilds, and does not believe
     graphs, colouring      walks of graphs, and their symmetries
+    groups                 some elements of a group of permutations
+    laps                   the price of running routines
 """

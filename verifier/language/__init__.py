@@ -5,6 +5,9 @@ Reading
     layout, kinds       every key that a file may have, and every question that it may ask
     syntax, resolver    from an expression's text to a checked `tree`
     puzzle              the whole file, with the `solutions` that `solution_reader` reads
+    errors, limits      how input is refused: for `cycles`, `numerals` and `written_moves` too
+    comments, one_claim the file's text, as a certificate holds it
+    json_schema         the keys, for an editor
 
 Values
     values              what there is, in what order, and how it is written
@@ -14,6 +17,7 @@ Values
 
 Meaning
     evaluator           of a tree, with `closures`; `setting` is all that it needs from outside
+    remembering, depth  work that it need not repeat, and calls that nest deeply
     instance            of the rules: the starts, the legal moves and what comes of each
     questions           a question that a claim meets, with its arguments checked
 """

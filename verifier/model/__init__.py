@@ -24,5 +24,6 @@ Strategy puzzles
     ruled_strategy      under a rule; in `free_strategy` the player chooses too
     known_state         where the player always knows the state
 
-`tallies` is for counting puzzles, and `arguments` for an author's invariants.
+`tallies` is for counting puzzles, and `arguments` for an author's invariants. What an engine
+and the kernel share is `frozen`.
 """

@@ -4,7 +4,7 @@
     problem     the conditions rewritten inside those bounds, as a list of constraints
     local       a constraint on a few small variables, as the cases that decide it
     distinct    terms that differ in pairs, as a count for each value
-    encoder     constraints as clauses, by way of `totals`, `words` and `gates`
+    encoder     constraints as clauses, by way of `views`, `totals`, `words` and `gates`
     merging     constraints on arrays, by `stages`, in which pasts with the same future become one
     structure   constraints as a graph, in which a symmetry can be found and checked
 

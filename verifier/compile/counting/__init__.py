@@ -13,6 +13,7 @@ cell      how many slots of a zone hold items of a class
     problems      the same as constraint problems, which clauses, `scanned` or `merged` solve
     ascending     for those, a set of a few integers as its members in order
     dealt         the same as one residual, by way of `deals`, `translation` and `builder`
+    residuals     their normal form; `events` counts the work done on them
     sweep         counts its values, by way of `substitution`, `cells` and `relabelling`
     summands      a mean as a sum of products of smaller ones
     aggregated    counts without unrolling, by way of `inlining`, `aggregates` and `powers`

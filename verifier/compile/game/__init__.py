@@ -7,4 +7,11 @@ ending       what `win`, `lose` or `draw` makes of the player who would move nex
 normal play  both players have the same moves, and only being stuck loses
 part         a group of moves that is played independently of all others
 live move    one that is legal now, in a game where a move once illegal stays so
+
+    ground        each move with its picks, as a guard and the slots that it changes
+    conditions    reasoning about those guards
+    forms         builds each form: `packed`, or `live` with its `pieces`
+    endings       `win` and `lose`, as being stuck
+    code, board   the moves, and then a form, as routines
+    scores        what the mover can force, as one integer
 """

@@ -3,6 +3,14 @@
 Every operation can be lifted by `opaque`, which calls the evaluator's own code and is therefore
 right by construction. The rules in the other modules only expose structure that solvers
 can use. Each applies where the kinds of its arguments are known, or else returns NotImplemented.
+
+    total                              the evaluator's operations, as functions that never fail
+    operators, comparisons             arithmetic, sets, indexing and `==`
+    functions, walks                   the functions of lists and sets
+    digits, strings                    digits, primes and rounding, and `str` of a number
+    wide_integers, integer_functions   integers with too many values for a table
+    ratios, quotients, roots           fractions and square roots likewise
+    tables, unlisted                   tables in parts, and ranges and sets that are not listed
 """
 
 from __future__ import annotations

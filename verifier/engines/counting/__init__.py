@@ -1,4 +1,13 @@
-"""Engines for counting questions. No one method suits all, so they share the work."""
+"""Engines for counting questions. No one method suits all, so they share the work.
+
+enumeration        the evaluator, on every state
+aggregation        arrays that are read only by their totals and extremes
+sweeping           a sweep, by one of the `plans`; `examples` reads a state off it
+tables             CP-SAT, on how many items of each class lie in each zone
+scanning           backtracking in one of the `orders`, or merging in arrays
+arrangements       solvers find states, and SAT refutes any other; they talk on a `board`
+shared, symmetry   the compiled question, and what it cannot tell apart
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,13 @@
-"""Engines for games. Each takes the smallest form of the game that can answer the question."""
+"""Engines for games. Each takes the smallest form of the game that can answer the question.
+
+routes, costs       which form to solve and how, and at what price
+search, searched    depth-first search, with its `scores` and the walk of its strategy
+backwards, tables   every position, scored from the ends
+sums                nimbers, for a game that falls into parts
+encoding            SAT, over merged positions
+symmetry            of a board, and among pieces
+strategies          from scores to an answer and its evidence
+"""
 
 from __future__ import annotations
 

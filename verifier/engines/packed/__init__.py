@@ -1,5 +1,12 @@
 """The engine for large puzzles, which keeps states packed in arrays. Small ones are left to the
-evaluator, whose evidence trusts less, and must not pay for loading NumPy."""
+evaluator, whose evidence trusts less, and must not pay for loading NumPy.
+
+    solving           chooses a method for each graph; `loops` does so where play can go round
+    iteration         bounds, by value iteration
+    exact, policies   exact values, by one policy or by policy iteration
+    refinement        their equations, solved in whole numbers
+    ranking           the ranks that show that play ends
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,10 @@
-"""Engines for the questions that the one model of play answers."""
+"""Engines for the questions that the one model of play answers.
+
+unfolding   lists a graph
+policy      values its nodes, by way of `equations` and `lifting`
+solved      the values, as evidence
+sequences   games with hidden state, by a linear program
+"""
 
 from __future__ import annotations
 

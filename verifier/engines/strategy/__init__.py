@@ -9,6 +9,9 @@ cosets     a plan against an adversary who turns a table
 beam       any one plan, for a known state
 multisets  SAT for a known state and moves that commute
 orbits     a shortest plan for a known state, up to symmetry
+
+They share the `objective` that a question sets, and the `best` bounds so far. The searches shrink
+a space by `classes` and `symmetry`, look sets up in `subsets`, and write by `writing`.
 """
 
 from __future__ import annotations

@@ -3,6 +3,11 @@
 Each record yields the question's tally, or as much of it as the answer needs, and shows that no
 expression fails in any state. The two that need only the evaluator are checked here. The others
 load the compiler, and each of them has `guard` hold what it compiles against the evaluator.
+
+    sweeps, aggregation, scans   the count, made again
+    tables                       a count by tables, on the zones and classes that `symmetries` tests
+    refutations                  some states, and a proof that no other matters
+    states, meanings             the evaluator's values, and the residuals', in one state
 """
 
 from __future__ import annotations

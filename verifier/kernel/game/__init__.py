@@ -1,4 +1,10 @@
-"""Checks answers about games."""
+"""Checks answers about games.
+
+forms, guard   the form that the evidence speaks of, held against the evaluator
+replies        listed strategies and margins, as bounds on a graph
+walk           a strategy, walked against every move; `untouchable` cuts it short
+nimbers        a table of them, by induction
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Checks answers about play on packed states, against the compiled rules."""
+"""Checks answers about play on packed states, against the compiled rules.
+
+columns       the tables that the evidence stands for
+bound         the rules that they must obey
+guard, odds   a sample of the nodes, and of the chances, against the evaluator
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,14 @@
-"""Checks answers about strategy puzzles: an upper bound by replay, a lower one by an invariant."""
+"""Checks answers about strategy puzzles: an upper bound by replay, a lower one by an invariant.
+
+upper, lower          the two bounds
+members               the states and moves that the evidence names
+transitions           the moves on those states, and on `classes` of them
+sets, steps           the same on sets of states, which is one of the `spaces`
+pairs, hitting_sets   two special bounds: a fixed plan under `know`, and shots
+trees, unlisted       bounds by SAT, on listed states and on the compiled rules
+arrays                the same checks on large tables
+guard, sampling       the compiled rules against the evaluator
+"""
 
 from __future__ import annotations
 
