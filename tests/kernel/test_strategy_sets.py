@@ -105,3 +105,27 @@ def test_arrays_and_compiled_shifts_agree_with_the_evaluator(view, limits):
             fast = ArraySpace(puzzle, Grouping(COMPILED, alone, view), True)
             for mask in range(1, slow.full + 1):
                 assert effects(fast, mask) == effects(slow, mask), (seed, mask)
+
+
+def test_each_move_may_number_its_own_sights():
+    text = """
+        kind = "strategy"
+        state.x = "range(6)"
+        rules = {stop = "x == 5", know = "x"}
+        [moves.go]
+        pick.m = "range(7)"
+        adversary.d = "range(2)"
+        next.x = "(x + m * d) % 6"
+        observe = "(m, (x + d) % (m + 1))"
+        cost = "1 + (x + d) % (m + 1) // 2"
+    """
+    grouping = Grouping(COMPILED, tuple(range(5)), ADAPTIVE)
+    spaces = []
+    for few in (0, 1000):
+        with changed([("FEW_OUTCOMES", few)]):
+            spaces.append(ArraySpace(instance(text), grouping, True))
+    numbered, named = spaces
+    assert len(numbered.table.outcomes) < len(named.table.outcomes) / 2
+    for mask in range(1, named.full + 1):
+        assert effects(numbered, mask) == effects(named, mask)
+        assert numbered.floor(mask) == named.floor(mask)

@@ -119,6 +119,20 @@ def test_each_special_search_finds_a_published_answer(name, params, expression, 
     assert judge.check(fresh, read(fresh, evidence)).value == answer
 
 
+def test_a_sight_may_name_the_picks():
+    """The best two of n take n - 2 + ceil(log2(n)) matches (Kislitsyn)."""
+    tennis = """
+        kind = "strategy"
+        state.rank = "permutations(range(5))"
+        rules.know = "(index(rank, 0), index(rank, 1))"
+        [moves.play]
+        pick.pair = "subsets(range(5), size=2)"
+        observe = "sorted(pair, key=lambda player: rank[player])"
+    """
+    with changed([("AFFORDABLE_TABLE", 0)]):
+        assert ask(tennis, "fewest_moves()", engine="search") == 6
+
+
 def test_a_cost_may_read_a_known_state():
     lift = """
         kind = "strategy"

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from verifier.compile import thresholds
 from verifier.compile.vectors import Array, holding
 from verifier.kernel.evidence import require
 from verifier.kernel.proofs.strategy import BLIND, CompiledStates, Grouping
@@ -15,6 +16,7 @@ from verifier.kernel.strategy.arrays.guard import guarded_table
 from verifier.kernel.strategy.arrays.table import Outcome, Table
 from verifier.kernel.strategy.steps import SetStep, make_step
 from verifier.language.instance import Instance
+from verifier.language.values import Number
 from verifier.model.frozen import Frozen
 from verifier.model.knowledge import InfoSet
 
@@ -72,6 +74,28 @@ def merged(table: Table, classes: Sequence[int], observing: bool = True) -> Tabl
     if not (stays | (after >= count)).all():
         worlds = np.zeros_like(worlds)
     return small._replace(after=after, seen=seen[firsts], worlds=worlds).sealed()
+
+
+def numbered_by_move(table: Table) -> Table:
+    """Sights are only ever compared within one move. Where they name its picks, as the result of a
+    race names the horses, there are many in all and few of each move; so each numbers its own."""
+    if len(table.outcomes) <= thresholds.FEW_OUTCOMES:
+        return table
+    moves = np.arange(len(table.costs))
+    is_met = np.zeros((len(table.outcomes), len(moves)), bool)
+    is_met[table.seen, moves] = True
+    alike: dict[tuple[bool, Number], list[int]] = defaultdict(list)
+    for code, (sight, toll) in enumerate(table.outcomes):
+        alike[sight is not None, toll].append(code)
+    renamed, outcomes = np.empty(is_met.shape, table.seen.dtype), list[Outcome]()
+    for (goes_on, toll), codes in alike.items():
+        counts = is_met[codes].cumsum(axis=0, dtype=renamed.dtype)
+        renamed[codes] = counts + (len(outcomes) - 1)
+        sights = range(counts.max(initial=1))
+        outcomes += [Outcome(sight if goes_on else None, toll) for sight in sights]
+    table = table._replace(outcomes=tuple(outcomes))
+    after, seen = in_order(table, table.after, renamed[table.seen, moves])
+    return table._replace(after=after, seen=seen).sealed()
 
 
 class CompiledClasses(Frozen):

@@ -13,7 +13,12 @@ from verifier.compile.packed.arcs import distinct_of, slices
 from verifier.compile.vectors import Array, distinct
 from verifier.kernel.evidence import require
 from verifier.kernel.proofs.strategy import ADAPTIVE, PAIRS, Grouping, Renaming, Word
-from verifier.kernel.strategy.arrays.classes import CompiledClasses, as_mask, as_states
+from verifier.kernel.strategy.arrays.classes import (
+    CompiledClasses,
+    as_mask,
+    as_states,
+    numbered_by_move,
+)
 from verifier.kernel.strategy.arrays.symmetry import Leaders, MoveMatcher
 from verifier.kernel.strategy.arrays.table import NEVER
 from verifier.kernel.strategy.spaces import Option, Options, OptionsOf, Part, capacities
@@ -31,7 +36,7 @@ class ArraySpace(Frozen):
         require(grouping.view != PAIRS, "pairs of states are not kept in arrays")
         self._view = grouping.view
         self._classes = instance.derived(CompiledClasses, grouping, priced)
-        self.table = table = self._classes.table
+        self.table = table = numbered_by_move(self._classes.table)
         self.size, self.full = table.gone, (1 << table.gone) - 1
         self.step_count, self._matcher = len(table.costs), MoveMatcher(table)
         self._tolls, self._may_lose = table.tolls, bool((table.after[:, 0] == table.lost).any())
