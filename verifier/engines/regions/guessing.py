@@ -6,16 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
+from itertools import combinations, islice, product
 from math import gcd
 
 from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.regions.cases import Cases
 from verifier.engines.regions.fitting import (
+    Bindings,
     Fitter,
+    Quantity,
     Samples,
     chosen_by,
+    combined,
     grouped,
     quantities,
     remainders,
@@ -165,10 +168,17 @@ class _Guesser:
         return chosen_by(quantity, formulas) if formulas else None
 
     def invariants(self) -> list[str]:
-        """None; and then what is true of all the positions, in case others break the formula."""
+        """None; and then, in case other states break the formula, what is true of all the
+        positions, or of those where play goes on."""
+        found, stop = ["", self._true_of(self._positions)], self._puzzle.rules.get("stop")
+        if stop and self._going and (going := self._true_of(self._going)):
+            found.append(f"({_source(stop)}) or {going}")
+        return list(dict.fromkeys(found))
+
+    def _true_of(self, positions: Sequence[Position]) -> str:
         kept, ends = [], [x.at for x in self._positions if not x.moves]
-        for axis in self._axes:
-            values = {axis.of(position.at) for position in self._positions}
+        for axis in (*self._axes, *self._finishing_lines(ends)):
+            values = {axis.of(position.at) for position in positions}
             least, most, at_ends = min(values), max(values), set(map(axis.of, ends))
             is_telling = least != 0 or "+" not in axis.text
             if least == most:
@@ -179,7 +189,15 @@ class _Guesser:
                 kept.append(f"{axis.text} <= {most}")
             if (step := gcd(*(value - least for value in values))) > 1:
                 kept.append(f"{axis.text} % {step} == {least % step}")
-        return ["", " and ".join(kept)] if kept else [""]
+        return " and ".join(kept)
+
+    def _finishing_lines(self, ends: Sequence[Bindings]) -> Iterator[Quantity]:
+        """Quantities such as `red + blue - n`, if they have one value wherever play ends."""
+        singles = self._axes[: len(self._wide)]
+        for (x, y), z in product(combinations(singles, 2), singles):
+            line = combined(combined(x, "+", y), "-", z)
+            if z not in (x, y) and len(set(map(line.of, ends))) == 1:
+                yield line
 
     def best(self) -> str:
         """Where there are many moves: a few formulas for the last pick, which between them give a
