@@ -21,6 +21,8 @@ DICE = ARITHMETIC + 'state = {a = "range(1, n + 1)", b = "range(1, n + 1)"}\n'
 PLANE = ARITHMETIC + 'state = {a = "reals(0, 1)", b = "reals(0, 1)"}\n'
 LINE = ARITHMETIC + 'state.a = "reals(0, 1)"\n'
 NATURAL, POSITIVE, REAL = "range(0, inf)", "range(1, inf)", "reals(-inf, inf)"
+STAMPS = "any((n - 5 * k) % 3 == 0 for k in range(n // 5 + 1))"
+MULTIPLES = "[k for k in range(1, n + 1) if k % 3 == 0 or k % 5 == 0]"
 
 
 def rules_of(name):
@@ -47,6 +49,10 @@ def ruling(rules, that, **lists):
         (ARITHMETIC, "x + 1 / x >= 2", {"x": "reals(0, inf)"}),
         (DICE, "E(max(a, b)) == (n + 1) * (4 * n - 1) / (6 * n)", {"n": POSITIVE}),
         (DICE, "count(a + b == n + 1) == n and Var(a) == (n * n - 1) / 12", {"n": POSITIVE}),
+        (DICE, "P((a + b) % 2 == 0) == 1/2 + n % 2 / (2 * n * n)", {"n": POSITIVE}),
+        # Any postage from 8 on can be paid in stamps of 3 and 5.
+        (ARITHMETIC, STAMPS, {"n": "range(8, inf)"}),
+        (ARITHMETIC, f"len({MULTIPLES}) == n // 3 + n // 5 - n // 15", {"n": POSITIVE}),
         (PLANE, "P(abs(a - b) < x) == 1 - (1 - x)**2", {"x": "reals(0, 1)"}),
         (PLANE, "possible(a * a + b * b < 1/4) and not possible(a * b > 1)", {}),
         (PLANE, "E(a + (1 - a) * b) == 3/4 and E(a * a) / E(a) == 2/3", {}),
@@ -85,6 +91,8 @@ def test_it_is_proved_at_the_level_rules(rules, that, lists):
             {"n": NATURAL},
             {"n": 600},
         ),
+        (ARITHMETIC, STAMPS, {"n": "range(5, inf)"}, {"n": 7}),
+        (ARITHMETIC, f"len({MULTIPLES}) < 467", {"n": POSITIVE}, {"n": 1000}),
         (ARITHMETIC, "x * x != 49", {"x": "reals(0, inf)"}, {"x": 7}),
         (ARITHMETIC, "n != 9 or m < 4", {"m": "[3, 4]", "n": NATURAL}, {"m": 4, "n": 9}),
         (

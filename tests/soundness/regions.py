@@ -49,6 +49,9 @@ any(i == V for i in range(V)); all(i < 4 for i in range(V)); [3, 1, 4][V % 3]; {
 gcd(V % 4, 6); [V, #] == [#, V]; [V, #] < [#, V]; index([V, 2, #], 2); tally([V % 2, 1])[1]
 max([V, #], key=lambda y: -y); reduce(lambda a, b: a * b - 1, [#, #]); f(V); at(n - m, n=V)
 len([V] * m); [5, V, 7][:: m + 1][-1]; enumerate([V], V)[0][0]; len(combinations([1, V], m))
+sum(i % K for i in range(V, 9)); len([i for i in range(9, V, -K) if (i + V) % 2])
+sum((i + j) % 2 * j for i in range(V) for j in range(i)); any(i // K == V for i in range(-3, V, 2))
+sum((-1) ** i * i for i in range(V)); sum(i * i % 3 + i // 2 % 2 for i in range(V))
 index(range(-9, 2000), V); len(product([V, 1], repeat=m))
 [V, V] in array(2, range(V)); put([1, 2], V % 2, #)[0]; sum(map_(abs, [#, V]))"""
 FORMS = re.split(r"; |\n", _FORMS)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
 
-from verifier.kernel.regions.numbers import Unknown, floor, plain, variable, whole
+from verifier.kernel.regions.numbers import NeedsRemainders, Unknown, floor, plain, variable, whole
 from verifier.kernel.regions.region import OutOfReach, Point, Region, assume, require_few
 from verifier.kernel.regions.sums import Row, added, swept
 from verifier.language.arithmetic import divide, finite, multiply
@@ -19,6 +19,11 @@ from verifier.language.values import INF, Domain, Move, RepeatingTable, Table, V
 
 _FEW = 6  # integers, which are taken one by one
 _WORTH_LISTING = 64  # integers, where their sum cannot be had as a formula
+_MOST_PARTS = 60  # of a range, when it is summed remainder by remainder
+_NO_SIZE = (
+    "a parameter may size a range, but not an array, a set or a list;"
+    " only `sum`, `len`, `any` and `all` can go through such a range"
+)
 
 
 class Span(Domain):
@@ -39,6 +44,11 @@ class Span(Domain):
     def member(self, i: Value) -> Value:
         return self.first + self.step * i
 
+    def parts(self, count: int) -> list[Span]:
+        """Each has every `count`th member, so between them they have each member once."""
+        stop, step = self.member(self.high), self.step * count
+        return [Span(self.member(self.low + i), stop, step) for i in range(count)]
+
     @property
     def length(self) -> Value:
         if self.is_endless:
@@ -50,7 +60,7 @@ class Span(Domain):
         try:
             return int(plain(length) if isinstance(length := self.length, Unknown) else length)
         except OutOfReach:
-            raise OutOfReach("a parameter may size a range, but not an array or a set") from None
+            raise OutOfReach(_NO_SIZE) from None
 
     def __bool__(self) -> bool:
         return bool(self.low < self.high)
@@ -162,11 +172,23 @@ def total(region: Region, span: Span, summand: Callable[[Value], Row]) -> Row:
     """Over a range that is not empty."""
     length = span.length
     try:
-        return swept(region, span.low, span.high, True, lambda i: summand(span.member(i)))
-    except OutOfReach:
-        if length > _WORTH_LISTING:
+        return _by_remainders(region, span, summand, _MOST_PARTS)
+    except OutOfReach as trouble:
+        is_further_out = isinstance(trouble, NeedsRemainders) and trouble.depth < len(region.pieces)
+        if is_further_out or length > _WORTH_LISTING:
             raise
     return added([summand(value) for value in span])
+
+
+def _by_remainders(region: Region, span: Span, summand: Callable[[Value], Row], most: int) -> Row:
+    """In one part if that will do. To count the even totals of two dice takes two for each die."""
+    try:
+        return swept(region, span.low, span.high, True, lambda i: summand(span.member(i)))
+    except NeedsRemainders as need:
+        if need.depth != len(region.pieces) or need.divisor > most:
+            raise
+        parts = span.parts(need.divisor)
+    return added([_by_remainders(region, x, summand, most // len(parts)) for x in parts if x])
 
 
 def mean(region: Region, domain: Domain, summand: Callable[[Value], Row]) -> Row:

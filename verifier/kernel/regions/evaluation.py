@@ -49,6 +49,8 @@ class _OpenEvaluator(Evaluator):
         name, last = operator_of(node), written_out(node.parts[-1]) if node.parts else node
         if name == "sum" and len(node.parts) == 1:
             return self._sum(node.parts[0])
+        if name == "len" and len(node.parts) == 1 and last.op == "list":
+            return lambda scope: self._added(last.parts[0], scope, lambda _: 1)
         if name in ("in", "len") and operator_of(last) == "set" and last.parts:
             # As in `x in {0, n}` and `len({a, b, c})`, which need no set to be built.
             parts, members = self._parts(node)[:-1], self[last.parts[0]]

@@ -29,6 +29,14 @@ _FARTHEST = 512  # from zero, of a number whose values are taken one by one
 _MOST_TERMS = 5_000
 
 
+class NeedsRemainders(OutOfReach):
+    """The sum at this depth is in reach if it is taken apart by remainders of the divisor."""
+
+    def __init__(self, depth: int, divisor: int) -> None:
+        super().__init__("this has too many remainders for a sum over an unknown range")
+        self.depth, self.divisor = depth, divisor
+
+
 class Unknown(OpenNumber):
     """`top` over the product of the factors in `bottom`, each of which is above zero."""
 
@@ -220,7 +228,10 @@ def floor(x: Value) -> Value:
         fractional = collected((monomial, c % 1) for monomial, c in x.top.items() if monomial)
         if not fractional:
             return ratio(region, collected((m, math.floor(c)) for m, c in x.top.items()))
-        if not is_summed_over(ratio(region, fractional)) and _split_remainders(region, fractional):
+        for depth, piece in enumerate(region.pieces):
+            if coefficients := [c for monomial, c in fractional.items() if piece.atom in monomial]:
+                raise NeedsRemainders(depth, content(coefficients).denominator)
+        if _split_remainders(region, fractional):
             return floor(x)
     elif region.is_measured or is_summed_over(x):
         return _floor_by_cases(x)
