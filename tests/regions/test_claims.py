@@ -53,6 +53,8 @@ def ruling(rules, that, **lists):
         # Any postage from 8 on can be paid in stamps of 3 and 5.
         (ARITHMETIC, STAMPS, {"n": "range(8, inf)"}),
         (ARITHMETIC, f"len({MULTIPLES}) == n // 3 + n // 5 - n // 15", {"n": POSITIVE}),
+        (ARITHMETIC, "len([i for i in range(n, n + 70) if i % 70 == 0]) == 1", {"n": POSITIVE}),
+        (ARITHMETIC, "n > 99 or len([i for i in range(n) if i * i < 50]) < 9", {"n": POSITIVE}),
         (PLANE, "P(abs(a - b) < x) == 1 - (1 - x)**2", {"x": "reals(0, 1)"}),
         (PLANE, "possible(a * a + b * b < 1/4) and not possible(a * b > 1)", {}),
         (PLANE, "E(a + (1 - a) * b) == 3/4 and E(a * a) / E(a) == 2/3", {}),

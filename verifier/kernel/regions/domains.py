@@ -18,7 +18,7 @@ from verifier.language.errors import Failure
 from verifier.language.values import INF, Domain, Move, RepeatingTable, Table, Value, show
 
 _FEW = 6  # integers, which are taken one by one
-_WORTH_LISTING = 64  # integers, where their sum cannot be had as a formula
+_WORTH_LISTING = 500  # integers, where their sum cannot be had as a formula
 _MOST_PARTS = 60  # of a range, when it is summed remainder by remainder
 _NO_SIZE = (
     "a parameter may size a range, but not an array, a set or a list;"
@@ -187,8 +187,9 @@ def _by_remainders(region: Region, span: Span, summand: Callable[[Value], Row], 
     except NeedsRemainders as need:
         if need.depth != len(region.pieces) or need.divisor > most:
             raise
-        parts = span.parts(need.divisor)
-    return added([_by_remainders(region, x, summand, most // len(parts)) for x in parts if x])
+        first, *others = parts = span.parts(need.divisor)
+    inhabited = [first, *filter(None, others)]
+    return added([_by_remainders(region, x, summand, most // len(parts)) for x in inhabited])
 
 
 def mean(region: Region, domain: Domain, summand: Callable[[Value], Row]) -> Row:
