@@ -1,5 +1,6 @@
 """Fractions, roots and divisors of wide integers, against the evaluator and known answers."""
 
+import itertools
 import random
 from fractions import Fraction
 from unittest import mock
@@ -219,3 +220,12 @@ def test_sat_declines_an_extreme_over_many_fractions_and_infinity():
     with pytest.raises(Unsettled, match="too many cases"):
         ask(puzzle, "minimum(x)", "sat")
     assert ask(puzzle, "minimum(x)") == Fraction(3, 2)
+
+
+@pytest.mark.parametrize("source", ["x * y * (x - y) % 97", "x * x * y * y * x % 10**9"])
+def test_the_remainder_of_a_long_product_is_taken_factor_by_factor(source):
+    asked = question(PUZZLE, f"distribution({source})")
+    sought = Sought(asked)
+    for state in itertools.product(*EDGES[:2], [0], [1]):
+        (value,) = evaluate([sought.value], sought.rules.assignment(state))
+        assert value == asked.arguments["value"].value(state)

@@ -61,3 +61,9 @@ def test_a_hopeless_event_has_no_policy():
     assert explained(REROLL, "P(face == 7)") == [
         Text("However it is played, it never ends in this event.")
     ]
+
+
+def test_a_gain_with_no_bound_shows_its_loop():
+    text = REROLL.replace('left = "left - 1", ', "") + '    gain = "1"\n'
+    reason, loop = explained(text, "expected_gain()")
+    assert "There is no greatest gain" in str(reason) and "roll()" in str(loop)

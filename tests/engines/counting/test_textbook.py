@@ -145,3 +145,8 @@ QUESTIONS = {
 def test_a_question_has_the_answer_of_its_formula(name):
     text, source, expected = QUESTIONS[name]
     assert ask(text, source) == expected
+
+
+def test_cp_sat_keeps_three_numbers_apart():
+    text = puzzle(a="range(5)", b="range(5)", c="range(5)")
+    assert ask(text, "minimum(a + 2 * b + 4 * c, given=a != b != c != a)", engine="cpsat") == 4

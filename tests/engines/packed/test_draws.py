@@ -187,3 +187,20 @@ def test_a_pick_from_many_lists_that_are_all_the_same():
     asked = support.question(text, "expected_gain()")
     with puzzles.forced():
         assert judge.check(asked, puzzles.evidence(asked)).value == Fraction(3, 2)
+
+
+@pytest.mark.parametrize(
+    "domain",
+    ["subsets(bag, size=e)", "subsets(bag - {e})", "product(range(e + 1), sorted(bag), repeat=2)"],
+)
+def test_a_draw_that_reads_the_state_and_an_earlier_draw_is_divided_by_its_size(domain):
+    text = f"""kind = "process"
+        state = {{bag = "subsets(range(3))", score = "range(9)", clock = "range(3)"}}
+        start = {{bag = "{{0, 1, 2}}", score = 0, clock = 0}}
+        rules.stop = "clock == 2"
+        moves.go.random = {{e = "range(1, 3)", d = "{domain}", last = "[sum(d), 0]"}}
+        moves.go.next = {{bag = "bag - {{2}}", score = "last", clock = "clock + 1"}}
+        moves.go.gain = "score + sum(d)"
+    """
+    with mock.patch.dict(puzzles._ALWAYS, {"NARROW": 5, "compile.packed.choices._WAY_LIMIT": 999}):
+        assert test_twins.compare(text, "expected_gain()", 0) == "exact"

@@ -216,3 +216,11 @@ def test_a_lesson_from_one_free_cycle_may_rest_on_another():
         moves.ask = {pick.k = "range(3)", when = "at == 0", observe = "x == k", next.at = 2}
     """
     assert ask(corridor, "least_cost()") == 2
+
+
+def test_a_goal_that_cannot_be_lost_again_is_as_good_as_a_stop():
+    """Knuth's five guesses, where a right one is a goal."""
+    text = (ROOT / "benchmarks/strategies/mastermind-4x6.toml").read_text()
+    worded = text.replace("stop =", "goal =").replace('"row == ', '"found or row == ')
+    assert "goal =" in worded and "found or" in worded
+    assert ask(worded, "fewest_moves()") == 5
