@@ -242,3 +242,17 @@ def test_a_cover_from_an_earlier_release_is_proved_again(tmp_path):
     saved.write_text(json.dumps(document | {"compiler": "another"}), encoding="utf-8")
     again = verifier.check(saved)
     assert (again.verdict, again.trust, again.proved_again) == ("proved", "rules", True)
+
+
+def test_a_formula_says_nothing_of_a_start_that_fails(tmp_path):
+    rules = """kind = "strategy"
+        params.n = 3
+        state.x = "range(n + 3)"
+        start.x = "n"
+        rules = {stop = "x <= 2", fail = "x == 0"}
+        moves.go = {pick.k = [1, 2], when = "k <= x", next.x = "x - k"}
+    """
+    assert ruling(rules, "fewest_moves() == (n - 1) // 2", n=NATURAL).failing == {"n": 0}
+    text = claimed(rules, "fewest_moves() == ((n - 1) // 2 if n else inf)", n=NATURAL)
+    (tmp_path / "steps.toml").write_text(text, encoding="utf-8")
+    assert "unless `rules.fail` holds" in run("prove", "steps.toml", cwd=tmp_path).stdout

@@ -256,7 +256,8 @@ def _arguments(rng, kind, tally):
     tables["arguments"] = {"guess": dict(found.guesses[0].written)}
     value = tables["arguments"]["guess"]["value"]
     text = harness.text(tables)
-    that = f"{asked} == (lambda x, player: {value})(n, 1)"
+    lost = f"inf if {tables['rules']['fail']} else " if "fail" in tables["rules"] else ""
+    that = f"{asked} == (lambda x, player: {lost}{value})(n, 1)"
     honest = support.written(proof_of(claim := _claim(text, that), may_guess=False))
     tally["formulas held against the finite engines"] += 1
     if not _holds_when_small(claim):

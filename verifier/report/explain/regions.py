@@ -33,12 +33,13 @@ def explain(question: Question, evidence: Evidence, value: Value, full: bool) ->
     if question.kind == "counting" and not isinstance(question, ForEvery):
         return _of_reals(question, evidence, full)
     offers = regions.offers_of(question.instance.puzzle, evidence)
-    lines = list(dict.fromkeys(_relied_on(offer.argument) for offer in offers))
+    may_fail = "fail" in question.instance.puzzle.rules
+    lines = list(dict.fromkeys(_relied_on(offer.argument, may_fail) for offer in offers))
     how = "The rules were run on unknown numbers, so no case is left out."
     return [*map(Text, lines), Text(how)]
 
 
-def _relied_on(argument: Value) -> str:
+def _relied_on(argument: Value, may_fail: bool) -> str:
     if not isinstance(argument, Valuing):
         kept = argument.invariant.place.text
         return f"This rests on the argument `{argument.name}`: every move keeps `{kept}`."
@@ -49,6 +50,8 @@ def _relied_on(argument: Value) -> str:
     )
     where = "" if text["invariant"] == "`True`" else f" wherever {text['invariant']}"
     where = where or ("" if argument.answers.op == "call" else " from each state")
+    if may_fail and argument.answers.op != "call":
+        where += ", unless `rules.fail` holds"
     ends = f", as {text['decreasing']} falls" if "decreasing" in text else ""
     ends = f", with the budget {text['budget']}" if "budget" in text else ends
     return f"{whose}: {text['answers']} is {text['value']}{where}{ends}."
