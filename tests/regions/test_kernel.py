@@ -164,5 +164,4 @@ def test_a_vast_domain_beside_an_unknown_range_is_not_listed():
 
 def test_a_sum_by_remainders_gets_through_an_empty_region_that_nobody_refuted():
     that = "sum(i % 2 for i in range(n // 200)) < inf"
-    instance = support.instance(claimed(ARITHMETIC, that, n=NATURAL))
-    assert answer(for_every(instance, instance.puzzle.claims[0]), [], lambda *_: None)
+    assert answer(claim_of(ARITHMETIC, that, n=NATURAL), (), lambda *_: None)

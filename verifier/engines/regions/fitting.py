@@ -42,16 +42,16 @@ class Quantity(NamedTuple):
     of: Callable[[Bindings], Value]
 
 
+def signed(plus: Sequence[str], minus: Sequence[str]) -> Quantity:
+    text = " - ".join([" + ".join(plus), *minus])
+    return Quantity(
+        text if len([*plus, *minus]) == 1 else f"({text})",
+        lambda at: sum(at[x] for x in plus) - sum(at[x] for x in minus),
+    )
+
+
 def quantities(names: Sequence[str]) -> list[Quantity]:
     """The variables, their differences and their sum."""
-
-    def signed(plus: Sequence[str], minus: Sequence[str]) -> Quantity:
-        text = " - ".join([" + ".join(plus), *minus])
-        return Quantity(
-            text if len([*plus, *minus]) == 1 else f"({text})",
-            lambda at: sum(at[x] for x in plus) - sum(at[x] for x in minus),
-        )
-
     found = [signed([x], []) for x in names] + [signed([x], [y]) for x, y in permutations(names, 2)]
     sums = [*combinations(names, 2), *([names] if len(names) > 3 else [])]
     return found + [signed(some, []) for some in [*sums, *combinations(names, 3)]]

@@ -13,15 +13,14 @@ from verifier.engines import tuning
 from verifier.engines.engine import Effort
 from verifier.engines.regions.cases import Cases
 from verifier.engines.regions.fitting import (
-    Bindings,
     Fitter,
     Quantity,
     Samples,
     chosen_by,
-    combined,
     grouped,
     quantities,
     remainders,
+    signed,
 )
 from verifier.engines.regions.samples import Position, sample
 from verifier.kernel.proofs.regions import Guess
@@ -120,6 +119,7 @@ class _Guesser:
     def __init__(self, question: Question, positions: Sequence[Position], effort: Effort) -> None:
         self._kind, self._puzzle = question.kind, question.instance.puzzle
         self._positions, self._going = positions, [x for x in positions if x.moves]
+        self._ends = [x.at for x in positions if not x.moves]
         values: dict[str, set[Value]]
         values = {name: {x.at.get(name) for x in positions} for name in positions[0].at}
         self._whole = [
@@ -170,16 +170,17 @@ class _Guesser:
     def invariants(self) -> list[str]:
         """None; and then, in case other states break the formula, what is true of all the
         positions, or of those where play goes on."""
-        found, stop = ["", self._true_of(self._positions)], self._puzzle.rules.get("stop")
-        if stop and self._going and (going := self._true_of(self._going)):
+        axes, stop = [*self._axes, *self._finishing_lines()], self._puzzle.rules.get("stop")
+        found = ["", self._true_of(self._positions, axes)]
+        if stop and self._going and (going := self._true_of(self._going, axes)):
             found.append(f"({_source(stop)}) or {going}")
         return list(dict.fromkeys(found))
 
-    def _true_of(self, positions: Sequence[Position]) -> str:
-        kept, ends = [], [x.at for x in self._positions if not x.moves]
-        for axis in (*self._axes, *self._finishing_lines(ends)):
+    def _true_of(self, positions: Sequence[Position], axes: Sequence[Quantity]) -> str:
+        kept = []
+        for axis in axes:
             values = {axis.of(position.at) for position in positions}
-            least, most, at_ends = min(values), max(values), set(map(axis.of, ends))
+            least, most, at_ends = min(values), max(values), set(map(axis.of, self._ends))
             is_telling = least != 0 or "+" not in axis.text
             if least == most:
                 kept.append(f"{axis.text} == {least}")
@@ -191,12 +192,11 @@ class _Guesser:
                 kept.append(f"{axis.text} % {step} == {least % step}")
         return " and ".join(kept)
 
-    def _finishing_lines(self, ends: Sequence[Bindings]) -> Iterator[Quantity]:
+    def _finishing_lines(self) -> Iterator[Quantity]:
         """Quantities such as `red + blue - n`, if they have one value wherever play ends."""
-        singles = self._axes[: len(self._wide)]
-        for (x, y), z in product(combinations(singles, 2), singles):
-            line = combined(combined(x, "+", y), "-", z)
-            if z not in (x, y) and len(set(map(line.of, ends))) == 1:
+        for pair, other in product(combinations(self._wide, 2), self._wide):
+            line = signed(pair, [other])
+            if other not in pair and len(set(map(line.of, self._ends))) == 1:
                 yield line
 
     def best(self) -> str:
@@ -244,8 +244,7 @@ class _Guesser:
 
     def _budgets(self, value: str) -> Iterator[str]:
         """A walk that drifts makes about as many moves as it is far from where it ends."""
-        ends = [x.at for x in self._positions if not x.moves]
-        levels = [(axis.text, set(map(axis.of, ends))) for axis in self._axes]
+        levels = [(axis.text, set(map(axis.of, self._ends))) for axis in self._axes]
         distances = [f"{x} - {min(at)}".removesuffix(" - 0") for x, at in levels if len(at) == 1]
         stop = self._puzzle.rules.get("stop")
         at_an_end = f"abs({value}) if ({_source(stop)}) else " if stop else ""
