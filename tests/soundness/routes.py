@@ -45,6 +45,10 @@ _UNMARKED = {
         "verifier.compile.constraints.merging._choices",
         lambda choices: choices[2].max(initial=0) > 1,
     ),
+    "sights numbered move by move": (
+        "verifier.kernel.strategy.arrays.space.numbered_by_move",
+        lambda table: any(type(outcome.sight) is int for outcome in table.outcomes),
+    ),
     "a walk in machine code": (
         "verifier.kernel.game.walk.CheckedWalk",
         lambda walk: walk.machine.is_native,
