@@ -224,3 +224,18 @@ def test_a_goal_that_cannot_be_lost_again_is_as_good_as_a_stop():
     worded = text.replace("stop =", "goal =").replace('"row == ', '"found or row == ')
     assert "goal =" in worded and "found or" in worded
     assert ask(worded, "fewest_moves()") == 5
+
+
+@pytest.mark.parametrize("seen", ["", 'rules.see = "x"'])
+def test_a_state_that_fails_just_beyond_the_first_listing_is_no_success(seen):
+    cliff = f"""
+        kind = "strategy"
+        state.x = "range(5)"
+        start.x = 2
+        rules.fail = "x == 3"
+        {seen}
+        moves.go.pick.k = "range(3)"
+        moves.go.next.x = "[[3, 2, 4], [3, 2, 4], [1, 1, 1], [1, 1, 1], [2, 0, 1]][x][k]"
+    """
+    with changed([("FIRST_LISTING", 2)]):
+        assert ask(cliff, "least_cost()", engine="search") == INF

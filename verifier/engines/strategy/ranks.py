@@ -21,7 +21,7 @@ from verifier.kernel.strategy.arrays.classes import as_mask
 from verifier.kernel.strategy.arrays.ranks import batches_of, offers
 from verifier.kernel.strategy.arrays.table import NEVER
 from verifier.language.values import Move, Number
-from verifier.model.knowledge import InfoSet
+from verifier.model.knowledge import InfoSet, Play
 
 
 class Uncertain(Exception):
@@ -71,11 +71,15 @@ class Ranks:
         highest = (self._rank[self._listing.places(states)].max(initial=0) for states in sets)
         return self._table.amount(max(highest, default=0))
 
-    def chooser(self, sets: Collection[InfoSet]) -> Move:
+    def chooser(self, play: Play, sets: Collection[InfoSet]) -> Move:
+        """A state that is not listed counts as a success, so the best move may truly fail."""
         states = frozenset[int]().union(*sets)
         if sum(map(len, sets)) > 1 or not len(places := self._listing.places(states)):
             raise Uncertain
-        return self._listing.move(int(self._choice[places[0]]))
+        move = self._listing.move(int(self._choice[places[0]]))
+        if play.advance(states, move) is None:
+            raise Uncertain
+        return move
 
     def viable(self, sets: Collection[InfoSet], moves: Number) -> bool:
         return self.bound(sets) <= moves

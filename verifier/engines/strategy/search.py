@@ -71,7 +71,8 @@ class StrategySearch:
                 objective.best.at_least(low, lower)
                 return None
             with suppress(Uncertain):
-                evidence = objective.optimal(ranks.chooser, ranks.viable, low)
+                chooser = partial(ranks.chooser, objective.play)
+                evidence = objective.optimal(chooser, ranks.viable, low)
                 return Solution(
                     replace(evidence, lower=lower() if objective.optimum else None), model
                 )
